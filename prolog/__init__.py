@@ -1,0 +1,1 @@
+"""The Prolog modules, installed as `negolog.prolog`."""
