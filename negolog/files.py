@@ -1,0 +1,74 @@
+"""Reading users' files within the size limit, and writing ours without ever losing one."""
+
+import os
+from pathlib import Path
+
+from negolog.errors import NegologError, SpecError
+from negolog.limits import DEFAULT_LIMITS, Limits
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> bytes:
+    """The content of a file that is no larger than the limit."""
+    most = int(limits.file_megabytes * 2**20)
+    data = bytearray()
+    try:
+        with Path(path).open("rb") as file:
+            while len(data) <= most and (block := file.read(2**20)):
+                data += block
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise SpecError(f"cannot read this file: {cause}.", str(path)) from None
+    if len(data) > most:
+        raise SpecError(
+            f"the file is larger than {limits.file_megabytes:g} MB. "
+            + limits.way_out("file_megabytes"),
+            str(path),
+        )
+    return bytes(data)
+
+
+def read_text(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> str:
+    """The text of a UTF-8 file, without a byte order mark and with plain line ends."""
+    try:
+        return plain_lines(read_bytes(path, limits).decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SpecError(
+            "this is not UTF-8 text. Save the file as UTF-8.", str(path), line
+        ) from None
+
+
+def plain_lines(text: str) -> str:
+    """The text with every line ended by a line feed alone."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write a file whole or not at all: a failure leaves what was there before."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+    try:
+        if target.exists() and not target.is_file():
+            target.write_text(text, encoding="utf-8")  # A device or pipe cannot be replaced.
+            return
+        try:
+            with draft.open("x", encoding="utf-8", newline="\n") as file:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise NegologError(f"cannot write this file: {error.strerror}.", str(path)) from None
+
+
+def resource(folder: str, name: str) -> Path:
+    """Where a file of `asp/` or `prolog/` is installed."""
+    from importlib.resources import files
+
+    return Path(str(files(f"negolog.{folder}") / name))

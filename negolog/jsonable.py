@@ -1,0 +1,31 @@
+"""Results as plain JSON data."""
+
+from collections.abc import Mapping, Set
+from dataclasses import fields, is_dataclass
+from fractions import Fraction
+from typing import Any
+
+Json = Any
+
+
+def jsonable(value: object) -> Json:
+    """`value` as dicts, lists and scalars.
+
+    Sets come out sorted and fractions as text. Dataclass fields with `repr=False` are left out.
+
+    >>> jsonable({"held": frozenset("ba"), "for": Fraction(1, 2)})
+    {'held': ['a', 'b'], 'for': '1/2'}
+    """
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Fraction):
+        return str(value)
+    if isinstance(value, Mapping):
+        return {str(key): jsonable(item) for key, item in value.items()}
+    if isinstance(value, Set):
+        return sorted(map(jsonable, value), key=str)
+    if isinstance(value, list | tuple):
+        return [jsonable(item) for item in value]
+    if is_dataclass(value):
+        return {f.name: jsonable(getattr(value, f.name)) for f in fields(value) if f.repr}
+    raise TypeError(f"a {type(value).__name__} has no JSON form")
