@@ -1,0 +1,250 @@
+"""Solving a ground program many times, under assumptions.
+
+A search that is cut short raises `LimitError`, so `None` and `False` always mean "there is none".
+"""
+
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import clingo
+
+from negolog.engines.program import FALSE, TRUE, Program
+from negolog.errors import LimitError
+from negolog.limits import DEFAULT_LIMITS, Limits
+
+HIGHEST_LEVEL = 32_000
+"""clingo keeps a heuristic's level in 16 bits, and gives wrong optima beyond that."""
+
+_QUICK_CONFLICTS = "200"
+
+Costs = Sequence[Sequence[tuple[int, int]]]
+"""Sums of (literal, weight) to minimise, the most important first."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Atoms to do without, as stages: each has its switch and its atoms, the last-ranked first."""
+
+    stages: tuple[tuple[int, tuple[int, ...]], ...]
+
+
+class Solver:
+    """One clingo solver. It keeps what it learns, and is for one thread at a time.
+
+    A model is given as the members of `watch` that are true in it, because reading is the
+    dear part of a small solve.
+    """
+
+    def __init__(
+        self, program: Program, limits: Limits = DEFAULT_LIMITS, options: Sequence[str] = ()
+    ) -> None:
+        self.limits = limits
+        self.solves = 0
+        self._control = clingo.Control(["--warn=none", "--models=1", *options])
+        self._settings: Any = self._control.configuration.solve
+        self._control.enable_cleanup = False
+        self._core: list[int] = []
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "program.aspif")
+            text = f"asp 1 0 0\n1 0 1 {TRUE} 0 0\n{program.statements}\n0\n".replace("\n\n", "\n")
+            file.write_bytes(text.encode())
+            self._control.load_aspif([str(file)])
+
+    def satisfiable(self, assumptions: Iterable[int] = ()) -> bool:
+        """Whether some model holds all the assumptions."""
+        return self.model(assumptions) is not None
+
+    def model(self, assumptions: Iterable[int] = (), watch: Iterable[int] = ()) -> set[int] | None:
+        """Some model that holds all the assumptions."""
+        found = self._solve(assumptions, list(watch))
+        return found[-1] if found else None
+
+    def is_unique(self, assumptions: Iterable[int]) -> bool:
+        """Whether at most one model holds all the assumptions."""
+        with self._configured(models="2"):
+            return len(self._solve(assumptions, [])) < 2
+
+    def consequences(self, assumptions: Iterable[int], watch: Iterable[int]) -> set[int] | None:
+        """The members of `watch` that hold in every model, or None if there is no model."""
+        given = list(assumptions)
+        common = self.model(given, watch)
+        while common:
+            switch = self.switch()
+            self.add_rule([], [switch, *common])
+            other = self.model([*given, switch], common)
+            self.release(switch)
+            if other is None:
+                break
+            common = other
+        return common
+
+    def minimal_core(self, fixed: Sequence[int], suspects: Sequence[int]) -> list[int] | None:
+        """Suspects that no model holds together with `fixed`, none of which can be left out.
+
+        None if some model holds them all. Earlier suspects are dropped first.
+        """
+        if self.satisfiable([*fixed, *suspects]):
+            return None
+        needed: list[int] = []
+        left = self._in_core(suspects)
+        while left:
+            suspect, *left = left
+            if self.satisfiable([*fixed, *needed, *left]):
+                needed.append(suspect)
+            else:
+                left = self._in_core(left)
+        return needed
+
+    def optimum(
+        self, costs: Costs, assumptions: Iterable[int] = (), watch: Iterable[int] = ()
+    ) -> set[int] | None:
+        """A model of least cost, proved so. Each sum of weights must stay within 32 bits."""
+        with self._control.backend() as backend:
+            for rank, level in enumerate(costs):
+                backend.add_minimize(-rank, level)
+        try:
+            with self._configured(models="0" if costs else "1"):
+                found = self._solve(assumptions, list(watch))
+        finally:
+            self._control.remove_minimize()
+        return found[-1] if found else None
+
+    def ranking(self, atoms: Sequence[int]) -> Ranking:
+        """Prepare `least` for atoms in rank order. The solver needs `--heuristic=Domain`."""
+        worst_first = [atom for atom in dict.fromkeys(reversed(atoms)) if atom > TRUE]
+        stages = []
+        for start in range(0, len(worst_first), HIGHEST_LEVEL):
+            switch, stage = self.switch(), worst_first[start : start + HIGHEST_LEVEL]
+            with self._control.backend() as backend:
+                for level, atom in enumerate(reversed(stage), 1):
+                    backend.add_heuristic(atom, clingo.HeuristicType.False_, level, level, [switch])
+            self.assign(switch, False)
+            stages.append((switch, tuple(stage)))
+        return Ranking(tuple(stages))
+
+    def least(self, ranking: Ranking, assumptions: Iterable[int] = ()) -> list[int] | None:
+        """Do without the last-ranked atom if a model can, then the one before, and so on.
+
+        The result is each ranked atom or its negation, ready to be assumed.
+        """
+        given = list(assumptions)
+        settled: list[int] = []
+        if not ranking.stages and not self.satisfiable(given):
+            return None
+        for switch, stage in ranking.stages:
+            self.assign(switch, True)
+            try:
+                true = self.model([*given, *settled], stage)
+            finally:
+                self.assign(switch, False)
+            if true is None:
+                return None
+            settled += [atom if atom in true else -atom for atom in stage]
+        return settled
+
+    def models(self, assumptions: Iterable[int], watch: Iterable[int]) -> Iterator[set[int]]:
+        """Every model, lazily. The solver is busy until the iterator ends or is closed."""
+        watched = list(watch)
+        with (
+            self._configured(models="0"),
+            self._control.solve(list(assumptions), yield_=True, async_=True) as handle,
+        ):
+            while True:
+                handle.resume()
+                self._wait(handle)
+                if (model := handle.model()) is None:
+                    return
+                yield set(filter(model.is_true, watched))
+
+    def add_atom(self) -> int:
+        """A new atom. Give it all its rules before the next solve."""
+        with self._control.backend() as backend:
+            return int(backend.add_atom())
+
+    def add_rule(self, head: Sequence[int], body: Sequence[int], choice: bool = False) -> None:
+        """Add a rule whose head atoms are new; with no head, a constraint."""
+        with self._control.backend() as backend:
+            backend.add_rule(head, body, choice)
+
+    def any_of(self, literals: Iterable[int]) -> int:
+        """A new atom that holds when one of the literals does."""
+        with self._control.backend() as backend:
+            atom: int = backend.add_atom()
+            for literal in literals:
+                backend.add_rule([atom], [literal])
+            return atom
+
+    def at_least(self, bound: int, weighted: Sequence[tuple[int, int]]) -> int:
+        """A new atom that holds when the weights, none negative, of true literals reach `bound`."""
+        with self._control.backend() as backend:
+            atom: int = backend.add_atom()
+            backend.add_weight_rule([atom], bound, weighted)
+            return atom
+
+    def switch(self) -> int:
+        """A new atom that is free, for rules that apply only when it is assumed."""
+        with self._control.backend() as backend:
+            atom: int = backend.add_atom()
+            backend.add_external(atom, clingo.TruthValue.Free)
+            return atom
+
+    def release(self, switch: int) -> None:
+        """Make a switch false for good, which drops the rules that need it."""
+        self._control.release_external(switch)
+
+    def assign(self, external: int, value: bool | None) -> None:
+        """Set an `#external` atom until further notice; None leaves it to the solver."""
+        self._control.assign_external(external, value)
+
+    def _in_core(self, suspects: Sequence[int]) -> list[int]:
+        core = set(self._core)
+        return [suspect for suspect in dict.fromkeys(suspects) if suspect in core]
+
+    def _solve(self, assumptions: Iterable[int], watch: list[int]) -> list[set[int]]:
+        given = list(assumptions)
+        if FALSE in given:
+            self._core = [FALSE]
+            return []
+        self.solves += 1
+        found: list[set[int]] = []
+        callbacks: dict[str, Any] = {
+            "on_model": lambda model: found.append(set(filter(model.is_true, watch))),
+            "on_core": lambda core: setattr(self, "_core", list(core)),
+        }
+        # Most solves are over at once, and the thread that a timeout needs would cost six of them.
+        self._settings.solve_limit = _QUICK_CONFLICTS
+        try:
+            result = self._control.solve(given, **callbacks)
+        finally:
+            self._settings.solve_limit = "umax"
+        if result.exhausted or len(found) == int(self._settings.models) > 0:
+            return found
+        found.clear()
+        with self._control.solve(given, async_=True, **callbacks) as handle:
+            self._wait(handle)
+            if handle.get().unknown:
+                raise LimitError("the solver was interrupted before it had an answer.")
+        return found
+
+    def _wait(self, handle: clingo.SolveHandle) -> None:
+        """Wait in short steps, so that Ctrl-C is seen."""
+        deadline = time.monotonic() + self.limits.solving_seconds
+        while not handle.wait(min(0.05, self.limits.solving_seconds)):
+            if time.monotonic() > deadline:
+                raise LimitError(
+                    f"the search took over {self.limits.solving_seconds:g} seconds, so the answer "
+                    "is unknown. " + self.limits.way_out("solving_seconds")
+                )
+
+    @contextmanager
+    def _configured(self, models: str) -> Iterator[None]:
+        self._settings.models = models
+        try:
+            yield
+        finally:
+            self._settings.models = "1"
