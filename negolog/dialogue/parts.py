@@ -1,0 +1,132 @@
+"""The parts of a dialogue. Rules are public, players are private, and only moves pass between."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
+
+from negolog.jsonable import Json, jsonable
+from negolog.worded import Worded
+
+State = TypeVar("State")
+
+
+@dataclass(frozen=True)
+class Move:
+    """One message. Everything in it is public to its recipients."""
+
+    sender: str
+    recipients: tuple[str, ...]
+    act: str
+    content: Any = None
+    thread: str = "main"
+
+    def involves(self, name: str) -> bool:
+        """Whether this party sent or received the move."""
+        return name == self.sender or name in self.recipients
+
+
+class Turn(NamedTuple):
+    """What a player does when asked: a move, or None to pass, and a note that only it may read."""
+
+    move: Move | None
+    note: Json = None
+
+
+PASS = Turn(None)
+
+
+@dataclass(frozen=True)
+class Outcome(Worded):
+    """How a dialogue ended. Each protocol extends this with what it settled.
+
+    `status` is "agreed", "no deal", "finished" (where no deal is sought), "limit" (cut short, so
+    the result is unknown) or "unfinished" (the record stops before the end, or is one party's).
+    """
+
+    topic: ClassVar[str] = "dialogue"
+
+    status: str
+    detail: str = ""
+
+
+class View(NamedTuple):
+    """What the loop tells a player whose turn it is."""
+
+    public: Any
+    """What the rules let this party see of the state."""
+    random: Random
+    """This party's own generator, seeded from the dialogue's seed."""
+    last_call: bool = False
+    """Every speaker has just passed. If all pass again, the dialogue is over."""
+
+
+class Player(Protocol):
+    """A party to a dialogue. It sees only the moves that it sent or received."""
+
+    def hear(self, move: Move) -> None:
+        """Take in a legal move, its own included."""
+
+    def speak(self, view: View) -> Turn:
+        """Make a move or pass."""
+
+
+class Rules(ABC, Generic[State]):
+    """A protocol: who may say what, and when it is over. It never sees a knowledge base.
+
+    Every method depends on its arguments and the rules' settings alone, so a transcript can be
+    checked by folding `objection` and `after` over its moves.
+    """
+
+    protocol: ClassVar[str]
+    """The name in transcripts, which is also that of the protocol's wording module."""
+
+    @abstractmethod
+    def start(self, names: Sequence[str]) -> State:
+        """The state before any move."""
+
+    @abstractmethod
+    def speakers(self, state: State) -> Iterable[str]:
+        """Who may move. The loop asks them in this order, until one does."""
+
+    @abstractmethod
+    def objection(self, state: State, move: Move) -> str | None:
+        """Why the move is illegal, or None. That includes its being out of turn."""
+
+    @abstractmethod
+    def after(self, state: State, move: Move) -> State:
+        """The state after a legal move. It may reuse `state`, which nobody looks at again."""
+
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome | None:
+        """How the dialogue ended, or None while it can go on."""
+
+    @abstractmethod
+    def decode(self, act: str, content: Json) -> Any:
+        """A move's content from a transcript. Raise `NegologError` if it is malformed."""
+
+    def encode(self, act: str, content: Any) -> Json:
+        """A move's content for a transcript."""
+        return jsonable(content)
+
+    def schedule(self, state: State, random: Random) -> Iterable[str]:
+        """The order in which to ask the speakers, for protocols that leave it to chance."""
+        return self.speakers(state)
+
+    def public(self, state: State, name: str) -> Any:
+        """What a party may see of the state: nothing of moves that it had no part in."""
+        return None
+
+    def at_rest(self, state: State) -> Outcome | None:
+        """The outcome if nobody has more to say, or None if somebody is obliged to move."""
+        return None
+
+    def settings(self) -> dict[str, Json]:
+        """The public settings, which a transcript keeps for `from_settings`."""
+        return {}
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Json]) -> Self:
+        """The rules that a transcript was played under."""
+        return cls(**settings)

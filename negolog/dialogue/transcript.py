@@ -1,0 +1,171 @@
+"""Dialogues as versioned JSON files. The format is described in docs/transcripts.md."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from negolog.dialogue.parts import Move, Outcome, Rules
+from negolog.dialogue.record import Dialogue, Note, check, partial_outcome
+from negolog.errors import NegologError, SpecError
+from negolog.files import PathLike, read_text, write_text
+from negolog.jsonable import Json, jsonable
+from negolog.limits import Limits
+
+FORMAT = "negolog-transcript"
+VERSION = 1
+
+TRANSCRIPT_LIMITS = Limits(file_megabytes=256)
+"""A dialogue of the default greatest length must load again."""
+
+T = TypeVar("T")
+_KINDS = {
+    str: "a string",
+    list: "a list",
+    dict: "an object",
+    int: "a whole number",
+    bool: "a boolean",
+}
+
+
+def document(dialogue: Dialogue) -> dict[str, Json]:
+    """A dialogue as JSON data. Notes are included only in a viewer's own copy."""
+    rules = dialogue.rules
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "protocol": rules.protocol,
+        "settings": jsonable(rules.settings()),
+        "parties": list(dialogue.parties),
+        "outcome": jsonable(dialogue.outcome),
+    }
+    if dialogue.viewer is not None:
+        notes = dialogue.notes.get(dialogue.viewer, ())
+        data |= {"viewer": dialogue.viewer, "complete": dialogue.complete}
+        data["notes"] = [{"move": note.move, "content": jsonable(note.content)} for note in notes]
+    data["moves"] = [
+        {
+            "sender": move.sender,
+            "recipients": list(move.recipients),
+            "act": move.act,
+            "content": rules.encode(move.act, move.content),
+            "thread": move.thread,
+        }
+        for move in dialogue.moves
+    ]
+    return data
+
+
+def write_transcript(dialogue: Dialogue, path: PathLike) -> None:
+    """Save a dialogue with one move to a line, so that two transcripts compare well."""
+
+    def dump(value: Json) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    def entry(key: str, value: Json) -> str:
+        if key in ("moves", "notes") and value:
+            return f'"{key}": [\n    ' + ",\n    ".join(map(dump, value)) + "\n  ]"
+        return f'"{key}": {dump(value)}'
+
+    entries = (entry(key, value) for key, value in document(dialogue).items())
+    write_text(path, "{\n  " + ",\n  ".join(entries) + "\n}\n")
+
+
+def read_transcript(
+    path: PathLike, rules_named: Callable[[str], type[Rules[Any]]], limits: Limits
+) -> Dialogue:
+    """Load a dialogue. Its outcome is replayed from its moves, not taken on trust."""
+    try:
+        data = json.loads(read_text(path, limits), parse_constant=_refuse_constant)
+        json.dumps(data, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        problem = f"this is not JSON, or it is cut short ({error.msg}). Save the dialogue again."
+        raise SpecError(problem, str(path), error.lineno) from None
+    except (RecursionError, ValueError):
+        problem = "this holds a number, a character or a depth of nesting that no transcript has."
+        raise SpecError(problem, str(path)) from None
+    try:
+        return _dialogue(data, rules_named)
+    except NegologError as error:
+        if type(error) not in (NegologError, SpecError):
+            raise
+        raise SpecError(error.problem, str(path)) from None
+
+
+def member(data: Json, key: str, kind: type[T], default: T | None = None) -> T:
+    """One member of a JSON object, of the right type. It is required unless it has a default."""
+    if not isinstance(data, dict):
+        raise NegologError(f"expected an object with `{key}`.")
+    value = data.get(key, default)
+    if type(value) is not kind:
+        raise NegologError(f"`{key}` must be {_KINDS[kind]}.")
+    return value
+
+
+def strings(data: Json, key: str, default: list[str] | None = None) -> tuple[str, ...]:
+    """A member of a JSON object that is a list of strings."""
+    values = member(data, key, list, default)
+    if not all(isinstance(value, str) for value in values):
+        raise NegologError(f"`{key}` must be a list of strings.")
+    return tuple(values)
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(name)
+
+
+def _dialogue(data: Json, rules_named: Callable[[str], type[Rules[Any]]]) -> Dialogue:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise NegologError(f'this is not a transcript: it lacks "format": "{FORMAT}".')
+    if (version := member(data, "version", int)) != VERSION:
+        raise NegologError(
+            f"this transcript has format version {version}, and this negolog reads version "
+            f"{VERSION}." + " Upgrade negolog to open it." * (version > VERSION)
+        )
+    kind = rules_named(member(data, "protocol", str))
+    try:
+        rules = kind.from_settings(member(data, "settings", dict, {}))
+    except (TypeError, ValueError, LookupError):
+        raise NegologError(f"`settings` are not those of the {kind.protocol} protocol.") from None
+    parties = strings(data, "parties")
+    if len(set(parties)) < len(parties):
+        raise NegologError("`parties` repeats a name.")
+    moves = tuple(_move(rules, move, n) for n, move in enumerate(member(data, "moves", list), 1))
+
+    viewer = member(data, "viewer", str) if "viewer" in data else None
+    if viewer is None:
+        return Dialogue(rules, parties, moves, _outcome(data, rules, parties, moves))
+    notes = tuple(
+        Note(member(note, "move", int), note.get("content"))
+        for note in member(data, "notes", list, [])
+    )
+    if viewer not in parties or not all(0 <= note.move <= len(moves) for note in notes):
+        raise NegologError("`viewer` must be a party, and each note must name a move.")
+    view = Dialogue(rules, parties, moves, partial_outcome(viewer), {viewer: notes}, viewer, False)
+    if member(data, "complete", bool, False):
+        return replace(view, outcome=_outcome(data, rules, parties, moves), complete=True)
+    return view
+
+
+def _move(rules: Rules[Any], data: Json, number: int) -> Move:
+    try:
+        act = member(data, "act", str)
+        return Move(
+            member(data, "sender", str),
+            strings(data, "recipients"),
+            act,
+            rules.decode(act, data.get("content")),
+            member(data, "thread", str, "main"),
+        )
+    except NegologError as error:
+        raise NegologError(f"move {number}: {error.problem}") from None
+
+
+def _outcome(
+    data: Json, rules: Rules[Any], parties: tuple[str, ...], moves: tuple[Move, ...]
+) -> Outcome:
+    replayed, objection = check(rules, parties, moves)
+    stored = member(data, "outcome", dict, {})
+    if objection is None and stored.get("status") in ("limit", "unfinished"):
+        return Outcome(stored["status"], member(stored, "detail", str, ""))
+    return replayed

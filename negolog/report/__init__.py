@@ -1,0 +1,1 @@
+"""Results for people: words, terminal output and HTML. Nothing here reasons."""

@@ -1,0 +1,54 @@
+"""All sentences about results, one module a topic, for the terminal, HTML and `str()` alike.
+
+A topic's module registers its values with `describe`. A protocol's module also defines
+`say(move, dialogue)`: what a move says, in words, without its sender.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import singledispatch
+from importlib import import_module
+
+from negolog.worded import Worded
+
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@singledispatch
+def describe(value: object) -> str:
+    """The words for a value whose topic's module is loaded."""
+    raise TypeError(f"no wording is registered for {type(value).__name__}")
+
+
+def words(value: Worded) -> str:
+    """A result in words."""
+    import_module(f"{__name__}.{value.topic}")
+    return printable(describe(value))
+
+
+def printable(text: str) -> str:
+    r"""Text that cannot steer a terminal: its control characters are spelt out.
+
+    >>> print(printable("red\x1b[31m"))
+    red\x1b[31m
+    """
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def listing(items: Iterable[str], joiner: str = "and") -> str:
+    """Items as a phrase.
+
+    >>> listing(["a", "b", "c"], "or")
+    'a, b or c'
+    """
+    *most, last = list(items) or ["nothing"]
+    return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun.
+
+    >>> count(1, "move"), count(1200, "move"), count(2, "party", "parties")
+    ('1 move', '1,200 moves', '2 parties')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

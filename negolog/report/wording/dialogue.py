@@ -1,0 +1,28 @@
+"""Words for any dialogue. What a move says comes from its protocol's own module."""
+
+from importlib import import_module
+
+from negolog.dialogue import Dialogue, Move, Outcome
+from negolog.report.wording import describe, listing, words
+
+
+def say(move: Move, dialogue: Dialogue) -> str:
+    """What a move says, without its sender."""
+    wording = import_module(f"{__package__}.{dialogue.protocol}")
+    return str(wording.say(move, dialogue))
+
+
+@describe.register
+def _dialogue(dialogue: Dialogue) -> str:
+    width = len(str(len(dialogue.moves)))
+    lines = []
+    for number, move in enumerate(dialogue.moves, 1):
+        to = f" to {listing(move.recipients)}" if len(dialogue.parties) > 2 else ""
+        lines.append(f"{number:>{width}}. {move.sender}{to}: {say(move, dialogue)}")
+    return "\n".join([*lines, words(dialogue.outcome)])
+
+
+@describe.register
+def _outcome(outcome: Outcome) -> str:
+    status = "Cut short, so the result is unknown" if outcome.status == "limit" else outcome.status
+    return status[0].upper() + status[1:] + (f": {outcome.detail}." if outcome.detail else ".")
