@@ -1,0 +1,39 @@
+"""Negotiating agents whose rules are logic programs.
+
+Every public name is imported on first use, so `import negolog` costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "agent": "Agent load_agent load_agents parse_agent parse_agents",
+    "dialogue": "Dialogue Move Outcome",
+    "errors": "LimitError NegologError SetupError SpecError StrategyError",
+    "experiments": "run_trials tournament",
+    "interop.domains": "load_domain",
+    "interop.prolog": "PrologStrategy",
+    "limits": "Limits",
+    "logic.abduction": "BeliefSet Proposal",
+    "logic.argumentation": "Framework load_framework",
+    "logic.explanation": "Explanation Reason Verdict",
+    "protocols": "load_dialogue",
+    "protocols.bargaining": "bargain pareto_frontier",
+    "protocols.inquiry": "inquire",
+    "protocols.majority": "convene",
+    "protocols.proposals": "ACCEPT REJECT Strategy audit find_deal find_deals negotiate",
+    "protocols.reallocation": "reallocate",
+    "report.page": "write_report",
+}
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOME_OF[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOME_OF)

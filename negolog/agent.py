@@ -1,0 +1,269 @@
+"""One immutable agent, built from the sections that its spec has. It only delegates.
+
+Each part is imported when an agent needs it, so a command pays only for what it uses.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from negolog.errors import NegologError, SpecError, suggestion
+from negolog.files import PathLike
+from negolog.limits import DEFAULT_LIMITS, Limits
+from negolog.spec import SECTIONS, Spec, read_specs, split_specs
+from negolog.spec.editing import edited
+
+if TYPE_CHECKING:
+    from negolog.logic.abduction import BeliefSet, Knowledge, Proposal
+    from negolog.logic.evidence import Evidence
+    from negolog.logic.explanation import Explanation, Verdict
+    from negolog.logic.membership import Membership
+    from negolog.logic.plans import Planning
+    from negolog.logic.resources import Resources
+    from negolog.logic.utility import Profile, Terms
+
+Literals = str | Iterable[str]
+Offer = Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agent:
+    """An agent, as `load_agent` returns it. No dialogue and no query changes it."""
+
+    spec: Spec
+    limits: Limits = DEFAULT_LIMITS
+    profile: Profile | None = None
+    """Issues and utilities from a scenario file, which stand in for an `issues` section."""
+    _towards: dict[str, Agent] = field(default_factory=dict, init=False)
+
+    @property
+    def name(self) -> str:
+        """The name under which it takes part in dialogues."""
+        return self.spec.name
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name} from {self.spec.path}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Solvers cannot be pickled, so another process builds its own."""
+        return Agent, (self.spec, self.limits, self.profile)
+
+    # Its parts, one for each group of sections.
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        """Its abductive program, with goals and disinformation."""
+        from negolog.logic.abduction import read_knowledge
+
+        return read_knowledge(self.spec, self.limits)
+
+    @cached_property
+    def resources(self) -> Resources:
+        """What it holds and needs."""
+        from negolog.logic.resources import read_resources
+
+        return read_resources(self.spec, self.limits)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """Its multi-valued theory, what it wants to know, and what it doubts."""
+        from negolog.logic.evidence import read_evidence
+
+        return read_evidence(self.spec, self.limits)
+
+    @cached_property
+    def planning(self) -> Planning:
+        """Its plans, and what conflicts with them."""
+        from negolog.logic.plans import read_planning
+
+        return read_planning(self.spec, self.limits)
+
+    @cached_property
+    def terms(self) -> Terms:
+        """The issues that it bargains over, its utilities and its hard rules."""
+        from negolog.logic.utility import read_terms
+
+        return read_terms(self.spec, self.limits, self.profile)
+
+    @cached_property
+    def membership(self) -> Membership:
+        """How it behaves in a group, and its rules across partners."""
+        from negolog.logic.membership import read_membership
+
+        return read_membership(self.spec, self.limits)
+
+    def validated(self) -> Agent:
+        """Build every part that the spec declares, so that a fault shows now."""
+        for partner in self.spec.partners:
+            self.towards(partner)
+        for part, names in SECTIONS.items():
+            # Sections that a partner's own complete are judged together with those, above.
+            shared = any(name in own for own in self.spec.partners.values() for name in names)
+            if self.spec.declares(part) and not shared:
+                getattr(self, part)
+        return self
+
+    # Copies.
+
+    def updated(self, section: str, *, add: Literals = (), remove: Literals = ()) -> Agent:
+        """A copy with statements added to and removed from a section. Final dots are optional."""
+        return replace(self, spec=edited(self.spec, section, add, remove, self.limits)).validated()
+
+    def with_rules(self, rules: str) -> Agent:
+        """A copy with more hard rules over `deal(Issue, Value)`."""
+        return self.updated("rules", add=rules)
+
+    def renamed(self, name: str) -> Agent:
+        """A copy under another name, so that a spec can play against itself."""
+        return replace(self, spec=replace(self.spec, name=name))
+
+    def towards(self, partner: str) -> Agent:
+        """The agent as it deals with one partner, with its `declare ... for partner:` sections."""
+        if partner not in self.spec.partners:
+            return self
+        if partner not in self._towards:
+            self._towards[partner] = replace(self, spec=self.spec.towards(partner)).validated()
+        return self._towards[partner]
+
+    # Judging a proposal, or an offer that maps issues to values.
+
+    def classify(
+        self, offer: Proposal | Offer, *, heard: Literals = (), said: Literals = ()
+    ) -> Verdict:
+        """The verdict, given the literals that the agent has heard and said before."""
+        if isinstance(offer, Mapping):
+            return self.terms.classify(offer, heard)
+        return self.knowledge.mind(heard, said).classify(offer)
+
+    def acceptable(self, offer: Proposal | Offer, **memory: Literals) -> bool:
+        """Whether the agent can accept as it stands."""
+        return self.classify(offer, **memory).kind == "acceptable"
+
+    def negotiable(self, offer: Proposal | Offer, **memory: Literals) -> bool:
+        """Whether it cannot accept as it stands, but could on other conditions."""
+        return self.classify(offer, **memory).kind == "negotiable"
+
+    def rejectable(self, offer: Proposal | Offer, **memory: Literals) -> bool:
+        """Whether no conditions would do."""
+        return self.classify(offer, **memory).kind == "rejectable"
+
+    def explain(
+        self, offer: Proposal | Offer, *, heard: Literals = (), said: Literals = ()
+    ) -> Explanation:
+        """The verdict, the statements behind it, and the nearest offer that would do."""
+        if isinstance(offer, Mapping):
+            return self.terms.explain(offer, heard)
+        from negolog.logic.abduction.explaining import explain
+
+        return explain(self.knowledge.mind(heard, said), offer)
+
+    # Beliefs and proposals.
+
+    def belief_sets(self) -> Iterator[BeliefSet]:
+        """Every support, lazily."""
+        return self.knowledge.belief_sets()
+
+    def most_preferred(self) -> Iterator[BeliefSet]:
+        """The supports that no other is better than, lazily, the canonical one first."""
+        return self.knowledge.most_preferred()
+
+    def more_preferred(self, first: BeliefSet, second: BeliefSet) -> bool:
+        """Whether the first support is better than the second."""
+        return self.knowledge.preference.better(first.abducibles, second.abducibles)
+
+    def proposals(self, *, heard: Literals = (), said: Literals = ()) -> Iterator[Proposal]:
+        """Every proposal that it can make, lazily, most preferred first."""
+        from negolog.logic.abduction.generating import proposals
+
+        return proposals(self.knowledge.mind(heard, said))
+
+    def honesty(
+        self, proposal: Proposal, *, heard: Literals = (), said: Literals = ()
+    ) -> str | None:
+        """Its own proposal is "honest", "unreliable" or "deceptive"; None if it cannot make it."""
+        return self.knowledge.mind(heard, said).honesty(proposal)
+
+    def responses(
+        self, offer: Proposal, *, heard: Literals = (), said: Literals = ()
+    ) -> Iterator[Proposal]:
+        """Every conscious counter-proposal, lazily, most preferred first."""
+        from negolog.logic.abduction.generating import responses
+
+        return responses(self.knowledge.mind(heard, said), offer)
+
+    def is_response(
+        self, reply: Proposal, offer: Proposal, *, heard: Literals = (), said: Literals = ()
+    ) -> bool:
+        """Whether `reply` is a conscious counter-proposal to `offer`."""
+        return self.knowledge.mind(heard, said).is_response(reply, offer)
+
+    # Bargaining.
+
+    def utility(self, offer: Offer, time: float = 0.0) -> float:
+        """What an offer is worth to it, at a relative time from 0 to 1."""
+        return self.terms.utility(offer, time)
+
+    def best_offer(self, *, heard: Literals = ()) -> Offer | None:
+        """The offer worth most to it among those that its rules allow, if they allow any."""
+        return self.terms.best_offer(heard)
+
+
+def load_agents(
+    *paths: PathLike | Iterable[PathLike], limits: Limits = DEFAULT_LIMITS
+) -> list[Agent]:
+    """The agents of one or more spec files, in declared order."""
+    files = [p for path in paths for p in ([path] if isinstance(path, str | os.PathLike) else path)]
+    specs = [spec for path in files for spec in read_specs(path, limits)]
+    return [Agent(spec, limits).validated() for spec in specs]
+
+
+def load_agent(
+    path: PathLike, name: str | None = None, *, limits: Limits = DEFAULT_LIMITS
+) -> Agent:
+    """The agent of a spec file. `name` picks one of several, or names the only one."""
+    return _one(read_specs(path, limits), name, limits)
+
+
+def parse_agent(text: str, name: str | None = None, *, limits: Limits = DEFAULT_LIMITS) -> Agent:
+    """The agent that some spec text describes. `name` is as for `load_agent`."""
+    if not isinstance(text, str):
+        raise NegologError("parse_agent takes the text of a spec. For a file, use load_agent.")
+    default = name or "agent"
+    return _one(split_specs(text, f"<{default}>", default, limits), name, limits)
+
+
+def parse_agents(text: str, *, limits: Limits = DEFAULT_LIMITS) -> list[Agent]:
+    """The agents that some spec text describes, in declared order."""
+    specs = split_specs(text, "<agents>", "agent", limits)
+    return [Agent(spec, limits).validated() for spec in specs]
+
+
+def by_name(agents: Iterable[Agent], at_least: int = 2) -> dict[str, Agent]:
+    """The parties to a dialogue, which must be enough and have different names."""
+    parties: dict[str, Agent] = {}
+    for agent in agents if isinstance(agents, Iterable) else [agents]:
+        if not isinstance(agent, Agent):
+            raise NegologError(f"expected agents, not a {type(agent).__name__}. Use load_agents.")
+        if agent.name in parties:
+            raise agent.spec.error(
+                f"two parties are named `{agent.name}`. Rename one, with `declare agent NAME:` "
+                "or `agent.renamed(name)`."
+            )
+        parties[agent.name] = agent
+    if len(parties) < at_least:
+        raise NegologError(f"this takes at least {at_least} agents, not {len(parties)}.")
+    return parties
+
+
+def _one(specs: list[Spec], name: str | None, limits: Limits) -> Agent:
+    if len(specs) == 1:
+        return Agent(replace(specs[0], name=name or specs[0].name), limits).validated()
+    named = {spec.name: spec for spec in specs}
+    if name not in named:
+        problem = f"this holds several agents: {', '.join(named)}. Name one, or use load_agents."
+        raise SpecError(problem + suggestion(name or "", named), specs[1].path, specs[1].line)
+    return Agent(named[name], limits).validated()

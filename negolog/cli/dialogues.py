@@ -1,0 +1,69 @@
+"""What every command that runs a dialogue has in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from negolog.cli import LIMIT_REACHED
+from negolog.cli.options import json_option, limit_option, show, warn
+from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
+from negolog.dialogue.transcript import document
+from negolog.errors import StrategyError
+
+_OPTIONS = (
+    click.option("--save", metavar="FILE", help="Save the transcript as JSON."),
+    click.option("--viewer", metavar="NAME", help="Keep only this party's view, with its notes."),
+    click.option("--seed", default=0, show_default=True, help="The seed of all random choices."),
+    click.option(
+        "--max-moves",
+        type=click.IntRange(1),
+        default=MAX_MOVES,
+        show_default=True,
+        help="Stop after so many moves.",
+    ),
+    click.option(
+        "--max-seconds",
+        type=click.FloatRange(0, min_open=True),
+        default=MAX_SECONDS,
+        show_default=True,
+        help="Stop after so long.",
+    ),
+    limit_option,
+    json_option,
+)
+
+
+def dialogue_command(play: Callable[..., Dialogue]) -> Callable[..., None]:
+    """Give a command the shared options, and print and save the dialogue that it returns.
+
+    The command receives `limits`, and `seed`, `max_moves` and `max_seconds` to pass to the loop.
+    """
+
+    @wraps(play)
+    def command(save: str | None, viewer: str | None, as_json: bool, **options: Any) -> None:
+        try:
+            dialogue = play(**options)
+        except StrategyError as error:
+            if save and error.dialogue is not None:
+                error.dialogue.save(save, viewer)
+            raise
+        shown = dialogue if viewer is None else dialogue.seen_by(viewer)
+        show(document(shown) if as_json else shown, as_json)
+        if save:
+            dialogue.save(save, viewer)
+        if dialogue.outcome.status == "limit":
+            warn(_limit_reached(dialogue))
+            raise click.exceptions.Exit(LIMIT_REACHED)
+
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _limit_reached(dialogue: Dialogue) -> str:
+    for notes in dialogue.notes.values():
+        if notes and isinstance(last := notes[-1].content, dict) and "limit" in last:
+            return str(last["limit"])
+    return "The dialogue was cut short. Raise --max-moves or --max-seconds."

@@ -1,0 +1,51 @@
+"""Options and output that the commands share."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, TypeVar
+
+import click
+
+from negolog.errors import suggestion
+from negolog.jsonable import jsonable
+from negolog.limits import Limits
+from negolog.report.wording import printable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _limits(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Limits:
+    names = [field.name for field in fields(Limits)]
+    values = {}
+    for setting in given:
+        name, _, value = setting.partition("=")
+        if name not in names:
+            hint = suggestion(name, names) or f" The limits are {', '.join(names)}."
+            raise click.BadParameter(f"unknown limit `{name}`.{hint}")
+        values[name] = click.FLOAT.convert(value, option, context)
+    return Limits(**values)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+limit_option = click.option(
+    "--limit",
+    "limits",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_limits,
+    help="Change a limit, such as grounding_seconds=60.",
+)
+
+
+def show(result: object, as_json: bool, text: str | None = None) -> None:
+    """Print a result as JSON, or else as `text` or in its own words."""
+    if as_json:
+        click.echo(json.dumps(jsonable(result), indent=2))
+    else:
+        click.echo(printable(str(result) if text is None else text))
+
+
+def warn(message: str) -> None:
+    """Tell the user something on standard error."""
+    click.echo(printable(message), err=True)

@@ -1,0 +1,1 @@
+"""Other tools: Genius and GeniusWeb files, NegMAS, and the library for SWI-Prolog users."""

@@ -1,0 +1,1 @@
+"""Reasoning: abduction, argumentation, evidence, plans and utility. Nothing here talks."""

@@ -1,0 +1,49 @@
+"""The shape of every verdict and explanation, whichever reasoner gave it."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from negolog.spec import Statement
+from negolog.worded import Worded
+
+
+@dataclass(frozen=True)
+class Verdict(Worded):
+    """What an agent makes of a proposal or an offer."""
+
+    topic: ClassVar[str] = "explanation"
+
+    kind: str
+    """"acceptable", "negotiable" or "rejectable"."""
+    needs_disinformation: bool = False
+    """True only if it is acceptable, and not honestly."""
+
+
+@dataclass(frozen=True)
+class Reason(Worded):
+    """One of the user's own statements, and the part that it plays in an explanation."""
+
+    topic: ClassVar[str] = "explanation"
+
+    path: str
+    line: int
+    text: str
+    role: str
+
+    @classmethod
+    def citing(cls, statement: Statement, role: str) -> Self:
+        """A reason that quotes a statement, on one line."""
+        text = " ".join(line.strip() for line in statement.text.split("\n"))
+        return cls(statement.path, statement.line, text, role)
+
+
+@dataclass(frozen=True)
+class Explanation(Worded):
+    """Why a verdict holds. It quotes private rules, so it is for the agent's owner alone."""
+
+    verdict: Verdict
+    reasons: tuple[Reason, ...] = ()
+    missing: tuple[str, ...] = ()
+    """What stands between the offer and its acceptance."""
+    counter: Any = None
+    """The nearest offer that the agent accepts honestly, if it does not so accept this one."""
