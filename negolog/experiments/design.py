@@ -1,0 +1,170 @@
+"""Which trials an experiment has. Each has a number, from which its cell and its seed follow."""
+
+import json
+import math
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property, partial
+from hashlib import blake2s
+from typing import Any
+
+from negolog.errors import NegologError, excerpt
+from negolog.jsonable import Json, jsonable
+
+Row = dict[str, Json]
+Trial = Callable[..., Mapping[str, Any]]
+Grid = Mapping[str, Iterable[Any]]
+
+OWN_COLUMNS = ("experiment", "repeat", "seed", "error")
+MOST_TRIALS = 10**8
+_SCALAR = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Design:
+    """An experiment's trials, without the means to run them."""
+
+    name: str
+    labels: Mapping[str, tuple[Json, ...]]
+    """For each axis of the grid, what stands for its values in the rows."""
+    repeats: int
+    seed: int
+
+    def __len__(self) -> int:
+        return self.repeats * math.prod(map(len, self.labels.values()))
+
+    def places(self, number: int) -> dict[str, int]:
+        """Where a trial is on each axis. The last axis varies fastest."""
+        cell, places = number // self.repeats, dict.fromkeys(self.labels, 0)
+        for axis in reversed(places):
+            cell, places[axis] = divmod(cell, len(self.labels[axis]))
+        return places
+
+    def heading(self, number: int) -> Row:
+        """The start of a trial's row. Its seed stays the same if the experiment grows."""
+        cell = {axis: self.labels[axis][place] for axis, place in self.places(number).items()}
+        repeat = number % self.repeats
+        digest = blake2s(repr((self.seed, sorted(cell.items()), repeat)).encode(), digest_size=4)
+        seed = int.from_bytes(digest.digest()) >> 1  # 31 bits suit every library.
+        return {"experiment": self.name, **cell, "repeat": repeat, "seed": seed}
+
+    def number(self, row: Row) -> int | None:
+        """The trial that gave this row, if it is one of this experiment's."""
+        cell = 0
+        for axis, places in self._places.items():
+            if (place := places.get(repr(row.get(axis)))) is None:
+                return None
+            cell = cell * len(places) + place
+        repeat = row.get("repeat")
+        if type(repeat) is not int or not 0 <= repeat < self.repeats:
+            return None
+        number = cell * self.repeats + repeat
+        same = all(row.get(column) == value for column, value in self.heading(number).items())
+        return number if same else None
+
+    def failure(self, number: int, error: str) -> bytes:
+        """The line for a trial that gave no result."""
+        return _line({**self.heading(number), "error": error})
+
+    @cached_property
+    def _places(self) -> dict[str, dict[str, int]]:
+        return {
+            axis: {repr(label): place for place, label in enumerate(labels)}
+            for axis, labels in self.labels.items()
+        }
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A design, with the function and the values that its trials take."""
+
+    design: Design
+    trial: Trial
+    values: Mapping[str, tuple[Any, ...]]
+
+    def run(self, number: int) -> bytes:
+        """Run one trial, and give its row as a line of JSON."""
+        heading = self.design.heading(number)
+        cell = {axis: self.values[axis][at] for axis, at in self.design.places(number).items()}
+        try:
+            result = self.trial(seed=heading["seed"], **cell)
+            if not isinstance(result, Mapping):
+                raise TypeError(f"a trial must return a dict, not a {type(result).__name__}")
+            row = {**heading, **result, "error": None}
+            for column, value in (*heading.items(), ("error", None)):
+                if result.get(column, value) != value:
+                    raise ValueError(f"the column `{column}` is taken, so return another name")
+            return _line(row)
+        except (Exception, SystemExit) as error:
+            return self.design.failure(number, _described(error))
+
+
+def plan(trial: Trial, grid: Grid, repeats: int, seed: int, name: str | None) -> Experiment:
+    """Check what the user asked for."""
+    if not callable(trial) or not isinstance(grid, Mapping):
+        raise NegologError("run_trials takes a function, then a dict from names to their values.")
+    if not isinstance(repeats, int) or not isinstance(seed, int):
+        raise NegologError("`repeats` and `seed` must be whole numbers.")
+    axes = {axis: _axis(axis, given) for axis, given in grid.items()}
+    labels = {axis: labels for axis, (labels, _) in axes.items()}
+    total = repeats * math.prod(map(len, labels.values()))
+    if total < 1:
+        raise NegologError("there are no trials: `repeats` and every axis need at least one.")
+    if total > MOST_TRIALS:
+        raise NegologError(f"{total:,} trials are more than {MOST_TRIALS:,}. Split the grid.")
+    design = Design(name or _name(trial), labels, repeats, seed)
+    return Experiment(design, trial, {axis: values for axis, (_, values) in axes.items()})
+
+
+def _axis(axis: str, given: Iterable[Any]) -> tuple[tuple[Json, ...], tuple[Any, ...]]:
+    """The labels and the values of one axis."""
+    if not isinstance(axis, str) or axis in OWN_COLUMNS:
+        raise NegologError(f"an axis cannot be named {axis!r}. Choose another name.")
+    if isinstance(given, str | Set) or not isinstance(given, Iterable):
+        raise NegologError(f"the axis `{axis}` must be a list, or a dict from labels to values.")
+    keys = tuple(given)
+    labels = tuple(_label(axis, key) for key in keys)
+    if len(set(labels)) < len(labels):
+        raise NegologError(f"the axis `{axis}` has a value twice. Use `repeats` for that.")
+    return labels, tuple(given.values()) if isinstance(given, Mapping) else keys
+
+
+def _label(axis: str, value: Any) -> Json:
+    label = getattr(value, "name", None) or getattr(value, "__name__", value)
+    try:
+        label = json.loads(_line(label))
+    except TypeError:
+        label = value
+    if not isinstance(label, _SCALAR) or label != label:
+        raise NegologError(
+            f"{excerpt(repr(value))} cannot stand in the column `{axis}`. "
+            "Give that axis as a dict from labels to values."
+        )
+    return label
+
+
+def _name(trial: Any) -> str:
+    """A function's name, with those of its fixed arguments that are numbers or text."""
+    if not isinstance(trial, partial):
+        return getattr(trial, "__name__", type(trial).__name__)
+    fixed = [repr(value) for value in trial.args if isinstance(value, _SCALAR)]
+    fixed += [f"{k}={v!r}" for k, v in sorted(trial.keywords.items()) if isinstance(v, _SCALAR)]
+    return f"{_name(trial.func)}({', '.join(fixed)})"
+
+
+def _described(error: BaseException) -> str:
+    *_, last = frames = traceback.extract_tb(error.__traceback__)
+    inside = len(frames) > 1 and not isinstance(error, NegologError)
+    return f"{type(error).__name__}: {error}" + f" ({last.filename}:{last.lineno})" * inside
+
+
+def _plain(value: Any) -> Json:
+    return value.tolist() if hasattr(value, "tolist") else jsonable(value)  # NumPy's, or ours.
+
+
+_ENCODER = json.JSONEncoder(default=_plain)
+
+
+def _line(row: Json) -> bytes:
+    return _ENCODER.encode(row).encode() + b"\n"

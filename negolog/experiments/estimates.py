@@ -1,0 +1,118 @@
+"""Means with 95% confidence intervals, in one pass and constant memory."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any, ClassVar
+
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.worded import Worded
+
+CONFIDENCE = 0.95
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+
+@dataclass(frozen=True)
+class Estimate(Worded):
+    """The mean of `count` values, and its 95% interval. One number alone gives no interval."""
+
+    topic: ClassVar[str] = "experiments"
+
+    mean: float
+    low: float | None
+    high: float | None
+    count: int
+
+
+class Tally:
+    """A running mean and variance, by Welford's method."""
+
+    def __init__(self) -> None:
+        self.count, self.mean, self.squares, self.boolean = 0, 0.0, 0.0, True
+
+    def add(self, value: float) -> None:
+        """Count one more value."""
+        if not isinstance(value, int | float) or not math.isfinite(value):
+            raise NegologError(f"only finite numbers have a mean, not {excerpt(repr(value))}.")
+        self.count += 1
+        step = value - self.mean
+        self.mean += step / self.count
+        self.squares += step * (value - self.mean)
+        self.boolean &= isinstance(value, bool)
+
+    def estimate(self) -> Estimate:
+        """Wilson's interval if every value was True or False, and otherwise Student's."""
+        n, mean = self.count, self.mean
+        if n == 0:
+            raise NegologError("there are no values to take the mean of.")
+        if self.boolean:
+            centre = (n * mean + _Z**2 / 2) / (n + _Z**2)
+            margin = _Z * math.sqrt(self.squares + _Z**2 / 4) / (n + _Z**2)
+            return Estimate(mean, max(centre - margin, 0.0), min(centre + margin, 1.0), n)
+        if n == 1:
+            return Estimate(mean, None, None, n)
+        margin = student_quantile(n - 1) * math.sqrt(self.squares / (n - 1) / n)
+        return Estimate(mean, mean - margin, mean + margin, n)
+
+
+def estimate(values: Iterable[float]) -> Estimate:
+    """The mean of independent values, with its interval.
+
+    >>> print(estimate([1, 2, 3]))
+    2.000 (-0.484 to 4.484)
+    """
+    tally = Tally()
+    for value in values:
+        tally.add(value)
+    return tally.estimate()
+
+
+def estimates(
+    rows: Iterable[Mapping[str, Any]], column: str, by: str | Sequence[str]
+) -> dict[Any, Estimate]:
+    """The mean of a column for each value of `by`, or each tuple of values if it names several.
+
+    Rows with no value in the column, such as failed trials, are left out of the count.
+
+    >>> rows = [{"side": "a", "won": 1.0}, {"side": "a", "won": 2.0}, {"side": "a", "won": None}]
+    >>> estimates(rows, "won", by="side")["a"].mean
+    1.5
+    """
+    tallies: dict[Any, Tally] = defaultdict(Tally)
+    columns: set[str] = set()
+    for row in rows:
+        columns.update(row)
+        if row.get(column) is not None:
+            group = row.get(by) if isinstance(by, str) else tuple(map(row.get, by))
+            tallies[group].add(row[column])
+    for name in (column, *([by] if isinstance(by, str) else by)):
+        if name not in columns:
+            raise NegologError(f"no row has the column `{name}`.{suggestion(name, columns)}")
+    return {group: tally.estimate() for group, tally in tallies.items()}
+
+
+def student_quantile(freedom: int) -> float:
+    """The t that leaves 5% in the two tails of Student's distribution.
+
+    >>> round(student_quantile(10), 3)
+    2.228
+    """
+    if freedom > 1000:  # The next term of this expansion is below 3e-6.
+        return _Z + (_Z**3 + _Z) / (4 * freedom)
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _within(angle, freedom) < CONFIDENCE else (low, angle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _within(angle: float, freedom: int) -> float:
+    """The chance that |T| is below sqrt(freedom) tan(angle), as a finite series in its cosine."""
+    odd = freedom % 2
+    total, term = 0.0, math.cos(angle) ** odd
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total

@@ -1,0 +1,168 @@
+"""An experiment's rows. They stay on disk, as JSON Lines, so memory does not grow with them."""
+
+import csv
+import json
+import os
+import sys
+import tempfile
+import weakref
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, ClassVar
+
+from negolog.errors import NegologError, SpecError
+from negolog.experiments.design import Design, Row
+from negolog.experiments.estimates import Estimate, estimates
+from negolog.files import PathLike
+from negolog.jsonable import Json
+from negolog.worded import Worded
+
+_OPENING = b'{"experiment": '
+_SUCCESS = b'"error": null}\n'
+_LONGEST_LINE = 2**26
+_WAY_OUT = "Name another file for the rows, or delete this one to start again."
+
+
+class Results(Worded):
+    """The finished rows, as dicts in the grid's order. `pandas.DataFrame(results)` loads them."""
+
+    topic: ClassVar[str] = "experiments"
+
+    def __init__(self, design: Design, path: PathLike | None) -> None:
+        self.design = design
+        self.failed = 0
+        """How many of the rows have an `error`."""
+        self._count = 0
+        self._starts = array("q", [-1]) * len(design)
+        self._cleanup = None
+        if path is None:
+            handle, path = tempfile.mkstemp(prefix="negolog-rows-", suffix=".jsonl")
+            os.close(handle)
+            self._cleanup = weakref.finalize(self, Path(path).unlink, missing_ok=True)
+        self.path = Path(path).absolute()
+        if self.path.suffix.lower() == ".csv":
+            problem = "rows are kept as JSON Lines. Name a .jsonl file; CSV is a separate export."
+            raise NegologError(problem, str(path))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Row]:
+        with self._opened("rb") as file:
+            for start in self._starts:
+                if start >= 0:
+                    file.seek(start)
+                    yield self._row(file.readline())
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.design.name}: {len(self):,} rows, {self.failed:,} failed>"
+
+    def failures(self) -> Iterator[Row]:
+        """The rows of trials that raised, ran out of time or killed their worker."""
+        return (row for row in (self if self.failed else ()) if row["error"] is not None)
+
+    def mean(self, column: str, by: str | Sequence[str]) -> dict[Json, Estimate]:
+        """The mean of a column in each group of rows, with its 95% interval."""
+        return estimates(self, column, by)
+
+    def save_csv(self, path: PathLike) -> None:
+        """Export the rows. Text that a spreadsheet would run as a formula gets an apostrophe."""
+        if Path(path).exists() and Path(path).samefile(self.path):
+            raise NegologError("this file holds the rows. Name another for the CSV.", str(path))
+        columns = list({column: None for row in self for column in row if column != "error"})
+        columns.append("error")
+        try:
+            with Path(path).open("w", encoding="utf-8", errors="replace", newline="") as file:
+                writer = csv.writer(file)
+                writer.writerow(map(_cell, columns))
+                writer.writerows([_cell(row.get(column)) for column in columns] for row in self)
+        except OSError as error:
+            raise NegologError(f"cannot write this file: {error.strerror}.", str(path)) from None
+
+    def keep(self) -> None:
+        """Leave the file in place, even if it is a temporary one."""
+        if self._cleanup:
+            self._cleanup.detach()
+
+    def missing(self) -> Iterator[int]:
+        """The trials that have no row yet."""
+        return (number for number, start in enumerate(self._starts) if start < 0)
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """Take in the rows that the file already has, and hold it for `add` alone."""
+        with self._opened("a+b") as self._file:
+            self._lock()
+            self._file.seek(0)
+            self._resume()
+            yield
+
+    def add(self, lines: Iterable[tuple[int, bytes]]) -> None:
+        """Write finished rows."""
+        for number, line in lines:
+            start = self._file.tell()
+            self._file.write(line)
+            self._note(number, start, failed=not line.endswith(_SUCCESS))
+        self._file.flush()
+
+    def _note(self, number: int, start: int, failed: bool) -> None:
+        self._starts[number] = start
+        self._count += 1
+        self.failed += failed
+
+    def _resume(self) -> None:
+        start = 0
+        for place, line in enumerate(iter(lambda: self._file.readline(_LONGEST_LINE), b""), 1):
+            torn = not line.endswith(b"\n") and len(line) < _LONGEST_LINE
+            if torn and _OPENING.startswith(line[: len(_OPENING)]):
+                self._file.truncate(start)  # The last run ended in mid-write.
+                break
+            if line.strip():
+                row = self._row(line, place)
+                if (number := self.design.number(row)) is None:
+                    problem = "this row comes from another function, seed, grid or setting."
+                    raise SpecError(f"{problem} {_WAY_OUT}", str(self.path), place)
+                if self._starts[number] < 0:
+                    self._note(number, start, failed=row["error"] is not None)
+            if torn:
+                self._file.write(b"\n")
+            start += len(line)
+        self._file.seek(0, os.SEEK_END)
+
+    def _row(self, line: bytes, place: int | None = None) -> Row:
+        try:
+            row = json.loads(line.decode("utf-8-sig"))
+        except (ValueError, RecursionError):
+            row = None
+        if not isinstance(row, dict) or "error" not in row:
+            problem = "this is not a row of an experiment, as UTF-8 JSON Lines."
+            raise SpecError(f"{problem} {_WAY_OUT}", str(self.path), place)
+        return row
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise NegologError("another run is writing these rows.", str(self.path)) from None
+
+    @contextmanager
+    def _opened(self, mode: str) -> Iterator[BinaryIO]:
+        try:
+            with self.path.open(mode) as file:
+                yield file  # type: ignore[misc]
+        except OSError as error:
+            problem = f"cannot keep rows in this file: {error.strerror or error}."
+            raise NegologError(problem, str(self.path)) from None
+
+
+def _cell(value: Json) -> Json:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + value
+    return value

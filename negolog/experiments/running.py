@@ -1,0 +1,182 @@
+"""Sharing an experiment's trials out among workers, and gathering their rows."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+
+from negolog.errors import NegologError
+from negolog.experiments.design import Experiment, Grid, Trial, plan
+from negolog.experiments.results import Results
+from negolog.experiments.workers import SLICE, Batch, Job, dismiss, run_batch, run_slice
+from negolog.files import PathLike
+
+TIMEOUT = 600.0
+_LARGEST_BATCH = 500
+_ASSUMED_WORKERS = 32
+"""An executor does not tell its size."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `results` has the finished rows, and their file stays."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(f"{len(results):,} finished rows are kept in {results.path}")
+        self.results = results
+
+
+def run_trials(
+    trial: Trial,
+    grid: Grid | None = None,
+    *,
+    repeats: int = 1,
+    seed: int = 0,
+    output: PathLike | None = None,
+    name: str | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    timeout: float = TIMEOUT,
+    progress: bool = True,
+) -> Results:
+    """Call `trial(seed=..., **cell)` `repeats` times for each cell of the grid.
+
+    An axis of the grid is a list, or a dict from labels to values. The trial returns a dict, which
+    becomes a row after the columns `experiment`, the axes, `repeat` and `seed`. The last column,
+    `error`, is None unless the trial raised, took over `timeout` seconds or killed its worker.
+
+    Rows go to the JSON Lines file `output` as they finish, and a trial that has a row there is not
+    run again. A file with rows from another `name`, by default the function's, is refused.
+
+    Trials run in `workers` spawned processes, by default one a core, or on `executor`. With
+    `workers=0` they run in this process, where a debugger works and nothing can stop a hang.
+
+    >>> rows = run_trials(lambda seed, n: {"square": n * n}, {"n": [2, 3]}, workers=0)
+    >>> [(row["n"], row["square"]) for row in rows]
+    [(2, 4), (3, 9)]
+    """
+    experiment = plan(trial, {} if grid is None else grid, repeats, seed, name)
+    if not (executor is None or isinstance(executor, Executor)):
+        raise NegologError("`executor` must be an Executor. For Dask, use client.get_executor().")
+    if not (workers is None or (isinstance(workers, int) and workers >= (executor is not None))):
+        raise NegologError(f"`workers` cannot be {workers!r}. Give a whole number above 0.")
+    if not (isinstance(timeout, int | float) and 0 < timeout <= 1e6):
+        raise NegologError(f"`timeout` must be above 0 and at most 1e6 seconds, not {timeout!r}.")
+    results = Results(experiment.design, output)
+    try:
+        with results.recording(), _progress_bar(results, progress) as show:
+            if workers == 0:
+                _run_here(experiment, results, timeout, show)
+            else:
+                workers = workers or (_ASSUMED_WORKERS if executor else _cores())
+                _Dispatcher(_packed(experiment, timeout), results, workers).run(executor, show)
+    except KeyboardInterrupt:
+        results.keep()
+        raise Interrupted(results) from None
+    return results
+
+
+def _run_here(
+    experiment: Experiment, results: Results, timeout: float, show: Callable[[], None]
+) -> None:
+    for number in results.missing():
+        results.add((number, line) for line in run_slice(experiment, [number], timeout))
+        show()
+
+
+class _Dispatcher:
+    """Keeps each worker supplied with batches that last about one slice of time."""
+
+    def __init__(self, job: Job, results: Results, workers: int) -> None:
+        self.job, self.results, self.workers = job, results, workers
+        self.fresh = results.missing()
+        self.returned: deque[int] = deque()
+        self.running: dict[Future[Batch], list[int]] = {}
+        self.size = 1
+
+    def run(self, executor: Executor | None, show: Callable[[], None]) -> None:
+        with ExitStack() as stack:
+            pool = executor or stack.enter_context(ThreadPoolExecutor(self.workers))
+            stack.callback(self.stop)
+            while True:
+                while len(self.running) < 2 * self.workers and (numbers := self.next_batch()):
+                    self.running[pool.submit(run_batch, self.job, numbers)] = numbers
+                if not self.running:
+                    return
+                for future in wait(self.running, 1, FIRST_COMPLETED).done:
+                    self.gather(future)
+                show()
+
+    def next_batch(self) -> list[int]:
+        left = len(self.job.design) - len(self.results)
+        size = max(1, min(self.size, left // (2 * self.workers)))
+        if self.returned:
+            return [self.returned.popleft() for _ in range(min(size, len(self.returned)))]
+        return list(islice(self.fresh, size))
+
+    def gather(self, future: Future[Batch]) -> None:
+        numbers = self.running.pop(future)
+        try:
+            lines, seconds = future.result()
+        except NegologError:
+            raise
+        except Exception as error:
+            self.results.keep()
+            problem = f"the executor failed with {error!r}. Run again to resume from these rows."
+            raise NegologError(problem, str(self.results.path)) from error
+        self.results.add(zip(numbers, lines, strict=False))
+        self.returned.extend(numbers[len(lines) :])
+        self.size = min(int(len(lines) * SLICE / max(seconds, 1e-6)), _LARGEST_BATCH)
+
+    def stop(self) -> None:
+        """End the workers, and keep the rows of batches that they were part of the way through."""
+        started = [future for future in self.running if not future.cancel()]
+        for _ in range(3):  # A task that had only just started has no worker to end at first.
+            dismiss(self.job)
+            if not wait(started, SLICE).not_done:
+                break
+        dismiss(self.job)
+        for future in started:
+            if future.done() and not future.cancelled() and future.exception() is None:
+                self.gather(future)
+
+
+def _packed(experiment: Experiment, timeout: float) -> Job:
+    import cloudpickle  # Unlike pickle, it can send a function from a script or a notebook.
+
+    try:
+        packed = cloudpickle.dumps(experiment)
+    except Exception as error:
+        raise NegologError(
+            f"the trial or its grid cannot be sent to a worker: {error}. "
+            "Build that value inside the trial, or pass workers=0."
+        ) from error
+    return Job(os.urandom(8).hex(), experiment.design, packed, timeout)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextmanager
+def _progress_bar(results: Results, wanted: bool) -> Iterator[Callable[[], None]]:
+    """A function that brings the bar up to date. Only a terminal or a notebook shows one."""
+    if not (wanted and (sys.stderr.isatty() or "ipykernel" in sys.modules)):
+        yield lambda: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TextColumn("trials, {task.fields[failed]} failed,"),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        console=Console(stderr=True),
+        refresh_per_second=4,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task("", total=len(results.design), completed=len(results), failed=0)
+        yield lambda: bar.update(task, completed=len(results), failed=results.failed)

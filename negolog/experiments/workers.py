@@ -1,0 +1,192 @@
+"""Running trials where they can do no harm.
+
+An executor never runs a trial itself. Its task, `run_batch`, hands the trial to a spawned process
+and watches. So a hang or a crash costs one row, whatever the executor, and breaks no pool.
+"""
+
+import faulthandler
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from negolog.errors import NegologError
+from negolog.experiments.design import Design, Experiment
+
+SLICE = 0.2
+"""A batch starts no trial after so many seconds, so that rows are written soon after they end."""
+_RETIREMENT = 60
+"""A worker is replaced after so many seconds, since clingo never frees a symbol."""
+_LOADING = 120
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; from negolog.experiments.workers import serve; serve()"
+)
+_READY, _END, _TIMEOUT = b"ready\n", b"end\n", b"Timeout"
+
+
+class Job(NamedTuple):
+    """An experiment, packed for other processes."""
+
+    token: str
+    design: Design
+    experiment: bytes
+    timeout: float
+
+
+class Batch(NamedTuple):
+    """The rows of the first few trials that were asked for, and how long they took."""
+
+    lines: list[bytes]
+    seconds: float
+
+
+def run_slice(experiment: Experiment, numbers: Sequence[int], timeout: float) -> Iterator[bytes]:
+    """Run trials in this process until they or the slice of time run out."""
+    start = now = time.monotonic()
+    for number in numbers:
+        line = experiment.run(number)
+        before, now = now, time.monotonic()
+        yield line if now - before <= timeout else experiment.design.failure(number, _late(timeout))
+        if now - start > SLICE:
+            return
+
+
+def _late(timeout: float) -> str:
+    return f"it ran past the timeout of {timeout:g} seconds"
+
+
+def serve() -> None:
+    """A worker's life: a pickled job and lists of trial numbers come in, and rows go out."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # What a trial prints must not pass for a row.
+    sys.stdout = sys.stderr
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=replies.close)  # Or our death would go unnoticed.
+
+    def reply(line: bytes) -> None:
+        replies.write(line)
+        replies.flush()
+
+    with suppress(EOFError, BrokenPipeError):
+        job: Job = pickle.load(requests)
+        # This watchdog is a thread in C, so it also ends a trial that is stuck outside Python.
+        faulthandler.dump_traceback_later(_LOADING, exit=True, file=replies)
+        try:
+            experiment = pickle.loads(job.experiment)
+        except Exception as error:
+            return reply(f"{error!r}\n".encode(errors="replace"))
+        reply(_READY)
+        while True:
+            faulthandler.cancel_dump_traceback_later()
+            numbers = pickle.load(requests)
+            faulthandler.dump_traceback_later(job.timeout + SLICE, exit=True, file=replies)
+            for line in run_slice(experiment, numbers, job.timeout):
+                reply(line)
+            reply(_END)
+
+
+class _Worker:
+    """The watching end of a process that runs `serve`."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.born, self.loaded, self.dismissed = job, time.monotonic(), False, False
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _START, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"PYTHONHASHSEED": "0", **os.environ},  # Sets have one order in every worker.
+            start_new_session=True,
+        )
+        assert self.process.stdin and self.process.stdout
+        self.requests, self.replies = self.process.stdin, self.process.stdout
+
+    def run(self, numbers: Sequence[int]) -> Batch:
+        if not self.loaded:
+            self.load()
+        start, lines = time.monotonic(), []
+        self.send(numbers)
+        while (line := self.replies.readline()).startswith(b"{") and line.endswith(b"}\n"):
+            lines.append(line)
+        if line != _END:
+            error = _late(self.job.timeout) if line.startswith(_TIMEOUT) else self.cause_of_death()
+            self.close()
+            if len(lines) < len(numbers) and not self.dismissed:
+                lines.append(self.job.design.failure(numbers[len(lines)], error))
+        return Batch(lines, time.monotonic() - start)
+
+    def load(self) -> None:
+        self.send(self.job)
+        if (line := self.replies.readline()) != _READY:
+            self.close()
+            cause = line.decode(errors="replace").strip() or "it stopped"
+            raise NegologError(
+                f"a worker could not load the trial: {cause}. "
+                "Whatever the trial uses must be installed where the workers run."
+            )
+        self.loaded = True
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # A death shows when the reply is read.
+            pickle.dump(message, self.requests)
+            self.requests.flush()
+
+    def cause_of_death(self) -> str:
+        status = self.process.wait()
+        return "its worker died with " + (f"signal {-status}" if status < 0 else f"status {status}")
+
+    def kill(self) -> None:
+        """End the process, and any that its trials started."""
+        with suppress(OSError):
+            if sys.platform == "win32":
+                self.process.kill()
+            elif not self.replies.closed:
+                os.killpg(self.process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        self.kill()
+        with suppress(OSError), self.process:  # Leaving the block closes the pipes and waits.
+            pass
+
+
+_lock = threading.Lock()
+_idle: list[_Worker] = []
+_busy: set[_Worker] = set()
+
+
+def run_batch(job: Job, numbers: Sequence[int]) -> Batch:
+    """Run some of these trials, from the first on, in a worker that is kept for the next batch."""
+    with _lock:
+        for old in list(_idle):
+            if time.monotonic() - old.born > _RETIREMENT or old.process.poll() is not None:
+                _idle.remove(old)
+                old.close()
+        if worker := next((idle for idle in _idle if idle.job.token == job.token), None):
+            _idle.remove(worker)
+        worker = worker or _Worker(job)
+        _busy.add(worker)
+    try:
+        return worker.run(numbers)
+    finally:
+        with _lock:
+            _busy.remove(worker)
+            if not worker.replies.closed:
+                _idle.append(worker)
+
+
+def dismiss(job: Job) -> None:
+    """End the workers that this process has for a job. Trials in progress get no row."""
+    with _lock:
+        for worker in [*_idle, *_busy]:
+            if worker.job.token == job.token:
+                worker.dismissed = True
+                worker.kill()
+                if worker in _idle:
+                    _idle.remove(worker)
+                    worker.close()
