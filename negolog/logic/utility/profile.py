@@ -1,0 +1,85 @@
+"""What offers are worth to one agent."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.logic.utility.issues import Issue, Offer, Value
+from negolog.spec import Statement
+
+
+class Bonus(NamedTuple):
+    """Utility that an offer earns if each of some integer issues lies in its range."""
+
+    worth: float
+    ranges: tuple[tuple[str, int, int], ...]
+
+    def applies(self, offer: Offer) -> bool:
+        """Whether the offer lies in this hyper-rectangle."""
+        return all(name in offer and low <= offer[name] <= high for name, low, high in self.ranges)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Issues with their weights and value functions, and the worth of no deal and of time."""
+
+    issues: tuple[Issue, ...]
+    reservation: float = 0.0
+    discount: float = 1.0
+    bonuses: tuple[Bonus, ...] = ()
+    """The nonlinear part of the utility."""
+    cap: float = float("inf")
+    """No offer is worth more than this."""
+    sources: Mapping[str, Statement] = field(default_factory=dict, compare=False, repr=False)
+    """The statement that gave its "reservation"."""
+
+    @cached_property
+    def named(self) -> dict[str, Issue]:
+        """The issues by name, in declared order."""
+        return {issue.name: issue for issue in self.issues}
+
+    @cached_property
+    def defaults(self) -> dict[str, Value]:
+        """The values of the issues that have a default."""
+        return {issue.name: issue.default for issue in self.issues if issue.default is not None}
+
+    def issue(self, name: str) -> Issue:
+        """The issue of this name. Any other name is an error that lists the issues."""
+        if name not in self.named:
+            known = excerpt(", ".join(f"`{known}`" for known in self.named), 200)
+            hint = suggestion(str(name), self.named) or f" The issues are {known}."
+            raise NegologError(f"`{excerpt(str(name))}` is not an issue.{hint}")
+        return self.named[name]
+
+    def score(self, offer: Offer) -> float:
+        """The sum of weight times V(value). An absent issue scores its default, or else nothing.
+
+        The values are not checked, since this runs for every move.
+        """
+        total = 0.0
+        for issue in self.issues:
+            if (value := offer.get(issue.name, issue.default)) is not None:
+                total += issue.weight * issue.score(value)
+        for bonus in self.bonuses:
+            if bonus.applies(offer):
+                total += bonus.worth
+        return total if total < self.cap else self.cap
+
+    def breakdown(self, offer: Offer) -> dict[str, float]:
+        """What each issue adds to the score."""
+        values = {**self.defaults, **offer}
+        return {
+            name: issue.weight * issue.score(values[name]) if name in values else 0.0
+            for name, issue in self.named.items()
+        }
+
+
+def normalised(issues: Iterable[Issue]) -> tuple[Issue, ...]:
+    """The issues with weights that sum to 1, in the same proportions."""
+    given = tuple(issues)
+    total = sum(issue.weight for issue in given)
+    if total == 0 or abs(total - 1) < 1e-12:
+        return given
+    return tuple(replace(issue, weight=issue.weight / total) for issue in given)
