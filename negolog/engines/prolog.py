@@ -1,0 +1,257 @@
+"""The one bridge to SWI-Prolog, which starts on first use. Its other half is `prolog/bridge.pl`.
+
+A goal is a predicate's name and Python values, never text, so data cannot become code.
+
+>>> Module("lists").all("append", OUT, OUT, ["a"])
+[([], ['a']), (['a'], [])]
+"""
+
+import math
+import threading
+import weakref
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+from pathlib import Path
+from time import monotonic
+from typing import Any, Self
+
+from negolog.engines.prolog_link import Link
+from negolog.engines.prolog_terms import Compound, String, Var, read, write
+from negolog.errors import LimitError, NegologError, SpecError
+from negolog.files import PathLike, read_text, resource
+from negolog.limits import DEFAULT_LIMITS, Limits
+
+__all__ = [
+    "OUT",
+    "Compound",
+    "Database",
+    "Module",
+    "PrologError",
+    "String",
+    "Var",
+    "define",
+    "library",
+]
+
+OUT = Var("")
+"""Marks an argument whose value is wanted. Each one is a variable of its own."""
+
+
+class PrologError(NegologError):
+    """Prolog code threw `term`, or called `halt`."""
+
+    term: Any = None
+
+
+class Module:
+    """A Prolog module. Each query has `limits.prolog_seconds`; None lifts the limit."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def first(
+        self, predicate: str, *arguments: Any, limits: Limits | None = DEFAULT_LIMITS
+    ) -> tuple[Any, ...] | None:
+        """The values of the `OUT` arguments in the first answer, or None if there is none."""
+        answers = self._answers("first", predicate, arguments, limits)
+        return tuple(answers[0]) if answers else None
+
+    def all(
+        self, predicate: str, *arguments: Any, limits: Limits | None = DEFAULT_LIMITS
+    ) -> list[tuple[Any, ...]]:
+        """The values of the `OUT` arguments in each answer, in Prolog's order."""
+        return list(map(tuple, self._answers("all", predicate, arguments, limits)))
+
+    def holds(
+        self, predicate: str, *arguments: Any, limits: Limits | None = DEFAULT_LIMITS
+    ) -> bool:
+        """Whether the goal succeeds."""
+        return bool(self._answers("first", predicate, arguments, limits))
+
+    def _answers(
+        self, how_many: str, predicate: str, arguments: tuple[Any, ...], limits: Limits | None
+    ) -> list[list[Any]]:
+        texts = [f"O{n}" if term is OUT else write(term) for n, term in enumerate(arguments)]
+        wanted = ",".join([text for text in texts if text[0] == "O"])
+        goal = write(predicate) + (f"({','.join(texts)})" if texts else "")
+        return _ask(f"{how_many}([{wanted}],:({write(self.name)},{goal}))", limits)
+
+
+_BRIDGE = Module("bridge")
+
+
+@cache
+def library(name: str) -> Module:
+    """The module in `prolog/NAME.pl`, which is loaded once."""
+    (answer,) = _BRIDGE.all("load_library", str(resource("prolog", f"{name}.pl")), OUT, OUT)
+    module, problems = answer
+    _refuse(problems)
+    return Module(module)
+
+
+class Database(Module):
+    """A module of its own for one agent's clauses, which sees nothing but Prolog's built-ins.
+
+    It is freed by `close`, at the end of a `with` block, or once Python has dropped it.
+    `dynamic` gives the name and arity of predicates that may have no clauses.
+    """
+
+    def __init__(
+        self, clauses: Iterable[Any] = (), dynamic: Iterable[tuple[str, int]] = ()
+    ) -> None:
+        super().__init__(f"negolog_{next(_serial_numbers)}")
+        _BRIDGE.holds("open_database", self.name, list(dynamic))
+        self._drop = weakref.finalize(self, _dropped.append, self.name)
+        self.add(clauses)
+
+    def add(self, clauses: Iterable[Any]) -> None:
+        """Assert clauses after those that are there. Tabled answers are forgotten."""
+        _BRIDGE.holds("add_clauses", self.name, list(clauses))
+
+    def remove(self, heads: Iterable[Any]) -> None:
+        """Retract every clause whose head unifies with one of these."""
+        _BRIDGE.holds("remove_clauses", self.name, list(heads))
+
+    def consult(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
+        """Load a user's file, which is code. Its first error is raised, with its line."""
+        text, source = String(read_text(path, limits)), str(Path(path).absolute())
+        ((problems,),) = _BRIDGE.all("load_text", self.name, source, text, OUT, limits=limits)
+        _refuse([(str(path) if file == source else file, *rest) for file, *rest in problems])
+
+    def close(self) -> None:
+        """Free the module and all tables."""
+        self._drop()
+        _BRIDGE.holds("true")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _refuse(problems: list[Any]) -> None:
+    for file, line, message in problems:
+        raise SpecError(message, file, line or None)
+
+
+def define(name: str, function: Callable[..., Any]) -> None:
+    """Let Prolog call a function as `python(name(Arguments...), Result)`.
+
+    None fails, an iterator gives one result on each backtrack, and any other value is the result.
+    An exception is thrown in Prolog and, unless caught there, raised again from the query.
+    """
+    _functions[name] = function
+
+
+@dataclass(slots=True)
+class _Query:
+    """A query that is running. Once `stop` is set, it is the result, whatever Prolog does."""
+
+    limits: Limits | None
+    deadline: float
+    stop: BaseException | None = None
+    raised: Exception | None = None
+
+
+_lock = threading.RLock()
+_running: list[_Query] = []
+_dropped: list[str] = []
+_functions: dict[str, Callable[..., Any]] = {}
+_iterators: dict[int, Iterator[Any]] = {}
+_serial_numbers = count(1)
+
+
+@cache
+def _link() -> Link:
+    pulse = _pulse()
+    next(pulse)
+    return Link(_respond, pulse)
+
+
+def _ask(request: str, limits: Limits | None) -> list[list[Any]]:
+    with _lock:
+        link = _link()
+        query = _Query(limits, monotonic() + (limits.prolog_seconds if limits else math.inf))
+        _running.append(query)
+        try:
+            while _dropped:
+                link.exchange(f"first([],close_database({_dropped.pop()}))")
+            reply = link.exchange(request)
+        finally:
+            _running.pop()
+    if query.stop:
+        raise query.stop
+    result = read(reply) if reply else Compound("thrown", "abort", "the Prolog code aborted.")
+    if isinstance(result, list):
+        return result
+    term, message = result.args
+    match term:
+        case Compound("error", (Compound("python_error", (key, _)), _)) if key == id(query.raised):
+            assert query.raised
+            raise query.raised
+        case Compound("error", (Compound("resource_error", _), _)):
+            raise LimitError("Prolog ran out of memory. Look for a recursion that never ends.")
+    error = PrologError(message)
+    error.term = term
+    raise error
+
+
+def _pulse() -> Generator[bool, None, None]:
+    """Whether the running query may go on, each time that Prolog asks.
+
+    This is a generator so that Python resumes inside the `try`, where a pending Ctrl-C is caught.
+    """
+    while True:
+        try:
+            while True:
+                yield not _running or _may_go_on(_running[-1])
+        except GeneratorExit:
+            return
+        except BaseException as interruption:
+            _running[-1].stop = interruption
+
+
+def _may_go_on(query: _Query) -> bool:
+    if query.limits and not query.stop and monotonic() > query.deadline:
+        query.stop = LimitError(
+            f"Prolog gave no answer in {query.limits.prolog_seconds:g} seconds. "
+            + query.limits.way_out("prolog_seconds")
+        )
+    return not query.stop
+
+
+def _respond(request: str) -> str:
+    """Serve `python/2`. Nothing may be raised here, since ctypes would swallow it."""
+    query = _running[-1]
+    try:
+        return write(_reply(read(request), query))
+    except Exception as error:
+        query.raised = error
+        known = isinstance(error, NegologError)
+        message = str(error) if known else f"{type(error).__name__}: {error}"
+        return write(Compound("raised", id(error), message.encode(errors="replace").decode()))
+    except BaseException as interruption:
+        query.stop = interruption
+        return "stopped"
+
+
+def _reply(request: Compound, query: _Query) -> Any:
+    match request.name, request.args:
+        case "call", (name, arguments):
+            result = _functions[name](*arguments)
+            if isinstance(result, Iterator):
+                key = next(_serial_numbers)
+                _iterators[key] = result
+                return Compound("iterator", key)
+        case "next", (key,):
+            result = next(_iterators[key], None)
+        case "close", (key,):
+            del _iterators[key]
+            result = None
+        case _:
+            query.stop = PrologError("the Prolog code called `halt`. Let it succeed or fail.")
+            return "stopped"
+    return "none" if result is None else Compound("value", result)
