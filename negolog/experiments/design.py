@@ -156,7 +156,7 @@ def _name(trial: Any) -> str:
 def _described(error: BaseException) -> str:
     *_, last = frames = traceback.extract_tb(error.__traceback__)
     inside = len(frames) > 1 and not isinstance(error, NegologError)
-    return f"{type(error).__name__}: {error}" + f" ({last.filename}:{last.lineno})" * inside
+    return f"{type(error).__name__}: {error}" + f" (in {last.name}, line {last.lineno})" * inside
 
 
 def _plain(value: Any) -> Json:

@@ -1,0 +1,241 @@
+import csv
+import ctypes
+import json
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from negolog import NegologError, SpecError, run_trials
+
+
+def draw(seed, size=1, offset=0):
+    return {"value": size * Random(seed).random() + offset}
+
+
+def misbehave(seed, way):
+    if way == "hangs in C":
+        ctypes.PyDLL(None).sleep(60)  # It keeps the interpreter's lock.
+    elif way == "raises":
+        raise KeyError("price")
+    elif way == "exits":
+        sys.exit(0)
+    elif way == "dies":
+        os.kill(os.getpid(), signal.SIGKILL)
+    elif way == "prints":
+        os.write(1, b'{"a": "row"}\n')
+    return {"done": True}
+
+
+def counted(seed, log):
+    with Path(log).open("a") as file:
+        file.write(".")
+    return draw(seed)
+
+
+@pytest.fixture(scope="module", params=["default", "threads", "processes", "dask"])
+def executor(request):
+    if request.param == "dask":
+        distributed = pytest.importorskip("distributed")
+        with (
+            distributed.LocalCluster(
+                n_workers=2,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            ) as cluster,
+            distributed.Client(cluster) as client,
+        ):
+            yield client.get_executor()
+    elif request.param == "default":
+        yield None
+    elif request.param == "threads":
+        with ThreadPoolExecutor(2) as pool:
+            yield pool
+    else:
+        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+            yield pool
+
+
+def test_every_executor_gives_the_serial_rows_and_survives_bad_trials(executor):
+    run = partial(run_trials, draw, {"size": [1, 10, 100]}, repeats=200, seed=7)
+    assert list(run(executor=executor)) == list(run(workers=0))
+
+    ways = ["works", "hangs in C", "raises", "exits", "dies", "prints"]
+    results = run_trials(misbehave, {"way": ways}, timeout=1, executor=executor)
+    errors = {row["way"]: row["error"] for row in results}
+    assert errors["works"] is errors["prints"] is None
+    assert errors["hangs in C"] == "it ran past the timeout of 1 seconds"
+    assert errors["raises"].startswith("KeyError: 'price' (in misbehave, line")
+    assert errors["exits"].startswith("SystemExit")
+    assert errors["dies"] == "its worker died with signal 9"
+    assert (len(results), results.failed) == (6, 4)
+
+
+def test_a_crash_inside_a_batch_costs_that_trial_alone():
+    def trial(seed, n):
+        return os._exit(1) if n in (150, 151, 299) else {"double": 2 * n}
+
+    results = run_trials(trial, {"n": range(300)}, workers=1)
+    assert [row["n"] for row in results.failures()] == [150, 151, 299]
+    assert [row.get("double") for row in results][148:153] == [296, 298, None, None, 304]
+
+
+def test_rows_follow_the_grid_and_each_has_the_seed_that_its_trial_got():
+    rows = list(run_trials(draw, {"size": {"big": 9}, "offset": [0, 5]}, repeats=2, workers=0))
+    assert [(row["size"], row["offset"], row["repeat"]) for row in rows] == [
+        ("big", offset, repeat) for offset in (0, 5) for repeat in (0, 1)
+    ]
+    assert all(row["value"] == 9 * Random(row["seed"]).random() + row["offset"] for row in rows)
+    other = run_trials(draw, {"size": {"big": 9}, "offset": [0, 5]}, repeats=2, seed=1, workers=0)
+    assert len({row["seed"] for row in [*rows, *other]}) == 8
+
+
+def test_rows_load_in_pandas_from_the_results_the_file_and_csv(tmp_path):
+    pandas = pytest.importorskip("pandas")
+    results = run_trials(draw, {"size": [1, 2]}, repeats=3, workers=0, output=tmp_path / "a.jsonl")
+    results.save_csv(tmp_path / "a.csv")
+    for frame in (
+        pandas.DataFrame(results),
+        pandas.read_json(tmp_path / "a.jsonl", lines=True),
+        pandas.read_csv(tmp_path / "a.csv"),
+    ):
+        assert list(frame) == ["experiment", "size", "repeat", "seed", "value", "error"]
+        assert list(frame.value) == pytest.approx([row["value"] for row in results])
+
+
+def test_csv_keeps_formulas_as_text_and_numbers_as_numbers(tmp_path):
+    names = ["=1+1", "@a", "-student", " +x", 'a,"b"\nc']
+    results = run_trials(lambda seed, name: {"=gain": -2}, {"name": names}, workers=0)
+    results.save_csv(tmp_path / "rows.csv")
+    with (tmp_path / "rows.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["name"] for row in rows] == ["'=1+1", "'@a", "'-student", "' +x", 'a,"b"\nc']
+    assert rows[0]["'=gain"] == "-2"
+
+
+@pytest.mark.parametrize("lost", [0, 1, 20, 100])
+def test_a_run_resumes_after_a_torn_write_and_can_grow(tmp_path, lost):
+    output, log = tmp_path / "rows.jsonl", tmp_path / "log"
+    run = partial(run_trials, partial(counted, log=log), workers=0)
+    run(repeats=4, output=output)
+    output.write_bytes(output.read_bytes()[: -lost or None])
+    resumed = list(run(repeats=6, output=output))
+    assert len(log.read_text()) == 6 + (lost > 0)
+    assert resumed == list(run(repeats=6))
+    assert list(map(json.loads, output.read_text().splitlines())) == resumed
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"seed": 1}, {"grid": {"size": [2]}}, {"grid": {}}, {"trial": partial(draw, offset=2)}],
+)
+def test_rows_of_another_experiment_are_neither_mixed_in_nor_lost(tmp_path, change):
+    output = tmp_path / "rows.jsonl"
+    run = partial(
+        run_trials, trial=partial(draw, offset=1), grid={"size": [1]}, output=output, workers=0
+    )
+    run()
+    before = output.read_bytes()
+    with pytest.raises(SpecError, match=r"rows.jsonl:1: this row comes from another"):
+        run(**change)
+    assert output.read_bytes() == before
+
+
+@pytest.mark.parametrize("content", [b"my notes", b"[1]\n", b"\xff\xfe{\0", b"[" * 10**5])
+def test_a_file_of_something_else_is_left_alone(tmp_path, content):
+    (output := tmp_path / "notes").write_bytes(content)
+    with pytest.raises(SpecError, match="not a row"):
+        run_trials(draw, output=output, workers=0)
+    assert output.read_bytes() == content
+
+
+def test_two_runs_cannot_share_a_file(tmp_path):
+    run = partial(run_trials, output=tmp_path / "rows.jsonl", workers=0)
+    (row,) = run(lambda seed: {"rows": len(run(draw))})
+    assert "another run is writing" in row["error"]
+
+
+def test_ctrl_c_keeps_the_finished_rows_and_leaves_no_worker(tmp_path):
+    script = """
+import os, time
+from negolog import run_trials
+def trial(seed, n):
+    if n == 40:
+        open("part", "w").write(str(os.getpid())); os.rename("part", "stuck"); time.sleep(60)
+    return {"square": n * n}
+run_trials(trial, {"n": range(41)}, workers=1)
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script],
+        cwd=tmp_path,
+        env={**os.environ, "TMPDIR": str(tmp_path)},
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        while not (tmp_path / "stuck").exists() and child.poll() is None:
+            time.sleep(0.05)
+        child.send_signal(signal.SIGINT)
+        message = child.communicate(timeout=30)[1]
+    (kept,) = tmp_path.glob("*.jsonl")
+    assert f"40 finished rows are kept in {kept}" in message
+    squares = [json.loads(line)["square"] for line in kept.read_text().splitlines()]
+    assert sorted(squares) == [n * n for n in range(40)]
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "stuck").read_text()), 0)
+
+
+def test_a_temporary_file_goes_with_its_results():
+    path = run_trials(draw, workers=0).path
+    assert not path.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        ({"repeats": 0}, "no trials"),
+        ({"grid": {"size": []}}, "no trials"),
+        ({"repeats": 10**12}, "Split the grid"),
+        ({"grid": {"size": "big"}}, "must be a list"),
+        ({"grid": {"size": [1, 1]}}, "twice"),
+        ({"grid": {"size": [(1, 2)]}}, "dict from labels"),
+        ({"grid": {"seed": [1]}}, "cannot be named"),
+        ({"grid": {"size": {"lock": threading.Lock()}}}, "cannot be sent"),
+        ({"workers": -1}, "workers"),
+        ({"timeout": float("nan")}, "timeout"),
+        ({"executor": object()}, "get_executor"),
+        ({"output": "rows.csv"}, "JSON Lines"),
+        ({"output": "no/such/folder/rows.jsonl"}, "cannot keep rows"),
+    ],
+)
+def test_bad_requests_are_refused(arguments, problem):
+    with pytest.raises(NegologError, match=problem):
+        run_trials(draw, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("result", "problem"),
+    [(3, "must return a dict"), ({"seed": -1}, "is taken"), ({"x": object()}, "no JSON form")],
+)
+def test_a_result_that_is_no_row_is_a_failure(result, problem):
+    assert problem in str(run_trials(lambda seed: result, workers=0))
+
+
+def test_a_trial_that_workers_cannot_load_stops_the_run():
+    class Unloadable:
+        def __reduce__(self):
+            return __import__, ("a_module_that_workers_lack",)
+
+    with pytest.raises(NegologError, match=r"could not load.*a_module_that_workers_lack"):
+        run_trials(draw, {"size": {"odd": Unloadable()}})
