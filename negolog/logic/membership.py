@@ -1,0 +1,104 @@
+"""How an agent behaves in a group: when it opposes, how it takes a warning, what binds it."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from negolog.errors import excerpt, suggestion
+from negolog.limits import Limits
+from negolog.spec import Spec, Statement
+
+
+class Standing(NamedTuple):
+    """How one pair's negotiation is going, as one of the two sees it."""
+
+    round: int
+    lead: float
+    """How much more of its own utility the agent has conceded than it has gained."""
+    idle: int
+    """For how many turns in a row the partner has offered nothing better."""
+
+
+@dataclass(frozen=True)
+class Membership:
+    """An agent's `group` and `commitments` sections. It opposes when any of its grounds holds."""
+
+    behind: float | None = None
+    """Oppose a partner whose concessions are behind the agent's own by more than this."""
+    stalled: float | None = None
+    """Oppose a partner that has offered nothing better for so many turns."""
+    streak: float | None = None
+    """Oppose for so many rounds whatever the partner does, pause for one, and start again."""
+    answer: str = "concede"
+    """What it does in the turn of a warning: "concede", "ignore" or "quit"."""
+    concession: float = 0.5
+    """The share of the gap to its limit that it then concedes."""
+    commitments: tuple[Statement, ...] = ()
+
+    def opposes(self, standing: Standing) -> bool:
+        """Whether the agent would rather complain than make its next offer."""
+        return (
+            (self.behind is not None and standing.lead > self.behind + 1e-9)
+            or (self.stalled is not None and standing.idle >= self.stalled)
+            or (self.streak is not None and standing.round % (self.streak + 1) != 0)
+        )
+
+
+BEHIND_BY_DEFAULT = 0.1
+
+_FORMS = {
+    "oppose behind": "SHARE",
+    "oppose stalled": "TURNS",
+    "oppose streak": "TURNS",
+    "oppose never": "",
+    "warned concede": "SHARE",
+    "warned ignore": "",
+    "warned quit": "",
+}
+
+
+def read_membership(spec: Spec, limits: Limits) -> Membership:
+    """Grounds for opposing add up until `oppose never`; the last `warned` statement holds."""
+    for partner, sections in spec.partners.items():
+        if misplaced := sections.get("commitments"):
+            raise misplaced[0].error(
+                f"commitments hold across all partners. Drop `for {partner}` from the header, "
+                f"and name the partner in the rule: deal({partner}, Issue, Value)."
+            )
+    membership = Membership(commitments=spec.section("commitments"))
+    statements = [_read(statement) for statement in spec.section("group")]
+    if not any(form.startswith("oppose") for form, _ in statements):
+        membership = replace(membership, behind=BEHIND_BY_DEFAULT)
+    for form, number in statements:
+        match form.split():
+            case ["oppose", "behind"]:
+                membership = replace(membership, behind=number)
+            case ["oppose", "stalled"]:
+                membership = replace(membership, stalled=number)
+            case ["oppose", "streak"]:
+                membership = replace(membership, streak=number)
+            case ["oppose", "never"]:
+                membership = replace(membership, behind=None, stalled=None, streak=None)
+            case [_, answer]:
+                membership = replace(membership, answer=answer, concession=number)
+    return membership
+
+
+def _read(statement: Statement) -> tuple[str, float]:
+    """A statement's two words, and its number, which is 0 if it takes none."""
+    words = statement.content.lower().split()
+    form, number = " ".join(words[:2]), " ".join(words[2:])
+    if form not in _FORMS:
+        forms = ", ".join(f"`{' '.join(pair).strip()}.`" for pair in _FORMS.items())
+        raise statement.error(
+            f"`{excerpt(statement.content)}` is not a statement of `group`."
+            f"{suggestion(form, _FORMS)} The statements are {forms}"
+        )
+    value = float(number) if re.fullmatch(r"\d+(\.\d+)?", number) else -1.0
+    if _FORMS[form] == "SHARE" and not 0 <= value <= 1:
+        raise statement.error(f"`{form}` takes a share from 0 to 1, as in `{form} 0.25.`")
+    if _FORMS[form] == "TURNS" and not (value >= 1 and value.is_integer()):
+        raise statement.error(f"`{form}` takes a whole number of turns, as in `{form} 3.`")
+    if not _FORMS[form] and number:
+        raise statement.error(f"`{form}` takes nothing more. End it with a dot.")
+    return form, max(value, 0)

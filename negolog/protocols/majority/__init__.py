@@ -1,0 +1,7 @@
+"""Many parties, with majority rule: Zhang et al., *A Model for Multi-party Negotiations*."""
+
+from negolog.protocols.majority.chair import Chair, opposing_rate
+from negolog.protocols.majority.outcome import Agreement, MajorityOutcome, Warned
+from negolog.protocols.majority.rules import MajorityRules
+
+__all__ = ["Agreement", "Chair", "MajorityOutcome", "MajorityRules", "Warned", "opposing_rate"]
