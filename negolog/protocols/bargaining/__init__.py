@@ -1,0 +1,57 @@
+"""Bargaining over many issues, after Lopes, Mamede, Novais and Coelho."""
+
+from typing import Any
+
+from negolog.logic.tactics import STRATEGY_NAMES
+from negolog.protocols.bargaining.bargaining import bargain, by_party, check_issues
+from negolog.protocols.bargaining.player import Bargainer
+from negolog.protocols.bargaining.preparation import Preparation, prepare
+from negolog.protocols.bargaining.rules import BargainingOutcome, BargainingRules
+from negolog.protocols.bargaining.situation import Reply, Situation, Strategy
+from negolog.protocols.bargaining.strategies import Concession, own_strategy, strategy_named
+from negolog.protocols.bargaining.tactics import (
+    ByIssue,
+    ByPriority,
+    Step,
+    constant,
+    optimistic,
+    pessimistic,
+    realistic,
+    total_dependent,
+)
+
+__all__ = [
+    "STRATEGY_NAMES",
+    "Bargainer",
+    "BargainingOutcome",
+    "BargainingRules",
+    "ByIssue",
+    "ByPriority",
+    "Concession",
+    "Preparation",
+    "Reply",
+    "Situation",
+    "Step",
+    "Strategy",
+    "bargain",
+    "by_party",
+    "check_issues",
+    "constant",
+    "optimistic",
+    "own_strategy",
+    "pareto_frontier",
+    "pessimistic",
+    "prepare",
+    "realistic",
+    "strategy_named",
+    "total_dependent",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Analysis is imported on use, since a bargain needs none of it."""
+    if name != "pareto_frontier":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from negolog.protocols.bargaining.analysis import pareto_frontier
+
+    return pareto_frontier

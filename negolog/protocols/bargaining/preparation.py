@@ -1,0 +1,125 @@
+"""What an agent works out before it bargains: Lopes et al., section 4.1."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from negolog.agent import Agent, by_name
+from negolog.errors import NegologError
+from negolog.logic.utility import TOLERANCE, Issue, Offer, Terms, Value
+
+if TYPE_CHECKING:
+    from negolog.logic.plans import Planning, ProposalSets
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """An agent with its agenda and its proposals. It can play in any number of bargains."""
+
+    agent: Agent
+    terms: Terms
+    """Its terms, cut down to the issues on the agenda."""
+    planning: Planning | None = None
+    """None if it has no aims. Then every offer is a proposal, and all its issues the agenda."""
+
+    @cached_property
+    def proposals(self) -> ProposalSets | None:
+        """The proposals that its plans give, if it has plans."""
+        return self.planning and self.planning.proposals(self.terms)
+
+    def missing(self, offer: Offer) -> list[str]:
+        """The issues that an offer leaves out, though it may not."""
+        return [
+            name
+            for name, issue in self.terms.issues.items()
+            if name not in offer
+            and issue.default is None
+            and not (self.proposals and self.proposals.optional(name))
+        ]
+
+    @property
+    def can_restructure(self) -> bool:
+        """Whether a batch of templates or beliefs is left to add."""
+        return self.planning is not None and self.planning.following is not None
+
+    def restructured(self) -> Preparation:
+        """After a deadlock: with its next batch, if any, and with its aspirations lowered."""
+        planning = self.planning and (self.planning.following or self.planning)
+        known = {**self.agent.terms.issues}
+        for name, issue in self.terms.issues.items():
+            known[name] = replace(_relaxed(issue), weight=known[name].weight)
+        return _prepared(self.agent, self.terms.with_issues(known.values()), planning)
+
+    def scaled(self, name: str, factor: float) -> Preparation:
+        """As if it took one real issue's values to be `factor` times what its spec says.
+
+        The limit, the aspiration and the facts of its plans change; no plan is expanded again.
+        """
+        issue = self.terms.profile.issue(name)
+        if issue.kind != "real" or not factor > 0:
+            raise NegologError("only a real issue can be scaled, and only by a factor above 0.")
+        limit, aspiration = (
+            None if value is None else issue.checked(value * factor)
+            for value in (issue.limit, issue.aspiration)
+        )
+        issues = {**self.terms.issues, name: replace(issue, limit=limit, aspiration=aspiration)}
+        planning = self.planning and self.planning.scaled(name, factor)
+        return Preparation(self.agent, self.terms.with_issues(issues.values()), planning)
+
+
+def prepare(agent: Agent) -> Preparation:
+    """Set an agent's agenda from its plans. A fact that fits none of its issues is an error."""
+    if not agent.spec.section("aims"):
+        return Preparation(agent, agent.terms)
+    agent.planning.check_facts(agent.terms)
+    return _prepared(agent, agent.terms, agent.planning)
+
+
+def _prepared(agent: Agent, terms: Terms, planning: Planning | None) -> Preparation:
+    if planning is not None:
+        agenda = planning.problem.agenda
+        terms = terms.with_issues(i for name, i in terms.issues.items() if name in agenda)
+    return Preparation(agent, terms, planning)
+
+
+def seated(parties: Iterable[Agent | Preparation]) -> dict[str, Agent | Preparation]:
+    """The parties by name. Where there are two, each agent is as it deals with the other."""
+    given = list(parties) if isinstance(parties, Iterable) else [parties]
+    names = list(by_name(p.agent if isinstance(p, Preparation) else p for p in given))
+    if len(given) == 2:
+        facing = zip(given, reversed(names), strict=True)
+        given = [p.towards(other) if isinstance(p, Agent) else p for p, other in facing]
+    return dict(zip(names, given, strict=True))
+
+
+def fallback(issue: Issue) -> Value:
+    """The worst value that will do."""
+    return issue.worst if issue.limit is None else issue.limit
+
+
+def conceded(issue: Issue, start: Value, share: float) -> Value:
+    """The value a share of the way from `start` to the limit, or else the next better one.
+
+    >>> conceded(Issue("price", "real", ((0, 0), (1000, 1)), limit=250), 775, 0.08)
+    733.0
+    """
+    end = fallback(issue)
+    if issue.kind == "qualitative":
+        least = issue.score(start) + share * (issue.score(end) - issue.score(start)) - TOLERANCE
+        return min((v for v in (start, *issue.table) if issue.score(v) >= least), key=issue.score)
+    if issue.kind == "integer":
+        steps = math.floor(share * abs(end - start) + TOLERANCE)
+        return start + (steps if end > start else -steps)
+    tidy = float(f"{start + share * (end - start):.14g}")
+    return min(max(tidy, min(start, end)), max(start, end))
+
+
+def _relaxed(issue: Issue) -> Issue:
+    if issue.aspiration is None:
+        return issue
+    share = issue.flexibility / (issue.flexibility + 1)
+    return replace(issue, aspiration=conceded(issue, issue.aspiration, share))

@@ -1,0 +1,194 @@
+"""The bilateral and multilateral protocols of Lopes et al., section 4.2.
+
+Whoever has the floor proposes, and every other party answers. Between two, an answer may be a
+counter-proposal. A deadlock ends the dialogue unless a party restructures its problem.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+from negolog.dialogue import Move, Outcome, Rules
+from negolog.errors import NegologError, excerpt
+from negolog.jsonable import Json
+
+Offer = dict[str, Any]
+
+WITH_OFFER = ("propose", "accept", "reject", "agree")
+WITHOUT_CONTENT = ("acknowledge", "quit", "restructure")
+
+
+@dataclass(frozen=True)
+class BargainingOutcome(Outcome):
+    """The deal, if there is one, and how many proposals were made in all."""
+
+    topic: ClassVar[str] = "bargaining"
+
+    deal: Offer | None = None
+    proposals: int = 0
+
+
+class Floor(NamedTuple):
+    """What a party whose turn it is may do."""
+
+    acts: tuple[str, ...]
+    offer: Offer | None
+    """The offer that awaits its answer, or that all have accepted."""
+    others: tuple[str, ...]
+    time: float
+    """The share of the allowed proposals that has been used."""
+    turns_left: int
+    """How many more proposals it makes if all take turns."""
+
+
+@dataclass
+class State:
+    """Where a bargain stands."""
+
+    names: tuple[str, ...]
+    holder: str
+    """Who made the offer on the table or, if there is none, who may make one."""
+    offer: Offer | None = None
+    waiting: list[str] = field(default_factory=list)
+    unanimous: bool = True
+    tries: int = 0
+    """The holder's proposals since it got the floor."""
+    passes: int = 0
+    used: int = 0
+    """Proposals since the start or the latest restructuring."""
+    proposals: int = 0
+    deadlock: str = ""
+    ended: BargainingOutcome | None = None
+
+    def others(self, name: str) -> tuple[str, ...]:
+        """Everyone else, in list order."""
+        return tuple(other for other in self.names if other != name)
+
+
+class BargainingRules(Rules[State]):
+    """`rounds` proposals for each party; among three or more, `tries` in a row at most."""
+
+    protocol = "bargaining"
+
+    def __init__(self, rounds: int = 100, tries: int = 1) -> None:
+        for name, value in (("rounds", rounds), ("tries", tries)):
+            if type(value) is not int or value < 1:
+                raise NegologError(f"{name} must be a whole number, at least 1, not {value!r}.")
+        self.rounds, self.tries = rounds, tries
+
+    def settings(self) -> dict[str, Json]:
+        return {"rounds": self.rounds, "tries": self.tries}
+
+    def start(self, names: Sequence[str]) -> State:
+        if len(names) < 2:
+            raise NegologError("bargaining takes at least 2 parties.")
+        return State(tuple(names), names[0])
+
+    def speakers(self, state: State) -> Sequence[str]:
+        return state.names if state.deadlock else state.waiting[:1] or (state.holder,)
+
+    def acts(self, state: State) -> tuple[str, ...]:
+        """What the speaker may do."""
+        bilateral = len(state.names) == 2
+        if state.deadlock:
+            return ("restructure",)
+        if state.waiting:
+            counter = ("propose",) if bilateral and self._left(state) else ()
+            return (*counter, "accept", "reject", "critique", "quit")
+        if state.offer is not None:
+            return ("agree",)
+        again = ("propose",) if bilateral or state.tries < self.tries else ()
+        return (*again, "acknowledge", "quit")
+
+    def public(self, state: State, name: str) -> Floor:
+        left = self._left(state)
+        time, turns = state.used / (state.used + left), -(-left // len(state.names))
+        return Floor(self.acts(state), state.offer, state.others(name), time, turns)
+
+    def objection(self, state: State, move: Move) -> str | None:
+        if move.sender not in (speakers := self.speakers(state)):
+            return f"it is {speakers[0]}'s turn."
+        if move.thread != "main" or sorted(move.recipients) != sorted(state.others(move.sender)):
+            return "every move goes to all the other parties, on the main thread."
+        if move.act not in (acts := self.acts(state)):
+            return f"`{excerpt(move.act)}` is not possible now, only {', '.join(acts)}."
+        if move.act in ("accept", "reject", "agree") and move.content != state.offer:
+            return f"`{move.act}` must name the offer on the table."
+        return _malformed(move.act, move.content)
+
+    def after(self, state: State, move: Move) -> State:
+        match move.act:
+            case "propose":
+                state.tries = state.tries + 1 if move.sender == state.holder else 1
+                state.holder, state.offer = move.sender, move.content
+                state.waiting, state.unanimous = list(state.others(move.sender)), True
+                state.passes, state.used, state.proposals = 0, state.used + 1, state.proposals + 1
+            case "accept" if len(state.names) > 2:
+                del state.waiting[0]
+            case "accept" | "agree":
+                state.ended = BargainingOutcome("agreed", "", dict(move.content), state.proposals)
+            case "reject" | "critique":
+                del state.waiting[0]
+                state.unanimous = False
+            case "acknowledge":
+                state.passes += state.tries == 0
+                following = (state.names.index(state.holder) + 1) % len(state.names)
+                state.holder, state.tries = state.names[following], 0
+                if state.passes == len(state.names):
+                    state.deadlock = "deadlock, as everyone passed"
+            case "quit":
+                detail = f"{move.sender} broke off"
+                state.ended = BargainingOutcome("no deal", detail, None, state.proposals)
+            case "restructure":
+                return State(state.names, state.names[0], proposals=state.proposals)
+        if not state.waiting and not state.unanimous:
+            state.offer = None
+            if not self._left(state):
+                state.deadlock = "deadlock, as the rounds ran out"
+        return state
+
+    def outcome(self, state: State) -> Outcome | None:
+        return state.ended
+
+    def at_rest(self, state: State) -> Outcome | None:
+        if not state.deadlock:
+            return None
+        return BargainingOutcome("no deal", state.deadlock, None, state.proposals)
+
+    def decode(self, act: str, content: Json) -> Any:
+        if problem := _malformed(act, content):
+            raise NegologError(problem)
+        return content
+
+    def _left(self, state: State) -> int:
+        return self.rounds * len(state.names) - state.used
+
+
+def decode_offer(content: Json) -> Offer:
+    """An offer from a transcript."""
+    if problem := _malformed("propose", content):
+        raise NegologError(problem)
+    return dict(content)
+
+
+def _malformed(act: str, content: object) -> str | None:
+    if act in WITH_OFFER:
+        sound = isinstance(content, dict) and all(map(_is_fact, content.items()))
+        return None if sound else "an offer maps each issue's name to a finite number or a string."
+    if act == "critique":
+        sound = isinstance(content, dict) and all(
+            isinstance(issue, str) and type(rank) is int and rank > 0
+            for issue, rank in content.items()
+        )
+        return None if sound else "a critique maps each issue's name to its rank, from 1 up."
+    if act in WITHOUT_CONTENT:
+        return None if content is None else f"`{act}` has no content."
+    return f"`{excerpt(act)}` is no act of bargaining."
+
+
+def _is_fact(fact: tuple[object, object]) -> bool:
+    issue, value = fact
+    if isinstance(value, float):
+        return isinstance(issue, str) and math.isfinite(value)
+    return isinstance(issue, str) and isinstance(value, str | int) and not isinstance(value, bool)

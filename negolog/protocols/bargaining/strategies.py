@@ -1,0 +1,153 @@
+"""The strategies of Lopes et al., section 4.4, each composed of an opening and a tactic."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from negolog.agent import Agent
+from negolog.errors import NegologError, StrategyError
+from negolog.logic.tactics import CONCESSION_STRATEGIES, Pace, strategy_name
+from negolog.logic.utility import TOLERANCE, Offer, Value
+from negolog.protocols.bargaining.preparation import conceded
+from negolog.protocols.bargaining.situation import Reply, Situation, Strategy
+from negolog.protocols.bargaining.tactics import (
+    ByIssue,
+    ByPriority,
+    Opening,
+    Step,
+    Tactic,
+    constant,
+    optimistic,
+    pessimistic,
+    realistic,
+    total_dependent,
+)
+
+_MODERATE = constant("moderate")
+
+
+class _Position(NamedTuple):
+    """Where an agent stands. It is finer than its offer, which must be whole and legal."""
+
+    opening: Offer
+    shares: dict[str, float]
+    """How much of the way from the opening to the limit each issue has gone."""
+
+
+@dataclass(frozen=True)
+class Concession:
+    """Open by one tactic, concede by another, and accept what is as good as the next proposal.
+
+    With `compensate`, every other proposal from the third adds a flexible fact in place of a
+    concession.
+    """
+
+    opening: Opening = realistic
+    tactic: Tactic = _MODERATE
+    compensate: bool = False
+
+    def __call__(self, situation: Situation) -> Reply:
+        terms, offer = situation.terms, situation.offer
+        if (proposal := self.proposal(situation)) is None:
+            return "quit"
+        if offer is not None and situation.allows(offer):
+            enough = terms.score(proposal) - terms.tactics.threshold - TOLERANCE
+            if terms.score(offer) >= enough:
+                return "accept"
+        if "propose" in situation.acts:
+            return proposal
+        return "critique" if "critique" in situation.acts and situation.turns_left else "reject"
+
+    def proposal(self, situation: Situation) -> Offer | None:
+        """What it would propose next. Only an offer that is then made counts as conceded."""
+        terms, made = situation.terms, situation.made
+        positions: dict[int, _Position] = situation.memory.setdefault("positions", {})
+        if terms.profile.bonuses:
+            raise NegologError(
+                f"{situation.name}'s utility is nonlinear, so it cannot concede issue by issue. "
+                "Use the strategy `adaptive`."
+            )
+        if (before := positions.get(len(made) - 1)) is None:
+            wanted = self.opening(situation)
+            if (opening := None if wanted is None else situation.nearest(wanted)) is not None:
+                positions[len(made)] = _Position(opening, dict.fromkeys(opening, 0.0))
+            return opening
+        start, shares = positions[len(made)] = self._after(before, situation)
+        wanted = {name: conceded(terms.issues[name], start[name], x) for name, x in shares.items()}
+        legal = situation.nearest(wanted)
+        if legal != wanted and situation.allows(made[-1]):
+            # Moving to a legal offer must not take a concession back.
+            return made[-1] if legal is None else min(made[-1], legal, key=terms.score)
+        return legal
+
+    def _after(self, position: _Position, situation: Situation) -> _Position:
+        turn = len(situation.made) + 1
+        if self.compensate and turn % 2 and not situation.pressed:
+            if added := _compensation(position, situation):
+                shares = {**position.shares, **dict.fromkeys(added, 0.0)}
+                return _Position({**position.opening, **added}, shares)
+        shares = {}
+        for name, share in position.shares.items():
+            factor = self.tactic(Step(situation.terms.issues[name], share, situation))
+            if not (isinstance(factor, int | float) and 0 <= factor <= 1):
+                raise StrategyError(
+                    f"{situation.name}'s tactic gave {factor!r}, but a factor lies from 0 to 1."
+                )
+            shares[name] = share + max(factor, situation.pressed) * (1 - share)
+        return _Position(position.opening, shares)
+
+
+def _compensation(position: _Position, situation: Situation) -> dict[str, Value]:
+    """The flexible fact that the partner's critique ranks highest, or else that weighs least."""
+    if (sets := situation.preparation.proposals) is None:
+        return {}
+    facts, issues = sets.flexible(position.opening), situation.terms.issues
+    unranked = len(situation.critique) + 1
+    ranked = sorted(facts, key=lambda n: (situation.critique.get(n, unranked), issues[n].weight))
+    return {name: facts[name] for name in ranked[:1]}
+
+
+_OPENINGS = {"optimistic": optimistic, "realistic": realistic, "pessimistic": pessimistic}
+_STARTS = {"H": optimistic, "R": realistic, "L": pessimistic}
+_PACES = {"S": "tough", "M": "moderate", "R": "soft"}
+_FAMILIES = {"1": constant, "2": total_dependent}
+_LOW_PRIORITY = ByPriority(high=constant("tough"), low=constant("soft"))
+
+_CONCESSIONS = {
+    **{
+        name: Concession(_STARTS[name[1]], _FAMILIES[name[4]](_PACES[name[3]]))
+        for name in CONCESSION_STRATEGIES
+    },
+    "LPCM": Concession(realistic, _LOW_PRIORITY),
+    "LPCMC": Concession(realistic, _LOW_PRIORITY, compensate=True),
+}
+
+
+def strategy_named(name: str) -> Strategy:
+    """A built-in strategy. Case does not matter."""
+    if concession := _CONCESSIONS.get(name) or _CONCESSIONS.get(strategy_name(name)):
+        return concession
+    from negolog.protocols.bargaining.adaptive import adaptive
+
+    return adaptive
+
+
+def own_strategy(agent: Agent) -> Strategy:
+    """The strategy that an agent's `tactics` describe.
+
+    The default is `adaptive` for a scenario's agent and for one with hard rules but no plans,
+    since it searches among the legal offers. For all others it is SRCM1.
+    """
+    tactics = agent.terms.tactics
+    if tactics.opening is None and not tactics.paces:
+        searches = agent.profile is not None or agent.terms.rules is not None
+        default = "adaptive" if searches and not agent.spec.section("aims") else "SRCM1"
+        return strategy_named(tactics.strategy or default)
+    base = _CONCESSIONS[tactics.strategy or "SRCM1"]
+    named = {issue: _tactic(pace) for issue, pace in tactics.paces.items() if issue is not None}
+    otherwise = _tactic(tactics.paces[None]) if None in tactics.paces else base.tactic
+    opening = _OPENINGS[tactics.opening] if tactics.opening else base.opening
+    return replace(base, opening=opening, tactic=ByIssue(named, otherwise))
+
+
+def _tactic(pace: Pace) -> Tactic:
+    return (constant if pace.family == "constant" else total_dependent)(pace.grade)
