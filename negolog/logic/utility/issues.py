@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import ceil, floor
+from math import ceil, floor, inf
 from numbers import Real
 from typing import Any, Literal
 
@@ -15,6 +15,15 @@ Value = Any
 Offer = Mapping[str, Value]
 
 TOLERANCE = 1e-9
+
+
+def tidy(number: float) -> float:
+    """A number without the noise that arithmetic leaves in its last digits.
+
+    >>> tidy(0.1 + 0.2)
+    0.3
+    """
+    return float(f"{number:.13g}")
 
 
 @dataclass(frozen=True)
@@ -37,7 +46,7 @@ class Issue:
     """The hard constraint: no worse value will do."""
     aspiration: Value = None
     """The soft constraint, which gives way by its `flexibility`."""
-    flexibility: int = 0
+    flexibility: int = 1
     default: Value = None
     """The value that it takes when an offer leaves it out."""
     sources: Mapping[str, Statement] = field(default_factory=dict, compare=False, repr=False)
@@ -52,6 +61,17 @@ class Issue:
     def high(self) -> Value:
         """The greatest value of a numeric issue."""
         return self.curve[-1][0]
+
+    @property
+    def span(self) -> tuple[Value, Value]:
+        """The least and the greatest value of a numeric issue that meet its limit."""
+        if self.limit is None:
+            return self.low, self.high
+        return (self.limit, self.high) if self._rising else (self.low, self.limit)
+
+    @property
+    def _rising(self) -> bool:
+        return self.curve[-1][1] >= self.curve[0][1]
 
     @property
     def best(self) -> Value:
@@ -80,14 +100,38 @@ class Issue:
                 return start + (end - start) * (value - left) / (right - left)
         return self.curve[-1][1]
 
+    def at_least(self, score: float) -> Value:
+        """The value worth least among those that meet the limit and reach a score; else the best.
+
+        >>> lead = Issue("lead", "integer", curve=((5, 1), (25, 0)), limit=20)
+        >>> lead.at_least(0.52), lead.at_least(0), lead.at_least(2)
+        (14, 20, 5)
+        """
+        if not self.curve:
+            values: list[Value] = list(self.table)
+        else:
+            values = [*self.corners()]
+            for (left, start), (right, end) in pairwise(self.curve):
+                if start < score < end or end < score < start:
+                    exact = tidy(left + (right - left) * (score - start) / (end - start))
+                    exact = min(max(exact, left), right)
+                    values += [floor(exact), ceil(exact)] if self.kind == "integer" else [exact]
+        least, found = inf, None
+        for value in values:
+            if score - TOLERANCE <= (worth := self.score(value)) < least:
+                least, found = worth, value
+        if found is None:
+            return self.best
+        passed = self.limit is not None and least <= self.score(self.limit)
+        return self.limit if passed else found
+
     def meets(self, value: Value, bound: Value) -> bool:
         """Whether a value is at least as good as a limit or aspiration. Any value meets None."""
         if bound is None:
             return True
         if not self.curve:
             return self.table[value] >= self.table[bound] - TOLERANCE
-        rising = self.curve[-1][1] >= self.curve[0][1]
-        return bool(value >= bound - TOLERANCE if rising else value <= bound + TOLERANCE)
+        return bool(value >= bound - TOLERANCE if self._rising else value <= bound + TOLERANCE)
 
     def holds(self, value: object) -> bool:
         """Whether a value is in the domain."""

@@ -67,13 +67,16 @@ class Profile:
                 total += bonus.worth
         return total if total < self.cap else self.cap
 
+    def share(self, name: str, value: Value) -> float:
+        """What a value adds to the score. None stands for absence; the unknown adds nothing."""
+        if (issue := self.named.get(name)) is None:
+            return 0.0
+        value = issue.default if value is None else value
+        return issue.weight * issue.score(value) if issue.holds(value) else 0.0
+
     def breakdown(self, offer: Offer) -> dict[str, float]:
         """What each issue adds to the score."""
-        values = {**self.defaults, **offer}
-        return {
-            name: issue.weight * issue.score(values[name]) if name in values else 0.0
-            for name, issue in self.named.items()
-        }
+        return {name: self.share(name, offer.get(name)) for name in self.named}
 
 
 def normalised(issues: Iterable[Issue]) -> tuple[Issue, ...]:

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
+from negolog.logic.utility import search
 from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value
 from negolog.logic.utility.profile import Profile, normalised
-from negolog.spec import Spec
+from negolog.logic.tactics import Tactics, read_tactics
+from negolog.spec import Spec, Statement
+
+if TYPE_CHECKING:
+    from negolog.logic.explanation import Verdict
+    from negolog.logic.utility.explaining import OfferExplanation
+    from negolog.logic.utility.rules import HardRules
 
 Heard = str | Iterable[str]
 
@@ -23,17 +30,49 @@ class Terms:
     spec: Spec
     limits: Limits
     profile: Profile
-    rules: Any = None
-    tactics: Any = None
+    tactics: Tactics
+    rules: HardRules | None = None
+    optional: frozenset[str] = frozenset()
+    """The issues that an offer may leave out although they have no default."""
 
     @property
     def issues(self) -> Mapping[str, Issue]:
         """The issues by name, in declared order."""
         return self.profile.named
 
-    def with_issues(self, issues: Iterable[Issue]) -> Terms:
+    def with_issues(self, issues: Iterable[Issue], optional: Iterable[str] | None = None) -> Terms:
         """A copy with some of its issues, whose limits, aspirations and weights may differ."""
-        return replace(self, profile=replace(self.profile, issues=normalised(issues)))
+        profile = replace(self.profile, issues=normalised(issues))
+        kept = self.optional if optional is None else frozenset(optional)
+        return replace(self, profile=profile, optional=kept)
+
+    def across(
+        self,
+        commitments: Sequence[Statement],
+        partner: str,
+        others: Mapping[str, Mapping[str, Issue]],
+    ) -> Terms:
+        """These terms towards a partner, bound by rules over `deal(Partner, Issue, Value)` too.
+
+        `others` holds the agent's issues with each of its other partners.
+        """
+        from negolog.logic.utility.rulebook import Rulebook
+        from negolog.logic.utility.rules import HardRules
+
+        ruled = [slot.issue for slot in self.rules.book.slots] if self.rules else []
+        own = {**self.issues, **{issue.name: issue for issue in ruled}}
+        issues = {None: own.values(), **{name: other.values() for name, other in others.items()}}
+        book = Rulebook(self.spec, self.limits, issues, commitments, partner)
+        return replace(self, rules=HardRules(book))
+
+    def given(
+        self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer] | None = None
+    ) -> Terms:
+        """A copy that counts the deals with other partners, and offers that they may yet accept."""
+        if self.rules is None:
+            return self
+        rules = replace(self.rules, agreed=dict(agreed), standing=dict(standing or {}))
+        return replace(self, rules=rules)
 
     def checked(self, offer: Offer) -> dict[str, Value]:
         """An offer with each value in its usual type. An unknown issue or value is an error."""
@@ -97,9 +136,51 @@ class Terms:
         whole = {**profile.defaults, **offer} if profile.defaults else offer
         return (
             self.within_limits(whole)
+            and (len(whole) == len(profile.issues) or profile.named.keys() - whole <= self.optional)
             and (not profile.reservation or profile.score(whole) >= profile.reservation - TOLERANCE)
-            and (self.rules is None or self.rules.allows(whole, heard))
+            and (self.rules is None or self.rules.failing(whole, heard) is None)
         )
+
+    def objection(self, offer: Offer, heard: Heard = ()) -> str | None:
+        """Why an offer is not allowed, in words that are for the agent's owner alone."""
+        if self.allows(offer, heard):
+            return None
+        from negolog.logic.utility.explaining import breaches
+
+        return str(breaches(self, offer, heard)[0])
+
+    def classify(self, offer: Offer, heard: Heard = ()) -> Verdict:
+        """Acceptable if the offer is allowed, negotiable if another is, and else rejectable."""
+        from negolog.logic.utility.explaining import classify
+
+        return classify(self, offer, heard)
+
+    def explain(self, offer: Offer, heard: Heard = ()) -> OfferExplanation:
+        """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
+        from negolog.logic.utility.explaining import explain
+
+        return explain(self, offer, heard)
+
+    def require_deal(self, heard: Heard = ()) -> None:
+        """Raise a `SpecError` that quotes the hard rules, if they allow no deal."""
+        if self.rules is not None:
+            from negolog.logic.utility.explaining import require_deal
+
+            require_deal(self, heard)
+
+    def best_offer(self, heard: Heard = ()) -> dict[str, Value] | None:
+        """The offer worth most among those that the limits and hard rules allow."""
+        return search.best_offer(self, heard)
+
+    def nearest(self, offer: Offer, heard: Heard = ()) -> dict[str, Value] | None:
+        """The allowed offer that differs least from this one."""
+        return search.nearest(self, offer, heard)
+
+    def closest(
+        self, wanted: Profile, at_least: float, heard: Heard = ()
+    ) -> dict[str, Value] | None:
+        """The offer worth most to `wanted`, among the allowed ones that score `at_least` so much."""
+        return search.closest(self, wanted, at_least, heard)
 
 
 def read_terms(spec: Spec, limits: Limits, profile: Profile | None = None) -> Terms:
@@ -113,4 +194,10 @@ def read_terms(spec: Spec, limits: Limits, profile: Profile | None = None) -> Te
             f"`{spec.name}` has no issues to bargain over. Add `declare issues:`, with lines "
             "such as `price : real 80..120, up, limit 90.`"
         )
-    return Terms(spec, limits, profile)
+    rules = None
+    if spec.section("rules"):
+        from negolog.logic.utility.rulebook import Rulebook
+        from negolog.logic.utility.rules import HardRules
+
+        rules = HardRules(Rulebook(spec, limits, {None: profile.issues}))
+    return Terms(spec, limits, profile, read_tactics(spec, profile.named), rules)

@@ -1,0 +1,35 @@
+% Offers, as an agent's hard rules see them.
+%
+% Each issue that the rules mention has a slot. A constraint `:- Body.` of the agent's, numbered R,
+% is given as `__broken(R) :- Body.`, so that a model tells which rules an offer breaks.
+%
+% Input   __own(S,I)       slot S is issue I of the offer in hand
+%         __other(S,P,I)   slot S is issue I of the agent's deal with another partner, P
+%         __partner(P)     the offer in hand is for P
+%         __value(S,N,V)   the value numbered N of slot S is written V
+% Output  __takes(S,N)     slot S has its value N, or is `absent`
+%         __broken         some rule is broken
+#defined __own/2.
+#defined __other/3.
+#defined __partner/1.
+#defined __value/3.
+#defined __broken/1.
+
+% Each slot has one of its values, or none.
+__slot(S) :- __own(S,_).
+__slot(S) :- __other(S,_,_).
+1 { __takes(S,N) : __value(S,N,_) ; __takes(S,absent) } 1 :- __slot(S).
+
+% Hard rules see the offer in hand.
+deal(I,V) :- __own(S,I), __takes(S,N), __value(S,N,V).
+
+% Commitments see the deal with every partner.
+deal(P,I,V) :- __partner(P), deal(I,V).
+deal(P,I,V) :- __other(S,P,I), __takes(S,N), __value(S,N,V).
+
+% An offer is legal if some model with its values has nothing broken.
+__broken :- __broken(_).
+
+#show __takes/2.
+#show __broken/0.
+#show __broken/1.

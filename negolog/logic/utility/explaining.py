@@ -1,0 +1,140 @@
+"""The verdict on an offer, and the limits and rules behind it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from negolog.errors import excerpt
+from negolog.logic.explanation import Explanation, Reason, Verdict
+from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value
+from negolog.logic.utility.search import own_options, problem_of
+from negolog.logic.utility.terms import Heard, Terms
+from negolog.spec import Statement
+from negolog.terms import literals
+from negolog.worded import Worded
+
+Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule"]
+
+
+@dataclass(frozen=True)
+class Breach(Worded):
+    """One thing that is wrong with an offer."""
+
+    topic: ClassVar[str] = "utility"
+
+    kind: Kind
+    issue: str | None = None
+    value: Value = None
+    bound: Value = None
+    """The limit or reservation value, or the values or issues that there are."""
+    reason: Reason | None = None
+
+
+@dataclass(frozen=True)
+class OfferExplanation(Explanation):
+    """Why an agent allows an offer or not. `missing` names the issues that `counter` changes."""
+
+    topic: ClassVar[str] = "utility"
+
+    breaches: tuple[Breach, ...] = ()
+    score: float | None = None
+    """None if the offer has an unknown issue or value."""
+    breakdown: dict[str, float] = field(default_factory=dict)
+
+
+def classify(terms: Terms, offer: Offer, heard: Heard) -> Verdict:
+    """Acceptable if the offer is allowed, negotiable if another is, and else rejectable."""
+    heard = literals(heard)
+    if terms.allows(_usual(terms, offer), heard):
+        return Verdict("acceptable")
+    best = terms.best_offer(heard)
+    return Verdict("negotiable" if best is not None and terms.allows(best, heard) else "rejectable")
+
+
+def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
+    """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
+    heard, offer = literals(heard), _usual(terms, offer)
+    found = breaches(terms, offer, heard)
+    reasons = [breach.reason for breach in found if breach.reason]
+    counter = terms.nearest(offer, heard) if found else None
+    missing: list[str] = []
+    if counter is not None:
+        missing = [name for name in {**offer, **counter} if offer.get(name) != counter.get(name)]
+    elif found:
+        reasons += [Reason.citing(rule, "no deal") for rule in _obstacles(terms, heard)]
+    scored = not any(breach.kind in ("unknown", "domain") for breach in found)
+    return OfferExplanation(
+        Verdict("acceptable" if not found else "rejectable" if counter is None else "negotiable"),
+        tuple(reasons),
+        tuple(missing),
+        counter,
+        tuple(found),
+        terms.score(offer) if scored else None,
+        terms.breakdown(offer) if scored else {},
+    )
+
+
+def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
+    """All that keeps an offer from being allowed."""
+    profile = terms.profile
+    whole = {**profile.defaults, **offer}
+    found = [
+        Breach("unknown", str(n), None, list(terms.issues)) for n in whole if n not in terms.issues
+    ]
+    for issue in profile.issues:
+        found += _issue_breaches(issue, whole, issue.name in terms.optional)
+    if any(breach.kind in ("unknown", "domain") for breach in found):
+        return found
+    if profile.reservation and (score := profile.score(whole)) < profile.reservation - TOLERANCE:
+        reason = _citing(profile.sources.get("reservation"), "reservation")
+        found.append(Breach("reservation", None, score, profile.reservation, reason))
+    rules = terms.rules.broken(whole, heard) if terms.rules else []
+    return found + [Breach("rule", reason=Reason.citing(rule, "rule")) for rule in rules]
+
+
+def require_deal(terms: Terms, heard: Heard) -> None:
+    """Raise a `SpecError` that quotes the hard rules, if they allow no deal."""
+    if problem_of(terms, own_options(terms), heard).optimum([]) is None:
+        first, *others = _obstacles(terms, heard)
+        quotes = "".join(f"\n  {s.path}:{s.line}: {excerpt(s.text, 100)}" for s in others[:10])
+        raise first.error(
+            f"the hard rules of `{terms.spec.name}` allow no deal. No offer obeys "
+            f"`{excerpt(first.text, 100)}`"
+            + (f" together with these. Relax one of them.{quotes}" if others else ". Relax it.")
+        )
+
+
+def _obstacles(terms: Terms, heard: Heard) -> list[Statement]:
+    """Statements that together leave nothing to agree to."""
+    problem = problem_of(terms, own_options(terms), heard)
+    if terms.rules is None or problem.optimum([]) is not None:
+        return list(terms.profile.sources.values())
+    rules = problem.culprits() or terms.rules.structure() or terms.rules.book.statements
+    text = " ".join(rule.text for rule in rules)
+    named = [i for i in terms.profile.issues if i.name in text and "limit" in i.sources]
+    return list(dict.fromkeys([*rules, *(issue.sources["limit"] for issue in named)]))
+
+
+def _issue_breaches(issue: Issue, offer: Offer, optional: bool) -> Iterator[Breach]:
+    name, value = issue.name, offer.get(issue.name)
+    if name not in offer:
+        if not optional:
+            yield Breach("absent", name, reason=_citing(issue.sources.get("domain"), "absent"))
+    elif not issue.holds(value):
+        reason = _citing(issue.sources.get("domain"), "domain")
+        domain = list(issue.table) or {"kind": issue.kind, "from": issue.low, "to": issue.high}
+        yield Breach("domain", name, excerpt(str(value)), domain, reason)
+    elif not issue.meets(value, issue.limit):
+        yield Breach(
+            "limit", name, value, issue.limit, _citing(issue.sources.get("limit"), "limit")
+        )
+
+
+def _usual(terms: Terms, offer: Offer) -> Offer:
+    """The offer with 12 for a qualitative value read as "12"."""
+    words = {name for name, issue in terms.issues.items() if issue.kind == "qualitative"}
+    return {n: str(v) if n in words and type(v) is int else v for n, v in offer.items()}
+
+
+def _citing(statement: Statement | None, role: str) -> Reason | None:
+    return None if statement is None else Reason.citing(statement, role)

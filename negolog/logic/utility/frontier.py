@@ -1,0 +1,205 @@
+"""The Pareto frontier of several agents, and the two classic fair points on it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import dist, prod
+from time import monotonic
+from typing import ClassVar, overload
+
+from negolog.errors import LimitError, NegologError
+from negolog.logic.utility.issues import TOLERANCE, Offer, Value
+from negolog.logic.utility.merging import Entry, merged, offer_of, stages_of, undominated
+from negolog.logic.utility.options import Options, goal_of, landmarks, values_of
+from negolog.logic.utility.search import units
+from negolog.logic.utility.terms import Heard, Terms
+from negolog.worded import Worded
+
+LEVELS = 11
+MOST_POINTS = 20_000
+MOST_INTEGERS = 1_001
+
+
+@dataclass(frozen=True)
+class Point(Worded):
+    """An offer, and its undiscounted utility for each party."""
+
+    topic: ClassVar[str] = "utility"
+
+    utilities: tuple[float, ...]
+    offer: dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Distances(Worded):
+    """How far a deal's utilities lie from the frontier and its fair points, in a straight line."""
+
+    topic: ClassVar[str] = "utility"
+
+    utilities: tuple[float, ...]
+    pareto: float | None
+    nash: float | None
+    kalai_smorodinsky: float | None
+
+
+@dataclass(frozen=True)
+class Frontier(Worded, Sequence[Point]):
+    """The legal offers that no other improves on for everyone, best for the first party first."""
+
+    topic: ClassVar[str] = "utility"
+
+    parties: tuple[str, ...]
+    points: tuple[Point, ...]
+    nash: Point | None
+    """The point with the greatest product of gains over the reservation values."""
+    kalai_smorodinsky: Point | None
+    """The point at which the party with the least share of its greatest gain has most."""
+    exact: bool
+    sampled: tuple[str, ...]
+    """The issues of which only some values were tried."""
+    error: float
+    """If points were dropped to stay in budget, none beats a kept one by more than this."""
+    terms: tuple[Terms, ...] = field(repr=False, compare=False)
+
+    def distances(self, deal: Offer) -> Distances:
+        """How far a deal is from the nearest point, and from the two fair ones."""
+        if deal is None:
+            raise NegologError("there is no deal to measure. Check `dialogue.agreed` first.")
+        at = tuple(terms.utility(deal) for terms in self.terms)
+        fair = (
+            point and dist(at, point.utilities) for point in (self.nash, self.kalai_smorodinsky)
+        )
+        return Distances(at, min((dist(at, p.utilities) for p in self), default=None), *fair)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __iter__(self) -> Iterator[Point]:
+        return iter(self.points)
+
+    @overload
+    def __getitem__(self, index: int) -> Point: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Point]: ...
+    def __getitem__(self, index: int | slice) -> Point | Sequence[Point]:
+        return self.points[index]
+
+
+def frontier_of(
+    parties: Mapping[str, Terms], heard: Mapping[str, Heard], levels: int, most_points: int
+) -> Frontier:
+    """The frontier within everyone's limits and hard rules, whatever their reservation values."""
+    everyone = list(parties.values())
+    options, sampled = _shared_options(everyone, levels)
+    entries: list[Entry] = []
+    error = 0.0
+    if all(options.values()) and all(_may_lack(terms, options) for terms in everyone):
+        tangled = {name: values for name, values in options.items() if _tangled(everyone, name)}
+        apart = {name: values for name, values in options.items() if name not in tangled}
+        stages = stages_of(apart, [goal_of(terms.profile, apart) for terms in everyone])
+        if any(terms.rules or terms.profile.bonuses for terms in everyone):
+            stages.insert(0, list(_solved(parties, heard, tangled)))
+        front, error = merged(stages, len(everyone), most_points)
+        for _, chain in front:
+            offer = offer_of(chain)
+            utilities = tuple(terms.score(offer) for terms in everyone)
+            entries.append((utilities, {name: offer[name] for name in options}))
+    points = tuple(Point(*entry) for entry in undominated(entries))
+    floor = [terms.profile.reservation for terms in everyone]
+    return Frontier(
+        tuple(parties),
+        points,
+        nash_point(points, floor),
+        kalai_smorodinsky_point(points, floor),
+        not sampled and not error,
+        sampled,
+        error,
+        tuple(everyone),
+    )
+
+
+def nash_point(points: Sequence[Point], reservations: Sequence[float]) -> Point | None:
+    """The point with the greatest product of gains, among those at which nobody loses."""
+    gains = _gains(points, reservations)
+    return max(gains, key=lambda found: prod(found[1]))[0] if gains else None
+
+
+def kalai_smorodinsky_point(points: Sequence[Point], reservations: Sequence[float]) -> Point | None:
+    """The point that gives most to the party with the least share of its greatest gain.
+
+    On a continuous frontier of two parties, this is where their shares are equal.
+    """
+    gains = _gains(points, reservations)
+    greatest = [max(column) for column in zip(*(gained for _, gained in gains), strict=True)]
+
+    def shares(found: tuple[Point, list[float]]) -> list[float]:
+        pairs = zip(found[1], greatest, strict=True)
+        return sorted(round(gain / most, 10) for gain, most in pairs if most > TOLERANCE)
+
+    return max(gains, key=shares)[0] if gains else None
+
+
+def _gains(points: Sequence[Point], floor: Sequence[float]) -> list[tuple[Point, list[float]]]:
+    found = ((p, [u - r for u, r in zip(p.utilities, floor, strict=True)]) for p in points)
+    return [(point, gains) for point, gains in found if min(gains) >= -TOLERANCE]
+
+
+def _shared_options(everyone: Sequence[Terms], levels: int) -> tuple[Options, tuple[str, ...]]:
+    """The values to try for the issues that all have, and the issues that this only samples."""
+    options, sampled = {}, []
+    for name in everyone[0].issues:
+        if all(name in terms.issues for terms in everyone):
+            marks = landmarks((terms.profile for terms in everyone), name)
+            marks.update(value for terms in everyone for value in units(terms, name))
+            views = [terms.issues[name] for terms in everyone]
+            options[name], complete = values_of(views, marks, levels, MOST_INTEGERS)
+            sampled += [name] * (not complete)
+    return options, tuple(sampled)
+
+
+def _may_lack(terms: Terms, options: Options) -> bool:
+    """Whether the issues that not all have can stay out of a deal."""
+    return all(
+        name in terms.optional if issue.default is None else issue.meets(issue.default, issue.limit)
+        for name, issue in terms.issues.items()
+        if name not in options
+    )
+
+
+def _tangled(everyone: Sequence[Terms], name: str) -> bool:
+    """Whether a rule or a bonus ties an issue to others."""
+    return any(
+        (terms.rules and any(slot.issue.name == name for slot in terms.rules.book.slots))
+        or any(span[0] == name for bonus in terms.profile.bonuses for span in bonus.ranges)
+        for terms in everyone
+    )
+
+
+def _solved(
+    parties: Mapping[str, Terms], heard: Mapping[str, Heard], options: Options
+) -> Iterator[Entry]:
+    """The frontier over some issues: the greatest sum that no point so far dominates, repeatedly."""
+    from negolog.logic.utility.solving import Problem
+
+    profiles = [terms.profile for terms in parties.values()]
+    limits = next(iter(parties.values())).limits
+    judges = [(terms.rules, heard.get(name, ())) for name, terms in parties.items() if terms.rules]
+    problem = Problem(options, judges, limits)
+    goals = [goal_of(profile, options) for profile in profiles]
+    losses = [problem.loss(goal, share=len(goals)) for goal in goals]
+    total = [weighted for loss in losses for weighted in loss.weighted]
+    deadline = monotonic() + limits.solving_seconds
+    while (offer := problem.optimum([total])) is not None:
+        if monotonic() > deadline:
+            raise LimitError(
+                f"the frontier took over {limits.solving_seconds:g} seconds, so it is unknown. "
+                + limits.way_out("solving_seconds")
+            )
+        gains = tuple(
+            sum(profile.share(name, value) for name, value in offer.items())
+            + sum(bonus.worth for bonus in profile.bonuses if bonus.applies(offer))
+            for profile in profiles
+        )
+        yield gains, offer
+        problem.program.forbid(
+            *(-problem.exceeds(*pair) for pair in zip(losses, gains, strict=True))
+        )

@@ -1,0 +1,132 @@
+"""Whether an offer obeys an agent's hard rules.
+
+Two things can be unsettled: a number between two units may be rounded either way, and a standing
+offer with another partner may become a deal or lapse. An offer is legal only if it is so on every
+reading of these.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from negolog.engines.program import TRUE
+from negolog.errors import LimitError
+from negolog.logic.utility.extension import Extension
+from negolog.logic.utility.issues import Offer, Value
+from negolog.logic.utility.rulebook import Ground, Rulebook
+from negolog.logic.utility.slots import Slot
+from negolog.spec import Statement
+from negolog.terms import literals
+
+Heard = str | Iterable[str]
+Doubt = int | str
+Reading = frozenset[Doubt]
+"""The slots, by index, that are rounded up, and the partners whose standing offers lapse."""
+
+FEW_DOUBTS = 4
+"""Up to here, trying every reading is quicker than searching for one that fails."""
+MOST_DOUBTS = 14
+
+
+@dataclass(frozen=True, eq=False)
+class HardRules:
+    """A rulebook, with the deals and the standing offers that its commitments count."""
+
+    book: Rulebook
+    agreed: Mapping[str, Offer] = field(default_factory=dict)
+    standing: Mapping[str, Offer] = field(default_factory=dict)
+
+    def ground(self, heard: Heard) -> Ground:
+        """The rules as they stand after hearing some literals."""
+        return self.book.ground(literals(heard))
+
+    def failing(self, offer: Offer, heard: Heard) -> Reading | None:
+        """A reading on which an offer, whose values are in their domains, breaks a rule."""
+        ground, doubts = self.ground(heard), self._doubts(offer)
+        if len(doubts) > FEW_DOUBTS and self.book.outline.definite:
+            return self._search(ground, offer, doubts)
+        with ground.lock:
+            for reading in self._readings(doubts):
+                if not ground.solver.satisfiable(
+                    [-ground.broken, *self._fix(ground, offer, reading)]
+                ):
+                    return reading
+        return None
+
+    def broken(self, offer: Offer, heard: Heard) -> list[Statement]:
+        """The rules that an offer breaks: as few as there are on a reading that fails."""
+        if (reading := self.failing(offer, heard)) is None:
+            return []
+        ground = self.ground(heard)
+        rules = self.constraints(ground)
+        with ground.lock:
+            cost = [(atom, 1) for atom, _ in rules if atom != TRUE]
+            fixed = self._fix(ground, offer, reading)
+            model = ground.solver.optimum([cost] if cost else [], fixed, [a for a, _ in rules])
+        return self.structure() if model is None else [r for atom, r in rules if atom in model]
+
+    def constraints(self, ground: Ground) -> list[tuple[int, Statement]]:
+        """Each constraint that some offer could break, after the atom that says so."""
+        names = ((f"__broken({n})", rule) for n, rule in enumerate(self.book.statements))
+        return [
+            (ground.program[name], rule) for name, rule in names if name in ground.program.atoms
+        ]
+
+    def structure(self) -> list[Statement]:
+        """The rules that are not constraints, which are to blame if there is no model at all."""
+        return [rule for rule in self.book.statements if not rule.text.startswith(":-")]
+
+    def number(self, index: int, offer: Offer, reading: Reading) -> int | None:
+        """The number of the value that a slot has on a reading, or None if it is absent."""
+        slot = self.book.slots[index]
+        value = None if slot.partner in reading else self._value(slot, offer)
+        return None if value is None else slot.number(value, up=index in reading)
+
+    def _value(self, slot: Slot, offer: Offer) -> Value:
+        if slot.partner is None:
+            return offer.get(slot.issue.name, slot.issue.default)
+        other = self.agreed.get(slot.partner, self.standing.get(slot.partner))
+        value = None if other is None else other.get(slot.issue.name, slot.issue.default)
+        return None if value is None else slot.issue.checked(value)
+
+    def _doubts(self, offer: Offer) -> list[Doubt]:
+        doubts: dict[Doubt, None] = {}
+        for index, slot in enumerate(self.book.slots):
+            value = self._value(slot, offer)
+            if value is not None and slot.number(value) != slot.number(value, up=True):
+                doubts[index] = None
+            if slot.partner in self.standing and slot.partner not in self.agreed:
+                doubts[slot.partner] = None
+        return list(doubts)
+
+    def _readings(self, doubts: list[Doubt]) -> Iterator[Reading]:
+        if len(doubts) > MOST_DOUBTS:
+            raise LimitError(
+                f"rules with choices or recursion can weigh {MOST_DOUBTS} standing offers and "
+                f"rounded numbers at once, and here are {len(doubts)}. Write them without, or "
+                "use integer issues.",
+                self.book.spec.path,
+            )
+        for size in range(len(doubts) + 1):
+            yield from map(frozenset, combinations(doubts, size))
+
+    def _fix(self, ground: Ground, offer: Offer, reading: Reading) -> list[int]:
+        slots = range(len(self.book.slots))
+        return [ground.takes(index, self.number(index, offer, reading)) for index in slots]
+
+    def _search(self, ground: Ground, offer: Offer, doubts: list[Doubt]) -> Reading | None:
+        """Definite rules have one model a reading, so a model with a broken rule settles it."""
+        question = Extension()
+        moved = question.include(ground)
+        question.forbid(-moved(ground.broken))
+        chosen = {doubt: question.free() for doubt in doubts}
+        for index, slot in enumerate(self.book.slots):
+            own = [
+                doubt for doubt in (index, slot.partner) if doubt is not None and doubt in chosen
+            ]
+            for reading in self._readings(own):
+                case = [chosen[doubt] if doubt in reading else -chosen[doubt] for doubt in own]
+                atom = ground.takes(index, self.number(index, offer, reading))
+                question.forbid(*case, -moved(atom))
+        model = question.solver(self.book.limits).model(watch=chosen.values())
+        return None if model is None else frozenset(d for d in doubts if chosen[d] in model)
