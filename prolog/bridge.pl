@@ -9,8 +9,9 @@ python_text/2 and python_pulse/0 before it loads this file; without them the
 file still loads, and python/2 says what is missing.
 */
 
-:- multifile prolog:error_message//1, user:message_hook/3.
-:- thread_local collecting/1, problem/1.
+:- multifile prolog:error_message//1, user:message_hook/3, system:term_expansion/2.
+:- thread_local collecting/1, problem/2.
+:- dynamic module_copy/3.
 
 hosted :-
     current_predicate(python_text/2).
@@ -52,12 +53,18 @@ true_answer(Goal) :-
     ).
 
 ball_reply(Ball, Reply) :-
-    (   Ball = error(resource_error(Resource), _)
-    ->  Sent = error(resource_error(Resource), _)
-    ;   Sent = Ball
-    ),
+    without_context(Ball, Sent),
     ball_message(Sent, Message),
     term_text(thrown(Sent, Message), Reply).
+
+% These contexts hold a whole stack, or name a caller that the user never wrote.
+without_context(Ball, Plain) :-
+    (   member(Formal, [resource_error(_), existence_error(procedure, _)]),
+        subsumes_term(error(Formal, _), Ball)
+    ->  Ball = error(Formal, _),
+        Plain = error(Formal, _)
+    ;   Plain = Ball
+    ).
 
 ball_message(Ball, Message) :-
     (   subsumes_term(error(_, _), Ball),
@@ -70,7 +77,8 @@ ball_message(Ball, Message) :-
 message_text(Term, Text) :-
     phrase(prolog:translate_message(Term), Lines),
     with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
-    normalize_space(atom(Text), Printed).
+    split_string(Printed, "", "\n", [Trimmed]),
+    atom_string(Text, Trimmed).
 
 text_term(Text, Term) :-
     term_string(Term, Text, [module(bridge)]).
@@ -130,8 +138,14 @@ iterator_result(Key, Result) :-
     ;   reply_result(Reply, Result)
     ).
 
-% Python keeps the budget and sees Ctrl-C. Unlike an exception, an abort goes
-% on after a catch-all has handled it.
+		 /*******************************
+		 *       STOPPING A QUERY       *
+		 *******************************/
+
+:- public pulse/1, refuse_halt/1, sleep_lightly/2, recover/2.
+
+% Python keeps the budget and sees Ctrl-C, and has this called many times a
+% second. Unlike an exception, an abort goes on after a catch-all has seen it.
 pulse(_Signal) :-
     (   python_pulse
     ->  true
@@ -139,24 +153,42 @@ pulse(_Signal) :-
     ).
 
 % Left alone, halt/1 would end the Python process, and with status 0.
+refuse_halt(Status) :-
+    request_reply(halt(Status), _),
+    abort.
+
+% Nothing wakes sleep/1, so a long one is taken in short steps.
+sleep_lightly(Seconds, Sleep) :-
+    (   number(Seconds),
+        Seconds > 0.1
+    ->  sleep(0.1),
+        Rest is Seconds - 0.1,
+        sleep(Rest)
+    ;   call(Sleep)
+    ).
+
+% The handler of a catch-all may try the goal again, and so never end.
+recover(Recover, Abort) :-
+    (   python_pulse
+    ->  call(Recover)
+    ;   throw(Abort)
+    ).
+
 take_over :-
+    wrap_predicate(system:halt(Status), bridge, _, bridge:refuse_halt(Status)),
+    wrap_predicate(system:sleep(Time), bridge, Sleep, bridge:sleep_lightly(Time, Sleep)),
+    wrap_predicate(system:'$recover_and_rethrow'(_, Abort), bridge, Recover,
+                   bridge:recover(Recover, Abort)),
     set_prolog_flag(encoding, utf8),
-    wrap_predicate(system:halt(_), bridge, _, bridge:refuse_halt),
     prolog_load_context(directory, Folder),
     assertz(user:file_search_path(library, Folder)).
-
-:- public refuse_halt/0.
-
-refuse_halt :-
-    request_reply(halt(_), _),
-    abort.
 
 		 /*******************************
 		 *      MODULES AND FILES       *
 		 *******************************/
 
 :- public open_database/2, close_database/1, add_clauses/2, remove_clauses/2,
-          load_library/3, load_text/4.
+          load_library/3, load_copy/3, load_problems/3.
 
 open_database(Module, Dynamic) :-
     set_module(Module:class(temporary)),
@@ -166,6 +198,7 @@ open_database(Module, Dynamic) :-
 % The last two steps are those of in_temporary_module/3, which cannot span queries.
 close_database(Module) :-
     abolish_private_tables,
+    forall(retract(module_copy(Module, _, Copy)), unload_file(Copy)),
     retractall(system:'$load_context_module'(_, Module, _)),
     '$destroy_module'(Module).
 
@@ -181,15 +214,23 @@ load_library(File, Module, Problems) :-
     load_problems(use_module(File, []), File, Problems),
     ignore(source_file_property(File, module(Module))).
 
-% A file can be loaded into one module only, so each copy has a name of its own.
-load_text(Module, File, Text, Problems) :-
+% A file can be loaded into one module only, but included in any number. For
+% the same reason, a module that it declares is replaced by this one.
+load_copy(Module, File, Problems) :-
     atomic_list_concat([File, Module], #, Copy),
+    assertz(module_copy(Module, File, Copy)),
+    % The file takes this text's encoding, which the Greek letter makes UTF-8.
+    format(string(Text), ":- include(~q). % \u03BB", [File]),
     setup_call_cleanup(
         open_string(Text, Stream),
-        ( set_stream(Stream, file_name(File)),
-          load_problems(load_files(Module:Copy, [stream(Stream)]), File, Problems)
-        ),
+        load_problems(load_files(Module:Copy, [stream(Stream)]), File, Problems),
         close(Stream)).
+
+system:term_expansion((:- module(_, Exports)), Operators) :-
+    prolog_load_context(module, Module),
+    source_location(File, _),
+    module_copy(Module, File, _),
+    findall((:- op(Priority, Type, Name)), member(op(Priority, Type, Name), Exports), Operators).
 
 %!  load_problems(:Load, +File, -Problems:list) is det.
 %
@@ -199,28 +240,41 @@ load_text(Module, File, Text, Problems) :-
 load_problems(Load, File, Problems) :-
     setup_call_cleanup(
         asserta(collecting(File), Reference),
-        catch(Load, Ball, note_problem(Ball, File)),
-        erase(Reference)),
-    findall(Problem, retract(problem(Problem)), Problems).
+        ( catch(Load, Ball, note_problem(thrown(Ball), File)),
+          findall(Problem, problem(File, Problem), Problems)
+        ),
+        ( erase(Reference),
+          retractall(problem(File, _))
+        )).
 
 user:message_hook(Term, Kind, _) :-
-    collecting(File),
+    once(collecting(File)),
     (   Kind == error
     ;   Term = goal_failed(_, _)
-    ;   Term = init_goal(failed, _, _)
+    ;   Term = initialization_failure(_, _)
     ),
     note_problem(Term, File).
 
 note_problem(Term, Loading) :-
-    (   Term = error(syntax_error(What), file(File, Line, _, _))
-    ->  message_text(error(syntax_error(What), _), Message)
-    ;   (   source_location(File, Line)
-        ->  true
-        ;   File-Line = Loading-0
-        ),
-        message_text(Term, Message)
+    (   problem_place(Term, Bare, File:Line)
+    ->  true
+    ;   Bare-File-Line = Term-Loading-0
     ),
-    assertz(problem([File, Line, Message])).
+    (   Bare = thrown(Ball)
+    ->  without_context(Ball, Plain),
+        ball_message(Plain, Message)
+    ;   message_text(Bare, Message)
+    ),
+    assertz(problem(Loading, [File, Line, Message])).
+
+problem_place(error(syntax_error(What), file(File, Line, _, _)),
+              error(syntax_error(What), _), File:Line) :-
+    atom(File).
+problem_place(initialization_error(_, Ball, File:Line), thrown(Ball), File:Line).
+problem_place(initialization_failure(Goal, File:Line), goal_failed(Goal, directive), File:Line).
+problem_place(Term, Bare, File:Line) :-
+    source_location(File, Line),
+    without_context(Term, Bare).
 
 prolog:error_message(python_error(_, Message)) -->
     [ '~w'-[Message] ].

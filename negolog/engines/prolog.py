@@ -7,13 +7,14 @@ A goal is a predicate's name and Python values, never text, so data cannot becom
 """
 
 import math
+import os
+import re
 import threading
 import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
-from pathlib import Path
 from time import monotonic
 from typing import Any, Self
 
@@ -31,6 +32,7 @@ __all__ = [
     "PrologError",
     "String",
     "Var",
+    "consult",
     "define",
     "library",
 ]
@@ -40,7 +42,7 @@ OUT = Var("")
 
 
 class PrologError(NegologError):
-    """Prolog code threw `term`, or called `halt`."""
+    """Prolog code threw `term`, or called it, if it is `halt(Status)`."""
 
     term: Any = None
 
@@ -116,9 +118,7 @@ class Database(Module):
 
     def consult(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
         """Load a user's file, which is code. Its first error is raised, with its line."""
-        text, source = String(read_text(path, limits)), str(Path(path).absolute())
-        ((problems,),) = _BRIDGE.all("load_text", self.name, source, text, OUT, limits=limits)
-        _refuse([(str(path) if file == source else file, *rest) for file, *rest in problems])
+        _load(path, limits, lambda file: ("load_copy", self.name, file))
 
     def close(self) -> None:
         """Free the module and all tables."""
@@ -132,9 +132,33 @@ class Database(Module):
         self.close()
 
 
+def consult(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
+    """Load a user's file into the module `user`, as Prolog's `consult` does, but raise errors."""
+    _load(
+        path,
+        limits,
+        lambda file: ("load_problems", Compound("consult", Compound(":", "user", file)), file),
+    )
+
+
+def _load(path: PathLike, limits: Limits, goal: Callable[[str], tuple[Any, ...]]) -> None:
+    read_text(path, limits)  # Prolog would take any size, and guess at other encodings.
+    source = os.path.realpath(path)
+    try:
+        ((problems,),) = _BRIDGE.all(*goal(source), OUT, limits=limits)
+    except (LimitError, PrologError) as error:
+        raise type(error)(error.problem, error.path or str(path), error.line) from None
+    _refuse([(str(path) if file == source else file, *rest) for file, *rest in problems])
+
+
 def _refuse(problems: list[Any]) -> None:
     for file, line, message in problems:
-        raise SpecError(message, file, line or None)
+        raise SpecError(_tidy(message), file, line or None)
+
+
+def _tidy(message: str) -> str:
+    """A message without the names of databases, which the user never chose."""
+    return re.sub(r"\bnegolog_\d+:", "", message)
 
 
 def define(name: str, function: Callable[..., Any]) -> None:
@@ -142,6 +166,7 @@ def define(name: str, function: Callable[..., Any]) -> None:
 
     None fails, an iterator gives one result on each backtrack, and any other value is the result.
     An exception is thrown in Prolog and, unless caught there, raised again from the query.
+    A `LimitError` cannot be caught there.
     """
     _functions[name] = function
 
@@ -194,9 +219,13 @@ def _ask(request: str, limits: Limits | None) -> list[list[Any]]:
             raise query.raised
         case Compound("error", (Compound("resource_error", _), _)):
             raise LimitError("Prolog ran out of memory. Look for a recursion that never ends.")
+    raise _thrown(term, _tidy(message))
+
+
+def _thrown(term: Any, message: str) -> PrologError:
     error = PrologError(message)
     error.term = term
-    raise error
+    return error
 
 
 def _pulse() -> Generator[bool, None, None]:
@@ -228,6 +257,9 @@ def _respond(request: str) -> str:
     query = _running[-1]
     try:
         return write(_reply(read(request), query))
+    except LimitError as limit:
+        query.stop = limit  # Caught in Prolog, it could pass for "no".
+        return "stopped"
     except Exception as error:
         query.raised = error
         known = isinstance(error, NegologError)
@@ -252,6 +284,6 @@ def _reply(request: Compound, query: _Query) -> Any:
             del _iterators[key]
             result = None
         case _:
-            query.stop = PrologError("the Prolog code called `halt`. Let it succeed or fail.")
+            query.stop = _thrown(request, "the Prolog code called `halt`. Let it succeed or fail.")
             return "stopped"
     return "none" if result is None else Compound("value", result)

@@ -133,16 +133,20 @@ def _atomic(token: str) -> Any:
     first = token[0]
     if first == "'":
         return _unquoted(token)
-    if "0" <= first <= "9" or (first == "-" and "0" <= token[1:2] <= "9"):
-        return _number(token)
     if first == '"':
         return String(_unquoted(token))
+    if "}" in token and token != "{}":
+        raise NegologError("a dict cannot be sent from Prolog to Python. Use a list of pairs.")
+    if "0" <= first <= "9" or (first == "-" and "0" <= token[1:2] <= "9"):
+        return _number(token)
     if first == "_":
         return Var(token)
     return [] if token == "[]" else token
 
 
 def _number(token: str) -> int | float | Fraction:
+    if token.startswith("0x"):  # The address in a blob, as in <stream>(0x7f3a).
+        return int(token, 16)
     if "." in token:
         return float(re.sub(r"1\.\d+(?=Inf|NaN)", "", token))
     numerator, _, denominator = token.partition("r")
