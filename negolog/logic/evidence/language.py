@@ -1,0 +1,46 @@
+"""Sentences and rules of the multi-valued logic (Definition 2.3), and their Prolog terms."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from negolog.engines.prolog_terms import Compound
+from negolog.logic.evidence.bilattice import TRUE, Value
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`atom : value`, which says that the atom has at least that value."""
+
+    atom: str
+    value: Value
+
+    def __str__(self) -> str:
+        return f"{self.atom} : {self.value}"
+
+    def term(self) -> Compound:
+        """The sentence as Prolog has it."""
+        return Compound(":", self.atom, Compound("~", *self.value))
+
+    @classmethod
+    def from_term(cls, term: Compound) -> Self:
+        """The sentence that Prolog gave."""
+        atom, value = term.args
+        return cls(atom, Value(*value.args))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`conclusion :- premises`, a right-nested conditional with a value of its own."""
+
+    conclusion: Sentence
+    premises: tuple[Sentence, ...]
+    value: Value = TRUE
+
+    @property
+    def designated(self) -> bool:
+        """Whether it is valued at least t. No other rule fires."""
+        return self.value >= TRUE
+
+    def __str__(self) -> str:
+        rule = f"{self.conclusion} :- {', '.join(map(str, self.premises))}"
+        return rule if self.value == TRUE else f"({rule}) : {self.value}"

@@ -1,0 +1,102 @@
+"""Where a belief came from: who said what, and which facts and rules led there."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import ClassVar, NamedTuple
+
+from negolog.dialogue import Move
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.limits import DEFAULT_LIMITS
+from negolog.logic.evidence import UNKNOWN, Sentence, Value
+from negolog.logic.evidence.syntax import read_atom
+from negolog.logic.explanation import Reason
+from negolog.spec import Statement
+from negolog.worded import Worded
+
+
+class Gain(NamedTuple):
+    """An addition to an agent's beliefs."""
+
+    sentence: Sentence
+    origin: str | Statement
+    """The party that said it, or the agent's own fact or rule."""
+    premises: tuple[Sentence, ...] = ()
+
+
+@dataclass(frozen=True)
+class Step:
+    """An agent came to believe a sentence, by a statement of its own or because it was told."""
+
+    agent: str
+    sentence: Sentence
+    reason: Reason | None = None
+    """Its own statement, whose role is "fact" or "rule"."""
+    informant: str | None = None
+    move: int | None = None
+    """The index of the move in which the informant said it."""
+
+
+@dataclass(frozen=True)
+class Derivation(Worded):
+    """Why an agent holds a belief. It quotes the private rules of all who contributed."""
+
+    topic: ClassVar[str] = "inquiry"
+
+    agent: str
+    belief: Sentence
+    steps: tuple[Step, ...]
+    """Each step comes after those that it rests on."""
+
+
+class History:
+    """How every party's beliefs grew during a dialogue."""
+
+    def __init__(self, gains: Mapping[str, Sequence[Gain]], moves: Sequence[Move]) -> None:
+        self._gains: dict[str, dict[str, list[Gain]]] = {name: {} for name in gains}
+        for name, own in gains.items():
+            for gain in own:
+                self._gains[name].setdefault(gain.sentence.atom, []).append(gain)
+        self._told = {
+            (move.sender, *move.recipients, move.content): index
+            for index, move in enumerate(moves)
+            if move.act == "belief"
+        }
+
+    def why(self, name: str, atom: str) -> Derivation:
+        """The steps that first gave a party the evidence that it has on an atom."""
+        if name not in self._gains:
+            raise NegologError(f"`{excerpt(name)}` took no part.{suggestion(name, self._gains)}")
+        atom = read_atom(atom, DEFAULT_LIMITS)
+        values = (gain.sentence.value for gain in self._gains[name].get(atom, ()))
+        belief = Sentence(atom, reduce(Value.join, values, UNKNOWN))
+
+        # Depth first, with a stack of its own: a chain of rules may be longer than Python's.
+        steps: dict[Step, None] = {}
+        seen: set[tuple[str, Sentence]] = set()
+        stack: list[tuple[str, Sentence] | Step] = [*reversed([*_needs(name, [belief])])]
+        while stack:
+            if isinstance(item := stack.pop(), Step):
+                steps[item] = None
+            elif item not in seen:
+                seen.add(item)
+                step, needs = self._step(*item)
+                stack += [step, *reversed(needs)]
+        return Derivation(name, belief, tuple(steps))
+
+    def _step(self, name: str, need: Sentence) -> tuple[Step, list[tuple[str, Sentence]]]:
+        """The gain that meets a need, and its own needs. Taking the earliest avoids circles."""
+        gain = next(g for g in self._gains[name][need.atom] if need.value <= g.sentence.value)
+        if isinstance(gain.origin, str):
+            index = self._told[gain.origin, name, gain.sentence]
+            step = Step(name, gain.sentence, informant=gain.origin, move=index)
+            return step, list(_needs(gain.origin, [gain.sentence]))
+        reason = Reason.citing(gain.origin, "rule" if gain.premises else "fact")
+        return Step(name, gain.sentence, reason), list(_needs(name, gain.premises))
+
+
+def _needs(name: str, sentences: Sequence[Sentence]) -> Iterator[tuple[str, Sentence]]:
+    """The evidence for a sentence and the evidence against may have different origins."""
+    for sentence in sentences:
+        for side in sentence.value.sides():
+            yield name, Sentence(sentence.atom, side)

@@ -1,0 +1,104 @@
+"""The inquiry game with every spec in view: playing it by hand, and checking a given dialogue."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from negolog.agent import Agent
+from negolog.dialogue import Dialogue, Move, Objection
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.protocols.inquiry.derivation import Derivation, History
+from negolog.protocols.inquiry.inquiring import evidence_by_name
+from negolog.protocols.inquiry.mind import CognitiveState, open_minds
+from negolog.protocols.inquiry.rules import InquiryRules
+from negolog.worded import Worded
+
+
+class Game:
+    """An inquiry that the caller plays, one legal move at a time and in any order."""
+
+    def __init__(self, agents: Iterable[Agent]) -> None:
+        parties = evidence_by_name(agents)
+        self._rules = InquiryRules.among(parties)
+        self._minds = open_minds(parties, self._rules)
+        self._moves: list[Move] = []
+
+    def legal_moves(self) -> dict[Move, str]:
+        """The moves that may be made now, with their roles.
+
+        Answers form a continuum. These have the speaker's whole value, and each part of it that
+        was asked for.
+        """
+        return {m: role for mind in self._minds.values() for m, role in mind.legal_moves().items()}
+
+    def objection(self, move: Move) -> str | None:
+        """Why a move is illegal now, or None."""
+        legal, reason = self._verdict(move)
+        return None if legal else reason
+
+    def play(self, move: Move) -> str:
+        """Make a legal move, and return its role."""
+        legal, verdict = self._verdict(move)
+        if not legal:
+            raise NegologError(f"this move is illegal: {verdict}")
+        self._moves.append(move)
+        for name in (move.sender, *move.recipients):
+            self._minds[name].hear(move)
+        return verdict
+
+    def state(self, name: str) -> CognitiveState:
+        """A party's cognitive state now."""
+        if name not in self._minds:
+            raise NegologError(f"`{excerpt(name)}` took no part.{suggestion(name, self._minds)}")
+        return self._minds[name].state()
+
+    def why(self, name: str, atom: str) -> Derivation:
+        """Who said what, and which rules led to a party's present belief about an atom."""
+        gains = {party: mind.gains() for party, mind in self._minds.items()}
+        return History(gains, self._moves).why(name, atom)
+
+    def _verdict(self, move: Move) -> tuple[bool, str]:
+        for name in (move.sender, *move.recipients):
+            if name not in self._minds:
+                return False, f"{name} is not a party."
+        if reason := self._rules.malformation(move):
+            return False, reason
+        return self._minds[move.sender].verdict(move)
+
+
+@dataclass(frozen=True)
+class Review(Worded):
+    """Some moves, checked against the specs of those who made them."""
+
+    topic: ClassVar[str] = "inquiry"
+
+    moves: tuple[Move, ...]
+    roles: tuple[str, ...]
+    """The role of each move before the first illegal one."""
+    objection: Objection | None
+    game: Game = field(repr=False, compare=False)
+    """The game after the last legal move, for cognitive states, derivations and further moves."""
+
+
+def review(dialogue: Dialogue | Iterable[Move], agents: Iterable[Agent]) -> Review:
+    """Name the role of each move, or say why it is illegal."""
+    agents = list(agents)
+    game = Game(agents)
+    moves = tuple(moves_of(dialogue, agents) if isinstance(dialogue, Dialogue) else dialogue)
+    roles: list[str] = []
+    for index, move in enumerate(moves):
+        if reason := game.objection(move):
+            return Review(moves, tuple(roles), Objection(index, reason), game)
+        roles.append(game.play(move))
+    return Review(moves, tuple(roles), None, game)
+
+
+def moves_of(dialogue: Dialogue, agents: Iterable[Agent]) -> tuple[Move, ...]:
+    """The moves of a dialogue, if it is a whole inquiry among exactly these agents."""
+    if dialogue.protocol != InquiryRules.protocol:
+        raise NegologError(f"this is not an inquiry: its protocol is {dialogue.protocol}.")
+    if not dialogue.complete:
+        raise NegologError("one party's view cannot be reviewed. Save the full minutes.")
+    if {agent.name for agent in agents} != set(dialogue.parties):
+        raise NegologError(f"give the specs of exactly the parties: {', '.join(dialogue.parties)}.")
+    return dialogue.moves

@@ -1,0 +1,37 @@
+:- module(bilattice,
+          [ op(150, xfx, ~),
+            below/2,
+            join/3,
+            meet/3
+          ]).
+
+/** <module> The knowledge order on evidence
+
+A value For~Against pairs two exact numbers from 0 to 1, as in Definition 2.2
+of Lebbink, Witteman and Meyer, "Dialogue Games for Inconsistent and Biased
+Information". The dialogue game has no use for the truth order.
+*/
+
+%!  below(+Value1, +Value2) is semidet.
+%
+%   True when Value2 has at least the evidence of Value1, on both sides.
+
+below(For1~Against1, For2~Against2) :-
+    For1 =< For2,
+    Against1 =< Against2.
+
+%!  join(+Value1, +Value2, -Value) is det.
+%
+%   True when Value is the evidence of both together.
+
+join(For1~Against1, For2~Against2, For~Against) :-
+    For is max(For1, For2),
+    Against is max(Against1, Against2).
+
+%!  meet(+Value1, +Value2, -Value) is det.
+%
+%   True when Value is the evidence that they have in common.
+
+meet(For1~Against1, For2~Against2, For~Against) :-
+    For is min(For1, For2),
+    Against is min(Against1, Against2).

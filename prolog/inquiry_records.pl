@@ -1,0 +1,170 @@
+:- module(inquiry_records,
+          [ open_records/3,
+            record/2,
+            party/2,
+            recorded/5,
+            objection/3,
+            askable/4,
+            owed/4,
+            open_question/4,
+            question_rank/5,
+            answer_role/5
+          ]).
+:- use_module(library(lists)).
+:- use_module(bilattice).
+
+/** <module> What the parties to an inquiry have made known to each other
+
+The manifested constructs of Lebbink, Witteman and Meyer, "Dialogue Games for
+Inconsistent and Biased Information", their update rules, and the conditions on
+moves that need nothing private. Both parties' copies of a construct are always
+equal, so each is stored once, in a module R. A referee records every move, and
+an agent its own.
+
+A move is move(Sender, Recipient, Act, Atom:Value), where Act is `question`,
+`belief` or `ignorance`.
+*/
+
+%!  open_records(+R, +Parties:list, +Expertise:list) is det.
+%
+%   Starts the records in the module R. Expertise has expertise(Party,
+%   Sentences) for each party that may not be asked just anything.
+
+open_records(R, Parties, Expertise) :-
+    dynamic([ R:party/2, R:specialist/1, R:expertise/3, R:questions/1,
+              R:asked/5, R:shared/4, R:ignorant/4, R:pending/4
+            ]),
+    assertz(R:questions(0)),
+    forall(nth1(Seat, Parties, X), assertz(R:party(X, Seat))),
+    forall(member(expertise(X, Sentences), Expertise),
+           ( assertz(R:specialist(X)),
+             forall(member(Atom:Value, Sentences), assertz(R:expertise(Atom, X, Value)))
+           )).
+
+%!  party(+R, ?Party) is nondet.
+%
+%   True when Party takes part. Parties come in declared order.
+
+party(R, X) :-
+    R:party(X, _).
+
+%!  record(+R, +Move) is det.
+%
+%   Updates the records after a legal move: Definitions 3.7 to 3.9.
+
+record(R, move(X, Y, Act, Atom:Value)) :-
+    update(Act, R, X, Y, Atom, Value),
+    drop_closed(R, X, Y, Atom),
+    drop_closed(R, Y, X, Atom).
+
+update(question, R, X, Y, Atom, Value) :-
+    once(retract(R:questions(Before))),
+    Number is Before + 1,
+    assertz(R:questions(Number)),
+    assertz(R:asked(Atom, X, Y, Value, Number)),
+    assertz(R:pending(Atom, X, Y, Value)).
+update(belief, R, X, Y, Atom, Value) :-
+    (   retract(R:shared(Atom, X, Y, Old))
+    ->  retractall(R:shared(Atom, Y, X, _)),
+        join(Old, Value, New)
+    ;   New = Value
+    ),
+    assertz(R:shared(Atom, X, Y, New)),
+    assertz(R:shared(Atom, Y, X, New)).
+update(ignorance, R, X, Y, Atom, Value) :-
+    assertz(R:ignorant(Atom, X, Y, Value)).
+
+drop_closed(R, Asker, X, Atom) :-
+    forall(( R:pending(Atom, Asker, X, Value),
+             \+ ( owed(R, X, Asker, Atom:Value), \+ ignorant(R, X, Asker, Atom:Value) )
+           ),
+           retractall(R:pending(Atom, Asker, X, Value))).
+
+%!  recorded(+R, ?Record, ?X, ?Y, ?Sentence) is nondet.
+%
+%   True when Sentence is stored as `asked` by X of Y, as `shared` by the two,
+%   or as something that X told Y it is `ignorant` of.
+
+recorded(R, asked, X, Y, Atom:Value)    :- R:asked(Atom, X, Y, Value, _).
+recorded(R, shared, X, Y, Atom:Value)   :- R:shared(Atom, X, Y, Value).
+recorded(R, ignorant, X, Y, Atom:Value) :- R:ignorant(Atom, X, Y, Value).
+
+% What each record contains, given what it stores.
+
+asked(R, X, Y, Atom:Value) :-
+    once(( R:asked(Atom, X, Y, Stored, _), below(Value, Stored) )).
+
+shared(R, X, Y, Atom:Value) :-
+    once(( Value = 0~0 ; R:shared(Atom, X, Y, Stored), below(Value, Stored) )).
+
+ignorant(R, X, Y, Atom:Value) :-
+    once(( R:ignorant(Atom, X, Y, Stored), below(Stored, Value) )).
+
+within_expertise(R, X, Atom:Value) :-
+    once(( \+ R:specialist(X) ; R:expertise(Atom, X, Stored), below(Value, Stored) )).
+
+%!  owed(+R, +X, ?Asker, ?Sentence) is nondet.
+%
+%   True when Sentence is a maximal question from Asker to X that the two do
+%   not share. The oldest comes first.
+
+owed(R, X, Asker, Atom:Value) :-
+    R:asked(Atom, Asker, X, Value, _),
+    \+ ( R:asked(Atom, Asker, X, Other, _), Other \== Value, below(Value, Other) ),
+    \+ shared(R, X, Asker, Atom:Value).
+
+%!  open_question(+R, ?Asker, ?X, ?Sentence) is nondet.
+%
+%   True when X owes Sentence to Asker and has not stated its ignorance of it.
+
+open_question(R, Asker, X, Atom:Value) :-
+    R:pending(Atom, Asker, X, Value).
+
+%!  question_rank(+R, +Asker, +X, +Sentence, -Rank) is semidet.
+%
+%   True when Rank sorts this question by its asker's place, then by its age.
+
+question_rank(R, Asker, X, Atom:Value, Seat-Number) :-
+    R:party(Asker, Seat),
+    once(R:asked(Atom, Asker, X, Value, Number)).
+
+%!  askable(+R, +X, ?Z, +Sentence) is nondet.
+%
+%   True when Sentence is fresh from X to Z, and within the expertise of Z.
+
+askable(R, X, Z, Sentence) :-
+    party(R, Z),
+    \+ objection(R, move(X, Z, question, Sentence), _).
+
+%!  answer_role(+R, +X, +Asker, +Sentence, -Role) is semidet.
+%
+%   True when Sentence, stated by X, gives Asker something new that it asked
+%   for. Role is the most specific of Definitions 3.2 to 3.4.
+
+answer_role(R, X, Asker, Atom:Value, Role) :-
+    once(( R:asked(Atom, Asker, X, Wanted, _),
+           meet(Value, Wanted, Part),
+           \+ shared(R, X, Asker, Atom:Part)
+         )),
+    (   owed(R, X, Asker, Atom:Value)
+    ->  Role = 'minimal answer'
+    ;   asked(R, Asker, X, Atom:Value)
+    ->  Role = 'partial answer'
+    ;   Role = 'over-informative answer'
+    ).
+
+%!  objection(+R, +Move, -Reason) is semidet.
+%
+%   True when the records alone show that Move is illegal.
+
+objection(R, move(X, Y, Act, Sentence), Reason) :-
+    once(breach(Act, R, X, Y, Sentence, Reason)).
+
+breach(_, _, X, X, _, to_itself).
+breach(_, _, _, _, _:0~0, says_nothing).
+breach(question, R, _, Y, S, beyond_expertise) :- \+ within_expertise(R, Y, S).
+breach(question, R, X, Y, S, not_fresh)        :- asked(R, X, Y, S).
+breach(_, R, X, Y, S, already_shared)          :- shared(R, X, Y, S).
+breach(belief, R, X, Y, S, not_asked_for)      :- \+ answer_role(R, X, Y, S, _).
+breach(ignorance, R, X, Y, S, not_owed)        :- \+ owed(R, X, Y, S).
+breach(ignorance, R, X, Y, S, already_stated)  :- ignorant(R, X, Y, S).
