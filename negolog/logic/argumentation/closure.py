@@ -1,0 +1,96 @@
+"""What a set of assumptions derives, kept up to date while the set grows or shrinks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from copy import copy
+from typing import Self
+
+from negolog.logic.argumentation.system import Rule, Sentence, System
+
+Proofs = dict[Sentence, Rule | None]
+"""The rule that first derived each sentence, in the order of derivation. None for an assumption."""
+
+_Pending = tuple[Rule, Iterator[Sentence]]
+"""A rule, and the part of its body that has not been looked at."""
+
+
+class Growing:
+    """The consequences of assumptions that are added over time, starting from none."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self.proofs: Proofs = {}
+        self._waiting: defaultdict[Sentence, list[_Pending]] = defaultdict(list)
+        _fire(_pending(rules), self.proofs, self._waiting)
+
+    def add(self, assumptions: Iterable[Sentence]) -> list[Sentence]:
+        """Add assumptions, and return the sentences that are new."""
+        new = [name for name in assumptions if name not in self.proofs]
+        self.proofs.update(dict.fromkeys(new))
+        woken = [pending for name in new for pending in self._waiting.pop(name, ())]
+        return new + [rule[0] for rule in _fire(woken, self.proofs, self._waiting)]
+
+
+class Shrinking:
+    """The consequences of assumptions that are removed over time, starting from all."""
+
+    def __init__(self, system: System) -> None:
+        self.proofs: Proofs = dict.fromkeys(system.contraries)
+        self._system = system
+        self._users: defaultdict[Sentence, list[Rule]] = defaultdict(list)
+        self._derive(system.rules)
+
+    def remove(self, assumptions: Iterable[Sentence]) -> list[Sentence]:
+        """Remove assumptions, and return the sentences that are lost.
+
+        Only sentences whose proof used one are derived anew, so a cycle cannot keep itself alive.
+        """
+        proofs = self.proofs
+        doubted = [name for name in dict.fromkeys(assumptions) if name in proofs]
+        for name in doubted:
+            del proofs[name]
+        for sentence in doubted:
+            for rule in self._users.get(sentence, ()):
+                if proofs.get(rule[0]) is rule:
+                    del proofs[rule[0]]
+                    doubted.append(rule[0])
+        if doubted:
+            rules_for = self._system.rules_for
+            self._derive(rule for head in doubted for rule in rules_for.get(head, ()))
+        return [sentence for sentence in doubted if sentence not in proofs]
+
+    def copy(self) -> Self:
+        """A copy that shrinks on its own. It can share `_users`, where extra rules do no harm."""
+        twin = copy(self)
+        twin.proofs = dict(self.proofs)
+        return twin
+
+    def _derive(self, rules: Iterable[Rule]) -> None:
+        for rule in _fire(_pending(rules), self.proofs, defaultdict(list)):
+            for premise in rule[1]:
+                self._users[premise].append(rule)
+
+
+def _pending(rules: Iterable[Rule]) -> list[_Pending]:
+    return [(rule, iter(rule[1])) for rule in rules]
+
+
+def _fire(
+    agenda: list[_Pending], proofs: Proofs, waiting: defaultdict[Sentence, list[_Pending]]
+) -> list[Rule]:
+    """Apply rules until none is left, and return those that derived something.
+
+    A rule waits on the first premise that it lacks and goes on from there, so the cost is linear.
+    """
+    fired = []
+    for pending in agenda:
+        rule, premises = pending
+        if rule[0] not in proofs:
+            for premise in premises:
+                if premise not in proofs:
+                    waiting[premise].append(pending)
+                    break
+            else:
+                proofs[rule[0]] = rule
+                fired.append(rule)
+                agenda += waiting.pop(rule[0], ())
+    return fired

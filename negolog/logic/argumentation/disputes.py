@@ -1,0 +1,156 @@
+"""Explaining an answer by the arguments for a sentence, their attackers and their defeaters.
+
+A sentence can have exponentially many arguments. So each defeated argument that is shown stands
+for all others with the same claim that rest on the same defeated assumption.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar
+
+from negolog.logic.argumentation.closure import Growing, Proofs, Shrinking
+from negolog.logic.argumentation.system import Sentence, System, spell
+from negolog.logic.explanation import Reason
+from negolog.worded import Worded
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
+MOST_ARGUMENTS = 200
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A claim, with the assumptions and rules that derive it."""
+
+    claim: Sentence
+    assumptions: tuple[Sentence, ...]
+    rules: tuple[Reason, ...]
+    standing: str
+    """"accepted", "defeated" or "undecided", in the extension that the dispute is about."""
+
+
+@dataclass(frozen=True)
+class Attack:
+    """One argument claims a contrary of another's assumption. Both are given by index."""
+
+    attacker: int
+    target: int
+    assumption: Sentence
+
+
+@dataclass(frozen=True)
+class Dispute(Worded):
+    """The answer to a query, and how the arguments stand in an extension that shows it."""
+
+    topic: ClassVar[str] = "argumentation"
+
+    sentence: Sentence
+    semantics: str
+    skeptical: bool
+    accepted: bool
+    has_extension: bool = True
+    arguments: tuple[Argument, ...] = ()
+    """Those for the sentence come first. There are none if nothing derives it."""
+    attacks: tuple[Attack, ...] = ()
+    whole: bool = True
+    """False if it stops at `MOST_ARGUMENTS`. The answer is exact either way."""
+
+    def graph(self) -> DiGraph[int]:
+        """The arguments and attacks for networkx: see `graphs.dispute_graph`."""
+        from negolog.logic.argumentation.graphs import dispute_graph
+
+        return dispute_graph(self)
+
+
+def debate(answer: Dispute, system: System, extension: Sequence[Sentence]) -> Dispute:
+    """Add the arguments to an answer. The extension lists defenders first, where it can."""
+    floor = _Floor(system, extension)
+    floor.case_for(answer.sentence)
+    attacks = [
+        Attack(attacker, target, assumption)
+        for target, argument in enumerate(floor.arguments)  # The list grows as it is read.
+        for attacker, assumption in floor.attackers(argument)
+    ]
+    return replace(
+        answer,
+        arguments=tuple(floor.arguments),
+        attacks=tuple(dict.fromkeys(attacks)),
+        whole=floor.whole,
+    )
+
+
+class _Floor:
+    """The arguments that have been put forward so far."""
+
+    def __init__(self, system: System, extension: Sequence[Sentence]) -> None:
+        self.system, self.whole = system, True
+        self.arguments: list[Argument] = []
+        self._cases: dict[Sentence, list[int]] = {}
+        held = Growing(system.rules)
+        for assumption in extension:
+            held.add([assumption])
+        self._held = held.proofs
+        self._rank = {sentence: rank for rank, sentence in enumerate(self._held)}
+        self._everything = Shrinking(system)
+
+    def attackers(self, argument: Argument) -> Iterator[tuple[int, Sentence]]:
+        """The attackers that account for an argument's standing, and the assumption each hits."""
+        if argument.standing == "defeated":
+            _, contrary, culprit = self._first_defeat(argument.assumptions)
+            yield from ((index, culprit) for index in self.case_for(contrary))
+            return
+        for assumption in argument.assumptions:
+            if argument.standing == "accepted" or assumption not in self._held:
+                for contrary in self.system.contraries[assumption]:
+                    yield from ((index, assumption) for index in self.case_for(contrary))
+
+    def case_for(self, claim: Sentence) -> list[int]:
+        """Put forward the arguments for a claim, once, and return their indices."""
+        if claim not in self._cases:
+            case = self._cases[claim] = []
+            if claim in self._everything.proofs:
+                arguments = self._arguments_for(claim)
+                while len(self.arguments) < MOST_ARGUMENTS and (argument := next(arguments, None)):
+                    case.append(len(self.arguments))
+                    self.arguments.append(argument)
+                self.whole = self.whole and next(arguments, None) is None
+        return self._cases[claim]
+
+    def _arguments_for(self, claim: Sentence) -> Iterator[Argument]:
+        """An accepted argument; or else defeated ones, until none is left or one is undecided."""
+        if claim in self._held:
+            yield self._argument(claim, self._held, "accepted")
+            return
+        left = self._everything.copy()
+        while claim in left.proofs:
+            argument = self._argument(claim, left.proofs, "undecided")
+            if not any(self._defeats(argument.assumptions)):
+                yield argument
+                return
+            yield replace(argument, standing="defeated")
+            left.remove([self._first_defeat(argument.assumptions)[2]])
+
+    def _defeats(self, assumptions: Sequence[Sentence]) -> Iterator[tuple[int, Sentence, Sentence]]:
+        for assumption in assumptions:
+            for contrary in self.system.contraries[assumption]:
+                if contrary in self._held:
+                    yield self._rank[contrary], contrary, assumption
+
+    def _first_defeat(self, assumptions: Sequence[Sentence]) -> tuple[int, Sentence, Sentence]:
+        """The earliest, so that a grounded defence never leans on what it defends."""
+        return min(self._defeats(assumptions))
+
+    def _argument(self, claim: Sentence, proofs: Proofs, standing: str) -> Argument:
+        assumptions, rules = [], []
+        agenda, seen = [claim], {claim}
+        for sentence in agenda:
+            if (rule := proofs[sentence]) is None:
+                assumptions.append(sentence)
+                continue
+            rules.append(Reason(self.system.path, rule[2], spell(rule), "rule"))
+            agenda += [premise for premise in dict.fromkeys(rule[1]) if premise not in seen]
+            seen.update(rule[1])
+        return Argument(claim, tuple(assumptions), tuple(rules), standing)

@@ -1,0 +1,71 @@
+"""The grounded extension, by propagation. It settles many queries without a solver."""
+
+import time
+from collections import defaultdict
+from collections.abc import Set
+from typing import NamedTuple
+
+from negolog.errors import LimitError
+from negolog.limits import Limits
+from negolog.logic.argumentation.closure import Growing, Shrinking
+from negolog.logic.argumentation.system import Sentence, System
+
+
+class Bounds(NamedTuple):
+    """What is settled before any search."""
+
+    accepted: list[Sentence]
+    """Assumptions that every extension holds, each defended by those before it."""
+    certain: Set[Sentence]
+    """What those derive."""
+    possible: Set[Sentence]
+    """What the assumptions that those do not attack derive. No extension derives more."""
+
+
+class Deadline:
+    """The time limit of one answer, which may take many steps."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits, self._end = limits, time.monotonic() + limits.solving_seconds
+
+    def check(self) -> None:
+        """Raise `LimitError` if the time is up."""
+        if time.monotonic() > self._end:
+            raise LimitError(
+                f"the reasoning took over {self._limits.solving_seconds:g} seconds, so the answer "
+                "is unknown. " + self._limits.way_out("solving_seconds")
+            )
+
+
+def grounded(system: System, limits: Limits) -> Bounds:
+    """Accept what nothing can attack, remove what that defeats, and repeat.
+
+    The bounds hold for every complete extension, and so for the preferred and stable ones.
+    """
+    deadline = Deadline(limits)
+    certain, possible = Growing(system.rules), Shrinking(system)
+    targets = defaultdict(list)
+    threats = dict.fromkeys(system.contraries, 0)
+    for assumption, contraries in system.contraries.items():
+        for contrary in filter(possible.proofs.__contains__, contraries):
+            targets[contrary].append(assumption)
+            threats[assumption] += 1
+
+    accepted = [assumption for assumption, count in threats.items() if not count]
+    derived = list(certain.proofs) + certain.add(accepted)
+    while derived:
+        deadline.check()
+        defended = []
+        for lost in possible.remove(name for new in derived for name in targets.get(new, ())):
+            for assumption in targets.get(lost, ()):
+                threats[assumption] -= 1
+                if not threats[assumption]:
+                    defended.append(assumption)
+        accepted += defended
+        derived = certain.add(defended)
+    return Bounds(accepted, certain.proofs.keys(), possible.proofs.keys())
+
+
+def unsettled(system: System) -> Bounds:
+    """Bounds for admissible sets, which need not hold the grounded extension."""
+    return Bounds([], frozenset(), Shrinking(system).proofs.keys())

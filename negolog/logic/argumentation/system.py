@@ -1,0 +1,80 @@
+"""The parts of a flat framework as plain data, and the checks that every source of one passes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+
+from negolog.errors import SpecError, excerpt
+
+Sentence = str
+
+Rule = tuple[Sentence, Sequence[Sentence], int]
+"""Head, body and line. Large frameworks load a third faster with plain tuples than named ones."""
+
+Contrary = tuple[Sentence, Sentence, int]
+"""An assumption, one of its contraries, and the line."""
+
+BUILT = "<framework>"
+"""The path of a framework that was built in Python, whose rules are numbered in place of lines."""
+
+
+class System:
+    """Rules, and each assumption with its contraries, all in the order given."""
+
+    def __init__(
+        self,
+        assumptions: Iterable[Sentence],
+        rules: Sequence[Rule],
+        contraries: Iterable[Contrary],
+        path: str,
+    ) -> None:
+        self.rules, self.path = rules, path
+        self.contraries: dict[Sentence, list[Sentence]] = {name: [] for name in assumptions}
+        for assumption, contrary, line in contraries:
+            if assumption not in self.contraries:
+                raise SpecError(
+                    f"`{excerpt(assumption)}` has a contrary, but is not an assumption. Declare it "
+                    "as one, or put the assumption first and its contrary second.",
+                    path,
+                    line or None,
+                )
+            self.contraries[assumption].append(contrary)
+        for rule in rules:
+            if rule[0] in self.contraries:
+                raise SpecError(
+                    f"the framework is not flat: the assumption `{excerpt(rule[0])}` heads the "
+                    f"rule `{excerpt(spell(rule))}`. Remove the rule, or derive the sentence from "
+                    "a new assumption.",
+                    path,
+                    rule[2],
+                )
+
+    @cached_property
+    def rules_for(self) -> Mapping[Sentence, list[Rule]]:
+        """The rules of each head."""
+        found = defaultdict(list)
+        for rule in self.rules:
+            found[rule[0]].append(rule)
+        return dict(found)
+
+    @cached_property
+    def sentences(self) -> Mapping[Sentence, None]:
+        """Every sentence that is mentioned, as an ordered set."""
+        bodies = (body for _, body, _ in self.rules)
+        return dict.fromkeys(
+            chain(self.contraries, self.rules_for, *self.contraries.values(), *bodies)
+        )
+
+    def sentence(self, text: str) -> Sentence:
+        """The sentence that a query means. It need not be mentioned."""
+        return text
+
+
+def spell(rule: Rule) -> str:
+    """A rule as text, the same for every format.
+
+    >>> spell(("p", ["a", "q"], 1)), spell(("q", [], 2))
+    ('p <- a, q', 'q <-')
+    """
+    return f"{rule[0]} <- {', '.join(rule[1])}".rstrip()

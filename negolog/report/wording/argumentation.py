@@ -1,0 +1,55 @@
+"""Words for the answers of the argumentation reasoner."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from negolog.logic.argumentation.disputes import Argument, Dispute
+from negolog.report.wording import count, describe, listing
+from negolog.report.wording.explanation import quoted
+
+
+def headline(dispute: Dispute) -> str:
+    """The answer in one sentence."""
+    sentence, semantics = dispute.sentence, dispute.semantics
+    answer = "Yes" if dispute.accepted else "No"
+    if not dispute.has_extension:
+        vacuous = f", so none fails to derive {sentence}" * dispute.accepted
+        return f"{answer}: there is no {semantics} extension{vacuous}."
+    if not dispute.arguments:
+        return f"No: no argument derives {sentence}, even from all the assumptions."
+    if semantics == "grounded":
+        verb = "derives" if dispute.accepted else "does not derive"
+        return f"{answer}: the grounded extension {verb} {sentence}."
+    if dispute.skeptical and not dispute.accepted:
+        which = "the empty set is admissible, and" if semantics == "admissible" else ""
+        return f"No: {which or f'some {semantics} extension'} does not derive {sentence}."
+    some = "every" if dispute.skeptical else "some" if dispute.accepted else "no"
+    return f"{answer}: {some} {semantics} extension derives {sentence}."
+
+
+def claim(argument: Argument) -> str:
+    """What an argument claims, and from what."""
+    if argument.assumptions and not argument.rules:
+        return f"the assumption {argument.claim}"
+    if not argument.assumptions:
+        return f"{argument.claim}, which needs no assumption"
+    return f"{argument.claim}, assuming {listing(argument.assumptions)}"
+
+
+@describe.register
+def _dispute(dispute: Dispute) -> str:
+    return "\n".join([headline(dispute), *_arguments(dispute)])
+
+
+def _arguments(dispute: Dispute) -> Iterator[str]:
+    attackers: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for attack in dispute.attacks:
+        attackers[attack.target][attack.assumption].append(f"A{attack.attacker + 1}")
+    for index, argument in enumerate(dispute.arguments):
+        yield f"A{index + 1} ({argument.standing}): {claim(argument)}"
+        yield from quoted(argument.rules)
+        verb = "defeated" if argument.standing == "defeated" else "attacked"
+        for assumption, names in attackers[index].items():
+            yield f"  {assumption} is {verb} by {listing(names)}"
+    if not dispute.whole:
+        yield f"The dispute goes on beyond these {count(len(dispute.arguments), 'argument')}."
