@@ -131,9 +131,7 @@ def _issue_breaches(issue: Issue, offer: Offer, optional: bool) -> Iterator[Brea
 
 
 def _usual(terms: Terms, offer: Offer) -> Offer:
-    """The offer with 12 for a qualitative value read as "12"."""
-    words = {name for name, issue in terms.issues.items() if issue.kind == "qualitative"}
-    return {n: str(v) if n in words and type(v) is int else v for n, v in offer.items()}
+    return {n: terms.issues[n].usual(v) if n in terms.issues else v for n, v in offer.items()}
 
 
 def _citing(statement: Statement | None, role: str) -> Reason | None:

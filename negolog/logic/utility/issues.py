@@ -15,6 +15,8 @@ Value = Any
 Offer = Mapping[str, Value]
 
 TOLERANCE = 1e-9
+LARGEST = 1e15
+"""Beyond this, floating point no longer tells whole numbers apart."""
 
 
 def tidy(number: float) -> float:
@@ -145,10 +147,15 @@ class Issue:
         within = self.curve[0][0] <= number <= self.curve[-1][0]
         return bool(within and (self.kind == "real" or number == int(number)))
 
+    def usual(self, value: Value) -> Value:
+        """A qualitative value that was given as a number, such as 12, as its text."""
+        if self.curve or type(value) not in (int, float):
+            return value
+        return str(value) if str(value) in self.table else str(value).removesuffix(".0")
+
     def checked(self, value: Value) -> Value:
         """A value in the domain, in its usual type. Any other is an error that names the domain."""
-        if not self.curve and type(value) is int:
-            value = str(value)
+        value = self.usual(value)
         if not self.holds(value):
             hint = suggestion(str(value), self.table)
             raise NegologError(

@@ -9,13 +9,10 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from negolog.errors import NegologError, excerpt, suggestion
-from negolog.logic.utility.issues import Issue
+from negolog.logic.utility.issues import LARGEST, Issue
 from negolog.logic.utility.profile import Profile, normalised
 from negolog.spec import Statement
 from negolog.terms import parse_term
-
-LARGEST = 1e15
-"""Beyond this, floating point no longer tells whole numbers apart."""
 
 _VALUED = ("limit", "aspiration", "default")
 _ATTRIBUTES = ("up", "down", "weight", "flexibility", *_VALUED)
@@ -136,6 +133,15 @@ def _declared(name: str, domain: Any, direction: str | None) -> Issue:
 
 def _attribute(issue: Issue, word: str, token: Token) -> Any:
     if word in _VALUED:
+        worths = [worth for _, worth in issue.curve]
+        if (
+            word != "default"
+            and worths
+            and (not any(worths) or max(worths) > max(worths[0], worths[-1]))
+        ):
+            raise NegologError(
+                f"`{issue.name}` goes neither up nor down, so it has no {word}. Write a hard rule."
+            )
         try:
             return issue.read(_text(token))
         except NegologError as error:

@@ -103,11 +103,12 @@ class Terms:
         """What an offer is worth, undiscounted. Its values must be in their domains."""
         return self.profile.score(offer)
 
-    def utility(self, offer: Offer, time: float = 0.0) -> float:
-        """What an offer is worth at a relative time from 0 to 1."""
+    def utility(self, offer: Offer | None, time: float = 0.0) -> float:
+        """What an offer, or None for no deal, is worth at a relative time from 0 to 1."""
         if not (isinstance(time, int | float) and 0 <= time <= 1):
             raise NegologError(f"time is relative, from 0 to 1, and cannot be {time!r}.")
-        return float(self.profile.score(self.checked(offer)) * self.profile.discount**time)
+        score = self.profile.reservation if offer is None else self.score(self.checked(offer))
+        return float(score * self.profile.discount**time)
 
     def breakdown(self, offer: Offer) -> dict[str, float]:
         """What each issue adds to the score of an offer."""

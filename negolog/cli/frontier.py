@@ -1,0 +1,32 @@
+"""The command that analyses a scenario."""
+
+import click
+
+from negolog.cli.options import json_option, limit_option, show
+from negolog.jsonable import jsonable
+from negolog.limits import Limits
+
+
+@click.command("frontier")
+@click.argument("paths", nargs=-1, required=True, metavar="FOLDER|SPEC...")
+@click.option(
+    "--offer",
+    multiple=True,
+    metavar="ISSUE=VALUE",
+    help="A deal to measure against the frontier, one issue at a time.",
+)
+@click.option("--levels", default=11, show_default=True, help="Values to try of a real issue.")
+@json_option
+@limit_option
+def frontier_command(
+    paths: tuple[str, ...], offer: tuple[str, ...], levels: int, as_json: bool, limits: Limits
+) -> None:
+    """Show the Pareto frontier, with the Nash and Kalai-Smorodinsky points."""
+    from negolog.interop.domains import load_parties
+    from negolog.protocols.bargaining.analysis import pareto_frontier
+
+    frontier = pareto_frontier(load_parties(paths, limits), levels=levels)
+    if not offer:
+        return show(frontier, as_json)
+    distances = frontier.distances(frontier.terms[0].read_offer(offer))
+    show({**jsonable(frontier), "deal": distances}, as_json, f"{frontier}\n{distances}")

@@ -1,0 +1,149 @@
+"""GeniusWeb JSON. A profile carries a copy of its domain."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from negolog.errors import NegologError, SpecError, excerpt, suggestion
+from negolog.files import read_bytes, read_text
+from negolog.interop.domains.shapes import curve, number, same_names, text
+from negolog.limits import Limits
+from negolog.logic.utility import Issue, Profile
+
+MOST_STEPS = 10_000
+
+_ADDITIVE = "LinearAdditiveUtilitySpace"
+_SIGNS = (b"issuesValues", b"issueUtilities", b"UtilitySpace")
+_PARTS = ("name", "domain", "issueUtilities", "issueWeights", "reservationBid")
+_DISCRETE = ("DiscreteValueSetUtilities", "discreteutils")
+_NUMERIC = ("NumberValueSetUtilities", "numberutils")
+
+Domain = dict[str, list[str] | tuple[float, float, float]]
+"""Each issue's values, or its low, high and step."""
+
+
+def read_profiles(files: Sequence[Path], limits: Limits) -> dict[Path, Profile]:
+    """The profiles among some JSON files, which must all be for one domain."""
+    documents = {}
+    for file in files:
+        content = read_bytes(file, limits).replace(b"\0", b"")
+        if any(sign in content for sign in _SIGNS):
+            documents[file] = _parsed(file, limits)
+    domain: Domain | None = None
+    profiles = {}
+    for file in sorted(documents, key=lambda file: "issuesValues" not in documents[file]):
+        document = documents[file]
+        try:
+            if "issuesValues" in document:
+                if domain is not None:
+                    raise NegologError("this is a second domain. Give each its own folder.")
+                domain = _domain(document)
+            elif len(document) == 1 or _ADDITIVE in document:
+                body = _body(document)
+                domain = domain or _domain(_member(body, "domain"))
+                profiles[file] = _profile(body, domain)
+        except NegologError as error:
+            raise SpecError(error.problem, str(file)) from None
+    return profiles
+
+
+def _parsed(file: Path, limits: Limits) -> dict[str, Any]:
+    try:
+        document = json.loads(read_text(file, limits))
+    except (ValueError, RecursionError) as error:
+        problem = f"this is not valid JSON: {getattr(error, 'msg', 'it is too large or deep')}."
+        raise SpecError(problem, str(file), getattr(error, "lineno", None)) from None
+    return document if isinstance(document, dict) else {}
+
+
+def _body(document: dict[str, Any]) -> dict[str, Any]:
+    if _ADDITIVE not in document:
+        kind = excerpt(next(iter(document)))
+        raise NegologError(f"the utility type `{kind}` is not supported, only {_ADDITIVE}.")
+    body = _member(document, _ADDITIVE)
+    for part in [*body, *(part for part in document if part != _ADDITIVE)]:
+        if part not in _PARTS or part not in body:
+            hint = suggestion(part, _PARTS) or " Remove it."
+            raise NegologError(f"`{excerpt(part)}` is not a part of a {_ADDITIVE}.{hint}")
+    return body
+
+
+def _member(parent: dict[str, Any], key: str) -> dict[str, Any]:
+    if not isinstance(found := parent.get(key), dict):
+        raise NegologError(f"`{excerpt(key)}` is missing, or is not an object in braces.")
+    return found
+
+
+def _domain(document: dict[str, Any]) -> Domain:
+    issues = _member(document, "issuesValues")
+    if not issues:
+        raise NegologError("the domain has no issues. Add them under `issuesValues`.")
+    return {text(name, "a name"): _values(name, _member(issues, name)) for name in issues}
+
+
+def _values(name: str, issue: dict[str, Any]) -> list[str] | tuple[float, float, float]:
+    match issue:
+        case {"values": [_, *_] as values}:
+            return [text(value, f"a value of `{name}`") for value in values]
+        case {"range": {"low": low, "high": high, "step": step} | [low, high, step]}:
+            low, high, step = (number(n, f"the range of `{name}`") for n in (low, high, step))
+            if low <= high and step > 0:
+                return low, high, step
+    raise NegologError(f"`{name}` needs `values`, or a `range` with a low, a high and a step.")
+
+
+def _profile(body: dict[str, Any], domain: Domain) -> Profile:
+    utilities, weights = _member(body, "issueUtilities"), _member(body, "issueWeights")
+    same_names(utilities, domain, "issue")
+    same_names(weights, domain, "issue")
+    issues = []
+    for name, values in domain.items():
+        weight = number(weights[name], f"the weight of `{name}`")
+        if weight < 0:
+            raise NegologError(f"the weight of `{name}` cannot be negative.")
+        issues.append(replace(_issue(name, values, _member(utilities, name)), weight=weight))
+    profile = Profile(tuple(issues))
+    if body.get("reservationBid") is None:
+        return profile
+    bid = _member(_member(body, "reservationBid"), "issuevalues")
+    fallback = {name: profile.issue(name).read(str(value)) for name, value in bid.items()}
+    return replace(profile, reservation=profile.score(fallback))
+
+
+def _issue(name: str, values: list[str] | tuple[float, ...], wrapper: dict[str, Any]) -> Issue:
+    spellings = _DISCRETE if isinstance(values, list) else _NUMERIC
+    if len(wrapper) != 1 or (kind := next(iter(wrapper))) not in spellings:
+        found = excerpt(", ".join(wrapper))
+        raise NegologError(
+            f"the utility type `{found}` does not suit `{name}`. Use {spellings[0]}."
+        )
+    given = _member(wrapper, kind)
+    if isinstance(values, tuple):
+        return _numeric(name, values, given)
+    worths = _member(given, "valueUtilities")
+    same_names(worths, values, "value", name)
+    table = {value: number(worths[value], f"the utility of `{value}`") for value in values}
+    return Issue(name, "qualitative", table=table)
+
+
+def _numeric(name: str, span: tuple[float, ...], given: dict[str, Any]) -> Issue:
+    """A range of whole numbers is an integer issue, and any other is the list of its steps."""
+    keys = ("lowValue", "lowUtility", "highValue", "highUtility")
+    left, start, right, end = (number(given.get(key), f"`{key}` of `{name}`") for key in keys)
+    if left >= right:
+        raise NegologError(f"`lowValue` of `{name}` must be below its `highValue`.")
+
+    def worth(x: float) -> float:
+        return start + (end - start) * (x - left) / (right - left) if left <= x <= right else 0.0
+
+    low, high, step = span
+    if step == 1 and low.is_integer():
+        return Issue(name, "integer", curve(worth, int(low), int(high // 1), [left, right]))
+    first, last, stride = (Decimal(repr(x)) for x in span)
+    if (last - first) / stride > MOST_STEPS:
+        raise NegologError(f"`{name}` has over {MOST_STEPS:,} steps. Use a larger step, or 1.")
+    steps = (first + stride * count for count in range(int((last - first) / stride) + 1))
+    return Issue(name, "qualitative", table={f"{x.normalize():f}": worth(float(x)) for x in steps})

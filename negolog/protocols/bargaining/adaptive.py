@@ -1,0 +1,143 @@
+"""The default strategy for scenarios and for agents with hard rules.
+
+It asks for a score that falls slowly with time, and sooner under a discount. Among the legal
+offers that reach this demand, it makes the one that seems best for the other side.
+"""
+
+from math import ceil
+
+from negolog.logic.utility import TOLERANCE, Offer, Terms
+from negolog.logic.utility.learning import Guess
+from negolog.logic.utility.search import TradeOffs, own_options
+from negolog.protocols.bargaining.situation import Reply, Situation
+
+FIRMNESS = 4
+"""The power of time in its concession."""
+OPENING, HOLDING = 0.95, 0.7
+"""Its demand after the first offer and near the deadline, as shares of its greatest gain."""
+ENDGAME = 0.8
+"""From this time on, it gives up the rest if nobody has made it an offer that it can take."""
+STEPS = 50
+"""Its demand has so many levels, with a search for each."""
+_TRADE_OFFS = 100
+_TRIES = 4
+
+
+def adaptive(situation: Situation) -> Reply:
+    """Concede slowly, towards what the other side's offers show that it wants."""
+    if (state := situation.memory.get(adaptive)) is None:
+        state = situation.memory[adaptive] = _Negotiator(situation)
+    reply: Reply = state.reply(situation)
+    return reply
+
+
+class _Negotiator:
+    """What the strategy keeps from turn to turn."""
+
+    def __init__(self, situation: Situation) -> None:
+        self.guess = Guess(situation.terms.issues)
+        self.received: dict[object, Offer] = {}
+        self.made: dict[object, Offer] = {}
+        self.counted = (0, 0)
+        self.senders: set[str] = set()
+        self.keeps = 1.0
+        """The share of its demand that warnings have left it."""
+        self._adopt(situation)
+
+    def reply(self, situation: Situation) -> Reply:
+        if situation.terms is not self.terms or situation.heard != self.heard:
+            self._adopt(situation)
+        self._catch_up(situation)
+        if self.best is None:
+            return "quit"
+        self.keeps *= 1 - situation.pressed
+        demand, offer = self._demand(situation), situation.offer
+        proposing, last = "propose" in situation.acts, situation.turns_left <= 1
+        if offer is not None and situation.allows(offer):
+            score = self.terms.score(offer)
+            if score >= demand - TOLERANCE or (last and not proposing):
+                return "accept"
+            if last and score >= self.fallback[0] - TOLERANCE:
+                return "accept"
+        if not proposing:
+            return "reject" if offer is not None else "acknowledge"
+        if last and len(self.senders) == 1 and self.fallback[1] is not None:
+            choices = [self.fallback[1]]
+        else:
+            choices = [self._proposal(situation, demand)]
+        for choice in (*choices, *situation.made[-1:], self.best):
+            if situation.allows(choice):
+                return choice
+        return "quit"
+
+    def _adopt(self, situation: Situation) -> None:
+        """Start from terms that may be new, as when another pair has come to a deal."""
+        terms: Terms = situation.terms
+        self.terms, self.heard = terms, situation.heard
+        best = terms.best_offer(self.heard)
+        self.best = best if best is not None and terms.allows(best, self.heard) else None
+        self.top = terms.score(self.best or {})
+        self.options = own_options(terms)
+        self.names = list(self.options)
+        self.trade_offs: TradeOffs | None = None
+        self.aim: tuple[float, Offer | None] = (self.top + 1, None)
+        self.fallback: tuple[float, Offer | None] = (terms.profile.reservation - 1, None)
+        """The best offer that it has received and could take, with its score."""
+        for offer in self.received.values():
+            self._weigh(situation, offer)
+
+    def _catch_up(self, situation: Situation) -> None:
+        received, made = self.counted
+        self.counted = len(situation.received), len(situation.made)
+        for offer in situation.made[made:]:
+            self.made[frozenset(offer.items())] = offer
+        for sender, offer in situation.received[received:]:
+            self.senders.add(sender)
+            if (key := frozenset(offer.items())) not in self.received:
+                self.received[key] = offer
+                self.guess.observe(offer)
+                self._weigh(situation, offer)
+                if self.guess.seen.bit_count() == 1:  # A guess changes ever more slowly.
+                    self.trade_offs = None
+
+    def _weigh(self, situation: Situation, offer: Offer) -> None:
+        if situation.allows(offer) and (score := self.terms.score(offer)) > self.fallback[0]:
+            self.fallback = score, offer
+
+    def _demand(self, situation: Situation) -> float:
+        profile, time = self.terms.profile, situation.time
+        horizon = profile.discount**2
+        share = OPENING - (OPENING - HOLDING) * min(1.0, time / max(horizon, 0.01)) ** FIRMNESS
+        share *= profile.discount ** max(0.0, time - horizon)
+        if self.fallback[1] is None or len(self.senders) > 1:
+            share *= min(1.0, (1 - time) / (1 - ENDGAME)) if situation.turns_left > 1 else 0.0
+        share = ceil(share * self.keeps * STEPS) / STEPS
+        floor = min(profile.reservation, self.top)
+        return floor + share * (self.top - floor)
+
+    def _proposal(self, situation: Situation, demand: float) -> Offer:
+        assert self.best is not None
+        if not self.made and situation.turns_left > 1 and not situation.pressed:
+            return self.best
+        if self.trade_offs is None or self.aim[0] != demand:
+            self.trade_offs = self.trade_offs or TradeOffs(
+                self.terms, self.options, self.guess.gain(), self.heard, most=_TRADE_OFFS
+            )
+            self.aim = demand, self.trade_offs.closest(demand)
+        aim = self.aim[1] or self.best
+        if frozenset(aim.items()) not in self.made:
+            return aim
+        return self._variation(situation, aim, demand) or aim
+
+    def _variation(self, situation: Situation, aim: Offer, demand: float) -> Offer | None:
+        """An offer that it has not made yet, since the guess may be wrong."""
+        random = situation.random
+        for attempt in range(_TRIES):
+            name = random.choice(self.names)
+            base = random.choice(situation.made) if attempt else aim
+            value = random.choice(self.options[name])
+            trial = {**base, name: value}
+            fresh = value is not None and frozenset(trial.items()) not in self.made
+            if fresh and self.terms.score(trial) >= demand and situation.allows(trial):
+                return trial
+        return None

@@ -1,0 +1,38 @@
+"""What a bargain could have reached, seen with every party's private terms."""
+
+from collections.abc import Iterable, Mapping
+
+from negolog.agent import Agent, Literals
+from negolog.errors import NegologError
+from negolog.logic.utility.frontier import LEVELS, MOST_POINTS, Frontier, frontier_of
+from negolog.protocols.bargaining.bargaining import by_party, check_issues
+from negolog.protocols.bargaining.preparation import Preparation, prepare, seated
+
+
+def pareto_frontier(
+    agents: Iterable[Agent | Preparation],
+    *,
+    heard: Mapping[str, Literals] | None = None,
+    levels: int = LEVELS,
+    most_points: int = MOST_POINTS,
+) -> Frontier:
+    """The offers within everyone's limits and hard rules that no other improves on for all.
+
+    The result is a sequence of points with `.utilities` and `.offer`, and also has `.nash`,
+    `.kalai_smorodinsky` and `.distances(deal)`. A real issue is tried at so many `levels`, and a
+    frontier of over `most_points` is thinned; `.exact` says whether neither happened.
+    """
+    for name, value in (("levels", levels), ("most_points", most_points)):
+        if type(value) is not int or not 2 <= value <= 1_000_000:
+            raise NegologError(f"{name} must be a whole number from 2 to 1,000,000, not {value!r}.")
+    parties = {
+        name: prepare(party) if isinstance(party, Agent) else party
+        for name, party in seated(agents).items()
+    }
+    learnt = by_party(heard, parties, "heard")
+    check_issues(parties.values())
+    for name, party in parties.items():
+        party.terms.require_deal(learnt.get(name, ()))
+    return frontier_of(
+        {n: party.terms for n, party in parties.items()}, learnt, levels, most_points
+    )
