@@ -19,6 +19,7 @@ from negolog.protocols.bargaining.tactics import (
     realistic,
     total_dependent,
 )
+from negolog.protocols.bargaining.validation import potential_conflicts, validate_conflict
 
 __all__ = [
     "STRATEGY_NAMES",
@@ -41,10 +42,12 @@ __all__ = [
     "own_strategy",
     "pareto_frontier",
     "pessimistic",
+    "potential_conflicts",
     "prepare",
     "realistic",
     "strategy_named",
     "total_dependent",
+    "validate_conflict",
 ]
 
 

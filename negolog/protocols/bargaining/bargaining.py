@@ -63,7 +63,8 @@ def check_issues(parties: Iterable[Preparation]) -> None:
     for party, other in permutations(parties, 2):
         known = other.agent.terms.issues
         for name, issue in party.terms.issues.items():
-            if name in known or party.can_restructure or name not in party.missing({}):
+            dispensable = issue.default is not None or name in party.terms.optional
+            if name in known or dispensable or party.can_restructure:
                 continue
             problem = (
                 f"{party.agent.name} needs a value for `{name}`, which is not among "

@@ -98,18 +98,13 @@ class Bargainer:
 
     def legal(self, offer: Offer) -> bool:
         """Whether it may make or accept an offer."""
-        return (
-            not self.preparation.missing(offer)
-            and self.terms.allows(offer, self.heard)
-            and (self.allows is None or self.allows(offer))
-        )
+        return self.terms.allows(offer, self.heard) and (self.allows is None or self.allows(offer))
 
     def nearest(self, offer: Offer) -> Offer | None:
         """The legal offer closest to this one, if one is found."""
         if self.legal(offer):
             return offer
-        absent = {name: self.terms.issues[name].best for name in self.preparation.missing(offer)}
-        closest = self.terms.nearest({**offer, **absent}, self.heard)
+        closest = self.terms.nearest(offer, self.heard)
         return closest if closest is not None and self.legal(closest) else None
 
     def objection(self, offer: Offer | None, acts: tuple[str, ...], reply: object) -> str | None:
@@ -126,18 +121,14 @@ class Bargainer:
         return None
 
     def _fault(self, verb: str, offer: Offer) -> str | None:
-        cannot = f"it cannot {verb} that."
         try:
             offer = self.terms.checked(offer)
         except NegologError as error:
-            return f"{cannot} {error.problem}"
+            return f"it cannot {verb} that. {error.problem}"
         if self.legal(offer):
             return None
-        if absent := self.preparation.missing(offer):
-            return f"{cannot} It gives no value for `{absent[0]}`."
-        if self.terms.allows(offer, self.heard):
-            return f"{cannot} It conflicts with what is promised elsewhere."
-        return f"{cannot}\n{self.terms.explain(offer, self.heard)}"
+        breach = self.terms.objection(offer, self.heard)
+        return f"it cannot {verb} that. {breach or 'It conflicts with what is promised elsewhere.'}"
 
 
 class BargainingPlayer:

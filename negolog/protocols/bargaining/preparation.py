@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from negolog.agent import Agent, by_name
 from negolog.errors import NegologError
-from negolog.logic.utility import TOLERANCE, Issue, Offer, Terms, Value
+from negolog.logic.utility import Issue, Terms, Value
 
 if TYPE_CHECKING:
     from negolog.logic.plans import Planning, ProposalSets
@@ -30,16 +29,6 @@ class Preparation:
     def proposals(self) -> ProposalSets | None:
         """The proposals that its plans give, if it has plans."""
         return self.planning and self.planning.proposals(self.terms)
-
-    def missing(self, offer: Offer) -> list[str]:
-        """The issues that an offer leaves out, though it may not."""
-        return [
-            name
-            for name, issue in self.terms.issues.items()
-            if name not in offer
-            and issue.default is None
-            and not (self.proposals and self.proposals.optional(name))
-        ]
 
     @property
     def can_restructure(self) -> bool:
@@ -81,8 +70,8 @@ def prepare(agent: Agent) -> Preparation:
 
 def _prepared(agent: Agent, terms: Terms, planning: Planning | None) -> Preparation:
     if planning is not None:
-        agenda = planning.problem.agenda
-        terms = terms.with_issues(i for name, i in terms.issues.items() if name in agenda)
+        agenda = [issue for name, issue in terms.issues.items() if name in planning.problem.agenda]
+        terms = terms.with_issues(agenda, planning.proposals(terms).optional())
     return Preparation(agent, terms, planning)
 
 
@@ -107,15 +96,10 @@ def conceded(issue: Issue, start: Value, share: float) -> Value:
     >>> conceded(Issue("price", "real", ((0, 0), (1000, 1)), limit=250), 775, 0.08)
     733.0
     """
-    end = fallback(issue)
-    if issue.kind == "qualitative":
-        least = issue.score(start) + share * (issue.score(end) - issue.score(start)) - TOLERANCE
-        return min((v for v in (start, *issue.table) if issue.score(v) >= least), key=issue.score)
-    if issue.kind == "integer":
-        steps = math.floor(share * abs(end - start) + TOLERANCE)
-        return start + (steps if end > start else -steps)
-    tidy = float(f"{start + share * (end - start):.14g}")
-    return min(max(tidy, min(start, end)), max(start, end))
+    if share == 0:
+        return start
+    first = issue.score(start)
+    return issue.at_least(first + share * (issue.score(fallback(issue)) - first))
 
 
 def _relaxed(issue: Issue) -> Issue:

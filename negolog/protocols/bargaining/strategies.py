@@ -80,11 +80,10 @@ class Concession:
         return legal
 
     def _after(self, position: _Position, situation: Situation) -> _Position:
-        turn = len(situation.made) + 1
-        if self.compensate and turn % 2 and not situation.pressed:
-            if added := _compensation(position, situation):
-                shares = {**position.shares, **dict.fromkeys(added, 0.0)}
-                return _Position({**position.opening, **added}, shares)
+        compensating = self.compensate and len(situation.made) % 2 == 0 and not situation.pressed
+        if compensating and (added := _compensation(position, situation)):
+            shares = {**position.shares, **dict.fromkeys(added, 0.0)}
+            return _Position({**position.opening, **added}, shares)
         shares = {}
         for name, share in position.shares.items():
             factor = self.tactic(Step(situation.terms.issues[name], share, situation))

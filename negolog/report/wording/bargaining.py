@@ -17,19 +17,20 @@ _PLAIN = {
 }
 
 
-def offer_words(offer: Mapping[str, Any]) -> str:
-    """An offer on one line. A real number is cut to four decimals, or five significant digits.
+def offer_words(offer: Mapping[str, Any], digits: int = 7) -> str:
+    """An offer on one line, with so many significant digits in a number that is not whole.
 
     >>> offer_words({"price": 109.44000001, "lead": 9.0, "colour": "red"})
     'price = 109.44, lead = 9, colour = red'
     """
-    return ", ".join(f"{issue} = {_value(value)}" for issue, value in offer.items()) or "nothing"
+    facts = (f"{issue} = {_value(value, digits)}" for issue, value in offer.items())
+    return ", ".join(facts) or "nothing"
 
 
-def _value(value: Any) -> str:
+def _value(value: Any, digits: int) -> str:
     if not isinstance(value, float):
         return str(value)
-    return f"{value:.5g}" if abs(value) < 1 else f"{round(value, 4):.15g}"
+    return f"{value:.{max(digits, len(str(int(abs(value)))))}g}"
 
 
 def say(move: Move, dialogue: Dialogue) -> str:
@@ -47,4 +48,4 @@ def _outcome(outcome: BargainingOutcome) -> str:
     after = f"after {count(outcome.proposals, 'proposal')}"
     if outcome.deal is None:
         return f"No deal {after}: {outcome.detail}."
-    return f"Agreed {after}: {offer_words(outcome.deal)}."
+    return f"Agreed {after}: {offer_words(outcome.deal, digits=15)}."
