@@ -43,11 +43,17 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     >>> suggestion("hypothesis", ["goal", "hypotheses"])
     ' Did you mean `hypotheses`?'
     """
+    spelling = nearest(word, known)
+    return "" if spelling is None else f" Did you mean `{spelling}`?"
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a misspelling of, if there is one."""
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in sorted(known)}
-    nearest = get_close_matches(word[:200].casefold(), spellings, n=1)
-    return f" Did you mean `{spellings[nearest[0]]}`?" if nearest else ""
+    close = get_close_matches(word[:200].casefold(), spellings, n=1)
+    return spellings[close[0]] if close else None
 
 
 def excerpt(text: str, width: int = 60) -> str:

@@ -1,6 +1,7 @@
 """Reading users' files within the size limit, and writing ours without ever losing one."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from negolog.errors import NegologError, SpecError
@@ -45,19 +46,21 @@ def plain_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_text(path: PathLike, text: str) -> None:
+def write_text(path: PathLike, text: str | Iterable[str]) -> None:
     """Write a file whole or not at all: a failure leaves what was there before."""
+    pieces = [text] if isinstance(text, str) else text
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
     try:
-        if target.exists() and not target.is_file():
-            target.write_text(text, encoding="utf-8")  # A device or pipe cannot be replaced.
+        if Path(path).exists() and not target.is_file():  # A device or pipe cannot be replaced.
+            with Path(path).open("w", encoding="utf-8") as file:
+                file.writelines(pieces)
             return
         try:
             with draft.open("x", encoding="utf-8", newline="\n") as file:
                 if target.exists():
                     draft.chmod(target.stat().st_mode)
-                file.write(text)
+                file.writelines(pieces)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)

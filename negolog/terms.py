@@ -111,10 +111,7 @@ def signature(member: Literal) -> tuple[str, int]:
     >>> signature('-maker(f(a,b),"x,y")')
     ('maker', 2)
     """
-    name, bracket, rest = atom(member).partition("(")
-    if '"' not in rest and "(" not in rest:
-        return name, rest.count(",") + len(bracket)
-    return name, len(arguments(member))
+    return atom(member).partition("(")[0], len(arguments(member))
 
 
 def arguments(member: Literal) -> list[str]:
@@ -123,6 +120,9 @@ def arguments(member: Literal) -> list[str]:
     >>> arguments('maker(f(a,b),"x,y")')
     ['f(a,b)', '"x,y"']
     """
+    inner = member.partition("(")[2][:-1]
+    if '"' not in inner and "(" not in inner:
+        return inner.split(",") if inner else []
     found, depth, start = [], 0, 0
     for token in re.finditer(rf"{STRING}|[(),]", member):
         depth += (token[0] == "(") - (token[0] == ")")

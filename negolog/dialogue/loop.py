@@ -70,7 +70,8 @@ class _Table:
 
     def next_turn(self, scheduler: Random, last_call: bool) -> Turn | None:
         """The first move that a speaker makes, once it is found legal."""
-        for name in self.rules.schedule(self.state, scheduler):
+        order = self.rules.last_call if last_call else self.rules.schedule
+        for name in order(self.state, scheduler):
             self.busy = name
             view = View(self.rules.public(self.state, name), self.generators[name], last_call)
             turn = self.players[name].speak(view)

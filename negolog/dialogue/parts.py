@@ -114,6 +114,10 @@ class Rules(ABC, Generic[State]):
         """The order in which to ask the speakers, for protocols that leave it to chance."""
         return self.speakers(state)
 
+    def last_call(self, state: State, random: Random) -> Iterable[str]:
+        """The order in which to ask once more, when every speaker has passed."""
+        return self.schedule(state, random)
+
     def public(self, state: State, name: str) -> Any:
         """What a party may see of the state: nothing of moves that it had no part in."""
         return None

@@ -4,8 +4,8 @@ Atoms are positive integers, and `-atom` is "not atom". Many solvers can share o
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 _SHOWN = re.compile(r"^4 \d+ (.*) (?:0|1 (-?\d+))$", re.MULTILINE)
@@ -23,6 +23,13 @@ class GroundRule(NamedTuple):
     choice: bool = False
     weights: tuple[int, ...] | None = None
     bound: int = 0
+
+    def is_met_by(self, true: Collection[int]) -> bool:
+        """Whether the body holds when these of its literals do."""
+        if self.weights is None:
+            return len(true) == len(self.body)
+        weighted, held = zip(self.body, self.weights, strict=True), set(true)
+        return sum(weight for literal, weight in weighted if literal in held) >= self.bound
 
     def aspif(self) -> str:
         """The rule as a line of aspif."""
@@ -66,3 +73,37 @@ class Program:
                     )
                 else:
                     yield GroundRule(head, tuple(body), bool(choice))
+
+    def freeing(self, externals: Iterable[int]) -> "Program":
+        """The program with these `#external` atoms left to the solver."""
+        lines = "".join(f"\n5 {atom} 0" for atom in externals)
+        return replace(self, statements=self.statements + lines)
+
+    def beside(self, other: "Program", prefix: str, same: Mapping[int, int]) -> "Program":
+        """Two programs as one, the other's names prefixed and its atoms renumbered.
+
+        `same` maps externals of the other to the literals of this program that they stand for.
+        """
+        used = [abs(on) for rule in self.rules() for on in rule.head + rule.body]
+        offset = max([TRUE, *used, *self.atoms.values()])
+
+        def moved(on: int) -> int:
+            atom = same.get(abs(on), TRUE if abs(on) == TRUE else abs(on) + offset)
+            return atom if on > 0 else -atom
+
+        lines = [
+            rule._replace(
+                head=tuple(map(moved, rule.head)), body=tuple(map(moved, rule.body))
+            ).aspif()
+            for rule in other.rules()
+        ]
+        for atom, value in re.findall(r"^5 (\d+) (\d)$", other.statements, re.MULTILINE):
+            if int(atom) not in same:
+                lines.append(f"5 {moved(int(atom))} {value}")
+        names = {prefix + name: moved(on) for name, on in other.atoms.items()}
+        return Program("\n".join([self.statements, *lines]), {**self.atoms, **names})
+
+    def forbidding(self, bodies: Iterable[tuple[int, ...]]) -> "Program":
+        """The program with a constraint for each body."""
+        lines = "".join("\n" + GroundRule((), body).aspif() for body in bodies)
+        return replace(self, statements=self.statements + lines)

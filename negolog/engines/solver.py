@@ -48,7 +48,8 @@ class Solver:
         self._control = clingo.Control(["--warn=none", "--models=1", *options])
         self._settings: Any = self._control.configuration.solve
         self._control.enable_cleanup = False
-        self._core: list[int] = []
+        self.core: list[int] = []
+        """Assumptions that sufficed to make the last solve fail."""
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "program.aspif")
             text = f"asp 1 0 0\n1 0 1 {TRUE} 0 0\n{program.statements}\n0\n".replace("\n\n", "\n")
@@ -64,10 +65,12 @@ class Solver:
         found = self._solve(assumptions, list(watch))
         return found[-1] if found else None
 
-    def is_unique(self, assumptions: Iterable[int]) -> bool:
-        """Whether at most one model holds all the assumptions."""
-        with self._configured(models="2"):
-            return len(self._solve(assumptions, [])) < 2
+    def some_models(
+        self, most: int, assumptions: Iterable[int], watch: Iterable[int]
+    ) -> list[set[int]]:
+        """Up to `most` models that hold all the assumptions."""
+        with self._configured(models=str(most)):
+            return self._solve(assumptions, list(watch))
 
     def consequences(self, assumptions: Iterable[int], watch: Iterable[int]) -> set[int] | None:
         """The members of `watch` that hold in every model, or None if there is no model."""
@@ -109,20 +112,23 @@ class Solver:
                 backend.add_minimize(-rank, level)
         try:
             with self._configured(models="0" if costs else "1"):
-                found = self._solve(assumptions, list(watch))
+                found = self._solve(
+                    assumptions, list(watch), reading="on_last" if costs else "on_model"
+                )
         finally:
             self._control.remove_minimize()
         return found[-1] if found else None
 
     def ranking(self, atoms: Sequence[int]) -> Ranking:
-        """Prepare `least` for atoms in rank order. The solver needs `--heuristic=Domain`."""
-        worst_first = [atom for atom in dict.fromkeys(reversed(atoms)) if atom > TRUE]
+        """Prepare `least` for literals in rank order. The solver needs `--heuristic=Domain`."""
+        worst_first = [atom for atom in dict.fromkeys(reversed(atoms)) if abs(atom) != TRUE]
         stages = []
         for start in range(0, len(worst_first), HIGHEST_LEVEL):
             switch, stage = self.switch(), worst_first[start : start + HIGHEST_LEVEL]
             with self._control.backend() as backend:
                 for level, atom in enumerate(reversed(stage), 1):
-                    backend.add_heuristic(atom, clingo.HeuristicType.False_, level, level, [switch])
+                    value = clingo.HeuristicType.False_ if atom > 0 else clingo.HeuristicType.True_
+                    backend.add_heuristic(abs(atom), value, level, level, [switch])
             self.assign(switch, False)
             stages.append((switch, tuple(stage)))
         return Ranking(tuple(stages))
@@ -146,6 +152,22 @@ class Solver:
                 return None
             settled += [atom if atom in true else -atom for atom in stage]
         return settled
+
+    def most(self, wanted: Sequence[int], assumptions: Sequence[int]) -> list[int] | None:
+        """Keep the first wanted literal if a model can, then the next, and so on."""
+        possible = [literal for literal in wanted if literal != FALSE]
+        if self.satisfiable([*assumptions, *possible]):
+            return possible
+        ranking = self.ranking([-literal for literal in reversed(possible)])
+        settled = self.least(ranking, assumptions)
+        for switch, _ in ranking.stages:
+            self.release(switch)
+        return None if settled is None else sorted({*settled} & {*possible})
+
+    def steer(self, ranking: Ranking) -> None:
+        """From now on, try first the models that do without the last-ranked atoms."""
+        for switch, _ in ranking.stages[:1]:
+            self.assign(switch, True)
 
     def models(self, assumptions: Iterable[int], watch: Iterable[int]) -> Iterator[set[int]]:
         """Every model, lazily. The solver is busy until the iterator ends or is closed."""
@@ -202,19 +224,21 @@ class Solver:
         self._control.assign_external(external, value)
 
     def _in_core(self, suspects: Sequence[int]) -> list[int]:
-        core = set(self._core)
+        core = set(self.core)
         return [suspect for suspect in dict.fromkeys(suspects) if suspect in core]
 
-    def _solve(self, assumptions: Iterable[int], watch: list[int]) -> list[set[int]]:
+    def _solve(
+        self, assumptions: Iterable[int], watch: list[int], reading: str = "on_model"
+    ) -> list[set[int]]:
         given = list(assumptions)
         if FALSE in given:
-            self._core = [FALSE]
+            self.core = [FALSE]
             return []
         self.solves += 1
         found: list[set[int]] = []
         callbacks: dict[str, Any] = {
-            "on_model": lambda model: found.append(set(filter(model.is_true, watch))),
-            "on_core": lambda core: setattr(self, "_core", list(core)),
+            reading: lambda model: found.append(set(filter(model.is_true, watch))),
+            "on_core": lambda core: setattr(self, "core", list(core)),
         }
         # Most solves are over at once, and the thread that a timeout needs would cost six of them.
         self._settings.solve_limit = _QUICK_CONFLICTS

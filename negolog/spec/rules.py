@@ -18,7 +18,6 @@ _COMPARISON = r"(?P<sign>[<>!=]=|[<>=])"
 _NUMBER = r"(?P<number>-?\s*\d+)"
 _SUSPECT = re.compile(r"[#@&~<>=+*/\\^?|]|__|\d(?:\d{9}|\.\d|x|o|b)|[\w)]\s*-|-\s*[-(]")
 _IN_TERMS = ("count", "sum", "min", "max", "inf", "sup", "infimum", "supremum", "true", "false")
-_NO_EFFECT = ("#show", "#defined")
 _REFUSED = {
     r"#\s*include": "a spec cannot read files. Paste the rules in.",
     r"#\s*script|@": "a spec is data and cannot run code. Write rules instead.",
@@ -35,12 +34,17 @@ def checked_rules(statements: Iterable[Statement], constants: Collection[str] = 
 
     `constants` names those that `#const` defines elsewhere in the same program.
     """
-    rules = [statement for statement in statements if not statement.text.startswith(_NO_EFFECT)]
+    rules = list(filter(has_effect, statements))
     defined = {*constants, *constant_names(rules)}
     for statement in rules:
         if _SUSPECT.search(statement.text):
             _check(statement, defined)
     return [Source(rule.text, rule.path, rule.line) for rule in rules]
+
+
+def has_effect(statement: Statement) -> bool:
+    """Whether a statement does more than steer clingo's output."""
+    return not statement.text.startswith(("#show", "#defined"))
 
 
 def constant_names(statements: Iterable[Statement]) -> set[str]:
