@@ -46,4 +46,4 @@ class Explanation(Worded):
     missing: tuple[str, ...] = ()
     """What stands between the offer and its acceptance."""
     counter: Any = None
-    """The nearest offer that the agent accepts honestly, if it does not so accept this one."""
+    """The nearest offer that the agent accepts honestly, which may be this one; or None."""

@@ -1,0 +1,46 @@
+% The supports of an abductive program with disinformation (Nguyen et al., Algorithms 1 and 2).
+% Each answer set of this file and an agent's rules is one support.
+%
+% Input   __rule(N)         the Nth abducible rule, whose body has the condition __on(N)
+%         __hypothesis(L)   L may be assumed of the other party
+%         __lie(L)          L may be said though it is false; a rule that denies it has the
+%                           condition "not __lying(L)"
+%         __bs(L)           L may be said though it is not known
+%         __holds(L)        the literal L holds, where __checked(L)
+% Output  __given(L)        L is a fact of this support
+%         __heard(L)        external: the other party has stated L
+%         __deceptive       the support rests on a lie
+%         __dishonest       the support rests on a lie or on bs
+%         __misdeclared(L)  the support shows that L is not the lie or bs that it is declared to be
+#defined __rule/1.
+#defined __hypothesis/1.
+#defined __lie/1.
+#defined __bs/1.
+#defined __holds/1.
+
+% Any set of abducibles may be taken.
+{ __on(N) } :- __rule(N).
+{ __assumed(L) } :- __hypothesis(L).
+{ __assumed(L) } :- __lie(L).
+{ __assumed(L) } :- __bs(L).
+
+% A hypothesis may be heard confirmed or denied.
+#external __heard(L) : __hypothesis(L).
+#external __heard(-L) : __hypothesis(L).
+
+% What is assumed or heard is a fact.
+__given(L) :- __assumed(L).
+__given(L) :- __heard(L).
+
+% Honesty depends on the abducibles taken, not on what follows from them.
+__lying(L) :- __assumed(L), __lie(L).
+__deceptive :- __lying(_).
+__dishonest :- __deceptive.
+__dishonest :- __assumed(L), __bs(L).
+
+% An honest support denies every lie, and is silent on all bs.
+__checked(-L) :- __lie(L).
+__checked(L;-L) :- __bs(L).
+__misdeclared(L) :- __lie(L), not __holds(-L).
+__misdeclared(L) :- __bs(L), __holds(L;-L).
+__misdeclared :- __misdeclared(_).

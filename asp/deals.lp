@@ -1,0 +1,19 @@
+% What makes two agents' supports an open deal: all cards are on the table.
+%
+% Input   hypothesis(A,L)  agent A, 1 or 2, may assume L of the other
+%         holds(A,L)       A's support holds L
+%         heard(A,L)       A has heard L
+% Output  open(L)          the agents are frank about the hypothesis L. A deal has all of them open;
+%                          the choice lets a failure be traced to the ones that matter
+#defined hypothesis/2.
+
+% A hypothesis is a question with two answers.
+answer(A,L,L;A,L,-L) :- hypothesis(A,L).
+#external holds(1..2,X) : answer(_,_,X).
+#external heard(A,X) : answer(A,_,X).
+
+{ open(L) } :- hypothesis(_,L).
+
+% An agent hears the other's answer, and holds no answer that the other does not.
+:- open(L), answer(A,L,X), holds(3-A,X), not heard(A,X).
+:- open(L), answer(A,L,X), holds(A,X), not holds(3-A,X).

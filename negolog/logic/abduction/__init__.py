@@ -1,0 +1,10 @@
+"""Abductive programs with preferences and disinformation.
+
+After Nguyen, Son, Pontelli and Sakama, "ASP-Prolog for Negotiation Among Dishonest Agents".
+"""
+
+from negolog.logic.abduction.knowledge import BeliefSet, Knowledge, read_knowledge
+from negolog.logic.abduction.mind import Mind
+from negolog.logic.abduction.proposal import Proposal
+
+__all__ = ["BeliefSet", "Knowledge", "Mind", "Proposal", "read_knowledge"]

@@ -1,0 +1,190 @@
+"""Why a proposal has its verdict, as data. `negolog.report` has the words."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from negolog.logic.abduction.mind import Mind
+from negolog.logic.abduction.nearest import Editor, counter_offer
+from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.abduction.tracing import Clash
+from negolog.logic.explanation import Explanation, Reason, Verdict
+from negolog.spec import Statement
+from negolog.terms import Literal, atom, complement
+
+
+@dataclass(frozen=True)
+class Point:
+    """How one literal bears on a verdict.
+
+    In an acceptance, `status` is "heard", "lie", "bs", or "not known" where a rule needs it absent.
+    As an obstacle it is "assumed" (a hypothesis not yet heard), "known false", "not known",
+    "private" or "incompatible" (true only on other terms). In a rejection it is "not a goal",
+    "no rule", "underivable", "heard" or "said".
+    """
+
+    literal: Literal
+    status: str
+    nearest: Literal | None = None
+    """A likely spelling, if the spec never mentions this one."""
+
+
+@dataclass(frozen=True)
+class ProposalExplanation(Explanation):
+    """An explanation whose reasons have the role "support", "clash", "concludes" or "declares"."""
+
+    topic: ClassVar[str] = "abduction"
+
+    agent: str = ""
+    proposal: Proposal | None = None
+    points: tuple[Point, ...] = ()
+    phrases: Mapping[Literal, str] = field(default_factory=dict)
+    """The author's words for the literals above."""
+
+    @property
+    def disinformation(self) -> tuple[Literal, ...]:
+        """The lies and bs that acceptance needs."""
+        return tuple(point.literal for point in self.points if point.status in ("lie", "bs"))
+
+
+Findings = tuple[list[Point], list[Reason]]
+
+
+def explain(mind: Mind, offer: Proposal) -> ProposalExplanation:
+    """The verdict on a received proposal, with its grounds and the counter-offer."""
+    mind = mind.hearing(offer)
+    declared, verdict = mind.knowledge.declared, mind.classify(offer)
+    counter = offer if verdict == Verdict("acceptable") else counter_offer(mind, offer)
+    missing: list[Literal] = []
+    if verdict.kind == "acceptable":
+        points, reasons = _grounds(mind, offer)
+    elif verdict.kind == "negotiable":
+        added, dropped = _edits(mind, offer, counter)
+        missing = [*added, *dropped]
+        points, reasons = _obstacles(mind, offer, added, dropped)
+    else:
+        points, reasons = _refusal(mind, offer)
+    proposals = [offer] if counter is None else [offer, counter]
+    mentioned = {m for p in proposals for m in p.goals | p.assumptions | p.conditions}
+    mentioned |= {point.literal for point in points}
+    phrases = {m: declared.phrases.of(m) for m in sorted(mentioned | set(map(atom, mentioned)))}
+    return ProposalExplanation(
+        verdict,
+        tuple(dict.fromkeys(reasons)),
+        tuple(missing),
+        counter,
+        declared.spec.name,
+        offer,
+        tuple(points),
+        {member: phrase for member, phrase in phrases.items() if phrase},
+    )
+
+
+def _grounds(mind: Mind, offer: Proposal) -> Findings:
+    """The derivation of the goals and assumptions in the canonical witness."""
+    knowledge, declared = mind.knowledge, mind.knowledge.declared
+    true = mind.canonical(mind.witness(offer), knowledge.abducibles.values()) or set()
+    taken = {name for name, on in knowledge.abducibles.items() if on in true}
+    derivation = knowledge.tracer.derivation(mind, taken, offer.goals | offer.assumptions)
+    heard = [member for member in derivation.given if not declared.is_disinformation(member)]
+    made_up = {m: s for m, s in {**declared.bs, **declared.lies}.items() if m in taken}
+    points = [Point(member, "heard") for member in heard]
+    points += [Point(member, "lie" if member in declared.lies else "bs") for member in made_up]
+    points += [
+        Point(member, "known false" if complement(member) in mind.heard else "not known")
+        for member in derivation.absent
+    ]
+    return points, _citing(derivation.statements, "support") + _citing(made_up.values(), "declares")
+
+
+def _edits(
+    mind: Mind, offer: Proposal, counter: Proposal | None
+) -> tuple[list[Literal], list[Literal]]:
+    """The conditions to add and the assumptions to drop, for a negotiable offer."""
+    edited = [counter]
+    if counter is None or counter.goals != offer.goals:
+        # Disinformation already said leaves no honest support: mend the story and the truth.
+        editor = Editor(mind, offer)
+        truth = mind.truth(offer.goals, set(), mind.knowledge.hypotheses.keys())
+        edited = [editor.nearest([offer.goals], wish) for wish in (mind.current, truth)]
+    added = {m for p in edited if p for m in p.conditions - offer.conditions}
+    dropped = {m for p in edited if p for m in offer.assumptions - p.assumptions}
+    # What the agent is prepared to make up is no obstacle, if the rest would do.
+    sincere = {m for m in dropped if not mind.knowledge.declared.is_disinformation(m)}
+    mended = Proposal(offer.goals, offer.assumptions - sincere, offer.conditions | added)
+    if sincere != dropped and mind.classify(mended).kind == "acceptable":
+        dropped = sincere
+    return sorted(added), sorted(dropped)
+
+
+def _obstacles(
+    mind: Mind, offer: Proposal, added: list[Literal], dropped: list[Literal]
+) -> Findings:
+    knowledge = mind.knowledge
+    points = [Point(member, "assumed") for member in added]
+    reasons: list[Reason] = []
+    if added:
+        mended = Proposal(
+            offer.goals, offer.assumptions - set(dropped), offer.conditions | set(added)
+        )
+        if mind.classify(mended).kind == "acceptable":
+            _, grounds = _grounds(mind.hearing(mended), Proposal(offer.goals, mended.assumptions))
+            reasons += grounds
+    unfamiliar = knowledge.unfamiliar(dropped)
+    for member in dropped:
+        status = "not known" if member in unfamiliar else _status(mind, member)
+        points.append(Point(member, status, unfamiliar.get(member)))
+        if status == "known false":
+            clash = knowledge.tracer.clash(mind, [], [complement(member)], honest=True)
+            reasons += _citing(clash.statements, "clash")
+        elif status == "incompatible":
+            clash = knowledge.tracer.clash(mind, offer.goals | {member}, honest=True)
+            reasons += _citing(clash.statements, "clash")
+    return points, reasons
+
+
+def _status(mind: Mind, member: Literal) -> str:
+    """Why the agent cannot confirm an assumption."""
+    honest = mind.listening + mind.honest
+    if not mind.solver.satisfiable(honest + mind.lacking([complement(member)])):
+        return "known false"
+    if not mind.solver.satisfiable(honest + mind.holding([member])):
+        return "not known"
+    return "incompatible" if mind.knowledge.declared.is_public(member) else "private"
+
+
+def _refusal(mind: Mind, offer: Proposal) -> Findings:
+    """A least set of statements and memories that rule the goals out."""
+    knowledge, goals = mind.knowledge, sorted(offer.goals)
+    if strange := [goal for goal in goals if goal not in knowledge.declared.goals]:
+        near = knowledge.unfamiliar(strange)
+        return [Point(goal, "not a goal", near.get(goal)) for goal in strange], []
+    tracer = knowledge.tracer
+    if bare := [g for g in goals if g not in knowledge.literals and not tracer.concluding(g)]:
+        return _unconcluded(mind, bare)
+    honest = not mind.passes_truth_test(offer.goals, set(), knowledge.hypotheses.keys())
+    clash = tracer.clash(mind, goals, honest=honest)
+    points, reasons = _remembered(clash), _citing(clash.statements, "clash")
+    if not clash.statements:
+        for goal in (goal for goal in goals if mind.can(mind.honest)):
+            points.append(Point(goal, "underivable"))
+            reasons += _citing(tracer.concluding(goal), "concludes")
+    return points, reasons
+
+
+def _unconcluded(mind: Mind, goals: list[Literal]) -> Findings:
+    """Goals that no rule concludes, or only rules whose conditions nothing can meet."""
+    points, reasons = [], []
+    for goal in goals:
+        rules = mind.knowledge.declared.heading(goal)
+        points.append(Point(goal, "underivable" if rules else "no rule"))
+        reasons += _citing(rules, "concludes")
+    return points, reasons
+
+
+def _remembered(clash: Clash) -> list[Point]:
+    return [Point(m, "heard") for m in clash.heard] + [Point(m, "said") for m in clash.said]
+
+
+def _citing(statements: Iterable[Statement], role: str) -> list[Reason]:
+    return [Reason.citing(statement, role) for statement in statements]

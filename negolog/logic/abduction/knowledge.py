@@ -1,0 +1,231 @@
+"""A negotiation knowledge base, grounded once, with its belief sets."""
+
+import re
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from negolog.engines.grounding import ground, start_grounder
+from negolog.engines.program import TRUE
+from negolog.errors import SpecError, excerpt, nearest
+from negolog.limits import Limits
+from negolog.logic.abduction.compiling import compile_frame, compile_rules
+from negolog.logic.abduction.declarations import Declarations, read_declarations
+from negolog.logic.abduction.mind import Mind, Search
+from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
+from negolog.spec import Spec, Statement
+from negolog.terms import NAME, RESERVED, Literal, arguments, atom, complement, literals
+from negolog.worded import Worded
+
+if TYPE_CHECKING:
+    from negolog.logic.abduction.tracing import Tracer
+
+
+@dataclass(frozen=True)
+class BeliefSet(Worded):
+    """A support: a belief set (M) and the names of the abducibles (Q) that it rests on."""
+
+    topic: ClassVar[str] = "abduction"
+
+    literals: frozenset[Literal]
+    abducibles: frozenset[str]
+    honesty: str
+    """ "honest", "unreliable" if it rests on bs, or "deceptive" if it rests on a lie."""
+
+
+class Knowledge:
+    """What an agent knows, may assume, may make up and wants."""
+
+    def __init__(self, declared: Declarations, limits: Limits) -> None:
+        self.declared, self.limits = declared, limits
+        self.goals = GoalOrder(declared.goals, declared.goal_preferences)
+        firm, optional = compile_rules(declared)
+        self.program = ground(
+            firm + optional, compile_frame(declared), path=declared.spec.path, limits=limits
+        )
+        ordinary = [*declared.optional, *declared.hypotheses]
+        self.preference = Preference(
+            [ordinary, declared.bs, declared.lies], self._preferences(), self._stating
+        )
+        self._searches = threading.local()
+
+    def mind(self, heard: str | Iterable[str] = (), said: str | Iterable[str] = ()) -> Mind:
+        """The agent's supports, given the literals that it has heard and said."""
+        if not hasattr(self._searches, "own"):
+            self._searches.own = Search(self)
+        return Mind(self._searches.own, literals(heard), literals(said))
+
+    @cached_property
+    def switches(self) -> dict[str, str]:
+        """For each abducible, the name of the atom that says it is taken."""
+        declared = self.declared
+        rules = {name: f"__on({n})" for n, name in enumerate(declared.optional, 1)}
+        facts = (*declared.hypotheses, *declared.bs, *declared.lies)
+        return rules | {member: f"__assumed({member})" for member in facts}
+
+    @cached_property
+    def abducibles(self) -> dict[str, int]:
+        """Each abducible's atom, in rank order."""
+        return {name: self.program[self.switches[name]] for name in self.preference.rank()}
+
+    @cached_property
+    def hypotheses(self) -> dict[Literal, int]:
+        """Each hypothesis's atom."""
+        return {member: self.program[member] for member in self.declared.hypotheses}
+
+    @cached_property
+    def literals(self) -> dict[Literal, int]:
+        """The atom of each literal that a belief set could hold, in string order."""
+        atoms = self.program.atoms
+        return {name: atoms[name] for name in sorted(atoms) if not name.startswith(RESERVED)}
+
+    @cached_property
+    def tracer(self) -> "Tracer":
+        """The second grounding, in which every conclusion can be traced to its statements."""
+        from negolog.logic.abduction.tracing import Tracer
+
+        return Tracer(self)
+
+    def belief_sets(self) -> Iterator[BeliefSet]:
+        """Every support, lazily, starting with those that rest on the least."""
+        search = Search(self)
+        search.solver.steer(search.abducible_ranking)
+        return self._supports(search, [])
+
+    def most_preferred(self) -> Iterator[BeliefSet]:
+        """Take the canonical support, forbid it and all that it beats, and repeat."""
+        search = Search(self)
+        while (chosen := search.solver.least(search.abducible_ranking)) is not None:
+            yield from self._supports_in_order(search, chosen)
+            taken = set(chosen)
+            self._forbid_beaten(search, [q for q, on in self.abducibles.items() if on in taken])
+
+    def belief_set(self, true: set[int]) -> BeliefSet:
+        """The support in which these atoms are true."""
+        taken = frozenset(name for name, on in self.abducibles.items() if on in true)
+        worst = max((self.preference.tier[name] for name in taken), default=0)
+        held = (name for name, on in self.literals.items() if on in true or on == TRUE)
+        return BeliefSet(frozenset(held), taken, ("honest", "unreliable", "deceptive")[worst])
+
+    def certain(self) -> frozenset[Literal]:
+        """The literals that every honest belief set holds."""
+        mind = self.mind().apart()
+        always = mind.solver.consequences(mind.honest, set(self.literals.values())) or set()
+        return frozenset(name for name, on in self.literals.items() if on in always)
+
+    def sayable(self) -> list[Literal]:
+        """The literals that the agent could ever state about itself."""
+        declared = self.declared
+        asked = {atom(member) for member in declared.hypotheses}
+        return [m for m in self.literals if declared.is_public(m) and atom(m) not in asked]
+
+    def unfamiliar(self, members: Iterable[Literal]) -> dict[Literal, Literal | None]:
+        """Those literals that the spec never mentions, each with the nearest that it does."""
+        atoms = self.program.atoms
+        absent = [m for m in sorted(members) if m not in atoms and complement(m) not in atoms]
+        if not absent:
+            return {}
+        known = self._mentioned
+        strangers = [member for member in absent if atom(member) not in known]
+        near = {member: nearest(atom(member), known) for member in strangers[:10]}
+        return {m: near.get(m) and "-" * (m[0] == "-") + str(near[m]) for m in strangers}
+
+    @cached_property
+    def _mentioned(self) -> set[Literal]:
+        rules = (*self.declared.firm, *self.declared.optional.values())
+        written = re.findall(
+            rf"\b{NAME}(?:\([^()A-Z]*\)|(?![\w(]))", " ".join(r.text for r in rules)
+        )
+        spelt = (text if '"' in text else "".join(text.split()) for text in written)
+        return {*spelt, *map(atom, self.literals), *map(atom, self.declared.goals)} - {"not"}
+
+    def _supports(self, search: Search, given: Sequence[int]) -> Iterator[BeliefSet]:
+        watched = {*self.abducibles.values(), *self.literals.values()}
+        return map(self.belief_set, search.solver.models(given, watched))
+
+    def _supports_in_order(self, search: Search, chosen: list[int]) -> Iterator[BeliefSet]:
+        """The supports with these abducibles, the canonical one first."""
+        first = self.belief_set(search.settle(chosen, set(self.literals.values())) | set(chosen))
+        yield first
+        yield from (other for other in self._supports(search, chosen) if other != first)
+
+    def _forbid_beaten(self, search: Search, taken: list[str]) -> None:
+        """Forbid each support that, for every abducible taken, has it or another that is worse."""
+        preference, solver, mine = self.preference, search.solver, set(taken)
+        others = {name: on for name, on in self.abducibles.items() if name not in mine}
+        tiers = [[name for name in others if preference.tier[name] == tier] for tier in range(3)]
+        in_tier = [solver.any_of(others[name] for name in tier) for tier in tiers]
+        outranked = [
+            solver.any_of(others[name] for name in tier if preference.is_outranked(name))
+            for tier in tiers
+        ]
+        outweighed = []
+        for name in taken:
+            tier = preference.tier[name]
+            if preference.is_mentioned(name):
+                worse = [others[w] for w in preference.order.worse_than(name) if w in others]
+            else:
+                worse = [outranked[tier]]
+            outweighed.append(solver.any_of([self.abducibles[name], *worse, *in_tier[tier + 1 :]]))
+        solver.add_rule([], outweighed)
+
+    def _preferences(self) -> list[Pair]:
+        pairs = []
+        for name, on in self.program.atoms.items():
+            if name.startswith("prefer(") and len(pair := arguments(name)) == 2:
+                if on != TRUE:
+                    problem = "a preference cannot have conditions. Write `prefer(a,b).` alone."
+                    raise self._stating((pair[0], pair[1])).error(problem)
+                pairs.append((pair[0], pair[1]))
+        return pairs
+
+    def _stating(self, pair: Pair) -> Statement:
+        """The statement that a preference most likely came from; it may have been a pool."""
+        spec, spelt = self.declared.spec, f"prefer({pair[0]},{pair[1]})"
+        candidates = [s for s in spec.section("pr") + spec.section("pa") if "prefer" in s.text]
+        return max(
+            candidates,
+            key=lambda s: (spelt in "".join(s.text.split()), sum(name in s.text for name in pair)),
+        )
+
+
+def read_knowledge(spec: Spec, limits: Limits) -> Knowledge:
+    """Ground an agent's rules, and check its disinformation against them in two solves."""
+    start_grounder()
+    knowledge = Knowledge(read_declarations(spec, limits), limits)
+    declared, program, mind = knowledge.declared, knowledge.program, knowledge.mind()
+    if not mind.can(mind.honest):
+        raise _inconsistent(knowledge)
+    told = {program[f"__misdeclared({m})"]: m for m in (*declared.bs, *declared.lies)}
+    if wrong := mind.solver.model([*mind.honest, program["__misdeclared"]], told):
+        raise _misdeclared(declared, next(m for on, m in told.items() if on in wrong))
+    return knowledge
+
+
+def _inconsistent(knowledge: Knowledge) -> SpecError:
+    problem = "the agent has no belief set without disinformation"
+    clash = knowledge.tracer.clash(knowledge.mind(), holding=(), honest=True).statements
+    if not clash:
+        return knowledge.declared.spec.error(
+            f"{problem}. Look for facts that contradict each other."
+        )
+    lines = "".join(f"\n  line {s.line}: {excerpt(s.text, 100)}" for s in clash[:20])
+    return SpecError(
+        f"{problem}, since these statements cannot all be kept. Remove or weaken one:{lines}",
+        clash[-1].path,
+        clash[-1].line,
+    )
+
+
+def _misdeclared(declared: Declarations, member: Literal) -> SpecError:
+    if member in declared.lies:
+        return declared.lies[member].error(
+            f"`{member}` is under `lying`, but nothing says it is false, or not in every case. "
+            f"Add `{complement(member)}.` under `pr`, or move it to `bs`."
+        )
+    return declared.bs[member].error(
+        f"`{member}` is under `bs`, but the rules can settle it. Move it to `lying` if it is "
+        "known to be false, and otherwise remove it."
+    )

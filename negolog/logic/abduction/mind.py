@@ -1,0 +1,229 @@
+"""An agent's current supports, and the definitions over them: proposals, verdicts and responses.
+
+Every question is a few solves under assumptions on the one ground program. A *wish* is a list of
+such assumptions: a condition on supports.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from negolog.engines.solver import Ranking, Solver
+from negolog.errors import NegologError
+from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.explanation import Verdict
+from negolog.terms import Literal, complements
+
+if TYPE_CHECKING:
+    from negolog.logic.abduction.knowledge import Knowledge
+
+Wish = list[int]
+
+
+class Search:
+    """A solver for one knowledge base, and what it has been told was heard."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self.solver = Solver(knowledge.program, knowledge.limits, ["--heuristic=Domain"])
+        self._heard: frozenset[Literal] = frozenset()
+
+    def hear(self, heard: frozenset[Literal]) -> None:
+        """Make facts of exactly these hypotheses and denials of hypotheses."""
+        if heard is not self._heard:
+            for member in heard ^ self._heard:
+                if external := self.knowledge.program.atoms.get(f"__heard({member})"):
+                    self.solver.assign(external, member in heard)
+            self._heard = heard
+
+    @cached_property
+    def abducible_ranking(self) -> Ranking:
+        """The order in which the canonical support does without abducibles."""
+        return self.solver.ranking(list(self.knowledge.abducibles.values()))
+
+    @cached_property
+    def _literal_ranking(self) -> Ranking:
+        return self.solver.ranking(list(self.knowledge.literals.values()))
+
+    def settle(self, given: Wish, watch: Collection[int]) -> set[int]:
+        """The watched atoms of the canonical belief set, once `given` fixes the abducibles."""
+        first, *others = self.solver.some_models(2, given, watch)
+        if others:
+            given = [*given, *(self.solver.least(self._literal_ranking, given) or ())]
+            return self.solver.model(given, watch) or set()
+        return first
+
+
+@dataclass(frozen=True)
+class Mind:
+    """The supports of an agent that has heard and said these literals."""
+
+    search: Search
+    heard: frozenset[Literal] = frozenset()
+    said: frozenset[Literal] = frozenset()
+
+    @property
+    def knowledge(self) -> Knowledge:
+        """The knowledge base."""
+        return self.search.knowledge
+
+    @property
+    def solver(self) -> Solver:
+        """The solver, set to what was heard."""
+        self.search.hear(self.heard)
+        return self.search.solver
+
+    def apart(self) -> Mind:
+        """The same mind with a solver of its own, for work that adds rules or is interrupted."""
+        return replace(self, search=Search(self.knowledge))
+
+    def hearing(self, offer: Proposal) -> Mind:
+        """The mind once it has heard the conditions of an offer."""
+        conditions = _proposal(offer).conditions
+        return self if conditions <= self.heard else replace(self, heard=self.heard | conditions)
+
+    # Wishes.
+
+    def holding(self, members: Iterable[Literal]) -> Wish:
+        """The belief set holds all of these."""
+        return [self.knowledge.program[member] for member in sorted(members)]
+
+    def lacking(self, members: Iterable[Literal]) -> Wish:
+        """The belief set holds none of these."""
+        return [-on for on in self.holding(members)]
+
+    def granted(self, allowed: Set[Literal]) -> Wish:
+        """The belief set holds no hypothesis outside these."""
+        return [-on for member, on in self.knowledge.hypotheses.items() if member not in allowed]
+
+    def not_taking(self, names: Iterable[str]) -> Wish:
+        """The support rests on none of these abducibles."""
+        return [-self.knowledge.abducibles[name] for name in names]
+
+    @property
+    def honest(self) -> Wish:
+        """The support rests on no disinformation."""
+        return self.lacking(["__dishonest"])
+
+    @property
+    def truthful(self) -> Wish:
+        """The support rests on no lie."""
+        return self.lacking(["__deceptive"])
+
+    @cached_property
+    def listening(self) -> Wish:
+        """The belief set contradicts nothing heard."""
+        return self.lacking(complements(self.heard))
+
+    @cached_property
+    def current(self) -> Wish:
+        """The belief set contradicts nothing heard, and stands by everything said."""
+        return self.listening + self.holding(self.said)
+
+    # Questions.
+
+    def can(self, *wishes: Wish) -> bool:
+        """Whether some current support meets all the wishes."""
+        return self.solver.satisfiable([*self.current, *(on for wish in wishes for on in wish)])
+
+    def canonical(self, wish: Wish, watch: Collection[int]) -> set[int] | None:
+        """The watched atoms of the canonical one among the current supports that meet a wish."""
+        given = self.current + wish
+        chosen = self.solver.least(self.search.abducible_ranking, given)
+        return None if chosen is None else self.search.settle(given + chosen, watch)
+
+    def may_discuss(self, goals: Set[Literal], stated: Iterable[Literal] = ()) -> bool:
+        """Whether these are the agent's own goals, and literals that it may speak of."""
+        declared = self.knowledge.declared
+        return goals <= declared.goals.keys() and all(map(declared.is_public, stated))
+
+    def truth(self, goals: Set[Literal], stated: Set[Literal], granted: Set[Literal]) -> Wish:
+        """What an honest support must meet to pass the truth test."""
+        is_made_up = self.knowledge.declared.is_disinformation
+        sincere = (member for member in {*stated, *self.said} if not is_made_up(member))
+        return (
+            self.listening + self.honest + self.holding({*goals, *sincere}) + self.granted(granted)
+        )
+
+    def passes_truth_test(
+        self, goals: Set[Literal], stated: Set[Literal], granted: Set[Literal]
+    ) -> bool:
+        """Disinformation changes what an agent says, never what it does.
+
+        So some honest support must hold the goals and all that is stated in earnest, on no
+        hypotheses but those granted. See test_a_lie_never_lifts_a_constraint.
+        """
+        return self.may_discuss(goals, stated) and self.solver.satisfiable(
+            self.truth(goals, stated, granted)
+        )
+
+    def witness(self, offer: Proposal) -> Wish:
+        """The support holds an offer's goals and assumptions, on hypotheses heard."""
+        return self.holding(offer.goals | offer.assumptions) + self.granted(self.heard)
+
+    def classify(self, offer: Proposal) -> Verdict:
+        """The verdict on a received proposal (section 2.3), in at most five solves."""
+        mind, goals, assumed = self.hearing(offer), offer.goals, offer.assumptions
+        witness = mind.witness(offer)
+        # An honest witness passes the truth test by itself.
+        if mind.may_discuss(goals, assumed) and mind.can(witness, mind.honest):
+            return Verdict("acceptable")
+        if mind.passes_truth_test(goals, assumed, mind.heard) and mind.can(witness):
+            return Verdict("acceptable", needs_disinformation=True)
+        return Verdict("negotiable" if mind.can_reach(goals) else "rejectable")
+
+    def can_reach(self, goals: Set[Literal]) -> bool:
+        """Whether the goals are within reach if the other party bears out the hypotheses."""
+        everything = self.knowledge.hypotheses.keys()
+        return self.passes_truth_test(goals, set(), everything) and self.can(self.holding(goals))
+
+    def supporting(self, proposal: Proposal) -> Wish | None:
+        """What makes a support one of this proposal; None if the agent cannot make it with any."""
+        goals, assumed, stated = (
+            _proposal(proposal).goals,
+            proposal.assumptions,
+            proposal.conditions,
+        )
+        hypotheses, granted = self.knowledge.hypotheses.keys(), self.heard | assumed
+        if not (assumed <= hypotheses and hypotheses.isdisjoint(stated)):
+            return None
+        if not self.passes_truth_test(goals, stated, granted):
+            return None
+        return self.holding(goals | assumed | stated) + self.granted(granted)
+
+    def honesty(self, proposal: Proposal) -> str | None:
+        """The label of a proposal's most innocent support, or None if it has no support."""
+        if (support := self.supporting(proposal)) is None:
+            return None
+        levels = {"honest": self.honest, "unreliable": self.truthful, "deceptive": []}
+        return next((label for label, wish in levels.items() if self.can(support, wish)), None)
+
+    def denials(self, offer: Proposal) -> frozenset[Literal]:
+        """The denials of an offer's assumptions that a conscious response states if it holds them."""
+        return frozenset(filter(self.knowledge.declared.is_public, complements(offer.assumptions)))
+
+    def is_response(self, reply: Proposal, offer: Proposal) -> bool:
+        """Whether a counter-proposal is conscious (section 2.3).
+
+        It owns up to every wrong assumption. Unless the offer is rejectable, it also keeps to the
+        hypotheses just confirmed and to goals that are no worse.
+        """
+        mind = self.hearing(offer)
+        support = mind.supporting(reply)
+        if support is None or not mind.can(
+            support, mind.lacking(mind.denials(offer) - reply.conditions)
+        ):
+            return False
+        keeps_to_it = offer.conditions & mind.knowledge.hypotheses.keys() <= reply.assumptions
+        if keeps_to_it and not mind.knowledge.goals.is_worse(reply.goals, offer.goals):
+            return True
+        return mind.classify(offer).kind == "rejectable"
+
+
+def _proposal(value: Proposal) -> Proposal:
+    if not isinstance(value, Proposal):
+        raise NegologError(f'expected a Proposal(goals=["..."]), not a {type(value).__name__}.')
+    return value

@@ -1,0 +1,135 @@
+"""Preference among abducibles, among sets of them, and among goals.
+
+The paper's relation between sets is reflexive and, made strict, cyclic on its own seller. Ours
+asks that every abducible given up be outweighed; see test_preference_is_a_strict_partial_order.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from graphlib import CycleError, TopologicalSorter
+
+from negolog.errors import excerpt, suggestion
+from negolog.spec import Statement
+from negolog.terms import Literal
+
+Pair = tuple[str, str]
+TIERS = ("an ordinary abducible", "bs", "a lie")
+
+
+class Order:
+    """The transitive closure of `prefer` pairs, which is never stored."""
+
+    def __init__(
+        self,
+        names: Collection[str],
+        pairs: Iterable[Pair],
+        kind: str,
+        where: Callable[[Pair], Statement],
+    ) -> None:
+        self.above: dict[str, list[str]] = defaultdict(list)
+        self.below: dict[str, list[str]] = defaultdict(list)
+        for pair in pairs:
+            for name in pair:
+                if name not in names:
+                    way_out = suggestion(name, names) or " Declare it, or remove this preference."
+                    raise where(pair).error(
+                        f"`{excerpt(name)}` is not the name of {kind}.{way_out}"
+                    )
+            self.below[pair[0]].append(pair[1])
+            self.above[pair[1]].append(pair[0])
+        try:
+            self.best_first = list(TopologicalSorter(self.above).static_order())
+        except CycleError as error:
+            cycle = error.args[1]
+            raise where((cycle[0], cycle[1])).error(
+                f"the preferences go round in a cycle: {excerpt(', '.join(sorted(cycle[1:])), 200)}. "
+                "Remove one of them."
+            ) from None
+
+    def worse_than(self, name: str) -> set[str]:
+        """Everything that is declared worse, directly or through others."""
+        found: set[str] = set()
+        frontier = [name]
+        while frontier:
+            fresh = set(self.below.get(frontier.pop(), ())) - found
+            found |= fresh
+            frontier += fresh
+        return found
+
+
+class Preference:
+    """Which abducibles an agent would rather rely on."""
+
+    def __init__(
+        self,
+        tiers: Sequence[Iterable[str]],
+        pairs: Sequence[Pair],
+        where: Callable[[Pair], Statement],
+    ) -> None:
+        """`tiers` lists the ordinary abducibles, the bs and the lies, each in declared order."""
+        self.tier = {name: tier for tier, names in enumerate(tiers) for name in names}
+        self.order = Order(self.tier, pairs, "an abducible", where)
+        for better, worse in pairs:
+            if self.tier[better] > self.tier[worse]:
+                raise where((better, worse)).error(
+                    f"`{better}` is {TIERS[self.tier[better]]}, so it cannot be preferred to "
+                    f"`{worse}`, which is {TIERS[self.tier[worse]]}. Remove this preference."
+                )
+
+    def is_mentioned(self, name: str) -> bool:
+        """Whether any `prefer` names this abducible."""
+        return name in self.order.above or name in self.order.below
+
+    def is_outranked(self, name: str) -> bool:
+        """Whether it is declared worse than another."""
+        return name in self.order.above
+
+    def precedes(self, first: str, second: str) -> bool:
+        """Whether one abducible is preferred to another.
+
+        Honest ones come before bs, and bs before lies. Within a tier, one that no `prefer` names
+        comes before any that is declared worse than another.
+        """
+        if self.tier[first] != self.tier[second]:
+            return self.tier[first] < self.tier[second]
+        if self.is_mentioned(first):
+            return second in self.order.worse_than(first)
+        return self.is_outranked(second)
+
+    def better(self, first: Set[str], second: Set[str]) -> bool:
+        """Whether each abducible that only `first` has precedes one that only `second` has."""
+        if not first <= self.tier.keys() >= second:
+            return False
+        return first != second and all(
+            any(self.precedes(mine, theirs) for theirs in second - first) for mine in first - second
+        )
+
+    def rank(self) -> list[str]:
+        """The abducibles by tier, by the longest chain of better ones, and as declared."""
+        has_unmentioned = {tier for name, tier in self.tier.items() if not self.is_mentioned(name)}
+        chain: dict[str, int] = {}
+        for name in self.order.best_first:
+            tier = self.tier[name]
+            longest = [
+                chain[up] + 1 for up in self.order.above.get(name, ()) if self.tier[up] == tier
+            ]
+            chain[name] = max(longest, default=self.is_outranked(name) and tier in has_unmentioned)
+        return sorted(self.tier, key=lambda name: (self.tier[name], chain.get(name, 0)))
+
+
+class GoalOrder:
+    """Which goals an agent would rather reach."""
+
+    def __init__(self, goals: Collection[Literal], pairs: Mapping[Pair, Statement]) -> None:
+        self.order = Order(goals, pairs, "a goal", pairs.__getitem__)
+        chain: dict[str, int] = {}
+        for goal in self.order.best_first:
+            chain[goal] = max((chain[up] + 1 for up in self.order.above.get(goal, ())), default=0)
+        self.rank = sorted(goals, key=lambda goal: chain.get(goal, 0))
+
+    def is_worse(self, first: Set[Literal], second: Set[Literal]) -> bool:
+        """Whether each of `first` is matched or bettered in `second`, and not the reverse."""
+        return first <= self._and_worse(second) and not second <= self._and_worse(first)
+
+    def _and_worse(self, goals: Set[Literal]) -> set[Literal]:
+        return set(goals).union(*map(self.order.worse_than, goals))
