@@ -22,6 +22,7 @@ COMMANDS = {
     "audit": "proposals",
     "reallocate": "reallocation",
     "inquire": "inquiry",
+    "review": "inquiry",
     "bargain": "bargaining",
     "frontier": "frontier",
     "convene": "majority",

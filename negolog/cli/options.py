@@ -28,6 +28,9 @@ def _limits(context: click.Context, option: click.Parameter, given: tuple[str, .
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+agent_option = click.option(
+    "--agent", "name", metavar="NAME", help="Which agent, if the file holds several."
+)
 limit_option = click.option(
     "--limit",
     "limits",

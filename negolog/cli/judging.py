@@ -1,0 +1,87 @@
+"""Commands that judge one proposal or offer: `classify` and `explain`."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from negolog.agent import Agent, Offer, load_agent
+from negolog.cli.options import agent_option, json_option, limit_option, show, warn
+from negolog.jsonable import jsonable
+from negolog.limits import Limits
+from negolog.logic.abduction import Proposal
+from negolog.terms import literals
+
+Many = tuple[str, ...]
+
+_LITERAL_OPTIONS = {
+    "--goal": "What the deal is for.",
+    "--assume": "What the sender assumes of this agent.",
+    "--condition": "What the sender states about itself.",
+    "--heard": "What this agent heard earlier.",
+    "--said": "What this agent said earlier.",
+}
+
+
+def _judging(judge: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that describe a proposal or an offer, and the agent's memory."""
+
+    @wraps(judge)
+    def command(
+        spec: str, name: str | None, limits: Limits, offer: Many, as_json: bool, **given: Many
+    ) -> None:
+        parts = (given["goal"], given["assume"], given["condition"])
+        if any(parts) if offer else not given["goal"]:
+            raise click.UsageError("Give a proposal, with --goal, or else an offer, with --offer.")
+        agent = load_agent(spec, name, limits=limits)
+        if offer:
+            judged: Proposal | Offer = agent.terms.read_offer(list(offer))
+        else:
+            judged = Proposal(*parts)
+            _point_out_typos(agent, [member for members in given.values() for member in members])
+        judge(agent, judged, {"heard": given["heard"], "said": given["said"]}, as_json)
+
+    options = [
+        click.argument("spec"),
+        *(
+            click.option(flag, multiple=True, metavar="LITERAL", help=f"{text} Repeatable.")
+            for flag, text in _LITERAL_OPTIONS.items()
+        ),
+        click.option("--offer", multiple=True, metavar="ISSUE=VALUE", help="A bargaining offer."),
+        agent_option,
+        limit_option,
+        json_option,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command("classify")
+@_judging
+def classify_command(agent: Agent, offer: Proposal | Offer, memory: Any, as_json: bool) -> None:
+    """Say whether a proposal is acceptable, negotiable or rejectable."""
+    verdict = agent.classify(offer, **memory)
+    data = {"verdict": verdict.kind, "needs_disinformation": verdict.needs_disinformation}
+    show(data if as_json else verdict, as_json)
+
+
+@click.command("explain")
+@_judging
+def explain_command(agent: Agent, offer: Proposal | Offer, memory: Any, as_json: bool) -> None:
+    """Say why a proposal has its verdict, and what would be accepted."""
+    why = agent.explain(offer, **memory)
+    verdict = {
+        "verdict": why.verdict.kind,
+        "needs_disinformation": why.verdict.needs_disinformation,
+    }
+    show(jsonable(why) | verdict if as_json else why, as_json)
+
+
+def _point_out_typos(agent: Agent, members: list[str]) -> None:
+    if strangers := agent.knowledge.unfamiliar(literals(members)):
+        from negolog.report.wording.abduction import unfamiliar
+
+        for member, nearest in strangers.items():
+            warn(f"{agent.spec.path}: {unfamiliar(member, nearest)}")

@@ -1,0 +1,80 @@
+"""Commands about two agents and their proposals: `negotiate`, `deals` and `audit`."""
+
+from typing import Any
+
+import click
+
+from negolog.agent import Agent, load_agents
+from negolog.cli.dialogues import dialogue_command
+from negolog.cli.options import json_option, limit_option, show
+from negolog.dialogue import Dialogue
+from negolog.errors import NegologError
+from negolog.limits import Limits
+from negolog.protocols import load_dialogue
+from negolog.protocols.proposals import STRATEGIES, Strategy, audit, find_deals, negotiate
+
+
+@click.command("negotiate")
+@click.argument("specs", nargs=-1, required=True, metavar="SPEC SPEC")
+@click.option(
+    "--strategy",
+    "choices",
+    multiple=True,
+    metavar="[NAME=]STRATEGY",
+    help=f"One of {', '.join(STRATEGIES)}, or a Prolog file; for one party, or for both.",
+)
+@click.option("--witness", multiple=True, metavar="SPEC", help="Third parties to ask in doubt.")
+@dialogue_command
+def negotiate_command(
+    specs: tuple[str, ...],
+    choices: tuple[str, ...],
+    witness: tuple[str, ...],
+    limits: Limits,
+    **options: Any,
+) -> Dialogue:
+    """Let two agents negotiate by proposals. The first opens."""
+    first, second = _pair(specs, limits)
+    strategies: dict[str, Strategy | str] = {}
+    for choice in choices:
+        name, _, strategy = choice.rpartition("=")
+        for party in [name] if name else [first.name, second.name]:
+            strategies[party] = _strategy(strategy, limits)
+    witnesses = load_agents(witness, limits=limits)
+    return negotiate(first, second, strategies=strategies, witnesses=witnesses, **options)
+
+
+@click.command("deals")
+@click.argument("specs", nargs=-1, required=True, metavar="SPEC SPEC")
+@limit_option
+@json_option
+def deals_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
+    """List the open deals between two agents, or why there is none."""
+    show(find_deals(*_pair(specs, limits)), as_json)
+
+
+@click.command("audit")
+@click.argument("transcript")
+@click.argument("specs", nargs=-1, metavar="[SPEC]...")
+@limit_option
+@json_option
+def audit_command(transcript: str, specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
+    """Find the lies and bs in a transcript or, with no spec, the self-contradictions."""
+    findings = audit(load_dialogue(transcript), *load_agents(specs, limits=limits))
+    nothing = "No lie and no bs was stated." if specs else "No party contradicts itself."
+    show({"findings": findings}, as_json, "\n".join(map(str, findings)) or nothing)
+
+
+def _pair(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:
+    agents = load_agents(specs, limits=limits)
+    if len(agents) != 2:
+        names = ", ".join(agent.name for agent in agents)
+        raise NegologError(f"this takes two agents, and was given {len(agents)}: {names}.")
+    return agents[0], agents[1]
+
+
+def _strategy(choice: str, limits: Limits) -> Strategy | str:
+    if not choice.endswith(".pl"):
+        return choice
+    from negolog.interop.prolog import PrologStrategy
+
+    return PrologStrategy(choice, limits=limits)

@@ -1,0 +1,23 @@
+"""Negotiation by proposals, after Nguyen et al., sections 2.3 and 4.5."""
+
+from negolog.protocols.proposals.auditing import Finding, audit
+from negolog.protocols.proposals.conscious import STRATEGIES, Conscious
+from negolog.protocols.proposals.negotiation import find_deal, find_deals, negotiate
+from negolog.protocols.proposals.player import Negotiator
+from negolog.protocols.proposals.strategy import ACCEPT, REJECT, Reply, Seat, Strategy
+
+__all__ = [
+    "ACCEPT",
+    "REJECT",
+    "STRATEGIES",
+    "Conscious",
+    "Finding",
+    "Negotiator",
+    "Reply",
+    "Seat",
+    "Strategy",
+    "audit",
+    "find_deal",
+    "find_deals",
+    "negotiate",
+]

@@ -1,0 +1,112 @@
+"""Audits: which statements in a dialogue were lies or bs, and who contradicted themselves."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from negolog.agent import Agent, by_name
+from negolog.dialogue import Dialogue
+from negolog.errors import NegologError, suggestion
+from negolog.logic.abduction import Mind, Proposal
+from negolog.logic.explanation import Reason
+from negolog.terms import Literal, complement
+from negolog.worded import Worded
+
+
+@dataclass(frozen=True)
+class Finding(Worded):
+    """A literal stated in the move with this index that was a "lie", "bs" or a "contradiction"."""
+
+    topic: ClassVar[str] = "proposals"
+
+    move: int
+    speaker: str
+    literal: Literal
+    kind: str
+    reasons: tuple[Reason, ...] = ()
+    """The lines of the speaker's spec that show it."""
+    earlier: int | None = None
+    """For a contradiction, the move in which the speaker stated the opposite."""
+
+
+class _Claim(NamedTuple):
+    move: int
+    speaker: str
+    hearer: str
+    stated: frozenset[Literal]
+    heard: frozenset[Literal]
+
+
+def audit(dialogue: Dialogue, *agents: Agent) -> list[Finding]:
+    """The lies and bs that these agents stated or, given no agent, every self-contradiction.
+
+    A party states the conditions of its proposals, and the assumptions of one that it accepts.
+    """
+    if not isinstance(dialogue, Dialogue):
+        raise NegologError("audit takes a dialogue first. For a file, use load_dialogue.")
+    if not agents:
+        return list(_contradictions(dialogue))
+    speakers = by_name(agents, at_least=1)
+    for name in speakers.keys() - set(dialogue.parties):
+        raise speakers[name].spec.error(
+            f"`{name}` is not a party to this dialogue, which is between "
+            f"{' and '.join(dialogue.parties)}.{suggestion(name, dialogue.parties)} "
+            "Name the agent with `declare agent NAME:`."
+        )
+    return [
+        finding
+        for claim in _claims(dialogue)
+        if claim.speaker in speakers
+        for finding in _judge(speakers[claim.speaker].towards(claim.hearer), claim)
+    ]
+
+
+def _claims(dialogue: Dialogue) -> Iterator[_Claim]:
+    """What each move states, and what its sender had heard from its recipient by then."""
+    if dialogue.protocol not in ("proposals", "majority"):
+        raise NegologError(f"only proposals can be audited, and this is {dialogue.protocol}.")
+    told: dict[tuple[str, str], frozenset[Literal]] = defaultdict(frozenset)
+    standing: dict[tuple[str, str], Proposal] = {}
+    for index, move in enumerate(dialogue.moves):
+        for hearer in move.recipients[:1]:
+            forth, back = (move.sender, hearer), (hearer, move.sender)
+            proposal = move.content if isinstance(move.content, Proposal) else None
+            if move.act == "accept" and (accepted := proposal or standing.get(back)):
+                yield _Claim(index, *forth, accepted.assumptions, told[back])
+            elif proposal and move.act not in ("reject", "oppose"):
+                yield _Claim(index, *forth, proposal.conditions, told[back])
+                standing[forth] = proposal
+                told[forth] |= proposal.conditions
+
+
+def _contradictions(dialogue: Dialogue) -> Iterator[Finding]:
+    first_said: dict[tuple[str, Literal], int] = {}
+    for claim in _claims(dialogue):
+        for member in sorted(claim.stated):
+            if (earlier := first_said.get((claim.speaker, complement(member)))) is not None:
+                yield Finding(claim.move, claim.speaker, member, "contradiction", earlier=earlier)
+            first_said.setdefault((claim.speaker, member), claim.move)
+
+
+def _judge(agent: Agent, claim: _Claim) -> Iterator[Finding]:
+    """Judge by the honest supports given what was heard; by the bare spec's if that leaves none."""
+    mind = agent.knowledge.mind(claim.heard)
+    if not mind.can(mind.honest):
+        mind = agent.knowledge.mind()
+    for member in sorted(claim.stated):
+        if not mind.can(mind.honest, mind.holding([member])):
+            kind = "bs" if mind.can(mind.honest, mind.lacking([complement(member)])) else "lie"
+            yield Finding(claim.move, claim.speaker, member, kind, _evidence(mind, member, kind))
+
+
+def _evidence(mind: Mind, member: Literal, kind: str) -> tuple[Reason, ...]:
+    declared, tracer = mind.knowledge.declared, mind.knowledge.tracer
+    if kind == "lie":
+        clash = tracer.clash(mind, [], [complement(member)], honest=True)
+    else:
+        clash = tracer.clash(mind, [member], honest=True)
+    reasons = [Reason.citing(statement, "clash") for statement in clash.statements]
+    if declaration := declared.lies.get(member) or declared.bs.get(member):
+        reasons.append(Reason.citing(declaration, "declares"))
+    return tuple(reasons)

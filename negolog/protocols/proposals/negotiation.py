@@ -1,0 +1,73 @@
+"""Starting a negotiation, and asking what it could reach."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from negolog.agent import Agent, by_name
+from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, run
+from negolog.errors import NegologError, suggestion
+from negolog.logic.abduction import Knowledge
+from negolog.logic.abduction.deals import Deal, Deals, JointProgram, check_pair, open_deals
+from negolog.protocols.proposals.player import Choice, Negotiator
+from negolog.protocols.proposals.rules import ProposalOutcome, ProposalRules
+
+
+def negotiate(
+    first: Agent,
+    second: Agent,
+    *,
+    strategies: Mapping[str, Choice] | None = None,
+    witnesses: Iterable[Agent] = (),
+    seed: int = 0,
+    max_moves: int = MAX_MOVES,
+    max_seconds: float = MAX_SECONDS,
+) -> Dialogue:
+    """Let two agents exchange proposals; the first opens.
+
+    `strategies` maps an agent's name to a `Strategy` or the name of a built-in one. `witnesses` are
+    third parties whom an agent may ask, in private, about claims that it doubts.
+    """
+    check_pair(*_facing(first, second))
+    parties, strategies = by_name([first, second]), strategies or {}
+    others = list(by_name([first, second, *witnesses]).values())[2:]
+    if not isinstance(strategies, Mapping):
+        raise NegologError(f'strategies maps names to strategies: {{"{first.name}": "honest"}}.')
+    for name in strategies.keys() - parties.keys():
+        raise NegologError(
+            f"`{name}` is not a party, so has no strategy.{suggestion(name, parties)}"
+        )
+    players = {
+        agent.name: Negotiator(
+            agent.towards(other.name), other.name, strategies.get(agent.name), witnesses=others
+        )
+        for agent, other in ((first, second), (second, first))
+    }
+    dialogue = run(
+        ProposalRules(), players, seed=seed, max_moves=max_moves, max_seconds=max_seconds
+    )
+    if isinstance(outcome := dialogue.outcome, ProposalOutcome) and outcome.deal:
+        settled = {n: outcome.deal.goals | p.seat.said | p.seat.heard for n, p in players.items()}
+        return replace(dialogue, outcome=replace(outcome, settled=settled))
+    return dialogue
+
+
+def find_deal(first: Agent, second: Agent) -> Deal | None:
+    """The open deal on the goal that the first agent likes best, or None if there is none."""
+    joint = JointProgram(*_facing(first, second))
+    return next(filter(None, map(joint.deal, joint.goals)), None)
+
+
+def find_deals(first: Agent, second: Agent) -> Deals:
+    """For each goal that two agents share, an open deal or why there is none."""
+    return open_deals(*_facing(first, second))
+
+
+def _facing(first: Agent, second: Agent) -> tuple[Knowledge, Knowledge]:
+    by_name([first, second])
+    first, second = first.towards(second.name), second.towards(first.name)
+    for agent in (first, second):
+        if not agent.spec.section("goal"):
+            raise agent.spec.error(
+                f"{agent.name} has no goal to negotiate for. List some under `declare goal:`."
+            )
+    return first.knowledge, second.knowledge

@@ -1,0 +1,92 @@
+"""The public rules: two parties take turns to propose, until one accepts or rejects."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from negolog.dialogue import Move, Outcome, Rules
+from negolog.dialogue.transcript import strings
+from negolog.errors import NegologError, suggestion
+from negolog.jsonable import Json
+from negolog.logic.abduction.proposal import Proposal
+from negolog.terms import Literal
+
+_PARTS = ("goals", "assumptions", "conditions")
+
+
+@dataclass(frozen=True)
+class ProposalOutcome(Outcome):
+    """The proposal that was accepted, if one was."""
+
+    topic: ClassVar[str] = "proposals"
+
+    deal: Proposal | None = None
+    settled: Mapping[str, frozenset[Literal]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    """After a deal, what each party goes on: the goals, what it said, and what it admitted.
+
+    This is private, so it is not saved. Pass it to `bargain` as `heard`.
+    """
+
+
+class State(NamedTuple):
+    """Whose turn it is, and the proposal on the table."""
+
+    speaker: str
+    hearer: str
+    standing: Proposal | None = None
+    outcome: ProposalOutcome | None = None
+
+
+class ProposalRules(Rules[State]):
+    """Alternating proposals. An acceptance or rejection repeats the proposal that it answers."""
+
+    protocol = "proposals"
+
+    def start(self, names: Sequence[str]) -> State:
+        if len(names) != 2:
+            raise NegologError(f"a negotiation by proposals has two parties, not {len(names)}.")
+        return State(names[0], names[1])
+
+    def speakers(self, state: State) -> tuple[str, ...]:
+        return (state.speaker,)
+
+    def objection(self, state: State, move: Move) -> str | None:
+        if move.sender != state.speaker:
+            return f"it is {state.speaker}'s turn."
+        if move.recipients != (state.hearer,) or move.thread != "main":
+            return f"a move goes to {state.hearer} alone, on the main thread."
+        if move.act not in ("propose", "accept", "reject"):
+            return f"`{move.act}` is not one of propose, accept and reject."
+        if move.act == "propose":
+            return None if isinstance(move.content, Proposal) else "there is no proposal in it."
+        if move.act == "accept" and state.standing is None:
+            return "there is no proposal to accept."
+        if move.content not in (None, state.standing):
+            return f"only the proposal on the table can be {move.act}ed."
+        return None
+
+    def after(self, state: State, move: Move) -> State:
+        if move.act == "propose":
+            return State(state.hearer, state.speaker, move.content)
+        if move.act == "accept":
+            outcome = ProposalOutcome("agreed", f"{move.sender} accepted", state.standing)
+        else:
+            how = "rejected" if state.standing else "had nothing to propose"
+            outcome = ProposalOutcome("no deal", f"{move.sender} {how}")
+        return state._replace(outcome=outcome)
+
+    def outcome(self, state: State) -> ProposalOutcome | None:
+        return state.outcome
+
+    def decode(self, act: str, content: Json) -> Proposal | None:
+        return None if content is None else decode_proposal(content)
+
+
+def decode_proposal(content: Json) -> Proposal:
+    """A proposal from a transcript."""
+    proposal = Proposal(*(strings(content, part, []) for part in _PARTS))
+    for part in content.keys() - set(_PARTS):
+        raise NegologError(f"a proposal has no `{part}`.{suggestion(part, _PARTS)}")
+    return proposal

@@ -1,0 +1,103 @@
+"""Words for proposals, belief sets and the explanations of verdicts."""
+
+from collections.abc import Iterable, Mapping
+
+from negolog.logic.abduction import BeliefSet, Proposal
+from negolog.logic.abduction.explaining import Point, ProposalExplanation
+from negolog.report.wording import describe, listing, words
+from negolog.report.wording.explanation import quoted
+from negolog.terms import Literal, atom, signature
+
+MOST_LISTED = 12
+
+_STATUSES = {
+    "heard": "Heard from the other party",
+    "said": "Said earlier",
+    "assumed": "Assumed, and not yet heard",
+    "known false": "Known to be false",
+    "not known": "Not known",
+    "private": "Private, so never confirmed",
+    "incompatible": "Possible only on other terms",
+    "lie": "Needs a lie, known to be false",
+    "bs": "Needs bs, not known either way",
+    "not a goal": "Not one of its goals",
+    "no rule": "No rule concludes",
+    "underivable": "No rule can apply to conclude",
+}
+_ROLES = {
+    "support": "It rests on:",
+    "declares": "The disinformation is declared at:",
+    "clash": "It is ruled out by:",
+    "concludes": "The rules that could are:",
+}
+
+
+def phrased(member: Literal, phrases: Mapping[Literal, str]) -> str:
+    """A literal in the author's words, if there are any."""
+    if member in phrases:
+        return phrases[member]
+    return f"it is false that {phrases[atom(member)]}" if atom(member) in phrases else member
+
+
+def literals(members: Iterable[Literal], phrases: Mapping[Literal, str] | None = None) -> str:
+    """Literals as a phrase that stops before it floods the screen."""
+    spelt = [phrased(member, phrases or {}) for member in sorted(members)]
+    if len(spelt) > MOST_LISTED:
+        spelt[MOST_LISTED - 1 :] = [f"{len(spelt) - MOST_LISTED + 1:,} more"]
+    return listing(spelt)
+
+
+def proposal(offer: Proposal, phrases: Mapping[Literal, str] | None = None) -> str:
+    """A proposal as one clause."""
+    text = literals(offer.goals, phrases)
+    if offer.assumptions:
+        text += f", if {literals(offer.assumptions, phrases)}"
+    if offer.conditions:
+        text += f"; stating {literals(offer.conditions, phrases)}"
+    return text
+
+
+def unfamiliar(member: Literal, nearest: Literal | None) -> str:
+    """The remark on a literal that a spec never mentions."""
+    return f"the spec never mentions `{member}`." + f" Did you mean `{nearest}`?" * bool(nearest)
+
+
+@describe.register
+def _proposal(offer: Proposal) -> str:
+    return proposal(offer)
+
+
+@describe.register
+def _belief_set(support: BeliefSet) -> str:
+    taken = ", ".join(sorted(support.abducibles)) or "nothing"
+    return f"{{{', '.join(sorted(support.literals))}}} from {taken} ({support.honesty})"
+
+
+@describe.register
+def _explanation(why: ProposalExplanation) -> str:
+    assert why.proposal
+    lines = [f"{why.agent} finds this {words(why.verdict)}: {proposal(why.proposal, why.phrases)}."]
+    for status, label in _STATUSES.items():
+        if points := [point for point in why.points if point.status == status]:
+            lines.append(f"{label}: {literals((p.literal for p in points), why.phrases)}.")
+            lines += [advice for point in points[:MOST_LISTED] if (advice := _advice(point))]
+    for role, label in _ROLES.items():
+        if reasons := [reason for reason in why.reasons if reason.role == role]:
+            if why.verdict.kind == "negotiable":
+                label = {"support": "It would then rest on:", "clash": "That follows from:"}.get(
+                    role, label
+                )
+            lines += [label, *quoted(reasons)]
+    if why.counter is None:
+        lines.append("It could honestly accept no proposal on these conditions.")
+    elif why.counter != why.proposal:
+        lines.append(f"It would honestly accept: {proposal(why.counter, why.phrases)}.")
+    return "\n".join(lines)
+
+
+def _advice(point: Point) -> str:
+    if point.status == "private":
+        name, arity = signature(point.literal)
+        entry = f"{name}/{arity}" if arity else name
+        return f"  To let it confirm this, add `{entry}.` under `declare public:`."
+    return f"  Did you mean `{point.nearest}`?" if point.nearest else ""
