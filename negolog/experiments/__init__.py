@@ -3,5 +3,16 @@
 from negolog.experiments.estimates import Estimate, estimate, estimates
 from negolog.experiments.results import Results
 from negolog.experiments.running import Interrupted, run_trials
+from negolog.experiments.tournaments import Ranking, Standing, tournament
 
-__all__ = ["Estimate", "Interrupted", "Results", "estimate", "estimates", "run_trials"]
+__all__ = [
+    "Estimate",
+    "Interrupted",
+    "Ranking",
+    "Results",
+    "Standing",
+    "estimate",
+    "estimates",
+    "run_trials",
+    "tournament",
+]

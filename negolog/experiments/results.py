@@ -1,6 +1,7 @@
 """An experiment's rows. They stay on disk, as JSON Lines, so memory does not grow with them."""
 
 import csv
+import io
 import json
 import os
 import sys
@@ -9,13 +10,14 @@ import weakref
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, ClassVar
 
 from negolog.errors import NegologError, SpecError
 from negolog.experiments.design import Design, Row
 from negolog.experiments.estimates import Estimate, estimates
-from negolog.files import PathLike
+from negolog.files import PathLike, write_text
 from negolog.jsonable import Json
 from negolog.worded import Worded
 
@@ -73,13 +75,8 @@ class Results(Worded):
             raise NegologError("this file holds the rows. Name another for the CSV.", str(path))
         columns = list({column: None for row in self for column in row if column != "error"})
         columns.append("error")
-        try:
-            with Path(path).open("w", encoding="utf-8", errors="replace", newline="") as file:
-                writer = csv.writer(file)
-                writer.writerow(map(_cell, columns))
-                writer.writerows([_cell(row.get(column)) for column in columns] for row in self)
-        except OSError as error:
-            raise NegologError(f"cannot write this file: {error.strerror}.", str(path)) from None
+        rows = ([row.get(column) for column in columns] for row in self)
+        write_text(path, map(_csv_line, chain([columns], rows)))
 
     def keep(self) -> None:
         """Leave the file in place, even if it is a temporary one."""
@@ -158,6 +155,12 @@ class Results(Worded):
         except OSError as error:
             problem = f"cannot keep rows in this file: {error.strerror or error}."
             raise NegologError(problem, str(self.path)) from None
+
+
+def _csv_line(values: Iterable[Json]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_cell, values))
+    return line.getvalue().encode(errors="backslashreplace").decode()
 
 
 def _cell(value: Json) -> Json:

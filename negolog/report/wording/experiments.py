@@ -1,6 +1,6 @@
 """Words for experiments and tournaments."""
 
-from negolog.experiments import Estimate, Results
+from negolog.experiments import Estimate, Ranking, Results
 from negolog.report.wording import count, describe
 
 
@@ -18,3 +18,24 @@ def _results(results: Results) -> str:
     if first := next(results.failures(), None):
         return f"{done}, of which {results.failed:,} failed. The first failure: {first['error']}"
     return f"{done}, none failed."
+
+
+@describe.register
+def _ranking(ranking: Ranking) -> str:
+    means = [standing.utility.mean for standing in ranking.standings]
+    rows = [("", "strategy", "utility (95% interval)", "agreed", "failed")]
+    for s in ranking.standings:
+        place = 1 + sum(mean > s.utility.mean + 1e-12 for mean in means)
+        rows.append((f"{place}.", s.strategy, str(s.utility), f"{s.agreed:.0%}", f"{s.failed:,}"))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join(f"{cell:{side}{n}}" for cell, side, n in zip(row, "><<>>", widths, strict=True))
+        for row in rows
+    ]
+    lines.append(f"Each strategy played {count(ranking.standings[0].games, 'game')}.")
+    if first := next(ranking.results.failures(), None):
+        lines.append(
+            f"{count(ranking.results.failed, 'game')} failed and scored 0. The first was "
+            f"{first['strategy']} as {first['seat']} against {first['opponent']}: {first['error']}"
+        )
+    return "\n".join(lines)

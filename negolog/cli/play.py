@@ -1,0 +1,56 @@
+"""A person at a prompt. Each protocol wraps this as an ordinary strategy."""
+
+import math
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+import click
+
+from negolog.cli.options import warn
+from negolog.errors import NegologError, StrategyError
+
+Reply = TypeVar("Reply")
+Result = TypeVar("Result")
+
+
+def play_option(command: Callable[..., Result]) -> Callable[..., Result]:
+    """Add `--play NAME` to a dialogue's command, which receives it as `play`."""
+
+    @click.option("--play", metavar="NAME", help="Play this side yourself, with no time limit.")
+    @wraps(command)
+    def untimed(**options: Any) -> Result:
+        if options["play"] is not None:
+            options["max_seconds"] = math.inf  # A person may think for as long as they like.
+        return command(**options)
+
+    return untimed
+
+
+def ask(name: str, suggested: str, usage: str, read: Callable[[str], Reply]) -> Reply:
+    """Prompt until `read` makes a legal reply of a line. An empty line takes the suggestion.
+
+    All of this goes to standard error, so that --json still prints one document.
+    """
+    warn(f"Suggested: {suggested}\n(Enter takes the suggestion; ? shows what you can type.)")
+    while True:
+        try:
+            click.echo(f"{name}> ", nl=False, err=True)
+            line = sys.stdin.readline()
+        except KeyboardInterrupt:
+            line = ""
+        except UnicodeDecodeError:
+            line = "?"
+        if not line:
+            click.echo(err=True)
+            raise StrategyError(f"{name} left before the end, so there is no result.")
+        if line.strip().casefold() in ("?", "help"):
+            warn(usage)
+            continue
+        try:
+            return read(line.strip())
+        except NegologError as error:
+            if type(error) is not NegologError:  # A limit or a faulty spec is no typo.
+                raise
+            warn(f"Try again: {error}")

@@ -1,0 +1,74 @@
+"""The look that all pictures share, and their way from matplotlib to SVG."""
+
+import io
+import warnings
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from negolog.errors import excerpt
+from negolog.report.blocks import FAINT, GREY, INK
+from negolog.report.wording import printable
+
+WIDTH = 4.4
+"""Inches. At this width, text is still legible when a picture is scaled to a phone."""
+
+_STYLE: dict[Any, Any] = {
+    "axes.edgecolor": GREY,
+    "axes.formatter.useoffset": False,
+    "axes.labelcolor": INK,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "font.sans-serif": ["DejaVu Sans", "Arial"],
+    "font.size": 9.5,
+    "grid.color": FAINT,
+    "svg.fonttype": "none",  # Text stays text, which can be searched and has every script.
+    "svg.hashsalt": "negolog",  # The same picture gives the same bytes.
+    "text.color": INK,
+    "text.parse_math": False,
+    "xtick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.color": GREY,
+    "ytick.labelcolor": INK,
+}
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+
+P = ParamSpec("P")
+
+
+def as_svg(draw: Callable[P, Figure]) -> Callable[P, str]:
+    """Make a function that builds a figure return SVG, in our style whatever the user's own."""
+
+    @wraps(draw)
+    def svg(*args: P.args, **kwargs: P.kwargs) -> str:
+        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+            text = io.StringIO()
+            draw(*args, **kwargs).savefig(text, format="svg", metadata=_NO_METADATA)
+        return "<svg" + text.getvalue().partition("<svg")[2]
+
+    return svg
+
+
+def figure(height: float, width: float = WIDTH) -> Figure:
+    """An empty figure that keeps its labels inside it."""
+    return Figure((width, height), layout="constrained")
+
+
+def sheet(width: float, height: float) -> tuple[Figure, Axes]:
+    """A figure without axes, whose coordinates are inches from its top left corner."""
+    page = Figure((width, height))
+    axes = page.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+    axes.set_axis_off()
+    return page, axes
+
+
+def label(name: object, width: int = 18) -> str:
+    """A user's text, short enough for a picture."""
+    return excerpt(printable(str(name)), width)

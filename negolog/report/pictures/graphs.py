@@ -1,0 +1,188 @@
+"""Pictures of graphs: a ring of agreements, a layered framework and an indented tree."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import networkx as nx
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyArrowPatch
+
+from negolog.report.blocks import AMBER, GREEN, GREY, INK, RED
+from negolog.report.pictures.canvas import WIDTH, as_svg, label, sheet
+
+_LETTER = 0.085
+"""About how many inches a letter takes."""
+STANDINGS = {"accepted": GREEN, "undecided": AMBER, "defeated": RED}
+
+
+class Member(NamedTuple):
+    """How a player is drawn in the ring."""
+
+    colour: str
+    warnings: int
+    left: bool
+
+
+@as_svg
+def ring(
+    members: Mapping[str, Member],
+    agreed: Sequence[tuple[str, str]],
+    unsettled: Sequence[tuple[str, str]],
+) -> Figure:
+    """Players round a circle, with a line for each pair that agreed or was still open."""
+    page, axes = sheet(WIDTH, WIDTH if len(members) > 8 else 3.3)
+    centre = WIDTH / 2, axes.get_ylim()[0] / 2
+    directions = {name: (y, -x) for name, (x, y) in nx.circular_layout(list(members)).items()}
+    spots = {n: (centre[0] + 1.1 * x, centre[1] + 1.1 * y) for n, (x, y) in directions.items()}
+    for pairs, colour, style in ((unsettled, GREY, ":"), (agreed, GREEN, "-")):
+        for a, b in pairs:
+            lapsed = members[a].left or members[b].left
+            axes.plot(
+                *zip(spots[a], spots[b], strict=True),
+                style,
+                color=colour,
+                alpha=0.25 if lapsed else 1,
+                linewidth=min(2, 12 / len(members)),
+            )
+    size = min(17, 330 / len(members))
+    for name, member in members.items():
+        axes.plot(*spots[name], "X" if member.left else "o", color=member.colour, markersize=size)
+        x, y = directions[name]
+        text, angle = label(name, 11), 0.0
+        warned = f"▲ {member.warnings}" * bool(member.warnings)
+        if len(members) > 8:  # Names point outwards, so that they cannot meet.
+            text, angle = f"{label(name, 9)} {warned}".strip(), math.degrees(math.atan2(-y, x))
+            across, up, angle = (
+                ("left", "center", angle) if x > 0 else ("right", "center", angle + 180)
+            )
+        else:
+            text = f"{text}\n{warned}".strip()
+            across = "center" if abs(x) < 0.2 else "left" if x > 0 else "right"
+            up = "center" if abs(x) > 0.2 else "top" if y > 0 else "bottom"
+        axes.text(
+            spots[name][0] + (size / 144 + 0.06) * x,
+            spots[name][1] + (size / 144 + 0.06) * y,
+            text,
+            color=RED if member.warnings else INK,
+            fontsize=min(9.5, 380 / len(members)),
+            ha=across,
+            va=up,
+            rotation=angle,
+            rotation_mode="anchor",
+        )
+    return page
+
+
+@as_svg
+def layered(graph: "nx.DiGraph[Any]") -> Figure:
+    """`Framework.graph()`, with support running from left to right and attacks curving back."""
+    graph = _without_plain_rules(graph)
+    support = nx.DiGraph([(a, b) for a, b, kind in graph.edges(data="kind") if kind == "support"])
+    support.add_nodes_from(graph)
+    columns = _columns(support)
+    widths = [0.5 + _LETTER * max(len(_caption(graph, node)) for node in c) for c in columns]
+    height = 0.55 * max(map(len, columns)) + 0.6
+    page, axes = sheet(max(sum(widths), WIDTH), height)
+    stretch = max(WIDTH / sum(widths), 1)
+    spots, boxes = {}, {}
+    for place, column in enumerate(columns):
+        for row, node in enumerate(column):
+            x = (sum(widths[:place]) + widths[place] / 2) * stretch
+            spots[node] = x, 0.3 + (height - 0.6) * (row + 0.5) / len(column)
+            boxes[node] = _node(axes, spots[node], graph, node)
+    page.draw_without_rendering()  # Arrows stop at the boxes, which have no size before this.
+    depth = {node: place for place, column in enumerate(columns) for node in column}
+    for a, b, kind in graph.edges(data="kind"):
+        (ax, ay), (bx, by) = spots[a], spots[b]
+        straight = kind == "support" and depth[b] == depth[a] + 1
+        bend = 0 if straight else min(0.4, 0.55 / max(math.hypot(bx - ax, by - ay), 0.1))
+        arrow = FancyArrowPatch(
+            (ax - 0.1 * (a == b), ay - 0.1 * (a == b)),
+            (bx + 0.1 * (a == b), by - 0.1 * (a == b)),
+            patchA=boxes[a],
+            patchB=boxes[b],
+            arrowstyle="-|>",
+            connectionstyle=f"arc3,rad={-2.2 if a == b else bend}",
+            color=RED if kind == "attack" else GREY,
+            mutation_scale=11,
+        )
+        axes.add_patch(arrow)
+    return page
+
+
+def _without_plain_rules(graph: "nx.DiGraph[Any]") -> "nx.DiGraph[Any]":
+    """A rule with one premise needs no dot to join its premises: it is one arrow."""
+    graph = graph.copy()
+    for rule in [node for node, kind in graph.nodes(data="kind") if kind == "rule"]:
+        premises, (head,) = list(graph.predecessors(rule)), graph.successors(rule)
+        if len(premises) == 1 and not graph.has_edge(premises[0], head):
+            graph.remove_node(rule)
+            graph.add_edge(premises[0], head, kind="support")
+    return graph
+
+
+def _columns(support: "nx.DiGraph[Any]") -> list[list[Any]]:
+    """Nodes by depth of support, each column sorted to lie near what supports it."""
+    parts = nx.condensation(support)
+    columns, heights = [], dict[Hashable, float]()
+    for generation in nx.topological_generations(parts):
+        column = sorted((n for part in generation for n in parts.nodes[part]["members"]), key=str)
+        column.sort(key=lambda n: fmean([heights.get(p, 0.5) for p in support.pred[n]] or [0]))
+        heights |= {node: (row + 0.5) / len(column) for row, node in enumerate(column)}
+        columns.append(column)
+    return columns
+
+
+def _caption(graph: "nx.DiGraph[Any]", node: Hashable) -> str:
+    return "" if graph.nodes[node]["kind"] == "rule" else label(node)
+
+
+def _node(axes: Axes, spot: tuple[float, float], graph: "nx.DiGraph[Any]", node: Hashable) -> Any:
+    """Draw a node, and give its outline."""
+    data = graph.nodes[node]
+    if data["kind"] == "rule":
+        box = {"boxstyle": "circle", "color": GREY}
+        return axes.text(
+            *spot, " ", fontsize=3, ha="center", va="center", bbox=box
+        ).get_bbox_patch()
+    colour, assumed = STANDINGS[data["standing"]], data["kind"] == "assumption"
+    box = {
+        "boxstyle": "round,pad=0.35" if assumed else "square,pad=0.35",
+        "edgecolor": colour,
+        "facecolor": colour if assumed else "white",
+    }
+    ink = "white" if assumed else INK
+    text = axes.text(*spot, label(node), color=ink, ha="center", va="center", bbox=box)
+    return text.get_bbox_patch()
+
+
+class Twig(NamedTuple):
+    """A line of a tree. `marker` is one of matplotlib's."""
+
+    depth: int
+    text: str
+    marker: str
+    colour: str
+
+
+@as_svg
+def tree(twigs: Sequence[Twig]) -> Figure:
+    """A tree given in depth-first order, one node to a line so that no two labels can meet."""
+    texts = [label(twig.text, 60) for twig in twigs]
+    ends = [
+        0.4 + 0.22 * t.depth + _LETTER * len(text) for t, text in zip(twigs, texts, strict=True)
+    ]
+    page, axes = sheet(max(WIDTH, *ends), 0.24 * len(twigs) + 0.1)
+    latest: dict[int, float] = {}
+    for row, (twig, text) in enumerate(zip(twigs, texts, strict=True)):
+        x, y = 0.12 + 0.22 * twig.depth, 0.17 + 0.24 * row
+        latest[twig.depth] = y
+        if twig.depth:
+            elbow = [x - 0.22, x - 0.22, x], [latest[twig.depth - 1], y, y]
+            axes.plot(*elbow, color=GREY, linewidth=0.8, zorder=1)
+        axes.plot(x, y, twig.marker, color=twig.colour, markersize=7)
+        axes.text(x + 0.12, y, text, va="center")
+    return page

@@ -1,0 +1,163 @@
+"""Bargaining: concession curves, offers against the Pareto frontier, and each offer's verdict."""
+
+from collections.abc import Mapping, Sequence
+
+from negolog.agent import Agent
+from negolog.dialogue import Dialogue, Move
+from negolog.errors import NegologError
+from negolog.logic.utility import Offer, Terms
+from negolog.protocols.bargaining import prepare
+from negolog.protocols.bargaining.analysis import pareto_frontier
+from negolog.report.blocks import (
+    GREEN,
+    GREY,
+    INK,
+    Block,
+    Key,
+    Picture,
+    Table,
+    Text,
+    colours,
+    ends,
+    keys,
+    legal_moves,
+    shortened,
+)
+from negolog.report.pictures.charts import Panel, Series, curves, plane
+
+TITLE = "Bargaining"
+_MOST_PANELS = 8
+_MOST_JUDGED = 40
+_DEAL = Key("★", GREEN, "the deal")
+
+Numbered = tuple[int, Move]
+
+
+def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
+    """Each issue's values, which are public, then the pictures that need utilities."""
+    moves = legal_moves(dialogue)
+    offers = [(number, move) for number, move in moves if move.act == "propose"]
+    if not offers:
+        return []
+    deal = moves[-1] if dialogue.agreed else None
+    blocks: list[Block] = []
+    if len(agents) == len(dialogue.parties) == 2:
+        blocks += _plane(dialogue, [agents[name] for name in dialogue.parties], offers, deal)
+    if agents:
+        blocks.append(_concessions(dialogue, list(agents.values()), offers, deal))
+    return blocks + _issues(dialogue, offers, deal)
+
+
+def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
+    """What each offer is worth to it, and why it could not take those that it could not."""
+    offers = [(n, move) for n, move in legal_moves(dialogue) if move.act == "propose"]
+    terms = _terms(dialogue, agent)
+    shown = [offers[index] for index in ends(len(offers), _MOST_JUDGED)]
+    blocks: list[Block] = [_issue_table(terms)]
+    for number, move in shown:
+        why = terms.explain(move.content)
+        whose = "its own offer" if move.sender == agent.name else f"{move.sender}'s offer"
+        blocks.append(Text(f"Move {number}, {whose}", str(why), why.verdict.kind))
+    remark = "Offers are judged by the spec as given, before any restructuring or anything heard."
+    return [*blocks, Text("", remark + shortened(len(offers), len(shown), "offers"))]
+
+
+def worth(terms: Terms, offer: Offer) -> float | None:
+    """An offer's undiscounted utility, unless it has an issue or a value that the terms lack."""
+    issues = terms.issues
+    known = all(name in issues and issues[name].holds(value) for name, value in offer.items())
+    return terms.utility(offer) if known else None
+
+
+def worth_words(terms: Terms, offer: Offer) -> str:
+    """The same for a table."""
+    return "outside its issues" if (found := worth(terms, offer)) is None else f"{found:.3f}"
+
+
+def _terms(dialogue: Dialogue, agent: Agent) -> Terms:
+    """The terms on which an agent took part."""
+    others = [name for name in dialogue.parties if name != agent.name]
+    return prepare(agent.towards(others[0]) if len(others) == 1 else agent).terms
+
+
+def _issue_table(terms: Terms) -> Table:
+    rows = [
+        (name, f"{issue.weight:.3g}", *map(_value, (issue.best, issue.aspiration, issue.limit)))
+        for name, issue in terms.issues.items()
+    ]
+    return Table("Its issues", ("Issue", "Weight", "Best", "Aspiration", "Limit"), rows)
+
+
+def _value(value: object) -> str:
+    return f"{value:.12g}" if isinstance(value, float) else "" if value is None else str(value)
+
+
+def _issues(dialogue: Dialogue, offers: Sequence[Numbered], deal: Numbered | None) -> list[Block]:
+    issues = list(dict.fromkeys(issue for _, move in offers for issue in move.content))
+    panels = []
+    for issue in issues[:_MOST_PANELS]:
+        values = [(n, move.sender, move.content.get(issue)) for n, move in offers]
+        settled = deal and issue in deal[1].content and (deal[0], deal[1].content[issue])
+        panels.append(Panel(issue, _series(dialogue, values), settled or None))
+    caption = "What each party asked for." + shortened(len(issues), len(panels), "issues")
+    legend = _legend(dialogue, offers, deal)
+    return [Picture("Offers, issue by issue", curves(panels), caption, legend)] if panels else []
+
+
+def _concessions(
+    dialogue: Dialogue, agents: Sequence[Agent], offers: Sequence[Numbered], deal: Numbered | None
+) -> Picture:
+    panels = []
+    for agent in agents[:_MOST_PANELS]:
+        terms = _terms(dialogue, agent)
+        values = [(n, move.sender, worth(terms, move.content)) for n, move in offers]
+        final = deal and worth(terms, deal[1].content)
+        settled = None if deal is None or final is None else (deal[0], final)
+        floor = terms.profile.reservation
+        panels.append(Panel(f"Worth to {agent.name}", _series(dialogue, values), settled, floor))
+    legend = _legend(dialogue, offers, deal)
+    legend += [Key("┅", GREY, "reservation value")] * any(panel.floor for panel in panels)
+    caption = "Each party's offers, undiscounted." + shortened(len(agents), len(panels), "agents")
+    return Picture("Concessions", curves(panels), caption, legend)
+
+
+def _plane(
+    dialogue: Dialogue, pair: Sequence[Agent], offers: Sequence[Numbered], deal: Numbered | None
+) -> list[Block]:
+    title = "Offers and the Pareto frontier"
+    try:
+        frontier = pareto_frontier(pair)
+    except NegologError as error:
+        return [Text(title, f"Not drawn: {error}", "limit")]
+
+    def point(offer: Offer) -> tuple[float, float] | None:
+        first, second = (worth(terms, offer) for terms in frontier.terms)
+        return None if first is None or second is None else (first, second)
+
+    series = [
+        Series(colour, [p for _, m in offers if m.sender == name and (p := point(m.content))])
+        for name, colour in colours(dialogue).items()
+    ]
+    legend = [*_legend(dialogue, offers, deal), Key("━", GREY, "frontier")]
+    fair = {}
+    if frontier.nash and frontier.kalai_smorodinsky:
+        fair = {"s": frontier.nash.utilities, "D": frontier.kalai_smorodinsky.utilities}
+        legend += [Key("□", INK, "Nash"), Key("◇", INK, "Kalai-Smorodinsky")]
+    settled = deal and point(deal[1].content)
+    svg = plane(dialogue.parties, [p.utilities for p in frontier], series, fair, settled)
+    caption = f"{frontier.distances(deal[1].content)} " if deal and settled else ""
+    caption += "The frontier keeps to both sides' limits and rules"
+    return [
+        Picture(title, svg, caption + ("." if frontier.exact else "; it is not exact."), legend)
+    ]
+
+
+def _series(dialogue: Dialogue, values: Sequence[tuple[int, str, object]]) -> list[Series]:
+    return [
+        Series(colour, [(n, y) for n, sender, y in values if sender == name and y is not None])
+        for name, colour in colours(dialogue).items()
+    ]
+
+
+def _legend(dialogue: Dialogue, offers: Sequence[Numbered], deal: Numbered | None) -> list[Key]:
+    return keys(dialogue, {move.sender for _, move in offers}) + [_DEAL] * bool(deal)
