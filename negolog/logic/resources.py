@@ -1,0 +1,132 @@
+"""What an agent holds, what it needs, and what it knows of others at the start."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.limits import Limits
+from negolog.spec import SECTIONS, Spec, Statement
+from negolog.terms import Function, Term, parse_term
+
+Resource = str
+Plan = tuple[Resource, ...]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A sentence about agents and resources, such as `has(ann,drill)`, believed or only assumed."""
+
+    predicate: str
+    arguments: tuple[str, ...]
+    assumed: bool = False
+
+    def __str__(self) -> str:
+        text = self.predicate + (f"({','.join(self.arguments)})" if self.arguments else "")
+        return f"asm({text})" if self.assumed else text
+
+
+@dataclass(frozen=True)
+class Resources:
+    """The sections `has`, `needs`, `fallbacks` and `knows` of one agent, in declared order."""
+
+    has: Mapping[Resource, Statement]
+    plans: tuple[Plan, ...]
+    """What it needs, and then each fallback."""
+    gives_up: bool
+    """Whether it needs nothing once its last plan has failed. It does if it has `fallbacks`."""
+    knows: Mapping[Claim, Statement]
+
+    @property
+    def needs(self) -> Plan:
+        """What its first plan uses."""
+        return self.plans[0]
+
+
+def read_resources(spec: Spec, limits: Limits) -> Resources:
+    """Read an agent's sections. Whether they fit the other agents' is for `check_system`."""
+    has, needs = (
+        {_resource(statement, limits): statement for statement in spec.section(section)}
+        for section in ("has", "needs")
+    )
+    fallbacks = spec.section("fallbacks")
+    if fallbacks and not needs:
+        raise fallbacks[0].error("a fallback follows a first plan. Put that under `needs`.")
+    plans = tuple(needs), *(_plan(statement, limits) for statement in fallbacks)
+    knows = {_belief(statement, limits): statement for statement in spec.section("knows")}
+    return Resources(has, plans, "fallbacks" in spec.sections, knows)
+
+
+def refuse_partner_sections(spec: Spec) -> None:
+    """Holdings and needs are the same towards everyone, so `for NAME` could only be ignored."""
+    for partner, sections in spec.partners.items():
+        for name in sections.keys() & set(SECTIONS["resources"]):
+            problem = f"`{name}` cannot differ by partner. Remove `for {partner}`."
+            raise sections[name][0].error(problem) if sections[name] else spec.error(problem)
+
+
+def check_system(system: Mapping[str, Resources]) -> None:
+    """Refuse a resource with two holders, and an initial belief that is false."""
+    holders: dict[Resource, str] = {}
+    for name, own in system.items():
+        for resource, statement in own.has.items():
+            if (first := holders.setdefault(resource, name)) != name:
+                other = system[first].has[resource]
+                raise statement.error(
+                    f"`{excerpt(resource)}` has two holders: {name}, and {first} at {other.path}:"
+                    f"{other.line}. There is one copy of each resource, so name the copies apart."
+                )
+    needs = {name: set(own.needs) for name, own in system.items()}
+    for name, own in system.items():
+        for belief, statement in own.knows.items():
+            agent, resource = belief.arguments
+            if agent == name:
+                raise statement.error("`knows` is about others. Use `has` and `needs` for itself.")
+            if agent not in system:
+                way_out = suggestion(agent, system) or " Add its spec, or remove this belief."
+                raise statement.error(f"`{excerpt(agent)}` is not among the agents.{way_out}")
+            held = holders.get(resource) == agent
+            true = {"has": held, "not_has": not held, "needs": resource in needs[agent]}
+            if not true[belief.predicate]:
+                raise statement.error(
+                    f"`{excerpt(statement.content)}` is false, by {agent}'s own spec. Initial "
+                    "beliefs must be true, so correct or remove it."
+                )
+
+
+def _resource(statement: Statement, limits: Limits) -> Resource:
+    resource = statement.literal(limits)
+    if resource.startswith("-"):
+        raise statement.error("a resource has no sign. Leave out what is not held or needed.")
+    return resource
+
+
+def _plan(statement: Statement, limits: Limits) -> Plan:
+    members = _members(statement, limits)
+    if not members or not all(map(_is_resource, members)):
+        raise statement.error("a fallback lists the resources of one plan: `ladder, rope.`")
+    return tuple(dict.fromkeys(map(str, members)))
+
+
+def _belief(statement: Statement, limits: Limits) -> Claim:
+    match _members(statement, limits):
+        case [Function(name, (agent, resource), negative)] if _is_resource(resource):
+            predicate = "not_" * negative + name
+            if predicate in ("has", "not_has", "needs"):
+                return Claim(predicate, (str(agent), str(resource)))
+    raise statement.error(
+        "a belief is `has(AGENT, RESOURCE).`, `-has(AGENT, RESOURCE).` or "
+        '`needs(AGENT, RESOURCE).` Quote a name such as "Ann".'
+    )
+
+
+def _members(statement: Statement, limits: Limits) -> tuple[Term, ...]:
+    """The terms between a statement's commas; none if it has some other form."""
+    try:
+        members = parse_term(f"({statement.content})", limits)
+    except NegologError:
+        return ()
+    return members.arguments if isinstance(members, Function) else ()
+
+
+def _is_resource(term: Term) -> bool:
+    return isinstance(term, Function) and term.name[:1] not in "#" and not term.negative

@@ -1,0 +1,64 @@
+"""How a reallocation ended."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from negolog.dialogue import Outcome
+from negolog.logic.allocation import Allocation
+from negolog.logic.resources import Plan, Resource
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """A resource that changed hands."""
+
+    resource: Resource
+    giver: str
+    receiver: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The resource on which a plan failed, and who was known to hold and need it, if anyone."""
+
+    plan: int
+    resource: Resource
+    keeper: str | None = None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where one agent ends up."""
+
+    status: str
+    """"satisfied"; "unachievable", if a known holder needs a resource; or else "exhausted"."""
+    plan: int
+    """The first plan that its holdings satisfy, or else its last. 0 is `needs`."""
+    needs: Plan
+    """What that plan uses."""
+    missing: Plan
+    failures: tuple[Failure, ...]
+
+
+@dataclass(frozen=True)
+class Reallocation(Outcome):
+    """What the moves show and, for whoever gave all the specs, what only those can tell.
+
+    A transcript keeps `requests` and `transfers`. In one that is loaded, the rest is empty.
+    """
+
+    topic: ClassVar[str] = "reallocation"
+
+    requests: int = 0
+    transfers: tuple[Transfer, ...] = ()
+    before: Mapping[str, frozenset[Resource]] = field(default_factory=dict)
+    holdings: Mapping[str, frozenset[Resource]] = field(default_factory=dict)
+    standings: Mapping[str, Standing] = field(default_factory=dict)
+    best: Allocation | None = None
+    """None if it was not asked for, or if its search reached a limit, which `detail` then names."""
+
+    @property
+    def satisfied(self) -> tuple[str, ...]:
+        """The agents that hold all that one of their plans uses."""
+        return tuple(name for name, own in self.standings.items() if own.status == "satisfied")

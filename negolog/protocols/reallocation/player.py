@@ -1,0 +1,76 @@
+"""An agent at the table: a mind, a mailbox, and the resources in its hands."""
+
+from negolog.dialogue import PASS, Move, Turn, View
+from negolog.errors import StrategyError
+from negolog.logic.resources import Resources
+from negolog.protocols.reallocation.minds import Mind
+from negolog.protocols.reallocation.outcome import Failure, Standing
+
+
+class Reallocator:
+    """A player that follows its policy. If `concurrent`, it opens its mail in a random order."""
+
+    def __init__(self, mind: Mind, own: Resources, concurrent: bool) -> None:
+        self.mind, self._plans, self._concurrent = mind, own.plans, concurrent
+        self.holding = set(own.has)
+        """Kept apart from its beliefs, so that a faulty policy cannot copy or lose a resource."""
+        self._mail: list[Move] = []
+        self._applied: list[str] = []
+        self._idle = False
+
+    def hear(self, move: Move) -> None:
+        mine = move.sender == self.mind.name
+        if move.act == "accept":
+            (self.holding.remove if mine else self.holding.add)(move.content.resource)
+        if mine:
+            return
+        self._mail.append(move)
+        # A withdrawal overtakes no refusal, or the need that it ends would be believed again.
+        if move.act == "withdraw" or not self._concurrent:
+            for letter in [letter for letter in self._mail if letter.act != "request"]:
+                self._open(letter)
+
+    def speak(self, view: View) -> Turn:
+        move = None
+        while move is None and (self._mail or not self._idle):
+            choices: list[Move | None] = [*self._mail, *[None] * (not self._idle)]
+            letter = view.random.choice(choices) if self._concurrent else choices[0]
+            move = self._act() if letter is None else self._open(letter)
+        if move and move.act == "accept" and move.content.resource not in self.holding:
+            raise StrategyError(
+                f"rule {self._applied[-1]} has {move.sender} give {move.content.resource}, which "
+                "it does not hold. Make has(X, R) a precondition, and -has(X, R) a revision."
+            )
+        applied, self._applied = self._applied, []
+        return Turn(move, {"rules": applied}) if applied else PASS
+
+    def standing(self) -> Standing:
+        """Whether it is satisfied and, for each plan that failed, why."""
+        beliefs = self.mind.beliefs
+        failures = [Failure(*found) for found in beliefs("blocked", 3) + beliefs("exhausted", 2)]
+        missing = [tuple(r for r in plan if r not in self.holding) for plan in self._plans]
+        current = next((plan for (plan,) in beliefs("current_plan", 1)), None)
+        if current in range(len(missing)) and missing[current]:
+            kept = (Failure(current, resource, by) for by, resource in beliefs("kept_by", 2))
+            sought = (resource for _, resource in beliefs("committed", 2))
+            failures.append(next(kept, Failure(current, next(sought, missing[current][0]))))
+        failures.sort(key=lambda failure: failure.plan)
+        if () in missing:
+            plan = missing.index(())
+            earlier = tuple(failure for failure in failures if failure.plan < plan)
+            return Standing("satisfied", plan, self._plans[plan], (), earlier)
+        status = "unachievable" if failures and failures[-1].keeper else "exhausted"
+        return Standing(status, len(missing) - 1, self._plans[-1], missing[-1], tuple(failures))
+
+    def _open(self, letter: Move) -> Move | None:
+        self._mail.remove(letter)
+        applied, move = self.mind.react(letter)
+        self._applied += applied
+        self._idle = False
+        return move
+
+    def _act(self) -> Move | None:
+        applied, move = self.mind.act()
+        self._applied += applied
+        self._idle = move is None
+        return move

@@ -1,0 +1,104 @@
+"""Words for the moves and the outcome of a reallocation."""
+
+from collections.abc import Iterator
+
+from negolog.dialogue import Dialogue, Move
+from negolog.logic.resources import Claim
+from negolog.protocols.reallocation import Failure, Reallocation, Standing
+from negolog.report.wording import count, describe, listing
+
+_MOVES = {
+    "request": "Please give me {}",
+    "accept": "Here is {}",
+    "refuse": "I cannot give you {}",
+    "withdraw": "I no longer need {}",
+}
+_VERBS = {
+    "has": ("have", "has"),
+    "not_has": ("lack", "lacks"),
+    "needs": ("need", "needs"),
+    "not_needs": ("do not need", "does not need"),
+}
+
+
+def say(move: Move, dialogue: Dialogue) -> str:
+    """What a move says, with its reasons."""
+    text = _MOVES.get(move.act, "{}").format(move.content.resource)
+    reasons = [_claim(claim, move) for claim in move.content.reasons]
+    return f"{text}: {listing(reasons)}." if reasons else f"{text}."
+
+
+def standing(own: Standing) -> str:
+    """Whether an agent is satisfied, and why each plan that failed did."""
+    if own.status == "satisfied" and not own.plan:
+        return "satisfied"
+    if not own.plan:
+        causes = "".join(f", as {_failure(failure)}" for failure in own.failures)
+        return f"{own.status}{causes}; it lacks {listing(own.missing)}"
+    failures = [f"{_plan(failure.plan)} failed, as {_failure(failure)}" for failure in own.failures]
+    start = f"satisfied by {_plan(own.plan)}" if own.status == "satisfied" else own.status
+    return "; ".join([start, *failures])
+
+
+def comparison(outcome: Reallocation) -> str:
+    """How many agents are satisfied, beside how many could be."""
+    reached = f"Satisfied: {len(outcome.satisfied)} of {len(outcome.standings)}."
+    if outcome.best is None:
+        return reached + f" The best allocation is unknown: {outcome.detail}" * bool(outcome.detail)
+    if len(outcome.best.plans) > len(outcome.satisfied):
+        return f"{reached} The best allocation satisfies {len(outcome.best.plans)}."
+    if _improves(outcome):
+        return f"{reached} The best allocation satisfies as many, by earlier plans."
+    return f"{reached} No allocation does better."
+
+
+@describe.register
+def _outcome(outcome: Reallocation) -> str:
+    return "\n".join(_lines(outcome))
+
+
+def _lines(outcome: Reallocation) -> Iterator[str]:
+    transfers = count(len(outcome.transfers), "transfer")
+    yield f"Finished after {count(outcome.requests, 'request')} and {transfers}."
+    if not outcome.standings:
+        yield from (f"  {t.resource}: from {t.giver} to {t.receiver}" for t in outcome.transfers)
+        return
+    for name, own in outcome.standings.items():
+        yield f"  {name} holds {listing(sorted(outcome.holdings[name]))}: {standing(own)}."
+    yield comparison(outcome)
+    if outcome.best and _improves(outcome):
+        for name, held in outcome.best.holdings.items():
+            plan = outcome.best.plans.get(name)
+            result = "not satisfied" if plan is None else "satisfied"
+            by = f" by {_plan(plan)}" if plan else ""
+            yield f"  {name} would hold {listing(sorted(held))}: {result}{by}."
+
+
+def _improves(outcome: Reallocation) -> bool:
+    """Whether the best allocation is better than the one reached."""
+    reached = [outcome.standings[name].plan for name in outcome.satisfied]
+    best = list(outcome.best.plans.values()) if outcome.best else reached
+    return len(best) > len(reached) or sum(best) < sum(reached)
+
+
+def _plan(number: int) -> str:
+    return f"fallback {number}" if number else "its first plan"
+
+
+def _failure(failure: Failure) -> str:
+    if failure.keeper:
+        return f"{failure.keeper} had and needed {failure.resource}"
+    return f"nobody was left to ask for {failure.resource}"
+
+
+def _claim(claim: Claim, move: Move) -> str:
+    names = ["it" if name == move.content.resource else name for name in claim.arguments]
+    if claim.predicate in _VERBS and len(names) == 2:
+        mine, theirs = _VERBS[claim.predicate]
+        agent = claim.arguments[0]
+        text = f"I {mine} {names[1]}" if agent == move.sender else f"{agent} {theirs} {names[1]}"
+    elif claim.predicate == "no_agent_has" and len(names) == 1:
+        text = f"nobody has {names[0]}"
+    else:
+        text = str(Claim(claim.predicate, claim.arguments))
+    return "I assume that " * claim.assumed + text

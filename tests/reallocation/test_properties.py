@@ -1,0 +1,189 @@
+"""What holds on random systems under every policy and schedule."""
+
+from itertools import product
+from random import Random
+
+import pytest
+
+from negolog import Framework, reallocate
+from negolog.engines import prolog
+from negolog.engines.prolog import OUT, Compound
+from negolog.protocols.reallocation import SCHEDULES
+from negolog.protocols.reallocation.minds import Mind
+from tests.reallocation.systems import random_system
+
+EVERY_SETTING = pytest.mark.parametrize(
+    ("policy", "schedule"), list(product(["simple", "reasons"], SCHEDULES))
+)
+
+
+@pytest.fixture
+def watch(monkeypatch):
+    """Have a function called with each mind, whenever that has reacted to a move or acted."""
+
+    def install(look):
+        for name in ("react", "act"):
+
+            def step(mind, *move, original=getattr(Mind, name)):
+                result = original(mind, *move)
+                look(mind)
+                return result
+
+            monkeypatch.setattr(Mind, name, step)
+
+    return install
+
+
+def consistent(mind):
+    held = mind.beliefs("has", 2)
+    assert len({resource for _, resource in held}) == len(held)
+    assert not any(holds(mind, Compound("not_has", *belief)) for belief in held)
+
+
+def holds(mind, sentence):
+    return prolog.library("aba").holds("aba_holds", mind._module.name, [sentence])
+
+
+def check_the_end(agents, dialogue):
+    outcome = dialogue.outcome
+    assert outcome.status == "finished" and dialogue.check() is None
+    before = sorted(r for agent in agents for r in agent.resources.has)
+    assert sorted(r for held in outcome.holdings.values() for r in held) == before
+    holder = {r: name for name, held in outcome.holdings.items() for r in held}
+    for agent in agents:
+        own, standing = agent.resources, outcome.standings[agent.name]
+        met = any(set(plan) <= outcome.holdings[agent.name] for plan in own.plans)
+        assert (standing.status == "satisfied") == met
+        if not met:
+            assert [failure.plan for failure in standing.failures] == list(range(len(own.plans)))
+        if not met and not own.gives_up:
+            # An agent that is still trying is not stuck on something that is going spare.
+            failure = standing.failures[-1]
+            keeper = holder.get(failure.resource)
+            assert failure.keeper in (None, keeper)
+            assert keeper is None or any(
+                failure.resource in plan
+                for other in agents
+                if other.name == keeper
+                for plan in final_plans(other, outcome.standings[keeper])
+            )
+
+
+def final_plans(agent, standing):
+    """The plans that an agent may be following at the end."""
+    if standing.status == "satisfied":
+        return agent.resources.plans[standing.plan :]
+    return [] if agent.resources.gives_up else agent.resources.plans
+
+
+@EVERY_SETTING
+def test_runs_end_with_consistent_beliefs_and_no_repeated_request(policy, schedule, watch):
+    watch(consistent)
+    for seed in range(40):
+        agents = random_system(Random(seed))
+        dialogue = reallocate(agents, policy, schedule, seed=seed, best=False)
+        check_the_end(agents, dialogue)
+        asked = [(m.sender, m.recipients, m.content) for m in dialogue.moves if m.act == "request"]
+        assert len(set(asked)) == len(asked) == len(dialogue.moves) / 2, seed
+
+
+@EVERY_SETTING
+def test_every_solvable_system_is_solved(policy, schedule):
+    for seed in range(40):
+        agents = random_system(Random(seed), solvable=True)
+        holdings = reallocate(agents, policy, schedule, seed=seed, best=False).outcome.holdings
+        assert all(set(agent.resources.needs) <= holdings[agent.name] for agent in agents), seed
+
+
+@EVERY_SETTING
+def test_with_fallbacks_a_request_repeats_only_after_a_withdrawal(policy, schedule, watch):
+    watch(consistent)
+    withdrawals = 0
+    for seed in range(40):
+        agents = random_system(Random(seed), fallbacks=True)
+        dialogue = reallocate(agents, policy, schedule, seed=seed, best=False)
+        check_the_end(agents, dialogue)
+        asked = set()
+        for move in dialogue.moves:
+            request = move.sender, move.recipients[0], move.content.resource
+            if move.act == "request":
+                assert request not in asked, seed
+                asked.add(request)
+            elif move.act == "withdraw":
+                withdrawals += 1
+                asked = {a for a in asked if a[2] != request[2] or move.sender not in a[:2]}
+    assert withdrawals > 40
+
+
+def the_papers_framework(me, names, resources, facts):
+    """Definitions 9 to 11 and section 4, ground, as Prolog terms."""
+
+    def asm(name, *arguments):
+        return Compound("asm", Compound(name, *arguments))
+
+    def each(name, *domains):
+        return [Compound(name, *arguments) for arguments in product(*domains)]
+
+    rules = [(fact, []) for fact in facts] + [(Compound("this_agent", me), [])]
+    rules += [(Compound("is_agent", name), []) for name in names if name != me]
+    contraries = {asm("no_agent_has", r): each("has", names, [r]) for r in resources}
+    for x in names:
+        others = [y for y in names if y != x]
+        contraries[asm("not_committed", x)] = each("committed", [x], resources)
+        contraries[asm("not_awaiting", x)] = each("awaiting", [x], names, resources)
+        contraries[asm("goal_achievable", x)] = [Compound("goal_unachievable", x)]
+        for r in resources:
+            contraries[asm("has", x, r)] = [Compound("not_has", x, r), *each("has", others, [r])]
+            contraries[asm("not_has", x, r)] = [Compound("has", x, r)]
+            contraries[asm("not_needs", x, r)] = [Compound("needs", x, r)]
+            contraries[asm("can_give", x, r)] = [Compound("cannot_give", x, r)]
+            for name in ("not_has", "not_needs"):
+                rules.append((Compound(name, x, r), [Compound("this_agent", x), asm(name, x, r)]))
+            for y in others:
+                rivalry = [*each("needs", [x, y], [r]), Compound("has", y, r)]
+                rules.append((Compound("goal_unachievable", x), rivalry))
+    return rules, contraries
+
+
+def stated_facts(mind):
+    """What revisions have left in a mind, read from its clauses and not through its reasoning."""
+    arities = {"has": 2, "not_has": 2, "needs": 2, "committed": 2, "awaiting": 3, "cannot_give": 2}
+    facts = []
+    for name, arity in arities.items():
+        variables = [prolog.Var(f"X{n}") for n in range(arity)]
+        clause = Compound("clause", Compound(f"derived {name}", *variables), "true")
+        (found,) = mind._module.first("findall", variables, clause, OUT)
+        facts += [Compound(name, *arguments) for arguments in found]
+    return facts
+
+
+@pytest.mark.parametrize("policy", ["simple", "reasons"])
+def test_prolog_agrees_with_the_admissible_semantics_on_reachable_states(policy, watch):
+    other_policy = "can_give" if policy == "reasons" else "goal_"
+    seen = set()
+
+    def compare(mind):
+        own = next(agent.resources for agent in agents if agent.name == mind.name)
+        facts = stated_facts(mind) + [Compound("needs", mind.name, r) for r in own.needs]
+        if (state := (seed, mind.name, frozenset(facts))) in seen:
+            return
+        seen.add(state)
+        names = [agent.name for agent in agents]
+        rules, contraries = the_papers_framework(mind.name, names, ["r0", "r1", "r2", "r3"], facts)
+        framework = Framework(
+            map(str, contraries),
+            [(str(head), map(str, body)) for head, body in rules],
+            {str(assumption): map(str, given) for assumption, given in contraries.items()},
+        )
+        # With one preferred extension, preconditions that hold singly hold together.
+        assert len(list(framework.extensions("preferred"))) == 1
+        sentences = {*contraries, *(head for head, _ in rules)}.union(*contraries.values())
+        for sentence in sentences:
+            if other_policy not in (text := str(sentence)):
+                assert holds(mind, sentence) == framework.credulous(text, "admissible"), text
+
+    watch(compare)
+    for seed in range(12):
+        agents = random_system(Random(seed))
+        reallocate(agents, policy, SCHEDULES[seed % 3], seed=seed, best=False)
+    assert len(seen) > 100
