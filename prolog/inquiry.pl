@@ -176,8 +176,9 @@ last_resort(M, Moves) :-
     findall(Move-Role, ( once(admission(M, X, Move, Role)), hear(M, Move) ), Moves).
 
 preferred(M, X, Debts, Move, Role) :-
-    member(Asker-(Atom:_), Debts),
+    member(Asker-(Atom:Wanted), Debts),
     entry(M, Atom:Whole),
+    advances(M, X, Asker, Atom:Wanted, Whole),
     Move = move(X, Asker, belief, Atom:Whole),
     verdict(M, Move, legal(Role)).
 preferred(M, X, Debts, move(X, Z, question, Sentence), Role) :-

@@ -8,6 +8,7 @@
             owed/4,
             open_question/4,
             question_rank/5,
+            advances/5,
             answer_role/5
           ]).
 :- use_module(library(lists)).
@@ -136,16 +137,21 @@ askable(R, X, Z, Sentence) :-
     party(R, Z),
     \+ objection(R, move(X, Z, question, Sentence), _).
 
+%!  advances(+R, +X, +Asker, +Question, +Value) is semidet.
+%
+%   True when Value has a part of Question that X and Asker do not yet share.
+
+advances(R, X, Asker, Atom:Wanted, Value) :-
+    meet(Value, Wanted, Part),
+    \+ shared(R, X, Asker, Atom:Part).
+
 %!  answer_role(+R, +X, +Asker, +Sentence, -Role) is semidet.
 %
 %   True when Sentence, stated by X, gives Asker something new that it asked
 %   for. Role is the most specific of Definitions 3.2 to 3.4.
 
 answer_role(R, X, Asker, Atom:Value, Role) :-
-    once(( R:asked(Atom, Asker, X, Wanted, _),
-           meet(Value, Wanted, Part),
-           \+ shared(R, X, Asker, Atom:Part)
-         )),
+    once(( R:asked(Atom, Asker, X, Wanted, _), advances(R, X, Asker, Atom:Wanted, Value) )),
     (   owed(R, X, Asker, Atom:Value)
     ->  Role = 'minimal answer'
     ;   asked(R, Asker, X, Atom:Value)

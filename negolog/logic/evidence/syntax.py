@@ -23,12 +23,13 @@ T = TypeVar("T")
 # The text has its strings blanked.
 _GRAMMAR = r"""
 ?evidence: sentence | rule | valued
-valued: "(" rule ")" ":" VALUE
+valued: "(" rule ")" _HAS VALUE
 rule: sentence ":-" sentence ("," sentence)*
-sentence: ATOM ":" VALUE
+sentence: ATOM _HAS VALUE
 
-doubt: CLAIM [":" VALUE] ("ask" WITNESS ("," WITNESS)*)?
+doubt: CLAIM [_HAS VALUE] ("ask" WITNESS ("," WITNESS)*)?
 
+_HAS: /:(?!-)/
 ATOM: /[^\s:(,][^:]*+/
 CLAIM: /[^\s:](?:(?!\sask\s+[\w"])[^:])*+/
 VALUE: /[^\s:,()](?:[^\s:,()]|,\s*+\d|\s++(?=[~\/])|(?<=[~\/])\s++)*+/
@@ -146,8 +147,8 @@ class _Reader:
         return Rule(conclusion, tuple(premises), value)
 
     def _atom(self, text: str) -> str:
-        if bare := re.match(rf"({terms.NAME}(?:\([^()]*\))?)\s*,", text):
-            name = excerpt(bare[1])
+        if bare := re.match(rf"({terms.NAME}(?:\([^()]*\))?)\s*,", mask_strings(text)):
+            name = excerpt(text[: bare.end(1)])
             raise NegologError(f"`{name}` has no value. Give it one, as in `{name} : t`.")
         if re.match(r"not\s", text):
             raise NegologError("evidence rules have no `not`. For evidence against, write `p : f`.")

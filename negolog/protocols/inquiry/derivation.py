@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from negolog.dialogue import Move
 from negolog.errors import NegologError, excerpt, suggestion
@@ -13,6 +13,8 @@ from negolog.logic.evidence.syntax import read_atom
 from negolog.logic.explanation import Reason
 from negolog.spec import Statement
 from negolog.worded import Worded
+
+T = TypeVar("T")
 
 
 class Gain(NamedTuple):
@@ -65,10 +67,8 @@ class History:
 
     def why(self, name: str, atom: str) -> Derivation:
         """The steps that first gave a party the evidence that it has on an atom."""
-        if name not in self._gains:
-            raise NegologError(f"`{excerpt(name)}` took no part.{suggestion(name, self._gains)}")
         atom = read_atom(atom, DEFAULT_LIMITS)
-        values = (gain.sentence.value for gain in self._gains[name].get(atom, ()))
+        values = (gain.sentence.value for gain in for_party(self._gains, name).get(atom, ()))
         belief = Sentence(atom, reduce(Value.join, values, UNKNOWN))
 
         # Depth first, with a stack of its own: a chain of rules may be longer than Python's.
@@ -93,6 +93,13 @@ class History:
             return step, list(_needs(gain.origin, [gain.sentence]))
         reason = Reason.citing(gain.origin, "rule" if gain.premises else "fact")
         return Step(name, gain.sentence, reason), list(_needs(name, gain.premises))
+
+
+def for_party(entries: Mapping[str, T], name: str) -> T:
+    """The entry of a party that the user names."""
+    if name not in entries:
+        raise NegologError(f"`{excerpt(name)}` took no part.{suggestion(name, entries)}")
+    return entries[name]
 
 
 def _needs(name: str, sentences: Sequence[Sentence]) -> Iterator[tuple[str, Sentence]]:

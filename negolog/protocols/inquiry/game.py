@@ -6,8 +6,9 @@ from typing import ClassVar
 
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move, Objection
-from negolog.errors import NegologError, excerpt, suggestion
-from negolog.protocols.inquiry.derivation import Derivation, History
+from negolog.errors import NegologError
+from negolog.logic.evidence import Value
+from negolog.protocols.inquiry.derivation import Derivation, History, for_party
 from negolog.protocols.inquiry.inquiring import evidence_by_name
 from negolog.protocols.inquiry.mind import CognitiveState, open_minds
 from negolog.protocols.inquiry.rules import InquiryRules
@@ -46,11 +47,13 @@ class Game:
             self._minds[name].hear(move)
         return verdict
 
+    def beliefs(self, name: str) -> dict[str, Value]:
+        """A party's value now for each atom on which it has any evidence."""
+        return for_party(self._minds, name).beliefs()
+
     def state(self, name: str) -> CognitiveState:
         """A party's cognitive state now."""
-        if name not in self._minds:
-            raise NegologError(f"`{excerpt(name)}` took no part.{suggestion(name, self._minds)}")
-        return self._minds[name].state()
+        return for_party(self._minds, name).state()
 
     def why(self, name: str, atom: str) -> Derivation:
         """Who said what, and which rules led to a party's present belief about an atom."""
