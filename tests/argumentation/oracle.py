@@ -12,13 +12,13 @@ class Oracle:
         self.rules, self.contraries = rules, contraries
         self.assumptions = frozenset(assumptions)
         self.sets = subsets(assumptions)
-        self.derives = {chosen: self._closure(chosen) for chosen in self.sets}
+        self.derives = {chosen: self.closure(chosen) for chosen in self.sets}
         self.attacked = {
             chosen: {a for a in assumptions if self.derives[chosen] & set(contraries.get(a, ()))}
             for chosen in self.sets
         }
 
-    def _closure(self, chosen):
+    def closure(self, chosen):
         known = set(chosen)
         while new := {head for head, body in self.rules if set(body) <= known} - known:
             known |= new

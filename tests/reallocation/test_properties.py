@@ -22,14 +22,16 @@ def watch(monkeypatch):
     """Have a function called with each mind, whenever that has reacted to a move or acted."""
 
     def install(look):
-        for name in ("react", "act"):
-
-            def step(mind, *move, original=getattr(Mind, name)):
+        def watched(original):
+            def step(mind, *move):
                 result = original(mind, *move)
                 look(mind)
                 return result
 
-            monkeypatch.setattr(Mind, name, step)
+            return step
+
+        monkeypatch.setattr(Mind, "react", watched(Mind.react))
+        monkeypatch.setattr(Mind, "act", watched(Mind.act))
 
     return install
 

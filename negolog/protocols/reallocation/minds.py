@@ -105,7 +105,7 @@ class Mind:
                 move = Move(sender, (to,), act, Message(item, tuple(map(self._claim, why))))
             case _:
                 raise StrategyError(
-                    f"rule {rules[-1]} must name agents and a resource, and give a list of reasons.",
+                    f"rule {rules[-1]} must give agents, a resource and a list of reasons.",
                     self._policy.path,
                 )
         return list(map(str, rules)), move

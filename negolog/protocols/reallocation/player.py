@@ -49,7 +49,7 @@ class Reallocator:
         beliefs = self.mind.beliefs
         failures = [Failure(*found) for found in beliefs("blocked", 3) + beliefs("exhausted", 2)]
         missing = [tuple(r for r in plan if r not in self.holding) for plan in self._plans]
-        current = next((plan for (plan,) in beliefs("current_plan", 1)), None)
+        current = next((plan for (plan,) in beliefs("current_plan", 1)), -1)
         if current in range(len(missing)) and missing[current]:
             kept = (Failure(current, resource, by) for by, resource in beliefs("kept_by", 2))
             sought = (resource for _, resource in beliefs("committed", 2))

@@ -1,0 +1,68 @@
+"""`negolog aba` behaves like a solver of the competition."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture(params=["dilemma.aba", "dilemma.asp"])
+def dilemma(request, examples):
+    return examples / "aba" / request.param
+
+
+@pytest.mark.parametrize(
+    ("options", "outputs"),
+    [
+        ("DC-CO -a 3", ["YES\n"]),
+        ("DS-CO -a 5", ["NO\n"]),
+        ("DS-PR -a 5", ["YES\n"]),
+        ("DS-ST -a 3", ["NO\n"]),
+        ("DC-GR -a 1", ["NO\n"]),
+        ("SE-GR", ["w\n"]),
+        ("SE-ST", ["w 1\n", "w 2\n"]),
+        ("EE-PR", ["w 1\nw 2\n", "w 2\nw 1\n"]),
+    ],
+)
+def test_answers(cli, dilemma, options, outputs):
+    result = cli("aba", "-f", dilemma, "-p", *options.split())
+    assert (result.exit_code, result.stderr) == (0, "") and result.stdout in outputs
+
+
+def test_problems(cli):
+    listed = cli("aba", "--problems").stdout
+    assert listed[0] + listed[-2:] == "[]\n"
+    assert {"DC-CO", "DC-ST", "DS-PR", "DS-ST", "SE-PR", "SE-ST"} < set(listed[1:-2].split(","))
+
+
+def test_no_stable_extension(cli, tmp_path):
+    (path := tmp_path / "odd.aba").write_text("p aba 1\na 1\nc 1 1\n")
+    assert cli("aba", "-p", "SE-ST", "-f", path).stdout == "NO\n"
+    assert cli("aba", "-p", "DS-ST", "-f", path, "-a", 1).stdout == "YES\n"
+    assert json.loads(cli("aba", "-p", "SE-ST", "-f", path, "--json").stdout) == {"extension": None}
+
+
+def test_an_explanation_as_json(cli, dilemma):
+    result = cli("aba", "-p", "DC-PR", "-f", dilemma, "-a", 3, "--explain", "--json")
+    document = json.loads(result.stdout)
+    assert document["accepted"] and document["arguments"][0]["assumptions"] == ["1"]
+
+
+def test_a_misspelt_query_is_pointed_out(cli, examples):
+    result = cli("aba", "-p", "DC-CO", "-f", examples / "aba/picnic.pl", "-a", "picnik")
+    assert result.stdout == "NO\n" and "Did you mean `picnic`?" in result.stderr
+
+
+@pytest.mark.parametrize("options", ["DC-XX -a 1", "DC-CO", "SE-PR -a 1", "DC-CO -a 6"])
+def test_bad_options(cli, examples, options):
+    result = cli("aba", "-f", examples / "aba/dilemma.aba", "-p", *options.split())
+    assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_a_query_that_propagation_settles_loads_no_engine(examples):
+    command = [sys.executable, "-X", "importtime", "-m", "negolog", "aba", "-p", "DC-CO"]
+    command += ["-f", examples / "aba/picnic.pl", "-a", "park_open"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.stdout == "YES\n"
+    assert "clingo" not in done.stderr and "pyswip" not in done.stderr

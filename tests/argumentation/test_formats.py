@@ -1,0 +1,136 @@
+"""The three file formats, as people write them and get them wrong."""
+
+import tracemalloc
+
+import pytest
+
+from negolog import Limits, NegologError, SpecError, load_framework
+
+
+@pytest.fixture
+def load(tmp_path):
+    def read(text, **options):
+        path = tmp_path / "framework.txt"
+        path.write_bytes(text.encode())
+        return load_framework(path, **options)
+
+    return read
+
+
+def parts(framework):
+    return framework.contraries, framework.rules
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p aba 3\na 1\nc 1 2\nr 2\nr 3 1 2\n",
+        "\ufeff# made by hand\r\n\r\n  p  aba\t3 \r\nr 2\r\n#r 2 1\r\nr 03 1 2\r\nc 1 2\r\na 1\r\na 1",
+        "assumption(1). contrary(1,2). head(x,2). head(y,3). body(y,1). body(y,2).",
+        "%* assumption(9).\nassumption(8). *% body(r(1), 1).\nassumption( 1 ) . % assumption(7).\n"
+        "head(r(0),2). head(r(1),\n3). body(r(1),2). contrary(1, 2). query(3).\n#show in/1.",
+        "myAsm(1). contrary(1,2). myRule(2,[]). myRule(3,[1, 2]).",
+        "%******\n:- discontiguous myAsm/1.\ntoBeProved([3]). /* myAsm(9).\n*/ myAsm(1).\n"
+        "contrary(1,2). myRule(2, [ ]).\nmyRule(3,\n [1, % myAsm(8).\n 2]).\nsettings([8,[0.5,2]]).",
+    ],
+)
+def test_every_spelling_gives_the_same_framework(load, text):
+    framework = load(text)
+    assert parts(framework) == ({"1": ("2",)}, (("2", ()), ("3", ("1", "2"))))
+
+
+def test_a_conclusion_falls_with_its_premise(load):
+    assert not load("p aba 3\na 1\nc 1 2\nr 2\nr 3 1").credulous(3, "complete")
+
+
+def test_a_cycle_of_rules_derives_nothing(load):
+    framework = load("p aba 3\na 1\nc 1 2\nr 2 3\nr 3 2")
+    assert framework.skeptical(1, "grounded") and not framework.credulous(2, "admissible")
+    assert framework.explain(2).arguments == ()
+    assert framework.graph().number_of_nodes() == 5
+
+
+def test_an_assumption_may_have_no_contrary_or_several(load):
+    framework = load("p aba 4\na 1\na 2\nc 2 3\nc 2 4\nr 4 1")
+    assert list(framework.extensions("stable")) == [{"1"}]
+
+
+def test_contraries_match_whole_terms(load):
+    framework = load("myAsm(v(acme)). contrary(v(acme),n(acme)). myRule(n(globex),[]).")
+    assert framework.skeptical("v(acme)", "grounded")
+    assert framework.skeptical("v( 'acme' )", "grounded")
+
+
+def test_quoted_text_stays_one_sentence(load):
+    framework = load("myAsm('It''s 5% dry. Ok'). myAsm(café). myRule(\"a, b\", ['café', -p]).")
+    assert framework.assumptions == ("'It''s 5% dry. Ok'", "café")
+    assert framework.rules == (('"a, b"', ("café", "-p")),)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        ("p aba 3\na 1\nr 2 4", 3, "atom 4 is out of range"),
+        ("p aba 3\n\na 0", 3, "out of range"),
+        ("p aba 3\na " + "9" * 5000, 2, "out of range"),
+        ("p aba 3\nr 2 x", 2, "`x` is not an atom"),
+        ("p aba 3\nr 2 ²", 2, "is not an atom"),
+        ("p aba 3\nq 1", 2, "unknown line `q 1`"),
+        ("p aba 3\na 1 2", 2, "unknown line"),
+        ("p aba 3\nr", 2, "unknown line"),
+        ("p aba 3\np aba 4", 2, "unknown line"),
+        ("p aba 3\nr 1 2\na 1", 2, "not flat: the assumption `1` heads the rule `1 <- 2`"),
+        ("p aba 3\na 1\nc 2 1", 3, "`2` has a contrary, but is not an assumption"),
+        ("# no header\na 1", 2, "must be `p aba N`"),
+        ("p af 3\n1 2", 1, "Abstract frameworks are not read"),
+        ("", 1, "there is no framework here"),
+        ("myAsm(a).\n\0", 2, "NUL byte"),
+        ("myAsm(a).\nmyRule(a, [b]).", 2, "not flat"),
+        ("assumption(a).\nbody(1,b).\nhead(1,a).", 3, "not flat"),
+        ("head(1,p).\nhead(1,q).", 2, "two heads"),
+        ("head(1,p).\nbody(2,q).", 2, "no head"),
+        ("myAsm(a).\nmyasm(b).", 2, "Did you mean `myAsm`"),
+        ("assumption(a).\ncontary(a,b).", 2, "Did you mean `contrary`"),
+        ("myAsm(a).\nmyPrefLT(a,b).", 2, "unknown fact"),
+        ("myAsm(a).\nmyRule(p, a).", 2, r"write this fact as `myRule\(H,\[B,...\]\).`"),
+        ("myAsm(a).\ncontrary(a, [p, q]).", 2, "write this fact as"),
+        ("myAsm(a).\nmyRule(p,\n[Q]).", 3, "`Q` is a variable"),
+        ("myAsm(a).\nmyAsm(b) :- true.", 2, "only read as data"),
+        ("myAsm(a).\ntoBeProved([a])\nmyAsm(b).", 3, "out of place"),
+        ("myAsm(a).\nmyAsm(b)", 2, "no final dot"),
+        ("myAsm(a).\n/* myAsm(b).", 2, "never closed"),
+        ("myAsm(a).\nmyAsm(" + "f(" * 100_000 + ").", 2, "nest more than 50 deep"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_file_gets_its_line(load, text, line, message):
+    with pytest.raises(SpecError, match=message) as caught:
+        load(text)
+    assert caught.value.line == line and caught.value.path.endswith("framework.txt")
+
+
+def test_a_file_is_never_consulted(load, tmp_path):
+    marker = tmp_path / "ran"
+    with pytest.raises(SpecError, match="only read as data"):
+        load(f"myAsm(a).\n:- open('{marker}', write, Stream), close(Stream).")
+    assert not marker.exists()
+
+
+def test_a_billion_atoms_in_the_header_cost_nothing(load):
+    load("p aba 2\na 1\nc 1 1").extension("stable")  # So that imports are not counted.
+    tracemalloc.start()
+    framework = load("p aba 1000000000\na 1\na 1000000000\nc 1 1000000000\nc 1000000000 1")
+    answers = framework.credulous(10**9, "stable"), framework.credulous(999, "preferred")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert answers == (True, False) and peak < 5_000_000
+
+
+def test_a_query_out_of_range_is_an_error(load):
+    with pytest.raises(NegologError, match="atom 4 is out of range"):
+        load("p aba 3").credulous(4)
+
+
+def test_a_file_past_the_limit_is_refused(load):
+    with pytest.raises(SpecError, match="file_megabytes"):
+        load("p aba 1\n" + "a 1\n" * 1000, limits=Limits(file_megabytes=0.001))
