@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from negolog.cli.dialogues import dialogue_command
+from negolog.cli.play import play_option
 from negolog.dialogue import Dialogue
 from negolog.interop.domains import load_parties
 from negolog.limits import Limits
@@ -50,19 +51,27 @@ def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]
     help="Do not bargain, but validate the Nth conflict that the agents see.",
 )
 @dialogue_command
+@play_option
 def bargain_command(
     paths: Sequence[str],
     rounds: int,
     chosen: Sequence[tuple[str, str]],
     heard: Sequence[tuple[str, str]],
     conflict: int | None,
+    play: str | None,
     limits: Limits,
     **settings: Any,
 ) -> Dialogue:
     """Bargain over issues, from spec files or a Genius or GeniusWeb scenario."""
     agents = load_parties(paths, limits)
     if conflict is not None:
+        if chosen or heard or play:
+            raise click.UsageError("--conflict takes no --strategy, --heard or --play.")
         return validate_conflict(agents, index=conflict - 1, **settings)
     strategies: dict[str, Strategy | str] = dict(chosen)
+    if play is not None:
+        from negolog.cli.play_bargaining import Person
+
+        strategies[play] = Person(strategies.get(play))
     learnt = {name: [fact for party, fact in heard if party == name] for name, _ in heard}
     return bargain(agents, rounds=rounds, strategies=strategies, heard=learnt, **settings)

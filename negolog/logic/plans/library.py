@@ -92,7 +92,7 @@ def read_libraries(spec: Spec, limits: Limits) -> list[Library]:
             with _blaming(statement):
                 batch, tree = _numbered(tree) if kind == "batch" else (0, tree)
                 clause = getattr(Clause(len(statements)), tree.data)(tree)
-                if section == "acquaintances" and not _is_social(clause):
+                if section == "acquaintances" and not is_social(clause):
                     raise NegologError(
                         "write `intends(Agent, Intention).`, `wants(Agent, Goal).` or "
                         "`believes(Agent, Literal).` here."
@@ -126,7 +126,8 @@ def _numbered(tree: Any) -> tuple[int, Any]:
     return int(batch), inner
 
 
-def _is_social(belief: Compound) -> bool:
+def is_social(belief: Compound) -> bool:
+    """Whether a belief is part of the social description."""
     return signature(belief.args[belief.name == "rule"]) in _SOCIAL
 
 

@@ -10,7 +10,7 @@ from negolog.engines.prolog import OUT, Compound
 from negolog.errors import NegologError
 from negolog.limits import Limits
 from negolog.logic.explanation import Reason
-from negolog.logic.plans.library import Library, read_libraries
+from negolog.logic.plans.library import Library, is_social, read_libraries
 from negolog.logic.plans.proposals import ProposalSets
 from negolog.logic.plans.structure import Problem, read_problem, scaled
 from negolog.logic.plans.syntax import Term, spell
@@ -69,7 +69,7 @@ class Planning:
     def conflicts(self) -> list[Conflict]:
         """Each way in which its plan, and what it believes of others, break a conflict axiom."""
         library = self.library
-        if not library.axioms:
+        if not (library.axioms and any(map(is_social, library.beliefs))):
             return []
         intentions = [step.header for step in self.plan.steps]
         question = library.beliefs, library.axioms, intentions, OUT
@@ -96,26 +96,37 @@ class Planning:
         return Planning(self.library, Plan(tuple(steps)), problem, following)
 
     def proposals(self, terms: Terms) -> ProposalSets:
-        """Its proposal sets under some terms, which `check_facts` must have passed."""
+        """Its proposal sets under some terms."""
         return ProposalSets(self.problem, terms)
 
-    def check_facts(self, terms: Terms) -> None:
-        """Refuse a fact that is no value of an issue, and plans that give no proposal."""
+    def fitted(self, terms: Terms) -> Terms:
+        """The terms, under which an offer may now leave out any issue that some plan does.
+
+        A fact that is no value of an issue is an error, and so are plans that give no proposal.
+        """
+        aim = self.library.statements[self.library.aims[0].args[0]]
+        optional: set[str] = set()
         stage: Planning | None = self
-        while stage is not None and self.library.aims:
-            for node in stage.problem.nodes:
-                if node.fact and node.statement:
-                    try:
-                        terms.profile.issue(node.fact[0]).checked(node.fact[1])
-                    except NegologError as error:
-                        problem = f"a plan offers `{spell(node.header)}`, but {error.problem}"
-                        raise node.statement.error(problem) from None
-            aim = self.library.statements[self.library.aims[0].args[0]]
+        while stage is not None:
+            _check_facts(stage.problem, terms)
             if not stage.problem.agenda:
                 raise aim.error("no plan for this aim offers anything. End one in `price(100)`.")
-            if next(stage.proposals(terms).all(), None) is None:
+            sets = stage.proposals(terms)
+            if next(sets.all(), None) is None:
                 raise aim.error("every plan for this aim gives some issue two values. Keep one.")
+            optional |= sets.optional() | (terms.issues.keys() - stage.problem.agenda)
             stage = stage.following
+        return replace(terms, optional=frozenset(optional))
+
+
+def _check_facts(problem: Problem, terms: Terms) -> None:
+    for node in problem.nodes:
+        if node.fact and node.statement:
+            try:
+                terms.profile.issue(node.fact[0]).checked(node.fact[1])
+            except NegologError as error:
+                offered = f"a plan offers `{spell(node.header)}`, but {error.problem}"
+                raise node.statement.error(offered) from None
 
 
 def read_planning(spec: Spec, limits: Limits) -> Planning:

@@ -46,13 +46,12 @@ class ProposalSets:
         return {name: value for name, value in best_last if name not in proposal}
 
     def optional(self) -> frozenset[str]:
-        """The issues that some solution leaves out."""
-        found: set[str] = set()
-        for name in self._terms.issues:
+        """The issues on the agenda that some solution leaves out."""
+        agenda, found = {name for name, _ in self._facts}, set[str]()
+        for name in agenda:
             if name not in found:
-                without = self._search.best({f: -1.0 for f in self._facts if f[0] != name})
-                if without is not None:
-                    found |= self._terms.issues.keys() - dict(without)
+                fewest = self._search.best({f: -1.0 for f in self._facts if f[0] != name})
+                found |= set() if fewest is None else agenda - dict(fewest).keys()
         return frozenset(found)
 
     def _gain(self, fact: Fact) -> float:

@@ -68,7 +68,7 @@ class State:
 
 
 class ConflictRules(Rules[State]):
-    """Content: intentions for `request` and its answer, and for `declare` a `Declaration` or None."""
+    """A request and its answer hold intentions; `declare` holds a `Declaration`, or None."""
 
     protocol = "conflict"
 

@@ -28,7 +28,7 @@ class Preparation:
     @cached_property
     def proposals(self) -> ProposalSets | None:
         """The proposals that its plans give, if it has plans."""
-        return self.planning and self.planning.proposals(self.terms)
+        return self.planning.proposals(self.terms) if self.planning else None
 
     @property
     def can_restructure(self) -> bool:
@@ -64,8 +64,7 @@ def prepare(agent: Agent) -> Preparation:
     """Set an agent's agenda from its plans. A fact that fits none of its issues is an error."""
     if not agent.spec.section("aims"):
         return Preparation(agent, agent.terms)
-    agent.planning.check_facts(agent.terms)
-    return _prepared(agent, agent.terms, agent.planning)
+    return _prepared(agent, agent.planning.fitted(agent.terms), agent.planning)
 
 
 def _prepared(agent: Agent, terms: Terms, planning: Planning | None) -> Preparation:

@@ -74,9 +74,11 @@ class Concession:
         start, shares = positions[len(made)] = self._after(before, situation)
         wanted = {name: conceded(terms.issues[name], start[name], x) for name, x in shares.items()}
         legal = situation.nearest(wanted)
-        if legal != wanted and situation.allows(made[-1]):
-            # Moving to a legal offer must not take a concession back.
-            return made[-1] if legal is None else min(made[-1], legal, key=terms.score)
+        if legal is None or len(start) == len(before.opening):
+            # A move to a legal offer, now or earlier, must not take a concession back.
+            back = legal is None or terms.score(legal) > terms.score(made[-1]) + TOLERANCE
+            if back and situation.allows(made[-1]):
+                return made[-1]
         return legal
 
     def _after(self, position: _Position, situation: Situation) -> _Position:

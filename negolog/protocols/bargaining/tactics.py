@@ -5,8 +5,9 @@ share of the remaining gap to the limit that is given up.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from negolog.logic.tactics import GRADES, checked_pace
@@ -17,6 +18,8 @@ from negolog.protocols.bargaining.situation import Situation
 # The paper gives no figures. The three in the middle of each row are fitted to its Table 4.
 FACTORS = dict(zip(GRADES, (0.0, 0.08, 0.2, 0.6, 1.0), strict=True))
 LAMBDAS = dict(zip(GRADES, (math.inf, 10.0, 2.5, 1.5, 0.0), strict=True))
+
+MOST_TRIED = 100
 
 
 class Step(NamedTuple):
@@ -36,14 +39,15 @@ def optimistic(situation: Situation) -> Offer | None:
     """The feasible proposal that scores most."""
     if (sets := situation.preparation.proposals) is None:
         return situation.terms.best_offer(situation.heard)
-    return next(sets.feasible(), None)
+    return _first_allowed(situation, sets.feasible()) or next(sets.feasible(), None)
 
 
 def pessimistic(situation: Situation) -> Offer | None:
     """The feasible proposal that scores least. Without plans, that is the limits."""
     if (sets := situation.preparation.proposals) is None:
         return {name: fallback(issue) for name, issue in situation.terms.issues.items()}
-    return next(sets.feasible(worst_first=True), None)
+    allowed = _first_allowed(situation, sets.feasible(worst_first=True))
+    return allowed or next(sets.feasible(worst_first=True), None)
 
 
 def realistic(situation: Situation) -> Offer | None:
@@ -62,10 +66,18 @@ def realistic(situation: Situation) -> Offer | None:
         aim = {name: aspired.get(name, value) for name, value in offer.items()}
         return abs(terms.score(offer) - terms.score(aim))
 
-    above, below = next(sets.acceptable(worst_first=True), None), next(sets.unacceptable(), None)
+    above = _first_allowed(situation, sets.acceptable(worst_first=True))
+    below = _first_allowed(situation, sets.unacceptable())
     if above is None or below is None:
-        return below if above is None else above
+        return (
+            above or below or next(sets.acceptable(worst_first=True), None) or optimistic(situation)
+        )
     return above if distance(above) <= distance(below) + TOLERANCE else below
+
+
+def _first_allowed(situation: Situation, proposals: Iterator[Offer]) -> Offer | None:
+    """Hard rules may forbid a proposal. If they forbid many, the strategy amends the first."""
+    return next(filter(situation.allows, islice(proposals, MOST_TRIED)), None)
 
 
 @dataclass(frozen=True)
