@@ -25,13 +25,13 @@ def parts(framework):
     "text",
     [
         "p aba 3\na 1\nc 1 2\nr 2\nr 3 1 2\n",
-        "\ufeff# made by hand\r\n\r\n  p  aba\t3 \r\nr 2\r\n#r 2 1\r\nr 03 1 2\r\nc 1 2\r\na 1\r\na 1",
+        "\ufeff# mine\r\n\r\n  p  aba\t3 \r\nr 2\r\n#r 2 1\r\nr 03 1 2\r\nc 1 2\r\na 1\r\na 1",
         "assumption(1). contrary(1,2). head(x,2). head(y,3). body(y,1). body(y,2).",
         "%* assumption(9).\nassumption(8). *% body(r(1), 1).\nassumption( 1 ) . % assumption(7).\n"
         "head(r(0),2). head(r(1),\n3). body(r(1),2). contrary(1, 2). query(3).\n#show in/1.",
         "myAsm(1). contrary(1,2). myRule(2,[]). myRule(3,[1, 2]).",
         "%******\n:- discontiguous myAsm/1.\ntoBeProved([3]). /* myAsm(9).\n*/ myAsm(1).\n"
-        "contrary(1,2). myRule(2, [ ]).\nmyRule(3,\n [1, % myAsm(8).\n 2]).\nsettings([8,[0.5,2]]).",
+        "contrary(1,2). myRule(2, [ ]).\nmyRule(3,\n [1, % myAsm(8).\n 2]).\nother([8,[0.5,2]]).",
     ],
 )
 def test_every_spelling_gives_the_same_framework(load, text):

@@ -8,88 +8,101 @@ a with contraries c1, ..., cm:
     stable      in(a) :- not in(c1), ..., not in(cm).
     the others  alive(h) :- alive(b1), ..., alive(bn).
                 alive(a) :- not in(c1), ..., not in(cm).
-                :- in(a), not alive(a).
+                :- in(s), not alive(s).
     complete    in(a) :- not alive(c1), ..., not alive(cm).
     admissible  { in(a) } :- not alive(c1), ..., not alive(cm).
 
-"defensible" has the admissible sets too, but lets `alive` be any superset that is closed under
-the rules. The solver then has no foundedness to check there, but one set may have many models.
+"defensible" is "complete", but lets `alive` be any superset that is closed under the rules, so
+the solver has no foundedness to check there. Its models are admissible and include every complete
+extension, which is all that queries and maximal sets need. One set may have many models.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import Literal
 
 from negolog.engines.program import TRUE, Program
 from negolog.logic.argumentation.grounded import Bounds
-from negolog.logic.argumentation.system import Sentence, System
+from negolog.logic.argumentation.system import Rule, Sentence, System
 
 Encoding = Literal["stable", "complete", "admissible", "defensible"]
+
+Numbers = dict[Sentence, str]
+"""The atom of each sentence under one predicate, as text."""
 
 
 class Remainder:
     """The open sentences on which some roots depend, through rules and contraries."""
 
     def __init__(self, system: System, bounds: Bounds, roots: Iterable[Sentence]) -> None:
-        self.atoms: dict[Sentence, int] = {}
-        """The atom `in(s)` of each sentence. `alive(s)` is the next number."""
-        self.assumptions: dict[int, Sentence] = {}
-        self.contraries: dict[int, list[int]] = {}
-        self.rules: list[tuple[int, list[int]]] = []
+        self._certain = bounds.certain
+        self._rules: list[Rule] = []
+        self._contraries: dict[Sentence, list[Sentence]] = {}
+        possible = set(bounds.possible)
+        unseen = possible.difference(bounds.certain)
+        found: list[Sentence] = []
 
-        certain, possible = bounds.certain, set(bounds.possible)
-        atoms, agenda = self.atoms, []
-
-        def numbered(sentences: Iterable[Sentence]) -> list[int]:
-            found = []
+        def visit(sentences: Iterable[Sentence]) -> None:
             for sentence in sentences:
-                if sentence not in atoms:
-                    if sentence in certain or sentence not in possible:
-                        continue
-                    atoms[sentence] = TRUE + 1 + 2 * len(atoms)
-                    agenda.append(sentence)
-                found.append(atoms[sentence])
-            return found
+                if sentence in unseen:
+                    unseen.remove(sentence)
+                    found.append(sentence)
 
-        numbered(roots)
-        for sentence in agenda:
-            atom = atoms[sentence]
-            if sentence in system.contraries:
-                self.assumptions[atom] = sentence
-                self.contraries[atom] = numbered(system.contraries[sentence])
-            for _, body, _ in system.rules_for.get(sentence, ()):
-                if possible.issuperset(body):
-                    self.rules.append((atom, numbered(body)))
+        visit(roots)
+        for sentence in found:
+            if (contraries := system.contraries.get(sentence)) is not None:
+                self._contraries[sentence] = [name for name in contraries if name in possible]
+                visit(contraries)
+            for rule in system.rules_for.get(sentence, ()):
+                if possible.issuperset(rule[1]):
+                    self._rules.append(rule)
+                    if not unseen.isdisjoint(rule[1]):
+                        visit(rule[1])
+
+        self.atoms = {sentence: atom for atom, sentence in enumerate(found, TRUE + 1)}
+        """The atom `in(s)` of each sentence."""
+        self.assumptions = {self.atoms[name]: name for name in self._contraries}
 
     def program(self, encoding: Encoding) -> Program:
         """The program whose models are the extensions, less what is already accepted."""
-        return Program("\n".join(self._statements(encoding)), self.atoms)
-
-    def _statements(self, encoding: Encoding) -> Iterator[str]:
-        for head, body in self.rules:
-            yield _rule(head, body)
+        inside = self._numbers(0)
+        lines = self._derivations(inside)
         if encoding == "stable":
-            for atom, contraries in self.contraries.items():
-                yield _rule(atom, [-contrary for contrary in contraries])
-            return
-        for atom, contraries in self.contraries.items():
-            defended = [-(contrary + 1) for contrary in contraries]
-            yield _rule(atom, defended, choice=encoding != "complete")
-            yield _rule(atom + 1, [-contrary for contrary in contraries])
-            yield _constraint([atom, -(atom + 1)])
-        if encoding != "defensible":
-            for head, body in self.rules:
-                yield _rule(head + 1, [premise + 1 for premise in body])
-            return
-        for atom in self.atoms.values():
-            if atom not in self.assumptions:
-                yield _rule(atom + 1, [], choice=True)
-        for head, body in self.rules:
-            yield _constraint([-(head + 1), *[premise + 1 for premise in body]])
+            lines += self._unless(inside, inside)
+            return Program("\n".join(lines), self.atoms)
+        alive = self._numbers(len(self.atoms))
+        lines += self._unless(alive, inside)
+        lines += self._unless(inside, alive, choice=encoding == "admissible")
+        lines += [f"1 0 0 0 2 {inside[name]} -{alive[name]}" for name in self.atoms]
+        lines += self._closed(alive) if encoding == "defensible" else self._derivations(alive)
+        return Program("\n".join(lines), self.atoms)
 
+    # These write aspif: 1, whether a choice, the number of heads, those, 0, the body's size, it.
 
-def _rule(head: int, body: Sequence[int], choice: bool = False) -> str:
-    return f"1 {choice:d} 1 {head} 0 {len(body)} {' '.join(map(str, body))}".rstrip()
+    def _numbers(self, offset: int) -> Numbers:
+        numbers = dict.fromkeys(self._certain, str(TRUE))
+        numbers.update((sentence, str(atom + offset)) for sentence, atom in self.atoms.items())
+        return numbers
 
+    def _derivations(self, p: Numbers) -> list[str]:
+        """`p(h) :- p(b1), ..., p(bn).` for each rule."""
+        number = p.__getitem__
+        return [
+            f"1 0 1 {p[head]} 0 {len(body)} {' '.join(map(number, body))}"
+            for head, body, _ in self._rules
+        ]
 
-def _constraint(body: Sequence[int]) -> str:
-    return f"1 0 0 0 {len(body)} {' '.join(map(str, body))}".rstrip()
+    def _closed(self, p: Numbers) -> list[str]:
+        """`{ p(h) }.` and `:- not p(h), p(b1), ..., p(bn).` for each rule."""
+        number = p.__getitem__
+        choices = [f"1 1 1 {p[name]} 0 0" for name in self.atoms if name not in self._contraries]
+        return choices + [
+            f"1 0 0 0 {len(body) + 1} -{p[head]} {' '.join(map(number, body))}"
+            for head, body, _ in self._rules
+        ]
+
+    def _unless(self, p: Numbers, q: Numbers, choice: bool = False) -> list[str]:
+        """`p(a) :- not q(c1), ..., not q(cm).` for each assumption."""
+        return [
+            f"1 {choice:d} 1 {p[name]} 0 {len(found)}" + "".join([f" -{q[c]}" for c in found])
+            for name, found in self._contraries.items()
+        ]

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
 from negolog.files import PathLike, read_text
 from negolog.limits import DEFAULT_LIMITS, Limits
-from negolog.logic.argumentation.closure import Growing
 from negolog.logic.argumentation.grounded import Bounds, grounded, unsettled
 from negolog.logic.argumentation.iccma import read_iccma
 from negolog.logic.argumentation.system import BUILT, Rule, Sentence, System
@@ -96,7 +95,10 @@ class Framework:
 
     def skeptical(self, sentence: Name, semantics: str = "preferred") -> bool:
         """Whether every extension derives the sentence. True if there is no extension."""
-        return self._counterexample(self._query(sentence, semantics), semantics) is None
+        query = self._query(sentence, semantics)
+        if semantics == "preferred" and self._is_open(query):  # Spare growing a counterexample.
+            return self._search("defensible", [query]).never_deriving(query) is None
+        return self._counterexample(query, semantics) is None
 
     def extension(self, semantics: str = "preferred") -> frozenset[Sentence] | None:
         """One extension. Only the stable semantics can have none."""
@@ -108,7 +110,7 @@ class Framework:
         """Every extension, lazily, as a set of assumptions."""
         _check(semantics)
         if semantics == "admissible":
-            return self._search("admissible", self.assumptions, unsettled(self._system)).every()
+            return self._search("admissible", self.assumptions, self._unsettled).every()
         return map(frozenset(self._bounds.accepted).union, self._choices(semantics))
 
     def explain(
@@ -139,6 +141,10 @@ class Framework:
     @cached_property
     def _bounds(self) -> Bounds:
         return grounded(self._system, self._limits)
+
+    @cached_property
+    def _unsettled(self) -> Bounds:
+        return unsettled(self._system)
 
     @cached_property
     def _open(self) -> list[Sentence]:
@@ -180,7 +186,7 @@ class Framework:
     def _counterexample(self, sentence: Sentence, semantics: str) -> Choice | None:
         """The same for an extension that does not derive the sentence."""
         if semantics == "admissible":  # The empty set is the least admissible one.
-            return None if sentence in Growing(self._system.rules).proofs else _NOTHING_MORE
+            return None if sentence in self._unsettled.certain else _NOTHING_MORE
         if sentence in self._bounds.certain:
             return None
         if semantics == "stable" and self._is_open(sentence):

@@ -43,7 +43,8 @@ def grounded(system: System, limits: Limits) -> Bounds:
     The bounds hold for every complete extension, and so for the preferred and stable ones.
     """
     deadline = Deadline(limits)
-    certain, possible = Growing(system.rules), Shrinking(system)
+    possible = Shrinking(system)
+    certain = Growing([rule for rule in system.rules if rule[0] in possible.proofs])
     targets = defaultdict(list)
     threats = dict.fromkeys(system.contraries, 0)
     for assumption, contraries in system.contraries.items():
@@ -68,4 +69,4 @@ def grounded(system: System, limits: Limits) -> Bounds:
 
 def unsettled(system: System) -> Bounds:
     """Bounds for admissible sets, which need not hold the grounded extension."""
-    return Bounds([], frozenset(), Shrinking(system).proofs.keys())
+    return Bounds([], Growing(system.rules).proofs.keys(), Shrinking(system).proofs.keys())

@@ -1,6 +1,6 @@
 """Searching with clingo among the assumptions that the grounded extension leaves open."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from negolog.engines.solver import Solver
 from negolog.limits import Limits
@@ -8,7 +8,8 @@ from negolog.logic.argumentation.compiler import Encoding, Remainder
 from negolog.logic.argumentation.grounded import Deadline
 from negolog.logic.argumentation.system import Sentence
 
-OPTIONS = ("--configuration=trendy",)
+OPTIONS = ("--eq=0",)
+"""Propagation has already done most of what clingo's own preprocessing would."""
 
 Choice = frozenset[Sentence]
 """The open assumptions that an extension holds."""
@@ -30,48 +31,53 @@ class Search:
     def some(self, sentence: Sentence | None = None, derived: bool = True) -> Choice | None:
         """A model; if an open sentence is given, one that derives it or one that does not."""
         given = [] if sentence is None else [self._atoms[sentence] * (1 if derived else -1)]
-        model = self._solver.model(given, self._assumptions)
+        model = self._model(given)
         return None if model is None else self._named(model)
 
     def maximal(self) -> Iterator[Choice]:
         """Every model that no other contains, lazily."""
-        while (model := self._solver.model((), self._assumptions)) is not None:
-            model = self._grown(model)
-            yield self._named(model)
+        while (model := self._model()) is not None:
+            yield self._named(self._grown(model))
             self._deadline = Deadline(self._solver.limits)
-            self._solver.add_rule([], self._within(model))
 
-    def maximal_without(self, sentence: Sentence) -> Choice | None:
-        """A maximal model that does not derive an open sentence.
+    def never_deriving(self, sentence: Sentence) -> Choice | None:
+        """A model such that no model that contains it derives an open sentence.
 
-        Grow a model as far as it goes without the sentence. If it can grow no further with the
-        sentence either, it is the answer. Otherwise no subset of that larger model is.
+        There is one exactly when some maximal model does not derive the sentence. Whenever a model
+        does derive it, none of its subsets can be the answer, so they are ruled out.
         """
         atom = self._atoms[sentence]
-        while (model := self._solver.model([-atom], self._assumptions)) is not None:
-            model = self._grown(model, [-atom])
-            larger = self._solver.model([atom, *model], self._assumptions)
-            if larger is None:
+        model: set[int] | None = set()
+        while model is not None:
+            if (larger := self._model([atom, *model])) is None:
                 return self._named(model)
-            self._solver.add_rule([], self._within(self._grown(larger)))
+            self._rule_out(larger)
+            if (model := self._model([-atom, *model])) is None:
+                self._grown(larger)
+                model = self._model([-atom])
         return None
 
-    def _grown(self, model: set[int], given: Sequence[int] = ()) -> set[int]:
-        """A maximal model that contains this one, among those that hold `given`."""
-        while True:
-            self._deadline.check()
-            switch = self._solver.switch()
-            self._solver.add_rule([], [switch, *self._within(model)])
-            rest = self._assumptions.keys() - model
-            more = self._solver.model([switch, *given, *model], rest)
-            self._solver.release(switch)
-            if more is None:
-                return model
-            model = model | more
+    def maximal_without(self, sentence: Sentence) -> Choice | None:
+        """A maximal model that does not derive an open sentence."""
+        if (choice := self.never_deriving(sentence)) is None:
+            return None
+        return self._named(self._grown({self._atoms[name] for name in choice}))
 
-    def _within(self, model: set[int]) -> list[int]:
-        """The body that holds in the subsets of a model."""
-        return [-atom for atom in self._assumptions if atom not in model]
+    def _grown(self, model: set[int]) -> set[int]:
+        """A maximal model that contains this one. Its subsets are ruled out from now on."""
+        while True:
+            self._rule_out(model)
+            if (larger := self._model(model)) is None:
+                return model
+            model = larger
+
+    def _model(self, given: Iterable[int] = ()) -> set[int] | None:
+        self._deadline.check()
+        return self._solver.model(given, self._assumptions)
+
+    def _rule_out(self, model: set[int]) -> None:
+        """Allow no subset of a model."""
+        self._solver.add_rule([], [-atom for atom in self._assumptions if atom not in model])
 
     def _named(self, model: Iterable[int]) -> Choice:
         return frozenset(self._assumptions[atom] for atom in model)
