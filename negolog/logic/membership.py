@@ -1,5 +1,6 @@
 """How an agent behaves in a group: when it opposes, how it takes a warning, what binds it."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -29,13 +30,15 @@ class Membership:
     """Oppose a partner that has offered nothing better for so many turns."""
     streak: float | None = None
     """Oppose for so many rounds whatever the partner does, pause for one, and start again."""
+    upto: float = math.inf
+    """After so many turns on unbroken grounds, it gives up opposing and negotiates on."""
     answer: str = "concede"
     """What it does in the turn of a warning: "concede", "ignore" or "quit"."""
     concession: float = 0.5
     """The share of the gap to its limit that it then concedes."""
     commitments: tuple[Statement, ...] = ()
 
-    def opposes(self, standing: Standing) -> bool:
+    def has_grounds(self, standing: Standing) -> bool:
         """Whether the agent would rather complain than make its next offer."""
         return (
             (self.behind is not None and standing.lead > self.behind + 1e-9)
@@ -44,12 +47,16 @@ class Membership:
         )
 
 
-BEHIND_BY_DEFAULT = 0.1
+USUAL = Membership(behind=0.1, upto=3)
+"""Three turns are enough to have a partner warned. Opposing for ever would lose every deal that
+needs one side to concede more than the other: see `test_by_default_a_lopsided_deal_is_found`.
+"""
 
 _FORMS = {
     "oppose behind": "SHARE",
     "oppose stalled": "TURNS",
     "oppose streak": "TURNS",
+    "oppose upto": "TURNS",
     "oppose never": "",
     "warned concede": "SHARE",
     "warned ignore": "",
@@ -65,10 +72,11 @@ def read_membership(spec: Spec, limits: Limits) -> Membership:
                 f"commitments hold across all partners. Drop `for {partner}` from the header, "
                 f"and name the partner in the rule: deal({partner}, Issue, Value)."
             )
-    membership = Membership(commitments=spec.section("commitments"))
+    if commitments := spec.section("commitments"):
+        _check_syntax(spec, limits)
     statements = [_read(statement) for statement in spec.section("group")]
-    if not any(form.startswith("oppose") for form, _ in statements):
-        membership = replace(membership, behind=BEHIND_BY_DEFAULT)
+    grounds = {form for form, _ in statements if form.startswith("oppose")} - {"oppose upto"}
+    membership = replace(Membership() if grounds else USUAL, commitments=commitments)
     for form, number in statements:
         match form.split():
             case ["oppose", "behind"]:
@@ -77,6 +85,8 @@ def read_membership(spec: Spec, limits: Limits) -> Membership:
                 membership = replace(membership, stalled=number)
             case ["oppose", "streak"]:
                 membership = replace(membership, streak=number)
+            case ["oppose", "upto"]:
+                membership = replace(membership, upto=number)
             case ["oppose", "never"]:
                 membership = replace(membership, behind=None, stalled=None, streak=None)
             case [_, answer]:
@@ -84,9 +94,21 @@ def read_membership(spec: Spec, limits: Limits) -> Membership:
     return membership
 
 
+def _check_syntax(spec: Spec, limits: Limits) -> None:
+    """Find faults in the rules themselves now. Names are checked once the partners are known."""
+    from negolog.engines.grounding import ground
+    from negolog.spec.rules import checked_rules
+
+    rules = checked_rules([*spec.section("rules"), *spec.section("commitments")])
+    ground(rules, path=spec.path, limits=limits)
+
+
 def _read(statement: Statement) -> tuple[str, float]:
-    """A statement's two words, and its number, which is 0 if it takes none."""
-    words = statement.content.lower().split()
+    """A statement's two words, and its number, which is 0 if it takes none.
+
+    Brackets and commas only part words, so `oppose(behind(0.1))` is read as well.
+    """
+    words = re.sub(r"[(),]", " ", statement.content).lower().split()
     form, number = " ".join(words[:2]), " ".join(words[2:])
     if form not in _FORMS:
         forms = ", ".join(f"`{' '.join(pair).strip()}.`" for pair in _FORMS.items())

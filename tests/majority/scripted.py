@@ -30,8 +30,8 @@ def seated(names, script):
     return {name: Scripted(name, names, script) for name in names}
 
 
-def play(names, script, seed=0, players=None, **settings):
-    rules = MajorityRules(**settings)
+def play(names, script, seed=0, players=None, rounds=20, **settings):
+    rules = MajorityRules(rounds=rounds, **settings)
     chair = {CHAIR: ChairPlayer()} if rules.chair else {}
     return run(rules, {**(players or seated(names, script)), **chair}, seed=seed)
 

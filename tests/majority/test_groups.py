@@ -63,7 +63,7 @@ def triples(count):
 
 def test_the_limit_on_cliques_is_exact():
     assert len(groups(triples(4), most=81)) == 81
-    with pytest.raises(LimitError, match="over 80 groups.*max_cliques"):
+    with pytest.raises(LimitError, match=r"over 80 groups.*max_cliques"):
         groups(triples(4), most=80)
 
 

@@ -50,16 +50,20 @@ class Chair:
         """The limits for a player with so many open pairs."""
         return _thresholds(self, partners)
 
+    def reaches(self, case: int, partners: int) -> bool:
+        """Whether any number of opposers among so many partners counts towards a warning."""
+        lower, upper = self.thresholds(partners)
+        return upper <= partners if case == OPPOSED else lower >= 1
+
     def idle_cases(self, players: int, rounds: int) -> tuple[int, ...]:
         """The warning cases that can never fire among so many players, within so many rounds."""
-        sizes = range(players - 1, 0, -1)
-        can_fire = {
-            OPPOSED: rounds >= self.patience and any(self.thresholds(n).upper <= n for n in sizes),
-            # A lone opposer counts itself, and is warned only on its next turn.
-            UNSUPPORTED: rounds > self.patience
-            and any(self.thresholds(n).lower >= 1 for n in sizes),
-        }
-        return tuple(case for case, can in can_fire.items() if not can)
+        # A player who opposes without support is warned only on its next turn.
+        earliest = {OPPOSED: self.patience, UNSUPPORTED: self.patience + 1}
+        return tuple(
+            case
+            for case, round in earliest.items()
+            if rounds < round or not any(self.reaches(case, n) for n in range(1, players))
+        )
 
 
 @lru_cache(maxsize=4096)

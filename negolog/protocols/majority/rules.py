@@ -13,12 +13,11 @@ from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json, jsonable
 from negolog.logic.groups import MAX_CLIQUES
-from negolog.protocols import rules_named
 from negolog.protocols.bargaining.rules import decode_offer
 from negolog.protocols.majority.chair import Chair, Warn, check_count
 from negolog.protocols.majority.ring import CHAIR, Ring, thread
 
-ROUNDS = 20
+ROUNDS = 100
 DEFAULT_CHAIR = Chair()
 
 
@@ -113,7 +112,9 @@ class MajorityRules(Rules[Ring]):
         if act in ("cfp", "propose", "accept") and content is not None:
             # No value of an issue is a list, so the two kinds of offer cannot be confused.
             if isinstance(content, dict) and isinstance(content.get("goals"), list):
-                return rules_named("proposals")().decode("propose", content)
+                from negolog.protocols.proposals.rules import decode_proposal
+
+                return decode_proposal(content)
             return decode_offer(content)
         if act == "warn" and member(content, "case", int) in (1, 2):
             return Warn(content["case"], strings(content, "partners"))

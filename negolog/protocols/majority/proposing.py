@@ -1,0 +1,79 @@
+"""A seat in a pair that negotiates by proposals."""
+
+import math
+import re
+from collections.abc import Callable, Set
+from dataclasses import replace
+from typing import Any
+
+from negolog.agent import Agent, Literals
+from negolog.logic.abduction import Proposal
+from negolog.logic.utility import Issue, Offer, Profile, Terms, read_terms
+from negolog.protocols.majority.seats import Moment, Seat
+from negolog.protocols.proposals import ACCEPT, REJECT, Negotiator
+from negolog.protocols.proposals.player import Choice
+from negolog.terms import Literal, literals
+
+GOAL = "goal"
+"""The one issue that commitments see in such a pair: deal(Partner, goal, Goal)."""
+
+
+class ProposalSeat(Seat):
+    """A proposal has no utility, so progress is a proposal that was not made before."""
+
+    def __init__(self, agent: Agent, partner: str, strategy: Choice, heard: Literals) -> None:
+        super().__init__(agent, partner, _goal_terms(agent))
+        self.heard, self.committed = literals(heard), bool(self.membership.commitments)
+        self.negotiator = Negotiator(agent, partner, strategy, self.heard)
+        self.seen: set[Proposal] = set()
+
+    def take(self, offer: Proposal) -> bool:
+        self.negotiator.receive(offer)
+        new = offer not in self.seen
+        self.seen.add(offer)
+        return new
+
+    def sent(self, offer: Proposal) -> None:
+        self.negotiator.sent(offer)
+
+    def decide(self, moment: Moment, terms: Terms) -> Any:
+        """Once warned, it stops asking for better goals, if it can deal on the partner's."""
+
+        def is_free(goals: Set[Literal]) -> bool:
+            if not self.committed:
+                return True
+            return len(goals) == 1 and terms.allows({GOAL: min(goals)}, self.heard)
+
+        self.negotiator.seat.random = moment.random
+        reply = None
+        if moment.concession and self.theirs is not None:
+            reply = self._reply(lambda goals: goals == self.theirs.goals and is_free(goals))
+        reply = reply or self._reply(is_free)
+        return None if reply == ACCEPT and not (moment.round and self.theirs) else reply
+
+    def lead(self, reply: Any) -> float:
+        """It is ahead, by any margin, once it has nothing left to try."""
+        return math.inf if reply is None else 0.0
+
+    def stands_by(self, offer: Proposal) -> bool:
+        """What the partner has stated since may have ruled the offer out."""
+        return self.negotiator.seat.honesty(offer) is not None
+
+    def as_deal(self, offer: Proposal) -> Offer:
+        return {GOAL: min(offer.goals)}
+
+    def _reply(self, allows: Callable[[Set[Literal]], bool]) -> Any:
+        self.negotiator.seat.allows = allows
+        reply, self.note = self.negotiator.decide()
+        return None if reply == REJECT else reply
+
+
+def _goal_terms(agent: Agent) -> Terms:
+    """The agent's goals as one issue, with those of its facts that commitments may draw on."""
+    goals = Issue(GOAL, "qualitative", table=dict.fromkeys(agent.knowledge.declared.goals, 1.0))
+    general = tuple(
+        rule for rule in agent.spec.section("rules") if not re.search(r"^:-|\bdeal\b", rule.text)
+    )
+    spec = replace(agent.spec, sections={"pr": agent.spec.section("pr")})
+    terms = read_terms(spec, agent.limits, Profile((goals,)))
+    return replace(terms, spec=spec.with_section("rules", general))
