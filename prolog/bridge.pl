@@ -1,4 +1,5 @@
 :- module(bridge, [python/2]).
+:- set_module(class(library)).
 :- use_module(library(lists)).
 :- use_module(library(prolog_wrap)).
 
@@ -10,7 +11,6 @@ file still loads, and python/2 says what is missing.
 */
 
 :- multifile prolog:error_message//1, user:message_hook/3, system:term_expansion/2.
-:- thread_local collecting/1, problem/2.
 :- dynamic module_copy/3.
 
 hosted :-
@@ -29,6 +29,7 @@ hosted :-
 :- public serve/2.
 
 serve(Request, Reply) :-
+    b_setval(bridge_strict, true),
     catch(( text_term(Request, Query),
             query_answers(Query, Answers),
             term_text(Answers, Reply)
@@ -188,7 +189,7 @@ take_over :-
 		 *******************************/
 
 :- public open_database/2, close_database/1, add_clauses/2, remove_clauses/2,
-          load_library/3, load_copy/3, load_problems/3.
+          load_library/2, load_copy/2.
 
 open_database(Module, Dynamic) :-
     set_module(Module:class(temporary)),
@@ -210,20 +211,20 @@ remove_clauses(Module, Heads) :-
     forall(member(Head, Heads), retractall(Module:Head)),
     abolish_private_tables.
 
-load_library(File, Module, Problems) :-
-    load_problems(use_module(File, []), File, Problems),
-    ignore(source_file_property(File, module(Module))).
+load_library(File, Module) :-
+    use_module(File, []),
+    source_file_property(File, module(Module)).
 
 % A file can be loaded into one module only, but included in any number. For
 % the same reason, a module that it declares is replaced by this one.
-load_copy(Module, File, Problems) :-
+load_copy(Module, File) :-
     atomic_list_concat([File, Module], #, Copy),
     assertz(module_copy(Module, File, Copy)),
     % The file takes this text's encoding, which the Greek letter makes UTF-8.
     format(string(Text), ":- include(~q). % \u03BB", [File]),
     setup_call_cleanup(
         open_string(Text, Stream),
-        load_problems(load_files(Module:Copy, [stream(Stream)]), File, Problems),
+        load_files(Module:Copy, [stream(Stream)]),
         close(Stream)).
 
 system:term_expansion((:- module(_, Exports)), Operators) :-
@@ -232,40 +233,24 @@ system:term_expansion((:- module(_, Exports)), Operators) :-
     module_copy(Module, File, _),
     findall((:- op(Priority, Type, Name)), member(op(Priority, Type, Name), Exports), Operators).
 
-%!  load_problems(:Load, +File, -Problems:list) is det.
-%
-%   True when Problems has [File, Line, Message] for each error and failed
-%   directive in Load. Prolog itself only prints these, and carries on.
-
-load_problems(Load, File, Problems) :-
-    setup_call_cleanup(
-        asserta(collecting(File), Reference),
-        ( catch(Load, Ball, note_problem(thrown(Ball), File)),
-          findall(Problem, problem(File, Problem), Problems)
-        ),
-        ( erase(Reference),
-          retractall(problem(File, _))
-        )).
-
+% Prolog only prints a fault in a file, and carries on. Here it ends the query.
 user:message_hook(Term, Kind, _) :-
-    once(collecting(File)),
+    nb_current(bridge_strict, true),
     (   Kind == error
     ;   Term = goal_failed(_, _)
     ;   Term = initialization_failure(_, _)
     ),
-    note_problem(Term, File).
-
-note_problem(Term, Loading) :-
     (   problem_place(Term, Bare, File:Line)
     ->  true
-    ;   Bare-File-Line = Term-Loading-0
+    ;   Bare-File-Line = Term-''-0
     ),
     (   Bare = thrown(Ball)
     ->  without_context(Ball, Plain),
         ball_message(Plain, Message)
     ;   message_text(Bare, Message)
     ),
-    assertz(problem(Loading, [File, Line, Message])).
+    request_reply(problem(File, Line, Message, Bare), _),
+    abort.
 
 problem_place(error(syntax_error(What), file(File, Line, _, _)),
               error(syntax_error(What), _), File:Line) :-

@@ -28,6 +28,7 @@ __all__ = [
     "OUT",
     "Compound",
     "Database",
+    "Halt",
     "Module",
     "PrologError",
     "String",
@@ -42,9 +43,13 @@ OUT = Var("")
 
 
 class PrologError(NegologError):
-    """Prolog code threw `term`, or called it, if it is `halt(Status)`."""
+    """Prolog code threw `term`."""
 
     term: Any = None
+
+
+class Halt(PrologError):
+    """Prolog code called `halt`, with `term` as the status."""
 
 
 class Module:
@@ -87,9 +92,7 @@ _BRIDGE = Module("bridge")
 @cache
 def library(name: str) -> Module:
     """The module in `prolog/NAME.pl`, which is loaded once."""
-    (answer,) = _BRIDGE.all("load_library", str(resource("prolog", f"{name}.pl")), OUT, OUT)
-    module, problems = answer
-    _refuse(problems)
+    ((module,),) = _BRIDGE.all("load_library", str(resource("prolog", f"{name}.pl")), OUT)
     return Module(module)
 
 
@@ -118,7 +121,7 @@ class Database(Module):
 
     def consult(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
         """Load a user's file, which is code. Its first error is raised, with its line."""
-        _load(path, limits, lambda file: ("load_copy", self.name, file))
+        _load(path, limits, _BRIDGE, "load_copy", self.name)
 
     def close(self) -> None:
         """Free the module and all tables."""
@@ -134,26 +137,18 @@ class Database(Module):
 
 def consult(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
     """Load a user's file into the module `user`, as Prolog's `consult` does, but raise errors."""
-    _load(
-        path,
-        limits,
-        lambda file: ("load_problems", Compound("consult", Compound(":", "user", file)), file),
-    )
+    _load(path, limits, Module("user"), "consult")
 
 
-def _load(path: PathLike, limits: Limits, goal: Callable[[str], tuple[Any, ...]]) -> None:
+def _load(path: PathLike, limits: Limits, module: Module, *goal: str) -> None:
     read_text(path, limits)  # Prolog would take any size, and guess at other encodings.
     source = os.path.realpath(path)
     try:
-        ((problems,),) = _BRIDGE.all(*goal(source), OUT, limits=limits)
-    except (LimitError, PrologError) as error:
-        raise type(error)(error.problem, error.path or str(path), error.line) from None
-    _refuse([(str(path) if file == source else file, *rest) for file, *rest in problems])
-
-
-def _refuse(problems: list[Any]) -> None:
-    for file, line, message in problems:
-        raise SpecError(_tidy(message), file, line or None)
+        module.holds(*goal, source, limits=limits)
+    except NegologError as error:
+        if error.path not in (None, source):
+            raise
+        raise type(error)(error.problem, str(path), error.line) from None
 
 
 def _tidy(message: str) -> str:
@@ -180,6 +175,8 @@ class _Query:
     stop: BaseException | None = None
     raised: Exception | None = None
 
+
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 _lock = threading.RLock()
 _running: list[_Query] = []
@@ -213,19 +210,19 @@ def _ask(request: str, limits: Limits | None) -> list[list[Any]]:
     if isinstance(result, list):
         return result
     term, message = result.args
-    match term:
-        case Compound("error", (Compound("python_error", (key, _)), _)) if key == id(query.raised):
-            assert query.raised
-            raise query.raised
-        case Compound("error", (Compound("resource_error", _), _)):
-            raise LimitError("Prolog ran out of memory. Look for a recursion that never ends.")
-    raise _thrown(term, _tidy(message))
-
-
-def _thrown(term: Any, message: str) -> PrologError:
-    error = PrologError(message)
+    error = PrologError(_tidy(message))
     error.term = term
-    return error
+    raise _cause(term, query) or error
+
+
+def _cause(ball: Any, query: _Query) -> Exception | None:
+    """The Python exception behind what Prolog threw, if there is one."""
+    match ball:
+        case Compound("error", (Compound("python_error", (key, _)), _)) if key == id(query.raised):
+            return query.raised
+        case Compound("error", (Compound("resource_error", _), _)):
+            return LimitError("Prolog ran out of memory. Look for a recursion that never ends.")
+    return None
 
 
 def _pulse() -> Generator[bool, None, None]:
@@ -254,6 +251,8 @@ def _may_go_on(query: _Query) -> bool:
 
 def _respond(request: str) -> str:
     """Serve `python/2`. Nothing may be raised here, since ctypes would swallow it."""
+    if not _running:  # Some other user of this Prolog has called `halt`.
+        return "stopped"
     query = _running[-1]
     try:
         return write(_reply(read(request), query))
@@ -264,7 +263,7 @@ def _respond(request: str) -> str:
         query.raised = error
         known = isinstance(error, NegologError)
         message = str(error) if known else f"{type(error).__name__}: {error}"
-        return write(Compound("raised", id(error), message.encode(errors="replace").decode()))
+        return write(Compound("raised", id(error), _UNPRINTABLE.sub("?", message)))
     except BaseException as interruption:
         query.stop = interruption
         return "stopped"
@@ -284,6 +283,18 @@ def _reply(request: Compound, query: _Query) -> Any:
             del _iterators[key]
             result = None
         case _:
-            query.stop = _thrown(request, "the Prolog code called `halt`. Let it succeed or fail.")
+            query.stop = query.stop or _reason_to_stop(request, query)
             return "stopped"
     return "none" if result is None else Compound("value", result)
+
+
+def _reason_to_stop(request: Compound, query: _Query) -> Exception:
+    if request.name == "halt":
+        halt = Halt("the Prolog code called `halt`. Let it succeed or fail.")
+        (halt.term,) = request.args
+        return halt
+    file, line, message, ball = request.args
+    cause = _cause(ball, query)
+    if isinstance(cause, LimitError) or (isinstance(cause, NegologError) and cause.line):
+        return cause
+    return SpecError(_tidy(message), file or None, line or None)

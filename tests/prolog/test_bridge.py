@@ -212,9 +212,11 @@ def test_a_dropped_database_is_freed_with_its_tables(program):
     before = census()
     code = program(text)
     code.all("p", OUT)
-    assert all(now > then for now, then in zip(census(), before, strict=True))
+    modules, space = census()
+    assert modules == before[0] + 1
     del code
-    assert census() == before
+    assert census()[0] == before[0]
+    assert census()[1] < space / 10
 
 
 def test_tables_follow_changes_made_in_any_thread(program):

@@ -1,0 +1,4 @@
+:- asp_module.
+
+r :- not s.
+h.

@@ -1,0 +1,129 @@
+"""An agent as an ASP module, whose models are its belief sets, and proposals as Prolog terms."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+from negolog.agent import Agent
+from negolog.engines.prolog import Var
+from negolog.errors import NegologError
+from negolog.interop.prolog.modules import AspModule, Model, module_named
+from negolog.interop.prolog.programs import modules_asked
+from negolog.interop.prolog.syntax import is_ground, literal_term, literal_text, rule_text
+from negolog.logic.abduction import BeliefSet, Proposal
+from negolog.logic.abduction.generating import Pattern
+from negolog.protocols.proposals import ACCEPT, REJECT, Reply, Seat
+from negolog.spec import Statement
+from negolog.terms import Literal
+
+_CLOSING: dict[Reply, Any] = {ACCEPT: ["true", [], []], REJECT: ["false", [], []]}
+
+
+class AgentModule(AspModule):
+    """An agent with its memory, which is empty unless it is `playing` in a dialogue."""
+
+    def __init__(self, seat: Seat, playing: bool = False) -> None:
+        super().__init__()
+        self.seat, self.playing = seat, playing
+
+    def literals(self) -> Collection[Literal]:
+        return self.seat.agent.knowledge.literals
+
+    def consequences(self, candidates: Sequence[Literal]) -> Collection[Literal] | None:
+        mind = self.seat.mind
+        atoms = {member: mind.knowledge.literals[member] for member in candidates}
+        common = mind.solver.consequences(mind.current, atoms.values())
+        return None if common is None else [m for m, atom in atoms.items() if atom in common]
+
+    def models(self, holding: Iterable[Literal] = ()) -> Iterator[Model]:
+        seat = self.seat
+        return map(self.named, seat.agent.knowledge.belief_sets(seat.heard, {*seat.said, *holding}))
+
+    def has_model(self, key: Hashable) -> bool:
+        assert isinstance(key, BeliefSet)
+        mind = self.seat.mind
+        abducibles = mind.knowledge.abducibles
+        return key.abducibles <= abducibles.keys() and mind.can(
+            mind.holding(key.literals),
+            mind.lacking(mind.knowledge.literals.keys() - key.literals),
+            [on if name in key.abducibles else -on for name, on in abducibles.items()],
+        )
+
+    def statements(self) -> Sequence[Statement]:
+        return self.seat.agent.spec.section("pr")
+
+    def change(self, add: Sequence[Any], remove: Sequence[Statement]) -> None:
+        self.update("pr", add, [statement.text for statement in remove])
+
+    def update(self, section: str, add: Sequence[Any], remove: Sequence[str]) -> None:
+        """Add Prolog terms to a section of the spec, and remove statements from it."""
+        if self.playing:
+            raise NegologError("an agent's rules cannot change while it negotiates.")
+        if modules_asked(add):
+            raise NegologError("an agent's rules cannot ask other modules. Assert the answer.")
+        agent = self.seat.agent.updated(section, add=map(rule_text, add), remove=remove)
+        self.seat = alone(agent)
+        self.refresh()
+
+    def most_preferred(self) -> Iterator[BeliefSet]:
+        """The current supports that no other is better than."""
+        return self.seat.agent.knowledge.most_preferred(self.seat.heard, self.seat.said)
+
+    def named(self, support: BeliefSet) -> Model:
+        """The module for one of its supports."""
+        return self.model(support, support.literals)
+
+    def support(self, name: Any) -> BeliefSet:
+        """The support that a name stands for, which must still be one of this agent's."""
+        model = module_named(name)
+        if not (isinstance(model, Model) and model.parent is self):
+            raise NegologError(f"`{name}` is not a belief set of `{self.name}`.")
+        if not self.has_model(model.key):
+            raise NegologError(f"`{name}` was a belief set of `{self.name}` before it was changed.")
+        assert isinstance(model.key, BeliefSet)
+        return model.key
+
+
+def alone(agent: Agent) -> Seat:
+    """The seat of an agent that has heard and said nothing."""
+    return Seat(agent, agent.knowledge.mind())
+
+
+def agent_named(name: Any) -> AgentModule:
+    """The loaded agent or abductive program of this name."""
+    if not isinstance(module := module_named(name), AgentModule):
+        raise NegologError(f"`{name}` is not an agent. Load one with load_agent/2 or use_alp/3.")
+    return module
+
+
+def move_term(move: Reply) -> Any:
+    """A proposal as `[G,S,R]`, acceptance as `[true,[],[]]` and rejection as `[false,[],[]]`."""
+    if isinstance(move, Proposal):
+        parts = (move.goals, move.assumptions, move.conditions)
+        return [list(map(literal_term, sorted(part))) for part in parts]
+    return _CLOSING[move]
+
+
+def read_move(term: Any) -> Reply:
+    """The move that a term stands for."""
+    return next((move for move in _CLOSING if _CLOSING[move] == term), None) or read_proposal(term)
+
+
+def read_proposal(term: Any) -> Proposal:
+    """The proposal that a ground term stands for."""
+    goals, assumptions, conditions = read_pattern(term)
+    if goals is None or assumptions is None or conditions is None:
+        raise NegologError("this proposal must be ground, but it has a variable.")
+    return Proposal(goals, assumptions, conditions)
+
+
+def read_pattern(term: Any) -> Pattern:
+    """What a partly bound proposal fixes."""
+    if isinstance(term, Var) or (not isinstance(term, list) and not is_ground(term)):
+        return Pattern()
+    fixed = [part for part in term if is_ground(part)] if isinstance(term, list) else [term]
+    if not (isinstance(term, list) and len(term) == 3 and all(type(p) is list for p in fixed)):
+        raise NegologError(
+            "a proposal is three lists, [Goals, Assumptions, Conditions], as in "
+            "[[low_pr], [productA], [cash]]."
+        )
+    return Pattern(*(frozenset(map(literal_text, p)) if is_ground(p) else None for p in term))

@@ -1,0 +1,277 @@
+"""The Python functions behind `prolog/negolog.pl`. Each is `python(name(...), Result)` there."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from negolog import agent as agents
+from negolog.engines import prolog
+from negolog.engines.prolog import OUT, Compound, Module, String
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.files import read_text, resource
+from negolog.interop.prolog.agents import (
+    AgentModule,
+    agent_named,
+    alone,
+    move_term,
+    read_pattern,
+    read_proposal,
+)
+from negolog.interop.prolog.modules import Model, module_named, spelt_like
+from negolog.interop.prolog.programs import load_program
+from negolog.interop.prolog.syntax import is_ground, literal_term, rule_term, rule_text
+from negolog.limits import DEFAULT_LIMITS, Limits
+from negolog.logic.abduction import Proposal, generating
+from negolog.logic.abduction.deals import check_pair
+from negolog.protocols.proposals import STRATEGIES, Negotiator, Seat
+from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY
+from negolog.spec import SECTIONS, Spec, Statement, split_statements
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+default_limits = DEFAULT_LIMITS
+"""The limits of a module that is loaded without options."""
+
+
+def import_library(module: Module) -> None:
+    """Make the library's predicates and operators visible in a module."""
+    prolog.library("negolog")
+    module.holds("working_directory", OUT, str(Path.cwd()))  # Prolog does not see os.chdir.
+    module.holds("use_module", str(resource("prolog", "negolog.pl")))
+
+
+def callback(function: Function) -> Function:
+    """Offer a function to Prolog under its own name."""
+    prolog.define(function.__name__, function)
+    return function
+
+
+# Loading.
+
+
+@callback
+def use_asp(name: str, path: str, options: Any) -> bool:
+    load_program(name, path, _limits(options))
+    return True
+
+
+@callback
+def use_alp(name: str, pr: str, pa: str, options: Any) -> bool:
+    limits = _limits(options)
+    sections = {
+        section: tuple(split_statements(read_text(path, limits), path, limits))
+        for section, path in (("pr", pr), ("pa", pa))
+    }
+    AgentModule(alone(agents.Agent(Spec(name, pr, 1, sections), limits))).install(name)
+    return True
+
+
+@callback
+def load_agent(name: str, path: str, options: Any) -> bool:
+    AgentModule(alone(agents.load_agent(path, name, limits=_limits(options)))).install(name)
+    return True
+
+
+@callback
+def unload(name: str) -> bool:
+    module = module_named(name)
+    if isinstance(module, Model) or (isinstance(module, AgentModule) and module.playing):
+        raise NegologError("only a module that was loaded from a file can be unloaded.")
+    module.drop()
+    return True
+
+
+def _limits(options: Any) -> Limits:
+    names = [field.name for field in fields(Limits) if field.name != "prolog_seconds"]
+    values = {}
+    for option in options if isinstance(options, list) else [None]:
+        match option:
+            case Compound(name, (value,)) if name in names:
+                values[name] = value
+            case _:
+                known = ", ".join(f"{name}(N)" for name in names)
+                raise NegologError(f"the options are a list of limits: {known}.")
+    return replace(default_limits, **values)
+
+
+# Any ASP module.
+
+
+@callback
+def entailed(name: str, literal: Any) -> list[Any]:
+    return list(map(literal_term, module_named(name).entailed(literal)))
+
+
+@callback
+def models(name: str) -> Iterator[str]:
+    return (model.name for model in module_named(name).models())
+
+
+@callback
+def has_model(name: str, model_name: Any) -> bool:
+    module, model = module_named(name), module_named(model_name)
+    return isinstance(model, Model) and (
+        model is module or (model.parent is module and module.has_model(model.key))
+    )
+
+
+@callback
+def rules(name: str) -> Iterator[Compound]:
+    texts = [statement.text for statement in module_named(name).statements()]
+    return (Compound("-", rule_term(text), String(text)) for text in texts)
+
+
+@callback
+def add_rule(name: str, rule: Any) -> bool:
+    module_named(name).change([rule], [])
+    return True
+
+
+@callback
+def remove_rule(name: str, text: String) -> bool:
+    module = module_named(name)
+    if found := spelt_like(text.text, module.statements()):
+        module.change([], found)
+    return bool(found)
+
+
+# Agents.
+
+
+@callback
+def most_preferred(name: str) -> Iterator[str]:
+    module = agent_named(name)
+    return (module.named(support).name for support in module.most_preferred())
+
+
+@callback
+def preferred_or_not(name: str, model: Any) -> Iterator[bool]:
+    """For each most preferred support, whether it is this one: Prolog keeps the time."""
+    module = agent_named(name)
+    sought = module.support(model)
+    return (support == sought for support in module.most_preferred())
+
+
+@callback
+def more_preferred(name: str, better: str, worse: str) -> bool:
+    module = agent_named(name)
+    return module.seat.agent.more_preferred(module.support(better), module.support(worse))
+
+
+@callback
+def proposals(agent: Any, like: Any) -> Iterator[Any]:
+    seat = _seat(agent)
+    if is_ground(like):
+        return _moves(seat, filter(seat.honesty, [read_proposal(like)]))
+    return _moves(seat, generating.proposals(seat.mind, read_pattern(like)))
+
+
+@callback
+def supports(name: str, like: Any) -> Iterator[str] | None:
+    """The belief sets that hold all that is bound in a proposal, if there is such a proposal."""
+    if next(proposals(name, like), None) is None:
+        return None
+    bound = (member for part in read_pattern(like) for member in part or ())
+    return (model.name for model in agent_named(name).models(bound))
+
+
+@callback
+def proposals_of(name: str, model: Any, like: Any) -> Iterator[Any]:
+    module = agent_named(name)
+    beliefs, seat = module.support(model).literals, module.seat
+    return _moves(seat, generating.proposals_of(seat.mind, beliefs, None, read_pattern(like)))
+
+
+@callback
+def responses(agent: Any, received: Any, like: Any) -> Iterator[Any]:
+    seat, offer = _seat(agent), read_proposal(received)
+    if is_ground(like):
+        reply = read_proposal(like)
+        return _moves(seat, iter([reply] * seat.mind.is_response(reply, offer)))
+    return _moves(seat, generating.responses(seat.mind, offer, read_pattern(like)))
+
+
+@callback
+def honesty(agent: Any, proposal: Any) -> str | None:
+    return _seat(agent).honesty(read_proposal(proposal))
+
+
+@callback
+def verdict(agent: Any, proposal: Any) -> Any:
+    seat, offer = _seat(agent), read_proposal(proposal)
+    if not seat.allows(offer.goals):
+        return "rejectable"
+    found = seat.classify(offer)
+    how = "with_disinformation" if found.needs_disinformation else "honestly"
+    return Compound("acceptable", how) if found.kind == "acceptable" else str(found.kind)
+
+
+@callback
+def section(name: str, part: Any) -> Iterator[Any]:
+    return (rule_term(statement.text) for statement in _section(name, part))
+
+
+@callback
+def update_kb(name: str, part: Any, add: str, values: list[Any]) -> bool:
+    present, module = _section(name, part), agent_named(name)
+    if add == "true":
+        module.update(part, values, [])
+    else:  # One that is absent is passed on as it is, for the error that names the nearest.
+        unwanted = ([s.text for s in spelt_like(t, present)] or [t] for t in map(rule_text, values))
+        module.update(part, [], [text for texts in unwanted for text in texts])
+    return True
+
+
+def _section(name: str, part: Any) -> tuple[Statement, ...]:
+    if part not in (known := SECTIONS["knowledge"]):
+        raise NegologError(f"`{excerpt(str(part))}` is none of the sections {', '.join(known)}.")
+    return agent_named(name).seat.agent.spec.section(part)
+
+
+def _moves(seat: Seat, found: Iterator[Proposal]) -> Iterator[Any]:
+    return map(move_term, filter(seat.is_free_to, found))
+
+
+# Dialogues.
+
+
+@callback
+def memories(agent: Any) -> list[Compound]:
+    seat = _seat(agent)
+    return [
+        *(Compound("heard", literal_term(member)) for member in sorted(seat.heard)),
+        *(Compound("said", literal_term(member)) for member in sorted(seat.said)),
+        *(Compound("received", move_term(proposal)) for proposal in seat.received),
+        *(Compound("sent", move_term(proposal)) for proposal in seat.sent),
+    ]
+
+
+@callback
+def builtin_move(agent: Any, name: str) -> Any:
+    known = {"default": STRATEGIES[DEFAULT_STRATEGY], **STRATEGIES}
+    if name not in known:
+        way_out = suggestion(name, known) or f" The strategies are {', '.join(known)}."
+        raise NegologError(f"unknown strategy `{name}`.{way_out}")
+    seat, strategy = _seat(agent), known[name]
+    move = strategy.respond(seat, seat.received[-1]) if seat.received else strategy.open(seat)
+    return move_term(move)
+
+
+def _seat(agent: Any) -> Seat:
+    """An agent's seat; for `after(Agent, Partner, History)`, as those moves have left it."""
+    match agent:
+        case Compound("after", (name, partner, list(latest_first))):
+            own, other = agent_named(name).seat.agent, agent_named(partner).seat.agent
+            agents.by_name([own, other])
+            own = own.towards(other.name)
+            check_pair(own.knowledge, other.towards(own.name).knowledge)
+            if "doubt" in own.spec.sections:
+                raise NegologError(
+                    f"`{name}` asks witnesses, so use `negolog negotiate --witness`."
+                )
+            player = Negotiator(own, partner)
+            for age, move in reversed(list(enumerate(latest_first))):
+                (player.sent if age % 2 else player.receive)(read_proposal(move))
+            return player.seat
+    return agent_named(agent).seat

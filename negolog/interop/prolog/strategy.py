@@ -1,0 +1,81 @@
+"""A strategy written in Prolog."""
+
+import os
+import weakref
+from pathlib import Path
+from typing import Any
+
+from negolog.engines import prolog
+from negolog.engines.prolog import OUT, Compound, Database
+from negolog.errors import LimitError, NegologError, SpecError, StrategyError
+from negolog.files import PathLike
+from negolog.interop.prolog.agents import AgentModule, move_term, read_move
+from negolog.interop.prolog.library import import_library
+from negolog.limits import DEFAULT_LIMITS, Limits
+from negolog.logic.abduction import Proposal
+from negolog.protocols.proposals import Reply, Seat, Strategy
+
+
+class PrologStrategy(Strategy):
+    """The strategy that a Prolog file defines. The file is code: run only one that you trust.
+
+    It defines `respond(+Agent, +Offer, -Move)`, and may define `opening(+Agent, -Move)`. Each party
+    to each dialogue gets a fresh copy of it, and `limits.prolog_seconds` for each move.
+    """
+
+    def __init__(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
+        self.path, self.limits = os.fspath(path), limits
+        self._copies: dict[int, Database] = {}
+        with self._loaded() as code:
+            if not code.holds("current_predicate", Compound("/", "respond", 3)):
+                problem = "a strategy must define respond(Agent, Offer, Move). Add that predicate."
+                raise SpecError(problem, self.path)
+            self._opens = code.holds("current_predicate", Compound("/", "opening", 2))
+
+    def __repr__(self) -> str:
+        return f"PrologStrategy({self.path!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the file for itself."""
+        return type(self), (Path(self.path).absolute(), self.limits)
+
+    def open(self, seat: Seat) -> Reply:
+        return self._move(seat, "opening") if self._opens else super().open(seat)
+
+    def respond(self, seat: Seat, offer: Proposal) -> Reply:
+        return self._move(seat, "respond", move_term(offer))
+
+    def _move(self, seat: Seat, predicate: str, *offer: Any) -> Reply:
+        whose = f"{seat.agent.name}'s strategy"
+        agent = AgentModule(seat, playing=True)
+        agent.install(None)
+        try:
+            goal = Compound(":", self._copy_for(seat).name, Compound(predicate, agent.name, *offer))
+            seed = seat.random.getrandbits(32)
+            if answer := prolog.library("negotiation").first(
+                "seeded_move", seed, goal, OUT, limits=self.limits
+            ):
+                return read_move(answer[0])
+        except LimitError as error:
+            raise LimitError(f"{whose} reached a limit: {error}", self.path) from None
+        except NegologError as error:
+            raise StrategyError(f"{whose} failed: {error}", self.path) from error
+        finally:
+            agent.drop()
+        raise StrategyError(
+            f"{whose} found no move, since {predicate}/{len(offer) + 2} failed. To give up, add a "
+            "last clause whose move is [false,[],[]].",
+            self.path,
+        )
+
+    def _copy_for(self, seat: Seat) -> Database:
+        if id(seat) not in self._copies:
+            self._copies[id(seat)] = self._loaded()
+            weakref.finalize(seat, self._copies.pop, id(seat))
+        return self._copies[id(seat)]
+
+    def _loaded(self) -> Database:
+        code = Database()
+        import_library(code)
+        code.consult(self.path, self.limits)
+        return code

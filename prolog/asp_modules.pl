@@ -1,0 +1,301 @@
+:- module(asp_modules,
+          [ use_asp/2,
+            use_asp/3,
+            entails/2,
+            unload_module/1,
+            op(900, fy, not)
+          ]).
+:- set_module(class(library)).
+:- use_module(library(error)).
+:- use_module(library(lists)).
+:- use_module(library(prolog_wrap)).
+:- use_module(bridge).
+
+/** <module> ASP programs, and their answer sets, as modules
+
+After section 3 of Nguyen, Son, Pontelli and Sakama, "ASP-Prolog for
+Negotiation Among Dishonest Agents". An ASP module M answers these goals:
+
+  - M:Literal
+    Literal is true in every model of M.
+  - M:model(?X)
+    X names a model of M. It is a module too, and its own only model.
+  - M:clause(?Rule)
+    Rule is a rule of M: a term, or a string if Prolog has no term for it.
+  - M:assert(+Rule), M:retract(?Rule)
+    Add or remove a rule. asserta/1, assertz/1 and retractall/1 work as well.
+
+A file that starts with `:- asp_module.` is loaded as one by use_module/1.
+*/
+
+:- multifile system:term_expansion/2, user:exception/3, prolog:error_message//1.
+:- dynamic asp_module/1, defined/2, warned/1.
+
+%!  use_asp(+Name:atom, +File) is det.
+%!  use_asp(+Name:atom, +File, +Options:list) is det.
+%
+%   True when the ASP program in File has been loaded as the module Name,
+%   in place of any earlier one. File may leave out `.lp`. Options change
+%   limits, as in grounding_seconds(60).
+
+use_asp(Name, File) :-
+    use_asp(Name, File, []).
+
+use_asp(Name, File, Options) :-
+    must_be(atom, Name),
+    program_path(File, Path),
+    python(use_asp(Name, Path, Options), _).
+
+system:term_expansion((:- asp_module), [(:- module(Name, [])), (:- Load)]) :-
+    prolog_load_context(file, File),
+    file_stem(File, Name),
+    Load = asp_modules:use_asp(Name, File),
+    prolog_load_context(stream, Stream),
+    read_string(Stream, _, _).
+
+%!  program_path(+File, -Path:atom) is det.
+%
+%   True when Path is File, or File with `.lp`, beside the Prolog file that
+%   is being loaded or else in the working folder.
+
+:- public program_path/2, file_stem/2.
+
+program_path(File, Path) :-
+    must_be(ground, File),
+    (   absolute_file_name(File, Found, [extensions(['', lp]), access(exist),
+                                         file_errors(fail), solutions(all)]),
+        \+ exists_directory(Found)
+    ->  working_directory(Folder, Folder),
+        (   atom_concat(Folder, Path, Found)
+        ->  true
+        ;   Path = Found
+        )
+    ;   format(atom(Path), "~w", [File])
+    ).
+
+file_stem(Path, Stem) :-
+    file_base_name(Path, Base),
+    file_name_extension(Stem, _, Base).
+
+%!  entails(+Module:atom, ?Literal) is nondet.
+%
+%   True when Literal holds in every model of Module. Unlike Module:Literal,
+%   this lists all literals, and reaches those that are named like model/1,
+%   clause/1, assert/1 or a predicate of ISO Prolog. So use it for a literal
+%   that comes from the other party. It is an error if Module has no model.
+
+entails(Module, Literal) :-
+    discover(Module),
+    python(entailed(Module, Literal), Literals),
+    member(Literal, Literals).
+
+%!  unload_module(+Name:atom) is det.
+%
+%   True when the ASP module or agent Name has been freed, with its models.
+
+unload_module(Name) :-
+    must_be(atom, Name),
+    python(unload(Name), _).
+
+:- public discover/1, module_model/2.
+
+% Models are named as they are found, so a name such as p3 may not exist yet.
+discover(Name) :-
+    must_be(atom, Name),
+    ignore(( \+ asp_module(Name),
+             asp_module(Parent),
+             atom_concat(Parent, Digits, Name),
+             atom_number(Digits, Number),
+             is_of_type(positive_integer, Number),
+             is_free(Name),
+             python(models(Parent), _),
+             asp_module(Name)
+           )).
+
+module_model(Module, Model) :-
+    (   var(Model)
+    ->  python(models(Module), Model)
+    ;   discover(Model),
+        python(has_model(Module, Model), true)
+    ).
+
+module_rule(Module, Rule) :-
+    python(rules(Module), Rule-_).
+
+add_rule(Module, Rule) :-
+    must_be(nonvar, Rule),
+    python(add_rule(Module, Rule), _).
+
+remove_rule(Module, Rule) :-
+    (   string(Rule)
+    ->  Text = Rule
+    ;   python(rules(Module), Found-Text),
+        (   Rule = Found
+        ->  true
+        ;   Rule = (Found :- true),
+            Found \= (_ :- _),
+            Found \= (:- _)
+        )
+    ),
+    python(remove_rule(Module, Text), true).
+
+remove_rules(Module, Head) :-
+    forall(remove_rule(Module, (Head :- _)), true).
+
+		 /*******************************
+		 *      CALLED FROM PYTHON      *
+		 *******************************/
+
+:- public is_free/1, adopt/2, disown/1, may_be_asked/2, answer/3.
+
+is_free(Name) :-
+    \+ memberchk(Name, [user, system]),
+    \+ ( current_module(Name),
+         own_predicate(Name, Predicate),
+         \+ defined(Name, Predicate)
+       ).
+
+own_predicate(Module, Name/Arity) :-
+    current_predicate(Name, Module:Head),
+    \+ predicate_property(Module:Head, imported_from(_)),
+    functor(Head, Name, Arity).
+
+adopt(Module, Predicates) :-
+    (   asp_module(Module)
+    ->  true
+    ;   divert_builtins,
+        set_module(Module:base(system)),
+        delete_import_module(Module, system),   % So name(a,b) is a literal.
+        assertz(asp_module(Module)),
+        forall(interface(Name, Action),
+               ( Head =.. [Name, Argument],
+                 Body =.. [Action, Module, Argument],
+                 define(Module, Head, Body)
+               ))
+    ),
+    forall(member([Name, Arity], Predicates), define_literal(Module, Name, Arity)).
+
+define_literal(Module, Name, Arity) :-
+    functor(Literal, Name, Arity),
+    (   taken(Literal)
+    ->  warn_once(Name/Arity)
+    ;   define(Module, Literal, entails(Module, Literal))
+    ).
+
+interface(model, module_model).
+interface(clause, module_rule).
+interface(Name, Action) :-
+    database_action(Name, Action).
+
+database_action(assert, add_rule).
+database_action(asserta, add_rule).
+database_action(assertz, add_rule).
+database_action(retract, remove_rule).
+database_action(retractall, remove_rules).
+
+taken(Literal) :-
+    functor(Literal, Name, 1),
+    interface(Name, _).
+taken(Literal) :-
+    current_predicate(_, system:Literal),
+    predicate_property(system:Literal, iso).
+
+warn_once(Predicate) :-
+    (   warned(Predicate)
+    ->  true
+    ;   assertz(warned(Predicate)),
+        print_message(warning, error(literal_hidden(Predicate), _))
+    ).
+
+% Static, so that no database predicate can change a module behind its back.
+define(Module, Head, Body) :-
+    functor(Head, Name, Arity),
+    (   defined(Module, Name/Arity)
+    ->  true
+    ;   assertz(defined(Module, Name/Arity)),
+        redefine_system_predicate(Module:Head),
+        assertz(Module:(Head :- asp_modules:Body), _),
+        compile_predicates([Module:Name/Arity])
+    ).
+
+% The predicates stay, and now say that the module is not loaded. Had they been
+% abolished, Prolog would never again ask for their definitions.
+disown(Module) :-
+    retractall(asp_module(Module)),
+    (   module_property(Module, class(temporary))
+    ->  retractall(defined(Module, _))
+    ;   set_module(Module:base(user))
+    ).
+
+% A program is data, so it reaches only what the user's own modules export.
+may_be_asked(Module, Goal) :-
+    current_module(Module),
+    module_property(Module, class(user)),
+    module_property(Module, exports(Exports)),
+    functor(Goal, Name, Arity),
+    memberchk(Name/Arity, Exports).
+
+answer(Module, Goal, Goal) :-
+    call(Module:Goal).
+
+		 /*******************************
+		 *     HOOKS INTO THE SYSTEM    *
+		 *******************************/
+
+% A literal that the program never mentions is false, not unknown to Prolog.
+user:exception(undefined_predicate, Module:Name/Arity, retry) :-
+    \+ defined(Module, Name/Arity),
+    once(asp_module(_)),
+    discover(Module),
+    asp_module(Module),
+    functor(Literal, Name, Arity),
+    (   taken(Literal)
+    ->  throw(error(literal_hidden(Name/Arity), _))
+    ;   define_literal(Module, Name, Arity)
+    ).
+
+% A module's own assert/1 is not enough: assert(M:Rule) goes past it, and so
+% does a clause that was compiled before the module was loaded.
+divert_builtins :-
+    current_predicate_wrapper(system:assert(_), asp_modules, _, _),
+    !.
+divert_builtins :-
+    forall(database_action(Name, Action), divert(Name, Action)),
+    wrap_predicate(system:current_predicate(Predicate), asp_modules, Original,
+                   ( Original,
+                     \+ ( strip_module(Predicate, Module, Plain),
+                          asp_modules:unlisted(Module, Plain)
+                        )
+                   )).
+
+divert(Name, Action) :-
+    Head =.. [Name, Clause],
+    wrap_predicate(system:Head, asp_modules, Original,
+                   (   strip_module(Clause, Context, Plain),
+                       asp_modules:asp_rule(Plain, Context, Module, Rule)
+                   ->  call(asp_modules:Action, Module, Rule)
+                   ;   Original
+                   )).
+
+:- public asp_rule/4, unlisted/2.
+
+asp_rule(Clause, Context, Module, Rule) :-
+    (   nonvar(Clause),
+        Clause = (Qualified :- Body),
+        nonvar(Qualified),
+        Qualified = Module:Head,
+        atom(Module)
+    ->  Rule = (Head :- Body)
+    ;   Module-Rule = Context-Clause
+    ),
+    asp_module(Module).
+
+% The predicates of an ASP module, as current_predicate/1 lists them, are its literals.
+unlisted(Module, Name/1) :-
+    asp_module(Module),
+    interface(Name, _).
+
+prolog:error_message(literal_hidden(Predicate)) -->
+    [ 'Module:Literal cannot reach the literals of ~q, since Prolog uses that name.'-[Predicate],
+      nl, 'Ask for them with entails(Module, Literal).'
+    ].

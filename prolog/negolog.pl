@@ -1,0 +1,18 @@
+:- module(negolog, []).
+:- set_module(class(library)).
+:- reexport(asp_modules).
+:- reexport(agents).
+:- reexport(negotiation).
+
+/** <module> Negotiating agents whose rules are logic programs
+
+The whole library: ASP modules (asp_modules.pl), agents and proposals
+(agents.pl), and negotiations (negotiation.pl). Its predicates ask negolog's
+engine, so they run in `negolog shell` and in strategies, where it is loaded
+already.
+
+==
+?- load_agent(s, seller), acceptable(s, [[high_pr], [productA], []]).
+true.
+==
+*/

@@ -1,0 +1,99 @@
+"""`negolog shell`, from scripts and on a real pseudo-terminal."""
+
+import os
+import sys
+
+import pexpect
+import pytest
+
+
+def test_a_goal_runs_after_the_files(cli_process, folder):
+    (folder / "mine.pl").write_text(":- load_agent(s, seller).\nhello :- s:sale, write('café').")
+    done = cli_process("shell", "mine.pl", "-g", "hello.", LC_ALL="C.UTF-8")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "café", "")
+
+
+@pytest.mark.parametrize(
+    ("goal", "status", "message"),
+    [
+        ("halt", 0, ""),
+        ("halt(5)", 5, ""),
+        ("fail", 1, "The goal failed: fail"),
+        ("load_agent(s, missing)", 2, "missing: cannot read this file"),
+        ("throw(oops)", 2, "threw `oops`"),
+        ("true(", 2, "Syntax error"),
+        ("true. fail.", 2, "expected one goal"),
+        ("", 2, "expected one goal"),
+        ("missing", 2, "Unknown procedure: missing/0"),
+        ("consult(broken)", 2, "broken.pl:2: Syntax error"),
+        ("consult(broken), halt", 2, "broken.pl:2: Syntax error"),
+        ("repeat, fail", 3, "--limit prolog_seconds"),
+    ],
+)
+def test_a_goal_gives_a_status(cli, folder, goal, status, message):
+    (folder / "broken.pl").write_text("% A comment.\nb :- (.")
+    result = cli("shell", "-g", goal, "--limit", "prolog_seconds=0.5")
+    assert result.exit_code == status
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\nb :- (.", "mine.pl:2: Syntax error"),
+        (":- halt.", "mine.pl: the Prolog code called `halt`"),
+        (":- asp_module.\n\na :- b c.", "mine.pl:3: syntax error"),
+    ],
+)
+def test_a_faulty_file_stops_the_shell(cli, folder, text, message):
+    (folder / "mine.pl").write_text(text)
+    result = cli("shell", "mine.pl", "-g", "true")
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_an_error_among_piped_queries_gives_a_status(cli_process):
+    done = cli_process("shell", input="missing.\nmember(X, [1, 2]).\n")
+    assert (done.returncode, done.stdout.split()) == (2, ["X", "=", "1."])
+
+
+@pytest.mark.parametrize(
+    "command", ["shell -g true", "negotiate seller.lp buyer.lp --strategy ladder.pl"]
+)
+def test_a_missing_prolog_is_an_error(cli_process, folder, command):
+    nowhere = {"LIBSWIPL_PATH": str(folder / "libswipl.so"), "SWI_HOME_DIR": str(folder)}
+    done = cli_process(*command.split(), **nowhere)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "apt install swi-prolog" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("terminal", ["xterm", "dumb"])
+def test_a_person_at_a_terminal(folder, terminal):
+    environment = {**os.environ, "TERM": terminal, "HOME": str(folder)}
+    shell = pexpect.spawn(
+        sys.executable, ["-m", "negolog", "shell"], env=environment, encoding="utf-8", timeout=30
+    )
+
+    def ask(query, answer):
+        shell.expect_exact("?- ")
+        shell.sendline(query)
+        shell.expect_exact(answer)
+
+    with shell:
+        ask("use_alp(p, pr, pa), p:s.", "true")
+        ask("p:model(X).", "X = p1")
+        shell.send(";")
+        shell.expect_exact("X = p2")
+        shell.send(".")
+        ask("p:r.", "false")
+        ask("load_agent(s, missing).", "cannot read this file")
+        ask("X = (.", "Syntax error")
+        ask("format('~a~a~n', [loop, ing]), repeat, fail.", "looping")
+        shell.sendintr()
+        shell.expect_exact("Interrupted.")
+        ask("most_preferred(p, X), !.", "X = p1.")
+        shell.expect_exact("?- ")
+        shell.sendeof()
+        shell.expect(pexpect.EOF)
+    assert shell.exitstatus == 0
