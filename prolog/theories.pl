@@ -18,7 +18,8 @@
 Definitions 2.4 and 2.5 of Lebbink, Witteman and Meyer, "Dialogue Games for
 Inconsistent and Biased Information". A sentence Atom:Value says that Atom has
 at least Value. A theory is the name of a module, and is kept closed: it
-stores its maximal sentences, and adding one costs no more than its effects.
+stores its maximal sentences and the premises that each rule still lacks, so
+adding a sentence costs no more than its effects.
 */
 
 :- meta_predicate leads(+, +, 1, -).
@@ -30,19 +31,24 @@ stores its maximal sentences, and adding one costs no more than its effects.
 %   rule(Key, Conclusion, Premises). Gains is as for extend/3.
 
 compile_theory(T, Kind, Statements, Gains) :-
-    dynamic([T:kind/1, T:rule/4, T:uses/2, T:entry/2, T:risen/1, T:candidate/2]),
+    dynamic([T:kind/1, T:rule/3, T:lacks/3, T:entry/2, T:ready/1, T:candidate/2]),
     assertz(T:kind(Kind)),
     forall(member(rule(Key, Conclusion, Premises), Statements),
            compile_rule(T, Key, Conclusion, Premises)),
     findall(Sentence-stated(Key), member(fact(Key, Sentence), Statements), Facts),
     extend(T, Facts, Gains).
 
-% Each premise counts as risen, since one of value 0~0 holds from the start.
 compile_rule(T, Key, Atom:Value, Premises) :-
-    assertz(T:rule(Key, Atom, Value, Premises)),
-    findall(Used, member(Used:_, Premises), Atoms),
-    sort(Atoms, Distinct),
-    forall(member(Used, Distinct), ( assertz(T:uses(Used, Key)), mark_risen(T, Used) )).
+    assertz(T:rule(Key, Atom, Value)),
+    forall(( member(Used:Needed, Premises), Needed \== 0~0 ),
+           assertz(T:lacks(Key, Used, Needed))),
+    check_ready(T, Key).
+
+check_ready(T, Key) :-
+    (   T:lacks(Key, _, _)
+    ->  true
+    ;   assertz(T:ready(Key))
+    ).
 
 %!  contains(+Theory, +Sentence) is semidet.
 %
@@ -75,7 +81,7 @@ entry(T, Atom:Value) :-
 extend(T, Additions, Gains) :-
     include(store(T), Additions, Stored),
     append(Stored, Later, Gains),
-    (   T:risen(_)
+    (   T:ready(_)
     ->  conclusions(T, Conclusions),
         extend(T, Conclusions, Later)
     ;   Later = []
@@ -85,37 +91,37 @@ conclusions(T, Conclusions) :-
     call_cleanup(
         findall(Step-(Sentence-stated(Key)), ( implied(T, Sentence, Step), Step = _-Key ), Found),
         abolish_module_tables(theories)),
-    retractall(T:risen(_)),
+    retractall(T:ready(_)),
     keysort(Found, Ordered),
     pairs_values(Ordered, Conclusions).
 
 %!  implied(+Theory, -Sentence, -Step:pair) is nondet.
 %
-%   True when a chain of rules leads from an atom that has just risen to the new
-%   Sentence: 2.4 (iii). Step is Length-Key for the shortest chain and its last
-%   rule. Where chains must be joined to meet a premise, extend/3 goes on from
-%   what it has stored.
+%   True when a chain of rules leads from one that has just become ready to the
+%   new Sentence: 2.4 (iii). Step is Length-Key for the shortest chain and its
+%   last rule. Where a rule needs several chains, extend/3 goes on from what it
+%   has stored.
 
 :- table implied(_, _, min).
 
 implied(T, Sentence, 1-Key) :-
-    T:risen(Atom),
-    fires(T, Atom:0~0, Key, Sentence).
+    T:ready(Key),
+    new_conclusion(T, Key, Sentence).
 implied(T, Sentence, Length-Key) :-
     implied(T, Earlier, Step),
-    fires(T, Earlier, Key, Sentence),
+    completes(T, Earlier, Key),
+    new_conclusion(T, Key, Sentence),
     Step = Before-_,
     Length is Before + 1.
 
-% With Used:Granted, the rule Key has all its premises and concludes something new.
-fires(T, Used:Granted, Key, Atom:Value) :-
-    T:uses(Used, Key),
-    T:rule(Key, Atom, Value, Premises),
-    \+ contains(T, Atom:Value),
-    forall(member(Premise, Premises),
-           (   Premise = Used:Needed, below(Needed, Granted)
-           ;   contains(T, Premise)
-           )).
+% The sentence gives the rule Key all that it lacks.
+completes(T, Atom:Value, Key) :-
+    T:lacks(Key, Atom, _),
+    forall(T:lacks(Key, Used, Needed), ( Used == Atom, below(Needed, Value) )).
+
+new_conclusion(T, Key, Atom:Value) :-
+    T:rule(Key, Atom, Value),
+    \+ contains(T, Atom:Value).
 
 store(T, (Atom:Value)-_) :-
     \+ contains(T, Atom:Value),
@@ -126,13 +132,8 @@ store(T, (Atom:Value)-_) :-
     ),
     forall(( T:entry(Atom, Old), below(Old, New) ), retract(T:entry(Atom, Old))),
     assertz(T:entry(Atom, New)),
-    mark_risen(T, Atom).
-
-mark_risen(T, Atom) :-
-    (   T:risen(Atom)
-    ->  true
-    ;   assertz(T:risen(Atom))
-    ).
+    forall(( clause(T:lacks(Key, Atom, Needed), true, Lack), below(Needed, New) ),
+           ( erase(Lack), check_ready(T, Key) )).
 
 		 /*******************************
 		 *        WHAT IS MISSING       *
@@ -166,12 +167,11 @@ breadth_first([Goal|Goals], T, Skip, Seen, Leads) :-
     append(Level, Deeper, Leads),
     breadth_first(Level, T, Skip, Seen, Deeper).
 
-direct_lead(T, Atom:Wanted, Premise) :-
-    T:rule(_, Atom, Concluded, Premises),
+direct_lead(T, Atom:Wanted, Used:Needed) :-
+    T:rule(Key, Atom, Concluded),
     meet(Wanted, Concluded, Part),
     \+ contains(T, Atom:Part),
-    member(Premise, Premises),
-    \+ contains(T, Premise).
+    T:lacks(Key, Used, Needed).
 
 %!  prerequisites(+Theory, +Goal, -Sets:list(list)) is det.
 %
@@ -208,8 +208,9 @@ ways(T, Atom:Needed, [[Atom:Value]]) :-
     T:candidate(Atom, Value),
     below(Needed, Value).
 ways(T, Atom:Needed, Sets) :-
-    T:rule(_, Atom, Value, Premises),
+    T:rule(Key, Atom, Value),
     below(Needed, Value),
+    findall(Used:Lacked, T:lacks(Key, Used, Lacked), Premises),
     foldl(also_meeting(T), Premises, [[]], Sets).
 
 least_sets(Sets1, Sets2, Least) :-

@@ -7,11 +7,11 @@ declare expertise:              % Nobody asks Elmo anything.
 
 declare agent oscar:
 declare evidence:
-p : f     :- r : t.
-p : t     :- r : f.
+p : f :- r : t.
+p : t :- r : f.
 p : 0~0.5 :- r : 0.5~0.
 p : 0.5~0 :- r : 0~0.5.
-r : t     :- c : t.
+r : t :- c : t.
 declare expertise: p : i.
 
 declare agent tv:

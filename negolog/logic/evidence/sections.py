@@ -65,9 +65,14 @@ def _doubts(spec: Spec, limits: Limits) -> dict[str, Doubt]:
 
 def _check_subjects(doubts: Mapping[str, Doubt], spec: Spec, limits: Limits) -> None:
     """Refuse a mistyped doubt, which would leave the real claim to be taken on trust."""
-    assumed = [terms.atom(statement.literal(limits)) for statement in spec.section("hypotheses")]
+
+    def statements(*names: str) -> list[Statement]:
+        everywhere = (spec.sections, *spec.partners.values())
+        return [s for sections in everywhere for name in names for s in sections.get(name, ())]
+
+    assumed = [terms.atom(statement.literal(limits)) for statement in statements("hypotheses")]
     subjects = {*assumed, *map(predicate, assumed)}
-    rules = "\n".join(s.text for name in SECTIONS["knowledge"] for s in spec.section(name))
+    rules = "\n".join(statement.text for statement in statements(*SECTIONS["knowledge"]))
     other_names = set(re.findall(terms.NAME, rules)) - {_name(atom) for atom in assumed}
     for subject, doubt in doubts.items():
         if subject not in subjects and _name(subject) not in other_names:
