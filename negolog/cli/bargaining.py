@@ -10,7 +10,7 @@ from negolog.cli.play import play_option
 from negolog.dialogue import Dialogue
 from negolog.interop.domains import load_parties
 from negolog.limits import Limits
-from negolog.protocols.bargaining import Strategy, bargain, validate_conflict
+from negolog.protocols.bargaining import Strategy, bargain, by_party, validate_conflict
 
 
 def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]) -> Any:
@@ -72,6 +72,7 @@ def bargain_command(
     if play is not None:
         from negolog.cli.play_bargaining import Person
 
+        by_party({play: None}, [agent.name for agent in agents], "--play")
         strategies[play] = Person(strategies.get(play))
     learnt = {name: [fact for party, fact in heard if party == name] for name, _ in heard}
     return bargain(agents, rounds=rounds, strategies=strategies, heard=learnt, **settings)

@@ -83,6 +83,7 @@ def test_a_qualitative_issue_concedes_on_a_hidden_score():
     """The scores are 1, 0.84, 0.712, 0.61, 0.528 and 0.462."""
     agent = parse_agent(
         "declare issues: grade : {a = 1, b = 0.75, c = 0.5, d = 0.2, e = 0}, limit d."
+        "declare tactics: strategy(srcm1)."
     )
     assert made(agent, 6) == [("a",), ("a",), ("b",), ("b",), ("b",), ("c",)]
 
@@ -321,3 +322,15 @@ def test_an_opening_is_a_plan_that_the_hard_rules_allow():
     seller = """declare aims: price(_). declare plans: price(95). price(70). price(50).
     declare rules: :- deal(price, P), P > 90.  declare tactics: strategy(shcs1)."""
     assert bargain(pair(seller)).moves[0].content == {"price": 70}
+
+
+def test_the_default_finds_a_deal_on_qualitative_issues_in_few_rounds():
+    seller = parse_agent("declare issues: colour : {red = 1, blue = 0}.", "seller")
+    buyer = parse_agent("declare issues: colour : {red = 0, blue = 1}, limit blue.", "buyer")
+    assert bargain([seller, buyer], rounds=5).outcome.deal == {"colour": "blue"}
+
+
+def test_an_agent_judges_an_offer_as_it_does_in_a_bargain():
+    seller = parse_agent(SELLER + EXTRAS.replace(", default 0", ""))
+    assert seller.acceptable({"price": 90})
+    assert not seller.acceptable({"gift": 2})

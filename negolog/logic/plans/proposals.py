@@ -48,7 +48,7 @@ class ProposalSets:
     def optional(self) -> frozenset[str]:
         """The issues on the agenda that some solution leaves out."""
         agenda, found = {name for name, _ in self._facts}, set[str]()
-        for name in agenda:
+        for name in agenda - self._search.unavoidable():
             if name not in found:
                 fewest = self._search.best({f: -1.0 for f in self._facts if f[0] != name})
                 found |= set() if fewest is None else agenda - dict(fewest).keys()

@@ -6,6 +6,8 @@ The cost grows with those, and not with the number of solutions.
 """
 
 from collections.abc import Container, Mapping, Sequence
+from functools import reduce
+from operator import and_, or_
 from time import monotonic
 from typing import Any
 
@@ -43,6 +45,14 @@ class Search:
                 once, twice = once | self.inside[child], twice | (once & self.inside[child])
             for child in nodes[index].children:
                 self.shared[child] |= self.shared[index] | twice
+
+    def unavoidable(self) -> set[str]:
+        """The issues that every choice at the Or nodes leads to."""
+        always: list[int] = []
+        for node, inside in zip(self.nodes, self.inside, strict=True):
+            below = [always[child] for child in node.children]
+            always.append(reduce(and_ if node.kind == "or" else or_, below) if below else inside)
+        return {name for name, bit in self.bits.items() if bit & always[-1]}
 
     def best(
         self, gains: Mapping[Fact, float], marked: Container[Fact] | None = None

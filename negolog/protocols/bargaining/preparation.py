@@ -61,10 +61,10 @@ class Preparation:
 
 
 def prepare(agent: Agent) -> Preparation:
-    """Set an agent's agenda from its plans. A fact that fits none of its issues is an error."""
+    """Set an agent's agenda from its plans."""
     if not agent.spec.section("aims"):
         return Preparation(agent, agent.terms)
-    return _prepared(agent, agent.planning.fitted(agent.terms), agent.planning)
+    return _prepared(agent, agent.terms, agent.planning)
 
 
 def _prepared(agent: Agent, terms: Terms, planning: Planning | None) -> Preparation:

@@ -133,21 +133,26 @@ def strategy_named(name: str) -> Strategy:
 
 
 def own_strategy(agent: Agent) -> Strategy:
-    """The strategy that an agent's `tactics` describe.
-
-    The default is `adaptive` for a scenario's agent and for one with hard rules but no plans,
-    since it searches among the legal offers. For all others it is SRCM1.
-    """
+    """The strategy that an agent's `tactics` describe, or else the default."""
     tactics = agent.terms.tactics
     if tactics.opening is None and not tactics.paces:
-        searches = agent.profile is not None or agent.terms.rules is not None
-        default = "adaptive" if searches and not agent.spec.section("aims") else "SRCM1"
-        return strategy_named(tactics.strategy or default)
+        return strategy_named(tactics.strategy or _default(agent))
     base = _CONCESSIONS[tactics.strategy or "SRCM1"]
     named = {issue: _tactic(pace) for issue, pace in tactics.paces.items() if issue is not None}
     otherwise = _tactic(tactics.paces[None]) if None in tactics.paces else base.tactic
     opening = _OPENINGS[tactics.opening] if tactics.opening else base.opening
     return replace(base, opening=opening, tactic=ByIssue(named, otherwise))
+
+
+def _default(agent: Agent) -> str:
+    """SRCM1, except where an agent without plans would need a search to find a deal.
+
+    A hidden score nears an issue's last option for some 90 rounds before it gets there.
+    """
+    terms = agent.terms
+    qualitative = any(issue.kind == "qualitative" for issue in terms.issues.values())
+    searches = qualitative or agent.profile is not None or terms.rules is not None
+    return "adaptive" if searches and not agent.spec.section("aims") else "SRCM1"
 
 
 def _tactic(pace: Pace) -> Tactic:
