@@ -116,6 +116,9 @@ def _rule_error(messages: list[str], rules: Sequence[Source], path: str) -> Spec
 class _Child:
     """The process that grounds, started on first use."""
 
+    _process: "subprocess.Popen[bytes] | None"
+    _lock: "threading.RLock"
+
     def __init__(self) -> None:
         self._forget()
         atexit.register(self._stop)
@@ -160,7 +163,7 @@ class _Child:
             process.communicate()
 
     def _forget(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process = None
         self._lock = threading.RLock()
 
 

@@ -112,9 +112,7 @@ class Solver:
                 backend.add_minimize(-rank, level)
         try:
             with self._configured(models="0" if costs else "1"):
-                found = self._solve(
-                    assumptions, list(watch), reading="on_last" if costs else "on_model"
-                )
+                found = self._solve(assumptions, list(watch), last_only=True)
         finally:
             self._control.remove_minimize()
         return found[-1] if found else None
@@ -228,32 +226,46 @@ class Solver:
         return [suspect for suspect in dict.fromkeys(suspects) if suspect in core]
 
     def _solve(
-        self, assumptions: Iterable[int], watch: list[int], reading: str = "on_model"
+        self, assumptions: Iterable[int], watch: list[int], last_only: bool = False
     ) -> list[set[int]]:
         given = list(assumptions)
         if FALSE in given:
             self.core = [FALSE]
             return []
         self.solves += 1
-        found: list[set[int]] = []
-        callbacks: dict[str, Any] = {
-            reading: lambda model: found.append(set(filter(model.is_true, watch))),
-            "on_core": lambda core: setattr(self, "core", list(core)),
-        }
         # Most solves are over at once, and the thread that a timeout needs would cost six of them.
         self._settings.solve_limit = _QUICK_CONFLICTS
         try:
-            result = self._control.solve(given, **callbacks)
+            found = self._search(given, watch, last_only, patient=False)
         finally:
             self._settings.solve_limit = "umax"
-        if result.exhausted or len(found) == int(self._settings.models) > 0:
-            return found
-        found.clear()
-        with self._control.solve(given, async_=True, **callbacks) as handle:
-            self._wait(handle)
-            if handle.get().unknown:
-                raise LimitError("the solver was interrupted before it had an answer.")
+        if found is None and (found := self._search(given, watch, last_only, patient=True)) is None:
+            raise LimitError("the solver was interrupted before it had an answer.")
         return found
+
+    def _search(
+        self, given: list[int], watch: list[int], last_only: bool, patient: bool
+    ) -> list[set[int]] | None:
+        """The models that the settings ask for, or None if the search stopped short of them."""
+        found: list[set[int]] = []
+
+        def read(model: clingo.Model) -> None:
+            found.append(set(filter(model.is_true, watch)))
+
+        on_model = None if last_only else read
+        handle: Any = self._control.solve(given, on_model, yield_=not patient, async_=patient)
+        with handle:
+            if patient:
+                self._wait(handle)
+            else:
+                for _ in handle:
+                    pass
+            result = handle.get()
+            if result.unsatisfiable:
+                self.core = list(handle.core())
+            elif last_only and (last := handle.last()) is not None:
+                read(last)
+        return found if result.exhausted or len(found) == int(self._settings.models) > 0 else None
 
     def _wait(self, handle: clingo.SolveHandle) -> None:
         """Wait in short steps, so that Ctrl-C is seen."""
