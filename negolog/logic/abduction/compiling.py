@@ -42,6 +42,7 @@ def compile_frame(declared: Declarations) -> str:
             *(f"__bs({member})." for member in bs),
             *(f"__lie({member})." for member in lies),
             *(f"{form} :- __given({form})." for form in _forms(given)),
+            *(f"#defined {name}/{arity}." for name, arity in sorted(set(map(_signed, checked)))),
             *(f"__holds({form}) :- {form}, __checked({form})." for form in _forms(checked)),
         ]
     )

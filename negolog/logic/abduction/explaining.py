@@ -43,7 +43,7 @@ class ProposalExplanation(Explanation):
 
     @property
     def disinformation(self) -> tuple[Literal, ...]:
-        """The lies and bs that acceptance needs."""
+        """The lies and bs that acceptance needs, now or once what is missing is supplied."""
         return tuple(point.literal for point in self.points if point.status in ("lie", "bs"))
 
 
@@ -128,7 +128,10 @@ def _obstacles(
             offer.goals, offer.assumptions - set(dropped), offer.conditions | set(added)
         )
         if mind.classify(mended).kind == "acceptable":
-            _, grounds = _grounds(mind.hearing(mended), Proposal(offer.goals, mended.assumptions))
+            needs, grounds = _grounds(
+                mind.hearing(mended), Proposal(offer.goals, mended.assumptions)
+            )
+            points += [point for point in needs if point.status in ("lie", "bs")]
             reasons += grounds
     unfamiliar = knowledge.unfamiliar(dropped)
     for member in dropped:

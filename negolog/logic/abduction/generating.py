@@ -71,7 +71,8 @@ def _listed(mind: Mind, offer: Proposal | None, pattern: Pattern) -> Iterator[Pr
     goals = [goal for goal in pattern.goals or knowledge.goals.rank if mind.can_reach({goal})]
     if (binding := _binding(mind, offer)) and len(binding.goals) == 1:
         goals = [goal for goal in goals if not knowledge.goals.is_worse({goal}, binding.goals)]
-    wish = [mind.solver.any_of(mind.holding(goals))]
+    unseen = mind.solver.switch()
+    wish = [unseen, mind.solver.any_of(mind.holding(goals))]
     wish += mind.holding(member for part in pattern for member in part or ())
     if pattern.assumptions is not None:
         wish += mind.granted(mind.heard | pattern.assumptions)
@@ -87,7 +88,7 @@ def _listed(mind: Mind, offer: Proposal | None, pattern: Pattern) -> Iterator[Pr
                 seen.add(proposal)
                 yield proposal
                 last_found = time.monotonic()
-        mind.solver.add_rule([], [on if on in true else -on for on in watched])
+        mind.solver.add_rule([], [unseen, *(on if on in true else -on for on in watched)])
         if time.monotonic() - last_found > limits.solving_seconds:
             way_out = limits.way_out("solving_seconds")
             raise LimitError(f"no further proposal was found in time. {way_out}")

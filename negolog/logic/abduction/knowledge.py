@@ -88,17 +88,22 @@ class Knowledge:
 
         return Tracer(self)
 
-    def belief_sets(self) -> Iterator[BeliefSet]:
-        """Every support, lazily, starting with those that rest on the least."""
-        search = Search(self)
-        search.solver.steer(search.abducible_ranking)
-        return self._supports(search, [])
+    def belief_sets(
+        self, heard: Iterable[str] = (), said: Iterable[str] = ()
+    ) -> Iterator[BeliefSet]:
+        """Every current support, lazily, starting with those that rest on the least."""
+        mind = self.mind(heard, said).apart()
+        mind.solver.steer(mind.search.abducible_ranking)
+        return self._supports(mind.search, mind.current)
 
-    def most_preferred(self) -> Iterator[BeliefSet]:
+    def most_preferred(
+        self, heard: Iterable[str] = (), said: Iterable[str] = ()
+    ) -> Iterator[BeliefSet]:
         """Take the canonical support, forbid it and all that it beats, and repeat."""
-        search = Search(self)
-        while (chosen := search.solver.least(search.abducible_ranking)) is not None:
-            yield from self._supports_in_order(search, chosen)
+        mind = self.mind(heard, said).apart()
+        search = mind.search
+        while (chosen := mind.solver.least(search.abducible_ranking, mind.current)) is not None:
+            yield from self._supports_in_order(search, mind.current + chosen)
             taken = set(chosen)
             self._forbid_beaten(search, [q for q, on in self.abducibles.items() if on in taken])
 

@@ -64,6 +64,8 @@ class Mind:
     search: Search
     heard: frozenset[Literal] = frozenset()
     said: frozenset[Literal] = frozenset()
+    barred: frozenset[Literal] = frozenset()
+    """Hypotheses that it may not assume, because it doubts them and nobody bore them out."""
 
     @property
     def knowledge(self) -> Knowledge:
@@ -115,8 +117,8 @@ class Mind:
 
     @cached_property
     def listening(self) -> Wish:
-        """The belief set contradicts nothing heard."""
-        return self.lacking(complements(self.heard))
+        """The belief set contradicts nothing heard, and holds nothing barred."""
+        return self.lacking(complements(self.heard) | self.barred)
 
     @cached_property
     def current(self) -> Wish:
@@ -202,7 +204,7 @@ class Mind:
         return next((label for label, wish in levels.items() if self.can(support, wish)), None)
 
     def denials(self, offer: Proposal) -> frozenset[Literal]:
-        """The denials of an offer's assumptions that a conscious response states if it holds them."""
+        """The denials of an offer's assumptions. A conscious response states those it holds."""
         return frozenset(filter(self.knowledge.declared.is_public, complements(offer.assumptions)))
 
     def is_response(self, reply: Proposal, offer: Proposal) -> bool:

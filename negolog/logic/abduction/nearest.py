@@ -37,7 +37,7 @@ class Editor:
         }
         # A hypothesis that a witness holds must have been heard.
         unheard = [(program[h], -on) for h, on in self.addable.items() if h in knowledge.hypotheses]
-        # Core-guided search proves a small optimum at once; branch and bound would count down to it.
+        # Core-guided search proves a small optimum at once; branch and bound counts down to it.
         self.solver = Solver(
             program.freeing(hearable.values()).forbidding(unheard),
             knowledge.limits,
@@ -45,7 +45,7 @@ class Editor:
         )
 
     def nearest(self, options: Sequence[Set[Literal]], wish: Wish) -> Proposal | None:
-        """The least edit of the offer, on one of these goal sets, with a witness that meets `wish`."""
+        """The least edit of the offer, on one of these goal sets, whose witness meets `wish`."""
         solver = self.solver
         chosen = [solver.switch() for _ in options]
         for on, goals in zip(chosen, options, strict=True):

@@ -1,4 +1,4 @@
-"""The `phrases` section: an author's own words for literals, such as `quality(P): "{P} is good".`"""
+"""The `phrases` section: an author's words for literals, such as `quality(P): "{P} is good".`"""
 
 import re
 from collections.abc import Iterable

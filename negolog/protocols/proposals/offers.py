@@ -7,6 +7,7 @@ another: it keeps those that meet the wish, or all of them if none does.
 from collections.abc import Callable
 from functools import cached_property
 
+from negolog.engines.program import FALSE
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.mind import Wish
 from negolog.protocols.proposals.strategy import Seat
@@ -58,25 +59,39 @@ class Offers:
         if not unasked:
             return None
 
-        def widest(pool: Wish) -> Wish:
-            pool = self._narrow(pool, self._no_refused)
-            return pool + (mind.solver.most(unasked, mind.current + pool) or [])
+        return self._offer(goals, [*self.clean, mind.solver.any_of(unasked)], self._widest(unasked))
 
-        return self._offer(goals, [*self.clean, mind.solver.any_of(unasked)], widest)
+    def promise(self, goals: Goals) -> Proposal | None:
+        """A clean offer that commits the agent on points that it has so far kept open."""
+        mind = self.mind
+        asked = self.seat.asked | self.wanted
+        topics = sorted(self._topics.keys() - mind.said, key=lambda m: (m not in asked, m))
+        if not (unsaid := mind.holding(topics)):
+            return None
+        return self._offer(
+            goals, [*self.clean, mind.solver.any_of(unsaid)], self._widest(unsaid), True
+        )
 
-    def unsent(self, goals, counts):
-        return None
+    def _widest(self, wanted: Wish) -> Callable[[Wish], Wish]:
+        def narrowed(pool: Wish) -> Wish:
+            return self._most(self._narrow(pool, self._no_refused), wanted)
 
-    def _offer(self, goals: Goals, wish: Wish, narrowed: Callable[[Wish], Wish]) -> Proposal | None:
+        return narrowed
+
+    def _offer(
+        self, goals: Goals, wish: Wish, narrowed: Callable[[Wish], Wish], frank: bool = False
+    ) -> Proposal | None:
         """Offer the canonical support of a narrowed pool, among those that pass the truth test."""
         mind, solver = self.mind, self.mind.solver
         if not (mind.may_discuss(goals) and self.seat.allows(goals)):
             return None
+        withheld = frozenset() if frank else self._open_points
+        # A denial is owed if the support holds it, so the only way not to commit is not to hold it.
+        wish = wish + mind.lacking(withheld & complements(self.wanted))
         truthful = solver.switch()
         pool = [
             truthful,
             *mind.holding(goals),
-            *mind.lacking(self.seat.barred),
             *self.scruples,
             *wish,
         ]
@@ -85,7 +100,8 @@ class Offers:
                 proposal = self._proposal(goals, narrowed(pool))
                 granted = mind.heard | proposal.assumptions
                 if mind.passes_truth_test(goals, proposal.conditions, granted):
-                    return proposal
+                    stated = proposal.conditions - withheld
+                    return Proposal(goals, proposal.assumptions, stated)
                 # Every support that shares the cause of this failure would fail as well.
                 own = {*mind.holding(proposal.conditions), *mind.granted(granted)}
                 solver.add_rule([], [truthful, *own.intersection(solver.core)])
@@ -102,11 +118,15 @@ class Offers:
         if not self.eager:
             pool = self._narrow(self._narrow(pool, self._no_new_lie), self.clean)
         if wanted and (self.eager or mind.can(pool, self.clean)):
-            pool = pool + (mind.solver.most(wanted, mind.current + pool) or [])
+            pool = self._most(pool, wanted)
         return self._narrow(pool, mind.granted(mind.heard))
 
     def _narrow(self, pool: Wish, wish: Wish) -> Wish:
         return pool + wish if wish and self.mind.can(pool, wish) else pool
+
+    def _most(self, pool: Wish, wanted: Wish) -> Wish:
+        """Narrow by each wanted literal in turn, in at most two solves."""
+        return pool + (self.mind.solver.most(wanted, self.mind.current + pool) or [])
 
     def _proposal(self, goals: Goals, pool: Wish) -> Proposal:
         """Assume the support's hypotheses, and state what it holds of what was asked."""
@@ -123,6 +143,19 @@ class Offers:
         asked = set(filter(knowledge.declared.is_public, self.seat.asked | self.wanted))
         either_way = (asked | complements(asked)) - knowledge.hypotheses.keys()
         return {m: knowledge.program[m] for m in either_way if knowledge.declared.is_public(m)}
+
+    @cached_property
+    def _open_points(self) -> frozenset[Literal]:
+        """Topics that some clean supports hold and others do not.
+
+        What is said stands in every later support, and may be what rules out the only deal. So
+        the agent grants these by accepting, and states them only when all else has failed.
+        """
+        mind = self.mind
+        is_made_up = mind.knowledge.declared.is_disinformation
+        topics = {m: on for m, on in self._topics.items() if not is_made_up(m) and on != FALSE}
+        firm = mind.solver.consequences(mind.current + self.clean, topics.values())
+        return frozenset(m for m, on in topics.items() if firm is not None and on not in firm)
 
     @cached_property
     def _no_refused(self) -> Wish:

@@ -26,7 +26,7 @@ class Negotiator:
         heard: Iterable[Literal] = (),
         witnesses: Sequence[Agent] = (),
     ) -> None:
-        self.name, self.partner, self.strategy = agent.name, partner, _strategy(strategy)
+        self.name, self.partner, self.strategy = agent.name, partner, chosen_strategy(strategy)
         self.seat = Seat(agent, agent.knowledge.mind(heard).apart())
         self._doubter = None
         if "doubt" in agent.spec.sections:
@@ -55,10 +55,11 @@ class Negotiator:
     def receive(self, offer: Proposal) -> None:
         """Take in the other side's proposal. Of its conditions, only what is admitted is heard."""
         seat = self.seat
-        admitted = filter(None, map(self._admit, sorted(offer.conditions)))
+        admitted = list(filter(None, map(self._admit, sorted(offer.conditions))))
         if seat.received:
             seat.asked |= seat.received[-1].assumptions
         seat.received.append(Proposal(offer.goals, offer.assumptions, admitted))
+        seat.times_received[seat.received[-1]] += 1
         seat.mind = seat.mind.hearing(seat.received[-1])
         self._standing = offer
 
@@ -67,7 +68,6 @@ class Negotiator:
         seat = self.seat
         seat.sent.append(proposal)
         seat.raised |= proposal.assumptions
-        seat.exchanges.update((offer, proposal) for offer in seat.received[-1:])
         seat.mind = replace(seat.mind, said=seat.said | proposal.conditions)
 
     def conclude(self, accepting: bool) -> None:
@@ -98,11 +98,11 @@ class Negotiator:
         False if that changed what the agent has heard or may assume, so that it must think again.
         """
         seat = self.seat
-        before = (seat.heard, len(seat.barred))
-        for claim in sorted(proposal.assumptions - seat.heard - seat.barred):
-            if (admitted := self._admit(claim)) != claim:
-                seat.mind = replace(seat.mind, heard=seat.heard | set(filter(None, [admitted])))
-        return before == (seat.heard, len(seat.barred))
+        before = seat.mind
+        for claim in sorted(proposal.assumptions - seat.heard - seat.mind.barred):
+            if (admitted := self._admit(claim)) and admitted != claim:
+                seat.mind = replace(seat.mind, heard=seat.heard | {admitted})
+        return seat.mind is before
 
     def _admit(self, claim: Literal) -> Literal | None:
         if self._doubter is None or not self._doubter.doubts(claim):
@@ -110,8 +110,9 @@ class Negotiator:
         if claim not in self._weighed:
             self._weighed[claim], inquiry = self._doubter.weigh(claim)
             self._inquiries.append(inquiry)
-            if self._weighed[claim] != claim:
-                self.seat.barred.add(claim)
+            mind = self.seat.mind
+            if self._weighed[claim] != claim and claim in mind.knowledge.hypotheses:
+                self.seat.mind = replace(mind, barred=mind.barred | {claim})
         return self._weighed[claim]
 
     def _lawful(self, reply: object, note: dict[str, Json]) -> dict[str, Json]:
@@ -136,7 +137,8 @@ class Negotiator:
         raise StrategyError(f"{self.name}'s strategy {problem}.")
 
 
-def _strategy(choice: Choice) -> Strategy:
+def chosen_strategy(choice: Choice) -> Strategy:
+    """The strategy that a user named or gave; the default for None."""
     if choice is None or isinstance(choice, str):
         name = choice or DEFAULT_STRATEGY
         if name not in STRATEGIES:

@@ -1,6 +1,7 @@
 """What a strategy is, and what it may look at."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, field
 from random import Random
@@ -28,14 +29,11 @@ class Seat:
     sent: list[Proposal] = field(default_factory=list)
     received: list[Proposal] = field(default_factory=list)
     """The other side's proposals, with only those conditions that the agent admitted."""
-    exchanges: set[tuple[Proposal, Proposal]] = field(default_factory=set)
-    """Each received proposal with the reply that it got."""
+    times_received: Counter[Proposal] = field(default_factory=Counter)
     asked: set[Literal] = field(default_factory=set)
     """What the other side assumed before its latest proposal."""
     raised: set[Literal] = field(default_factory=set)
     """What this side has assumed."""
-    barred: set[Literal] = field(default_factory=set)
-    """Doubted hypotheses that the witnesses did not bear out. No deal may rest on them."""
     allows: Callable[[Set[Literal]], bool] = lambda goals: True
     """Whether the agent's commitments to others leave it free to deal on these goals."""
 
@@ -62,7 +60,7 @@ class Seat:
         return self.agent.explain(offer, heard=self.heard, said=self.said)
 
     def honesty(self, proposal: Proposal) -> str | None:
-        """ "honest", "unreliable" or "deceptive"; None for a proposal that the agent cannot make."""
+        """One of "honest", "unreliable" and "deceptive"; None if the agent cannot propose it."""
         return self.mind.honesty(proposal)
 
     def proposals(self) -> Iterator[Proposal]:
@@ -74,8 +72,8 @@ class Seat:
         return filter(self.is_free_to, responses(self.mind, offer))
 
     def is_free_to(self, proposal: Proposal) -> bool:
-        """Whether neither doubt nor a commitment to others stands against a proposal of its own."""
-        return self.allows(proposal.goals) and self.barred.isdisjoint(proposal.assumptions)
+        """Whether no commitment to others stands against a proposal of its own."""
+        return self.allows(proposal.goals)
 
 
 class Strategy(ABC):
