@@ -35,7 +35,7 @@ def process(command: Sequence[str], timeout: int = 60) -> Cost | None:
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
     used = usage.ru_utime + usage.ru_stime
-    if child.returncode != 0 and used > 0.95 * timeout:
+    if child.returncode != 0 and used > 0.8 * timeout:
         return None
     if child.returncode not in (0, 10, 20, 30):  # clingo's statuses for its answers
         raise RuntimeError(f"{command[:4]} ended with status {child.returncode}")

@@ -87,7 +87,8 @@ class Agent:
         """The issues that it bargains over, its utilities and its hard rules."""
         from negolog.logic.utility import read_terms
 
-        return read_terms(self.spec, self.limits, self.profile)
+        terms = read_terms(self.spec, self.limits, self.profile)
+        return self.planning.fitted(terms) if self.spec.section("aims") else terms
 
     @cached_property
     def membership(self) -> Membership:
@@ -98,13 +99,12 @@ class Agent:
 
     def validated(self) -> Agent:
         """Build every part that the spec declares, so that a fault shows now."""
-        for partner in self.spec.partners:
-            self.towards(partner)
+        partners = self.spec.partners
         for part, names in SECTIONS.items():
-            # Sections that a partner's own complete are judged together with those, above.
-            shared = any(name in own for own in self.spec.partners.values() for name in names)
-            if self.spec.declares(part) and not shared:
-                getattr(self, part)
+            # A part that some partners' sections complete is judged as each of them meets it.
+            own = [p for p, sections in partners.items() if not sections.keys().isdisjoint(names)]
+            for agent in map(self.towards, own) if own else [self] * self.spec.declares(part):
+                getattr(agent, part)
         return self
 
     # Copies.
@@ -126,7 +126,7 @@ class Agent:
         if partner not in self.spec.partners:
             return self
         if partner not in self._towards:
-            self._towards[partner] = replace(self, spec=self.spec.towards(partner)).validated()
+            self._towards[partner] = replace(self, spec=self.spec.towards(partner))
         return self._towards[partner]
 
     # Judging a proposal, or an offer that maps issues to values.

@@ -66,4 +66,6 @@ def _limit_reached(dialogue: Dialogue) -> str:
     for notes in dialogue.notes.values():
         if notes and isinstance(last := notes[-1].content, dict) and "limit" in last:
             return str(last["limit"])
-    return "The dialogue was cut short. Raise --max-moves or --max-seconds."
+    detail = dialogue.outcome.detail
+    way_out = " Raise --max-moves or --max-seconds." * ("max_" in detail)
+    return f"The dialogue was cut short: {detail}.{way_out}"

@@ -23,7 +23,7 @@ def _limits(context: click.Context, option: click.Parameter, given: tuple[str, .
         if name not in names:
             hint = suggestion(name, names) or f" The limits are {', '.join(names)}."
             raise click.BadParameter(f"unknown limit `{name}`.{hint}")
-        values[name] = click.FLOAT.convert(value, option, context)
+        values[name] = click.FLOAT(value, option, context)
     return Limits(**values)
 
 

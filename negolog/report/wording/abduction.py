@@ -25,9 +25,9 @@ _STATUSES = {
     "underivable": "No rule can apply to conclude",
 }
 _ROLES = {
+    "clash": "It is ruled out by:",
     "support": "It rests on:",
     "declares": "The disinformation is declared at:",
-    "clash": "It is ruled out by:",
     "concludes": "The rules that could are:",
 }
 
@@ -41,7 +41,7 @@ def phrased(member: Literal, phrases: Mapping[Literal, str]) -> str:
 
 def literals(members: Iterable[Literal], phrases: Mapping[Literal, str] | None = None) -> str:
     """Literals as a phrase that stops before it floods the screen."""
-    spelt = [phrased(member, phrases or {}) for member in sorted(members)]
+    spelt = [phrased(member, phrases or {}) for member in sorted(members, key=_denials_last)]
     if len(spelt) > MOST_LISTED:
         spelt[MOST_LISTED - 1 :] = [f"{len(spelt) - MOST_LISTED + 1:,} more"]
     return listing(spelt)
@@ -84,15 +84,21 @@ def _explanation(why: ProposalExplanation) -> str:
     for role, label in _ROLES.items():
         if reasons := [reason for reason in why.reasons if reason.role == role]:
             if why.verdict.kind == "negotiable":
-                label = {"support": "It would then rest on:", "clash": "That follows from:"}.get(
-                    role, label
-                )
+                label = {
+                    "support": "Acceptance would rest on:",
+                    "clash": "What is false or out of reach follows from:",
+                }.get(role, label)
             lines += [label, *quoted(reasons)]
     if why.counter is None:
         lines.append("It could honestly accept no proposal on these conditions.")
     elif why.counter != why.proposal:
         lines.append(f"It would honestly accept: {proposal(why.counter, why.phrases)}.")
     return "\n".join(lines)
+
+
+def _denials_last(member: Literal) -> tuple[bool, Literal]:
+    """So that "it is false that" never seems to cover what follows it."""
+    return member[0] == "-", member
 
 
 def _advice(point: Point) -> str:

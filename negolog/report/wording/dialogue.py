@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from negolog.dialogue import Dialogue, Move, Outcome
+from negolog.errors import NegologError
 from negolog.report.wording import describe, listing, words
 
 
@@ -16,10 +17,26 @@ def say(move: Move, dialogue: Dialogue) -> str:
 def _dialogue(dialogue: Dialogue) -> str:
     width = len(str(len(dialogue.moves)))
     lines = []
+    asides = _asides(dialogue)
     for number, move in enumerate(dialogue.moves, 1):
+        lines += [f"{'':{width}}  (in private: {aside})" for aside in asides.get(number - 1, ())]
         to = f" to {listing(move.recipients)}" if len(dialogue.parties) > 2 else ""
         lines.append(f"{number:>{width}}. {move.sender}{to}: {say(move, dialogue)}")
     return "\n".join([*lines, words(dialogue.outcome)])
+
+
+def _asides(dialogue: Dialogue) -> dict[int, list[str]]:
+    """What a viewer asked its witnesses, by the move that followed."""
+    asides: dict[int, list[str]] = {}
+    for note in dialogue.notes.get(dialogue.viewer or "", ()):
+        if isinstance(note.content, dict) and isinstance(note.content.get("inquiries"), list):
+            from negolog.report.wording.inquiry import doubt_words
+
+            try:
+                asides.setdefault(note.move, []).extend(map(doubt_words, note.content["inquiries"]))
+            except (LookupError, TypeError, ValueError):
+                raise NegologError(f"the note on move {note.move + 1} is malformed.") from None
+    return asides
 
 
 @describe.register

@@ -1,0 +1,41 @@
+"""Installed elsewhere, from a wheel or a git URL, negolog negotiates without SWI-Prolog."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+UV = shutil.which("uv", path=f"{ROOT / '.tools/bin'}{os.pathsep}{os.environ['PATH']}")
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+
+
+@pytest.mark.skipif(not UV or not (ROOT / ".git").exists(), reason="needs uv and a git checkout")
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_negotiates_without_prolog(source, tmp_path, examples):
+    requirement = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        run("git", "clone", "-q", ROOT, tmp_path / "clone", check=True)
+        run(
+            UV, "build", "--out-dir", tmp_path, tmp_path / "clone", check=True
+        )  # By way of an sdist.
+        shutil.rmtree(tmp_path / "clone")
+        [requirement] = tmp_path.glob("*.whl")
+    run(UV, "venv", "--python", sys.executable, tmp_path / "env", check=True)
+    run(UV, "pip", "install", "--python", tmp_path / "env", requirement, check=True)
+
+    bare = {"cwd": tmp_path, "env": {"PATH": str(tmp_path / "env/bin")}}
+    done = run(
+        "negolog", "negotiate", examples / "camera/seller.lp", examples / "camera/buyer.lp", **bare
+    )
+    assert done.stdout.endswith("Agreed on low_pr.\n"), done.stderr
+    assert run("negolog", "--help", **bare).returncode == 0
+    shell = run("negolog", "shell", "-g", "true", **bare)
+    assert shell.returncode == 2
+    assert "swi-prolog-nox" in shell.stderr
