@@ -178,6 +178,7 @@ prefixed(Prefix, Sentence, Goal) :-
     ->  atom_concat(Prefix, Sentence, Goal)
     ;   compound(Sentence),
         compound_name_arguments(Sentence, Name, Arguments),
+        atom(Name),                     % A dict has a name that is no atom.
         atom_concat(Prefix, Name, Prefixed),
         Goal =.. [Prefixed|Arguments]
     ).

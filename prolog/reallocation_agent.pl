@@ -52,7 +52,8 @@ inference(kept_by(Y, R), [this_agent(X), needs(X, R), has(Y, R), Y \== X, needs(
 % A need that it has dropped goes to everyone, since refusals pass needs on.
 rule(withdraw,
      none,
-     [this_agent(X), asm(not_committed(X)), announced(R), not_needs(X, R)],
+     [this_agent(X), asm(not_committed(X)), current_plan(P), P \== 0,
+      announced(R), not_needs(X, R)],
      tell_all(X, withdraw(R)),
      [-announced(R)]).
 

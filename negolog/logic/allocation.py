@@ -1,11 +1,18 @@
 """The best allocation that an organiser who knew every spec could make."""
 
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from negolog.engines.grounding import encoding, ground
+from negolog.engines.program import Program
+from negolog.errors import LimitError
 from negolog.limits import Limits
 from negolog.logic.resources import Resource, Resources
+
+TIME_SHARE = 0.1
+"""The part of `solving_seconds` that it gets. It is only a yardstick, and a proof can take ages."""
 
 
 @dataclass(frozen=True)
@@ -14,6 +21,8 @@ class Allocation:
 
     holdings: Mapping[str, frozenset[Resource]]
     plans: Mapping[str, int]
+    proved: bool
+    """False if time ran out, so that a better one may exist."""
 
 
 def best_allocation(system: Mapping[str, Resources], limits: Limits) -> Allocation:
@@ -21,8 +30,6 @@ def best_allocation(system: Mapping[str, Resources], limits: Limits) -> Allocati
 
     A resource that no chosen plan uses stays where it is.
     """
-    from negolog.engines.solver import Solver
-
     facts, choices = [], {}
     for agent, (name, own) in enumerate(system.items()):
         facts += [f"holds({agent},{resource})." for resource in own.has]
@@ -32,11 +39,7 @@ def best_allocation(system: Mapping[str, Resources], limits: Limits) -> Allocati
             choices[name, number] = f"follows({agent},{number})"
     text = "\n".join([encoding("allocation.lp"), *facts])
     program = ground([], text, path="allocation.lp", limits=limits)
-
-    # The costs are the encoding's own, so one empty level is enough to ask for their optimum.
-    solver = Solver(program, limits, ["--opt-strategy=usc"])
-    model = solver.optimum([[]], watch=program.atoms.values())
-    assert model is not None, "satisfying nobody is always possible"
+    model, proved = _optimum(program, limits)
     plans = {name: number for (name, number), atom in choices.items() if program[atom] in model}
 
     holders = {resource: name for name, own in system.items() for resource in own.has}
@@ -45,4 +48,28 @@ def best_allocation(system: Mapping[str, Resources], limits: Limits) -> Allocati
     holdings: dict[str, set[Resource]] = {name: set() for name in system}
     for resource, name in holders.items():
         holdings[name].add(resource)
-    return Allocation({name: frozenset(held) for name, held in holdings.items()}, plans)
+    return Allocation({name: frozenset(held) for name, held in holdings.items()}, plans, proved)
+
+
+def _optimum(program: Program, limits: Limits) -> tuple[set[int], bool]:
+    """The best model found, and whether it is proved best.
+
+    Cores prove optima among many loosely tied agents, but give nothing until they have. Branch and
+    bound gives ever better models, so it comes second.
+    """
+    from negolog.engines.solver import Solver
+
+    seconds = limits.solving_seconds * TIME_SHARE / 2
+    best: set[int] = set()  # Satisfying nobody is always possible.
+    for strategy in ("usc", "bb"):
+        options = [f"--opt-strategy={strategy}"]
+        solver = Solver(program, replace(limits, solving_seconds=seconds), options)
+        deadline = time.monotonic() + seconds
+        with suppress(LimitError):
+            for model in solver.models((), program.atoms.values()):
+                best = model
+                if time.monotonic() > deadline:
+                    break
+            else:
+                return best, True
+    return best, False

@@ -61,6 +61,10 @@ def test_contraries_match_whole_terms(load):
     assert framework.skeptical("v( 'acme' )", "grounded")
 
 
+def test_a_prime_opens_no_quotation(load):
+    assert load("assumption(a'). contrary(a',b'').").contraries == {"a'": ("b''",)}
+
+
 def test_quoted_text_stays_one_sentence(load):
     framework = load("myAsm('It''s 5% dry. Ok'). myAsm(café). myRule(\"a, b\", ['café', -p]).")
     assert framework.assumptions == ("'It''s 5% dry. Ok'", "café")
@@ -98,6 +102,8 @@ def test_quoted_text_stays_one_sentence(load):
         ("myAsm(a).\nmyAsm(b) :- true.", 2, "only read as data"),
         ("myAsm(a).\ntoBeProved([a])\nmyAsm(b).", 3, "out of place"),
         ("myAsm(a).\nmyAsm(b)", 2, "no final dot"),
+        ("myAsm(a).\nmyAsm('b).", 2, "never closed"),
+        ("assumption(a).\n%* assumption(b).", 2, "never closed"),
         ("myAsm(a).\n/* myAsm(b).", 2, "never closed"),
         ("myAsm(a).\nmyAsm(" + "f(" * 100_000 + ").", 2, "nest more than 50 deep"),
     ],

@@ -110,6 +110,7 @@ def policy_with(tmp_path):
         ("rule(a, none, [], none, [+asm(has(x, r))]).", "not flat"),
         ("inference(asm(has(X, R)), [has(X, R)]).", "not flat"),
         ("inference(has(X, R), [asm(has(X, R))]).", "depends on itself"),
+        ("fact(_{a: 1}).", "unknown sentence"),
         ("fact(3).", "unknown sentence"),
         ("rule(a, tell(_, _, request(_, _)), [], none, []).", "`none` cannot follow"),
     ],

@@ -1,11 +1,12 @@
 """Alternative plans, and the best possible allocation."""
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 
 import pytest
 
-from negolog import LimitError, reallocate
+from negolog import LimitError, Limits, parse_agents, reallocate
 from negolog.limits import DEFAULT_LIMITS
 from negolog.logic.allocation import best_allocation
 from negolog.protocols.reallocation import Failure, running
@@ -83,9 +84,29 @@ def test_the_best_allocation_equals_that_of_trying_every_one():
             for owners in product(parts, repeat=len(held))
         )
         best = best_allocation(parts, DEFAULT_LIMITS)
+        assert best.proved
         assert sorted(r for own in best.holdings.values() for r in own) == sorted(held), seed
         assert score(parts, best.holdings) == max(score(parts, one) for one in every), seed
         assert score(parts, best.holdings) == (len(best.plans), -sum(best.plans.values())), seed
+
+
+def test_the_best_allocation_among_many_rivals():
+    parts = {agent.name: agent.resources for agent in everyone_needs_r(400, holder=0)}
+    best = best_allocation(parts, DEFAULT_LIMITS)
+    assert best.proved and len(best.plans) == 1
+
+
+def test_an_unproved_allocation_is_not_called_the_best():
+    # Forty agents want any one of 39 resources: a pigeonhole problem, which no solver proves soon.
+    names = [f"r{n}." for n in range(39)]
+    wants = f"declare needs: {names[0]} declare fallbacks: {' '.join(names[1:])}\n"
+    text = "".join(f"declare agent a{n}: {wants}" for n in range(40))
+    holder = f"declare has: {' '.join(names)}"
+    agents = parse_agents(text + holder, limits=Limits(solving_seconds=2))
+    best = best_allocation({agent.name: agent.resources for agent in agents}, agents[0].limits)
+    assert not best.proved
+    text = str(replace(reallocate(everyone_needs_r(2), best=False).outcome, best=best))
+    assert "found in time" in text and "A better one may exist" in text
 
 
 def test_a_limit_on_the_best_allocation_loses_nothing_and_claims_nothing(monkeypatch):

@@ -100,17 +100,18 @@ def _check_other(name: str, arity: int, path: str, line: int) -> None:
 def _without_comments(text: str, path: str) -> str:
     """The text with its lines as they were. `%*` opens a block in ASP, but not in Prolog."""
     prolog = re.search(r"^[^%\n]*?\bmy(?:Asm|Rule)\s*\(", text, re.MULTILINE)
-    blocks = r"/\*.*?(?:\*/|\Z)" + ("" if prolog else r"|%\*.*?(?:\*%|\Z)")
+    block = r"/\*.*?\*/" + ("" if prolog else r"|%\*.*?\*%")
+    unclosed = r"""(?<![\w'])'|"|/\*""" + ("" if prolog else r"|%\*")
 
     def blank(match: re.Match[str]) -> str:
         if match[1]:
             return match[1]
-        if match[2] and not (len(match[2]) > 3 and match[2].endswith(("*/", "*%"))):
-            problem = f"this comment is never closed. End it with `*{match[2][0]}`."
+        if match[2]:
+            problem = f"the `{match[2]}` here is never closed. Close it with `{match[2][::-1]}`."
             raise SpecError(problem, path, text.count("\n", 0, match.start()) + 1)
         return " " + "\n" * match[0].count("\n")
 
-    return re.sub(rf"""(?=['"%/])(?:({QUOTED})|((?s:{blocks}))|%.*)""", blank, text)
+    return re.sub(rf"""(?=['"%/])(?:({QUOTED})|(?s:{block})|({unclosed})|%.*)""", blank, text)
 
 
 def _facts(text: str, path: str, limits: Limits) -> Iterator[tuple[str, list[Argument], int]]:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 Argument = str | list[str]
 """A term in its one spelling, or a list of such."""
 
-QUOTED = r"""'(?:[^'\\\n]|\\.|'')*+'|"(?:[^"\\\n]|\\.)*+\""""
-_NAME = r"[^\W\dA-Z_]\w*"
+QUOTED = r"""(?<![\w'])'(?:[^'\\\n]|\\.|'')*+'|"(?:[^"\\\n]|\\.)*+\""""
+_NAME = r"[^\W\dA-Z_][\w']*"
 
 _GRAMMAR = rf"""
     fact: NAME [terms] "."
@@ -83,7 +83,7 @@ def _spelt(term: Argument) -> str:
 
 
 def _unquoted(name: str) -> str:
-    return name[1:-1] if re.fullmatch(f"'{_NAME}'", name) else str(name)
+    return name[1:-1] if re.fullmatch(f"'{_NAME}'", name) and name.count("'") == 2 else str(name)
 
 
 class _Spelling:

@@ -56,7 +56,7 @@ class Reallocation(Outcome):
     holdings: Mapping[str, frozenset[Resource]] = field(default_factory=dict)
     standings: Mapping[str, Standing] = field(default_factory=dict)
     best: Allocation | None = None
-    """None if it was not asked for, or if its search reached a limit, which `detail` then names."""
+    """None if it was not asked for, or if grounding reached a limit, which `detail` then names."""
 
     @property
     def satisfied(self) -> tuple[str, ...]:

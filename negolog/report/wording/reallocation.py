@@ -45,11 +45,19 @@ def comparison(outcome: Reallocation) -> str:
     reached = f"Satisfied: {len(outcome.satisfied)} of {len(outcome.standings)}."
     if outcome.best is None:
         return reached + f" The best allocation is unknown: {outcome.detail}" * bool(outcome.detail)
-    if len(outcome.best.plans) > len(outcome.satisfied):
-        return f"{reached} The best allocation satisfies {len(outcome.best.plans)}."
-    if _improves(outcome):
-        return f"{reached} The best allocation satisfies as many, by earlier plans."
-    return f"{reached} No allocation does better."
+    best, most = "The best allocation", len(outcome.best.plans)
+    if not outcome.best.proved:
+        best += " found in time"
+    if most > len(outcome.satisfied):
+        verdict = f"{best} satisfies {most}."
+    elif _improves(outcome):
+        verdict = f"{best} satisfies as many, by earlier plans."
+    else:
+        verdict = (
+            f"{best} is no better." if not outcome.best.proved else "No allocation does better."
+        )
+    doubt = " A better one may exist: raise the limit solving_seconds to search longer."
+    return f"{reached} {verdict}" + doubt * (not outcome.best.proved)
 
 
 @describe.register
@@ -78,7 +86,7 @@ def _improves(outcome: Reallocation) -> bool:
     """Whether the best allocation is better than the one reached."""
     reached = [outcome.standings[name].plan for name in outcome.satisfied]
     best = list(outcome.best.plans.values()) if outcome.best else reached
-    return len(best) > len(reached) or sum(best) < sum(reached)
+    return (len(best), -sum(best)) > (len(reached), -sum(reached))
 
 
 def _plan(number: int) -> str:
