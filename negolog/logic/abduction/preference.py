@@ -31,19 +31,18 @@ class Order:
         for pair in pairs:
             for name in pair:
                 if name not in names:
+                    problem = f"`{excerpt(name)}` is not the name of {kind}."
                     way_out = suggestion(name, names) or " Declare it, or remove this preference."
-                    raise where(pair).error(
-                        f"`{excerpt(name)}` is not the name of {kind}.{way_out}"
-                    )
+                    raise where(pair).error(problem + way_out)
             self.below[pair[0]].append(pair[1])
             self.above[pair[1]].append(pair[0])
         try:
             self.best_first = list(TopologicalSorter(self.above).static_order())
         except CycleError as error:
             cycle = error.args[1]
+            members = excerpt(", ".join(sorted(cycle[1:])), 200)
             raise where((cycle[0], cycle[1])).error(
-                f"the preferences go round in a cycle: {excerpt(', '.join(sorted(cycle[1:])), 200)}. "
-                "Remove one of them."
+                f"the preferences go round in a cycle: {members}. Remove one of them."
             ) from None
 
     def worse_than(self, name: str) -> set[str]:
