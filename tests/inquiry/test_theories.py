@@ -138,6 +138,13 @@ def test_a_long_chain_that_needs_a_join_at_each_link_closes():
     assert Theory.of(["p0 : i", *rules]).value("p1200") == INCONSISTENT
 
 
+def test_a_rule_with_thousands_of_premises_fires_only_with_the_last():
+    premises = [f"p{n} : t" for n in range(4000)]
+    theory = Theory.of([f"goal : t :- {', '.join(premises)}", *premises[:-1]])
+    assert list(map(str, theory.leads("goal : t"))) == premises[-1:]
+    assert theory.is_prerequisite(premises[-1], "goal : t")
+
+
 def test_too_many_prerequisites_reach_the_limit():
     rules = [f"p{n} : t :- {side}{n} : t." for n in range(30) for side in "ab"]
     goal = "goal : t :- " + ", ".join(f"p{n} : t" for n in range(30))

@@ -10,7 +10,8 @@ oscar(M) :-
               [rule(1, p:1~0, [r:0~1]), rule(2, p:1r2~0, [r:0~1r2])], []),
     hear(M, move(elmo, oscar, question, p:1~0)).
 
-test(legal_generates_moves, all(S-Role == [(r:0~1)-'counter-question', (r:0~1r2)-'counter-question'])) :-
+test(legal_generates_moves,
+     all(S-Role == [(r:0~1)-'counter-question', (r:0~1r2)-'counter-question'])) :-
     oscar(M),
     legal(M, move(oscar, tv, question, S), Role).
 
@@ -18,7 +19,8 @@ test(verdict_checks_a_move, Verdict == illegal(leads_remain)) :-
     oscar(M),
     verdict(M, move(oscar, elmo, ignorance, p:1~0), Verdict).
 
-test(an_agent_asks_and_then_waits, Moves == [move(oscar, tv, question, r:0~1)-'counter-question']) :-
+test(an_agent_asks_and_then_waits,
+     Moves == [move(oscar, tv, question, r:0~1)-'counter-question']) :-
     oscar(M),
     preferred_moves(M, Moves),
     preferred_moves(M, []).

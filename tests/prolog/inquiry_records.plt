@@ -9,7 +9,10 @@ after(Moves, R) :-
     forall(member(Move, Moves), record(R, Move)).
 
 test(a_larger_question_replaces_a_smaller, all(S == [p:1~0, q:1~0])) :-
-    after([move(a, b, question, p:1r2~0), move(a, b, question, p:1~0), move(a, b, question, q:1~0)], R),
+    after([ move(a, b, question, p:1r2~0),
+            move(a, b, question, p:1~0),
+            move(a, b, question, q:1~0)
+          ], R),
     open_question(R, a, b, S).
 
 test(ignorance_closes_a_question_that_stays_owed, all(S == [p:1~0])) :-

@@ -51,7 +51,8 @@ class Doubter:
         assert isinstance(outcome, InquiryOutcome)
         if outcome.status == "limit":
             raise LimitError(
-                f"the inquiry into `{excerpt(claim)}` was cut short: {outcome.detail}."
+                f"the inquiry into `{excerpt(claim)}` was cut short: {outcome.detail}. "
+                "Name fewer witnesses with `ask`, or declare their expertise."
             )
         evidence = outcome.beliefs[name].get(subject, UNKNOWN)
         admitted = doubt.admitted(subject, evidence)
