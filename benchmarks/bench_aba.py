@@ -112,19 +112,19 @@ def against_the_meta_encoding(file: Path, allowed: int, rounds: int) -> None:
 
 def against_pyarg(file: Path) -> None:
     """DS-PR on an assumption, since PyArg lists extensions. Its answers are compared, too."""
-    for atoms in (10, 15, 25):
-        ratios, differing = [], 0
+    for atoms in (10, 25, 100):
+        theirs, ours, differing = [], [], 0
         for seed in range(3):
-            file.write_text(competition(Random(seed), atoms, 0.3, 3, 3))
+            file.write_text(competition(Random(seed), atoms, 0.3, 5, 5))
             arguments = ["DS-PR", str(file), "1"]
-            theirs, _, their_time = timed(["-c", PYARG], arguments, 2)
-            ours, _, our_time = timed(["-c", OURS], arguments, 2)
-            if theirs:
-                ratios.append(their_time / our_time)
-                differing += theirs != ours
-        speed = f"negolog is {geometric_mean(ratios):.1f} times as fast, " if ratios else ""
-        figure = f"it finishes {len(ratios)} of 3 in 2 s; {speed}{differing} answers differ"
-        report(f"PyArg, {atoms} atoms", figure)
+            their_answer, _, their_time = timed(["-c", PYARG], arguments, 2)
+            our_answer, _, our_time = timed(["-c", OURS], arguments, 2)
+            theirs.append(their_time)
+            ours.append(our_time)
+            differing += their_answer not in ("", our_answer)
+        stopped = sum(time == 2 for time in theirs)
+        times = f"{sum(ours):.3f} s against its {sum(theirs):.3f} s inside, for 3 instances"
+        report(f"PyArg, {atoms} atoms", f"{times}; {stopped} stopped, {differing} answers differ")
 
 
 def warm_up(file: Path) -> None:

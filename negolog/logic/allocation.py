@@ -61,8 +61,8 @@ def _optimum(program: Program, limits: Limits) -> tuple[set[int], bool]:
 
     seconds = limits.solving_seconds * TIME_SHARE / 2
     best: set[int] = set()  # Satisfying nobody is always possible.
-    for strategy in ("usc", "bb"):
-        options = [f"--opt-strategy={strategy}"]
+    for strategy in ("usc", "bb,hier"):
+        options = [f"--opt-strategy={strategy}", "--opt-heuristic=sign"]
         solver = Solver(program, replace(limits, solving_seconds=seconds), options)
         deadline = time.monotonic() + seconds
         with suppress(LimitError):

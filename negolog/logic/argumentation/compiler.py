@@ -73,7 +73,10 @@ class Remainder:
         lines += self._unless(alive, inside)
         lines += self._unless(inside, alive, choice=encoding == "admissible")
         lines += [f"1 0 0 0 2 {inside[name]} -{alive[name]}" for name in self.atoms]
-        lines += self._closed(alive) if encoding == "defensible" else self._derivations(alive)
+        if encoding == "defensible":
+            lines += self._closed(alive) + self._leanings(inside, 1) + self._leanings(alive, -1)
+        else:
+            lines += self._derivations(alive)
         return Program("\n".join(lines), self.atoms)
 
     # These write aspif: 1, whether a choice, the number of heads, those, 0, the body's size, it.
@@ -99,6 +102,10 @@ class Remainder:
             f"1 0 0 0 {len(body) + 1} -{p[head]} {' '.join(map(number, body))}"
             for head, body, _ in self._rules
         ]
+
+    def _leanings(self, p: Numbers, sign: int) -> list[str]:
+        """`#heuristic p(s). [sign, sign]`, so that the first model is often a maximal one."""
+        return [f"7 1 {p[name]} {sign} 0 0" for name in self.atoms]
 
     def _unless(self, p: Numbers, q: Numbers, choice: bool = False) -> list[str]:
         """`p(a) :- not q(c1), ..., not q(cm).` for each assumption."""

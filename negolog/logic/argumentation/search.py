@@ -8,8 +8,9 @@ from negolog.logic.argumentation.compiler import Encoding, Remainder
 from negolog.logic.argumentation.grounded import Deadline
 from negolog.logic.argumentation.system import Sentence
 
-OPTIONS = ("--eq=0",)
-"""Propagation has already done most of what clingo's own preprocessing would."""
+_TRENDY = ["--configuration=trendy"]
+_LEANING = ["--heuristic=Domain", "--eq=0"]
+"""Follow the program's `#heuristic` lines. Merging equivalent atoms costs more than it saves."""
 
 Choice = frozenset[Sentence]
 """The open assumptions that an extension holds."""
@@ -20,7 +21,8 @@ class Search:
 
     def __init__(self, remainder: Remainder, encoding: Encoding, limits: Limits) -> None:
         self._atoms, self._assumptions = remainder.atoms, remainder.assumptions
-        self._solver = Solver(remainder.program(encoding), limits, OPTIONS)
+        options = _LEANING if encoding == "defensible" else _TRENDY
+        self._solver = Solver(remainder.program(encoding), limits, options)
         self._deadline = Deadline(limits)
 
     def every(self) -> Iterator[Choice]:
