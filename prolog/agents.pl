@@ -160,7 +160,11 @@ rejectable(Agent, Proposal) :-
 
 response(Agent, Response, Proposal) :-
     verdict(Agent, Proposal, Verdict),
-    verdict_response(Verdict, responses(Agent, Proposal), Response).
+    Check = verdict_response(Verdict, responses(Agent, Proposal), Response),
+    (   ground(Response)
+    ->  once(Check)
+    ;   call(Check)
+    ).
 
 verdict_response(acceptable(_), _, [true, [], []]).
 verdict_response(_, Counters, Response) :-
@@ -180,7 +184,10 @@ matching(Proposal, Call) :-
     Call =.. Parts,
     append(Parts, [Proposal], Longer),
     Narrowed =.. Longer,
-    python(Narrowed, Found),
+    (   ground(Proposal)
+    ->  once(python(Narrowed, Found))
+    ;   python(Narrowed, Found)
+    ),
     maplist(same_set, Proposal, Found).
 
 :- public same_set/2.

@@ -13,7 +13,7 @@ import threading
 import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from time import monotonic
 from typing import Any, Self
@@ -21,7 +21,7 @@ from typing import Any, Self
 from negolog.engines.prolog_link import Link
 from negolog.engines.prolog_terms import Compound, String, Var, read, write
 from negolog.errors import LimitError, NegologError, SpecError
-from negolog.files import PathLike, read_text, resource
+from negolog.files import PathLike, read_bytes, read_text, resource
 from negolog.limits import DEFAULT_LIMITS, Limits
 
 __all__ = [
@@ -80,10 +80,19 @@ class Module:
     def _answers(
         self, how_many: str, predicate: str, arguments: tuple[Any, ...], limits: Limits | None
     ) -> list[list[Any]]:
-        texts = [f"O{n}" if term is OUT else write(term) for n, term in enumerate(arguments)]
-        wanted = ",".join([text for text in texts if text[0] == "O"])
-        goal = write(predicate) + (f"({','.join(texts)})" if texts else "")
-        return _ask(f"{how_many}([{wanted}],:({write(self.name)},{goal}))", limits)
+        texts, wanted = [], []
+        for position, term in enumerate(arguments):
+            texts.append(f"O{position}" if term is OUT else write(term))
+            if term is OUT:
+                wanted.append(texts[-1])
+        goal = _qualified(self.name, predicate) + (f"({','.join(texts)})" if texts else "")
+        return _ask(f"{how_many}([{','.join(wanted)}],{goal}))", limits)
+
+
+@lru_cache(maxsize=256)
+def _qualified(module: str, predicate: str) -> str:
+    """The start of the text of `Module:Goal`, up to the goal's arguments."""
+    return f":({write(module)},{write(predicate)}"
 
 
 _BRIDGE = Module("bridge")
@@ -141,7 +150,9 @@ def consult(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
 
 
 def _load(path: PathLike, limits: Limits, module: Module, *goal: str) -> None:
-    read_text(path, limits)  # Prolog would take any size, and guess at other encodings.
+    text = read_text(path, limits)  # Prolog would take any size, and guess at other encodings.
+    if "\n" in text and b"\n" not in read_bytes(path, limits):
+        raise SpecError("Prolog would read this as one line. Save it with LF line ends.", str(path))
     source = os.path.realpath(path)
     try:
         module.holds(*goal, source, limits=limits)
@@ -206,6 +217,8 @@ def _ask(request: str, limits: Limits | None) -> list[list[Any]]:
             _running.pop()
     if query.stop:
         raise query.stop
+    if reply == "[[]]":  # A plain yes is common enough to skip the reader.
+        return [[]]
     result = read(reply) if reply else Compound("thrown", "abort", "the Prolog code aborted.")
     if isinstance(result, list):
         return result

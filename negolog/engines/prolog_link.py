@@ -10,7 +10,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Generator
-from ctypes import CFUNCTYPE, POINTER, byref, c_char_p, c_int, c_size_t, c_void_p
+from ctypes import CFUNCTYPE, POINTER, PYFUNCTYPE, byref, c_char_p, c_int, c_size_t, c_void_p
 from typing import Any
 
 from negolog.errors import SetupError
@@ -86,10 +86,14 @@ class Link:
         atexit.unregister(core.cleanupProlog)
 
         def function(name: str, result: Any, *arguments: Any) -> Any:
-            return CFUNCTYPE(result, *arguments)((name, core._lib))
+            """A C function that is over at once, and so keeps Python's global lock."""
+            return PYFUNCTYPE(result, *arguments)((name, core._lib))
 
         handle, size = c_void_p, c_size_t
-        self._destroy_engine = function("PL_thread_destroy_engine", c_int)
+        self._open_frame = function("PL_open_foreign_frame", size)
+        self._discard_frame = function("PL_discard_foreign_frame", None, size)
+        self._new_terms = function("PL_new_term_refs", size, c_int)
+        self._own_engine = function("PL_thread_self", c_int)
         self._unify_text = function("PL_unify_chars", c_int, handle, c_int, size, c_char_p)
         self._get_text = function(
             "PL_get_nchars", c_int, handle, POINTER(size), POINTER(handle), c_int
@@ -113,7 +117,7 @@ class Link:
         register(b"bridge", b"python_pulse", 0, self._foreign[1], 0)
 
         self._predicate = core.PL_predicate("load_files", 1, "user")
-        if core.PL_thread_self() < 0:
+        if self._own_engine() < 0:
             core.PL_thread_attach_engine(None)
         self._call(str(resource("prolog", "bridge.pl")))
         self._predicate = core.PL_predicate("serve", 2, "bridge")
@@ -127,7 +131,7 @@ class Link:
         """Prolog's reply to a request, or the empty string if it was stopped."""
         core, thread = self._core, threading.get_ident()
         # An engine cannot move between threads. One made here would outlive a worker thread.
-        new = (engine := core.PL_thread_self()) < 0
+        new = (engine := self._own_engine()) < 0
         if new and (engine := core.PL_thread_attach_engine(None)) < 0:
             raise SetupError("SWI-Prolog cannot run in this thread. Use the main thread.")
         outer = self._pacemaker.watch(engine)
@@ -139,19 +143,19 @@ class Link:
         finally:
             self._pacemaker.watch(outer)
             if new and thread != threading.main_thread().ident:
-                self._destroy_engine()
+                core._lib.PL_thread_destroy_engine()
 
     def _call(self, request: str) -> str:
         core = self._core
-        frame = core.PL_open_foreign_frame()
+        frame = self._open_frame()
         try:
-            arguments = core.PL_new_term_refs(2)
+            arguments = self._new_terms(2)
             self._put(arguments, request)
             flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
             replied = core.PL_call_predicate(None, flags, self._predicate, arguments)
             return self._get(arguments + 1) if replied else ""
         finally:
-            core.PL_discard_foreign_frame(frame)
+            self._discard_frame(frame)
 
     def _put(self, term: int, text: str) -> bool:
         data = text.encode()

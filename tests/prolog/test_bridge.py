@@ -247,6 +247,7 @@ def test_threads_take_turns_and_each_has_a_budget():
         ("a.\n:- initialization(fail).", 2, "failed"),
         (":- use_module(library(missing)).", 1, "does not exist"),
         ("a.\natom(x).", 2, "No permission"),
+        ("% A comment.\ra.\r", None, "line ends"),
     ],
 )
 def test_a_fault_in_a_file_has_its_line(program, tmp_path, text, line, problem):

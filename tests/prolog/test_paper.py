@@ -149,7 +149,7 @@ def test_the_first_trace_is_the_one_that_python_plays(camera):
 
 
 def test_every_negotiation_ends_and_none_comes_twice(query, folder):
-    """Stating nothing, each side has one proposal. It accepts or repeats it, but not twice in one way."""
+    """Stating nothing, each side has one proposal, and answers it with itself at most once."""
     (folder / "a.lp").write_text("declare pr: g. declare goal: g.")
     query("load_agent(a, a), load_agent(b, a)")
     traces = query(

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -97,3 +98,10 @@ def test_a_person_at_a_terminal(folder, terminal):
         shell.sendeof()
         shell.expect(pexpect.EOF)
     assert shell.exitstatus == 0
+
+
+def test_the_plunit_tests_that_need_the_engine_pass(cli_process):
+    units = str(Path(__file__).with_name("negolog.plt"))
+    done = cli_process("shell", units, "-g", "bridge:hosted, run_tests(modes)")
+    assert done.returncode == 0, done.stderr
+    assert "Warning" not in done.stderr
