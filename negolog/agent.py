@@ -38,7 +38,7 @@ class Agent:
     limits: Limits = DEFAULT_LIMITS
     profile: Profile | None = None
     """Issues and utilities from a scenario file, which stand in for an `issues` section."""
-    _towards: dict[str, Agent] = field(default_factory=dict, init=False)
+    _towards: dict[tuple[str, ...], Agent] = field(default_factory=dict, init=False)
 
     @property
     def name(self) -> str:
@@ -121,13 +121,13 @@ class Agent:
         """A copy under another name, so that a spec can play against itself."""
         return replace(self, spec=replace(self.spec, name=name))
 
-    def towards(self, partner: str) -> Agent:
-        """The agent as it deals with one partner, with its `declare ... for partner:` sections."""
-        if partner not in self.spec.partners:
+    def towards(self, *partners: str) -> Agent:
+        """The agent as it deals with these partners, with its `declare ... for NAME:` sections."""
+        if not (own := tuple(partner for partner in partners if partner in self.spec.partners)):
             return self
-        if partner not in self._towards:
-            self._towards[partner] = replace(self, spec=self.spec.towards(partner))
-        return self._towards[partner]
+        if own not in self._towards:
+            self._towards[own] = replace(self, spec=self.spec.towards(*own))
+        return self._towards[own]
 
     # Judging a proposal, or an offer that maps issues to values.
 

@@ -8,9 +8,10 @@ import click
 from negolog.cli.dialogues import dialogue_command
 from negolog.cli.play import play_option
 from negolog.dialogue import Dialogue
+from negolog.dialogue.parties import by_party
 from negolog.interop.domains import load_parties
 from negolog.limits import Limits
-from negolog.protocols.bargaining import Strategy, bargain, by_party, validate_conflict
+from negolog.protocols.bargaining import Strategy, bargain, validate_conflict
 
 
 def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]) -> Any:

@@ -7,6 +7,7 @@ import click
 from negolog.agent import Agent, load_agents
 from negolog.cli.dialogues import dialogue_command
 from negolog.cli.options import json_option, limit_option, show
+from negolog.cli.play import play_option
 from negolog.dialogue import Dialogue
 from negolog.errors import NegologError
 from negolog.limits import Limits
@@ -25,10 +26,12 @@ from negolog.protocols.proposals import STRATEGIES, Strategy, audit, find_deals,
 )
 @click.option("--witness", multiple=True, metavar="SPEC", help="Third parties to ask in doubt.")
 @dialogue_command
+@play_option
 def negotiate_command(
     specs: tuple[str, ...],
     choices: tuple[str, ...],
     witness: tuple[str, ...],
+    play: str | None,
     limits: Limits,
     **options: Any,
 ) -> Dialogue:
@@ -39,6 +42,10 @@ def negotiate_command(
         name, _, strategy = choice.rpartition("=")
         for party in [name] if name else [first.name, second.name]:
             strategies[party] = _strategy(strategy, limits)
+    if play is not None:
+        from negolog.cli.play_proposals import Person
+
+        strategies[play] = Person(strategies.get(play))
     witnesses = load_agents(witness, limits=limits)
     return negotiate(first, second, strategies=strategies, witnesses=witnesses, **options)
 
@@ -73,7 +80,7 @@ def _pair(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:
 
 
 def _strategy(choice: str, limits: Limits) -> Strategy | str:
-    if not choice.endswith(".pl"):
+    if not choice.lower().endswith(".pl"):
         return choice
     from negolog.interop.prolog import PrologStrategy
 

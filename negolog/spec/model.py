@@ -71,11 +71,13 @@ class Spec:
         """A copy in which one section holds these statements."""
         return replace(self, sections={**self.sections, name: tuple(statements)})
 
-    def towards(self, partner: str) -> "Spec":
-        """The spec that holds in dealings with one partner."""
-        added = self.partners.get(partner, {})
-        merged = {name: self.section(name) + statements for name, statements in added.items()}
-        return replace(self, sections={**self.sections, **merged}, partners={})
+    def towards(self, *partners: str) -> "Spec":
+        """The spec that holds in a dealing with these partners."""
+        merged = dict(self.sections)
+        for partner in partners:
+            for name, statements in self.partners.get(partner, {}).items():
+                merged[name] = merged.get(name, ()) + statements
+        return replace(self, sections=merged, partners={})
 
     def error(self, problem: str) -> SpecError:
         """An error about the agent as a whole."""

@@ -1,18 +1,16 @@
 """Starting a bargain."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import permutations
-from typing import TypeVar
 
 from negolog.agent import Agent, Literals
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, run
-from negolog.errors import NegologError, excerpt, suggestion
+from negolog.dialogue.parties import by_party
+from negolog.errors import suggestion
 from negolog.protocols.bargaining.player import Bargainer, BargainingPlayer
 from negolog.protocols.bargaining.preparation import Preparation, prepare, seated
 from negolog.protocols.bargaining.rules import BargainingRules
 from negolog.protocols.bargaining.situation import Strategy
-
-T = TypeVar("T")
 
 
 def bargain(
@@ -45,17 +43,6 @@ def bargain(
         party.terms.require_deal(bargainer.heard)
         players[name] = BargainingPlayer(bargainer)
     return run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
-
-
-def by_party(given: Mapping[str, T] | None, names: Collection[str], what: str) -> Mapping[str, T]:
-    """An argument that maps some of the parties' names to settings."""
-    if given is not None and not isinstance(given, Mapping):
-        raise NegologError(f"`{what}` maps parties' names to values, as in {{'seller': ...}}.")
-    for name in given or ():
-        if name not in names:
-            hint = suggestion(str(name), names) or f" The parties are {', '.join(names)}."
-            raise NegologError(f"`{excerpt(str(name))}`, under {what}, is not a party.{hint}")
-    return given or {}
 
 
 def check_issues(parties: Iterable[Preparation]) -> None:

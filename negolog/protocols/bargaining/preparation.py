@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from negolog.agent import Agent, by_name
+from negolog.dialogue.parties import check_partners
 from negolog.errors import NegologError
 from negolog.logic.utility import Issue, Terms, Value
 
@@ -75,13 +76,12 @@ def _prepared(agent: Agent, terms: Terms, planning: Planning | None) -> Preparat
 
 
 def seated(parties: Iterable[Agent | Preparation]) -> dict[str, Agent | Preparation]:
-    """The parties by name. Where there are two, each agent is as it deals with the other."""
+    """The parties by name, each agent with its sections for all the others."""
     given = list(parties) if isinstance(parties, Iterable) else [parties]
-    names = list(by_name(p.agent if isinstance(p, Preparation) else p for p in given))
-    if len(given) == 2:
-        facing = zip(given, reversed(names), strict=True)
-        given = [p.towards(other) if isinstance(p, Agent) else p for p, other in facing]
-    return dict(zip(names, given, strict=True))
+    agents = by_name(p.agent if isinstance(p, Preparation) else p for p in given)
+    check_partners(agents)
+    facing = (p.towards(*agents) if isinstance(p, Agent) else p for p in given)
+    return dict(zip(agents, facing, strict=True))
 
 
 def fallback(issue: Issue) -> Value:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from negolog.agent import Agent
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, PASS, Dialogue, Move, Player, Turn, View, run
+from negolog.dialogue.parties import by_party
 from negolog.errors import NegologError
-from negolog.protocols.bargaining.bargaining import by_party
 from negolog.protocols.bargaining.conflict import ConflictRules, Declaration
 from negolog.protocols.bargaining.preparation import Preparation, seated
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from negolog.agent import Agent, by_name
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, run
-from negolog.errors import NegologError, suggestion
+from negolog.dialogue.parties import by_party, check_partners
 from negolog.logic.abduction import Knowledge
 from negolog.logic.abduction.deals import Deal, Deals, JointProgram, check_pair, open_deals
 from negolog.protocols.proposals.player import Choice, Negotiator
@@ -28,14 +28,8 @@ def negotiate(
     third parties whom an agent may ask, in private, about claims that it doubts.
     """
     check_pair(*_facing(first, second))
-    parties, strategies = by_name([first, second]), strategies or {}
+    strategies = by_party(strategies, [first.name, second.name], "strategies")
     others = list(by_name([first, second, *witnesses]).values())[2:]
-    if not isinstance(strategies, Mapping):
-        raise NegologError(f'strategies maps names to strategies: {{"{first.name}": "honest"}}.')
-    for name in strategies.keys() - parties.keys():
-        raise NegologError(
-            f"`{name}` is not a party, so has no strategy.{suggestion(name, parties)}"
-        )
     players = {
         agent.name: Negotiator(
             agent.towards(other.name), other.name, strategies.get(agent.name), witnesses=others
@@ -63,7 +57,7 @@ def find_deals(first: Agent, second: Agent) -> Deals:
 
 
 def _facing(first: Agent, second: Agent) -> tuple[Knowledge, Knowledge]:
-    by_name([first, second])
+    check_partners(by_name([first, second]))
     first, second = first.towards(second.name), second.towards(first.name)
     for agent in (first, second):
         if not agent.spec.section("goal"):

@@ -1,0 +1,42 @@
+"""Checks on who takes part in a dialogue, and on settings given by name."""
+
+from collections.abc import Collection, Mapping
+from typing import TypeVar
+
+from negolog.agent import Agent
+from negolog.errors import NegologError, excerpt, nearest, suggestion
+
+T = TypeVar("T")
+
+
+def check_partners(parties: Mapping[str, Agent]) -> None:
+    """Refuse `for NAME` sections that look meant for a party but would not apply to it.
+
+    Sections for somebody who is absent are fine: one spec serves many dialogues.
+    """
+    for name, agent in parties.items():
+        own = agent.spec.partners
+        bare = [other for other in parties if other != name and other not in own]
+        for partner, sections in own.items():
+            if partner == name:
+                problem = f"{name} has sections for itself. Name a partner, or drop `for {name}`."
+            elif partner not in parties and (meant := nearest(partner, bare)):
+                problem = (
+                    f"{name} has sections for `{partner}`, who is not here, and none for `{meant}`."
+                    f" Correct the name or, if they differ, add `declare pr for {meant}:`."
+                )
+            else:
+                continue
+            first = next((s for statements in sections.values() for s in statements), None)
+            raise (first or agent.spec).error(problem)
+
+
+def by_party(given: Mapping[str, T] | None, names: Collection[str], what: str) -> Mapping[str, T]:
+    """An argument that maps some of the parties' names to settings."""
+    if given is not None and not isinstance(given, Mapping):
+        raise NegologError(f"`{what}` maps parties' names to values, as in {{'seller': ...}}.")
+    for name in given or ():
+        if name not in names:
+            hint = suggestion(str(name), names) or f" The parties are {', '.join(names)}."
+            raise NegologError(f"`{excerpt(str(name))}`, under {what}, is not a party.{hint}")
+    return given or {}
