@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
+from negolog.errors import LimitError
 from negolog.jsonable import Json, jsonable
 from negolog.worded import Worded
 
@@ -49,6 +50,20 @@ class Outcome(Worded):
 
     status: str
     detail: str = ""
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """A dialogue that was cut short settled nothing, and None would read as "no deal"."""
+            if not name.startswith("_") and vars(self).get("status") == "limit":
+                raise _Unknown(
+                    f"`{name}` is unknown: the dialogue was cut short, as {self.detail}."
+                )
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+
+class _Unknown(LimitError, AttributeError):
+    """A part of an outcome that a limit kept the dialogue from settling."""
 
 
 class View(NamedTuple):
