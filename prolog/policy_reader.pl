@@ -35,7 +35,14 @@ sources_statements(Sources, Statements) :-
            ( Fault =.. [Kind, Sentence],
              advice(Kind, Format),
              policy_fault(Place, Format, [Sentence])
-           )).
+           )),
+    (   member(Rule, Framework),
+        subsumes_term(rule(_, none, _, tell(_, _, _), _), Rule)
+    ->  true
+    ;   Sources = [Path-_|_],
+        policy_fault(Path:1, 'no rule here sends a request. Start from a copy of \c
+                              policy_simple.pl.', [])
+    ).
 
 %!  policy_fault(+Place, +Format, +Terms) is det.
 %

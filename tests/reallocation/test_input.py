@@ -139,6 +139,12 @@ def test_a_policy_that_fails_in_play_keeps_the_dialogue(policy_with, statement, 
     assert caught.value.dialogue.outcome.status == "unfinished"
 
 
+def test_an_empty_policy_is_refused(tmp_path):
+    (path := tmp_path / "empty.pl").touch()
+    with pytest.raises(SpecError, match="no rule here sends a request"):
+        reallocate(everyone_needs_r(2), path)
+
+
 def test_a_policy_that_never_stops_asking_reaches_a_limit(policy_with):
     path = policy_with("rule(a, tell(Y, X, refuse(R, _)), [], none, [-awaiting(X, Y, R)]).")
     dialogue = reallocate(everyone_needs_r(2), path, max_moves=20)

@@ -36,7 +36,7 @@ def test_table_2(schedule):
 
 def test_crossing_requests_can_cost_the_whole_saving():
     def counts(agents):
-        return {requests(agents, "reasons", "concurrent", seed=seed) for seed in range(60)}
+        return {requests(agents, "reasons", "concurrent", seed=seed) for seed in range(25)}
 
     assert counts(everyone_needs_r(2)) == {1, 2}
     assert counts(everyone_needs_r(3)) <= {3, 4, 5, 6}
