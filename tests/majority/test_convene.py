@@ -313,8 +313,8 @@ def test_a_pair_with_nothing_to_negotiate_is_refused(own):
 @pytest.mark.parametrize(
     ("own", "problem"),
     [
-        ("declare issues for bb:\nprice : limit 50.", "`bb`, who is not among.*Did you mean `b`"),
-        ("declare group for a:\noppose never.", "`a`, who is not among its partners"),
+        ("declare issues for bb:\nprice : limit 50.", "`bb`, who is not here, and none for `b`"),
+        ("declare group for a:\noppose never.", "sections for itself"),
         ("declare commitments for b:\n:- deal(b, price, 1).", "Drop `for b`"),
         ("declare commitments:\n:- deal(d, price, 1).", "`d` is not a partner"),
         ("declare commitments:\n:- deal(b, prise, 1).", "Did you mean `price`"),
@@ -325,6 +325,18 @@ def test_a_mistaken_partner_or_commitment_is_refused_on_its_line(own, problem):
     with pytest.raises(SpecError, match=problem) as error:
         convene(market(a=own))
     assert error.value.line == 2
+
+
+def test_sections_and_commitments_for_an_absent_partner_do_no_harm():
+    own = """declare issues for zoe: days : integer 0..9, up.
+        declare commitments: :- deal(zoe, days, 3). :- deal(b, price, P), P > 22."""
+    outcome = convene(market(a=own), rounds=10).outcome
+    assert outcome.groups == (frozenset("ac"), frozenset("bc"))
+
+
+def test_any_three_of_the_consortium_can_meet_alone(examples):
+    for three in combinations(load_agents(examples / "consortium/consortium.lp"), 3):
+        assert convene(three).agreed
 
 
 def test_a_faulty_commitment_is_found_when_the_spec_is_read():

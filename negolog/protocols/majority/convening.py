@@ -1,15 +1,17 @@
 """Starting a negotiation among many parties."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
 from negolog.agent import Agent, Literals, by_name
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, Player, run
-from negolog.errors import NegologError, excerpt, suggestion
+from negolog.dialogue.parties import by_party, check_partners
+from negolog.errors import NegologError, excerpt
 from negolog.logic.groups import MAX_CLIQUES
-from negolog.protocols.bargaining import by_party, check_issues
+from negolog.logic.utility import Terms
+from negolog.protocols.bargaining import check_issues
 from negolog.protocols.majority.chair import OPPOSED, Chair
 from negolog.protocols.majority.members import ChairPlayer, Member
 from negolog.protocols.majority.ring import CHAIR
@@ -49,7 +51,8 @@ def convene(
     for name, strategy in chosen.items():
         _check_used(name, strategy, seats[name].values())
     players: dict[str, Player] = {
-        name: Member(agent, list(parties), seats[name]) for name, agent in parties.items()
+        name: Member(agent, list(parties), seats[name], dict(_absent(agent, parties)))
+        for name, agent in parties.items()
     }
     if chair is not None:
         players[CHAIR] = ChairPlayer()
@@ -65,19 +68,23 @@ def _parties(agents: Iterable[Agent]) -> dict[str, Agent]:
             f"majority rule takes at least 3 agents, not {len(parties)}. "
             "For two, use `bargain` or `negotiate`."
         )
-    for name, agent in parties.items():
-        if name == CHAIR:
-            raise agent.spec.error(f"the name `{CHAIR}` is the chair's own. Rename this agent.")
-        for partner, sections in agent.spec.partners.items():
-            if partner == name or partner not in parties:
-                others = [other for other in parties if other != name]
-                problem = (
-                    f"{name} has sections for `{partner}`, who is not among its partners here: "
-                    f"{', '.join(others)}."
-                ) + (suggestion(partner, others) or " Add that agent, or remove the sections.")
-                first = next((s for statements in sections.values() for s in statements), None)
-                raise (first or agent.spec).error(problem)
+    if CHAIR in parties:
+        raise parties[CHAIR].spec.error(
+            f"the name `{CHAIR}` is the chair's own. Rename this agent."
+        )
+    check_partners(parties)
     return parties
+
+
+def _absent(agent: Agent, parties: Container[str]) -> Iterator[tuple[str, Terms]]:
+    """The agent's terms with partners that it has sections for, but who are not here."""
+    for partner in agent.spec.partners if agent.membership.commitments else ():
+        if partner not in parties and _issues(facing := agent.towards(partner)):
+            yield partner, facing.terms
+        elif partner not in parties and _goals(facing):
+            from negolog.protocols.majority.proposing import goal_terms
+
+            yield partner, goal_terms(facing)
 
 
 def _pair(

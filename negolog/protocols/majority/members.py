@@ -28,7 +28,14 @@ class Member:
     bilateral player, so none goes past a limit or a hard rule.
     """
 
-    def __init__(self, agent: Agent, ring: Sequence[str], seats: Mapping[str, Seat]) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        ring: Sequence[str],
+        seats: Mapping[str, Seat],
+        absent: Mapping[str, Terms],
+    ) -> None:
+        """`absent` holds its terms with partners who are not here, whom commitments may name."""
         self.name, self.seats = agent.name, seats
         self.earlier = set(ring[: ring.index(self.name)])
         self.agreed: dict[str, Offer] = {}
@@ -38,8 +45,9 @@ class Member:
         self.warned_in: int | None = None
         self.bound: dict[str, Terms] = {}
         if commitments := agent.membership.commitments:
+            known = {**absent, **{partner: seat.terms for partner, seat in seats.items()}}
             for partner, seat in seats.items():
-                others = {name: s.terms.issues for name, s in seats.items() if name != partner}
+                others = {name: terms.issues for name, terms in known.items() if name != partner}
                 self.bound[partner] = seat.terms.across(commitments, partner, others)
 
     def hear(self, move: Move) -> None:

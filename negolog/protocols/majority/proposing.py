@@ -22,7 +22,7 @@ class ProposalSeat(Seat):
     """A proposal has no utility, so progress is a proposal that was not made before."""
 
     def __init__(self, agent: Agent, partner: str, strategy: Choice, heard: Literals) -> None:
-        super().__init__(agent, partner, _goal_terms(agent))
+        super().__init__(agent, partner, goal_terms(agent))
         self.heard, self.committed = literals(heard), bool(self.membership.commitments)
         self.negotiator = Negotiator(agent, partner, strategy, self.heard)
         self.seen: set[Proposal] = set()
@@ -68,7 +68,7 @@ class ProposalSeat(Seat):
         return None if reply == REJECT else reply
 
 
-def _goal_terms(agent: Agent) -> Terms:
+def goal_terms(agent: Agent) -> Terms:
     """The agent's goals as one issue, with those of its facts that commitments may draw on."""
     goals = Issue(GOAL, "qualitative", table=dict.fromkeys(agent.knowledge.declared.goals, 1.0))
     general = tuple(
