@@ -84,7 +84,7 @@ class Oracle:
         return found
 
     def supports(self, heard=frozenset(), said=frozenset()):
-        denied = set(map(neg, heard))
+        denied = {m for m in map(neg, heard) if m in self.learnable or self.is_public(m)}
         given = self._given(frozenset(heard & self.learnable))
         return [(M, Q) for M, Q in given if said <= M and not M & denied]
 

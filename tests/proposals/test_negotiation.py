@@ -47,6 +47,12 @@ def test_a_private_fact_cannot_be_probed():
     assert replies[0] == replies[1] == replies[2]
 
 
+def test_a_private_fact_cannot_be_probed_by_denying_it():
+    agent = parse_agent("declare pr: ok. floor(17). declare goal: ok.")
+    assert all(agent.acceptable(Proposal("ok", [], f"-floor({n})")) for n in (16, 17))
+    assert agent.updated("public", add="floor/1").rejectable(Proposal("ok", [], "-floor(17)"))
+
+
 def test_a_changed_secret_leaves_the_other_view_and_the_minutes_identical(seller, buyer, tmp_path):
     informed = seller.updated("bs", remove="qualityA").updated("pr", add="qualityA. margin(40).")
     shop = parse_agent("declare pr: ok. declare bs: good. declare goal: ok.", "shop")

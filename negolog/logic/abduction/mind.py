@@ -15,7 +15,7 @@ from negolog.engines.solver import Ranking, Solver
 from negolog.errors import NegologError
 from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.explanation import Verdict
-from negolog.terms import Literal, complements
+from negolog.terms import Literal, complement, complements
 
 if TYPE_CHECKING:
     from negolog.logic.abduction.knowledge import Knowledge
@@ -87,6 +87,17 @@ class Mind:
         conditions = _proposal(offer).conditions
         return self if conditions <= self.heard else replace(self, heard=self.heard | conditions)
 
+    @cached_property
+    def heeded(self) -> frozenset[Literal]:
+        """What was heard, less claims about private facts: balking at one would give it away."""
+        declared = self.knowledge.declared
+        return frozenset(
+            member
+            for member in self.heard
+            if not declared.hypotheses.keys().isdisjoint((member, complement(member)))
+            or declared.is_public(complement(member))
+        )
+
     # Wishes.
 
     def holding(self, members: Iterable[Literal]) -> Wish:
@@ -118,7 +129,7 @@ class Mind:
     @cached_property
     def listening(self) -> Wish:
         """The belief set contradicts nothing heard, and holds nothing barred."""
-        return self.lacking(complements(self.heard) | self.barred)
+        return self.lacking(complements(self.heeded) | self.barred)
 
     @cached_property
     def current(self) -> Wish:

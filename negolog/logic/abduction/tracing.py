@@ -85,7 +85,7 @@ class Tracer:
         fixed = [program[m] for m in sorted(holding)] + [-program[m] for m in sorted(lacking)]
         fixed += [-program["__dishonest"]] * honest + self._unheard(mind)
         said = [m for m in sorted(mind.said) if not (honest and declared.is_disinformation(m))]
-        heard = sorted(mind.heard)
+        heard = sorted(mind.heeded)
         with self._lock:
             solver = self._solver
             memory = [solver.switch() for _ in (*said, *heard)]
@@ -122,7 +122,7 @@ class Tracer:
             for name, on in self.knowledge.switches.items()
         ]
         given += [program.atoms.get(f"__heard({member})", TRUE) for member in mind.heard]
-        given += [-program[complement(m)] for m in mind.heard] + [program[m] for m in mind.said]
+        given += [-program[complement(m)] for m in mind.heeded] + [program[m] for m in mind.said]
         given += [-program[m] for m in self.knowledge.hypotheses if m not in mind.heard]
         cone = self._below(targets, lambda on: [m for r in self.rules.get(on, ()) for m in r.body])
         with self._lock:
