@@ -261,21 +261,26 @@ divert_builtins :-
     !.
 divert_builtins :-
     forall(database_action(Name, Action), divert(Name, Action)),
-    wrap_predicate(system:current_predicate(Predicate), asp_modules, Original,
-                   ( Original,
-                     \+ ( strip_module(Predicate, Module, Plain),
-                          asp_modules:unlisted(Module, Plain)
-                        )
-                   )).
+    wrap(current_predicate(Predicate), Original,
+         ( Original,
+           \+ ( strip_module(Predicate, Module, Plain),
+                asp_modules:unlisted(Module, Plain)
+              )
+         )).
 
 divert(Name, Action) :-
     Head =.. [Name, Clause],
-    wrap_predicate(system:Head, asp_modules, Original,
-                   (   strip_module(Clause, Context, Plain),
-                       asp_modules:asp_rule(Plain, Context, Module, Rule)
-                   ->  call(asp_modules:Action, Module, Rule)
-                   ;   Original
-                   )).
+    wrap(Head, Original,
+         (   strip_module(Clause, Context, Plain),
+             asp_modules:asp_rule(Plain, Context, Module, Rule)
+         ->  call(asp_modules:Action, Module, Rule)
+         ;   Original
+         )).
+
+% Since version 9.2, wrap_predicate/4 would run Body in this module, where the
+% built-in could not tell which module called it.
+wrap(Head, Original, Body) :-
+    '$wrap_predicate'(system:Head, asp_modules, _, Original, Body).
 
 :- public asp_rule/4, unlisted/2.
 

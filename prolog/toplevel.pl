@@ -1,6 +1,7 @@
 :- module(negolog_toplevel, [run_goal/1, prepare_toplevel/0, run_toplevel/0]).
 :- set_module(class(library)).
 :- use_module(library(prolog_wrap)).
+:- use_module(bridge).
 
 /** <module> What `negolog shell` runs */
 
@@ -31,9 +32,18 @@ prepare_toplevel :-
                     [quoted(true), portray(true), max_depth(0), spacing(next_argument)]),
     wrap_predicate('$dwim':'$dwim_correct_goal'(Query, _, Goal), negolog, _,
                    negolog_toplevel:query_goal(Query, Goal)),
-    '$toplevel':setup_readline.
+    (   at_terminal
+    ->  wrap_predicate('$toplevel':read_query(_, _, _), negolog, Read,
+                       negolog_toplevel:uninterrupted(Read)),
+        '$toplevel':setup_readline
+    ;   true
+    ).
 
-:- public query_goal/2.
+:- public query_goal/2, uninterrupted/1.
+
+% An abort in the middle of reading would leave the terminal unusable.
+uninterrupted(Read) :-
+    setup_call_cleanup(python(ctrl_c(ignored), _), once(Read), python(ctrl_c(stops), _)).
 
 % From a pipe, the next query would be read as the key that asks for more.
 query_goal(Query, Goal) :-

@@ -1,5 +1,6 @@
 """A Prolog toplevel with the library loaded, and single goals for scripts."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterable
 
@@ -30,6 +31,7 @@ def run_goal(goal: str, limits: Limits = DEFAULT_LIMITS) -> bool:
 def converse(warn: Callable[[str], None]) -> None:
     """Answer queries until the input ends. A query has no time limit: Ctrl-C stops it."""
     toplevel = prolog.library("toplevel")
+    prolog.define("ctrl_c", _ctrl_c)
     toplevel.holds("prepare_toplevel")
     while True:
         try:
@@ -40,3 +42,10 @@ def converse(warn: Callable[[str], None]) -> None:
             if isinstance(stop, prolog.Halt) or not sys.stdin.isatty():
                 raise
             warn(str(stop) or "\nInterrupted.")
+
+
+def _ctrl_c(effect: str) -> str:
+    signal.signal(
+        signal.SIGINT, signal.default_int_handler if effect == "stops" else lambda *_: None
+    )
+    return effect
