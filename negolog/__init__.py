@@ -21,7 +21,7 @@ _HOMES = {
     "protocols": "load_dialogue",
     "protocols.bargaining": "Concession bargain pareto_frontier prepare validate_conflict",
     "protocols.inquiry": "inquire review",
-    "protocols.majority": "Chair convene opposing_rate",
+    "protocols.majority": "Chair IdleChairWarning convene opposing_rate",
     "protocols.proposals": "ACCEPT REJECT Strategy audit find_deal find_deals negotiate",
     "protocols.reallocation": "reallocate",
     "report.page": "write_report",
