@@ -62,12 +62,11 @@ def _supported(reply: Proposal, seat: Seat) -> Proposal:
     for goal in sorted(reply.goals - set(goals)):
         way_out = suggestion(goal, [ACCEPT, REJECT, *goals]) or f" They are {literals(goals)}."
         raise NegologError(f"`{goal}` is not one of your goals.{way_out}")
-    if not seat.is_free_to(reply):
-        raise NegologError("it assumes a claim that your witnesses did not bear out.")
     if seat.honesty(reply) is None:
         known = seat.mind.knowledge.literals
         typos = [m for m in sorted(reply.assumptions | reply.conditions) if m not in known]
         hint = f" Nothing gives `{typos[0]}`.{suggestion(typos[0], known)}" if typos else ""
+        hint = hint or " Name every assumption that the goal rests on."
         raise NegologError(
             f"your own rules, and what was said, do not support that proposal.{hint}"
         )
@@ -77,8 +76,8 @@ def _supported(reply: Proposal, seat: Seat) -> Proposal:
 def read_proposal(line: str) -> Proposal:
     """A proposal as it is printed. Commas, `and` and spaces all separate literals.
 
-    >>> read_proposal("low_pr, if maker(a, c) and productA; stating -student cash.")
-    Proposal(goals=['low_pr'], assumptions=['maker(a,c)', 'productA'], conditions=['-student', 'cash'])
+    >>> read_proposal("low_pr, if maker(a, c); stating -student and cash.")
+    Proposal(goals=['low_pr'], assumptions=['maker(a,c)'], conditions=['-student', 'cash'])
     """
     parts: dict[str, list[str]] = {"propose": [], "if": [], "stating": []}
     part, depth = parts["propose"], 0

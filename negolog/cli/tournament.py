@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from negolog.cli.options import json_option, limit_option, show, warn
-from negolog.errors import missing_extra
+from negolog.errors import NegologError, missing_extra
 from negolog.experiments import Interrupted, tournament
 from negolog.experiments.running import TIMEOUT
 
@@ -58,8 +58,13 @@ def tournament_command(
         warn(f"Interrupted: {stop}. To resume, run this again with --rows {stop.results.path}")
         raise click.exceptions.Exit(INTERRUPTED) from None
     show(ranking, as_json)
-    if csv:
-        ranking.results.save_csv(csv)
+    try:
+        if csv:
+            ranking.results.save_csv(csv)
+    except NegologError:
+        ranking.results.keep()
+        warn(f"The games are kept. To export them, add --rows {ranking.results.path}")
+        raise
 
 
 def _client(address: str) -> Any:

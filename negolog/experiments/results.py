@@ -67,6 +67,8 @@ class Results(Worded):
 
     def mean(self, column: str, by: str | Sequence[str]) -> dict[Json, Estimate]:
         """The mean of a column in each group of rows, with its 95% interval."""
+        if 0 < self.failed == len(self):
+            raise NegologError(f"there is no mean of `{column}`: {self}")
         return estimates(self, column, by)
 
     def save_csv(self, path: PathLike) -> None:
@@ -76,7 +78,7 @@ class Results(Worded):
         columns = list({column: None for row in self for column in row if column != "error"})
         columns.append("error")
         rows = ([row.get(column) for column in columns] for row in self)
-        write_text(path, map(_csv_line, chain([columns], rows)))
+        write_text(path, chain([_csv_line(columns)], map(_csv_line, rows)))
 
     def keep(self) -> None:
         """Leave the file in place, even if it is a temporary one."""

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from negolog.agent import Agent, by_name
 from negolog.errors import LimitError, NegologError, excerpt
+from negolog.experiments.design import Grid
 from negolog.experiments.estimates import Estimate, Tally, estimate
 from negolog.experiments.results import Results
 from negolog.experiments.running import run_trials
@@ -73,7 +74,7 @@ def tournament(
 
     BargainingRules(rounds)  # A bad setting is one error here, not one in every game.
     players, seats = _players(strategies), _seats(scenarios, limits)
-    grid = {"seat": seats, "strategy": players, "opponent": players}
+    grid: Grid = {"seat": seats, "strategy": players, "opponent": players}
     options.setdefault("name", f"tournament {_fingerprint(seats.values(), rounds)}")
     return _ranked(run_trials(partial(_game, rounds=rounds), grid, **options))
 

@@ -173,6 +173,9 @@ def run_batch(job: Job, numbers: Sequence[int]) -> Batch:
         _busy.add(worker)
     try:
         return worker.run(numbers)
+    except BaseException:
+        worker.close()  # Its unread rows would pass for those of the next batch.
+        raise
     finally:
         with _lock:
             _busy.remove(worker)

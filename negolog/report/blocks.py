@@ -66,7 +66,6 @@ class Arrow(NamedTuple):
     sender: int
     recipients: tuple[int, ...]
     act: str
-    thread: str
     words: str
 
 
@@ -149,7 +148,6 @@ def diagram(dialogue: Dialogue, most: int) -> Diagram:
             places[move.sender],
             tuple(places[name] for name in move.recipients),
             move.act,
-            move.thread,
             say(move, dialogue),
         )
         for index, move in shown

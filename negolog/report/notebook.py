@@ -29,4 +29,4 @@ def _blocks(value: Worded) -> list[Block]:
             return [diagram(value, MOST_MOVES), outcome_of(value), *pictures]
         case Explanation(verdict=Verdict(kind=tone)) | Verdict(kind=tone) | Outcome(status=tone):
             return [Text("", str(value), tone)]
-    return [Text("", str(value))]
+    return [Text("", str(value), "plain")]

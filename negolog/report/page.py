@@ -33,7 +33,7 @@ def write_report(
     from negolog.logic.argumentation import Framework
 
     require_extra()
-    given = by_name(agents, at_least=0)
+    given = by_name([agents] if isinstance(agents, Agent) else agents, at_least=0)
     if isinstance(subject, Dialogue):
         page = _dialogue_page(subject, given)
     elif given or not isinstance(subject, Framework | Agent):

@@ -42,20 +42,22 @@ def counted(seed, log):
     return draw(seed)
 
 
-@pytest.fixture(scope="module", params=["default", "threads", "processes", "dask"])
+@pytest.fixture(scope="module")
+def cluster():
+    with pytest.importorskip("distributed").LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as local:
+        yield local
+
+
+@pytest.fixture(params=["default", "threads", "processes", "dask"])
 def executor(request):
     if request.param == "dask":
-        distributed = pytest.importorskip("distributed")
-        with (
-            distributed.LocalCluster(
-                n_workers=2,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address=None,
-                scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-            ) as cluster,
-            distributed.Client(cluster) as client,
-        ):
+        with request.getfixturevalue("cluster").get_client() as client:
             yield client.get_executor()
     elif request.param == "default":
         yield None
@@ -80,6 +82,12 @@ def test_every_executor_gives_the_serial_rows_and_survives_bad_trials(executor):
     assert errors["exits"].startswith("SystemExit")
     assert errors["dies"] == "its worker died with signal 9"
     assert (len(results), results.failed) == (6, 4)
+
+
+def test_a_tournament_on_dask_ranks_as_one_in_this_process(cli, cluster, examples):
+    command = ["tournament", examples / "scenario", "-s", "SHCS1,SRCM1", "--rounds", 5, "--json"]
+    on_dask = cli(*command, "--dask", cluster.scheduler_address).stdout
+    assert json.loads(on_dask) == json.loads(cli(*command, "--workers", 0).stdout)
 
 
 def test_a_crash_inside_a_batch_costs_that_trial_alone():
@@ -229,7 +237,10 @@ def test_bad_requests_are_refused(arguments, problem):
     [(3, "must return a dict"), ({"seed": -1}, "is taken"), ({"x": object()}, "no JSON form")],
 )
 def test_a_result_that_is_no_row_is_a_failure(result, problem):
-    assert problem in str(run_trials(lambda seed: result, workers=0))
+    results = run_trials(lambda seed: result, workers=0)
+    assert problem in str(results)
+    with pytest.raises(NegologError, match=problem):
+        results.mean("x", by="repeat")
 
 
 def test_a_trial_that_workers_cannot_load_stops_the_run():

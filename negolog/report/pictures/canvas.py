@@ -10,13 +10,14 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from negolog.errors import excerpt
 from negolog.report.blocks import FAINT, GREY, INK
 from negolog.report.wording import printable
 
 WIDTH = 4.4
 """Inches. At this width, text is still legible when a picture is scaled to a phone."""
 
+_LEAST_SCALE = 0.7
+"""A picture that would have to shrink further scrolls instead."""
 _STYLE: dict[Any, Any] = {
     "axes.edgecolor": GREY,
     "axes.formatter.useoffset": False,
@@ -50,8 +51,10 @@ def as_svg(draw: Callable[P, Figure]) -> Callable[P, str]:
         with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
             text = io.StringIO()
-            draw(*args, **kwargs).savefig(text, format="svg", metadata=_NO_METADATA)
-        return "<svg" + text.getvalue().partition("<svg")[2]
+            page = draw(*args, **kwargs)
+            page.savefig(text, format="svg", metadata=_NO_METADATA)
+        least = _LEAST_SCALE * page.get_figwidth()
+        return f'<svg style="min-width:{least:.2f}in"' + text.getvalue().partition("<svg")[2]
 
     return svg
 
@@ -63,12 +66,17 @@ def figure(height: float, width: float = WIDTH) -> Figure:
 
 def sheet(width: float, height: float) -> tuple[Figure, Axes]:
     """A figure without axes, whose coordinates are inches from its top left corner."""
-    page = Figure((width, height))
+    page = Figure((width, height), dpi=72)  # As in SVG, so that sizes measured now still hold.
     axes = page.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
     return page, axes
 
 
 def label(name: object, width: int = 18) -> str:
-    """A user's text, short enough for a picture."""
-    return excerpt(printable(str(name)), width)
+    """A user's text, short enough for a picture. Names often differ only at one of their ends.
+
+    >>> label("energy_consumer_north", 11)
+    'energ…north'
+    """
+    text = " ".join(printable(str(name)).split())
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[-((width - 1) // 2) :]}"

@@ -1,5 +1,6 @@
 """Pictures on axes: curves over a dialogue, the utility plane, the bilattice and holdings."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,8 +11,9 @@ from matplotlib.ticker import MaxNLocator
 from negolog.report.blocks import FAINT, GREEN, GREY, INK, YELLOW
 from negolog.report.pictures.canvas import as_svg, figure, label
 
-Point = tuple[Any, Any]
+Point = tuple[Any, ...]
 _MOST_MARKERS = 60
+_MOST_DOTS = 2000
 _MOST_LEVELS = 14
 
 
@@ -41,9 +43,10 @@ def curves(panels: Sequence[Panel]) -> Figure:
     page = figure(sum(heights) + 0.3 * len(panels) + 0.3)
     grid = page.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)
     for axes, panel, named in zip(grid[:, 0], panels, levels, strict=True):
-        for series in panel.series:
-            points = [(x, named[str(y)] if named else y) for x, y in series.points]
-            _plot(axes, series._replace(points=points))
+        for place, series in enumerate(panel.series):
+            apart = 0.4 * ((place + 0.5) / len(panel.series) - 0.5)  # Equal values stay visible.
+            points = [(x, named[str(y)] + apart if named else y) for x, y in series.points]
+            _plot(axes, series._replace(points=points), discrete=bool(named))
         if panel.deal:
             move, value = panel.deal
             _star(axes, (move, named[str(value)] if named else value))
@@ -51,7 +54,7 @@ def curves(panels: Sequence[Panel]) -> Figure:
             axes.axhline(panel.floor, color=GREY, linestyle=":")
         if named:
             shown = list(named)[:: -(-len(named) // _MOST_LEVELS)]
-            axes.set_yticks([named[text] for text in shown], map(label, shown))
+            axes.set_yticks([named[text] for text in shown], [label(text, 22) for text in shown])
             axes.set_ylim(len(named) - 0.5, -0.5)
         else:
             axes.margins(y=0.1)
@@ -68,7 +71,12 @@ def _levels(panel: Panel) -> dict[str, int]:
     values += [panel.deal[1]] if panel.deal else []
     if all(not isinstance(value, str) and abs(value) < 1e300 for value in values):
         return {}
-    return {text: place for place, text in enumerate(dict.fromkeys(map(str, values)))}
+    return {text: place for place, text in enumerate(sorted(set(map(str, values)), key=_natural))}
+
+
+def _natural(text: str) -> list[str]:
+    """A key that puts "9 days" before "10 days"."""
+    return [re.sub(r"(?<![.\d])\d+", lambda digits: digits[0].zfill(20), text), text]
 
 
 @as_svg
@@ -84,11 +92,11 @@ def plane(
     axes = page.subplots()
     if frontier:
         marker = "." if len(frontier) <= _MOST_MARKERS else ""
-        axes.plot(*zip(*sorted(frontier), strict=True), color=GREY, marker=marker, linewidth=2)
+        axes.plot(*zip(*sorted(frontier), strict=True), color=GREY, marker=marker, linewidth=1.2)
     for series in offers:
-        _plot(axes, series)
+        _plot(axes, series, discrete=True)
     for size, (shape, point) in enumerate(fair.items()):
-        axes.plot(*point, shape, color=INK, markerfacecolor="none", markersize=10 + 2 * size)
+        axes.plot(*point, shape, color=INK, markerfacecolor="none", markersize=13 + size)
     if deal:
         _star(axes, deal)
     axes.update_datalim([(0, 0), (1, 1)])
@@ -103,16 +111,18 @@ def bilattices(atoms: Mapping[str, Sequence[Series]]) -> Figure:
     """A diamond for each atom, with points (for, against). A hollow series is drawn as squares."""
     columns = min(2, len(atoms))
     rows = -(-len(atoms) // columns)
-    page = figure(2.25 * rows if columns == 2 else 3.2)
+    page = figure(2.4 * rows if columns == 2 else 3.2)
     for place, (atom, everyone) in enumerate(atoms.items(), 1):
-        axes = page.add_subplot(rows, columns, place, xlim=(-1.5, 1.5), ylim=(-0.5, 2.5), aspect=1)
+        axes = page.add_subplot(
+            rows, columns, place, xlim=(-1.55, 1.55), ylim=(-0.65, 2.45), aspect=1
+        )
         axes.set_axis_off()
         axes.set_title(label(atom, 20), loc="center", fontweight="bold", pad=0)
         axes.fill([0, 1, 0, -1], [0, 1, 2, 1], facecolor="#f6f8fa", edgecolor=GREY)
         axes.plot([-0.5, 0.5], [0.5, 1.5], [0.5, -0.5], [0.5, 1.5], color=FAINT, linewidth=1)
-        for x, y, word in ((0, -0.32, "unknown"), (0, 2.3, "both")):
-            axes.text(x, y, word, ha="center", va="center", color=GREY)
-        for x, word in ((-1.33, "false"), (1.33, "true")):
+        for y, word in ((-0.32, "unknown"), (2.3, "both")):
+            axes.text(0, y, word, ha="center", va="center", color=GREY)
+        for x, word in ((-1.42, "false"), (1.42, "true")):
             axes.text(x, 1, word, ha="center", va="center", color=GREY, rotation=90)
         layers: dict[Point, int] = {}  # Marks on one spot nest, the first innermost.
         for series in everyone:
@@ -125,7 +135,8 @@ def bilattices(atoms: Mapping[str, Sequence[Series]]) -> Figure:
                     "s" if series.hollow else "o",
                     color=series.colour,
                     markerfacecolor="none" if series.hollow else series.colour,
-                    markersize=7 + 4 * min(layer, 4),
+                    markersize=6.5 + 5 * min(layer, 4),
+                    markeredgewidth=1.4,
                     zorder=100 - layer,
                 )
     return page
@@ -165,15 +176,15 @@ def holdings(
     return page
 
 
-def _plot(axes: Axes, series: Series) -> None:
-    if series.points:
-        axes.plot(
-            *zip(*series.points, strict=True),
-            color=series.colour,
-            linewidth=1.3,
-            marker="o" if len(series.points) <= _MOST_MARKERS else "",
-            markersize=4.5,
-        )
+def _plot(axes: Axes, series: Series, discrete: bool) -> None:
+    """A few points get dots and a line. Many get dots alone if discrete, or else a line alone."""
+    few = len(series.points) <= _MOST_MARKERS
+    style = "o-" if few else "o" if discrete else "-"
+    points = list(dict.fromkeys(series.points)) if style == "o" else series.points
+    if points:
+        thinned = points[:: -(-len(points) // _MOST_DOTS)] if style == "o" else points
+        size = 4.5 if len(points) <= _MOST_MARKERS else 2.2
+        axes.plot(*zip(*thinned, strict=True), style, color=series.colour, lw=1.3, markersize=size)
 
 
 def _star(axes: Axes, point: Point) -> None:

@@ -1,7 +1,7 @@
 """Pictures of graphs: a ring of agreements, a layered framework and an indented tree."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -35,7 +35,8 @@ def ring(
     """Players round a circle, with a line for each pair that agreed or was still open."""
     page, axes = sheet(WIDTH, WIDTH if len(members) > 8 else 3.3)
     centre = WIDTH / 2, axes.get_ylim()[0] / 2
-    directions = {name: (y, -x) for name, (x, y) in nx.circular_layout(list(members)).items()}
+    circle = nx.circular_layout(nx.empty_graph(members))
+    directions = {name: (y, -x) for name, (x, y) in circle.items()}
     spots = {n: (centre[0] + 1.1 * x, centre[1] + 1.1 * y) for n, (x, y) in directions.items()}
     for pairs, colour, style in ((unsettled, GREY, ":"), (agreed, GREEN, "-")):
         for a, b in pairs:
@@ -61,7 +62,7 @@ def ring(
         else:
             text = f"{text}\n{warned}".strip()
             across = "center" if abs(x) < 0.2 else "left" if x > 0 else "right"
-            up = "center" if abs(x) > 0.2 else "top" if y > 0 else "bottom"
+            up = "center" if abs(y) < 0.6 else "top" if y > 0 else "bottom"
         axes.text(
             spots[name][0] + (size / 144 + 0.06) * x,
             spots[name][1] + (size / 144 + 0.06) * y,
@@ -80,11 +81,12 @@ def ring(
 def layered(graph: "nx.DiGraph[Any]") -> Figure:
     """`Framework.graph()`, with support running from left to right and attacks curving back."""
     graph = _without_plain_rules(graph)
-    support = nx.DiGraph([(a, b) for a, b, kind in graph.edges(data="kind") if kind == "support"])
+    support = nx.DiGraph([edge for edge in graph.edges if graph.edges[edge]["kind"] == "support"])
     support.add_nodes_from(graph)
     columns = _columns(support)
-    widths = [0.5 + _LETTER * max(len(_caption(graph, node)) for node in c) for c in columns]
-    height = 0.55 * max(map(len, columns)) + 0.6
+    gap = 0.75 + graph.number_of_edges() / 100
+    widths = [gap + _LETTER * max(len(_caption(graph, node)) for node in c) for c in columns]
+    height = 0.6 * max(map(len, columns)) + 0.6
     page, axes = sheet(max(sum(widths), WIDTH), height)
     stretch = max(WIDTH / sum(widths), 1)
     spots, boxes = {}, {}
@@ -95,10 +97,12 @@ def layered(graph: "nx.DiGraph[Any]") -> Figure:
             boxes[node] = _node(axes, spots[node], graph, node)
     page.draw_without_rendering()  # Arrows stop at the boxes, which have no size before this.
     depth = {node: place for place, column in enumerate(columns) for node in column}
-    for a, b, kind in graph.edges(data="kind"):
+    for a, b in graph.edges:
+        kind = graph.edges[a, b]["kind"]
         (ax, ay), (bx, by) = spots[a], spots[b]
         straight = kind == "support" and depth[b] == depth[a] + 1
-        bend = 0 if straight else min(0.4, 0.55 / max(math.hypot(bx - ax, by - ay), 0.1))
+        reach = 0.25 if abs(depth[b] - depth[a]) == 1 else 0.6
+        bend = 0 if straight else min(0.5, reach / max(math.hypot(bx - ax, by - ay), 0.1))
         arrow = FancyArrowPatch(
             (ax - 0.1 * (a == b), ay - 0.1 * (a == b)),
             (bx + 0.1 * (a == b), by - 0.1 * (a == b)),
@@ -116,7 +120,7 @@ def layered(graph: "nx.DiGraph[Any]") -> Figure:
 def _without_plain_rules(graph: "nx.DiGraph[Any]") -> "nx.DiGraph[Any]":
     """A rule with one premise needs no dot to join its premises: it is one arrow."""
     graph = graph.copy()
-    for rule in [node for node, kind in graph.nodes(data="kind") if kind == "rule"]:
+    for rule in [node for node in graph if graph.nodes[node]["kind"] == "rule"]:
         premises, (head,) = list(graph.predecessors(rule)), graph.successors(rule)
         if len(premises) == 1 and not graph.has_edge(premises[0], head):
             graph.remove_node(rule)
@@ -126,14 +130,22 @@ def _without_plain_rules(graph: "nx.DiGraph[Any]") -> "nx.DiGraph[Any]":
 
 def _columns(support: "nx.DiGraph[Any]") -> list[list[Any]]:
     """Nodes by depth of support, each column sorted to lie near what supports it."""
-    parts = nx.condensation(support)
     columns, heights = [], dict[Hashable, float]()
-    for generation in nx.topological_generations(parts):
-        column = sorted((n for part in generation for n in parts.nodes[part]["members"]), key=str)
+    for layer in _layers(support):
+        column = sorted(layer, key=str)
         column.sort(key=lambda n: fmean([heights.get(p, 0.5) for p in support.pred[n]] or [0]))
         heights |= {node: (row + 0.5) / len(column) for row, node in enumerate(column)}
         columns.append(column)
     return columns
+
+
+def _layers(support: "nx.DiGraph[Any]") -> Iterable[list[Any]]:
+    """By the longest chain of support or, where support runs in circles, by the shortest."""
+    if nx.is_directed_acyclic_graph(support):
+        return nx.topological_generations(support)
+    parts = nx.condensation(support)
+    roots = [min(parts.nodes[part]["members"], key=str) for part in parts if not parts.pred[part]]
+    return nx.bfs_layers(support, roots)
 
 
 def _caption(graph: "nx.DiGraph[Any]", node: Hashable) -> str:

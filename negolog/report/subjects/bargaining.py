@@ -53,13 +53,14 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
     offers = [(n, move) for n, move in legal_moves(dialogue) if move.act == "propose"]
     terms = _terms(dialogue, agent)
     shown = [offers[index] for index in ends(len(offers), _MOST_JUDGED)]
-    blocks: list[Block] = [_issue_table(terms)]
+    remark = "Offers are judged by the spec as given, before any restructuring or anything heard."
+    remark += shortened(len(offers), len(shown), "offers")
+    blocks: list[Block] = [_issue_table(terms), Text("", remark)]
     for number, move in shown:
         why = terms.explain(move.content)
         whose = "its own offer" if move.sender == agent.name else f"{move.sender}'s offer"
         blocks.append(Text(f"Move {number}, {whose}", str(why), why.verdict.kind))
-    remark = "Offers are judged by the spec as given, before any restructuring or anything heard."
-    return [*blocks, Text("", remark + shortened(len(offers), len(shown), "offers"))]
+    return blocks
 
 
 def worth(terms: Terms, offer: Offer) -> float | None:

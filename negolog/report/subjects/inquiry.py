@@ -53,12 +53,10 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
     mind = _mind(dialogue, agent)
     grounds = defaultdict(list)
     for sentence, origin, _ in mind.gains():
-        source = (
-            f"told by {origin}"
-            if isinstance(origin, str)
-            else f"{origin.text} (line {origin.line})"
-        )
-        grounds[sentence.atom].append(f"{sentence.value}, {source}")
+        if isinstance(origin, str):
+            grounds[sentence.atom].append(f"{origin} said {sentence}.")
+        else:
+            grounds[sentence.atom].append(f"Line {origin.line}: {' '.join(origin.text.split())}")
     rows = [
         (atom, value_words(value), "\n".join(grounds[atom]))
         for atom, value in mind.beliefs().items()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue
-from negolog.protocols.majority.rules import CHAIR
+from negolog.protocols.majority import CHAIR
 from negolog.report.blocks import (
     GREEN,
     GREY,
@@ -19,6 +19,7 @@ from negolog.report.blocks import (
 )
 from negolog.report.pictures.graphs import Member, ring
 from negolog.report.subjects.bargaining import worth_words
+from negolog.report.subjects.proposals import audited
 from negolog.report.wording.majority import terms_words
 
 TITLE = "Majority rule"
@@ -59,7 +60,7 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
-    """Its own deals, with what each is worth to it."""
+    """Its own deals, with what each is worth to it, and the audit of its proposals."""
     rows = []
     for number, move in legal_moves(dialogue):
         if move.act == "accept" and move.involves(agent.name) and move.recipients:
@@ -67,4 +68,5 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
             scored = isinstance(move.content, Mapping)
             worth = worth_words(agent.towards(partner).terms, move.content) if scored else ""
             rows.append((number, partner, terms_words(move.content), worth))
-    return [Table("Its deals", ("Move", "With", "Terms", "Worth"), rows)]
+    deals = Table("Its deals", ("Move", "With", "Terms", "Worth"), rows)
+    return [deals, audited(dialogue, agent)] if agent.spec.declares("knowledge") else [deals]

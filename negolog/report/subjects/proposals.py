@@ -1,10 +1,12 @@
 """Proposals: the goals that each side sought, and one side's verdicts, honesty and audit."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue
-from negolog.jsonable import Json
+from negolog.errors import NegologError
+from negolog.logic.abduction import Proposal
 from negolog.protocols.proposals import audit
 from negolog.report.blocks import (
     GREEN,
@@ -20,6 +22,7 @@ from negolog.report.blocks import (
 )
 from negolog.report.pictures.charts import Panel, Series, curves
 from negolog.report.wording.abduction import literals
+from negolog.terms import Literal, literal
 
 TITLE = "Proposals"
 _MOST_JUDGED = 40
@@ -43,62 +46,65 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
     """The audit of what it stated, then each proposal as it stood for the agent at the time."""
-    findings = audit(dialogue, agent)
-    blocks: list[Block] = [
-        Text("Audit", "\n".join(map(str, findings)), "deceptive")
-        if findings
-        else Text("Audit", "No lie and no bs was stated.", "honest")
-    ]
     if "doubt" in agent.spec.sections and agent.name not in dialogue.notes:
         remark = (
             "What its witnesses said is not in the minutes, so its verdicts cannot be given. "
             f"Save the dialogue with --viewer {agent.name}."
         )
-        return [*blocks, Text("Verdicts", remark)]
-    return [*blocks, *_replay(dialogue, agent)]
+        return [audited(dialogue, agent), Text("Verdicts", remark)]
+    return [audited(dialogue, agent), *_replay(dialogue, agent)]
+
+
+def audited(dialogue: Dialogue, agent: Agent) -> Text:
+    """The lies and bs that an agent stated."""
+    if findings := audit(dialogue, agent):
+        return Text("Audit", "\n".join(map(str, findings)), "deceptive")
+    return Text("Audit", "No lie and no bs was stated.", "honest")
 
 
 def _replay(dialogue: Dialogue, agent: Agent) -> Iterator[Block]:
     offers = [(n, move) for n, move in legal_moves(dialogue) if move.act == "propose"]
     shown = {offers[index][0] for index in ends(len(offers), _MOST_JUDGED)}
-    agent = agent.towards(next(name for name in dialogue.parties if name != agent.name))
-    doubts = _doubts(dialogue, agent.name)
-    admitted: dict[str, str | None] = {}
-    heard: set[str] = set()
-    said: set[str] = set()
-    for number, move in offers:
-        own, offer = move.sender == agent.name, move.content
-        # Doubts about a received move are noted with the reply, and about its own with that move.
-        for doubt in doubts.pop(number - own, ()):
-            admitted[doubt["doubt"]] = doubt["admitted"]
-            heard.update({doubt["admitted"]} - {None, doubt["doubt"]})
-            yield _doubt(doubt)
-        if own:
-            if number in shown:
-                honesty = (
-                    agent.honesty(offer, heard=heard, said=said) or "not supported by its spec"
-                )
-                yield Text(f"Move {number}, its own: {honesty}", f"It proposes {offer}.", honesty)
-            said |= offer.conditions
-            continue
-        believed = {found for c in offer.conditions if (found := admitted.get(c, c))}
-        heard |= believed
-        if number in shown:
-            judged = type(offer)(offer.goals, offer.assumptions, believed)
-            why = agent.explain(judged, heard=heard, said=said)
-            yield Text(
-                f"Move {number}, from {move.sender}: {why.verdict}", str(why), why.verdict.kind
-            )
     if cut := shortened(len(offers), len(shown), "proposals"):
         yield Text("", cut.strip())
+    agent = agent.towards(next(name for name in dialogue.parties if name != agent.name))
+    doubts = _doubts(dialogue, agent.name)
+    admitted: dict[Literal, Literal | None] = {}
+    heard: set[Literal] = set()
+    said: set[Literal] = set()
+    for number, move in offers:
+        own, offer = move.sender == agent.name, move.content
+        # A doubt is noted with the agent's next move, which is this one or the reply to it.
+        for claim, result, words in doubts.pop(number - 1 if own else number, ()):
+            admitted[claim] = result
+            heard.update([result] if result and result != claim else [])
+            yield Text("Doubt", words)
+        if own:
+            if number in shown:
+                honesty = agent.honesty(offer, heard=heard, said=said) or "unsupported"
+                yield Text(f"Move {number}, its own: {honesty}", f"It proposes {offer}.", honesty)
+            said |= offer.conditions
+        else:
+            believed = {found for c in offer.conditions if (found := admitted.get(c, c))}
+            heard |= believed
+            if number in shown:
+                judged = Proposal(offer.goals, offer.assumptions, believed)
+                why = agent.explain(judged, heard=heard, said=said)
+                title = f"Move {number}, from {move.sender}: {why.verdict}"
+                yield Text(title, str(why), why.verdict.kind)
 
 
-def _doubts(dialogue: Dialogue, name: str) -> dict[int, list[Json]]:
-    notes = (note for note in dialogue.notes.get(name, ()) if isinstance(note.content, dict))
-    return {note.move: note.content["inquiries"] for note in notes if "inquiries" in note.content}
+def _doubts(dialogue: Dialogue, name: str) -> dict[int, list[tuple[Literal, Literal | None, str]]]:
+    """By the index of a move, the claims weighed before it, what was admitted, and the story."""
+    doubts = defaultdict(list)
+    for index, note in dialogue.notes.get(name, ()):
+        try:
+            for inquiry in note.get("inquiries", ()):
+                from negolog.report.wording.inquiry import doubt_words
 
-
-def _doubt(note: Json) -> Text:
-    from negolog.report.wording.inquiry import doubt_words
-
-    return Text("Doubt", doubt_words(note))
+                result = None if inquiry["admitted"] is None else literal(inquiry["admitted"])
+                doubts[index].append((literal(inquiry["doubt"]), result, doubt_words(inquiry)))
+        except (AttributeError, LookupError, TypeError):
+            problem = f"the note on move {index + 1} is malformed. Save the dialogue again."
+            raise NegologError(problem) from None
+    return doubts
