@@ -140,7 +140,9 @@ def strength(domains: Path, names: tuple[str, ...]) -> None:
             for negotiator, function in seats if first else seats[::-1]:
                 mechanism.add(negotiator, ufun=function)
             state = mechanism.run()
-            deal = state.agreement and dict(zip(agents[0].terms.issues, state.agreement, strict=True))
+            deal = state.agreement and dict(
+                zip(agents[0].terms.issues, state.agreement, strict=True)
+            )
             ended = min(1.0, state.step / ROUNDS)
             scores[name].append([agents[side].terms.utility(deal, t) for t in (ended, 0.0)])
     for column, what in enumerate(("discounted", "undiscounted")):

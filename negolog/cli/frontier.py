@@ -26,7 +26,8 @@ def frontier_command(
     from negolog.protocols.bargaining.analysis import pareto_frontier
 
     frontier = pareto_frontier(load_parties(paths, limits), levels=levels)
-    if not offer:
-        return show(frontier, as_json)
-    distances = frontier.distances(frontier.terms[0].read_offer(offer))
-    show({**jsonable(frontier), "deal": distances}, as_json, f"{frontier}\n{distances}")
+    if offer:
+        distances = frontier.distances(frontier.terms[0].read_offer(offer))
+        show({**jsonable(frontier), "deal": distances}, as_json, f"{frontier}\n{distances}")
+    else:
+        show(frontier, as_json)

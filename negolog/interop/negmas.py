@@ -10,7 +10,7 @@ from negolog.logic.utility import Issue, Offer, Terms
 from negolog.protocols.bargaining import Bargainer, Reply, Situation, Strategy, prepare
 
 try:
-    from negmas import make_issue, make_os
+    from negmas import Negotiator, make_issue, make_os
     from negmas.preferences import LinearAdditiveUtilityFunction, MappingUtilityFunction
     from negmas.sao import ResponseType, SAOMechanism, SAONegotiator, SAOResponse
 except ImportError:
@@ -57,7 +57,8 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
     def join(self, nmi: Any, state: Any, **keywords: Any) -> bool:
         terms, issues = self._bargainer.terms, nmi.outcome_space.issues
         self._names = [terms.profile.issue(issue.name).name for issue in issues]
-        if absent := self._bargainer.preparation.missing(dict.fromkeys(self._names)):
+        given = {*self._names, *terms.profile.defaults, *terms.optional}
+        if absent := [n for n in terms.issues if n not in given]:
             raise NegologError(
                 f"the mechanism has no issue `{absent[0]}`. Use outcome_space(agent)."
             )
@@ -124,7 +125,7 @@ def negmas_strategy(make: Callable[[], Any]) -> Strategy:
     `make` gives a new one for each dialogue. It knows nothing of limits and hard rules, so an
     illegal offer of its own becomes the nearest legal one, and it cannot accept an illegal offer.
     """
-    if isinstance(make, SAONegotiator) or not callable(make):
+    if isinstance(make, Negotiator) or not callable(make):
         raise NegologError("give negmas_strategy the negotiator's class, not a negotiator.")
 
     def strategy(situation: Situation) -> Reply:
@@ -149,7 +150,9 @@ class _Guest:
     def __init__(self, negotiator: Any, situation: Situation) -> None:
         terms = situation.terms
         self.negotiator, self.others, self.names = negotiator, _Others(), list(terms.issues)
-        self.mechanism = SAOMechanism(_space(terms), n_steps=max(1, situation.turns_left))
+        self.mechanism = SAOMechanism(
+            outcome_space=_space(terms), n_steps=max(1, situation.turns_left)
+        )
         self.mechanism.add(negotiator, ufun=_function(terms, self.mechanism.outcome_space))
         self.mechanism.add(self.others)
         self.state, self.told = self.mechanism.state, 0

@@ -110,7 +110,7 @@ def _profile(root: Element, domain: Domain) -> Profile:
         reservation=reservation,
         discount=discount if 0 < discount <= 1 else 1.0,
         cap=1.0,
-        sources={"reservation": e.statement("value") for e in elements["reservation"]},
+        sources={e.name: e.statement("value") for e in elements["reservation"]},
     )
 
 

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from math import inf, nextafter
+from typing import Any
 
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.logic.utility.issues import LARGEST, TOLERANCE
 
 
-def number(given: object, what: str) -> float:
+def number(given: Any, what: str) -> float:
     """A finite number from a file."""
     try:
-        if isinstance(given, str | int | float) and abs(found := float(given)) <= LARGEST:
+        if type(given) in (str, int, float) and abs(found := float(given)) <= LARGEST:
             return found
     except (ValueError, OverflowError):
         pass

@@ -1,17 +1,20 @@
 """The verdict on an offer, and the limits and rules behind it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from negolog.errors import excerpt
 from negolog.logic.explanation import Explanation, Reason, Verdict
-from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value
+from negolog.logic.utility.issues import Heard, Issue, Offer, Value
 from negolog.logic.utility.search import own_options, problem_of
-from negolog.logic.utility.terms import Heard, Terms
+from negolog.logic.utility.terms import Terms
 from negolog.spec import Statement
 from negolog.terms import literals
 from negolog.worded import Worded
+
+if TYPE_CHECKING:
+    from negolog.logic.utility.solving import Problem
 
 Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule"]
 
@@ -85,34 +88,44 @@ def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
         found += _issue_breaches(issue, whole, issue.name in terms.optional)
     if any(breach.kind in ("unknown", "domain") for breach in found):
         return found
-    if profile.reservation and (score := profile.score(whole)) < profile.reservation - TOLERANCE:
+    if profile.falls_short(whole):
         reason = _citing(profile.sources.get("reservation"), "reservation")
-        found.append(Breach("reservation", None, score, profile.reservation, reason))
+        found.append(Breach("reservation", None, profile.score(whole), profile.reservation, reason))
     rules = terms.rules.broken(whole, heard) if terms.rules else []
     return found + [Breach("rule", reason=Reason.citing(rule, "rule")) for rule in rules]
 
 
 def require_deal(terms: Terms, heard: Heard) -> None:
     """Raise a `SpecError` that quotes the hard rules, if they allow no deal."""
-    if problem_of(terms, own_options(terms), heard).optimum([]) is None:
+    if _impossible(terms, heard):
         first, *others = _obstacles(terms, heard)
         quotes = "".join(f"\n  {s.path}:{s.line}: {excerpt(s.text, 100)}" for s in others[:10])
         raise first.error(
             f"the hard rules of `{terms.spec.name}` allow no deal. No offer obeys "
             f"`{excerpt(first.text, 100)}`"
-            + (f" together with these. Relax one of them.{quotes}" if others else ". Relax it.")
+            + (f" together with these. Relax one of them.{quotes}" if others else " Relax it.")
         )
 
 
 def _obstacles(terms: Terms, heard: Heard) -> list[Statement]:
     """Statements that together leave nothing to agree to."""
-    problem = problem_of(terms, own_options(terms), heard)
-    if terms.rules is None or problem.optimum([]) is not None:
+    if terms.rules is None or _impossible(terms, heard) is None:
         return list(terms.profile.sources.values())
-    rules = problem.culprits() or terms.rules.structure() or terms.rules.book.statements
-    text = " ".join(rule.text for rule in rules)
-    named = [i for i in terms.profile.issues if i.name in text and "limit" in i.sources]
-    return list(dict.fromkeys([*rules, *(issue.sources["limit"] for issue in named)]))
+    for name, issue in terms.issues.items():
+        if issue.limit is not None:
+            lifted = terms.with_issues({**terms.issues, name: replace(issue, limit=None)}.values())
+            terms = lifted if _impossible(lifted, heard) else terms
+    problem = _impossible(terms, heard)
+    assert problem and terms.rules
+    rules = problem.culprits() or terms.rules.structure()
+    limited = (issue for issue in terms.profile.issues if issue.limit is not None)
+    return [*rules, *(issue.sources["limit"] for issue in limited if "limit" in issue.sources)]
+
+
+def _impossible(terms: Terms, heard: Heard) -> "Problem | None":
+    """The search for an offer within the limits and hard rules, if it has found none."""
+    problem = problem_of(terms, own_options(terms), heard)
+    return problem if problem.optimum([]) is None else None
 
 
 def _issue_breaches(issue: Issue, offer: Offer, optional: bool) -> Iterator[Breach]:

@@ -7,16 +7,18 @@ from time import monotonic
 from typing import ClassVar, overload
 
 from negolog.errors import LimitError, NegologError
-from negolog.logic.utility.issues import TOLERANCE, Offer, Value
+from negolog.logic.utility.issues import TOLERANCE, Heard, Offer, Value
 from negolog.logic.utility.merging import Entry, merged, offer_of, stages_of, undominated
 from negolog.logic.utility.options import Options, goal_of, landmarks, values_of
 from negolog.logic.utility.search import units
-from negolog.logic.utility.terms import Heard, Terms
+from negolog.logic.utility.terms import Terms
 from negolog.worded import Worded
 
 LEVELS = 11
 MOST_POINTS = 20_000
 MOST_INTEGERS = 1_001
+MOST_UNITS = 200
+"""A sampled issue is also tried at the values that rules tell apart, if there are so few."""
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,8 @@ class Frontier(Worded, Sequence[Point]):
         if deal is None:
             raise NegologError("there is no deal to measure. Check `dialogue.agreed` first.")
         at = tuple(terms.utility(deal) for terms in self.terms)
-        fair = (
-            point and dist(at, point.utilities) for point in (self.nash, self.kalai_smorodinsky)
-        )
+        points = (self.nash, self.kalai_smorodinsky)
+        fair = (dist(at, point.utilities) if point else None for point in points)
         return Distances(at, min((dist(at, p.utilities) for p in self), default=None), *fair)
 
     def __len__(self) -> int:
@@ -149,7 +150,8 @@ def _shared_options(everyone: Sequence[Terms], levels: int) -> tuple[Options, tu
     for name in everyone[0].issues:
         if all(name in terms.issues for terms in everyone):
             marks = landmarks((terms.profile for terms in everyone), name)
-            marks.update(value for terms in everyone for value in units(terms, name))
+            ruled = {value for terms in everyone for value in units(terms, name)}
+            marks |= ruled if len(ruled) <= MOST_UNITS else set()
             views = [terms.issues[name] for terms in everyone]
             options[name], complete = values_of(views, marks, levels, MOST_INTEGERS)
             sampled += [name] * (not complete)
@@ -177,7 +179,7 @@ def _tangled(everyone: Sequence[Terms], name: str) -> bool:
 def _solved(
     parties: Mapping[str, Terms], heard: Mapping[str, Heard], options: Options
 ) -> Iterator[Entry]:
-    """The frontier over some issues: the greatest sum that no point so far dominates, repeatedly."""
+    """The frontier over some issues: again and again, the greatest sum not yet dominated."""
     from negolog.logic.utility.solving import Problem
 
     profiles = [terms.profile for terms in parties.values()]

@@ -1,6 +1,6 @@
 """Issues: their domains, what each value is worth, and the constraints of Lopes et al."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import ceil, floor, inf
@@ -13,6 +13,8 @@ from negolog.spec import Statement
 Value = Any
 """A number for an integer or real issue, and a string for a qualitative one."""
 Offer = Mapping[str, Value]
+Heard = str | Iterable[str]
+"""Literals that an agent has been told, which its hard rules may use."""
 
 TOLERANCE = 1e-9
 LARGEST = 1e15
@@ -99,7 +101,8 @@ class Issue:
             return self.table[value]
         for (left, start), (right, end) in pairwise(self.curve):
             if value <= right and left < right:
-                return start + (end - start) * (value - left) / (right - left)
+                worth: float = start + (end - start) * (value - left) / (right - left)
+                return worth
         return self.curve[-1][1]
 
     def at_least(self, score: float) -> Value:
@@ -155,6 +158,8 @@ class Issue:
 
     def checked(self, value: Value) -> Value:
         """A value in the domain, in its usual type. Any other is an error that names the domain."""
+        if type(value) is str and value in self.table:
+            return value
         value = self.usual(value)
         if not self.holds(value):
             hint = suggestion(str(value), self.table)

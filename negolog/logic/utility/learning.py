@@ -12,7 +12,7 @@ FADING = 0.15
 
 
 class Guess:
-    """A frequency model: values that are offered early and often are liked, and steady issues matter.
+    """A frequency model: values offered early and often are liked, and steady issues matter.
 
     >>> guess = Guess({"colour": Issue("colour", "qualitative", table={"red": 1, "blue": 0})})
     >>> guess.observe({"colour": "blue"})

@@ -14,7 +14,6 @@ from negolog.logic.utility.options import Goal, Options
 DIGITS = 10
 """Sums that agree to so many decimals are equal."""
 
-_MOST_PAIRS = 500_000
 _BATCH = 4_000
 
 Entry = tuple[tuple[float, ...], Any]
@@ -37,9 +36,10 @@ def merged(stages: Iterable[Sequence[Entry]], goals: int, most: int) -> Merged:
     """
     front: list[Entry] = [((0.0,) * goals, None)]
     error = 0.0
+    pairs = max(20_000, most * (25 if goals == 2 else 3))  # Comparing more goals is dearer.
     for stage in stages:
         choices = undominated(stage)
-        front, lost = _thinned(front, _MOST_PAIRS // max(1, len(choices)))
+        front, lost = _thinned(front, pairs // max(1, len(choices)))
         sums = [
             (tuple(map(add, gains, more)), (chain, choice))
             for gains, chain in front
@@ -112,7 +112,7 @@ def _thinned(front: list[Entry], most: int) -> tuple[list[Entry], float]:
     """One entry for each cell of a grid that leaves at most so many, and the side of a cell."""
     kept, side = front, 0.0
     while len(kept) > max(most, 2 ** len(front[0][0]) if front else 0):
-        side = 1.5 * side or 0.1 / most
+        side = 1.5 * side or 0.2 / max(1, most)
         cells: dict[tuple[float, ...], Entry] = {}
         for entry in front:
             cells.setdefault(tuple(gain // side for gain in entry[0]), entry)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from negolog.errors import NegologError, excerpt, suggestion
-from negolog.logic.utility.issues import Issue, Offer, Value
+from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value
 from negolog.spec import Statement
 
 
@@ -44,6 +44,15 @@ class Profile:
     def defaults(self) -> dict[str, Value]:
         """The values of the issues that have a default."""
         return {issue.name: issue.default for issue in self.issues if issue.default is not None}
+
+    @cached_property
+    def _may_fall_short(self) -> bool:
+        worths = (w for i in self.issues for w in (*i.table.values(), *dict(i.curve).values()))
+        return bool(self.reservation > 0 or self.bonuses or min(worths, default=0) < 0)
+
+    def falls_short(self, offer: Offer) -> bool:
+        """Whether an offer is worth less than no deal."""
+        return self._may_fall_short and self.score(offer) < self.reservation - TOLERANCE
 
     def issue(self, name: str) -> Issue:
         """The issue of this name. Any other name is an error that lists the issues."""

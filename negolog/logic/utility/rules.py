@@ -5,20 +5,19 @@ offer with another partner may become a deal or lapse. An offer is legal only if
 reading of these.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
 from negolog.engines.program import TRUE
 from negolog.errors import LimitError
 from negolog.logic.utility.extension import Extension
-from negolog.logic.utility.issues import Offer, Value
+from negolog.logic.utility.issues import Heard, Offer, Value
 from negolog.logic.utility.rulebook import Ground, Rulebook
 from negolog.logic.utility.slots import Slot
 from negolog.spec import Statement
 from negolog.terms import literals
 
-Heard = str | Iterable[str]
 Doubt = int | str
 Reading = frozenset[Doubt]
 """The slots, by index, that are rounded up, and the partners whose standing offers lapse."""
@@ -26,6 +25,7 @@ Reading = frozenset[Doubt]
 FEW_DOUBTS = 4
 """Up to here, trying every reading is quicker than searching for one that fails."""
 MOST_DOUBTS = 14
+_REMEMBERED = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,8 @@ class HardRules:
     book: Rulebook
     agreed: Mapping[str, Offer] = field(default_factory=dict)
     standing: Mapping[str, Offer] = field(default_factory=dict)
+    _judged: dict[object, Reading | None] = field(default_factory=dict, init=False)
+    """Recent answers, since a strategy and its player ask about the same offer."""
 
     def ground(self, heard: Heard) -> Ground:
         """The rules as they stand after hearing some literals."""
@@ -42,7 +44,17 @@ class HardRules:
 
     def failing(self, offer: Offer, heard: Heard) -> Reading | None:
         """A reading on which an offer, whose values are in their domains, breaks a rule."""
-        ground, doubts = self.ground(heard), self._doubts(offer)
+        key = literals(heard), frozenset(offer.items())
+        try:
+            return self._judged[key]
+        except KeyError:
+            if len(self._judged) >= _REMEMBERED:
+                self._judged.clear()
+        reading = self._judged[key] = self._failing(self.book.ground(key[0]), offer)
+        return reading
+
+    def _failing(self, ground: Ground, offer: Offer) -> Reading | None:
+        doubts = self._doubts(offer)
         if len(doubts) > FEW_DOUBTS and self.book.outline.definite:
             return self._search(ground, offer, doubts)
         with ground.lock:
@@ -80,7 +92,7 @@ class HardRules:
         """The number of the value that a slot has on a reading, or None if it is absent."""
         slot = self.book.slots[index]
         value = None if slot.partner in reading else self._value(slot, offer)
-        return None if value is None else slot.number(value, up=index in reading)
+        return None if value is None else slot.standing_for(value, up=index in reading)
 
     def _value(self, slot: Slot, offer: Offer) -> Value:
         if slot.partner is None:
@@ -93,9 +105,9 @@ class HardRules:
         doubts: dict[Doubt, None] = {}
         for index, slot in enumerate(self.book.slots):
             value = self._value(slot, offer)
-            if value is not None and slot.number(value) != slot.number(value, up=True):
+            if value is not None and slot.standing_for(value) != slot.standing_for(value, up=True):
                 doubts[index] = None
-            if slot.partner in self.standing and slot.partner not in self.agreed:
+            if slot.partner and slot.partner in self.standing and slot.partner not in self.agreed:
                 doubts[slot.partner] = None
         return list(doubts)
 

@@ -12,14 +12,14 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from negolog.errors import LimitError
-from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value
+from negolog.logic.utility.issues import TOLERANCE, Heard, Issue, Offer, Value
 from negolog.logic.utility.merging import Merged, merged, offer_of, stages_of
 from negolog.logic.utility.options import Goal, Options, goal_of, landmarks, values_of
 from negolog.logic.utility.profile import Bonus, Profile
 
 if TYPE_CHECKING:
     from negolog.logic.utility.solving import Problem
-    from negolog.logic.utility.terms import Heard, Terms
+    from negolog.logic.utility.terms import Terms
 
 LEVELS = 21
 MOST_INTEGERS = 200
@@ -33,14 +33,15 @@ def best_offer(terms: Terms, heard: Heard) -> Found:
     if terms.rules is None and not terms.profile.bonuses:
         return {name: issue.best for name, issue in terms.issues.items()}
     problem = problem_of(terms, own_options(terms), heard)
-    return problem.optimum([problem.loss(goal_of(terms.profile, problem.options)).weighted])
+    loss = problem.loss(goal_of(terms.profile, problem.options))
+    return problem.optimum([loss.weighted], by_cores=bool(terms.profile.bonuses))
 
 
 def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     """The allowed offer at the least distance, and of those the one worth most."""
     if terms.allows(offer, heard):
         return dict(offer)
-    given = {name: offer.get(name) for name in terms.issues}
+    given: Offer = {name: offer.get(name) for name in terms.issues}
     options = own_options(terms, lambda name: [given[name]] * _is_number(given[name]), given)
 
     def resemblance(name: str, value: Value) -> float:
@@ -50,7 +51,8 @@ def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     each = {name: max(vs, key=partial(resemblance, name)) for name, vs in options.items()}
     if terms.allows(plain := {n: v for n, v in each.items() if v is not None}, heard):
         return plain
-    return TradeOffs(terms, options, resemblance, heard).closest(terms.profile.reservation)
+    trade_offs = TradeOffs(terms, options, resemblance, heard, most=MOST_TRADE_OFFS // 20)
+    return trade_offs.closest(terms.profile.reservation)
 
 
 def closest(terms: Terms, wanted: Profile, at_least: float, heard: Heard) -> Found:
@@ -80,7 +82,7 @@ def distance(issue: Issue, given: Value, value: Value) -> float:
     if issue.kind != "qualitative" and _is_number(start) and end is not None:
         return float(abs(min(max(start, issue.low), issue.high) - end) / _width(issue)) + stated
     if issue.holds(start) and end is not None:
-        return (start != end) + 1e-3 * abs(issue.score(start) - issue.score(end)) + stated
+        return float(start != end) + 1e-3 * abs(issue.score(start) - issue.score(end)) + stated
     return 1.0
 
 
@@ -113,7 +115,7 @@ class TradeOffs:
             entries = self.front.entries
             count = bisect_right(entries, TOLERANCE - at_least, key=lambda entry: -entry[0][0])
             offer = offer_of(entries[count - 1][1]) if count else None
-        return offer and self._refined(offer, at_least)
+        return self._refined(offer, at_least) if offer and not self.bonuses else offer
 
     @cached_property
     def front(self) -> Merged | None:
@@ -150,6 +152,21 @@ class TradeOffs:
         return best
 
 
+def approach(trade_offs: TradeOffs, start: Offer, at_least: float) -> Offer:
+    """An offer moved issue by issue towards the second goal, while it scores `at_least` so much.
+
+    This is for a strategy whose utility has too many bonuses to search exactly in every turn.
+    """
+    terms, gain, offer = trade_offs.terms, trade_offs.gain, dict(start)
+    changes = [(name, value) for name, values in trade_offs.options.items() for value in values]
+    for name, value in sorted(changes, key=lambda c: gain(c[0], start.get(c[0])) - gain(*c)):
+        if value is not None and gain(name, value) > gain(name, offer.get(name)):
+            trial = {**offer, name: value}
+            if terms.score(trial) >= at_least and terms.allows(trial, trade_offs.heard):
+                offer = trial
+    return offer
+
+
 def own_options(
     terms: Terms, marks: Callable[[str], Iterable[float]] = lambda _: (), given: Offer | None = None
 ) -> Options:
@@ -174,7 +191,7 @@ def units(terms: Terms, name: str) -> list[float]:
     """The values of a numeric issue that the hard rules tell apart."""
     slots = terms.rules.book.slots if terms.rules else []
     own = (s for s in slots if s.partner is None and s.issue.name == name and s.issue.curve)
-    return [slot.value(number) for slot in own for number in slot.numbers]
+    return [slot.value(number) for slot in own for number in slot.distinct]
 
 
 def problem_of(terms: Terms, options: Options, heard: Heard) -> Problem:

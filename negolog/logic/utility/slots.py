@@ -1,7 +1,8 @@
 """How an issue and its values are written in rules, which know only whole numbers."""
 
 import re
-from collections.abc import Iterable, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -13,8 +14,8 @@ from negolog.logic.utility.issues import Issue, Value
 from negolog.spec import Statement
 from negolog.terms import NAME, RESERVED, STRING, spell
 
-MOST_VALUES = 100_000
-"""Each value of an issue that rules mention is an atom."""
+MOST_VALUES = 20_000
+"""Each value that rules can tell from its neighbours is an atom."""
 
 _DECIMALS = re.compile(rf"decimals\s*\(\s*({STRING}|[^\s,]+)\s*,\s*(-?\d)\s*\)\s*\.")
 
@@ -44,6 +45,8 @@ class Slot:
     issue: Issue
     partner: str | None = None
     decimals: int = 0
+    cuts: frozenset[int] | None = None
+    """If rules only compare it with fixed numbers, those. It is all the same to them in between."""
 
     @cached_property
     def numbers(self) -> range:
@@ -51,6 +54,25 @@ class Slot:
         if self.issue.kind == "qualitative":
             return range(len(self.issue.table))
         return range(self.number(self.issue.low), self.number(self.issue.high, up=True) + 1)
+
+    @cached_property
+    def distinct(self) -> Sequence[int]:
+        """The numbers that rules can tell apart, each standing for those up to the next.
+
+        >>> Slot(Issue("p", "integer", ((0, 0), (1000, 1))), cuts=frozenset({90, 5000})).distinct
+        [0, 89, 90, 91, 1000]
+        """
+        if self.cuts is None or self.issue.kind == "qualitative":
+            return self.numbers
+        near = {cut + step for cut in self.cuts for step in (-1, 0, 1)}
+        return sorted({self.numbers[0], self.numbers[-1], *(n for n in near if n in self.numbers)})
+
+    def standing_for(self, value: Value, up: bool = False) -> int:
+        """The distinct number by which rules judge a value."""
+        number = self.number(value, up)
+        if isinstance(self.distinct, range):
+            return number
+        return self.distinct[bisect_right(self.distinct, number) - 1]
 
     @cached_property
     def symbols(self) -> dict[str, int]:
@@ -88,7 +110,7 @@ class Slot:
             place = f"__other({index},{symbol(self.partner)},{name})."
         if self.issue.kind == "qualitative":
             return place + "".join(f"__value({index},{n},{v})." for v, n in self.symbols.items())
-        return f"{place} __value({index},N,N) :- N = {self.numbers[0]}..{self.numbers[-1]}."
+        return place + "".join(f"__value({index},{n},{n})." for n in self.distinct)
 
     def check_unit(self, rule: Statement, stated: bool) -> None:
         """Refuse a unit in which the `rule` that mentions this issue could not tell its values."""
@@ -102,7 +124,7 @@ class Slot:
                 f"{fact.format(2)} to the rules, and write its values in hundredths."
             )
         first, last = self.numbers.start, self.numbers.stop - 1
-        if last - first > MOST_VALUES or max(-first, last) > LARGEST_INTEGER:
+        if max(-first, last) > LARGEST_INTEGER or len(self.distinct) > MOST_VALUES + 1:
             raise LimitError(
                 f"`{issue.name}` runs from {first:,} to {last:,} in rules, which can tell apart "
                 f"{MOST_VALUES:,} values, within ±{LARGEST_INTEGER:,}. Use a larger unit: with "

@@ -10,18 +10,18 @@ from itertools import pairwise
 from math import floor
 from typing import NamedTuple
 
-from negolog.engines.solver import Solver
 from negolog.limits import Limits
 from negolog.logic.utility.extension import Extension
-from negolog.logic.utility.issues import TOLERANCE, Value
+from negolog.logic.utility.issues import TOLERANCE, Heard, Value
 from negolog.logic.utility.options import Goal, Options
-from negolog.logic.utility.rules import HardRules, Heard, Reading
+from negolog.logic.utility.rules import HardRules, Reading
 from negolog.spec import Statement
 
 RANGE = 2**30
 """Gains become whole numbers that add up to at most this, since clingo's have 32 bits."""
 
-_OPTIONS = ("--opt-heuristic=sign",)
+_BRANCH_AND_BOUND = ("--opt-heuristic=sign",)
+_CORE_GUIDED = ("--opt-strategy=usc,stratify", "--opt-usc-shrink=min")
 
 Weighted = list[tuple[int, int]]
 
@@ -63,8 +63,8 @@ class Problem:
         scale = RANGE / share / (spread or 1)
         ideal, weighted = 0.0, []
         for name, gains in goal.gains.items():
-            ideal += max(gains)
-            weighted += self._ladder(name, [floor((max(gains) - g) * scale) for g in gains])
+            ideal += (most := max(gains))
+            weighted += self._ladder(name, [floor((most - g) * scale) for g in gains])
         for bonus in goal.bonuses:
             missed = self.program.any_of(-self._within(*span) for span in bonus.ranges)
             ideal += max(bonus.worth, 0)
@@ -86,10 +86,17 @@ class Problem:
         chosen = (self.atoms[n][vs.index(offer.get(n))] for n, vs in self.options.items())
         self.program.forbid(*chosen)
 
-    def optimum(self, costs: Sequence[Weighted]) -> dict[str, Value] | None:
-        """A legal offer of least cost, the first sum counting most."""
+    def optimum(self, costs: Sequence[Weighted], by_cores: bool = False) -> dict[str, Value] | None:
+        """A legal offer of least cost, the first sum counting most.
+
+        Search `by_cores` is far quicker for many bonuses, and far slower for tight rules.
+        """
         watch = [atom for atoms in self.atoms.values() for atom in atoms]
-        while (model := self._solver().optimum(list(filter(None, costs)), (), watch)) is not None:
+        method = _CORE_GUIDED if by_cores else _BRANCH_AND_BOUND
+        while True:
+            solver = self.program.solver(self.limits, method, given=self._legal)
+            if (model := solver.optimum(list(filter(None, costs)), (), watch)) is None:
+                return None
             offer = {
                 name: value
                 for name, values in self.options.items()
@@ -102,16 +109,12 @@ class Problem:
                     break
             else:
                 return offer
-        return None
 
     def culprits(self) -> list[Statement]:
         """After a search that found nothing, constraints that are enough to explain it."""
         rules = dict(self._kept)
         core = self.program.solver(self.limits).minimal_core([], list(rules)) or []
         return list(dict.fromkeys(rules[literal] for literal in core))
-
-    def _solver(self) -> Solver:
-        return self.program.solver(self.limits, _OPTIONS, given=self._legal)
 
     def _tie(
         self, rules: HardRules, heard: Heard, reading: Reading, moved: Callable[[int], int]
@@ -134,7 +137,8 @@ class Problem:
         levels: dict[int, list[int]] = defaultdict(list)
         for atom, loss in zip(self.atoms[name], losses, strict=True):
             levels[loss].append(atom)
-        rungs, better = [], []
+        rungs: Weighted = []
+        better: list[int] = []
         for level, worse in pairwise(sorted(levels)):
             better = [self.program.any_of([*better, *levels[level]])]
             rungs.append((-better[0], worse - level))

@@ -6,18 +6,17 @@ A mistyped rule would never apply, and so would pass for one that always holds.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from negolog.errors import excerpt, suggestion
 from negolog.logic.utility.slots import Slot, symbol
-from negolog.logic.utility.syntax import Atom, atoms, split
+from negolog.logic.utility.syntax import GROUND, Atom, atoms, comparisons, split, uses
 from negolog.spec import Statement
-from negolog.spec.reader import mask_strings
 from negolog.terms import NAME, STRING
 
 _VARIABLE = r"_*[A-Z][A-Za-z0-9_']*"
-_GROUND = rf"{STRING}|-?\d+|{NAME}"
-_RELATION = r"[<>!=]=|[<>=]"
 _NEAR_DEAL = ("deals", "dael", "dela", "del", "dal", "dea", "deall", "deel", "edal", "ddeal")
+_MOST_COMPARED = 10_000
 _FORMS = {2: "deal(Issue, Value)", 3: "deal(Partner, Issue, Value)"}
 
 
@@ -26,6 +25,7 @@ class Spelling:
 
     def __init__(self, slots: Sequence[Slot], partner: str | None, rules: Sequence[Statement]):
         self.slots, self.partner = slots, partner
+        self._written = {w for slot in slots for w in (symbol(slot.issue.name), *slot.symbols)}
         self.constants: dict[str, str] = {}
         self.defined: set[str] = set()
         self.facts: dict[tuple[str, int], dict[str, Statement]] = defaultdict(dict)
@@ -40,8 +40,11 @@ class Spelling:
                 for name, place, argument in _places(found):
                     self.facts[name, place].update(dict.fromkeys(self._terms(argument), rule))
 
-    def mentioned(self, rule: Statement, arity: int) -> Iterator[Slot]:
-        """The slots that a rule's `deal` atoms, which have so many arguments, can match."""
+    def mentioned(self, rule: Statement, arity: int) -> Iterator[tuple[Slot, set[int] | None]]:
+        """The slots that a rule's `deal` atoms, which have so many arguments, can match.
+
+        Each comes with the numbers that the rule compares it with, or None if it does more.
+        """
         found = list(atoms(rule.text))
         for atom in found:
             if atom.name in _NEAR_DEAL and atom.arguments[0] and atom.name not in self.defined:
@@ -57,7 +60,21 @@ class Spelling:
             for arguments in atom.arguments:
                 if len(arguments) != arity:
                     raise rule.error(f"in this section, write `{_FORMS[arity]}`.", atom.at)
-                yield from self._matching(_Place(rule, atom.at, found), arguments)
+                place = _Place(rule, atom.at, found)
+                cuts = self._cuts(place, arguments[-1])
+                yield from ((slot, cuts) for slot in self._matching(place, arguments))
+
+    def _cuts(self, place: "_Place", value: str) -> set[int] | None:
+        terms = self._terms(value)
+        if re.fullmatch(_VARIABLE, value):
+            tests = list(comparisons(place.rule.text, value))
+            if uses(place.rule.text, value) != 1 + len(tests):
+                return None
+            terms = [term for _, written in tests for term in self._terms(written)]
+        ends = [end.strip() for term in terms if term != "_" for end in term.split("..")]
+        if any(_is_open(end) or end in self.constants for end in ends):
+            return None
+        return {int(end) for end in ends if _is_number(end)}
 
     def _matching(self, place: "_Place", arguments: list[str]) -> list[Slot]:
         *partner, issue, value = arguments
@@ -67,10 +84,8 @@ class Spelling:
         slots = self._named(place, issue, slots, "an issue", lambda slot: slot.issue.name)
         names = list(dict.fromkeys(slot.issue.name for slot in slots))
         what = f"a value of `{names[0]}`" if len(names) == 1 else "a value of any issue"
-        known = [written for slot in slots for written in slot.symbols]
-        numeric = [slot for slot in slots if slot.issue.kind != "qualitative"]
-        takes = [*known, *(f"{slot.numbers[0]}..{slot.numbers[-1]}" for slot in numeric)]
-        self._check_variable(place, value, known)
+        if re.fullmatch(_VARIABLE, value):
+            self._check_variable(place, value, [w for slot in slots for w in slot.symbols])
         for sign, term in [
             *(("", term) for term in self._terms(value)),
             *self._tests(place, value),
@@ -78,7 +93,8 @@ class Spelling:
             if sign not in ("", "=", "==", "!="):
                 self._check_order(place, value, term, slots, names)
             elif not any(_may_match(slot, term) for slot in slots):
-                raise place.error(_unknown(term, what, takes))
+                spans = (s.symbols or [f"{s.numbers[0]}..{s.numbers[-1]}"] for s in slots)
+                raise place.error(_unknown(term, what, [w for span in spans for w in span]))
         terms = self._terms(value)
         return [slot for slot in slots if any(_may_match(slot, term) for term in terms)]
 
@@ -88,7 +104,8 @@ class Spelling:
         """The slots whose partner or issue an argument can match."""
         known = list(dict.fromkeys(symbol(name(slot)) for slot in slots))
         terms = self._terms(text)
-        self._check_variable(place, text, known)
+        if re.fullmatch(_VARIABLE, text):
+            self._check_variable(place, text, known)
         for term in [*terms, *(term for sign, term in self._tests(place, text) if "=" in sign)]:
             if not _is_open(term) and term not in known:
                 raise place.error(_unknown(term, what, known))
@@ -103,27 +120,25 @@ class Spelling:
         """The members of an argument that may be a pool, with constants replaced."""
         if argument.startswith("(") and argument.endswith(")"):
             members = split(argument[1:-1], ";")
-            if len(members) > 1 or re.fullmatch(_GROUND, argument[1:-1].strip()):
+            if len(members) > 1 or re.fullmatch(GROUND, argument[1:-1].strip()):
                 return [term for member in members for term in self._terms(member)]
-        return [re.sub(r"^-\s+", "-", self.constants.get(argument, argument))]
+        for _ in self.constants:  # One may be defined by another.
+            if argument not in self.constants:
+                break
+            argument = self.constants[argument]
+        return [re.sub(r"^-\s+", "-", argument)]
 
     def _tests(self, place: "_Place", variable: str) -> Iterator[tuple[str, str]]:
         """The plain terms with which the rule compares a variable, each with its sign."""
-        if not re.fullmatch(_VARIABLE, variable):
-            return
-        text, masked = place.rule.text, mask_strings(place.rule.text)
-        start, end = r"(?:[,;:]|:-|\bnot)\s*", r"\s*(?=[,;}]|\.$)"
-        term, sign = rf"(?P<term>{_GROUND}|\([^()]*\))", rf"\s*(?P<sign>{_RELATION})\s*"
-        for pattern in (variable + sign + term, term + sign + variable):
-            for match in re.finditer(start + pattern + end, masked):
-                for member in self._terms(text[match.start("term") : match.end("term")]):
-                    yield match["sign"], member
+        if re.fullmatch(_VARIABLE, variable):
+            for sign, written in comparisons(place.rule.text, variable):
+                yield from ((sign, term) for term in self._terms(written))
 
     def _check_order(
         self, place: "_Place", variable: str, term: str, slots: list[Slot], names: list[str]
     ) -> None:
         """Refuse to rank a word against a number, since clingo puts every word above."""
-        if not re.fullmatch(_GROUND, term):
+        if not re.fullmatch(GROUND, term):
             return
         written = [w for slot in slots for w in slot.symbols or ["0"]]
         if not any(_is_number(value) == _is_number(term) for value in written):
@@ -136,32 +151,31 @@ class Spelling:
 
     def _check_variable(self, place: "_Place", variable: str, known: list[str]) -> None:
         """Refuse a name that lacks its quotes, and a near miss in the facts that it joins."""
-        if not re.fullmatch(_VARIABLE, variable):
-            return
-        uses = re.findall(rf"(?<![\w']){variable}(?![\w'])", mask_strings(place.rule.text))
-        if len(uses) == 1 and f'"{variable}"' in known:
+        if uses(place.rule.text, variable) == 1 and f'"{variable}"' in known:
             raise place.error(
                 f'`{variable}` is a variable, which matches anything. Write `"{variable}"`, with '
                 "the quotes, or `_` if anything is meant."
             )
         for name, index, argument in _places(place.atoms):
             listed = self.facts.get((name, index), {}) if argument == variable else {}
-            real = {w for slot in self.slots for w in (symbol(slot.issue.name), *slot.symbols)}
-            for term, fact in listed.items():
-                if term not in real and term not in known and not _is_number(term):
-                    unlisted = [written for written in known if written not in listed]
-                    if hint := _nearest(term, unlisted):
-                        raise fact.error(
-                            f"`{excerpt(term)}` is in no deal, so the rule on line "
-                            f"{place.rule.line} can never use this fact.{hint}"
-                        )
+            unlisted = [written for written in known if written not in listed]
+            strays = [t for t in listed if t not in self._written and t not in known]
+            if len(strays) * len(unlisted) > _MOST_COMPARED:
+                continue  # A catalogue of far more than the deal is about.
+            for term in strays:
+                if not _is_number(term) and (hint := _nearest(term, unlisted)):
+                    raise listed[term].error(
+                        f"`{excerpt(term)}` is in no deal, so the rule on line "
+                        f"{place.rule.line} can never use this fact.{hint}"
+                    )
 
 
-class _Place:
+class _Place(NamedTuple):
     """Where a `deal` atom stands, and the other atoms of its rule."""
 
-    def __init__(self, rule: Statement, at: int, atoms: list[Atom]) -> None:
-        self.rule, self.at, self.atoms = rule, at, atoms
+    rule: Statement
+    at: int
+    atoms: list[Atom]
 
     def error(self, problem: str) -> Exception:
         return self.rule.error(problem, self.at)
@@ -175,12 +189,12 @@ def _places(found: list[Atom]) -> Iterator[tuple[str, int, str]]:
 
 
 def _is_number(term: str) -> bool:
-    return bool(re.fullmatch(r"-?\d+", term))
+    return bool(re.fullmatch(r"-?\d{1,10}", term))
 
 
 def _is_open(term: str) -> bool:
     """Whether only grounding can tell what a term is: a variable, a range or a calculation."""
-    return not re.fullmatch(rf"{STRING}|-?\d+|-?{NAME}\s*(\(.*\))?", term, re.S)
+    return not re.fullmatch(rf"{STRING}|-?\d+|{NAME}\s*(\(.*\))?", term, re.S)
 
 
 def _may_match(slot: Slot, term: str) -> bool:

@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from negolog.spec import Statement
 from negolog.spec.reader import mask_strings
-from negolog.terms import NAME
+from negolog.terms import NAME, STRING
+
+GROUND = rf"{STRING}|-?\d+|{NAME}"
 
 _TOKEN = re.compile(rf"(?<![\w'#])(?!not\b){NAME}|:-|[(),;:{{}}|]")
+_OPENING = re.compile(r"\s*\(")
 _OPERATOR = re.compile(r"\s*(?:[<>=+*/\\]|!=|\.\.)")
 
 
@@ -33,18 +36,18 @@ def atoms(rule: str) -> Iterator[Atom]:
     masked = mask_strings(rule)
     position, head, condition = 0, True, False
     while token := _TOKEN.search(masked, position):
-        position = token.end()
+        last, position = position, token.end()
         if token[0] == "(":
             position = _closing(masked, token.start())
         elif token[0] in (":-", ":", ";", "|", "}"):
             head, condition = head and token[0] != ":-", token[0] == ":"
         elif token[0] not in ",){":
             inner = ""
-            if masked[position:].lstrip().startswith("("):
+            if _OPENING.match(masked, position):
                 start = masked.index("(", position)
                 position = _closing(masked, start)
                 inner = rule[start + 1 : position - 1]
-            before = masked[: token.start()].rstrip()
+            before = masked[last : token.start()].rstrip()
             compared = before.endswith(("<", ">", "=", "#const"))
             if not compared and not _OPERATOR.match(masked, position):
                 pool = [split(member, ",") for member in split(inner, ";")] or [[]]
@@ -61,6 +64,25 @@ def split(text: str, separator: str) -> list[str]:
             parts.append(text[start : mark.start()].strip())
             start = mark.end()
     return [*parts, text[start:].strip()] if text.strip() else []
+
+
+def comparisons(rule: str, variable: str) -> Iterator[tuple[str, str]]:
+    """The conditions that compare a variable with one plain term or pool: the sign, and that term.
+
+    >>> list(comparisons(":- p(X,Y), X > 3, red != X, X < Y, X = Y + 1.", "X"))
+    [('>', '3'), ('!=', 'red')]
+    """
+    masked = mask_strings(rule)
+    start, end = r"(?:[,;:]|:-|\bnot)\s*", r"\s*(?=[,;}]|\.$)"
+    term, sign = rf"(?P<term>{GROUND}|\([^()]*\))", r"\s*(?P<sign>[<>!=]=|[<>=])\s*"
+    for pattern in (variable + sign + term, term + sign + variable):
+        for match in re.finditer(start + pattern + end, masked):
+            yield match["sign"], rule[match.start("term") : match.end("term")]
+
+
+def uses(rule: str, variable: str) -> int:
+    """How often a variable occurs in a rule."""
+    return len(re.findall(rf"(?<![\w']){variable}(?![\w'])", mask_strings(rule)))
 
 
 class Outline(NamedTuple):

@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING
 
 from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
-from negolog.logic.utility import search
-from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value
-from negolog.logic.utility.profile import Profile, normalised
 from negolog.logic.tactics import Tactics, read_tactics
+from negolog.logic.utility import search
+from negolog.logic.utility.issues import Heard, Issue, Offer, Value
+from negolog.logic.utility.profile import Profile, normalised
 from negolog.spec import Spec, Statement
+from negolog.terms import literals
 
 if TYPE_CHECKING:
     from negolog.logic.explanation import Verdict
     from negolog.logic.utility.explaining import OfferExplanation
     from negolog.logic.utility.rules import HardRules
-
-Heard = str | Iterable[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +60,8 @@ class Terms:
 
         ruled = [slot.issue for slot in self.rules.book.slots] if self.rules else []
         own = {**self.issues, **{issue.name: issue for issue in ruled}}
-        issues = {None: own.values(), **{name: other.values() for name, other in others.items()}}
+        issues: dict[str | None, Iterable[Issue]] = {None: own.values()}
+        issues.update((name, other.values()) for name, other in others.items())
         book = Rulebook(self.spec, self.limits, issues, commitments, partner)
         return replace(self, rules=HardRules(book))
 
@@ -115,18 +115,13 @@ class Terms:
         return self.profile.breakdown(self.checked(offer))
 
     def within_limits(self, offer: Offer) -> bool:
-        """Whether each value that the offer gives is in its domain and meets the hard constraint."""
+        """Whether each value that the offer gives is in its domain and meets its limit."""
         issues = self.profile.named
         for name, value in offer.items():
             issue = issues.get(name)
             if issue is None or not (issue.holds(value) and issue.meets(value, issue.limit)):
                 return False
         return True
-
-    def aspired(self, offer: Offer) -> bool:
-        """Whether each value that the offer gives meets the soft constraint."""
-        issues = self.profile.named
-        return all(issues[name].meets(v, issues[name].aspiration) for name, v in offer.items())
 
     def allows(self, offer: Offer, heard: Heard = ()) -> bool:
         """Whether an offer, with the defaults for what it leaves out, may be made or accepted.
@@ -138,13 +133,13 @@ class Terms:
         return (
             self.within_limits(whole)
             and (len(whole) == len(profile.issues) or profile.named.keys() - whole <= self.optional)
-            and (not profile.reservation or profile.score(whole) >= profile.reservation - TOLERANCE)
+            and not profile.falls_short(whole)
             and (self.rules is None or self.rules.failing(whole, heard) is None)
         )
 
     def objection(self, offer: Offer, heard: Heard = ()) -> str | None:
         """Why an offer is not allowed, in words that are for the agent's owner alone."""
-        if self.allows(offer, heard):
+        if self.allows(offer, heard := literals(heard)):
             return None
         from negolog.logic.utility.explaining import breaches
 
@@ -167,21 +162,21 @@ class Terms:
         if self.rules is not None:
             from negolog.logic.utility.explaining import require_deal
 
-            require_deal(self, heard)
+            require_deal(self, literals(heard))
 
     def best_offer(self, heard: Heard = ()) -> dict[str, Value] | None:
         """The offer worth most among those that the limits and hard rules allow."""
-        return search.best_offer(self, heard)
+        return search.best_offer(self, literals(heard))
 
     def nearest(self, offer: Offer, heard: Heard = ()) -> dict[str, Value] | None:
         """The allowed offer that differs least from this one."""
-        return search.nearest(self, offer, heard)
+        return search.nearest(self, offer, literals(heard))
 
     def closest(
         self, wanted: Profile, at_least: float, heard: Heard = ()
     ) -> dict[str, Value] | None:
-        """The offer worth most to `wanted`, among the allowed ones that score `at_least` so much."""
-        return search.closest(self, wanted, at_least, heard)
+        """The offer worth most to `wanted`, among allowed ones that score `at_least` so much."""
+        return search.closest(self, wanted, at_least, literals(heard))
 
 
 def read_terms(spec: Spec, limits: Limits, profile: Profile | None = None) -> Terms:

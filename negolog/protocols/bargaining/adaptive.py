@@ -8,7 +8,7 @@ from math import ceil
 
 from negolog.logic.utility import TOLERANCE, Offer, Terms
 from negolog.logic.utility.learning import Guess
-from negolog.logic.utility.search import TradeOffs, own_options
+from negolog.logic.utility.search import TradeOffs, approach, own_options
 from negolog.protocols.bargaining.situation import Reply, Situation
 
 FIRMNESS = 4
@@ -19,6 +19,8 @@ ENDGAME = 0.8
 """From this time on, it gives up the rest if nobody has made it an offer that it can take."""
 STEPS = 50
 """Its demand has so many levels, with a search for each."""
+RUGGED = 50
+"""With more hyper-rectangles than this in its utility, it searches locally."""
 _TRADE_OFFS = 100
 _TRIES = 4
 
@@ -74,11 +76,11 @@ class _Negotiator:
         """Start from terms that may be new, as when another pair has come to a deal."""
         terms: Terms = situation.terms
         self.terms, self.heard = terms, situation.heard
+        self.options = own_options(terms)
         best = terms.best_offer(self.heard)
         self.best = best if best is not None and terms.allows(best, self.heard) else None
         self.top = terms.score(self.best or {})
-        self.options = own_options(terms)
-        self.names = list(self.options)
+        self.changes = [(n, v) for n, vs in self.options.items() for v in vs if v is not None]
         self.trade_offs: TradeOffs | None = None
         self.aim: tuple[float, Offer | None] = (self.top + 1, None)
         self.fallback: tuple[float, Offer | None] = (terms.profile.reservation - 1, None)
@@ -111,9 +113,9 @@ class _Negotiator:
         share *= profile.discount ** max(0.0, time - horizon)
         if self.fallback[1] is None or len(self.senders) > 1:
             share *= min(1.0, (1 - time) / (1 - ENDGAME)) if situation.turns_left > 1 else 0.0
-        share = ceil(share * self.keeps * STEPS) / STEPS
+        level = ceil(share * self.keeps * STEPS)
         floor = min(profile.reservation, self.top)
-        return floor + share * (self.top - floor)
+        return floor + int(level) / STEPS * (self.top - floor)
 
     def _proposal(self, situation: Situation, demand: float) -> Offer:
         assert self.best is not None
@@ -123,7 +125,10 @@ class _Negotiator:
             self.trade_offs = self.trade_offs or TradeOffs(
                 self.terms, self.options, self.guess.gain(), self.heard, most=_TRADE_OFFS
             )
-            self.aim = demand, self.trade_offs.closest(demand)
+            if len(self.terms.profile.bonuses) > RUGGED:
+                self.aim = demand, approach(self.trade_offs, self.best, demand)
+            else:
+                self.aim = demand, self.trade_offs.closest(demand)
         aim = self.aim[1] or self.best
         if frozenset(aim.items()) not in self.made:
             return aim
@@ -131,13 +136,11 @@ class _Negotiator:
 
     def _variation(self, situation: Situation, aim: Offer, demand: float) -> Offer | None:
         """An offer that it has not made yet, since the guess may be wrong."""
-        random = situation.random
+        draw, changes, made = situation.random.random, self.changes, situation.made
         for attempt in range(_TRIES):
-            name = random.choice(self.names)
-            base = random.choice(situation.made) if attempt else aim
-            value = random.choice(self.options[name])
-            trial = {**base, name: value}
-            fresh = value is not None and frozenset(trial.items()) not in self.made
+            name, value = changes[int(draw() * len(changes))]
+            trial = {**(made[int(draw() * len(made))] if attempt else aim), name: value}
+            fresh = frozenset(trial.items()) not in self.made
             if fresh and self.terms.score(trial) >= demand and situation.allows(trial):
                 return trial
         return None

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 
 from negolog.agent import Agent, Literals
+from negolog.dialogue.parties import by_party
 from negolog.errors import NegologError
 from negolog.logic.utility.frontier import LEVELS, MOST_POINTS, Frontier, frontier_of
-from negolog.protocols.bargaining.bargaining import by_party, check_issues
+from negolog.protocols.bargaining.bargaining import check_issues
 from negolog.protocols.bargaining.preparation import Preparation, prepare, seated
+from negolog.terms import literals
 
 
 def pareto_frontier(
@@ -29,7 +31,7 @@ def pareto_frontier(
         name: prepare(party) if isinstance(party, Agent) else party
         for name, party in seated(agents).items()
     }
-    learnt = by_party(heard, parties, "heard")
+    learnt = {name: literals(told) for name, told in by_party(heard, parties, "heard").items()}
     check_issues(parties.values())
     for name, party in parties.items():
         party.terms.require_deal(learnt.get(name, ()))
