@@ -12,7 +12,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import chain, count, product
 from pathlib import Path
 from random import Random
 from statistics import geometric_mean
@@ -86,7 +86,9 @@ def command(task: str, path: str, query: str, allowed: int) -> tuple[str, float]
 
 
 def against_the_meta_encoding(file: Path, allowed: int, rounds: int) -> None:
-    whole, inside, lost, won, neither = [], [], 0, 0, 0
+    whole: dict[str, list[float]] = {"competition": [], "clustered": []}
+    inside: dict[str, list[float]] = {"competition": [], "clustered": []}
+    lost, won, neither = 0, 0, 0
     for name, text, task, query in instances(rounds):
         file.write_text(text)
         arguments = [task, str(file), query]
@@ -99,13 +101,18 @@ def against_the_meta_encoding(file: Path, allowed: int, rounds: int) -> None:
         again, _, our_inside = timed(["-c", OURS], arguments, allowed)
         assert len({ours, again, theirs} - {""}) == 1, f"the answers differ on {name}"
         lost, won = lost + (not ours), won + (not theirs)
-        whole.append(their_whole / our_whole)
-        inside.append(their_inside / our_inside)
+        family = name.partition("(")[0]
+        whole[family].append(their_whole / our_whole)
+        inside[family].append(their_inside / our_inside)
         times = f"{our_whole:.2f} s against {their_whole:.2f} s"
         report(f"{name} {task}", f"{times}; inside, {our_inside:.3f} against {their_inside:.3f}")
     for what, ratios, target in (("whole process", whole, 5), ("inside Python", inside, 8)):
-        mean = geometric_mean(ratios)
-        report(what, f"{mean:.1f} times as fast", f"{target} times", mean >= target)
+        mean = geometric_mean(chain(*ratios.values()))
+        parts = ", ".join(f"{kind} {geometric_mean(own):.1f}" for kind, own in ratios.items())
+        report(what, f"{mean:.1f} times as fast ({parts})", f"{target} times", mean >= target)
+    start_up = process([sys.executable, "-m", "negolog", "aba", "--problems"])
+    assert start_up
+    report("start-up, which is part of each whole time", f"{start_up.seconds:.2f} s")
     counts = f"{lost} (and {won} that only negolog solves, {neither} that neither does)"
     report("instances that only the baseline solves", counts, "none", not lost)
 

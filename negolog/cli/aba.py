@@ -1,8 +1,6 @@
 """`negolog aba`, which is called like a solver of the argumentation competition."""
 
-import gc
 from collections.abc import Iterable
-from functools import partial
 
 import click
 
@@ -52,9 +50,6 @@ def aba_command(
         raise click.UsageError(f"{task} asks about a sentence. Give it with -a.")
     if question in ("SE", "EE") and (query is not None or explain):
         raise click.UsageError(f"{task} takes neither -a nor --explain. Use DC or DS for those.")
-    # A large framework is many small objects and no garbage, so collecting often is a waste.
-    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(1_000_000)
     framework, semantics = load_framework(path, limits=limits), _SEMANTICS[code]
     # The competition's header declares every number, mentioned or not.
     if query is not None and not query.isdigit() and not framework.mentions(query):

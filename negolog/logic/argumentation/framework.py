@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +29,18 @@ Name = str | int
 Names = Name | Iterable[Name]
 
 _NOTHING_MORE: frozenset[Sentence] = frozenset()
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Pause the garbage collector, which would spend a fifth of the time on live rules."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 class Framework:
@@ -140,7 +154,8 @@ class Framework:
 
     @cached_property
     def _bounds(self) -> Bounds:
-        return grounded(self._system, self._limits)
+        with _uncollected():
+            return grounded(self._system, self._limits)
 
     @cached_property
     def _unsettled(self) -> Bounds:
@@ -207,6 +222,7 @@ class Framework:
         return Search(remainder, encoding, self._limits)
 
 
+@_uncollected()
 def load_framework(path: PathLike, *, limits: Limits = DEFAULT_LIMITS) -> Framework:
     """Read a file in the format of ICCMA 2023, ASPforABA or CaSAPI, told apart by content."""
     text = read_text(path, limits)

@@ -8,7 +8,8 @@ from negolog.logic.argumentation.compiler import Encoding, Remainder
 from negolog.logic.argumentation.grounded import Deadline
 from negolog.logic.argumentation.system import Sentence
 
-_TRENDY = ["--configuration=trendy"]
+_ONE_SOLVE = ["--configuration=trendy", "--single-shot"]
+"""Only a solver that is asked once can eliminate variables, which halves a hard search."""
 _LEANING = ["--heuristic=Domain", "--eq=0"]
 """Follow the program's `#heuristic` lines. Merging equivalent atoms costs more than it saves."""
 
@@ -17,11 +18,14 @@ Choice = frozenset[Sentence]
 
 
 class Search:
-    """One question about one remainder, with a solver of its own."""
+    """One question about one remainder, with a solver of its own.
+
+    The questions about maximal models take many solves, and need the encoding "defensible".
+    """
 
     def __init__(self, remainder: Remainder, encoding: Encoding, limits: Limits) -> None:
         self._atoms, self._assumptions = remainder.atoms, remainder.assumptions
-        options = _LEANING if encoding == "defensible" else _TRENDY
+        options = _LEANING if encoding == "defensible" else _ONE_SOLVE
         self._solver = Solver(remainder.program(encoding), limits, options)
         self._deadline = Deadline(limits)
 
@@ -30,11 +34,11 @@ class Search:
         for model in self._solver.models((), self._assumptions):
             yield self._named(model)
 
-    def some(self, sentence: Sentence | None = None, derived: bool = True) -> Choice | None:
-        """A model; if an open sentence is given, one that derives it or one that does not."""
-        given = [] if sentence is None else [self._atoms[sentence] * (1 if derived else -1)]
-        model = self._model(given)
-        return None if model is None else self._named(model)
+    def some(self, sentence: Sentence, derived: bool = True) -> Choice | None:
+        """A model that derives an open sentence, or one that does not."""
+        atom = self._atoms[sentence]
+        self._solver.add_rule([], [-atom if derived else atom])
+        return next(self.every(), None)
 
     def maximal(self) -> Iterator[Choice]:
         """Every model that no other contains, lazily."""
