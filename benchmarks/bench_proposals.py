@@ -1,12 +1,13 @@
 """Verdicts, preference, explanations and negotiation on catalogues of 300 and 3,000 products.
 
-Each figure comes from a fresh process. negolog's time includes its grounding child, and its memory
-is the larger of the two processes, less that of the same job on a catalogue of two products.
+Loading is measured on a fresh Python process. Its time includes the grounding child, and its memory
+is the larger of the two. "Start-up" is the same job on a catalogue of two products.
 The baselines all run on the program that `negolog compile` prints:
 
 - bare clingo grounds it and finds one answer set that holds the goal, as a whole process;
 - enumeration, the paper's method, lists every belief set in clingo before comparing any;
-- asprin finds one most preferred answer set, under the same pairs as a `poset` preference.
+- asprin finds one most preferred answer set under the same tiers and pairs. For "once loaded",
+  bare clingo's time is taken off its own.
 """
 
 import sys
@@ -32,8 +33,9 @@ OFFERS = {
     "rejectable": Proposal(["high_pr", "low_pr"]),
 }
 CLINGO = [sys.executable, "-m", "clingo", "--outf=3", "--warn=none"]
-VERDICT = [sys.executable, "-m", "negolog", "classify", "--goal=low_pr", "--assume=product(p0)"]
-PREFERRED = "import negolog, sys; next(negolog.load_agent(sys.argv[1]).most_preferred())"
+LOAD = "import negolog, sys; agent = negolog.load_agent(sys.argv[1]); "
+VERDICT = [sys.executable, "-c", LOAD + "agent.classify(negolog.Proposal('low_pr', 'product(p0)'))"]
+PREFERRED = LOAD + "next(agent.most_preferred())"
 
 
 def best_of(command: list[str], repeats: int = 3) -> Cost:
@@ -50,14 +52,36 @@ def write(folder: Path, products: int) -> tuple[Path, Path]:
 
 
 def asprin_preference(spec: Path) -> str:
-    """Fewer abducibles are better, the declared pairs ordering them. Tiers are left out."""
+    """Fewer lies, then less bs, then fewer of the other abducibles, as `prefer` orders them."""
     knowledge = negolog.load_agent(spec).knowledge
-    switch, below = knowledge.switches, knowledge.preference.order.below
-    ordered = [f"not {switch[w]} >> not {switch[b]}" for b in below for w in below[b]]
-    alone = [
-        f"not {on}" for name, on in switch.items() if not knowledge.preference.is_mentioned(name)
-    ]
-    return f"#preference(p,poset) {{ {'; '.join(ordered + alone)} }}. #optimize(p)."
+    switch, preference = knowledge.switches, knowledge.preference
+    below = preference.order.below
+    ordered = [f"not {switch[worse]} >> not {switch[b]}" for b in below for worse in below[b]]
+    return f"""
+        #preference(lies,subset) {{ __assumed(L) : __lie(L) }}.
+        #preference(bs,subset) {{ __assumed(L) : __bs(L) }}.
+        #preference(rest,poset) {{ {"; ".join(ordered)}; not __assumed(L) : __hypothesis(L) }}.
+        #preference(all,lexico) {{ 3 :: **lies; 2 :: **bs; 1 :: **rest }}.
+        #optimize(all)."""
+
+
+def against_asprin(spec: Path, program: Path, bare: float, is_largest: bool) -> None:
+    (preference := spec.with_name("preference.lp")).write_text(asprin_preference(spec))
+    asprin = process([Path(sys.executable).with_name("asprin"), program, preference], PATIENCE)
+    if asprin and "OPTIMUM FOUND" not in asprin.output:
+        raise RuntimeError("asprin found no optimum")
+    theirs, over = (asprin.seconds, "") if asprin else (PATIENCE, "over ")
+    whole = best_of([sys.executable, "-c", PREFERRED, spec], 2).seconds
+    agent = negolog.load_agent(spec)
+    query = seconds(lambda: next(agent.most_preferred()), repeats=1)
+    for what, ours, peer in (
+        ("whole process", whole, theirs),
+        ("once loaded", query, theirs - bare),
+    ):
+        figure = f"{ours:.2f} s; asprin {over}{peer:.1f} s; {over}{peer / ours:.1f}x faster"
+        report(
+            f"  most preferred, {what}", figure, "10x", peer >= 10 * ours if is_largest else None
+        )
 
 
 def against_baselines(folder: Path) -> None:
@@ -71,18 +95,7 @@ def against_baselines(folder: Path) -> None:
         ratio = cost.seconds / bare.seconds
         figure = f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB; bare clingo {bare.seconds:.2f} s"
         report(f"{products}: load and verdict", f"{figure}; {ratio:.1f}x", "3x", ratio <= 3)
-
-        first = best_of([sys.executable, "-c", PREFERRED, spec], 2).seconds
-        (preference := folder / "preference.lp").write_text(asprin_preference(spec))
-        asprin = process([Path(sys.executable).with_name("asprin"), program, preference], PATIENCE)
-        ratio = (asprin.seconds if asprin else PATIENCE) / first
-        theirs = f"{asprin.seconds:.1f} s; " if asprin else f"unfinished after {PATIENCE} s; over "
-        report(
-            f"{products}: a most preferred belief set",
-            f"{first:.2f} s; asprin {theirs}{ratio:.1f}x faster",
-            "10x",
-            ratio >= 10 if products == SIZES[-1] else None,
-        )
+        against_asprin(spec, program, bare.seconds, products == SIZES[-1])
     small, large = (ours[products] for products in SIZES)
     for what, field in (("time", 0), ("memory", 1)):
         growth = (large[field] - floor[field]) / (small[field] - floor[field])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 
 from negolog.errors import NegologError, SpecError
@@ -72,6 +73,4 @@ def write_text(path: PathLike, text: str | Iterable[str]) -> None:
 
 def resource(folder: str, name: str) -> Path:
     """Where a file of `asp/` or `prolog/` is installed."""
-    from importlib.resources import files
-
-    return Path(str(files(f"negolog.{folder}") / name))
+    return Path(import_module(f"negolog.{folder}").__path__[0], name)

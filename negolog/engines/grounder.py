@@ -1,164 +1,32 @@
 """The child process of `grounding.py`: one JSON request a line in, one JSON reply a line out.
 
-It runs as a script and imports nothing of negolog's, so that it starts quickly.
+It runs as a script and imports as little as it can, so that it starts quickly.
 """
 
 import json
-import operator
 import os
 import sys
 import tempfile
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import clingo
-from clingo import Symbol, SymbolType, ast
 
-LARGEST = 2**31 - 1
 RETIRE_AFTER_BYTES = 20_000_000
-_OPERATIONS: dict[ast.BinaryOperator, Callable[[int, int], int]] = {
-    ast.BinaryOperator.Plus: operator.add,
-    ast.BinaryOperator.Minus: operator.sub,
-    ast.BinaryOperator.Multiplication: operator.mul,
-    ast.BinaryOperator.Power: lambda a, b: a ** min(b, 64 + b % 2) if b >= 0 else 0,
-}
-
-
-class Arithmetic:
-    """Calculations that raise where clingo's own would wrap around."""
-
-    def __init__(self) -> None:
-        self.overflowed: int | None = None
-        self.sums: dict[tuple[Symbol, Symbol], set[Symbol]] = defaultdict(set)
-        self.totals: dict[tuple[Symbol, Symbol, bool], int] = defaultdict(int)
-
-    def calculate(self, rule: Symbol, operation: Symbol, a: Symbol, b: Symbol) -> list[Symbol]:
-        if a.type != SymbolType.Number or b.type != SymbolType.Number:
-            return []
-        kind = ast.BinaryOperator(operation.number)
-        if kind == ast.BinaryOperator.Power and a.number == 0 and b.number < 0:
-            return []
-        result = _OPERATIONS[kind](a.number, b.number)
-        self._check(rule, result)
-        return [clingo.Number(result)]
-
-    def weigh(self, rule: Symbol, instance: Symbol, weight: Symbol, rest: Symbol) -> Symbol:
-        """Pass a weight on, keeping the largest and smallest total that its #sum can reach."""
-        element = clingo.Tuple_([weight, rest])
-        if weight.type == SymbolType.Number and element not in self.sums[rule, instance]:
-            self.sums[rule, instance].add(element)
-            side = (rule, instance, weight.number > 0)
-            self.totals[side] += abs(weight.number)
-            self._check(rule, self.totals[side])
-        return weight
-
-    def _check(self, rule: Symbol, number: int) -> None:
-        if abs(number) > LARGEST:
-            self.overflowed = rule.number
-            raise OverflowError
-
-
-class Checked(ast.Transformer):
-    """Routes a rule's calculations through `Arithmetic`."""
-
-    def __init__(self, index: int, rule: ast.AST) -> None:
-        self.index, self.sums = index, 0
-        self.shared = Variables(rule, outer=True).names
-
-    def visit_Rule(self, rule: ast.AST) -> ast.AST:
-        return rule.update(head=self(rule.head), body=self.visit_sequence(rule.body, binding=True))
-
-    def visit_Literal(self, node: ast.AST, binding: bool = False) -> ast.AST:
-        binding = binding and node.sign == ast.Sign.NoSign
-        if binding and node.atom.ast_type == ast.ASTType.SymbolicAtom:
-            return node.update(**self.visit_children(node, binding=True))
-        return node.update(**self.visit_children(node))
-
-    def visit_BinaryOperation(self, node: ast.AST, binding: bool = False) -> ast.AST:
-        # clingo solves `p(X+1)` in a body for X, which it could not do through a call.
-        if binding and len(Variables(node).names) == 1:
-            return node
-        node = node.update(**self.visit_children(node))
-        if ast.BinaryOperator(node.operator_type) not in _OPERATIONS:
-            return node
-        operation = _number(node, node.operator_type)
-        return self.call(node, "calculate", operation, node.left, node.right)
-
-    def visit_BodyAggregate(self, node: ast.AST, binding: bool = False) -> ast.AST:
-        node = node.update(**self.visit_children(node))
-        if node.function not in (ast.AggregateFunction.Sum, ast.AggregateFunction.SumPlus):
-            return node
-        self.sums += 1
-        inner = {name for element in node.elements for name in Variables(element).names}
-        shared = [ast.Variable(node.location, name) for name in sorted(inner & self.shared)]
-        instance = _tuple(node, [_number(node, self.sums), *shared])
-        elements = []
-        for element in node.elements:
-            if terms := list(element.terms):
-                terms[0] = self.call(node, "weigh", instance, terms[0], _tuple(node, terms[1:]))
-            elements.append(element.update(terms=terms))
-        return node.update(elements=elements)
-
-    visit_HeadAggregate = visit_BodyAggregate
-
-    def call(self, near: ast.AST, name: str, *arguments: ast.AST) -> ast.AST:
-        return ast.Function(near.location, name, [_number(near, self.index), *arguments], 1)
-
-
-class Variables(ast.Transformer):
-    """The variables of a node; with `outer`, only those outside its conditions and aggregates."""
-
-    def __init__(self, node: ast.AST, outer: bool = False) -> None:
-        self.names: set[str] = set()
-        self.outer = outer
-        self(node)
-
-    def visit_Variable(self, node: ast.AST) -> ast.AST:
-        self.names |= {node.name} - {"_"}
-        return node
-
-    def visit_ConditionalLiteral(self, node: ast.AST) -> ast.AST:
-        if not self.outer:
-            self.visit_children(node)
-        return node
-
-    visit_BodyAggregateElement = visit_HeadAggregateElement = visit_ConditionalLiteral
-
-
-def _number(near: ast.AST, value: int) -> ast.AST:
-    return ast.SymbolicTerm(near.location, clingo.Number(value))
-
-
-def _tuple(near: ast.AST, members: list[ast.AST]) -> ast.AST:
-    return ast.Function(near.location, "", members, 0)
-
-
-def checked(index: int, text: str) -> str:
-    """A rule with its calculations checked, or as it is if that would make a variable unsafe."""
-    statements: list[ast.AST] = []
-    try:
-        ast.parse_string(text, statements.append, logger=lambda *_: None)
-        rewritten = " ".join(str(Checked(index, s)(s)) for s in statements[1:])
-        if rewritten.startswith("#const"):
-            return text
-        trial = clingo.Control(logger=lambda *_: None)
-        trial.add(rewritten)
-        trial.ground([])
-    except RuntimeError:
-        return text
-    return rewritten + "\n" * text.count("\n")
 
 
 def ground(request: dict[str, Any]) -> dict[str, Any]:
     rules = request["rules"]
-    for index in request["calculating"]:
-        rules[index] = checked(index, rules[index])
+    arithmetic: Any = None
+    if request["calculating"]:
+        from negolog.engines.arithmetic import Arithmetic, checked
+
+        arithmetic = Arithmetic()
+        for index in request["calculating"]:
+            rules[index] = checked(index, rules[index])
     messages: list[str] = []
-    arithmetic = Arithmetic()
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "program.aspif")
         control = clingo.Control(["--warn=none"], logger=lambda _, text: messages.append(text))

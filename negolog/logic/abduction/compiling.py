@@ -24,7 +24,7 @@ def compile_rules(
         firm = [guarded(r, f"__kept({n})") if switched(r) else r for n, r in enumerate(firm)]
     if denied:
         names = re.compile("|".join(sorted({name.lstrip("-") for name, _ in denied})))
-        firm = [_suspended(rule, denied) if names.search(rule.text) else rule for rule in firm]
+        firm = [_suspended(r, denied) if _heads(names, r) else r for r in firm]
     optional = [guarded(rule, f"__on({n})") for n, rule in enumerate(declared.optional.values(), 1)]
     return firm, optional
 
@@ -76,6 +76,10 @@ def _forms(members: Iterable[Literal]) -> list[str]:
         name + (f"({','.join(f'X{n}' for n in range(arity))})" if arity else "")
         for name, arity in sorted(set(map(_signed, members)))
     ]
+
+
+def _heads(names: re.Pattern[str], rule: Source) -> bool:
+    return bool(names.search(rule.text) and names.search(head_and_body(rule.text)[0]))
 
 
 def _suspended(rule: Source, denied: set[tuple[str, int]]) -> Source:

@@ -2,18 +2,19 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from negolog.engines.grounding import ground, start_grounder
 from negolog.engines.program import TRUE
+from negolog.engines.solver import Solver
 from negolog.errors import SpecError, excerpt, nearest
 from negolog.limits import Limits
 from negolog.logic.abduction.compiling import compile_frame, compile_rules
 from negolog.logic.abduction.declarations import Declarations, read_declarations
-from negolog.logic.abduction.mind import Mind, Search
+from negolog.logic.abduction.mind import Mind, Search, Wish
 from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
 from negolog.spec import Spec, Statement
 from negolog.terms import NAME, RESERVED, Literal, arguments, atom, complement, literals
@@ -94,18 +95,22 @@ class Knowledge:
         """Every current support, lazily, starting with those that rest on the least."""
         mind = self.mind(heard, said).apart()
         mind.solver.steer(mind.search.abducible_ranking)
-        return self._supports(mind.search, mind.current)
+        return self._supports(mind, [])
 
     def most_preferred(
         self, heard: Iterable[str] = (), said: Iterable[str] = ()
     ) -> Iterator[BeliefSet]:
         """Take the canonical support, forbid it and all that it beats, and repeat."""
-        mind = self.mind(heard, said).apart()
-        search = mind.search
-        while (chosen := mind.solver.least(search.abducible_ranking, mind.current)) is not None:
-            yield from self._supports_in_order(search, mind.current + chosen)
-            taken = set(chosen)
-            self._forbid_beaten(search, [q for q, on in self.abducibles.items() if on in taken])
+        mind, own = self.mind(heard, said), False
+        watched = {*self.abducibles.values(), *self.literals.values()}
+        while (true := mind.canonical([], watched)) is not None:
+            yield (first := self.belief_set(true))
+            if not own:  # Most callers want only the first, which needs no solver of its own.
+                mind, own = mind.apart(), True
+            chosen = [on if on in true else -on for on in self.abducibles.values()]
+            tied = self._supports(mind, chosen)
+            yield from (other for other in tied if other != first)
+            self._forbid_beaten(mind.solver, first.abducibles)
 
     def belief_set(self, true: set[int]) -> BeliefSet:
         """The support in which these atoms are true."""
@@ -146,20 +151,14 @@ class Knowledge:
         spelt = (text if '"' in text else "".join(text.split()) for text in written)
         return {*spelt, *map(atom, self.literals), *map(atom, self.declared.goals)} - {"not"}
 
-    def _supports(self, search: Search, given: Sequence[int]) -> Iterator[BeliefSet]:
+    def _supports(self, mind: Mind, wish: Wish) -> Iterator[BeliefSet]:
         watched = {*self.abducibles.values(), *self.literals.values()}
-        return map(self.belief_set, search.solver.models(given, watched))
+        return map(self.belief_set, mind.solver.models(mind.current + wish, watched))
 
-    def _supports_in_order(self, search: Search, chosen: list[int]) -> Iterator[BeliefSet]:
-        """The supports with these abducibles, the canonical one first."""
-        first = self.belief_set(search.settle(chosen, set(self.literals.values())) | set(chosen))
-        yield first
-        yield from (other for other in self._supports(search, chosen) if other != first)
-
-    def _forbid_beaten(self, search: Search, taken: list[str]) -> None:
+    def _forbid_beaten(self, solver: Solver, taken: frozenset[str]) -> None:
         """Forbid each support that, for every abducible taken, has it or another that is worse."""
-        preference, solver, mine = self.preference, search.solver, set(taken)
-        others = {name: on for name, on in self.abducibles.items() if name not in mine}
+        preference = self.preference
+        others = {name: on for name, on in self.abducibles.items() if name not in taken}
         tiers = [[name for name in others if preference.tier[name] == tier] for tier in range(3)]
         in_tier = [solver.any_of(others[name] for name in tier) for tier in tiers]
         outranked = [
@@ -167,7 +166,7 @@ class Knowledge:
             for tier in tiers
         ]
         outweighed = []
-        for name in taken:
+        for name in sorted(taken):
             tier = preference.tier[name]
             if preference.is_mentioned(name):
                 worse = [others[w] for w in preference.order.worse_than(name) if w in others]

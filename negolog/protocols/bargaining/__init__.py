@@ -3,7 +3,7 @@
 from typing import Any
 
 from negolog.logic.tactics import STRATEGY_NAMES
-from negolog.protocols.bargaining.bargaining import bargain, by_party, check_issues
+from negolog.protocols.bargaining.bargaining import bargain, check_issues
 from negolog.protocols.bargaining.player import Bargainer
 from negolog.protocols.bargaining.preparation import Preparation, prepare
 from negolog.protocols.bargaining.rules import BargainingOutcome, BargainingRules
@@ -35,7 +35,6 @@ __all__ = [
     "Step",
     "Strategy",
     "bargain",
-    "by_party",
     "check_issues",
     "constant",
     "optimistic",
