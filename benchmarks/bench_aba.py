@@ -118,20 +118,21 @@ def against_the_meta_encoding(file: Path, allowed: int, rounds: int) -> None:
 
 
 def against_pyarg(file: Path) -> None:
-    """DS-PR on an assumption, since PyArg lists extensions. Its answers are compared, too."""
+    """DS-PR on an assumption, since PyArg lists extensions. The baseline is the referee."""
     for atoms in (10, 25, 100):
-        theirs, ours, differing = [], [], 0
+        theirs, ours, wrong = [], [], 0
         for seed in range(3):
             file.write_text(competition(Random(seed), atoms, 0.3, 5, 5))
             arguments = ["DS-PR", str(file), "1"]
             their_answer, _, their_time = timed(["-c", PYARG], arguments, 2)
             our_answer, _, our_time = timed(["-c", OURS], arguments, 2)
+            assert our_answer == timed([str(BASELINE)], arguments, 2)[0]
             theirs.append(their_time)
             ours.append(our_time)
-            differing += their_answer not in ("", our_answer)
+            wrong += their_answer not in ("", our_answer)
         stopped = sum(time == 2 for time in theirs)
         times = f"{sum(ours):.3f} s against its {sum(theirs):.3f} s inside, for 3 instances"
-        report(f"PyArg, {atoms} atoms", f"{times}; {stopped} stopped, {differing} answers differ")
+        report(f"PyArg, {atoms} atoms", f"{times}; {stopped} stopped, {wrong} answered wrongly")
 
 
 def warm_up(file: Path) -> None:
