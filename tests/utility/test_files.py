@@ -113,6 +113,7 @@ def test_files_as_they_are_saved(folder, saved):
         ("<reservation", "<zeroConstraint/><reservation", 26, "hard rules"),
         ("<reservation", "<utility/><reservation", 26, "nonlinear"),
         ("<reservation", '<reservation value="1"/><reservation', 26, "twice"),
+        ("<utility_space>", "<utilityspace>", 3, "Check the first tag"),
         ("</utility_space>", "", 1, "cut short"),
         ("</objective>", "</objective></utility_space>", 26, "outside"),
     ],
@@ -138,6 +139,13 @@ def test_a_missing_file(folder, file, problem):
     (folder / file).unlink()
     with pytest.raises(SpecError, match=problem):
         negolog.load_domain(folder)
+
+
+def test_an_empty_file_is_named_and_the_case_of_an_ending_does_not_matter(folder):
+    (folder / "client.xml").rename(folder / "client.XML")
+    (folder / "third.xml").touch()
+    with pytest.warns(UserWarning, match="third.xml: this file is empty"):
+        assert [agent.name for agent in negolog.load_domain(folder)] == ["caterer", "client"]
 
 
 def test_a_file_in_place_of_the_folder(folder):

@@ -1,6 +1,7 @@
 """A scenario is a folder with a domain and a profile for each party."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -48,8 +49,12 @@ def _files(folder: PathLike, suffix: str) -> list[Path]:
 
 
 def _profiles(folder: PathLike, limits: Limits) -> dict[Path, Profile]:
-    profiles = geniusweb.read_profiles(_files(folder, ".json"), limits)
-    if files := _files(folder, ".xml"):
+    documents, files = _files(folder, ".json"), _files(folder, ".xml")
+    for file in documents + files:
+        if file.is_file() and not file.stat().st_size:
+            warnings.warn(f"{file}: this file is empty, so it gives no profile.", stacklevel=2)
+    profiles = geniusweb.read_profiles(documents, limits)
+    if files:
         from negolog.interop.domains import genius
 
         if (from_xml := genius.read_profiles(files, limits)) and profiles:
