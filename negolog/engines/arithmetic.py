@@ -5,7 +5,8 @@ Each calculation in a rule is rewritten as a call to `Arithmetic`, which raises 
 
 import operator
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 
 import clingo
 from clingo import Symbol, SymbolType, ast
@@ -55,23 +56,24 @@ class Arithmetic:
 
 
 class Checked(ast.Transformer):
-    """Routes a rule's calculations through `Arithmetic`."""
+    """Routes a rule's calculations through `Arithmetic`.
 
-    def __init__(self, index: int, rule: ast.AST) -> None:
-        self.index, self.sums = index, 0
-        self.shared = Variables(rule, outer=True).names
+    clingo solves `p(X+1)` or `Y = X+1` in a body for X, which it cannot do through a call. So a
+    calculation with one variable is spared in the kinds of atom listed in `solving`.
+    """
+
+    def __init__(self, index: int, rule: ast.AST, solving: Collection[ast.ASTType]) -> None:
+        self.index, self.solving, self.sums = index, solving, 0
+        self.shared = set(Variables(rule, outer=True).names)
 
     def visit_Rule(self, rule: ast.AST) -> ast.AST:
         return rule.update(head=self(rule.head), body=self.visit_sequence(rule.body, binding=True))
 
     def visit_Literal(self, node: ast.AST, binding: bool = False) -> ast.AST:
-        binding = binding and node.sign == ast.Sign.NoSign
-        if binding and node.atom.ast_type == ast.ASTType.SymbolicAtom:
-            return node.update(**self.visit_children(node, binding=True))
-        return node.update(**self.visit_children(node))
+        binding = binding and node.sign == ast.Sign.NoSign and node.atom.ast_type in self.solving
+        return node.update(**self.visit_children(node, binding=binding))
 
     def visit_BinaryOperation(self, node: ast.AST, binding: bool = False) -> ast.AST:
-        # clingo solves `p(X+1)` in a body for X, which it could not do through a call.
         if binding and len(Variables(node).names) == 1:
             return node
         node = node.update(**self.visit_children(node))
@@ -102,15 +104,15 @@ class Checked(ast.Transformer):
 
 
 class Variables(ast.Transformer):
-    """The variables of a node; with `outer`, only those outside its conditions and aggregates."""
+    """Each use of a variable in a node; with `outer`, only outside conditions and aggregates."""
 
     def __init__(self, node: ast.AST, outer: bool = False) -> None:
-        self.names: set[str] = set()
+        self.names: list[str] = []
         self.outer = outer
         self(node)
 
     def visit_Variable(self, node: ast.AST) -> ast.AST:
-        self.names |= {node.name} - {"_"}
+        self.names += [node.name] * (node.name != "_")
         return node
 
     def visit_ConditionalLiteral(self, node: ast.AST) -> ast.AST:
@@ -130,16 +132,15 @@ def _tuple(near: ast.AST, members: list[ast.AST]) -> ast.AST:
 
 
 def checked(index: int, text: str) -> str:
-    """A rule with its calculations checked, or as it is if that would make a variable unsafe."""
-    statements: list[ast.AST] = []
-    try:
-        ast.parse_string(text, statements.append, logger=lambda *_: None)
-        rewritten = " ".join(str(Checked(index, s)(s)) for s in statements[1:])
-        if rewritten.startswith("#const"):
-            return text
-        trial = clingo.Control(logger=lambda *_: None)
-        trial.add(rewritten)
-        trial.ground([])
-    except RuntimeError:
-        return text
-    return rewritten + "\n" * text.count("\n")
+    """A rule with as many calculations checked as can be without making a variable unsafe."""
+    atoms, comparisons = ast.ASTType.SymbolicAtom, ast.ASTType.Comparison
+    for solving in ((), (atoms,), (comparisons,), (atoms, comparisons)):
+        statements: list[ast.AST] = []
+        with suppress(RuntimeError):
+            ast.parse_string(text, statements.append, logger=lambda *_: None)
+            rewritten = " ".join(str(Checked(index, s, solving)(s)) for s in statements[1:])
+            trial = clingo.Control(logger=lambda *_: None)
+            trial.add(rewritten)
+            trial.ground([])
+            return rewritten + "\n" * text.count("\n")
+    return text  # It is faulty, and grounding will say how.

@@ -22,7 +22,7 @@ from negolog.errors import LimitError, SpecError, excerpt
 from negolog.files import resource
 from negolog.limits import DEFAULT_LIMITS, LARGEST_INTEGER, Limits
 
-_ARITHMETIC = re.compile(r"[+*]|#sum|-(?<!:-)(?!\s*[a-z_])")
+_ARITHMETIC = re.compile(r"[+*]|#sum|[\w)|](?<!\bnot)\s*-")
 
 
 class Source(NamedTuple):

@@ -15,10 +15,25 @@ MOST_OPERATORS = 200
 
 _CONSTANT = rf"(?<![\w#'])(?!not\b)(?P<name>(?>{NAME}))(?!\s*\()"
 _COMPARISON = r"(?P<sign>[<>!=]=|[<>=])"
-_NUMBER = r"(?P<number>-?\s*\d+)"
-_SUSPECT = re.compile(r"[#@&~<>=+*/\\^?|]|__|\d(?:\d{9}|\.\d|x|o|b)|[\w)]\s*-|-\s*[-(]")
+_NUMBER = r"(?P<number>(?:-\s*)?\d+)"
+_ORDER = r"(?:<=?|>=?)(?!>)"
+_COMPOUND = rf"(?<![\w#'])(?!not\b)(?P<name>(?>{NAME}))\([^()]*\)"
+_COMMA_IN_HEAD = r"^-?\w++(?:\([^()]*\))?\s*,"
+_SUSPECT = re.compile(
+    rf"[#@&~<>=+*/\\^?|]|__|\d(?:\d{{9}}|\.\d|x|o|b)|[\w)]\s*-|-\s*[-(]|{_COMMA_IN_HEAD}"
+)
 _IN_TERMS = ("count", "sum", "min", "max", "inf", "sup", "infimum", "supremum", "true", "false")
+_MISUSES = {
+    rf"{_CONSTANT}\s*[-+*/\\]": "used in arithmetic",
+    rf"(?:[+*/\\]|(?<!\bnot)(?<=[\w)])\s*+-)\s*{_CONSTANT}": "used in arithmetic",
+    rf"{_COMPOUND}\s*[-+*/\\]": "used in arithmetic",
+    rf"{_CONSTANT}\s*{_ORDER}": "compared by size",
+    rf"{_ORDER}\s*{_CONSTANT}": "compared by size",
+    rf"{_COMPOUND}\s*{_COMPARISON}\s*{_NUMBER}": "compared with one",
+    rf"\d\s*{_COMPARISON}\s*{_COMPOUND}": "compared with one",
+}
 _REFUSED = {
+    _COMMA_IN_HEAD: 'before `:-`, a comma means "or". Write `;` for that, or end each with a dot.',
     r"#\s*include": "a spec cannot read files. Paste the rules in.",
     r"#\s*script|@": "a spec is data and cannot run code. Write rules instead.",
     r":~|#m(?:in|ax)imi[sz]e": "a spec cannot optimise. Rank choices with `prefer(a,b).`",
@@ -124,14 +139,17 @@ def _check_constants(statement: Statement, text: str, constants: Collection[str]
                     f"Write `{name}({variable}), {excerpt(match[0].replace(name, variable))}`.",
                     match.start(),
                 )
-    for pattern in (
-        rf"{_CONSTANT}\s*[-+*/\\]",
-        rf"(?:[+*/\\]|(?<!\bnot)(?<=[\w)])\s*+-)\s*{_CONSTANT}",
-    ):
+    for pattern, use in _MISUSES.items():
         for match in re.finditer(pattern, text):
-            if (name := match["name"]) not in constants:
-                raise statement.error(
-                    f"`{name}` is a word, not a number, so it cannot be used in arithmetic. Join "
-                    f"words with `_`, or give it a value with `#const {name} = 1.`",
-                    match.start(),
-                )
+            if (name := match["name"]) in constants:
+                continue
+            if "\n" in match[0] and match[0].endswith("-"):
+                raise statement.error(f"`{name}` has no final dot. Add one.", match.start())
+            raise statement.error(
+                f"`{name}` is a name, not a number, so it cannot be {use}. Get a value as in "
+                f"`{name}(X)`, define it with `#const {name} = 1.`, or join words with `_`.",
+                match.start(),
+            )
+    if quoted := re.search(rf'{_ORDER}\s*"\d+"|"\d+"\s*{_ORDER}', statement.text):
+        problem = "a quoted number is text, which is greater than every number. Remove the quotes."
+        raise statement.error(problem, quoted.start())
