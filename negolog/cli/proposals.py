@@ -6,7 +6,7 @@ import click
 
 from negolog.agent import Agent, load_agents
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.options import json_option, limit_option, show
+from negolog.cli.options import json_option, limit_option, show, warn
 from negolog.cli.play import play_option
 from negolog.dialogue import Dialogue
 from negolog.errors import NegologError
@@ -56,7 +56,12 @@ def negotiate_command(
 @json_option
 def deals_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
     """List the open deals between two agents, or why there is none."""
-    show(find_deals(*_pair(specs, limits)), as_json)
+    from negolog.cli.specs import doubtful
+
+    agents = _pair(specs, limits)
+    show(find_deals(*agents), as_json)
+    for remark in doubtful(agents):
+        warn(str(remark))
 
 
 @click.command("audit")

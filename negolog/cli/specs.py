@@ -1,6 +1,7 @@
 """Commands that look at specs: `check`, `compile` and `beliefs`."""
 
-from itertools import islice
+from collections.abc import Sequence
+from itertools import islice, permutations
 
 import click
 
@@ -9,7 +10,12 @@ from negolog.cli import LIMIT_REACHED
 from negolog.cli.options import agent_option, json_option, limit_option, show, warn
 from negolog.jsonable import Json
 from negolog.limits import Limits
+from negolog.logic.abduction.compiling import standalone
+from negolog.logic.abduction.remarks import Remark, pair_remarks, remarks
 from negolog.report.wording.specs import summary
+from negolog.spec import SECTIONS
+
+MOST_REMARKS = 10
 
 
 @click.command("check")
@@ -18,8 +24,19 @@ from negolog.report.wording.specs import summary
 @json_option
 def check_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
     """Check spec files, and list what each agent may say."""
-    agents = [_facts(agent) for agent in load_agents(specs, limits=limits)]
-    show({"agents": agents}, as_json, "\n".join(map(summary, agents)))
+    agents = load_agents(specs, limits=limits)
+    facts, notes = list(map(_facts, agents)), doubtful(agents)
+    lines = [*map(summary, facts), *map(str, notes)]
+    show({"agents": facts, "notes": notes}, as_json, "\n".join(lines))
+
+
+def doubtful(agents: Sequence[Agent]) -> list[Remark]:
+    """The first few remarks on each agent and, if there are just two, on how they fit together."""
+    thinkers = [a for a in agents if a.spec.declares("knowledge") and not a.spec.partners]
+    sources = [remarks(agent.knowledge) for agent in thinkers]
+    if len(thinkers) == 2:
+        sources += [pair_remarks(a.knowledge, b.knowledge) for a, b in permutations(thinkers)]
+    return [remark for source in sources for remark in islice(source, MOST_REMARKS)]
 
 
 @click.command("compile")
@@ -29,8 +46,6 @@ def check_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None
 @json_option
 def compile_command(spec: str, name: str | None, limits: Limits, as_json: bool) -> None:
     """Print an agent as a program for plain clingo."""
-    from negolog.logic.abduction.compiling import standalone
-
     knowledge = load_agent(spec, name, limits=limits).knowledge
     program = standalone(knowledge.declared, knowledge.literals)
     show({"program": program}, as_json, program)
@@ -70,6 +85,8 @@ def beliefs_command(
 
 def _facts(agent: Agent) -> dict[str, Json]:
     spec = agent.spec
+    own = {name for sections in spec.partners.values() for name in sections}
+    speaks = spec.declares("knowledge") and own.isdisjoint(SECTIONS["knowledge"])
     if spec.section("rules") and "issues" in spec.sections:
         agent.terms.require_deal()
     return {
@@ -77,5 +94,5 @@ def _facts(agent: Agent) -> dict[str, Json]:
         "path": spec.path,
         "sections": {name: len(statements) for name, statements in spec.sections.items()},
         "partners": list(spec.partners),
-        "may_say": agent.knowledge.sayable() if spec.declares("knowledge") else None,
+        "may_say": agent.knowledge.sayable() if speaks else None,
     }

@@ -62,3 +62,23 @@ def test_no_deal_is_an_answer(cli):
     result = cli("negotiate", "seller.lp", "buyer.lp", "--strategy", "honest")
     assert result.exit_code == 0
     assert result.stdout.splitlines()[-1].startswith("No deal")
+
+
+def test_check_notes_what_is_valid_but_seldom_meant(cli, tmp_path):
+    (path := tmp_path / "pair.lp").write_text(
+        """declare agent shop: declare pr: colour(red). furnished.
+           :- sale, has_dgo.
+           declare pa: sale. no: :- sale.
+           declare hypotheses: has_dog. declare goal: sale.
+           declare agent client: declare pr: sale. -has_dog. declare goal: sale.
+           declare hypotheses: colour(red). furnishd."""
+    )
+    notes = json.loads(cli("check", path, "--json").stdout)["notes"]
+    assert [(note["line"], note["kind"], note["nearest"]) for note in notes] == [
+        (2, "never holds", "has_dog"),
+        (3, "optional constraint", None),
+        (6, "private to", None),
+        (6, "unknown to", "furnished"),
+    ]
+    assert "add `colour/1.` under `declare public:`" in cli("deals", path).stderr
+    assert "note" not in cli("check", "seller.lp", "buyer.lp").stdout

@@ -1,3 +1,5 @@
+import pytest
+
 import negolog
 from negolog import Proposal, parse_agent
 
@@ -63,16 +65,57 @@ def test_there_is_no_counter_offer_to_conditions_that_contradict_the_agent(selle
     assert [reason.text for reason in why.reasons] == ["productA."]
 
 
-def test_a_sum_over_many_facts_is_still_explained():
-    facts = " ".join(f"cost({n},{2**n})." for n in range(28))
+def texts(why):
+    return [reason.text for reason in why.reasons]
+
+
+def test_a_sum_over_many_facts_is_explained_with_them():
+    facts = " ".join(f"cost({n},{2**n})." for n in range(26))
     agent = parse_agent(
-        f"""declare pr: {facts} total(S) :- S = #sum {{ C,I : cost(I,C) }}.
-            :- ok, total(S), S > 100. declare pa: ok. declare goal: ok.""",
+        f"""declare pr: {facts} net(I,C*9/10) :- cost(I,C).
+            total(S) :- S = #sum {{ C,I : net(I,C) }}.
+            :- bad, total(S), S > 100. declare pa: bad. ok :- total(S), S > 100.
+            declare goal: ok. bad."""
+    )
+    assert ":- bad, total(S), S > 100." in texts(agent.explain(Proposal("bad")))
+    assert len(texts(agent.explain(Proposal("ok")))) == 26 + 3
+
+
+def test_rules_that_run_away_without_their_facts_are_still_explained():
+    agent = parse_agent(
+        """declare pr: stop(3). n(0). n(X+1) :- n(X), not stop(X). :- ok, n(3).
+           declare pa: ok. declare goal: ok.""",
         limits=negolog.Limits(grounding_seconds=0.5),
     )
-    assert ":- ok, total(S), S > 100." in [
-        reason.text for reason in agent.explain(Proposal("ok")).reasons
-    ]
+    assert texts(agent.explain(Proposal("ok"))) == [":- ok, n(3)."]
+
+
+@pytest.mark.parametrize(
+    ("rules", "offer", "cited"),
+    [
+        ("d. :- pets, d. {pets}.", Proposal("d", "pets"), ["d.", ":- pets, d."]),
+        ("d. gift :- member.", Proposal("d", "gift", "-member"), ["gift :- member."]),
+        ("d. {a;b} = 1.", Proposal("d", ["a", "b"]), ["{a;b} = 1."]),
+        ("p(9). ok :- p(P), P < 5. d :- ok.", Proposal("d"), ["d :- ok.", "ok :- p(P), P < 5."]),
+        ("need(b). d :- has(X) : need(X).", Proposal("d"), ["need(b).", "d :- has(X) : need(X)."]),
+    ],
+)
+def test_the_rule_that_stands_in_the_way_is_cited(rules, offer, cited):
+    agent = parse_agent(f"declare pr: {rules} declare hypotheses: member. declare goal: d.")
+    assert set(cited) <= set(texts(agent.explain(offer)))
+
+
+def test_a_condition_that_is_no_hypothesis_is_pointed_out():
+    why = parse_agent("declare pa: d :- student. declare goal: d.").explain(
+        Proposal("d", [], "student")
+    )
+    assert statuses(why) == {"d": "underivable", "student": "not believed"}
+    assert "add `student.` under `declare hypotheses:`" in str(why)
+
+
+def test_a_denial_that_must_be_heard_first_is_named():
+    agent = parse_agent("declare pa: d :- -dog. declare hypotheses: dog. declare goal: d.")
+    assert statuses(agent.explain(Proposal("d"))) == {"-dog": "unheard"}
 
 
 def test_the_licence_settles_on_the_one_price_both_can_bear(examples):

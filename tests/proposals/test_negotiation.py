@@ -132,3 +132,9 @@ def test_another_programs_transcript_is_audited(tmp_path, seller, cli):
         (2, "contradiction", 0)
     ]
     assert "having stated the opposite in move 1" in cli("audit", path).stdout
+
+    for slip in ({"act": "Accept"}, {"sender": "Seller"}, {"recipients": []}):
+        slipped = [*moves[:2], moves[2] | slip]
+        path.write_text(json.dumps({**head, "parties": ["seller", "buyer"], "moves": slipped}))
+        with pytest.raises(negolog.NegologError, match="move 3 cannot be audited"):
+            negolog.audit(negolog.load_dialogue(path), seller)

@@ -1,7 +1,7 @@
 """An agent's declarations as an ASP program, with `asp/abduction.lp`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Container, Iterable
 
 from negolog.engines.grounding import Source, encoding
 from negolog.logic.abduction.declarations import Declarations
@@ -12,16 +12,16 @@ _SIMPLE_HEAD = re.compile(r"-?[a-z]\w*(?:\(\w+(?:,\s*\w+)*\))?")
 
 
 def compile_rules(
-    declared: Declarations, switched: Callable[[Source], bool] | None = None
+    declared: Declarations, switched: Container[int] = ()
 ) -> tuple[list[Source], list[Source]]:
     """The firm rules, each suspended while a lie denies it, and the optional ones.
 
-    The nth firm rule gets the condition `__kept(n)` if `switched` picks it.
+    The nth firm rule gets the condition `__kept(n)` if n is in `switched`.
     """
     denied = {_signed(complement(lie)) for lie in declared.lies}
     firm = declared.firm
     if switched:
-        firm = [guarded(r, f"__kept({n})") if switched(r) else r for n, r in enumerate(firm)]
+        firm = [guarded(r, f"__kept({n})") if n in switched else r for n, r in enumerate(firm)]
     if denied:
         names = re.compile("|".join(sorted({name.lstrip("-") for name, _ in denied})))
         firm = [_suspended(r, denied) if _heads(names, r) else r for r in firm]

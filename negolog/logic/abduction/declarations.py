@@ -10,7 +10,7 @@ from negolog.limits import Limits
 from negolog.logic.abduction.phrases import Phrases, read_phrases
 from negolog.spec import Spec, Statement
 from negolog.spec.reader import mask_strings
-from negolog.spec.rules import checked_rules, constant_names, has_effect, head_and_body
+from negolog.spec.rules import checked_rules, constant_names, has_effect
 from negolog.terms import NAME, Literal, arguments, atom, complement, literal, signature
 
 _LABEL = re.compile(rf"({NAME})\s*:(?!-)")
@@ -44,12 +44,6 @@ class Declarations:
     def is_disinformation(self, member: Literal) -> bool:
         """Whether a literal is a declared lie or bs."""
         return member in self.lies or member in self.bs
-
-    def heading(self, member: Literal) -> list[Statement]:
-        """The rules whose head is spelt with this literal or, for one with arguments, its name."""
-        spelt = re.compile(rf"(?<![\w-]){re.escape(member.partition('(')[0])}(?![\w'])")
-        rules = (*self.spec.section("pr"), *self.written.values())
-        return [rule for rule in rules if spelt.search(head_and_body(rule.text)[0])]
 
     def is_public(self, member: Literal) -> bool:
         """Whether the agent may state, confirm or deny a literal."""
@@ -142,12 +136,7 @@ def _optional(
     bare = []
     for statement in filter(has_effect, spec.section("pa")):
         label = _LABEL.match(statement.text)
-        if label:
-            rest = statement.text[label.end() :].lstrip()
-            skipped = statement.text.count("\n", 0, len(statement.text) - len(rest))
-            rule = Statement(rest, statement.path, statement.line + skipped)
-        else:
-            rule = statement
+        rule = without_label(statement)
         if rule.text.startswith("#const") or _PREFER.match(rule.text):
             raise rule.error(f"`{excerpt(rule.text)}` cannot be optional. Move it to `pr`.")
         if rule.text == "." or not has_effect(rule):
@@ -163,6 +152,15 @@ def _optional(
         named[name] = statement
         bare.append(rule)
     return named, bare
+
+
+def without_label(statement: Statement) -> Statement:
+    """A statement under `pa`, from where its rule begins."""
+    if not (label := _LABEL.match(statement.text)):
+        return statement
+    rest = statement.text[label.end() :].lstrip()
+    skipped = statement.text.count("\n", 0, len(statement.text) - len(rest))
+    return Statement(rest, statement.path, statement.line + skipped)
 
 
 def _own_name(rule: Statement, limits: Limits) -> str:

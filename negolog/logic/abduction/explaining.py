@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from negolog.logic.abduction.mind import Mind
 from negolog.logic.abduction.nearest import Editor, counter_offer
+from negolog.logic.abduction.outline import predicate
 from negolog.logic.abduction.proposal import Proposal
-from negolog.logic.abduction.tracing import Clash
 from negolog.logic.explanation import Explanation, Reason, Verdict
 from negolog.spec import Statement
 from negolog.terms import Literal, atom, complement
@@ -20,7 +20,8 @@ class Point:
     In an acceptance, `status` is "heard", "lie", "bs", or "not known" where a rule needs it absent.
     As an obstacle it is "assumed" (a hypothesis not yet heard), "known false", "not known",
     "private" or "incompatible" (true only on other terms). In a rejection it is "not a goal",
-    "no rule", "underivable", "heard" or "said".
+    "no rule", "underivable", "unheard" (an answer that is needed and cannot be assumed), "heard" or
+    "said". A condition that rules use, but that is no hypothesis, is "not believed".
     """
 
     literal: Literal
@@ -63,8 +64,11 @@ def explain(mind: Mind, offer: Proposal) -> ProposalExplanation:
         missing = [*added, *dropped]
         points, reasons = _obstacles(mind, offer, added, dropped)
     else:
-        points, reasons = _refusal(mind, offer)
+        points, reasons = _refusal(mind, offer, counter)
+    if verdict.kind != "acceptable":
+        points += _unheeded(mind, offer)
     proposals = [offer] if counter is None else [offer, counter]
+    points = list(dict.fromkeys(points))
     mentioned = {m for p in proposals for m in p.goals | p.assumptions | p.conditions}
     mentioned |= {point.literal for point in points}
     phrases = {m: declared.phrases.of(m) for m in sorted(mentioned | set(map(atom, mentioned)))}
@@ -140,9 +144,12 @@ def _obstacles(
         if status == "known false":
             clash = knowledge.tracer.clash(mind, [], [complement(member)], honest=True)
             reasons += _citing(clash.statements, "clash")
-        elif status == "incompatible":
-            clash = knowledge.tracer.clash(mind, offer.goals | {member}, honest=True)
-            reasons += _citing(clash.statements, "clash")
+        elif status != "private" and member not in unfamiliar:
+            beside = (
+                offer.goals | offer.assumptions - set(dropped) if status == "incompatible" else ()
+            )
+            memories, statements = _blocking(mind, [member], beside, honest=True)
+            points, reasons = points + memories, reasons + statements
     return points, reasons
 
 
@@ -156,37 +163,47 @@ def _status(mind: Mind, member: Literal) -> str:
     return "incompatible" if mind.knowledge.declared.is_public(member) else "private"
 
 
-def _refusal(mind: Mind, offer: Proposal) -> Findings:
-    """A least set of statements and memories that rule the goals out."""
+def _refusal(mind: Mind, offer: Proposal, counter: Proposal | None) -> Findings:
+    """What rules the goals out."""
     knowledge, goals = mind.knowledge, sorted(offer.goals)
     if strange := [goal for goal in goals if goal not in knowledge.declared.goals]:
         near = knowledge.unfamiliar(strange)
         return [Point(goal, "not a goal", near.get(goal)) for goal in strange], []
-    tracer = knowledge.tracer
-    if bare := [g for g in goals if g not in knowledge.literals and not tracer.concluding(g)]:
-        return _unconcluded(mind, bare)
+    absent = [goal for goal in goals if goal not in knowledge.literals]
+    if bare := [goal for goal in absent if predicate(goal) not in knowledge.outline.concluding]:
+        return [Point(goal, "no rule") for goal in bare], []
     honest = not mind.passes_truth_test(offer.goals, set(), knowledge.hypotheses.keys())
-    clash = tracer.clash(mind, goals, honest=honest)
-    points, reasons = _remembered(clash), _citing(clash.statements, "clash")
-    if not clash.statements:
-        for goal in (goal for goal in goals if mind.can(mind.honest)):
-            points.append(Point(goal, "underivable"))
-            reasons += _citing(tracer.concluding(goal), "concludes")
+    points, reasons = _blocking(mind, goals, (), honest)
+    if counter is not None and counter.goals == offer.goals:
+        points += [Point(m, "unheard") for m in sorted(counter.conditions - offer.conditions)]
+    elif all(reason.role != "clash" for reason in reasons) and mind.can(mind.honest):
+        points += [Point(goal, "underivable") for goal in absent or goals]
     return points, reasons
 
 
-def _unconcluded(mind: Mind, goals: list[Literal]) -> Findings:
-    """Goals that no rule concludes, or only rules whose conditions nothing can meet."""
-    points, reasons = [], []
-    for goal in goals:
-        rules = mind.knowledge.declared.heading(goal)
-        points.append(Point(goal, "underivable" if rules else "no rule"))
-        reasons += _citing(rules, "concludes")
+def _blocking(
+    mind: Mind, wanted: list[Literal], beside: Iterable[Literal], honest: bool
+) -> Findings:
+    """A least set of statements and memories that keep some literals out of every support.
+
+    Unless a constraint is among them, they do so by keeping rules from applying. Those rules
+    follow, with the ones behind each condition that can never hold.
+    """
+    knowledge = mind.knowledge
+    clash = knowledge.tracer.clash(mind, [*wanted, *beside], honest=honest)
+    points = [Point(m, "heard") for m in clash.heard] + [Point(m, "said") for m in clash.said]
+    reasons = _citing(clash.statements, "clash")
+    if all(rule.text[0] != ":" for rule in clash.statements) and mind.can(mind.honest):
+        stuck = knowledge.outline.behind(map(predicate, wanted), stop=knowledge.predicates)
+        reasons += _citing((rule for rule in stuck if rule not in clash.statements), "concludes")
     return points, reasons
 
 
-def _remembered(clash: Clash) -> list[Point]:
-    return [Point(m, "heard") for m in clash.heard] + [Point(m, "said") for m in clash.said]
+def _unheeded(mind: Mind, offer: Proposal) -> list[Point]:
+    """Conditions that the rules could use, but which the agent does not take on anyone's word."""
+    knowledge = mind.knowledge
+    foreign = sorted(offer.conditions - knowledge.literals.keys())
+    return [Point(m, "not believed") for m in foreign if predicate(m) in knowledge.outline.used]
 
 
 def _citing(statements: Iterable[Statement], role: str) -> list[Reason]:

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from negolog.limits import Limits
 from negolog.logic.abduction.compiling import compile_frame, compile_rules
 from negolog.logic.abduction.declarations import Declarations, read_declarations
 from negolog.logic.abduction.mind import Mind, Search, Wish
+from negolog.logic.abduction.outline import Outline, predicate
 from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
 from negolog.spec import Spec, Statement
 from negolog.terms import NAME, RESERVED, Literal, arguments, atom, complement, literals
@@ -81,6 +83,16 @@ class Knowledge:
         """The atom of each literal that a belief set could hold, in string order."""
         atoms = self.program.atoms
         return {name: atoms[name] for name in sorted(atoms) if not name.startswith(RESERVED)}
+
+    @cached_property
+    def outline(self) -> Outline:
+        """Which predicates each rule concludes and needs."""
+        return Outline(self.declared)
+
+    @cached_property
+    def predicates(self) -> Counter[str]:
+        """For each signed name, how many of its literals a belief set could hold."""
+        return Counter(map(predicate, self.literals))
 
     @cached_property
     def tracer(self) -> "Tracer":

@@ -11,11 +11,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from negolog.engines.grounding import Source, ground
+from negolog.engines.grounding import ground
 from negolog.engines.program import TRUE, GroundRule, Program
 from negolog.engines.solver import Solver
 from negolog.errors import NegologError
 from negolog.logic.abduction.compiling import compile_frame, compile_rules
+from negolog.logic.abduction.outline import totalled
 from negolog.spec import Statement
 from negolog.spec.rules import has_effect
 from negolog.terms import RESERVED, Literal, complement
@@ -23,6 +24,8 @@ from negolog.terms import RESERVED, Literal, complement
 if TYPE_CHECKING:
     from negolog.logic.abduction.knowledge import Knowledge
     from negolog.logic.abduction.mind import Mind
+
+FEW_SUMMANDS = 10
 
 
 class Clash(NamedTuple):
@@ -48,15 +51,16 @@ class Tracer:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
-        spec, declared = knowledge.declared.spec, knowledge.declared
+        declared = knowledge.declared
+        firm = list(filter(has_effect, declared.spec.section("pr")))
+        self._summands = self._many_summands(firm)
+        given = {rule for summands in self._summands.values() for rule in summands}
         try:
-            self.program = self._ground(facts_too=True)
+            self.program = self._ground({n for n, rule in enumerate(firm) if rule not in given})
         except NegologError:
-            # A sum over facts that may each be left out can have too many values. The facts are
-            # then taken as given, and only rules are cited.
-            self.program = self._ground(facts_too=False)
-        firm = enumerate(filter(has_effect, spec.section("pr")))
-        self.firm = {self.program[f"__kept({n})"]: statement for n, statement in firm}
+            # With any rule left out, the others can run away. Then only constraints are traced.
+            self.program = self._ground({n for n, rule in enumerate(firm) if rule.text[0] == ":"})
+        self.firm = {self.program[f"__kept({n})"]: statement for n, statement in enumerate(firm)}
         self.statements = self.firm | {
             self.program[knowledge.switches[name]]: declared.written[name]
             for name in declared.optional
@@ -104,11 +108,6 @@ class Tracer:
             [m for m, on in zip(heard, memory[len(said) :], strict=True) if on in core],
             [m for m, on in zip(said, memory, strict=False) if on in core],
         )
-
-    def concluding(self, member: Literal) -> list[Statement]:
-        """The statements that have an instance with this literal in its head."""
-        rules = self.rules.get(self.program[member], ())
-        return self._in_order(on for rule in rules for on in rule.body)
 
     def derivation(
         self, mind: Mind, taken: Collection[str], members: Collection[Literal]
@@ -173,18 +172,28 @@ class Tracer:
 
     def _in_order(self, atoms: Iterable[int]) -> list[Statement]:
         found = {self.statements[on] for on in atoms if on in self.statements}
+        found.update(*(self._summands.get(rule, ()) for rule in list(found)))
         return sorted(found, key=lambda s: (s.path, s.line, s.column))
 
     def _unheard(self, mind: Mind) -> list[int]:
         heard = {self.program.atoms.get(f"__heard({member})") for member in mind.heard}
         return [-on for on in self.hearable if on not in heard]
 
-    def _ground(self, facts_too: bool) -> Program:
+    def _many_summands(self, firm: list[Statement]) -> dict[Statement, list[Statement]]:
+        """For each rule that totals many things, the statements behind those things.
+
+        They get no switches, since the grounder would work out the total of every subset.
+        """
+        knowledge = self.knowledge
+        totals = ((rule, totalled(rule)) for rule in (*firm, *knowledge.declared.written.values()))
+        return {
+            rule: knowledge.outline.behind(names)
+            for rule, names in totals
+            if sum(knowledge.predicates[name] for name in names) > FEW_SUMMANDS
+        }
+
+    def _ground(self, switched: set[int]) -> Program:
         declared = self.knowledge.declared
-        firm, optional = compile_rules(declared, switched=lambda rule: facts_too or _is_rule(rule))
+        firm, optional = compile_rules(declared, switched)
         frame = f"{compile_frame(declared)}\n{{ __kept(0..{len(firm)}) }}."
         return ground(firm + optional, frame, path=declared.spec.path, limits=self.knowledge.limits)
-
-
-def _is_rule(rule: Source) -> bool:
-    return ":-" in rule.text

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from negolog.agent import Agent, by_name
-from negolog.dialogue import Dialogue
+from negolog.dialogue import Dialogue, Move
 from negolog.errors import NegologError, suggestion
 from negolog.logic.abduction import Mind, Proposal
 from negolog.logic.explanation import Reason
+from negolog.protocols.proposals.rules import ACTS
 from negolog.terms import Literal, complement
 from negolog.worded import Worded
 
@@ -69,6 +70,11 @@ def _claims(dialogue: Dialogue) -> Iterator[_Claim]:
     told: dict[tuple[str, str], frozenset[Literal]] = defaultdict(frozenset)
     standing: dict[tuple[str, str], Proposal] = {}
     for index, move in enumerate(dialogue.moves):
+        if dialogue.protocol == "proposals" and not _is_readable(move, dialogue):
+            raise NegologError(
+                f"move {index + 1} cannot be audited. It must go from one of `parties` to the "
+                "other, and its act must be propose, accept or reject."
+            )
         for hearer in move.recipients[:1]:
             forth, back = (move.sender, hearer), (hearer, move.sender)
             proposal = move.content if isinstance(move.content, Proposal) else None
@@ -78,6 +84,12 @@ def _claims(dialogue: Dialogue) -> Iterator[_Claim]:
                 yield _Claim(index, *forth, proposal.conditions, told[back])
                 standing[forth] = proposal
                 told[forth] |= proposal.conditions
+
+
+def _is_readable(move: Move, dialogue: Dialogue) -> bool:
+    """A move may be out of turn and still be judged, but who said what must be clear."""
+    between = sorted((move.sender, *move.recipients)) == sorted(dialogue.parties)
+    return between and move.act in ACTS
 
 
 def _contradictions(dialogue: Dialogue) -> Iterator[Finding]:

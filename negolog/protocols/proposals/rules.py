@@ -11,6 +11,7 @@ from negolog.jsonable import Json
 from negolog.logic.abduction.proposal import Proposal
 from negolog.terms import Literal
 
+ACTS = ("propose", "accept", "reject")
 _PARTS = ("goals", "assumptions", "conditions")
 
 
@@ -57,7 +58,7 @@ class ProposalRules(Rules[State]):
             return f"it is {state.speaker}'s turn."
         if move.recipients != (state.hearer,) or move.thread != "main":
             return f"a move goes to {state.hearer} alone, on the main thread."
-        if move.act not in ("propose", "accept", "reject"):
+        if move.act not in ACTS:
             return f"`{move.act}` is not one of propose, accept and reject."
         if move.act == "propose":
             return None if isinstance(move.content, Proposal) else "there is no proposal in it."

@@ -14,6 +14,8 @@ _STATUSES = {
     "heard": "Heard from the other party",
     "said": "Said earlier",
     "assumed": "Assumed, and not yet heard",
+    "unheard": "Needed, and it cannot be assumed",
+    "not believed": "Stated, but not believed",
     "known false": "Known to be false",
     "not known": "Not known",
     "private": "Private, so never confirmed",
@@ -28,7 +30,7 @@ _ROLES = {
     "clash": "It is ruled out by:",
     "support": "It rests on:",
     "declares": "The disinformation is declared at:",
-    "concludes": "The rules that could are:",
+    "concludes": "The rules that cannot apply:",
 }
 
 
@@ -101,9 +103,15 @@ def _denials_last(member: Literal) -> tuple[bool, Literal]:
     return member[0] == "-", member
 
 
+def public_entry(member: Literal) -> str:
+    """The line that lets an agent speak of a literal."""
+    name, arity = signature(member)
+    return f"add `{name}{f'/{arity}' * bool(arity)}.` under `declare public:`"
+
+
 def _advice(point: Point) -> str:
+    if point.status == "not believed":
+        return f"  To have it believed, add `{point.literal}.` under `declare hypotheses:`."
     if point.status == "private":
-        name, arity = signature(point.literal)
-        entry = f"{name}/{arity}" if arity else name
-        return f"  To let it confirm this, add `{entry}.` under `declare public:`."
+        return f"  To let it confirm this, {public_entry(point.literal)}."
     return f"  Did you mean `{point.nearest}`?" if point.nearest else ""

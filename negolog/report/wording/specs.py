@@ -3,6 +3,9 @@
 from textwrap import fill
 
 from negolog.jsonable import Json
+from negolog.logic.abduction.remarks import Remark
+from negolog.report.wording import describe
+from negolog.report.wording.abduction import public_entry
 
 MOST_SAYABLE = 60
 
@@ -20,3 +23,20 @@ def summary(agent: dict[str, Json]) -> str:
         text = f"  It may say: {listed}"
         lines.append(fill(text, 80, subsequent_indent="    ", break_on_hyphens=False))
     return "\n".join(lines)
+
+
+@describe.register
+def _remark(remark: Remark) -> str:
+    subject, partner = f"`{remark.subject}`", remark.partner
+    match remark.kind:
+        case "never holds":
+            text = f"{subject} can never hold: no rule concludes it, and it is no hypothesis."
+        case "optional constraint":
+            text = "a constraint under `pa` can always be left out. Move it to `pr`."
+        case "private to":
+            text = f"{partner} will never speak of {subject}. To let it, "
+            text += f"{public_entry(remark.subject)} in its spec."
+        case _:
+            text = f"{partner} never mentions {subject}."
+    hint = f" Did you mean `{remark.nearest}`?" if remark.nearest else ""
+    return f"{remark.path}:{remark.line}: note: {text}{hint}"
