@@ -20,7 +20,6 @@ demo: $(UV)
 
 test: everything
 	$(call need,command -v chromium || ! command -v apt-get,chromium)
-	$(call need,command -v git,git,Install git.)
 	$(RUN)/pytest -q -n auto
 
 lint: everything
