@@ -140,10 +140,14 @@ remembers(Agent, Memory) :-
 %!  seeded_move(+Seed:integer, :Strategy, -Move) is semidet.
 %
 %   True when Move is the first that call(Strategy, Move) gives, with
-%   Prolog's random numbers drawn from Seed. PrologStrategy calls this.
+%   Prolog's random numbers drawn from Seed. What it prints goes to standard
+%   error, apart from the dialogue's result. PrologStrategy calls this.
 
 :- public seeded_move/3.
 
 seeded_move(Seed, Strategy, Move) :-
     set_random(seed(Seed)),
-    call_cleanup(once(call(Strategy, Move)), flush_output(user_output)).
+    current_output(Output),
+    setup_call_cleanup(set_output(user_error),
+                       once(call(Strategy, Move)),
+                       (flush_output(user_output), set_output(Output))).

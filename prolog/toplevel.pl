@@ -74,9 +74,18 @@ run_toplevel :-
 report(Ball) :-
     (   memberchk(Ball, ['$aborted', unwind(_)])
     ->  true
+    ;   Ball = error(io_error(_, Stream), _),
+        standard_stream(Stream)
+    ->  print_message(error, Ball),
+        halt(2)                         % The next prompt would fail in the same way, for ever.
     ;   Ball = error(existence_error(procedure, Procedure), _)
     ->  print_message(error, error(existence_error(procedure, Procedure), _))
     ;   Ball = error(_, _)
     ->  print_message(error, Ball)
     ;   print_message(error, unhandled_exception(Ball))
     ).
+
+standard_stream(Stream) :-
+    is_stream(Stream),
+    stream_property(Stream, file_no(Number)),
+    Number =< 2.

@@ -1,6 +1,7 @@
 """`negolog shell`, from scripts and on a real pseudo-terminal."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -110,3 +111,24 @@ def test_the_plunit_tests_that_need_the_engine_pass(cli_process):
     done = cli_process("shell", units, "-g", "bridge:hosted, run_tests(modes)")
     assert done.returncode == 0, done.stderr
     assert "Warning" not in done.stderr
+
+
+def test_a_spec_is_not_consulted_as_prolog(cli, folder):
+    result = cli("shell", "seller.lp", "-g", "true")
+    assert result.exit_code == 2
+    assert result.stderr.startswith("seller.lp: this is a spec") and "load_agent" in result.stderr
+
+
+def test_the_shell_ends_when_nobody_reads_its_output():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as closed:
+        done = subprocess.run(
+            [sys.executable, "-m", "negolog", "shell"],
+            input=b"true.\ntrue.\n",
+            stdout=closed,
+            stderr=subprocess.DEVNULL,
+            timeout=30,
+            check=False,
+        )
+    assert done.returncode == 2

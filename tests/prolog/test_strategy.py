@@ -1,6 +1,7 @@
 """Strategies written in Prolog."""
 
 import gc
+import json
 import pickle
 
 import pytest
@@ -144,3 +145,10 @@ def test_the_command_gives_a_status_for_each_fault(cli, folder, text, status, me
     assert result.exit_code == status
     assert message in result.stderr
     assert ("No deal" in result.stdout) == (status == 0)
+
+
+def test_what_a_strategy_prints_stays_out_of_the_json(cli_process, folder):
+    (folder / "mine.pl").write_text("respond(_, _, [false, [], []]) :- writeln(thinking).")
+    done = cli_process("negotiate", "seller.lp", "buyer.lp", "--strategy", "mine.pl", "--json")
+    assert json.loads(done.stdout)["outcome"]["status"] == "no deal"
+    assert done.stderr == "thinking\n"
