@@ -61,8 +61,8 @@ def review_command(
     as_json: bool,
 ) -> None:
     """Name the role of each move of an inquiry, or why it is illegal."""
-    agents = load_agents(specs, limits=limits)
-    moves = moves_of(load_dialogue(transcript), agents)
+    dialogue, agents = load_dialogue(transcript), load_agents(specs, limits=limits)
+    moves = moves_of(dialogue, agents)
     if after is not None and after > len(moves):
         raise NegologError(f"there is no move {after}: the last is {len(moves)}.", transcript)
     result = review(moves[:after], agents)

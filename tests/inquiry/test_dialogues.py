@@ -302,3 +302,30 @@ def test_review_needs_the_full_minutes_and_every_spec(street):
         review(dialogue.seen_by("tv"), street)
     with pytest.raises(NegologError, match="exactly the parties"):
         review(dialogue, street[:3])
+
+
+@pytest.mark.parametrize("name", ["beliefs", "roles", "why"])
+def test_a_loaded_outcome_says_how_to_recover_what_is_private(examples, tmp_path, name):
+    negolog.inquire(negolog.load_agents(examples / "inquiry/street.lp")).save(tmp_path / "s.json")
+    outcome = negolog.load_dialogue(tmp_path / "s.json").outcome
+    with pytest.raises(NegologError, match=rf"review\(dialogue, agents\).*{name}"):
+        getattr(outcome, name)
+    assert not hasattr(outcome, name) and pickle.loads(pickle.dumps(outcome)) == outcome
+
+
+@pytest.mark.parametrize(
+    ("mistake", "problem"),
+    [
+        (lambda d, agents: d.outcome.why("p", "elmo"), "`p` took no part. The parties are elmo"),
+        (lambda d, agents: d.outcome.why(agents[0], "p"), "give a party's name"),
+        (lambda d, agents: Game(agents).state(agents[0]), "give a party's name"),
+        (lambda d, agents: Game(agents).play("p : t"), "is not a move"),
+        (lambda d, agents: review("street.json", agents), "call load_dialogue first"),
+        (lambda d, agents: review(agents, d), "expected agents"),
+        (lambda d, agents: review(d, agents[0]), "at least 2 agents"),
+    ],
+)
+def test_a_wrong_argument_is_named(examples, mistake, problem):
+    agents = negolog.load_agents(examples / "inquiry/street.lp")
+    with pytest.raises(NegologError, match=problem):
+        mistake(negolog.inquire(agents), agents)

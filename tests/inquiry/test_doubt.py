@@ -193,3 +193,11 @@ def test_a_mistyped_doubt_does_not_leave_the_claim_trusted(doubt):
 def test_a_doubt_may_name_a_hypothesis_held_for_one_partner():
     text = "declare pr: cash. declare hypotheses for seller: safe. declare doubt: safe."
     assert negolog.parse_agent(text).towards("seller").evidence.doubt_on("-safe").subject == "safe"
+
+
+def test_forgetting_the_witnesses_is_not_taken_for_no_deal(load):
+    buyer = load("trusting").updated("doubt", add=["qualityA", "qualityB"])
+    with pytest.raises(SpecError, match="doubts `qualityA`, but has nobody to ask"):
+        negolog.negotiate(buyer, load("seller"))
+    alone = buyer.updated("evidence", add="qualityA : t")
+    assert negolog.negotiate(alone, load("seller")).outcome.deal.goals == {"productA"}

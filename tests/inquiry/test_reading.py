@@ -125,3 +125,9 @@ def test_loading_a_spec_does_not_start_prolog(examples):
     code = "import negolog, sys; negolog.load_agents(sys.argv[1]); print('pyswip' in sys.modules)"
     command = [sys.executable, "-c", code, examples / "inquiry" / "street.lp"]
     assert subprocess.check_output(command, text=True, timeout=60) == "False\n"
+
+
+@pytest.mark.parametrize("text", ["p : .5~0.", "p : 0~.5.", "p : t :- q : .5~0."])
+def test_a_number_without_its_first_digit_is_named(text):
+    with pytest.raises(SpecError, match=r"`0\.5`, not `\.5`"):
+        evidence("evidence", text)

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from negolog import LimitError, Limits, NegologError
-from negolog.logic.evidence import FALSE, INCONSISTENT, TRUE, UNKNOWN, Theory, Value
+from negolog.logic.evidence import FALSE, INCONSISTENT, TRUE, UNKNOWN, Rule, Sentence, Theory, Value
 from tests.inquiry import oracle
 
 degrees = st.fractions(0, 1, max_denominator=6)
@@ -166,3 +166,27 @@ def test_too_many_prerequisites_reach_the_limit():
 def test_misuse_is_explained(misuse, problem):
     with pytest.raises(NegologError, match=problem):
         misuse()
+
+
+@pytest.mark.parametrize("text", ["0.1234567~0", "0.3333333333333333~1", "1/3~0.000000001"])
+def test_a_value_prints_as_it_was_written(text):
+    assert str(Value.parse(text)) == text
+
+
+@given(values, values)
+def test_an_operand_may_be_text_or_a_pair(first, second):
+    names = "join meet truth_join truth_meet at_most_as_true __le__ __lt__ __ge__ __gt__"
+    for operation in (getattr(first, name) for name in names.split()):
+        assert operation(str(second)) == operation(tuple(second)) == operation(second)
+
+
+def test_a_sentence_made_in_python_means_what_its_text_does():
+    sentence = Sentence("p(a, b)", "t")
+    assert sentence in Theory.of("p(a,b) : t.")
+    assert "p(a,b) : t" in Theory.of(sentence)
+    assert "q(1,2) : t" in Theory.of([sentence, Rule(Sentence("q(1, 2)", TRUE), (sentence,))])
+    for mistake in (lambda: Theory.of(Sentence("-p", TRUE)), lambda: Sentence("p", 0.5)):
+        with pytest.raises(NegologError):
+            mistake()
+    with pytest.raises(NegologError, match=r"agent\.evidence\.theory"):
+        Theory.of(3)

@@ -37,6 +37,8 @@ def _read(text: str) -> Fraction:
     if re.fullmatch(r"-?\d+,\s*\d+", text):
         fixed = re.sub(r",\s*", ".", text)
         raise NegologError(f"`{excerpt(text)}` has a decimal comma. Write `{excerpt(fixed)}`.")
+    if not text:
+        raise NegologError("a number is missing. One starts with a digit: `0.5`, not `.5`.")
     if not _NUMBER.fullmatch(text):
         raise NegologError(f"`{excerpt(text)}` is not a number. Write one as `0.5` or `1/2`.")
     if len(text) > 3 * MOST_DIGITS:
@@ -49,14 +51,15 @@ def _too_long() -> NegologError:
 
 
 def spell(number: Fraction | int) -> str:
-    """A number as a decimal if a short one is exact, and otherwise as a fraction.
+    """A number as a decimal if one is exact, and otherwise as a fraction.
 
     >>> spell(Fraction(3, 4)), spell(Fraction(1, 3)), spell(1)
     ('0.75', '1/3', '1')
     """
-    if number.denominator == 1 or 10**6 % number.denominator or abs(number.numerator) > 10**9:
+    scaled = number * 10**MOST_DIGITS
+    if scaled.denominator != 1:
         return str(number)
-    return f"{float(number):f}".rstrip("0")
+    return format(Decimal(f"{scaled}e-{MOST_DIGITS}"), "f").rstrip("0").removesuffix(".")
 
 
 class _Pair(NamedTuple):
@@ -81,7 +84,7 @@ class Value(_Pair):
     @staticmethod
     def parse(text: str) -> "Value":
         """Read `b~d`, or one of the letters t, f, u and i."""
-        if (text := text.strip()) in _LETTERS:
+        if (text := str(text).strip()) in _LETTERS:
             return _LETTERS[text]
         if text.count("~") == 1:
             return Value(*text.split("~"))
@@ -97,38 +100,44 @@ class Value(_Pair):
 
     # The knowledge order.
 
-    def __le__(self, other: tuple[Any, ...]) -> bool:
-        return bool(self.support <= other[0] and self.against <= other[1])
+    def __le__(self, other: "Like") -> bool:
+        other = as_value(other)
+        return self.support <= other.support and self.against <= other.against
 
-    def __ge__(self, other: tuple[Any, ...]) -> bool:
-        return bool(self.support >= other[0] and self.against >= other[1])
+    def __ge__(self, other: "Like") -> bool:
+        return as_value(other) <= self
 
-    def __lt__(self, other: tuple[Any, ...]) -> bool:
-        return self <= other and self != other
+    def __lt__(self, other: "Like") -> bool:
+        return self <= other and self != as_value(other)
 
-    def __gt__(self, other: tuple[Any, ...]) -> bool:
-        return self >= other and self != other
+    def __gt__(self, other: "Like") -> bool:
+        return as_value(other) < self
 
-    def join(self, other: "Value") -> "Value":
+    def join(self, other: "Like") -> "Value":
         """The evidence of both together."""
+        other = as_value(other)
         return Value(max(self.support, other.support), max(self.against, other.against))
 
-    def meet(self, other: "Value") -> "Value":
+    def meet(self, other: "Like") -> "Value":
         """The evidence that they have in common."""
+        other = as_value(other)
         return Value(min(self.support, other.support), min(self.against, other.against))
 
     # The truth order.
 
-    def at_most_as_true(self, other: "Value") -> bool:
+    def at_most_as_true(self, other: "Like") -> bool:
         """Whether `other` has no less evidence for, and no more against."""
+        other = as_value(other)
         return self.support <= other.support and other.against <= self.against
 
-    def truth_join(self, other: "Value") -> "Value":
+    def truth_join(self, other: "Like") -> "Value":
         """The least true value that is as true as both; on t and f, "or"."""
+        other = as_value(other)
         return Value(max(self.support, other.support), min(self.against, other.against))
 
-    def truth_meet(self, other: "Value") -> "Value":
+    def truth_meet(self, other: "Like") -> "Value":
         """The truest value that is no truer than either; on t and f, "and"."""
+        other = as_value(other)
         return Value(min(self.support, other.support), max(self.against, other.against))
 
     def negated(self) -> "Value":
@@ -138,6 +147,18 @@ class Value(_Pair):
     def sides(self) -> list["Value"]:
         """The evidence for and the evidence against, each alone, where there is any."""
         return [side for side in (self.meet(TRUE), self.meet(FALSE)) if side != UNKNOWN]
+
+
+Like = tuple[Any, ...] | str
+
+
+def as_value(value: Like) -> Value:
+    """A value, from a pair of numbers or from text such as `0.5~0` unless it is one already."""
+    if isinstance(value, Value):
+        return value
+    return (
+        Value(*value) if isinstance(value, tuple) and len(value) == 2 else Value.parse(str(value))
+    )
 
 
 UNKNOWN, TRUE, FALSE, INCONSISTENT = Value(0, 0), Value(1, 0), Value(0, 1), Value(1, 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from negolog.engines.prolog_terms import Compound
-from negolog.logic.evidence.bilattice import TRUE, Value
+from negolog.logic.evidence.bilattice import TRUE, Value, as_value
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,9 @@ class Sentence:
 
     atom: str
     value: Value
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "value", as_value(self.value))
 
     def __str__(self) -> str:
         return f"{self.atom} : {self.value}"

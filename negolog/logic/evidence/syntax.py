@@ -124,6 +124,8 @@ class _Reader:
         except UnexpectedInput as error:
             if getattr(getattr(error, "token", None), "type", "") == "$END":
                 problem, at = f"`{excerpt(content)}` ends too soon.", len(content)
+                if content.endswith(":"):
+                    problem += " A value starts with a digit: `0.5`, not `.5`."
             else:
                 at = error.pos_in_stream or 0
                 problem = f"`{excerpt(content[at:])}` is out of place."

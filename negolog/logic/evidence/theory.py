@@ -13,7 +13,7 @@ from negolog.logic.evidence.language import Rule, Sentence
 from negolog.logic.evidence.syntax import read_atom, read_sentence, read_statement
 from negolog.spec import split_statements
 
-Statements = str | Iterable[str | Sentence | Rule]
+Statements = str | Sentence | Rule | Iterable[str | Sentence | Rule]
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,19 @@ class Theory:
     def extended(self, statements: Statements) -> "Theory":
         """A copy with more facts and rules."""
         added: list[Sentence | Rule] = []
-        for item in [statements] if isinstance(statements, str) else statements:
+        if isinstance(statements, str) or not isinstance(statements, Iterable):
+            statements = [statements]
+        for item in statements:
             if isinstance(item, str):
                 written = split_statements(item, "<theory>", self.limits, final_dot_optional=True)
                 added += (read_statement(statement, self.limits) for statement in written)
+            elif isinstance(item, Sentence | Rule):
+                added.append(_respelt(item, self.limits))
             else:
-                added.append(item)
+                raise NegologError(
+                    f"a theory is made of text, sentences and rules, not {excerpt(repr(item))}. "
+                    "An agent's own is `agent.evidence.theory`."
+                )
         return replace(self, statements=(*self.statements, *added))
 
     def __contains__(self, sentence: str | Sentence) -> bool:
@@ -144,10 +151,18 @@ class Theory:
 
 
 def as_sentence(sentence: str | Sentence, limits: Limits = DEFAULT_LIMITS) -> Sentence:
-    """A sentence, from text such as `p : 0.5~0` unless it is one already."""
+    """A sentence, which may be given as text such as `p : 0.5~0`, with its atom checked."""
     if isinstance(sentence, Sentence):
-        return sentence
+        return replace(sentence, atom=read_atom(sentence.atom, limits))
     written = split_statements(str(sentence), "<sentence>", limits, final_dot_optional=True)
     if len(written) != 1:
         raise NegologError(f"`{excerpt(str(sentence))}` is not one sentence, such as `p : t`.")
     return read_sentence(written[0], limits)
+
+
+def _respelt(item: Sentence | Rule, limits: Limits) -> Sentence | Rule:
+    """Atoms are compared as text, so each must have its one spelling."""
+    if isinstance(item, Sentence):
+        return as_sentence(item, limits)
+    premises = tuple(as_sentence(premise, limits) for premise in item.premises)
+    return Rule(as_sentence(item.conclusion, limits), premises, item.value)

@@ -67,8 +67,8 @@ class History:
 
     def why(self, name: str, atom: str) -> Derivation:
         """The steps that first gave a party the evidence that it has on an atom."""
-        atom = read_atom(atom, DEFAULT_LIMITS)
-        values = (gain.sentence.value for gain in for_party(self._gains, name).get(atom, ()))
+        own, atom = for_party(self._gains, name), read_atom(atom, DEFAULT_LIMITS)
+        values = (gain.sentence.value for gain in own.get(atom, ()))
         belief = Sentence(atom, reduce(Value.join, values, UNKNOWN))
 
         # Depth first, with a stack of its own: a chain of rules may be longer than Python's.
@@ -97,8 +97,11 @@ class History:
 
 def for_party(entries: Mapping[str, T], name: str) -> T:
     """The entry of a party that the user names."""
+    if not isinstance(name, str):
+        raise NegologError(f"give a party's name, as a string, not {excerpt(repr(name))}.")
     if name not in entries:
-        raise NegologError(f"`{excerpt(name)}` took no part.{suggestion(name, entries)}")
+        way_out = suggestion(name, entries) or f" The parties are {excerpt(', '.join(entries))}."
+        raise NegologError(f"`{excerpt(name)}` took no part.{way_out}")
     return entries[name]
 
 

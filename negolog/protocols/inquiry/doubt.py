@@ -21,15 +21,20 @@ class Doubter:
         self._agent = agent
         by_name([agent, *witnesses], at_least=1)
         self._witnesses = {witness.name: _testimony(witness, agent.name) for witness in witnesses}
+        way_out = "to `negotiate`, with --witness or witnesses=[...]"
         for doubt in agent.evidence.doubts.values():
             for name in doubt.witnesses:
                 if name not in self._witnesses:
                     raise doubt.statement.error(
                         f"`{excerpt(name)}` is not among the witnesses."
-                        f"{suggestion(name, self._witnesses)} Give its spec with --witness, or in "
-                        "negotiate(..., witnesses=[...]).",
+                        f"{suggestion(name, self._witnesses)} Give its spec {way_out}.",
                         max(0, doubt.statement.text.rfind(name)),
                     )
+            if not witnesses and "evidence" not in agent.spec.sections:
+                raise doubt.statement.error(
+                    f"{agent.name} doubts `{excerpt(doubt.subject)}`, but has nobody to ask. Give "
+                    f"a witness {way_out}, or add `declare evidence:` to let it judge alone."
+                )
 
     def doubts(self, claim: Literal) -> bool:
         """Whether the agent will not take this claim on trust."""

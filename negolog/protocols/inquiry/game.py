@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from negolog.agent import Agent
+from negolog.agent import Agent, by_name
 from negolog.dialogue import Dialogue, Move, Objection
-from negolog.errors import NegologError
+from negolog.errors import NegologError, excerpt
 from negolog.logic.evidence import Value
 from negolog.protocols.inquiry.derivation import Derivation, History, for_party
 from negolog.protocols.inquiry.inquiring import evidence_by_name
@@ -61,6 +61,11 @@ class Game:
         return History(gains, self._moves).why(name, atom)
 
     def _verdict(self, move: Move) -> tuple[bool, str]:
+        if not isinstance(move, Move):
+            raise NegologError(
+                f"{excerpt(repr(move))} is not a move. Make one as in "
+                'move("elmo", "oscar", "question", "p : t").'
+            )
         for name in (move.sender, *move.recipients):
             if name not in self._minds:
                 return False, f"{name} is not a party."
@@ -85,7 +90,12 @@ class Review(Worded):
 
 def review(dialogue: Dialogue | Iterable[Move], agents: Iterable[Agent]) -> Review:
     """Name the role of each move, or say why it is illegal."""
-    agents = list(agents)
+    if isinstance(dialogue, str) or not isinstance(dialogue, Dialogue | Iterable):
+        raise NegologError(
+            "review takes a dialogue or its moves, and then the agents. For a transcript, call "
+            "load_dialogue first."
+        )
+    agents = list(by_name(agents).values())
     game = Game(agents)
     moves = tuple(moves_of(dialogue, agents) if isinstance(dialogue, Dialogue) else dialogue)
     roles: list[str] = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from negolog.dialogue import Move, Outcome, Rules
 from negolog.dialogue.transcript import member, strings
@@ -32,6 +32,7 @@ _REASONS = {
     "feigned": "{sender} claims ignorance of `{sentence}`, which it believes.",
     "leads_remain": "{sender} still has a lead to `{sentence}` that it can ask about.",
 }
+_RECOVERED_BY = {"beliefs": "game.beliefs(name)", "why": "game.why(name, atom)", "roles": "roles"}
 
 
 def move(sender: str, recipient: str, act: str, sentence: str | Sentence) -> Move:
@@ -49,6 +50,25 @@ def worded_reason(reason: str, move: Move) -> str:
     return _REASONS[reason].format(
         sender=move.sender, recipient=move.recipients[0], sentence=move.content
     )
+
+
+class _Private(NegologError, AttributeError):
+    """A part of an outcome that only the parties' specs can give."""
+
+
+@dataclass(frozen=True)
+class PublicOutcome(Outcome):
+    """How an inquiry ended, as far as its moves show."""
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in _RECOVERED_BY:
+                return super().__getattr__(name)
+            raise _Private(
+                f"`{name}` is private, so a transcript does not keep it. With the specs, use "
+                f"`review(dialogue, agents).{_RECOVERED_BY[name]}`."
+            )
 
 
 @dataclass
@@ -129,7 +149,7 @@ class InquiryRules(Rules[Floor]):
     def at_rest(self, state: Floor) -> Outcome | None:
         if library("inquiry_records").holds("open_question", state.records.name, OUT, OUT, OUT):
             return None
-        return Outcome("finished", "no question is open")
+        return PublicOutcome("finished", "no question is open")
 
     def decode(self, act: str, content: Json) -> Sentence:
         if act not in ACTS:
