@@ -1,10 +1,13 @@
 """Which trials an experiment has. Each has a number, from which its cell and its seed follow."""
 
+import inspect
 import json
 import math
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property, partial
 from hashlib import blake2s
 from typing import Any
@@ -90,7 +93,7 @@ class Experiment:
         try:
             result = self.trial(seed=heading["seed"], **cell)
             if not isinstance(result, Mapping):
-                raise TypeError(f"a trial must return a dict, not a {type(result).__name__}")
+                raise TypeError(f"a trial must return a dict, not {excerpt(repr(result))}")
             row = {**heading, **result, "error": None}
             for column, value in (*heading.items(), ("error", None)):
                 if result.get(column, value) != value:
@@ -113,8 +116,23 @@ def plan(trial: Trial, grid: Grid, repeats: int, seed: int, name: str | None) ->
         raise NegologError("there are no trials: `repeats` and every axis need at least one.")
     if total > MOST_TRIALS:
         raise NegologError(f"{total:,} trials are more than {MOST_TRIALS:,}. Split the grid.")
+    _check_arguments(trial, axes)
     design = Design(name or _name(trial), labels, repeats, seed)
     return Experiment(design, trial, {axis: values for axis, (_, values) in axes.items()})
+
+
+def _check_arguments(trial: Trial, axes: Iterable[str]) -> None:
+    """A function that cannot be called is one error here, not a failed row for every trial."""
+    arguments = dict.fromkeys(["seed", *axes])
+    try:
+        inspect.signature(trial, follow_wrapped=False).bind(**arguments)
+    except ValueError:  # Compiled code need not tell its signature.
+        return
+    except TypeError as error:
+        raise NegologError(
+            f"a trial is called as `{_name(trial)}({', '.join(f'{a}=...' for a in arguments)})`, "
+            f"which does not fit this function: {error}. It takes `seed` and each axis of the grid."
+        ) from None
 
 
 def _axis(axis: str, given: Iterable[Any]) -> tuple[tuple[Json, ...], tuple[Any, ...]]:
@@ -160,6 +178,8 @@ def _described(error: BaseException) -> str:
 
 
 def _plain(value: Any) -> Json:
+    if isinstance(value, Fraction | Decimal):  # As text, it would have no mean.
+        return float(value)
     return value.tolist() if hasattr(value, "tolist") else jsonable(value)  # NumPy's, or ours.
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, ClassVar
+from typing import BinaryIO, ClassVar, overload
 
 from negolog.errors import NegologError, SpecError
 from negolog.experiments.design import Design, Row
@@ -36,6 +36,8 @@ class Results(Worded):
         self.design = design
         self.failed = 0
         """How many of the rows have an `error`."""
+        self.failed_earlier = 0
+        """How many of those the file already had, so that they were not run again."""
         self._count = 0
         self._starts = array("q", [-1]) * len(design)
         self._cleanup = None
@@ -65,16 +67,30 @@ class Results(Worded):
         """The rows of trials that raised, ran out of time or killed their worker."""
         return (row for row in (self if self.failed else ()) if row["error"] is not None)
 
-    def mean(self, column: str, by: str | Sequence[str]) -> dict[Json, Estimate]:
-        """The mean of a column in each group of rows, with its 95% interval."""
+    @overload
+    def mean(self, column: str) -> Estimate: ...
+
+    @overload
+    def mean(self, column: str, by: str | Sequence[str]) -> dict[Json, Estimate]: ...
+
+    def mean(
+        self, column: str, by: str | Sequence[str] | None = None
+    ) -> Estimate | dict[Json, Estimate]:
+        """The mean of a column with its 95% interval: of all rows, or in each group `by` names."""
         if 0 < self.failed == len(self):
             raise NegologError(f"there is no mean of `{column}`: {self}")
-        return estimates(self, column, by)
+        if by is not None:
+            return estimates(self, column, by)
+        if not (overall := estimates(self, column, ())):
+            raise NegologError(f"no row has a value in the column `{column}`.")
+        return overall[()]
 
     def save_csv(self, path: PathLike) -> None:
         """Export the rows. Text that a spreadsheet would run as a formula gets an apostrophe."""
         if Path(path).exists() and Path(path).samefile(self.path):
             raise NegologError("this file holds the rows. Name another for the CSV.", str(path))
+        if Path(path).suffix.lower() not in (".csv", ".txt", ""):  # It may be a spec, misplaced.
+            raise NegologError("the export is CSV. Name a file that ends in .csv.", str(path))
         columns = list({column: None for row in self for column in row if column != "error"})
         columns.append("error")
         rows = ([row.get(column) for column in columns] for row in self)
@@ -96,6 +112,7 @@ class Results(Worded):
             self._lock()
             self._file.seek(0)
             self._resume()
+            self.failed_earlier = self.failed
             yield
 
     def add(self, lines: Iterable[tuple[int, bytes]]) -> None:

@@ -107,7 +107,7 @@ def _ranked(results: Results) -> Ranking:
         agreed[row["strategy"]] += row.get("agreed", False)
         failed[row["strategy"]] += row["error"] is not None
     if results.failed == len(results):
-        raise NegologError(f"every game failed. The first: {next(results.failures())['error']}")
+        raise NegologError(f"every game failed: {results}")
     games = len(results) // len(pairings)
     standings = [
         Standing(
@@ -127,20 +127,22 @@ def _players(strategies: Any) -> dict[str, Strategy | str]:
 
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         strategies = [strategies]
-    if not isinstance(strategies, Mapping):
+    if isinstance(strategies, Mapping):
+        named = list(strategies.items())
+    else:
         named = [
             (s if isinstance(s, str) else getattr(s, "__name__", type(s).__name__), s)
             for s in strategies
         ]
-        strategies = _distinct(named, "strategies")
-    for strategy in strategies.values():
+    for _, strategy in named:
         if not callable(strategy_named(strategy) if isinstance(strategy, str) else strategy):
             raise NegologError(
-                f"a strategy is a name or a function, not {excerpt(repr(strategy))}."
+                f"a strategy is a name or a function, not {excerpt(repr(strategy))}. "
+                "A tournament takes its strategies first, and then its scenarios."
             )
-    if len(strategies) < 2:
-        raise NegologError(f"a tournament takes at least 2 strategies, not {len(strategies)}.")
-    return dict(strategies)
+    if len(named) < 2:
+        raise NegologError(f"a tournament takes at least 2 strategies, not {len(named)}.")
+    return _distinct(named, "strategies")
 
 
 def _seats(scenarios: Any, limits: Limits) -> dict[str, _Seat]:
@@ -155,7 +157,12 @@ def _seats(scenarios: Any, limits: Limits) -> dict[str, _Seat]:
     seats = []
     for name, given in scenarios.items():
         loaded = load_parties([given], limits) if isinstance(given, str | os.PathLike) else given
-        agents = list(by_name(loaded).values())
+        agents = list(by_name(loaded, at_least=0).values())
+        if len(agents) < 2:
+            raise NegologError(
+                f"the scenario `{name}` has fewer than two agents. Each scenario holds all its "
+                "parties: put their specs in one file or one folder."
+            )
         if len(agents) == 2:
             agents = [agents[0].towards(agents[1].name), agents[1].towards(agents[0].name)]
         check_issues([prepare(agent) for agent in agents])
@@ -180,6 +187,11 @@ def _fingerprint(seats: Iterable[_Seat], rounds: int) -> str:
     """It changes with what the agents want, so that a resumed run cannot mix in stale rows."""
     digest = blake2s(str(rounds).encode(), digest_size=4)
     for seat in seats:
-        texts = {name: [s.text for s in found] for name, found in seat.party.spec.sections.items()}
-        digest.update(ascii((seat.party.name, texts, seat.party.profile)).encode())
+        spec = seat.party.spec
+        texts = {
+            (partner, name): [statement.text for statement in statements]
+            for partner, sections in [(None, spec.sections), *spec.partners.items()]
+            for name, statements in sections.items()
+        }
+        digest.update(ascii((spec.name, texts, seat.party.profile)).encode())
     return digest.hexdigest()

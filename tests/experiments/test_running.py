@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -250,3 +251,30 @@ def test_a_trial_that_workers_cannot_load_stops_the_run():
 
     with pytest.raises(NegologError, match=r"could not load.*a_module_that_workers_lack"):
         run_trials(draw, {"size": {"odd": Unloadable()}})
+
+
+@pytest.mark.parametrize("trial", [lambda n: {}, lambda seed, m: {}, lambda seed, n, more: {}])
+def test_a_function_that_does_not_fit_the_grid_is_refused_before_any_row(trial, tmp_path):
+    with pytest.raises(NegologError, match=r"seed=\.\.\., n=\.\.\."):
+        run_trials(trial, {"n": [1]}, output=tmp_path / "rows.jsonl")
+    assert not (tmp_path / "rows.jsonl").exists()
+
+
+def test_exact_numbers_have_a_mean_over_all_rows():
+    results = run_trials(lambda seed, n: {"x": Fraction(n, 4), "y": None}, {"n": [1, 2]}, workers=0)
+    assert (results.mean("x").mean, results.mean("x").count) == (0.375, 2)
+    with pytest.raises(NegologError, match="no row has a value"):
+        results.mean("y")
+
+
+def test_a_failure_from_an_earlier_run_does_not_pass_for_a_new_one(tmp_path):
+    options = {"name": "study", "output": tmp_path / "rows.jsonl", "workers": 0}
+    assert "earlier" not in str(run_trials(lambda seed: 1 / 0, **options))
+    assert "1 failure from an earlier run" in str(run_trials(lambda seed: {}, **options))
+
+
+def test_an_export_never_replaces_a_spec_named_in_its_place(tmp_path):
+    (spec := tmp_path / "seller.lp").write_text("declare pr: cash.")
+    with pytest.raises(NegologError, match=r"ends in \.csv"):
+        run_trials(lambda seed: {}, workers=0).save_csv(spec)
+    assert spec.read_text() == "declare pr: cash."

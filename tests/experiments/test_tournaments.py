@@ -91,3 +91,22 @@ def test_the_command_keeps_names_as_text(cli, examples, tmp_path):
     own = [float(row["utility"]) for row in rows if row["strategy"] == best["strategy"]]
     assert best["utility"]["mean"] == pytest.approx(sum(own) / 8)
     assert f"1.  {best['strategy']}" in text and "failed and" not in text
+
+
+def test_scenarios_in_the_wrong_place_or_in_pieces_are_named():
+    agents = parse_agents(PIE)
+    with pytest.raises(NegologError, match="strategies first"):
+        tournament(agents, ["SRCM1", "SHCS1"])
+    with pytest.raises(NegologError, match="`left` has fewer than two agents"):
+        tournament(["SRCM1", "SHCS1"], {agent.name: [agent] for agent in agents})
+
+
+def test_rows_are_not_resumed_after_a_section_for_one_of_several_partners_changes(tmp_path):
+    spec = (
+        PIE
+        + """declare agent third: declare issues: cut : real 0..1, up.
+                    declare issues for left: cut : limit 0.2."""
+    )
+    play(["SHCS1", "SLCR1"], spec, output=tmp_path / "rows.jsonl")
+    with pytest.raises(NegologError, match="another"):
+        play(["SHCS1", "SLCR1"], spec.replace("0.2", "0.3"), output=tmp_path / "rows.jsonl")

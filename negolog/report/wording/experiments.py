@@ -16,8 +16,17 @@ def _results(results: Results) -> str:
     planned = len(results.design)
     done = f"{len(results):,} of " * (len(results) < planned) + count(planned, "trial")
     if first := next(results.failures(), None):
-        return f"{done}, of which {results.failed:,} failed. The first failure: {first['error']}"
+        failed = f"{done}, of which {results.failed:,} failed. The first failure: {first['error']}"
+        return "\n".join([failed, *_not_retried(results)])
     return f"{done}, none failed."
+
+
+def _not_retried(results: Results) -> list[str]:
+    """Without this, an error that has since been mended would seem to persist."""
+    if not results.failed_earlier:
+        return []
+    earlier = count(results.failed_earlier, "failure")
+    return [f"{results.path} has {earlier} from an earlier run. Delete a row to run it again."]
 
 
 @describe.register
@@ -38,4 +47,4 @@ def _ranking(ranking: Ranking) -> str:
             f"{count(ranking.results.failed, 'game')} failed and scored 0. The first was "
             f"{first['strategy']} as {first['seat']} against {first['opponent']}: {first['error']}"
         )
-    return "\n".join(lines)
+    return "\n".join([*lines, *_not_retried(ranking.results)])
