@@ -25,13 +25,23 @@ class Person(Strategy):
 
     def open(self, seat: Seat) -> Reply:
         advice = chosen_strategy(self.adviser).open(seat)
-        warn(f"\nYou are {seat.agent.name}, and you open.")
+        warn(f"\nYou are {seat.agent.name}, and you open.{_barred(seat)}")
         return _ask(seat, None, advice)
 
     def respond(self, seat: Seat, offer: Proposal) -> Reply:
         advice = chosen_strategy(self.adviser).respond(seat, offer)
-        warn(f"\nThe other side proposes {proposal(offer)}.\n{seat.explain(offer)}")
+        news = "The other side proposes"
+        if "doubt" in seat.agent.spec.sections:  # The offer has only the conditions admitted.
+            news = "With each claim that you doubt as the evidence has it, the offer is"
+        warn(f"\n{news} {proposal(offer)}.{_barred(seat)}\n{seat.explain(offer)}")
         return _ask(seat, offer, advice)
+
+
+def _barred(seat: Seat) -> str:
+    """Why a person is asked again after assuming a claim that the witnesses did not bear out."""
+    if not (barred := seat.mind.barred):
+        return ""
+    return f"\nThe evidence did not bear out {literals(barred)}, so no deal can rest on that."
 
 
 def _ask(seat: Seat, offer: Proposal | None, advice: Reply) -> Reply:
@@ -62,6 +72,8 @@ def _supported(reply: Proposal, seat: Seat) -> Proposal:
     for goal in sorted(reply.goals - set(goals)):
         way_out = suggestion(goal, [ACCEPT, REJECT, *goals]) or f" They are {literals(goals)}."
         raise NegologError(f"`{goal}` is not one of your goals.{way_out}")
+    if barred := reply.assumptions & seat.mind.barred:
+        raise NegologError(f"the evidence did not bear out {literals(barred)}.")
     if seat.honesty(reply) is None:
         known = seat.mind.knowledge.literals
         typos = [m for m in sorted(reply.assumptions | reply.conditions) if m not in known]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from negolog.agent import Agent, by_name
@@ -49,6 +50,8 @@ def write_report(
         from negolog.report.subjects.plans import plans_page
 
         page = plans_page(subject)
+    if Path(path).suffix.lower() not in (".html", ".htm", ""):  # It may be a spec, misplaced.
+        raise NegologError("a report is an HTML page. Name a file that ends in .html.", str(path))
     write_text(path, render("page.html", **page._asdict()))
 
 

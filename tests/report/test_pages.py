@@ -196,3 +196,11 @@ def test_a_damaged_transcript_gets_a_message_and_no_page(cli, transcript, damage
 def test_the_page_never_replaces_its_transcript(cli, transcript):
     assert cli("report", transcript, "-o", transcript).exit_code == 2
     assert negolog.load_dialogue(transcript).moves
+
+
+def test_a_page_never_replaces_a_spec_named_in_its_place(cli, played, tmp_path):
+    played("proposals")[0].save(tmp_path / "deal.json")
+    (spec := tmp_path / "seller.lp").write_text("declare pr: cash.")
+    result = cli("report", tmp_path / "deal.json", "-o", spec)
+    assert result.exit_code == 2 and "ends in .html" in result.stderr
+    assert spec.read_text() == "declare pr: cash."

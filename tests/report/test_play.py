@@ -104,3 +104,16 @@ def test_a_proposal_can_be_typed_as_it_is_printed():
 def test_a_malformed_proposal_is_an_error(line):
     with pytest.raises(NegologError):
         read_proposal(line)
+
+
+def test_a_person_is_told_what_the_witnesses_did_not_bear_out(cli, examples):
+    buyer, seller, reviewer = (
+        examples / f"doubt/{n}.lp" for n in ("careful", "seller", "reviewer")
+    )
+    typed = "productB if qualityB\n" * 2 + "\n" * 10
+    result = cli("negotiate", buyer, seller, "--witness", reviewer, "--play", "buyer", input=typed)
+    first, second, third, *_ = result.stderr.split("buyer> ")
+    assert "bear out" not in first and "did not bear out qualityB, so no deal" in second
+    assert third == "Try again: the evidence did not bear out qualityB.\n"
+    assert "The other side proposes" not in result.stderr  # It sees claims as it admitted them.
+    assert result.stdout.endswith("Agreed on productA.\n")

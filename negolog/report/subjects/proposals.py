@@ -57,7 +57,13 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
 
 def audited(dialogue: Dialogue, agent: Agent) -> Text:
     """The lies and bs that an agent stated."""
-    if findings := audit(dialogue, agent):
+    try:
+        findings = audit(dialogue, agent)
+    except NegologError as error:
+        if type(error) is not NegologError:  # A limit or a faulty spec is not the record's fault.
+            raise
+        return Text("Audit", f"There is none: {error}")
+    if findings:
         return Text("Audit", "\n".join(map(str, findings)), "deceptive")
     return Text("Audit", "No lie and no bs was stated.", "honest")
 
