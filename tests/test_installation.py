@@ -22,20 +22,19 @@ def test_an_installed_copy_negotiates_without_prolog(source, tmp_path, examples)
     requirement = f"git+{ROOT.as_uri()}"
     if source == "wheel":
         run("git", "clone", "-q", ROOT, tmp_path / "clone", check=True)
-        run(
-            UV, "build", "--out-dir", tmp_path, tmp_path / "clone", check=True
-        )  # By way of an sdist.
+        # This builds an sdist, and the wheel from that.
+        run(UV, "build", "--out-dir", tmp_path, tmp_path / "clone", check=True)
         shutil.rmtree(tmp_path / "clone")
         [requirement] = tmp_path.glob("*.whl")
     run(UV, "venv", "--python", sys.executable, tmp_path / "env", check=True)
     run(UV, "pip", "install", "--python", tmp_path / "env", requirement, check=True)
 
     bare = {"cwd": tmp_path, "env": {"PATH": str(tmp_path / "env/bin")}}
-    done = run(
-        "negolog", "negotiate", examples / "camera/seller.lp", examples / "camera/buyer.lp", **bare
-    )
+    assert run("negolog", "shell", "-g", "true", **bare).returncode == 0  # It has its Prolog files.
+
+    # Without pyswip, nothing can reach the SWI-Prolog that this machine does have.
+    run(UV, "pip", "uninstall", "--python", tmp_path / "env", "pyswip", check=True)
+    specs = [examples / "camera/seller.lp", examples / "camera/buyer.lp"]
+    done = run("negolog", "negotiate", *specs, **bare)
     assert done.stdout.endswith("Agreed on low_pr.\n"), done.stderr
     assert run("negolog", "--help", **bare).returncode == 0
-    shell = run("negolog", "shell", "-g", "true", **bare)
-    assert shell.returncode == 2
-    assert "swi-prolog-nox" in shell.stderr
