@@ -14,7 +14,8 @@ from negolog.limits import DEFAULT_LIMITS, LARGEST_INTEGER, Limits
 Literal = str
 
 NAME = r"_*[a-z][A-Za-z0-9_']*"
-STRING = r'"(?:[^"\\\n\0\ud800-\udfff]|\\["\\n])*+"'
+# Here and elsewhere, `(?>(?:...)*)` stands for `(?:...)*+`, which Python 3.11.2 gets wrong.
+STRING = r'"(?>(?:[^"\\\n\0\ud800-\udfff]++|\\["\\n])*)"'
 RESERVED = "__"
 """Names that start so belong to the encodings in `asp/`."""
 

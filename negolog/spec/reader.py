@@ -20,7 +20,7 @@ _STRING_OR_COMMENT = re.compile(rf'{STRING}|"|%\*|%[^\n]*')
 _COMMENT_BRACKET = re.compile(r"%\*|\*%")
 _FOREIGN = re.compile(r"[^ -~\t\n]")
 _HEADER = re.compile(r"declare(?<![\w']declare)\s+(?=\w)([^:.(\n]*+)\s*(:(?!-))?", re.IGNORECASE)
-_STATEMENT = re.compile(r"\s*+((?:[^.]++|\.\.|(?<=\d)\.\d)*+\.)")
+_STATEMENT = re.compile(r"\s*+((?>(?:[^.]++|\.\.|(?<=\d)\.\d)*)\.)")
 _BRACKET = re.compile(r"[()\[\]{}]")
 _ASCII_FOR = {
     "←": ":-", "¬": "-", "≥": ">=", "≤": "<=", "≠": "!=", "∧": ",", "\N{LOGICAL OR}": ";",
