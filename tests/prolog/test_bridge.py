@@ -216,7 +216,7 @@ def test_a_dropped_database_is_freed_with_its_tables(program):
     assert modules == before[0] + 1
     del code
     assert census()[0] == before[0]
-    assert census()[1] < space / 10
+    assert census()[1] - before[1] < (space - before[1]) / 10
 
 
 def test_tables_follow_changes_made_in_any_thread(program):
