@@ -39,7 +39,7 @@ def agent_with(rules):
         (":- deal(price, 50).", "80..120"),
         (":- deal(price, 1..50).", "80..120"),
         (':- deal("Laptop", V), V > 5.', "cannot be ranked"),
-        (':- deal(price, V), V > "90".', "cannot be ranked"),
+        (':- deal(price, V), V > "high".', "cannot be ranked"),
         (":- #count { I : deal(I, blu) } > 0.", "Did you mean `blue`"),
         ("#const c = blu. :- deal(colour, c).", "Did you mean `blue`"),
         ("dull(blu). :- deal(colour, V), dull(V).", "Did you mean `blue`"),

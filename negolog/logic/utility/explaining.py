@@ -16,7 +16,7 @@ from negolog.worded import Worded
 if TYPE_CHECKING:
     from negolog.logic.utility.solving import Problem
 
-Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule"]
+Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule", "unit"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Breach(Worded):
     issue: str | None = None
     value: Value = None
     bound: Value = None
-    """The limit or reservation value, or the values or issues that there are."""
+    """The limit or reservation value, the values or issues that there are, or the unit."""
     reason: Reason | None = None
 
 
@@ -91,8 +91,14 @@ def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
     if profile.falls_short(whole):
         reason = _citing(profile.sources.get("reservation"), "reservation")
         found.append(Breach("reservation", None, profile.score(whole), profile.reservation, reason))
-    rules = terms.rules.broken(whole, heard) if terms.rules else []
-    return found + [Breach("rule", reason=Reason.citing(rule, "rule")) for rule in rules]
+    if terms.rules is None:
+        return found
+    if rules := terms.rules.broken(whole, heard):
+        return found + [Breach("rule", reason=Reason.citing(rule, "rule")) for rule in rules]
+    for slot, rule in terms.rules.undecided(whole):
+        value, reason = terms.rules.value(slot, whole), Reason.citing(rule, "unit")
+        found.append(Breach("unit", slot.issue.name, value, slot.value(1), reason))
+    return found
 
 
 def require_deal(terms: Terms, heard: Heard) -> None:

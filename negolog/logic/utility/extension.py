@@ -1,11 +1,16 @@
 """A ground program that is put together for one question, from copies of others and new rules."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from negolog.engines.program import TRUE, GroundRule, Program
 from negolog.engines.solver import Solver
 from negolog.limits import Limits
+
+Weighted = list[tuple[int, int]]
+"""Literals, each with its weight."""
 
 
 class Part:
@@ -28,9 +33,14 @@ class Part:
 class Extension:
     """Ground rules, written as they come."""
 
-    def __init__(self) -> None:
+    def __init__(self, top: int = TRUE) -> None:
+        """New atoms are numbered from after `top`."""
         self._lines: list[str] = []
-        self._top = TRUE
+        self._top = top
+
+    def add(self, rule: GroundRule) -> None:
+        """Add a rule as it is."""
+        self._lines.append(rule.aspif())
 
     def include(self, part: Part) -> Callable[[int], int]:
         """Add a copy of a program on atoms of its own. The result finds a literal in the copy."""
@@ -57,15 +67,10 @@ class Extension:
         """No model holds all these literals."""
         self._lines.append(f"1 0 0 0 {len(body)} {' '.join(map(str, body))}")
 
-    def free(self) -> int:
-        """A new atom that may hold or not."""
-        self._lines.append(f"1 1 1 {self._atom()} 0 0")
-        return self._top
-
     def one_of(self, count: int) -> list[int]:
         """So many new atoms, exactly one of which holds."""
         atoms = [self._atom() for _ in range(count)]
-        self._lines.append(GroundRule(tuple(atoms), (), choice=True).aspif())
+        self.add(GroundRule(tuple(atoms), (), choice=True))
         self.forbid(*(-atom for atom in atoms))
         self.forbid(self.at_least(2, [(atom, 1) for atom in atoms]))
         return atoms
@@ -79,14 +84,33 @@ class Extension:
     def at_least(self, bound: int, weighted: Sequence[tuple[int, int]]) -> int:
         """A new atom that holds when the weights, none negative, of true literals reach `bound`."""
         body, weights = tuple(zip(*weighted, strict=True)) or ((), ())
-        self._lines.append(GroundRule((self._atom(),), body, False, weights, bound).aspif())
+        self.add(GroundRule((self._atom(),), body, False, weights, bound))
         return self._top
+
+    def ladder(self, weights: Mapping[int, int]) -> Weighted:
+        """Rungs that add up to the weight of whichever one atom holds, less the least weight.
+
+        Ruling out the lighter atoms then raises the solver's bound.
+        """
+        levels: dict[int, list[int]] = defaultdict(list)
+        for atom, weight in weights.items():
+            levels[weight].append(atom)
+        rungs: Weighted = []
+        lighter: list[int] = []
+        for level, higher in pairwise(sorted(levels)):
+            lighter = [self.any_of([*lighter, *levels[level]])]
+            rungs.append((-lighter[0], higher - level))
+        return rungs
+
+    def statements(self) -> str:
+        """The rules so far, as lines of aspif."""
+        return "\n".join(filter(None, self._lines))
 
     def solver(
         self, limits: Limits, options: Sequence[str] = (), given: Iterable[int] = ()
     ) -> Solver:
         """A solver for the rules so far, in which the `given` literals always hold."""
-        lines = [*filter(None, self._lines), *(f"1 0 0 0 1 {-literal}" for literal in given)]
+        lines = [self.statements(), *(f"1 0 0 0 1 {-literal}" for literal in given)]
         return Solver(Program("\n".join(lines), {}), limits, options)
 
     def _atom(self) -> int:

@@ -2,7 +2,7 @@
 
 Two things can be unsettled: a number between two units may be rounded either way, and a standing
 offer with another partner may become a deal or lapse. An offer is legal only if it is so on every
-reading of these.
+reading of these, and if rounding can decide it at all.
 """
 
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,6 @@ from itertools import combinations
 
 from negolog.engines.program import TRUE
 from negolog.errors import LimitError
-from negolog.logic.utility.extension import Extension
 from negolog.logic.utility.issues import Heard, Offer, Value
 from negolog.logic.utility.rulebook import Ground, Rulebook
 from negolog.logic.utility.slots import Slot
@@ -38,9 +37,24 @@ class HardRules:
     _judged: dict[object, Reading | None] = field(default_factory=dict, init=False)
     """Recent answers, since a strategy and its player ask about the same offer."""
 
+    @property
+    def heaviest(self) -> Reading:
+        """Every offer taken and rounded up. A budget fails there, so searches try it first."""
+        return frozenset(range(len(self.book.slots)))
+
     def ground(self, heard: Heard) -> Ground:
         """The rules as they stand after hearing some literals."""
         return self.book.ground(literals(heard))
+
+    def allow(self, offer: Offer, heard: Heard) -> bool:
+        """Whether an offer, whose values are in their domains, is known to obey the rules."""
+        return not any(self.undecided(offer)) and self.failing(offer, heard) is None
+
+    def undecided(self, offer: Offer) -> Iterator[tuple[Slot, Statement]]:
+        """The slots whose values lie between two units, where a rule cannot judge them."""
+        for slot in self.book.slots:
+            if slot.hazards and (rule := slot.undecided_by(self.value(slot, offer))):
+                yield slot, rule
 
     def failing(self, offer: Offer, heard: Heard) -> Reading | None:
         """A reading on which an offer, whose values are in their domains, breaks a rule."""
@@ -55,15 +69,13 @@ class HardRules:
 
     def _failing(self, ground: Ground, offer: Offer) -> Reading | None:
         doubts = self._doubts(offer)
-        if len(doubts) > FEW_DOUBTS and self.book.outline.definite:
-            return self._search(ground, offer, doubts)
+        searching = len(doubts) > FEW_DOUBTS and self.book.outline.definite
         with ground.lock:
-            for reading in self._readings(doubts):
-                if not ground.solver.satisfiable(
-                    [-ground.broken, *self._fix(ground, offer, reading)]
-                ):
+            for reading in [self.heaviest] if searching else self._readings(doubts):
+                fixed = self._fix(ground, offer, reading)
+                if not ground.solver.satisfiable([-ground.broken, *fixed]):
                     return reading
-        return None
+            return self._search(ground, offer, doubts) if searching else None
 
     def broken(self, offer: Offer, heard: Heard) -> list[Statement]:
         """The rules that an offer breaks: as few as there are on a reading that fails."""
@@ -91,10 +103,11 @@ class HardRules:
     def number(self, index: int, offer: Offer, reading: Reading) -> int | None:
         """The number of the value that a slot has on a reading, or None if it is absent."""
         slot = self.book.slots[index]
-        value = None if slot.partner in reading else self._value(slot, offer)
+        value = None if slot.partner in reading else self.value(slot, offer)
         return None if value is None else slot.standing_for(value, up=index in reading)
 
-    def _value(self, slot: Slot, offer: Offer) -> Value:
+    def value(self, slot: Slot, offer: Offer) -> Value:
+        """The value that a slot has with an offer, or None."""
         if slot.partner is None:
             return offer.get(slot.issue.name, slot.issue.default)
         other = self.agreed.get(slot.partner, self.standing.get(slot.partner))
@@ -104,7 +117,7 @@ class HardRules:
     def _doubts(self, offer: Offer) -> list[Doubt]:
         doubts: dict[Doubt, None] = {}
         for index, slot in enumerate(self.book.slots):
-            value = self._value(slot, offer)
+            value = self.value(slot, offer)
             if value is not None and slot.standing_for(value) != slot.standing_for(value, up=True):
                 doubts[index] = None
             if slot.partner and slot.partner in self.standing and slot.partner not in self.agreed:
@@ -128,17 +141,17 @@ class HardRules:
 
     def _search(self, ground: Ground, offer: Offer, doubts: list[Doubt]) -> Reading | None:
         """Definite rules have one model a reading, so a model with a broken rule settles it."""
-        question = Extension()
-        moved = question.include(ground)
-        question.forbid(-moved(ground.broken))
-        chosen = {doubt: question.free() for doubt in doubts}
-        for index, slot in enumerate(self.book.slots):
-            own = [
-                doubt for doubt in (index, slot.partner) if doubt is not None and doubt in chosen
-            ]
-            for reading in self._readings(own):
-                case = [chosen[doubt] if doubt in reading else -chosen[doubt] for doubt in own]
-                atom = ground.takes(index, self.number(index, offer, reading))
-                question.forbid(*case, -moved(atom))
-        model = question.solver(self.book.limits).model(watch=chosen.values())
+        solver = ground.solver
+        asking, chosen = solver.switch(), {doubt: solver.switch() for doubt in doubts}
+        try:
+            for index, slot in enumerate(self.book.slots):
+                own = [doubt for doubt in doubts if doubt in (index, slot.partner)]
+                for reading in self._readings(own):
+                    case = [chosen[doubt] if doubt in reading else -chosen[doubt] for doubt in own]
+                    atom = ground.takes(index, self.number(index, offer, reading))
+                    solver.add_rule([], [asking, *case, -atom])
+            model = solver.model([asking, ground.broken], watch=chosen.values())
+        finally:
+            for switch in (asking, *chosen.values()):
+                solver.release(switch)
         return None if model is None else frozenset(d for d in doubts if chosen[d] in model)

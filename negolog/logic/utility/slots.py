@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from math import ceil, floor
@@ -47,6 +47,9 @@ class Slot:
     decimals: int = 0
     cuts: frozenset[int] | None = None
     """If rules only compare it with fixed numbers, those. It is all the same to them in between."""
+    hazards: Mapping[int | None, Statement] = field(default_factory=dict)
+    """The rules that do more than bound it, by each number that they compare it with, or under
+    None if they calculate."""
 
     @cached_property
     def numbers(self) -> range:
@@ -73,6 +76,19 @@ class Slot:
         if isinstance(self.distinct, range):
             return number
         return self.distinct[bisect_right(self.distinct, number) - 1]
+
+    def undecided_by(self, value: Value) -> Statement | None:
+        """A rule that may forbid a value although it allows the units on either side.
+
+        Fixed comparisons treat a value as they do a unit next to it that none of them names.
+        """
+        if not self.hazards or value is None:
+            return None
+        below, above = self.number(value), self.number(value, up=True)
+        if below == above:
+            return None
+        both = below in self.hazards and above in self.hazards
+        return self.hazards.get(above if both else None)
 
     @cached_property
     def symbols(self) -> dict[str, int]:

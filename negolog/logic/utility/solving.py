@@ -6,12 +6,12 @@ fails on another reading, a copy for that one is added and the search repeats.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from math import floor
 from typing import NamedTuple
 
+from negolog.engines.program import TRUE
 from negolog.limits import Limits
-from negolog.logic.utility.extension import Extension
+from negolog.logic.utility.extension import Extension, Weighted
 from negolog.logic.utility.issues import TOLERANCE, Heard, Value
 from negolog.logic.utility.options import Goal, Options
 from negolog.logic.utility.rules import HardRules, Reading
@@ -22,8 +22,6 @@ RANGE = 2**30
 
 _BRANCH_AND_BOUND = ("--opt-heuristic=sign",)
 _CORE_GUIDED = ("--opt-strategy=usc,stratify", "--opt-usc-shrink=min")
-
-Weighted = list[tuple[int, int]]
 
 
 class Loss(NamedTuple):
@@ -54,7 +52,8 @@ class Problem:
         copies = [self.program.include(rules.ground(heard)) for rules, heard in judges]
         self.atoms = {name: self.program.one_of(len(values)) for name, values in options.items()}
         for (rules, heard), moved in zip(judges, copies, strict=True):
-            self._tie(rules, heard, frozenset(), moved)
+            self._tie(rules, heard, rules.heaviest, moved)
+            self._keep_to_units(rules)
 
     def loss(self, goal: Goal, share: int = 1) -> Loss:
         """The shortfall on a goal, small enough for `share` such to be added up."""
@@ -64,7 +63,8 @@ class Problem:
         ideal, weighted = 0.0, []
         for name, gains in goal.gains.items():
             ideal += (most := max(gains))
-            weighted += self._ladder(name, [floor((most - g) * scale) for g in gains])
+            losses = (floor((most - gain) * scale) for gain in gains)
+            weighted += self.program.ladder(dict(zip(self.atoms[name], losses, strict=True)))
         for bonus in goal.bonuses:
             missed = self.program.any_of(-self._within(*span) for span in bonus.ranges)
             ideal += max(bonus.worth, 0)
@@ -132,17 +132,19 @@ class Problem:
                 number = rules.number(index, {} if value is None else {name: value}, reading)
                 self.program.forbid(atom, -moved(ground.takes(index, number)))
 
-    def _ladder(self, name: str, losses: list[int]) -> Weighted:
-        """Losses as rungs, so that ruling out the better values raises the solver's bound."""
-        levels: dict[int, list[int]] = defaultdict(list)
-        for atom, loss in zip(self.atoms[name], losses, strict=True):
-            levels[loss].append(atom)
-        rungs: Weighted = []
-        better: list[int] = []
-        for level, worse in pairwise(sorted(levels)):
-            better = [self.program.any_of([*better, *levels[level]])]
-            rungs.append((-better[0], worse - level))
-        return rungs
+    def _keep_to_units(self, rules: HardRules) -> None:
+        """Rule out the options that the rules cannot judge."""
+        barred: dict[Statement, list[int]] = defaultdict(list)
+        for slot in (slot for slot in rules.book.slots if slot.hazards):
+            name, choices = slot.issue.name, [(None, TRUE)]
+            if slot.partner is None and name in self.options:
+                choices = list(zip(self.options[name], self.atoms[name], strict=True))
+            for value, atom in choices:
+                if rule := slot.undecided_by(rules.value(slot, {}) if value is None else value):
+                    barred[rule].append(atom)
+        for rule, atoms in barred.items():
+            self._legal.append(kept := -self.program.any_of(atoms))
+            self._kept.append((kept, rule))
 
     def _within(self, name: str, low: int, high: int) -> int:
         chosen = zip(self.options[name], self.atoms[name], strict=True)

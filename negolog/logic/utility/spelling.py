@@ -10,14 +10,22 @@ from typing import NamedTuple
 
 from negolog.errors import excerpt, suggestion
 from negolog.logic.utility.slots import Slot, symbol
-from negolog.logic.utility.syntax import GROUND, Atom, atoms, comparisons, split, uses
+from negolog.logic.utility.syntax import GROUND, VARIABLE, Atom, atoms, comparisons, split, uses
 from negolog.spec import Statement
 from negolog.terms import NAME, STRING
 
-_VARIABLE = r"_*[A-Z][A-Za-z0-9_']*"
 _NEAR_DEAL = ("deals", "dael", "dela", "del", "dal", "dea", "deall", "deel", "edal", "ddeal")
 _MOST_COMPARED = 10_000
 _FORMS = {2: "deal(Issue, Value)", 3: "deal(Partner, Issue, Value)"}
+
+
+class Mention(NamedTuple):
+    """A slot that a `deal` atom can match."""
+
+    slot: Slot
+    arguments: list[str]
+    cuts: set[int] | None
+    """The numbers that the rule compares its value with, or None if it does more."""
 
 
 class Spelling:
@@ -40,11 +48,8 @@ class Spelling:
                 for name, place, argument in _places(found):
                     self.facts[name, place].update(dict.fromkeys(self._terms(argument), rule))
 
-    def mentioned(self, rule: Statement, arity: int) -> Iterator[tuple[Slot, set[int] | None]]:
-        """The slots that a rule's `deal` atoms, which have so many arguments, can match.
-
-        Each comes with the numbers that the rule compares it with, or None if it does more.
-        """
+    def mentioned(self, rule: Statement, arity: int) -> Iterator[Mention]:
+        """The slots that a rule's `deal` atoms, which have so many arguments, can match."""
         found = list(atoms(rule.text))
         for atom in found:
             if atom.name in _NEAR_DEAL and atom.arguments[0] and atom.name not in self.defined:
@@ -62,13 +67,16 @@ class Spelling:
                     raise rule.error(f"in this section, write `{_FORMS[arity]}`.", atom.at)
                 place = _Place(rule, atom.at, found)
                 cuts = self._cuts(place, arguments[-1])
-                yield from ((slot, cuts) for slot in self._matching(place, arguments))
+                for slot in self._matching(place, arguments):
+                    yield Mention(slot, arguments, cuts)
 
     def _cuts(self, place: "_Place", value: str) -> set[int] | None:
         terms = self._terms(value)
-        if re.fullmatch(_VARIABLE, value):
-            tests = list(comparisons(place.rule.text, value))
-            if uses(place.rule.text, value) != 1 + len(tests):
+        if re.fullmatch(VARIABLE, value):
+            chain = rf"([<>]=?\s*){value}(\s*[<>])"
+            unchained = re.sub(chain, rf"\1{value}, {value}\2", place.rule.text)
+            tests = list(comparisons(unchained, value))
+            if uses(unchained, value) != 1 + len(tests):
                 return None
             terms = [term for _, written in tests for term in self._terms(written)]
         ends = [end.strip() for term in terms if term != "_" for end in term.split("..")]
@@ -84,7 +92,7 @@ class Spelling:
         slots = self._named(place, issue, slots, "an issue", lambda slot: slot.issue.name)
         names = list(dict.fromkeys(slot.issue.name for slot in slots))
         what = f"a value of `{names[0]}`" if len(names) == 1 else "a value of any issue"
-        if re.fullmatch(_VARIABLE, value):
+        if re.fullmatch(VARIABLE, value):
             self._check_variable(place, value, [w for slot in slots for w in slot.symbols])
         for sign, term in [
             *(("", term) for term in self._terms(value)),
@@ -104,7 +112,7 @@ class Spelling:
         """The slots whose partner or issue an argument can match."""
         known = list(dict.fromkeys(symbol(name(slot)) for slot in slots))
         terms = self._terms(text)
-        if re.fullmatch(_VARIABLE, text):
+        if re.fullmatch(VARIABLE, text):
             self._check_variable(place, text, known)
         for term in [*terms, *(term for sign, term in self._tests(place, text) if "=" in sign)]:
             if not _is_open(term) and term not in known:
@@ -130,7 +138,7 @@ class Spelling:
 
     def _tests(self, place: "_Place", variable: str) -> Iterator[tuple[str, str]]:
         """The plain terms with which the rule compares a variable, each with its sign."""
-        if re.fullmatch(_VARIABLE, variable):
+        if re.fullmatch(VARIABLE, variable):
             for sign, written in comparisons(place.rule.text, variable):
                 yield from ((sign, term) for term in self._terms(written))
 
@@ -150,12 +158,16 @@ class Spelling:
             )
 
     def _check_variable(self, place: "_Place", variable: str, known: list[str]) -> None:
-        """Refuse a name that lacks its quotes, and a near miss in the facts that it joins."""
-        if uses(place.rule.text, variable) == 1 and f'"{variable}"' in known:
-            raise place.error(
-                f'`{variable}` is a variable, which matches anything. Write `"{variable}"`, with '
-                "the quotes, or `_` if anything is meant."
-            )
+        """Refuse a name that reads as a variable, and a near miss in the facts that it joins."""
+        if uses(place.rule.text, variable) == 1:
+            # One letter is the usual name of a variable, whatever else is called so.
+            spellings = {w.strip('"').lower(): w for w in known if len(variable) > 1}
+            quoted = f'"{variable}"'
+            if meant := quoted if quoted in known else spellings.get(variable.lower()):
+                raise place.error(
+                    f"`{variable}` is a variable, which matches anything. Write `{meant}`, or `_` "
+                    "if anything is meant."
+                )
         for name, index, argument in _places(place.atoms):
             listed = self.facts.get((name, index), {}) if argument == variable else {}
             unlisted = [written for written in known if written not in listed]

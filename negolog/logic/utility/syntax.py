@@ -11,6 +11,7 @@ from negolog.spec.reader import mask_strings
 from negolog.terms import NAME, STRING
 
 GROUND = rf"{STRING}|-?\d+|{NAME}"
+VARIABLE = r"_*[A-Z][A-Za-z0-9_']*"
 
 _TOKEN = re.compile(rf"(?<![\w'#])(?!not\b){NAME}|:-|[(),;:{{}}|]")
 _OPENING = re.compile(r"\s*\(")
@@ -55,12 +56,12 @@ def atoms(rule: str) -> Iterator[Atom]:
                 yield Atom(token[0], pool, token.start(), derived)
 
 
-def split(text: str, separator: str) -> list[str]:
+def split(text: str, separators: str) -> list[str]:
     """The parts of some text between the separators that no bracket or string encloses."""
     parts, depth, start = [], 0, 0
-    for mark in re.finditer(rf"[(){separator}]", mask_strings(text)):
-        depth += (mark[0] == "(") - (mark[0] == ")")
-        if mark[0] == separator and depth == 0:
+    for mark in re.finditer(rf"[(){{}}{separators}]", mask_strings(text)):
+        depth += (mark[0] in "({") - (mark[0] in ")}")
+        if mark[0] in separators and depth == 0:
             parts.append(text[start : mark.start()].strip())
             start = mark.end()
     return [*parts, text[start:].strip()] if text.strip() else []
@@ -93,6 +94,8 @@ class Outline(NamedTuple):
     """Those that the rules list as facts or work out from the deal. Hearsay cannot add to them."""
     definite: bool
     """Whether any deal gives exactly one model, once the constraints are set aside."""
+    varying: frozenset[str]
+    """Those that may depend on the deal, or on a choice."""
 
 
 def outline(rules: Iterable[Statement]) -> Outline:
@@ -105,6 +108,7 @@ def outline(rules: Iterable[Statement]) -> Outline:
     needs: dict[str, set[str]] = defaultdict(set)
     used: set[str] = set()
     facts: set[str] = set()
+    chosen: set[str] = set()
     definite = True
     for rule in rules:
         found = list(atoms(rule.text))
@@ -118,15 +122,21 @@ def outline(rules: Iterable[Statement]) -> Outline:
         if not rule.text.startswith((":-", "#const")):
             head = mask_strings(rule.text).partition(":-")[0]
             plain = sum(atom.derived for atom in found) == 1 and re.match(NAME, head)
-            definite = definite and bool(plain) and not re.search("[{:]", head)
-    dealt = {"deal"}
-    while more := {name for name, asked in needs.items() if asked & dealt} - dealt:
-        dealt |= more
+            if not plain or re.search("[{:]", head):
+                definite, chosen = False, chosen | heads
     try:
         TopologicalSorter(needs).prepare()
     except CycleError:
-        definite = False
-    return Outline(frozenset(used), frozenset(dealt | facts), definite)
+        definite, chosen = False, chosen | {name for name, asked in needs.items() if asked}
+    own, varying = _following({"deal"}, needs) | facts, _following({"deal", *chosen}, needs)
+    return Outline(frozenset(used), own, definite, varying)
+
+
+def _following(names: set[str], needs: dict[str, set[str]]) -> frozenset[str]:
+    """Some predicates, with all that depend on them."""
+    while more := {name for name, asked in needs.items() if asked & names} - names:
+        names = names | more
+    return frozenset(names)
 
 
 def _closing(masked: str, start: int) -> int:

@@ -134,7 +134,7 @@ class Terms:
             self.within_limits(whole)
             and (len(whole) == len(profile.issues) or profile.named.keys() - whole <= self.optional)
             and not profile.falls_short(whole)
-            and (self.rules is None or self.rules.failing(whole, heard) is None)
+            and (self.rules is None or self.rules.allow(whole, heard))
         )
 
     def objection(self, offer: Offer, heard: Heard = ()) -> str | None:

@@ -31,6 +31,11 @@ def _breach(breach: Breach) -> str:
             return f"{name} = {value} is past the limit of {limit}."
         case "reservation":
             return f"It scores {breach.value:.6g}, under the reservation value of {bound:.6g}."
+        case "unit":
+            return (
+                f"{name} = {breach.value:.12g} cannot be shown to obey a hard rule, which sees "
+                f"only multiples of {bound:.12g}. `decimals` among the rules sets a finer unit."
+            )
     return "It breaks a hard rule."
 
 

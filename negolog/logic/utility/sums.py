@@ -1,0 +1,66 @@
+"""Sums over several slots, in a form whose bounds a solver can see.
+
+As ground, a `#sum` has a weight for each value. The solver overlooks that a slot takes only one of
+them, and so proves that a budget holds by trying every combination. Here a slot adds a weight for
+each rung that its value reaches, so the sum's bounds are those of the values still possible.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from negolog.engines.program import TRUE, Program
+from negolog.logic.utility.extension import Extension, Part, Weighted
+
+
+def laddered(program: Program, slots: Sequence[Sequence[int]]) -> Program:
+    """An equivalent program. Each slot is a list of atoms, exactly one of which holds."""
+    part = Part(program)
+    ladders = Extension(top=part.top)
+    slot_of = {atom: index for index, slot in enumerate(slots) for atom in slot}
+    same = _aliases(part)
+    for rule in part.rules:
+        by_slot: dict[int, Weighted] = defaultdict(list)
+        weighted: Weighted = []
+        for literal, weight in zip(rule.body, rule.weights or (), strict=False):
+            if (atom := _source(abs(literal), same)) in slot_of:
+                by_slot[slot_of[atom]].append((atom if literal > 0 else -atom, weight))
+            else:
+                weighted.append((literal, weight))
+        if len(by_slot) > 1:
+            for index, own in by_slot.items():
+                weighted += _rungs(ladders, slots[index], own)
+            body, weights = zip(*weighted, strict=True)
+            rule = rule._replace(body=body, weights=weights)
+        ladders.add(rule)
+    return Program(ladders.statements(), program.atoms)
+
+
+def _rungs(program: Extension, slot: Sequence[int], weighted: Weighted) -> Weighted:
+    """The same weights as rungs, with each decided as soon as the values on one side are out."""
+    totals = dict.fromkeys(slot, sum(weight for literal, weight in weighted if literal < 0))
+    for literal, weight in weighted:
+        totals[abs(literal)] += weight if literal > 0 else -weight
+    rising = program.ladder(totals)
+    falling = program.ladder({atom: -total for atom, total in totals.items()})
+    for (reached, _), (missed, _) in zip(rising, reversed(falling), strict=True):
+        program.forbid(reached, missed)
+        program.forbid(-reached, -missed)
+    return [(TRUE, min(totals.values())), *rising]
+
+
+def _aliases(part: Part) -> dict[int, int]:
+    """The atoms that hold just when one other atom does."""
+    heads = Counter(atom for rule in part.rules for atom in rule.head)
+    return {
+        head[0]: body[0]
+        for head, body, choice, weights, _ in part.rules
+        if len(head) == len(body) == 1 == heads[head[0]] and body[0] > 0 and not (choice or weights)
+    }
+
+
+def _source(atom: int, same: Mapping[int, int]) -> int:
+    for _ in same:  # A loop of aliases has no source.
+        if atom not in same:
+            break
+        atom = same[atom]
+    return atom
