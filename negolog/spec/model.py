@@ -58,6 +58,8 @@ class Spec:
     sections: Sections = field(default_factory=dict)
     partners: Mapping[str, Sections] = field(default_factory=dict)
     """What `declare SECTION for NAME:` adds when the agent deals with NAME."""
+    absent: Mapping[str, Sections] = field(default_factory=dict)
+    """The sections of other partners, after `towards`. Only checks of spelling read them."""
 
     def section(self, name: str) -> tuple[Statement, ...]:
         """The statements of a section; none if it is not declared."""
@@ -77,7 +79,8 @@ class Spec:
         for partner in partners:
             for name, statements in self.partners.get(partner, {}).items():
                 merged[name] = merged.get(name, ()) + statements
-        return replace(self, sections=merged, partners={})
+        absent = {name: own for name, own in self.partners.items() if name not in partners}
+        return replace(self, sections=merged, partners={}, absent={**self.absent, **absent})
 
     def error(self, problem: str) -> SpecError:
         """An error about the agent as a whole."""

@@ -201,3 +201,13 @@ def test_forgetting_the_witnesses_is_not_taken_for_no_deal(load):
         negolog.negotiate(buyer, load("seller"))
     alone = buyer.updated("evidence", add="qualityA : t")
     assert negolog.negotiate(alone, load("seller")).outcome.deal.goals == {"productA"}
+
+
+@pytest.mark.parametrize("more", ["", "declare doubt for seller: qualityA : 0.7."])
+def test_such_a_doubt_does_not_stop_talks_with_another_partner(folder, load, more):
+    text = (folder / "trusting.lp").read_text(encoding="utf-8")
+    text += f"""declare hypotheses for rival: safe.  declare pr for seller: regular.
+                declare doubt: safe.  {more}"""
+    buyer = negolog.parse_agent(text)
+    dialogue = negolog.negotiate(buyer, load("seller"), witnesses=[load("reviewer")])
+    assert dialogue.agreed

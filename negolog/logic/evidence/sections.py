@@ -67,7 +67,7 @@ def _check_subjects(doubts: Mapping[str, Doubt], spec: Spec, limits: Limits) -> 
     """Refuse a mistyped doubt, which would leave the real claim to be taken on trust."""
 
     def statements(*names: str) -> list[Statement]:
-        everywhere = (spec.sections, *spec.partners.values())
+        everywhere = (spec.sections, *spec.partners.values(), *spec.absent.values())
         return [s for sections in everywhere for name in names for s in sections.get(name, ())]
 
     assumed = [terms.atom(statement.literal(limits)) for statement in statements("hypotheses")]
