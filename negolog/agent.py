@@ -5,7 +5,6 @@ Each part is imported when an agent needs it, so a command pays only for what it
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -216,7 +215,7 @@ def load_agents(
     *paths: PathLike | Iterable[PathLike], limits: Limits = DEFAULT_LIMITS
 ) -> list[Agent]:
     """The agents of one or more spec files, in declared order."""
-    files = [p for path in paths for p in ([path] if isinstance(path, str | os.PathLike) else path)]
+    files = [p for path in paths for p in (_listed(path))]
     specs = [spec for path in files for spec in read_specs(path, limits)]
     return [Agent(spec, limits).validated() for spec in specs]
 
@@ -257,6 +256,10 @@ def by_name(agents: Iterable[Agent], at_least: int = 2) -> dict[str, Agent]:
     if len(parties) < at_least:
         raise NegologError(f"this takes at least {at_least} agents, not {len(parties)}.")
     return parties
+
+
+def _listed(paths: PathLike | Iterable[PathLike]) -> Iterable[PathLike]:
+    return [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else paths
 
 
 def _one(specs: list[Spec], name: str | None, limits: Limits) -> Agent:

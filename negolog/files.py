@@ -10,9 +10,12 @@ from negolog.limits import DEFAULT_LIMITS, Limits
 
 PathLike = str | os.PathLike[str]
 
+_INPUT_SUFFIXES = (".lp", ".pl", ".aba", ".asp", ".xml")
+
 
 def read_bytes(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> bytes:
     """The content of a file that is no larger than the limit."""
+    _check_path(path)
     most = int(limits.file_megabytes * 2**20)
     data = bytearray()
     try:
@@ -49,6 +52,7 @@ def plain_lines(text: str) -> str:
 
 def write_text(path: PathLike, text: str | Iterable[str]) -> None:
     """Write a file whole or not at all: a failure leaves what was there before."""
+    check_output(path)
     pieces = [text] if isinstance(text, str) else text
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
@@ -69,6 +73,18 @@ def write_text(path: PathLike, text: str | Iterable[str]) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise NegologError(f"cannot write this file: {error.strerror}.", str(path)) from None
+
+
+def check_output(path: PathLike) -> None:
+    """Refuse to write over a spec, as `--save a.lp b.lp` would when the file name is forgotten."""
+    _check_path(path)
+    if Path(path).suffix.lower() in _INPUT_SUFFIXES and Path(path).exists():
+        raise NegologError("this would write over an input file. Give another name.", str(path))
+
+
+def _check_path(path: object) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise NegologError(f"expected the path of a file, not a {type(path).__name__}.")
 
 
 def resource(folder: str, name: str) -> Path:

@@ -11,6 +11,7 @@ from negolog.cli.options import json_option, limit_option, show, warn
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
 from negolog.dialogue.transcript import document
 from negolog.errors import StrategyError
+from negolog.files import check_output
 
 _OPTIONS = (
     click.option("--save", metavar="FILE", help="Save the transcript as JSON."),
@@ -43,6 +44,8 @@ def dialogue_command(play: Callable[..., Dialogue]) -> Callable[..., None]:
 
     @wraps(play)
     def command(save: str | None, viewer: str | None, as_json: bool, **options: Any) -> None:
+        if save:
+            check_output(save)
         try:
             dialogue = play(**options)
         except StrategyError as error:

@@ -28,8 +28,9 @@ def run(
     Reaching `max_moves`, `max_seconds` or a player's own limit gives the outcome "limit". A player
     that raises or breaks the rules gives a `StrategyError`, which holds the dialogue so far.
     """
-    if not (max_moves >= 1 and max_seconds > 0):
-        raise NegologError("max_moves must be at least 1, and max_seconds above 0.")
+    numbers = all(isinstance(limit, int | float) for limit in (max_moves, max_seconds))
+    if not (numbers and max_moves >= 1 and max_seconds > 0):
+        raise NegologError("max_moves must be a number from 1 up, and max_seconds one above 0.")
     table = _Table(rules, players, seed)
     try:
         with table.guard():

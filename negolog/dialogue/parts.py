@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from negolog.errors import LimitError
+from negolog.errors import LimitError, NegologError
 from negolog.jsonable import Json, jsonable
 from negolog.worded import Worded
 
@@ -55,14 +55,17 @@ class Outcome(Worded):
 
         def __getattr__(self, name: str) -> Any:
             """A dialogue that was cut short settled nothing, and None would read as "no deal"."""
-            if not name.startswith("_") and vars(self).get("status") == "limit":
-                raise _Unknown(
-                    f"`{name}` is unknown: the dialogue was cut short, as {self.detail}."
-                )
+            if not name.startswith("_") and vars(self).get("status") in ("limit", "unfinished"):
+                kind = _CutShort if self.status == "limit" else _Unfinished
+                raise kind(f"`{name}` is unknown: {self.detail}.")
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
 
-class _Unknown(LimitError, AttributeError):
+class _Unfinished(NegologError, AttributeError):
+    """A part of an outcome that the moves on record do not settle."""
+
+
+class _CutShort(_Unfinished, LimitError):
     """A part of an outcome that a limit kept the dialogue from settling."""
 
 

@@ -79,3 +79,24 @@ def test_rules_for_a_partner_hold_among_many_and_a_misspelt_partner_is_refused()
     assert negolog.bargain(negolog.parse_agents(spec.format("robert"))).outcome.deal == {"x": 4}
     with pytest.raises(negolog.SpecError, match="none for `robert`"):
         negolog.bargain(negolog.parse_agents(spec.format("robret")))
+
+
+def test_a_spec_is_never_saved_over(cli, tmp_path, examples):
+    (victim := tmp_path / "seller.lp").write_text("declare pr: ok.")
+    result = cli("inquire", "--save", victim, examples / "inquiry/street.lp")
+    assert (result.exit_code, victim.read_text()) == (2, "declare pr: ok.")
+
+
+def test_arguments_of_the_wrong_type_are_named(examples):
+    pair = negolog.load_agents(examples / "camera/seller.lp", examples / "camera/buyer.lp")
+    for mistake, message in [
+        (lambda: negolog.load_agent(3), "path of a file"),
+        (lambda: negolog.load_agents(None), "path of a file"),
+        (lambda: negolog.negotiate(*pair).save(3), "path of a file"),
+        (lambda: negolog.negotiate(*pair, max_moves="3"), "max_moves"),
+        (lambda: negolog.negotiate(*pair, witnesses="reviewer"), "expected agents"),
+        (lambda: negolog.negotiate("seller.lp", "buyer.lp"), "expected agents"),
+        (lambda: pair[0].classify("low_pr"), "expected a Proposal"),
+    ]:
+        with pytest.raises(NegologError, match=message):
+            mistake()

@@ -29,7 +29,8 @@ def negotiate(
     """
     check_pair(*_facing(first, second))
     strategies = by_party(strategies, [first.name, second.name], "strategies")
-    others = list(by_name([first, second, *witnesses]).values())[2:]
+    others = list(by_name(witnesses, at_least=0).values())
+    by_name([first, second, *others])
     players = {
         agent.name: Negotiator(
             agent.towards(other.name), other.name, strategies.get(agent.name), witnesses=others

@@ -11,7 +11,7 @@ from negolog.terms import Literal, atom, signature
 MOST_LISTED = 12
 
 _STATUSES = {
-    "heard": "Heard from the other party",
+    "heard": "Heard",
     "said": "Said earlier",
     "assumed": "Assumed, and not yet heard",
     "unheard": "Needed, and it cannot be assumed",
