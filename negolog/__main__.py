@@ -1,6 +1,6 @@
 """`python -m negolog` is the `negolog` command."""
 
-from negolog.cli import main
+from negolog.cli import run
 
 if __name__ == "__main__":
-    main(prog_name="negolog")
+    run()

@@ -2,12 +2,10 @@
 
 import io
 import sys
-from importlib import import_module
 from typing import Any
 
-import click
-
 from negolog.errors import LimitError, NegologError
+from negolog.report.wording import printable
 
 BAD_INPUT, LIMIT_REACHED = 2, 3
 
@@ -34,33 +32,33 @@ COMMANDS = {
 """The module of each command, which defines it as `<name>_command`."""
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
-        return command
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except NegologError as error:
-            from negolog.report.wording import printable
-
-            click.echo(printable(str(error)), err=True)
-            ctx.exit(LIMIT_REACHED if isinstance(error, LimitError) else BAD_INPUT)
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="negolog")
-def main() -> None:
-    """Negotiating agents whose rules are logic programs.
-
-    The exit status is 0 for any answer, 2 for bad input and 3 when a limit is reached.
-    """
+def run() -> None:
+    """Run the command that the process was given."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.argv[1:2] == ["aba"]:
+        from negolog.cli.competition import answer_if_plain
+
+        answer_if_plain(sys.argv[2:])
+    from negolog.cli.group import group
+
+    group(prog_name="negolog")
+
+
+def fail(error: NegologError) -> int:
+    """Tell the user of an error, and give the exit status for it."""
+    warn(str(error))
+    return LIMIT_REACHED if isinstance(error, LimitError) else BAD_INPUT
+
+
+def warn(message: str) -> None:
+    """Tell the user something on standard error."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def __getattr__(name: str) -> Any:
+    if name != "main":
+        raise AttributeError(name)
+    from negolog.cli.group import group
+
+    return group

@@ -1,21 +1,16 @@
 """`negolog aba`, which is called like a solver of the argumentation competition."""
 
-from collections.abc import Iterable
-
 import click
 
-from negolog.cli.options import json_option, limit_option, show, warn
-from negolog.errors import excerpt, suggestion
+from negolog.cli.competition import TASKS, accepts, in_order, load, verdict, witness
+from negolog.cli.options import json_option, limit_option, show
 from negolog.limits import Limits
-from negolog.logic.argumentation import SEMANTICS, Framework, load_framework
-
-_SEMANTICS = {name[:2].upper(): name for name in SEMANTICS}
-_TASKS = [f"{question}-{code}" for question in ("DC", "DS", "SE", "EE") for code in _SEMANTICS]
+from negolog.logic.argumentation import Framework
 
 
 def _list_problems(context: click.Context, option: click.Parameter, wanted: bool) -> None:
     if wanted:
-        click.echo(f"[{','.join(_TASKS)}]")
+        click.echo(f"[{','.join(TASKS)}]")
         context.exit()
 
 
@@ -43,42 +38,30 @@ def aba_command(
     or EE (each extension), a dash, and AD, CO, GR, PR or ST for the semantics. FILE is in the
     format of ICCMA 2023, ASPforABA or CaSAPI.
     """
-    if task.upper() not in _TASKS:
-        raise click.UsageError(f"unknown task {task!r}. Choose from {', '.join(_TASKS)}.")
-    question, code = task.upper().split("-")
+    if task.upper() not in TASKS:
+        raise click.UsageError(f"unknown task {task!r}. Choose from {', '.join(TASKS)}.")
+    question, semantics = TASKS[task.upper()]
     if question in ("DC", "DS") and query is None:
         raise click.UsageError(f"{task} asks about a sentence. Give it with -a.")
     if question in ("SE", "EE") and (query is not None or explain):
         raise click.UsageError(f"{task} takes neither -a nor --explain. Use DC or DS for those.")
-    framework, semantics = load_framework(path, limits=limits), _SEMANTICS[code]
-    # The competition's header declares every number, mentioned or not.
-    if query is not None and not query.isdigit() and not framework.mentions(query):
-        nearest = suggestion(query, framework.sentences)
-        warn(f"{path}: the framework does not mention `{excerpt(query)}`.{nearest}")
+    framework = load(path, query, limits)
     if query is None:
         _show_extensions(framework, semantics, question == "EE", as_json)
     elif explain:
         dispute = framework.explain(query, semantics, skeptical=question == "DS")
-        show(dispute, as_json, f"{'YES' if dispute.accepted else 'NO'}\n{dispute}")
+        show(dispute, as_json, f"{verdict(dispute.accepted)}\n{dispute}")
     else:
-        ask = framework.credulous if question == "DC" else framework.skeptical
-        accepted = ask(query, semantics)
-        show({"accepted": accepted}, as_json, "YES" if accepted else "NO")
+        accepted = accepts(framework, question, query, semantics)
+        show({"accepted": accepted}, as_json, verdict(accepted))
 
 
 def _show_extensions(framework: Framework, semantics: str, each: bool, as_json: bool) -> None:
-    order = {name: rank for rank, name in enumerate(framework.assumptions)}
-
-    def listed(extension: Iterable[str]) -> list[str]:
-        return sorted(extension, key=order.__getitem__)
-
     found = framework.extensions(semantics) if each else iter([framework.extension(semantics)])
-    extensions = (listed(extension) for extension in found if extension is not None)
     if as_json:
-        result = {"extensions": list(extensions)} if each else {"extension": next(extensions, None)}
-        show(result, as_json)
+        listed = (in_order(framework, extension) for extension in found if extension is not None)
+        show({"extensions": list(listed)} if each else {"extension": next(listed, None)}, as_json)
         return
-    lines = (" ".join(["w", *extension]) for extension in extensions)
-    show(next(lines, "NO"), as_json)
-    for line in lines:
-        show(line, as_json)
+    show(witness(framework, next(found, None)), as_json)
+    for extension in found:
+        show(witness(framework, extension), as_json)

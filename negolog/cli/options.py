@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from negolog.cli import warn as warn
 from negolog.errors import suggestion
 from negolog.jsonable import jsonable
 from negolog.limits import Limits
@@ -47,8 +48,3 @@ def show(result: object, as_json: bool, text: str | None = None) -> None:
         click.echo(json.dumps(jsonable(result), indent=2))
     else:
         click.echo(printable(str(result) if text is None else text))
-
-
-def warn(message: str) -> None:
-    """Tell the user something on standard error."""
-    click.echo(printable(message), err=True)

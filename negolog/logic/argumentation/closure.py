@@ -1,7 +1,7 @@
 """What a set of assumptions derives, kept up to date while the set grows or shrinks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from typing import Self
 
@@ -17,27 +17,31 @@ _Pending = tuple[Rule, Iterator[Sentence]]
 class Growing:
     """The consequences of assumptions that are added over time, starting from none."""
 
-    def __init__(self, rules: Iterable[Rule]) -> None:
+    def __init__(self, system: System) -> None:
         self.proofs: Proofs = {}
         self._waiting: defaultdict[Sentence, list[_Pending]] = defaultdict(list)
-        _fire(_pending(rules), self.proofs, self._waiting)
+        self._unstarted = system.rules_starting
+        _fire(_pending(self._unstarted.get(None, ())), self.proofs, self._waiting, self._unstarted)
 
     def add(self, assumptions: Iterable[Sentence]) -> list[Sentence]:
         """Add assumptions, and return the sentences that are new."""
         new = [name for name in assumptions if name not in self.proofs]
         self.proofs.update(dict.fromkeys(new))
-        woken = [pending for name in new for pending in self._waiting.pop(name, ())]
-        return new + [rule[0] for rule in _fire(woken, self.proofs, self._waiting)]
+        woken = _pending(rule for name in new for rule in self._unstarted.get(name, ()))
+        woken += [pending for name in new for pending in self._waiting.pop(name, ())]
+        return new + [rule[0] for rule in _fire(woken, self.proofs, self._waiting, self._unstarted)]
 
 
 class Shrinking:
     """The consequences of assumptions that are removed over time, starting from all."""
 
     def __init__(self, system: System) -> None:
-        self.proofs: Proofs = dict.fromkeys(system.contraries)
+        everything = Growing(system)
+        everything.add(system.contraries)
+        self.proofs = everything.proofs
         self._system = system
         self._users: defaultdict[Sentence, list[Rule]] = defaultdict(list)
-        self._derive(system.rules)
+        self._note(filter(None, self.proofs.values()))
 
     def remove(self, assumptions: Iterable[Sentence]) -> list[Sentence]:
         """Remove assumptions, and return the sentences that are lost.
@@ -55,7 +59,8 @@ class Shrinking:
                     doubted.append(rule[0])
         if doubted:
             rules_for = self._system.rules_for
-            self._derive(rule for head in doubted for rule in rules_for.get(head, ()))
+            agenda = _pending(rule for head in doubted for rule in rules_for.get(head, ()))
+            self._note(_fire(agenda, proofs, defaultdict(list), {}))
         return [sentence for sentence in doubted if sentence not in proofs]
 
     def copy(self) -> Self:
@@ -64,8 +69,8 @@ class Shrinking:
         twin.proofs = dict(self.proofs)
         return twin
 
-    def _derive(self, rules: Iterable[Rule]) -> None:
-        for rule in _fire(_pending(rules), self.proofs, defaultdict(list)):
+    def _note(self, used: Iterable[Rule]) -> None:
+        for rule in used:
             for premise in rule[1]:
                 self._users[premise].append(rule)
 
@@ -75,11 +80,15 @@ def _pending(rules: Iterable[Rule]) -> list[_Pending]:
 
 
 def _fire(
-    agenda: list[_Pending], proofs: Proofs, waiting: defaultdict[Sentence, list[_Pending]]
+    agenda: list[_Pending],
+    proofs: Proofs,
+    waiting: defaultdict[Sentence, list[_Pending]],
+    unstarted: Mapping[Sentence | None, list[Rule]],
 ) -> list[Rule]:
     """Apply rules until none is left, and return those that derived something.
 
     A rule waits on the first premise that it lacks and goes on from there, so the cost is linear.
+    An `unstarted` rule is not looked at until its first premise is derived, which most never are.
     """
     fired = []
     for pending in agenda:
@@ -93,4 +102,7 @@ def _fire(
                 proofs[rule[0]] = rule
                 fired.append(rule)
                 agenda += waiting.pop(rule[0], ())
+                for started in unstarted.get(rule[0], ()):
+                    if started[0] not in proofs:
+                        agenda.append((started, iter(started[1])))
     return fired

@@ -17,12 +17,13 @@ the solver has no foundedness to check there. Its models are admissible and incl
 extension, which is all that queries and maximal sets need. One set may have many models.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Literal
 
 from negolog.engines.program import TRUE, Program
 from negolog.logic.argumentation.grounded import Bounds
-from negolog.logic.argumentation.system import Rule, Sentence, System
+from negolog.logic.argumentation.system import Sentence, System
 
 Encoding = Literal["stable", "complete", "admissible", "defensible"]
 
@@ -35,7 +36,10 @@ class Remainder:
 
     def __init__(self, system: System, bounds: Bounds, roots: Iterable[Sentence]) -> None:
         self._certain = bounds.certain
-        self._rules: list[Rule] = []
+        self._sizes: list[int] = []
+        """The size of each rule's body."""
+        self._words: list[Sentence] = []
+        """The head and the body of each rule, end to end."""
         self._contraries: dict[Sentence, list[Sentence]] = {}
         possible = set(bounds.possible)
         unseen = possible.difference(bounds.certain)
@@ -52,11 +56,13 @@ class Remainder:
             if (contraries := system.contraries.get(sentence)) is not None:
                 self._contraries[sentence] = [name for name in contraries if name in possible]
                 visit(contraries)
-            for rule in system.rules_for.get(sentence, ()):
-                if possible.issuperset(rule[1]):
-                    self._rules.append(rule)
-                    if not unseen.isdisjoint(rule[1]):
-                        visit(rule[1])
+            for head, body, _ in system.rules_for.get(sentence, ()):
+                if possible.issuperset(body):
+                    self._sizes.append(len(body))
+                    self._words.append(head)
+                    self._words += body
+                    if unseen and not unseen.isdisjoint(body):
+                        visit(body)
 
         self.atoms = {sentence: atom for atom, sentence in enumerate(found, TRUE + 1)}
         """The atom `in(s)` of each sentence."""
@@ -68,7 +74,7 @@ class Remainder:
         lines = self._derivations(inside)
         if encoding == "stable":
             lines += self._unless(inside, inside)
-            return Program("\n".join(lines), self.atoms)
+            return Program("\n".join(filter(None, lines)), self.atoms)
         alive = self._numbers(len(self.atoms))
         lines += self._unless(alive, inside)
         lines += self._unless(inside, alive, choice=encoding == "admissible")
@@ -77,7 +83,7 @@ class Remainder:
             lines += self._closed(alive) + self._leanings(inside, 1) + self._leanings(alive, -1)
         else:
             lines += self._derivations(alive)
-        return Program("\n".join(lines), self.atoms)
+        return Program("\n".join(filter(None, lines)), self.atoms)
 
     # These write aspif: 1, whether a choice, the number of heads, those, 0, the body's size, it.
 
@@ -88,20 +94,16 @@ class Remainder:
 
     def _derivations(self, p: Numbers) -> list[str]:
         """`p(h) :- p(b1), ..., p(bn).` for each rule."""
-        number = p.__getitem__
-        return [
-            f"1 0 1 {p[head]} 0 {len(body)} {' '.join(map(number, body))}"
-            for head, body, _ in self._rules
-        ]
+        return [self._each_rule(p, lambda size: f"1 0 1 %s 0 {size}" + " %s" * size)]
 
     def _closed(self, p: Numbers) -> list[str]:
         """`{ p(h) }.` and `:- not p(h), p(b1), ..., p(bn).` for each rule."""
-        number = p.__getitem__
         choices = [f"1 1 1 {p[name]} 0 0" for name in self.atoms if name not in self._contraries]
-        return choices + [
-            f"1 0 0 0 {len(body) + 1} -{p[head]} {' '.join(map(number, body))}"
-            for head, body, _ in self._rules
-        ]
+        return [*choices, self._each_rule(p, lambda size: f"1 0 0 0 {size + 1} -%s" + " %s" * size)]
+
+    def _each_rule(self, p: Numbers, form: Callable[[int], str]) -> str:
+        """A line for each rule, from a form with blanks for its head and body, filled at once."""
+        return "\n".join(map(cache(form), self._sizes)) % tuple(map(p.__getitem__, self._words))
 
     def _leanings(self, p: Numbers, sign: int) -> list[str]:
         """`#heuristic p(s). [sign, sign]`, so that the first model is often a maximal one."""

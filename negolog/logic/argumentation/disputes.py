@@ -89,7 +89,7 @@ class _Floor:
         self.system, self.whole = system, True
         self.arguments: list[Argument] = []
         self._cases: dict[Sentence, list[int]] = {}
-        held = Growing(system.rules)
+        held = Growing(system)
         for assumption in extension:
             held.add([assumption])
         self._held = held.proofs

@@ -20,10 +20,10 @@ _ARITY = {name: 1 + ("," in form) for name, form in _FORMS.items()}
 
 _WORD = r"(?:[a-z]\w*+|0|[1-9]\d*+)"
 _PLAIN = re.compile(
-    rf"([a-z]\w*)\(({_WORD})(?:, ?(?:({_WORD})|\[((?:{_WORD}(?:, ?{_WORD})*+)?)\]))?\)\.", re.ASCII
+    rf"([a-z]\w*)\(({_WORD})(?:, ?(?:({_WORD})|\[((?>{_WORD}(?:, ?{_WORD})*)?)\]))?\)\.", re.ASCII
 )
 """Nearly every fact has this shape, and is read thirty times faster without the grammar."""
-_STATEMENT = re.compile(rf"(?:{QUOTED}|\d\.\d|[^.])*+\.?")
+_STATEMENT = re.compile(rf"(?>(?:{QUOTED}|\d\.\d|[^.])*)\.?")
 _DECLARATION = re.compile(r":-\s*(?:dynamic|discontiguous|multifile|style_check)\b|#show\b")
 _NOT_SPACE = re.compile(r"\S")
 

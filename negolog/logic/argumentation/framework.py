@@ -212,6 +212,7 @@ class Framework:
             return self._search("defensible", [sentence]).maximal_without(sentence)
         return _NOTHING_MORE
 
+    @_uncollected()
     def _search(
         self, encoding: Encoding, roots: Iterable[Sentence], bounds: Bounds | None = None
     ) -> Search:

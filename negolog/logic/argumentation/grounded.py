@@ -44,7 +44,7 @@ def grounded(system: System, limits: Limits) -> Bounds:
     """
     deadline = Deadline(limits)
     possible = Shrinking(system)
-    certain = Growing([rule for rule in system.rules if rule[0] in possible.proofs])
+    certain = Growing(system)
     targets = defaultdict(list)
     threats = dict.fromkeys(system.contraries, 0)
     for assumption, contraries in system.contraries.items():
@@ -69,4 +69,4 @@ def grounded(system: System, limits: Limits) -> Bounds:
 
 def unsettled(system: System) -> Bounds:
     """Bounds for admissible sets, which need not hold the grounded extension."""
-    return Bounds([], Growing(system.rules).proofs.keys(), Shrinking(system).proofs.keys())
+    return Bounds([], Growing(system).proofs.keys(), Shrinking(system).proofs.keys())

@@ -1,11 +1,13 @@
 """The numbered format of the argumentation competition, ICCMA 2023."""
 
 import re
+from functools import partial
 
 from negolog.errors import NegologError, SpecError, excerpt
 from negolog.logic.argumentation.system import Contrary, Rule, Sentence, System
 
 _NUMBER = re.compile("0*([0-9]{1,18})")
+_ATOMS_AFTER = {"a": 1, "c": 2}
 _FORMS = "`a ATOM`, `c ASSUMPTION CONTRARY`, `r HEAD BODY...` or, on a line of its own, `# comment`"
 
 
@@ -25,20 +27,26 @@ def read_iccma(text: str, path: str) -> System:
     assumptions: list[Sentence] = []
     contraries: list[Contrary] = []
     rules: list[Rule] = []
-    atom = _Atoms(size).__getitem__
+    usual = {atom: atom for atom in map(str, range(1, min(size, len(lines)) + 1))}.__getitem__
     try:
         for line, words in enumerate(map(str.split, lines[start:]), start + 1):
             if not words:
                 continue
-            kind = words[0]
-            if kind == "r" and len(words) > 1:
-                rules.append((atom(words[1]), tuple(map(atom, words[2:])), line))
-            elif kind == "a" and len(words) == 2:
-                assumptions.append(atom(words[1]))
-            elif kind == "c" and len(words) == 3:
-                contraries.append((atom(words[1]), atom(words[2]), line))
+            kind = words.pop(0)
+            if (kind == "r" and words) or _ATOMS_AFTER.get(kind) == len(words):
+                try:
+                    first, *others = map(usual, words)
+                except KeyError:
+                    first, *others = map(partial(_atom, size=size), words)
+                if kind == "r":
+                    rules.append((first, tuple(others), line))
+                elif kind == "a":
+                    assumptions.append(first)
+                else:
+                    contraries.append((first, others[0], line))
             elif kind[0] != "#":
-                raise NegologError(f"unknown line `{excerpt(' '.join(words))}`. Write {_FORMS}.")
+                unknown = excerpt(" ".join([kind, *words]))
+                raise NegologError(f"unknown line `{unknown}`. Write {_FORMS}.")
     except NegologError as error:
         raise SpecError(error.problem, path, line) from None
     system = NumberedSystem(assumptions, rules, contraries, path)
@@ -71,14 +79,3 @@ def _atom(word: str, size: int) -> Sentence:
             "Correct the atom or the header."
         )
     return atom
-
-
-class _Atoms(dict[str, Sentence]):
-    """The atom for each word, which is checked only the first time that it is seen."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-
-    def __missing__(self, word: str) -> Sentence:
-        atom = self[word] = _atom(word, self.size)
-        return atom

@@ -8,9 +8,10 @@ from negolog.logic.argumentation.compiler import Encoding, Remainder
 from negolog.logic.argumentation.grounded import Deadline
 from negolog.logic.argumentation.system import Sentence
 
-_ONE_SOLVE = ["--configuration=trendy", "--single-shot"]
-"""Only a solver that is asked once can eliminate variables, which halves a hard search."""
-_LEANING = ["--heuristic=Domain", "--eq=0"]
+_ONE_SOLVE = ["--configuration=trendy", "--single-shot", "--sign-def=pos"]
+"""Only a solver that is asked once can eliminate variables, which halves a hard search. Trying an
+atom as true settles more than trying it as false."""
+_LEANING = ["--heuristic=Domain,98", "--eq=0", "--sign-def=pos"]
 """Follow the program's `#heuristic` lines. Merging equivalent atoms costs more than it saves."""
 
 Choice = frozenset[Sentence]

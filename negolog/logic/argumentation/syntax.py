@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Argument = str | list[str]
 """A term in its one spelling, or a list of such."""
 
-QUOTED = r"""(?<![\w'])'(?:[^'\\\n]|\\.|'')*+'|"(?:[^"\\\n]|\\.)*+\""""
+QUOTED = r"""(?<![\w'])'(?>(?:[^'\\\n]|\\.|'')*)'|"(?>(?:[^"\\\n]|\\.)*)\""""
 _NAME = r"[^\W\dA-Z_][\w']*"
 
 _GRAMMAR = rf"""

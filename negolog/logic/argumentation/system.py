@@ -59,6 +59,14 @@ class System:
         return dict(found)
 
     @cached_property
+    def rules_starting(self) -> Mapping[Sentence | None, list[Rule]]:
+        """The rules whose body starts with each sentence. The facts are under None."""
+        found = defaultdict(list)
+        for rule in self.rules:
+            found[rule[1][0] if rule[1] else None].append(rule)
+        return dict(found)
+
+    @cached_property
     def sentences(self) -> Mapping[Sentence, None]:
         """Every sentence that is mentioned, as an ordered set."""
         bodies = (body for _, body, _ in self.rules)

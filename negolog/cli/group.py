@@ -1,0 +1,40 @@
+"""The commands under one name, each imported on use."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from negolog.cli import COMMANDS, fail
+from negolog.errors import NegologError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"negolog.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NegologError as error:
+            ctx.exit(fail(error))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="negolog")
+def group() -> None:
+    """Negotiating agents whose rules are logic programs.
+
+    The exit status is 0 for any answer, 2 for bad input and 3 when a limit is reached.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
