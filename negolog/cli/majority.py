@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
 from negolog.cli.options import warn
 from negolog.dialogue import Dialogue
+from negolog.interop.domains import load_parties
 from negolog.limits import Limits
 from negolog.logic.groups import MAX_CLIQUES
 from negolog.logic.thresholds import METHODS
@@ -19,7 +19,7 @@ from negolog.protocols.majority.rules import ROUNDS
 
 
 @click.command("convene", context_settings={"show_default": True})
-@click.argument("specs", metavar="SPEC...", nargs=-1, required=True)
+@click.argument("specs", metavar="SPEC... | FOLDER", nargs=-1, required=True)
 @click.option(
     "--chair",
     "method",
@@ -63,7 +63,7 @@ def convene_command(
     # Even where there is to be no chair, a setting out of range is a mistake worth naming.
     chair = Chair(rate=Chair.rate if rate is None else rate, risk=risk, patience=patience)
     seated = None if method == "none" else replace(chair, method=method)
-    agents = load_agents(specs, limits=limits)
+    agents = load_parties(specs, limits)
     with warnings.catch_warnings(action="always", category=IdleChairWarning):
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         return convene(agents, chair=seated, **options)

@@ -5,13 +5,13 @@ from itertools import islice, permutations
 
 import click
 
-from negolog.agent import Agent, load_agent, load_agents
+from negolog.agent import Agent, load_agent
 from negolog.cli import LIMIT_REACHED
 from negolog.cli.options import agent_option, json_option, limit_option, show, warn
 from negolog.jsonable import Json
 from negolog.limits import Limits
 from negolog.logic.abduction.compiling import standalone
-from negolog.logic.abduction.remarks import Remark, pair_remarks, remarks
+from negolog.logic.abduction.remarks import Remark, pair_remarks, remarks, rule_remarks
 from negolog.report.wording.specs import summary
 from negolog.spec import SECTIONS
 
@@ -23,8 +23,10 @@ MOST_REMARKS = 10
 @limit_option
 @json_option
 def check_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
-    """Check spec files, and list what each agent may say."""
-    agents = load_agents(specs, limits=limits)
+    """Check spec files or a scenario's folder, and list what each agent may say."""
+    from negolog.interop.domains import load_parties
+
+    agents = load_parties(specs, limits)
     facts, notes = list(map(_facts, agents)), doubtful(agents)
     lines = [*map(summary, facts), *map(str, notes)]
     show({"agents": facts, "notes": notes}, as_json, "\n".join(lines))
@@ -34,6 +36,7 @@ def doubtful(agents: Sequence[Agent]) -> list[Remark]:
     """The first few remarks on each agent and, if there are just two, on how they fit together."""
     thinkers = [a for a in agents if a.spec.declares("knowledge") and not a.spec.partners]
     sources = [remarks(agent.knowledge) for agent in thinkers]
+    sources += [rule_remarks(agent.spec) for agent in agents]
     if len(thinkers) == 2:
         sources += [pair_remarks(a.knowledge, b.knowledge) for a, b in permutations(thinkers)]
     return [remark for source in sources for remark in islice(source, MOST_REMARKS)]
@@ -87,7 +90,7 @@ def _facts(agent: Agent) -> dict[str, Json]:
     spec = agent.spec
     own = {name for sections in spec.partners.values() for name in sections}
     speaks = spec.declares("knowledge") and own.isdisjoint(SECTIONS["knowledge"])
-    if spec.section("rules") and "issues" in spec.sections:
+    if spec.section("rules") and (agent.profile or "issues" in spec.sections):
         agent.terms.require_deal()
     return {
         "name": agent.name,

@@ -2,12 +2,22 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from negolog.errors import excerpt, suggestion
 from negolog.limits import Limits
+from negolog.logic.utility import Issue
 from negolog.spec import Spec, Statement
+
+GOAL = "goal"
+"""The one issue that commitments see in a pair by proposals: deal(Partner, goal, Goal)."""
+
+
+def goal_issue(goals: Iterable[str]) -> Issue:
+    """An agent's goals, as its commitments see them."""
+    return Issue(GOAL, "qualitative", table=dict.fromkeys(goals, 1.0))
 
 
 class Standing(NamedTuple):

@@ -49,7 +49,8 @@ def test_issues_and_limits_are_enough():
 def test_the_last_offer_can_be_accepted_but_not_countered():
     compromise = "declare tactics: concede(constant(compromise))."
     stubborn = "declare tactics: concede(constant(stalemate))."
-    assert acts(bargain(pair(), rounds=1)) == "s:propose b:propose s:reject"
+    papers = dict.fromkeys(["seller", "buyer"], "SRCM1")
+    assert acts(bargain(pair(), rounds=1, strategies=papers)) == "s:propose b:propose s:reject"
     assert acts(
         bargain(pair(stubborn), rounds=1, strategies={"seller": always({"price": 99})})
     ).endswith("s:reject")

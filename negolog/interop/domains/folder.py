@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from negolog.agent import Agent, load_agents
-from negolog.errors import SpecError, suggestion
+from negolog.errors import NegologError, SpecError, excerpt, suggestion
 from negolog.files import PathLike
 from negolog.interop.domains import geniusweb
 from negolog.limits import DEFAULT_LIMITS, Limits
@@ -20,6 +20,8 @@ def load_domain(folder: PathLike, *, limits: Limits = DEFAULT_LIMITS) -> list[Ag
 
     A spec file with the same stem, such as `buyer.lp` beside `buyer.xml`, adds its sections.
     """
+    if not isinstance(folder, str | os.PathLike):
+        raise NegologError(f"`load_domain` takes one folder's path, not {excerpt(repr(folder))}.")
     return _agents(folder, _profiles(folder, limits), limits)
 
 

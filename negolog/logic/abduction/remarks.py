@@ -7,7 +7,8 @@ from typing import ClassVar
 from negolog.errors import nearest
 from negolog.logic.abduction.knowledge import Knowledge
 from negolog.logic.abduction.outline import predicate
-from negolog.spec import Statement
+from negolog.logic.utility.conditions import unsupplied
+from negolog.spec import Spec, Statement
 from negolog.terms import atom, complement
 from negolog.worded import Worded
 
@@ -17,7 +18,8 @@ class Remark(Worded):
     """A doubtful statement.
 
     `kind` is "never holds" for a condition that nothing supplies, "optional constraint", and for a
-    hypothesis that the partner cannot answer, "unknown to" or "private to".
+    hypothesis that the partner cannot answer, "unknown to" or "private to". A condition of a hard
+    rule that nothing supplies is "only heard".
     """
 
     topic: ClassVar[str] = "specs"
@@ -43,6 +45,12 @@ def remarks(knowledge: Knowledge) -> Iterator[Remark]:
         for name in sorted((shape.needs | shape.unless) - supplied - reported):
             reported.add(name)
             yield _remark(rule, "never holds", name, near=nearest(name, supplied))
+
+
+def rule_remarks(spec: Spec) -> Iterator[Remark]:
+    """The conditions of hard rules and commitments that nothing in the spec supplies."""
+    for rule, name, others in unsupplied(spec):
+        yield _remark(rule, "only heard", name, near=nearest(name, others))
 
 
 def pair_remarks(asker: Knowledge, other: Knowledge) -> Iterator[Remark]:

@@ -62,7 +62,7 @@ class Rulebook:
 
     def _mentioned(self, issues: Mapping[str | None, Iterable[Issue]], own: int) -> list[Slot]:
         slots, stated = slots_of(issues, self.statements)
-        spelling = Spelling(slots, self.partner, self.statements)
+        spelling = Spelling(slots, self.partner, self.statements, self.spec)
         first: dict[Slot, Statement] = {}
         cuts: dict[Slot, set[int]] = defaultdict(set)
         computed: set[Slot] = set()

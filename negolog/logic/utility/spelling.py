@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from negolog.errors import excerpt, suggestion
+from negolog.logic.utility.conditions import unsupplied
 from negolog.logic.utility.slots import Slot, symbol
 from negolog.logic.utility.syntax import GROUND, VARIABLE, Atom, atoms, comparisons, split, uses
-from negolog.spec import Statement
+from negolog.spec import Spec, Statement
 from negolog.terms import NAME, STRING
 
 _NEAR_DEAL = ("deals", "dael", "dela", "del", "dal", "dea", "deall", "deel", "edal", "ddeal")
@@ -31,7 +32,9 @@ class Mention(NamedTuple):
 class Spelling:
     """The check of an agent's rules against the issues that they can see."""
 
-    def __init__(self, slots: Sequence[Slot], partner: str | None, rules: Sequence[Statement]):
+    def __init__(
+        self, slots: Sequence[Slot], partner: str | None, rules: Sequence[Statement], spec: Spec
+    ) -> None:
         self.slots, self.partner = slots, partner
         self._written = {w for slot in slots for w in (symbol(slot.issue.name), *slot.symbols)}
         self.constants: dict[str, str] = {}
@@ -47,6 +50,9 @@ class Spelling:
             if all(atom.derived for atom in found):
                 for name, place, argument in _places(found):
                     self.facts[name, place].update(dict.fromkeys(self._terms(argument), rule))
+        unknown = {predicate for _, predicate, _ in unsupplied(spec)}
+        self._misread = {s.issue.name for s in slots if f"{s.issue.name}/1" in unknown}
+        """Issues that a rule asks for as predicates, as in `price(P)`."""
 
     def mentioned(self, rule: Statement, arity: int) -> Iterator[Mention]:
         """The slots that a rule's `deal` atoms, which have so many arguments, can match."""
@@ -54,6 +60,11 @@ class Spelling:
         for atom in found:
             if atom.name in _NEAR_DEAL and atom.arguments[0] and atom.name not in self.defined:
                 raise rule.error(f"nothing defines `{atom.name}`. Did you mean `deal`?", atom.at)
+            if atom.name in self._misread and len(atom.arguments[0]) == 1:
+                written = f"deal({'Partner, ' * (arity == 3)}{atom.name}, {atom.arguments[0][0]})"
+                raise rule.error(
+                    f"nothing defines `{atom.name}`. For the issue, write `{written}`.", atom.at
+                )
             if atom.name != "deal":
                 continue
             if atom.derived or re.search(r"(?<!:)-\s*$", rule.text[: atom.at]):

@@ -6,8 +6,8 @@ from negolog.agent import Agent, Literals
 from negolog.dialogue.parties import by_party
 from negolog.errors import NegologError
 from negolog.logic.utility.frontier import LEVELS, MOST_POINTS, Frontier, frontier_of
-from negolog.protocols.bargaining.bargaining import check_issues
-from negolog.protocols.bargaining.preparation import Preparation, prepare, seated
+from negolog.protocols.bargaining.parties import prepared
+from negolog.protocols.bargaining.preparation import Preparation
 from negolog.terms import literals
 
 
@@ -27,12 +27,8 @@ def pareto_frontier(
     for name, value in (("levels", levels), ("most_points", most_points)):
         if type(value) is not int or not 2 <= value <= 1_000_000:
             raise NegologError(f"{name} must be a whole number from 2 to 1,000,000, not {value!r}.")
-    parties = {
-        name: prepare(party) if isinstance(party, Agent) else party
-        for name, party in seated(agents).items()
-    }
+    parties = prepared(agents)
     learnt = {name: literals(told) for name, told in by_party(heard, parties, "heard").items()}
-    check_issues(parties.values())
     for name, party in parties.items():
         party.terms.require_deal(learnt.get(name, ()))
     return frontier_of(

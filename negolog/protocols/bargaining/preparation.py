@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from negolog.agent import Agent, by_name
-from negolog.dialogue.parties import check_partners
+from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.logic.utility import Issue, Terms, Value
 
@@ -63,6 +61,8 @@ class Preparation:
 
 def prepare(agent: Agent) -> Preparation:
     """Set an agent's agenda from its plans."""
+    if not isinstance(agent, Agent):
+        raise NegologError(f"`prepare` takes one agent, not a {type(agent).__name__}.")
     if not agent.spec.section("aims"):
         return Preparation(agent, agent.terms)
     return _prepared(agent, agent.terms, agent.planning)
@@ -73,15 +73,6 @@ def _prepared(agent: Agent, terms: Terms, planning: Planning | None) -> Preparat
         agenda = [issue for name, issue in terms.issues.items() if name in planning.problem.agenda]
         terms = terms.with_issues(agenda, planning.proposals(terms).optional())
     return Preparation(agent, terms, planning)
-
-
-def seated(parties: Iterable[Agent | Preparation]) -> dict[str, Agent | Preparation]:
-    """The parties by name, each agent with its sections for all the others."""
-    given = list(parties) if isinstance(parties, Iterable) else [parties]
-    agents = by_name(p.agent if isinstance(p, Preparation) else p for p in given)
-    check_partners(agents)
-    facing = (p.towards(*agents) if isinstance(p, Agent) else p for p in given)
-    return dict(zip(agents, facing, strict=True))
 
 
 def fallback(issue: Issue) -> Value:

@@ -136,7 +136,7 @@ def own_strategy(agent: Agent) -> Strategy:
     """The strategy that an agent's `tactics` describe, or else the default."""
     tactics = agent.terms.tactics
     if tactics.opening is None and not tactics.paces:
-        return strategy_named(tactics.strategy or _default(agent))
+        return strategy_named(tactics.strategy) if tactics.strategy else _default(agent)
     base = _CONCESSIONS[tactics.strategy or "SRCM1"]
     named = {issue: _tactic(pace) for issue, pace in tactics.paces.items() if issue is not None}
     otherwise = _tactic(tactics.paces[None]) if None in tactics.paces else base.tactic
@@ -144,15 +144,29 @@ def own_strategy(agent: Agent) -> Strategy:
     return replace(base, opening=opening, tactic=ByIssue(named, otherwise))
 
 
-def _default(agent: Agent) -> str:
-    """SRCM1, except where an agent without plans would need a search to find a deal.
+def _default(agent: Agent) -> Strategy:
+    """SRCM1 for an agent with plans. One without must not miss an easy deal.
 
-    A hidden score nears an issue's last option for some 90 rounds before it gets there.
+    A hidden score nears an issue's last option for some 90 rounds before it gets there, so a
+    qualitative issue needs a search.
     """
+    if agent.spec.section("aims"):
+        return _CONCESSIONS["SRCM1"]
     terms = agent.terms
     qualitative = any(issue.kind == "qualitative" for issue in terms.issues.values())
     searches = qualitative or agent.profile is not None or terms.rules is not None
-    return "adaptive" if searches and not agent.spec.section("aims") else "SRCM1"
+    return strategy_named("adaptive") if searches else _closing
+
+
+def _closing(situation: Situation) -> Reply:
+    """SRCM1, but at the deadline it takes any legal offer, or makes the one nearest to it."""
+    offer = situation.offer
+    if offer is not None and situation.turns_left <= 1:
+        if situation.allows(offer):
+            return "accept"
+        if "propose" in situation.acts and (nearest := situation.nearest(offer)) is not None:
+            return nearest
+    return _CONCESSIONS["SRCM1"](situation)
 
 
 def _tactic(pace: Pace) -> Tactic:

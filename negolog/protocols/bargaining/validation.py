@@ -10,7 +10,8 @@ from negolog.dialogue import MAX_MOVES, MAX_SECONDS, PASS, Dialogue, Move, Playe
 from negolog.dialogue.parties import by_party
 from negolog.errors import NegologError
 from negolog.protocols.bargaining.conflict import ConflictRules, Declaration
-from negolog.protocols.bargaining.preparation import Preparation, seated
+from negolog.protocols.bargaining.parties import seated
+from negolog.protocols.bargaining.preparation import Preparation
 
 if TYPE_CHECKING:
     from negolog.logic.plans import Conflict, Planning

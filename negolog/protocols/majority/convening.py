@@ -1,7 +1,7 @@
 """Starting a negotiation among many parties."""
 
 import warnings
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import Any
 
@@ -10,7 +10,6 @@ from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, Player, run
 from negolog.dialogue.parties import by_party, check_partners
 from negolog.errors import NegologError, excerpt
 from negolog.logic.groups import MAX_CLIQUES
-from negolog.logic.utility import Terms
 from negolog.protocols.bargaining import check_issues
 from negolog.protocols.majority.chair import OPPOSED, Chair
 from negolog.protocols.majority.members import ChairPlayer, Member
@@ -51,8 +50,7 @@ def convene(
     for name, strategy in chosen.items():
         _check_used(name, strategy, seats[name].values())
     players: dict[str, Player] = {
-        name: Member(agent, list(parties), seats[name], dict(_absent(agent, parties)))
-        for name, agent in parties.items()
+        name: Member(agent, list(parties), seats[name]) for name, agent in parties.items()
     }
     if chair is not None:
         players[CHAIR] = ChairPlayer()
@@ -74,17 +72,6 @@ def _parties(agents: Iterable[Agent]) -> dict[str, Agent]:
         )
     check_partners(parties)
     return parties
-
-
-def _absent(agent: Agent, parties: Container[str]) -> Iterator[tuple[str, Terms]]:
-    """The agent's terms with partners that it has sections for, but who are not here."""
-    for partner in agent.spec.partners if agent.membership.commitments else ():
-        if partner not in parties and _issues(facing := agent.towards(partner)):
-            yield partner, facing.terms
-        elif partner not in parties and _goals(facing):
-            from negolog.protocols.majority.proposing import goal_terms
-
-            yield partner, goal_terms(facing)
 
 
 def _pair(

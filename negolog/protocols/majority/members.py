@@ -6,6 +6,7 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.dialogue import Move, Turn, View
 from negolog.logic.utility import Offer, Terms
+from negolog.protocols.bargaining import absent
 from negolog.protocols.majority.ring import CHAIR, thread
 from negolog.protocols.majority.rules import Call
 from negolog.protocols.majority.seats import ACCEPT, Moment, Seat
@@ -28,14 +29,7 @@ class Member:
     bilateral player, so none goes past a limit or a hard rule.
     """
 
-    def __init__(
-        self,
-        agent: Agent,
-        ring: Sequence[str],
-        seats: Mapping[str, Seat],
-        absent: Mapping[str, Terms],
-    ) -> None:
-        """`absent` holds its terms with partners who are not here, whom commitments may name."""
+    def __init__(self, agent: Agent, ring: Sequence[str], seats: Mapping[str, Seat]) -> None:
         self.name, self.seats = agent.name, seats
         self.earlier = set(ring[: ring.index(self.name)])
         self.agreed: dict[str, Offer] = {}
@@ -45,9 +39,9 @@ class Member:
         self.warned_in: int | None = None
         self.bound: dict[str, Terms] = {}
         if commitments := agent.membership.commitments:
-            known = {**absent, **{partner: seat.terms for partner, seat in seats.items()}}
+            known = dict(absent(agent, ring)) | {name: s.terms.issues for name, s in seats.items()}
             for partner, seat in seats.items():
-                others = {name: terms.issues for name, terms in known.items() if name != partner}
+                others = {name: issues for name, issues in known.items() if name != partner}
                 self.bound[partner] = seat.terms.across(commitments, partner, others)
 
     def hear(self, move: Move) -> None:

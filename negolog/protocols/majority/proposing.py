@@ -8,14 +8,12 @@ from typing import Any
 
 from negolog.agent import Agent, Literals
 from negolog.logic.abduction import Proposal
-from negolog.logic.utility import Issue, Offer, Profile, Terms, read_terms
+from negolog.logic.membership import GOAL, goal_issue
+from negolog.logic.utility import Offer, Profile, Terms, read_terms
 from negolog.protocols.majority.seats import Moment, Seat
 from negolog.protocols.proposals import ACCEPT, REJECT, Negotiator
 from negolog.protocols.proposals.player import Choice
 from negolog.terms import Literal, literals
-
-GOAL = "goal"
-"""The one issue that commitments see in such a pair: deal(Partner, goal, Goal)."""
 
 
 class ProposalSeat(Seat):
@@ -70,7 +68,7 @@ class ProposalSeat(Seat):
 
 def goal_terms(agent: Agent) -> Terms:
     """The agent's goals as one issue, with those of its facts that commitments may draw on."""
-    goals = Issue(GOAL, "qualitative", table=dict.fromkeys(agent.knowledge.declared.goals, 1.0))
+    goals = goal_issue(agent.knowledge.declared.goals)
     general = tuple(
         rule for rule in agent.spec.section("rules") if not re.search(r"^:-|\bdeal\b", rule.text)
     )

@@ -31,6 +31,10 @@ def _remark(remark: Remark) -> str:
     match remark.kind:
         case "never holds":
             text = f"{subject} can never hold: no rule concludes it, and it is no hypothesis."
+        case "only heard":
+            name, _, arity = remark.subject.partition("/")
+            text = f"nothing in the spec supplies {subject}, so it holds only if it is heard. If "
+            text += f"that is meant, add `#defined {name}/{arity or 0}.`"
         case "optional constraint":
             text = "a constraint under `pa` can always be left out. Move it to `pr`."
         case "private to":

@@ -1,0 +1,63 @@
+"""`negolog check` notes a condition of a hard rule that nothing in the spec supplies."""
+
+import json
+
+import pytest
+
+ISSUES = "declare issues: price : real 80..120, up.\ndeclare rules:\n"
+CHEAP = ":- deal(price, P), P < 100"
+
+
+@pytest.fixture
+def notes(cli, tmp_path):
+    def run(text):
+        (spec := tmp_path / "a.lp").write_text(ISSUES + text)
+        found = json.loads(cli("check", spec, "--json").stdout)["notes"]
+        return [(note["line"], note["subject"], note["nearest"]) for note in found]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "nearest"),
+    [
+        (f"{CHEAP}, studnet. declare hypotheses: student.", "studnet", "student"),
+        (f"{CHEAP}, not -studnet. #defined student/0.", "studnet", "student"),
+        (f"{CHEAP}, lw. low :- deal(price, 80).", "lw", "low"),
+        (":- deal(price, P), lest(L), P < L. least(90).", "lest/1", "least/1"),
+        (":- deal(price, P), least(L), P < L. least(a, 90).", "least/1", "least/2"),
+        (f"declare rules for bob: {CHEAP}, rude.", "rude", None),
+        (f"{CHEAP}, rude. declare beliefs: rude.", "rude", None),
+        (
+            "declare commitments: budget(90). :- #sum { P,W : deal(W,price,P) } > B, budgte(B).",
+            "budgte/1",
+            "budget/1",
+        ),
+    ],
+)
+def test_a_condition_that_nothing_supplies_is_noted(notes, text, subject, nearest):
+    assert notes(text) == [(3, subject, nearest)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{CHEAP}, student. #defined student/0.",
+        f"{CHEAP}, student. declare pr: student.",
+        f"{CHEAP}, not student. declare hypotheses: student.",
+        "#const most = 110. :- deal(price, P), P > most.",
+        "least(90). :- deal(price, P), least(L), P < L. decimals(price, 0).",
+    ],
+)
+def test_a_condition_that_is_supplied_or_announced_is_not(notes, text):
+    assert notes(text) == []
+
+
+def test_the_note_gives_the_way_out(cli, tmp_path):
+    (spec := tmp_path / "a.lp").write_text(f"{ISSUES}{CHEAP}, studnet. #defined student/0.")
+    assert "add `#defined studnet/0.` Did you mean `student`?" in cli("check", spec).stdout
+
+
+def test_check_and_convene_take_a_scenarios_folder(cli, examples):
+    assert "caterer is sound" in cli("check", examples / "scenario").stdout
+    assert "at least 3 agents, not 2" in cli("convene", examples / "scenario").stderr
