@@ -138,3 +138,13 @@ def test_another_programs_transcript_is_audited(tmp_path, seller, cli):
         path.write_text(json.dumps({**head, "parties": ["seller", "buyer"], "moves": slipped}))
         with pytest.raises(negolog.NegologError, match="move 3 cannot be audited"):
             negolog.audit(negolog.load_dialogue(path), seller)
+
+
+@pytest.mark.parametrize("holds", ["", "trait(t150)."])
+def test_the_moves_do_not_grow_with_the_number_of_hypotheses(holds):
+    traits = " ".join(f"trait(t{n})." for n in range(200))
+    shop = parse_agent(
+        f"declare pa: ok :- trait(_). declare hypotheses: {traits} declare goal: ok."
+    )
+    client = parse_agent(f"declare pr: ok. {holds} declare goal: ok. declare public: trait/1.", "c")
+    assert negolog.negotiate(shop, client, max_moves=20).agreed is bool(holds)

@@ -19,6 +19,9 @@ from negolog.terms import Literal
 PRESSED = 2
 """Sending an offer a second time is how a side presses it. A third time says it has no other."""
 
+GUESSES = 4
+"""After so many unconfirmed hypotheses it asks about all the rest at once, not one to a move."""
+
 
 @dataclass(frozen=True)
 class Conscious(Strategy):
@@ -71,6 +74,9 @@ class _Response:
     def replies(self) -> Iterator[Reply]:
         """Replies worth making, the best first."""
         offers, goals = self.offers, self.offer.goals
+        reach = [goals, *self.aside, *self.up]
+        if len(self.seat.raised - self.seat.heard) >= GUESSES:
+            yield from filter(None, map(offers.question, self.up if self.acceptable else reach))
         # What can be accepted in good conscience is never answered with new disinformation.
         scrupulous = self.acceptable and offers.accepts(offers.clean) and not offers.eager
         for better in self.made(self.up):
@@ -82,7 +88,6 @@ class _Response:
                 yield same
             yield ACCEPT
 
-        reach = [goals, *self.aside, *self.up]
         yield from (fresh for fresh in self.made(reach) if self.count(fresh) == 0)
         yield from (again for again in self.made([goals]) if self.count(again) < PRESSED)
         yield from filter(None, map(offers.question, reach))
