@@ -3,7 +3,7 @@
 Real agents split 100 in each pair, for up to 20 rounds, under the exact chair. In the mixed ring
 one in five is a hard-liner and one in five abuses `oppose`, as in examples/studies/majority.py. In
 the quarrelsome one, the worst case, most pairs oppose each other. Algorithm 1 then compares
-potential values in nearly every turn, and each of those lists cliques.
+potential values in nearly every turn, and each of those counts cliques.
 
 The figure is the processor time of `convene`, which includes seating the pairs and finding the
 groups, divided by the number of moves. Reading the specs is left out.

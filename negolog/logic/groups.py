@@ -5,11 +5,12 @@ but lists groups that overlap, so we read maximal cliques: see `test_the_diamond
 """
 
 from collections.abc import Collection, Iterator, Mapping, Set
+from itertools import islice
 
 from negolog.errors import LimitError
 
 MAX_CLIQUES = 100_000
-"""A graph of n players can have 3^(n/3) maximal cliques, so no search lists more than this."""
+"""A graph of n players can have 3^(n/3) maximal cliques, so no search visits more than this."""
 
 Graph = Mapping[str, Set[str]]
 """For each player, the partners that it has agreed with."""
@@ -21,36 +22,78 @@ def groups(agreed: Graph, most: int = MAX_CLIQUES) -> tuple[frozenset[str], ...]
     >>> [sorted(group) for group in groups({"a": {"b"}, "b": {"a", "c"}, "c": {"b"}, "d": set()})]
     [['a', 'b'], ['b', 'c']]
     """
-    found = (frozenset(clique) for clique in _cliques(agreed, set(agreed), most) if len(clique) > 1)
+    import networkx
+
+    cliques = list(islice(networkx.find_cliques(networkx.Graph(agreed)), most + 1))
+    if len(cliques) > most:
+        raise _too_many(most)
+    found = (frozenset(clique) for clique in cliques if len(clique) > 1)
     return tuple(sorted(found, key=lambda group: (-len(group), sorted(group))))
 
 
-def value(agreed: Graph, partners: Set[str], most: int = MAX_CLIQUES) -> int:
-    """Value(i), for a player that has agreed with `partners`: the pairs in each of its groups.
+class Values:
+    """What players are worth to their groups, for as long as the agreements stay as they are.
 
-    Its groups are itself with each maximal clique among the partners, so nobody else is looked at.
+    Groups are counted without being listed: this is the search of Bron and Kerbosch, with a pivot,
+    in which each subproblem is solved once for all players. A set of players is a bit mask.
+
+    >>> Values({"a": {"b"}, "b": {"a", "c"}, "c": {"b"}}).potential("a", opposers=["c"])
+    2
     """
-    return sum(k * (k + 1) // 2 for k in map(len, _cliques(agreed, partners, most)))
+
+    def __init__(self, agreed: Graph, most: int = MAX_CLIQUES) -> None:
+        self._bits = {player: 1 << place for place, player in enumerate(agreed)}
+        self._partners = {bit: self._mask(agreed[player]) for player, bit in self._bits.items()}
+        self._solved: dict[tuple[int, int], tuple[int, int, int]] = {}
+        self._most = self._allowed = most
+
+    def value(self, player: str, also: Collection[str] = ()) -> int:
+        """Value(i): the pairs in each of the player's groups, had it `also` agreed with some.
+
+        Its groups are itself with each maximal clique among its partners.
+        """
+        if len(self._solved) > self._most:
+            self._solved.clear()
+        self._allowed = len(self._solved) + self._most
+        return self._count(self._partners[self._bits[player]] | self._mask(also), 0)[2]
+
+    def potential(self, player: str, opposers: Collection[str]) -> int:
+        """PV(i): what the player's value would gain if it settled with all who oppose it."""
+        return self.value(player, opposers) - self.value(player)
+
+    def _count(self, among: int, barred: int) -> tuple[int, int, int]:
+        """Of the maximal cliques among some players that none of the `barred` could join: their
+        number, and the sums of their sizes k and of k(k+1)/2.
+        """
+        if not among:
+            return int(not barred), 0, 0
+        if (key := (among, barred)) in self._solved:
+            return self._solved[key]
+        if len(self._solved) >= self._allowed:
+            raise _too_many(self._most)
+        partners = self._partners
+        pivot = max(_members(among | barred), key=lambda bit: (among & partners[bit]).bit_count())
+        cliques = sizes = pairs = 0
+        for bit in _members(among & ~partners[pivot]):
+            number, size, paired = self._count(among & partners[bit], barred & partners[bit])
+            cliques, sizes, pairs = cliques + number, sizes + size + number, pairs + paired
+            among, barred = among ^ bit, barred | bit
+        # The member that joins a clique of k - 1 pairs with each of them and with the player.
+        self._solved[key] = cliques, sizes, pairs + sizes
+        return self._solved[key]
+
+    def _mask(self, players: Collection[str]) -> int:
+        return sum(map(self._bits.__getitem__, players))
 
 
-def potential_value(
-    agreed: Graph, player: str, opposers: Collection[str], most: int = MAX_CLIQUES
-) -> int:
-    """PV(i): what the player's value would gain if it settled with all who oppose it."""
-    partners = agreed[player]
-    return value(agreed, {*partners, *opposers}, most) - value(agreed, partners, most)
+def _members(mask: int) -> Iterator[int]:
+    while mask:
+        yield (bit := mask & -mask)
+        mask ^= bit
 
 
-def _cliques(agreed: Graph, among: Set[str], most: int) -> Iterator[list[str]]:
-    import networkx
-
-    graph: networkx.Graph[str] = networkx.Graph()
-    graph.add_nodes_from(among)
-    graph.add_edges_from((a, b) for a in among for b in agreed[a] & among if a < b)
-    for number, clique in enumerate(networkx.find_cliques(graph), 1):
-        if number > most:
-            raise LimitError(
-                f"the agreements form over {most:,} groups. Raise the limit with "
-                f"--max-cliques {10 * most}, or max_cliques={10 * most}."
-            )
-        yield clique
+def _too_many(most: int) -> LimitError:
+    return LimitError(
+        f"a search of the agreements met over {most:,} groups. Raise the limit with "
+        f"--max-cliques {10 * most}, or max_cliques={10 * most}."
+    )

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from negolog import LimitError
-from negolog.logic.groups import groups, potential_value, value
+from negolog.logic.groups import Values, groups
 from negolog.protocols.majority.chair import Chair, Tally
 from negolog.protocols.majority.pairs import Pairs
 from tests.majority import oracle
@@ -18,7 +18,7 @@ def agreed(players, edges):
 
 
 def values(graph):
-    return [value(graph, partners) for partners in graph.values()]
+    return list(map(Values(graph).value, graph))
 
 
 def test_the_five_players_of_figures_2_and_3():
@@ -48,10 +48,11 @@ def test_groups_and_potential_values_match_their_definitions(seed):
     edges = {frozenset(pair) for pair in combinations(players, 2) if random.random() < density}
     pairs = agreed(players, edges)
     assert set(groups(pairs.agreed)) == oracle.groups(players, edges)
+    shared = Values(pairs.agreed)
     for player in players:
         opposers = [other for other in pairs.open[player] if random.random() < 0.6]
         expected = oracle.potential_value(player, opposers, players, edges)
-        assert potential_value(pairs.agreed, player, opposers) == expected
+        assert shared.potential(player, opposers) == expected
 
 
 def triples(count):
@@ -67,6 +68,13 @@ def test_the_limit_on_cliques_is_exact():
         groups(triples(4), most=80)
 
 
-def test_billions_of_cliques_are_refused_without_being_listed():
-    with pytest.raises(LimitError):
-        potential_value(triples(20), "0.0", ["0.1"], most=1000)
+def test_billions_of_cliques_are_counted_without_being_listed():
+    # With 0.1, who is of its own triple, each of the 3**19 groups of 20 gains 20 pairs.
+    assert Values(triples(20), most=1000).potential("0.0", ["0.1"]) == 20 * 3**19
+
+
+def test_a_count_past_the_limit_is_refused():
+    random, players = Random(0), [str(n) for n in range(150)]
+    edges = [pair for pair in combinations(players, 2) if random.random() < 0.9]
+    with pytest.raises(LimitError, match="max_cliques"):
+        Values(agreed(players, edges).agreed, most=1000).value("0")

@@ -160,7 +160,7 @@ def test_too_many_cliques_is_a_limit_and_not_no_deal():
 
 
 def test_no_clique_is_sought_until_algorithm_1_needs_one(monkeypatch):
-    monkeypatch.setattr("negolog.protocols.majority.pairs.potential_value", None)
+    monkeypatch.setattr("negolog.protocols.majority.pairs.Values", None)
     one_sided = opposing({"ae": range(9), "be": range(9), "ca": range(9), "ac": range(9)})
     assert "e" in play("abcde", one_sided).outcome.expelled
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from negolog.logic.groups import MAX_CLIQUES, potential_value
+from negolog.logic.groups import MAX_CLIQUES, Values
 
 
 class Pairs:
@@ -17,7 +17,7 @@ class Pairs:
         self.offers: dict[tuple[str, str], Any] = {}
         self.opposing: set[tuple[str, str]] = set()
         self.max_cliques = max_cliques
-        self._potentials: dict[tuple[str, ...], int] = {}
+        self._values: Values | None = None
 
     def opposers(self, player: str) -> list[str]:
         """The open partners whose latest move to the player was `oppose`."""
@@ -33,7 +33,7 @@ class Pairs:
         del self.open[a][b], self.open[b][a]
         self.agreed[a].add(b)
         self.agreed[b].add(a)
-        self._potentials.clear()
+        self._values = None
 
     def remove(self, player: str) -> None:
         """Abort a player's open pairs, and take it out of every group."""
@@ -41,11 +41,9 @@ class Pairs:
             del self.open[other][player]
         for other in self.agreed.pop(player):
             self.agreed[other].remove(player)
-        self._potentials.clear()
+        self._values = None
 
     def potential_value(self, player: str) -> int:
-        """PV, computed once for as long as the agreements and the player's opposers stay."""
-        opposers = self.opposers(player)
-        if (key := (player, *opposers)) not in self._potentials:
-            self._potentials[key] = potential_value(self.agreed, player, opposers, self.max_cliques)
-        return self._potentials[key]
+        """PV. What is counted for it serves all players, for as long as the agreements stay."""
+        self._values = self._values or Values(self.agreed, self.max_cliques)
+        return self._values.potential(player, self.opposers(player))
