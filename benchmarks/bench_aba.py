@@ -110,9 +110,9 @@ def against_the_meta_encoding(file: Path, allowed: int, rounds: int) -> None:
         mean = geometric_mean(chain(*ratios.values()))
         parts = ", ".join(f"{kind} {geometric_mean(own):.1f}" for kind, own in ratios.items())
         report(what, f"{mean:.1f} times as fast ({parts})", f"{target} times", mean >= target)
-    start_up = process([sys.executable, "-m", "negolog", "aba", "--problems"])
-    assert start_up
-    report("start-up, which is part of each whole time", f"{start_up.seconds:.2f} s")
+    file.write_text("p aba 0\n")
+    start_up = min(command("SE-GR", str(file), "", allowed)[1] for _ in range(3))
+    report("start-up, which is part of each whole time", f"{start_up:.3f} s")
     counts = f"{lost} (and {won} that only negolog solves, {neither} that neither does)"
     report("instances that only the baseline solves", counts, "none", not lost)
 

@@ -53,8 +53,7 @@ def _answer(question: str, semantics: str, path: str, query: str | None) -> NoRe
 def load(path: str, query: str | None, limits: Limits) -> Framework:
     """Read a framework, and point out a query that it does not mention."""
     framework = load_framework(path, limits=limits)
-    # The competition's header declares every number, mentioned or not.
-    if query is not None and not query.isdigit() and not framework.mentions(query):
+    if query is not None and not framework.mentions(query):
         nearest = suggestion(query, framework.sentences)
         warn(f"{path}: the framework does not mention `{excerpt(query)}`.{nearest}")
     return framework

@@ -94,6 +94,13 @@ def check_system(system: Mapping[str, Resources]) -> None:
 
 
 def _resource(statement: Statement, limits: Limits) -> Resource:
+    match _members(statement, limits):
+        case [_, _, *_]:
+            raise statement.error("list resources apart: `drill. saw.` End each one with a dot.")
+        case [Function("has" | "needs", (_, _))]:
+            raise statement.error("name the resource alone: `drill.` Beliefs go under `knows`.")
+        case [member] if not isinstance(member, Function):
+            raise statement.error('a resource is a name, such as `drill` or `tool("no. 3")`.')
     resource = statement.literal(limits)
     if resource.startswith("-"):
         raise statement.error("a resource has no sign. Leave out what is not held or needed.")

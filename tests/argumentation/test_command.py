@@ -52,6 +52,31 @@ def test_an_explanation_as_json(cli, dilemma):
 def test_a_misspelt_query_is_pointed_out(cli, examples):
     result = cli("aba", "-p", "DC-CO", "-f", examples / "aba/picnic.pl", "-a", "picnik")
     assert result.stdout == "NO\n" and "Did you mean `picnic`?" in result.stderr
+    result = cli("aba", "-p", "DC-CO", "-f", examples / "aba/picnic.pl", "-a", 7)
+    assert "does not mention `7`" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        ("-p DC-CO -a picnic", 0),
+        ("-a picnik -p DS-PR", 0),
+        ("-p SE-GR", 0),
+        ("-p EE-GR", 0),
+        ("-p DC-GR -a picnic -a park_open", 0),
+        ("-p DC-GR -a picnic --json", 0),
+        ("-p DC-GR -a", 2),
+        ("-p SE-GR -a picnic", 2),
+        ("-p SE-GR -f absent.pl", 2),
+    ],
+)
+def test_a_process_answers_as_the_command_does(cli, examples, options, status):
+    arguments = ["aba", *options.split()]
+    arguments[1:1] = ["-f", str(examples / "aba/picnic.pl")] * ("-f" not in arguments)
+    command = [sys.executable, "-m", "negolog", *arguments]
+    done, result = subprocess.run(command, capture_output=True, text=True), cli(*arguments)
+    assert (done.returncode, done.stdout) == (status, result.stdout)
+    assert done.stderr.splitlines()[-1:] == result.stderr.splitlines()[-1:]
 
 
 @pytest.mark.parametrize("options", ["DC-XX -a 1", "DC-CO", "SE-PR -a 1", "DC-CO -a 6"])
@@ -65,4 +90,4 @@ def test_a_query_that_propagation_settles_loads_no_engine(examples):
     command += ["-f", examples / "aba/picnic.pl", "-a", "park_open"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.stdout == "YES\n"
-    assert "clingo" not in done.stderr and "pyswip" not in done.stderr
+    assert not {"clingo", "pyswip", "click"} & set(done.stderr.split())

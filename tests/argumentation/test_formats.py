@@ -26,6 +26,7 @@ def parts(framework):
     [
         "p aba 3\na 1\nc 1 2\nr 2\nr 3 1 2\n",
         "\ufeff# mine\r\n\r\n  p  aba\t3 \r\nr 2\r\n#r 2 1\r\nr 03 1 2\r\nc 1 2\r\na 1\r\na 1",
+        "#*****\np aba 3\na 1\nc 1 2\nr 2\nr 3 1 2\n",
         "assumption(1). contrary(1,2). head(x,2). head(y,3). body(y,1). body(y,2).",
         "%* assumption(9).\nassumption(8). *% body(r(1), 1).\nassumption( 1 ) . % assumption(7).\n"
         "head(r(0),2). head(r(1),\n3). body(r(1),2). contrary(1, 2). query(3).\n#show in/1.",
@@ -86,6 +87,11 @@ def test_quoted_text_stays_one_sentence(load):
         ("p aba 3\nr 1 2\na 1", 2, "not flat: the assumption `1` heads the rule `1 <- 2`"),
         ("p aba 3\na 1\nc 2 1", 3, "`2` has a contrary, but is not an assumption"),
         ("# no header\na 1", 2, "must be `p aba N`"),
+        ("% mine\np aba 3\na 1", 1, "Comments start with `#`"),
+        ("# mine\nassumption(a).", 1, "start comments with `%`"),
+        ("assumption(a). contrary(a,n(b)).\nn( b ).", 2, r"`n\(b\)` is a sentence"),
+        ("myAsm(a). contrary(a,b).\nfact(b).", 2, "a rule with no body"),
+        ("assumption(a). assumption(b).\npreferred(a,b).", 2, "unknown fact `preferred`"),
         ("p af 3\n1 2", 1, "Abstract frameworks are not read"),
         ("", 1, "there is no framework here"),
         ("myAsm(a).\n\0", 2, "NUL byte"),

@@ -29,6 +29,8 @@ ANN = "declare agent ann:\ndeclare has: drill.\ndeclare needs: saw.\ndeclare age
         ("declare knows:\nowns(ann, drill).", "a belief is"),
         ("declare needs:\n-drill.", "a resource has no sign"),
         ("declare needs:\ndrill, saw.", "End each one with a dot"),
+        ("declare needs:\nneeds(bob, drill).", "name the resource alone"),
+        ('declare needs:\n"power drill".', "a resource is a name"),
         ("declare fallbacks:\ndrill.", "follows a first plan"),
         ("declare needs: saw. declare fallbacks:\ndrill; rope.", "lists the resources of one plan"),
         ("declare needs: saw. declare fallbacks:\ndrill), (rope.", "lists the resources"),
@@ -129,6 +131,7 @@ def test_a_bad_policy_gets_file_and_line(policy_with, statement, message):
         ("rule(a, none, [], tell(a0, _, request(r, [])), []).", "mine.pl:2: .* unbound variable"),
         ("rule(a, tell(Y, X, request(R, _)), [], tell(X, Y, accept(R)), []).", "does not hold"),
         ("rule(a, none, [], tell(a0, a0, request(r, [])), []).", "illegal move"),
+        ("rule(a, none, [], tell(a1, a0, request(r, [])), []).", "a0 tried to speak as a1"),
         ("rule(a, none, [], tell(a0, a1, request(r, why)), []).", "a list of reasons"),
         ("rule(a, none, [], tell(a0, a1, request(r, [f(g(h))])), []).", "are atoms"),
     ],
@@ -137,6 +140,23 @@ def test_a_policy_that_fails_in_play_keeps_the_dialogue(policy_with, statement, 
     with pytest.raises(StrategyError, match=message) as caught:
         reallocate(everyone_needs_r(2), policy_with(statement))
     assert caught.value.dialogue.outcome.status == "unfinished"
+    assert caught.value.path.endswith("mine.pl")
+
+
+@pytest.mark.parametrize(
+    ("revision", "message"),
+    [
+        ("-has(X, R)", "ann lacks ladder but believes otherwise"),
+        (" +has(X, R),", "bob got ladder but does not know it"),
+        (", -awaiting(X, Y, R)", "ann still awaits bob's reply about drill"),
+    ],
+)
+def test_a_forgotten_revision_is_not_reported_as_a_result(examples, tmp_path, revision, message):
+    path = tmp_path / "mine.pl"
+    path.write_text(resource("prolog", "policy_simple.pl").read_text().replace(revision, ""))
+    with pytest.raises(StrategyError, match=f"mine.pl: {message}") as caught:
+        reallocate(load_agents(examples / "reallocation/street.lp"), path)
+    assert caught.value.dialogue.moves
 
 
 def test_an_empty_policy_is_refused(tmp_path):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from negolog import Move, SpecError, load_agents, load_dialogue, reallocate
+from negolog import Move, NegologError, SpecError, load_agents, load_dialogue, reallocate
 from negolog.dialogue import check
 from negolog.protocols.reallocation import SCHEDULES, Message, ReallocationRules
 from tests.reallocation.systems import system
@@ -30,6 +30,14 @@ def test_secrets_that_change_no_move_change_no_transcript(tmp_path, viewer):
         return (tmp_path / "t.json").read_bytes()
 
     assert saved() == saved(has="r gold", needs="gold", fallbacks="silver", knows="needs(a1,r)")
+
+
+@pytest.mark.parametrize("name", ["before", "holdings", "standings", "satisfied", "best"])
+def test_what_a_transcript_does_not_keep_is_no_answer(tmp_path, name):
+    reallocate(system(a1={"needs": "r"}, a2={"has": "r"})).save(path := tmp_path / "t.json")
+    assert name not in json.loads(path.read_text())["outcome"]
+    with pytest.raises(NegologError, match=f"`{name}` is private"):
+        getattr(load_dialogue(path).outcome, name)
 
 
 def test_malformed_content_is_refused(tmp_path):

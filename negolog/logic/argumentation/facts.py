@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
 from negolog.limits import Limits
-from negolog.logic.argumentation.syntax import QUOTED, Argument, fact, spelling
+from negolog.logic.argumentation.syntax import QUOTED, Argument, compound, fact, spelling
 from negolog.logic.argumentation.system import Contrary, Rule, Sentence, System
 
 _FORMS = {
@@ -17,6 +17,8 @@ _FORMS = {
     "myRule": "myRule(H,[B,...])",
 }
 _ARITY = {name: 1 + ("," in form) for name, form in _FORMS.items()}
+
+_STATING = "To state one, write a rule with no body: `myRule(p,[]).` or `head(RULE,p).`"
 
 _WORD = r"(?:[a-z]\w*+|0|[1-9]\d*+)"
 _PLAIN = re.compile(
@@ -47,6 +49,7 @@ def read_facts(text: str, path: str, limits: Limits) -> System:
     heads: list[tuple[str, Sentence, int]] = []
     bodies: dict[str, tuple[list[Sentence], int]] = {}
     others = set()
+    passed: dict[Sentence, int] = {}
     for name, arguments, line in _facts(_without_comments(text, path), path, limits):
         match name, arguments:
             case "body", [str(rule), str(sentence)]:
@@ -59,15 +62,20 @@ def read_facts(text: str, path: str, limits: Limits) -> System:
                 assumptions.append(assumption)
             case "contrary", [str(assumption), str(contrary)]:
                 contraries.append((assumption, contrary, line))
-            case _ if (name, len(arguments)) not in others:
-                _check_other(name, len(arguments), path, line)
-                others.add((name, len(arguments)))
+            case _:
+                if (name, len(arguments)) not in others:
+                    _check_other(name, len(arguments), path, line)
+                    others.add((name, len(arguments)))
+                passed.setdefault(compound(name, arguments), line)
     rules += _joined(heads, bodies, path)
     if not (assumptions or rules or contraries):
         forms = "`p aba N`, or state facts such as `assumption(a).` or `myAsm(a).`"
         raise SpecError(f"there is no framework here. Start with {forms}", path, 1)
     system = FactSystem(assumptions, rules, contraries, path)
     system.limits = limits
+    for sentence, line in passed.items():
+        if sentence in system.sentences:
+            raise SpecError(f"`{excerpt(sentence)}` is a sentence. {_STATING}", path, line)
     return system
 
 
@@ -91,8 +99,10 @@ def _check_other(name: str, arity: int, path: str, line: int) -> None:
     """Refuse a fact that was probably meant to count: to pass over it would change answers."""
     if name in _FORMS:
         raise SpecError(f"write this fact as `{_FORMS[name]}.`", path, line)
+    if (name, arity) == ("fact", 1):
+        raise SpecError(f"unknown fact `fact`. {_STATING}", path, line)
     nearest = suggestion(name, (known for known in _FORMS if _ARITY[known] == arity))
-    if nearest or re.match("my[A-Z]", name):
+    if nearest or re.search("^my[A-Z]|prefer", name):
         way_out = nearest or " Remove it: only assumptions, contraries and rules are supported."
         raise SpecError(f"unknown fact `{excerpt(name)}`.{way_out}", path, line)
 

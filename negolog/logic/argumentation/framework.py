@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -27,6 +28,9 @@ SEMANTICS = ("admissible", "complete", "grounded", "preferred", "stable")
 
 Name = str | int
 Names = Name | Iterable[Name]
+
+_NUMBERED = re.compile(r"(?>(?:\s*+(?:#|%(?!\*)).*)*)\s*+[pacr]\s+\w", re.IGNORECASE)
+"""A line of the competition's format comes first, after comments of either kind."""
 
 _NOTHING_MORE: frozenset[Sentence] = frozenset()
 
@@ -65,8 +69,12 @@ class Framework:
         *,
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
-        if not isinstance(contraries, Mapping | None):
-            raise NegologError('contraries are a mapping, such as {"a": ["p", "q"]}.')
+        if isinstance(assumptions, str | os.PathLike) and not (rules or contraries):
+            raise NegologError("give a list of assumptions. To read a file, use `load_framework`.")
+        if isinstance(assumptions, Mapping) or not isinstance(contraries, Mapping | None):
+            raise NegologError('contraries are a mapping, given as contraries={"a": ["p", "q"]}.')
+        if not isinstance(rules, Iterable):
+            raise NegologError('rules are a list of pairs, such as [("p", ["a"])].')
         pairs = [(_name(a), c, 0) for a, given in (contraries or {}).items() for c in _names(given)]
         numbered = [_rule(rule, number) for number, rule in enumerate(rules, 1)]
         self._system = System(_names(assumptions), numbered, pairs, BUILT)
@@ -100,8 +108,11 @@ class Framework:
         return tuple(self._system.sentences)
 
     def mentions(self, sentence: Name) -> bool:
-        """Whether a sentence is mentioned, which tells a misspelt query from a rejected one."""
-        return self._system.sentence(_name(sentence)) in self._system.sentences
+        """Whether a sentence is mentioned, which tells a misspelt query from a rejected one.
+
+        The competition's header mentions every number that it allows.
+        """
+        return self._system.declares(self._system.sentence(_name(sentence)))
 
     def credulous(self, sentence: Name, semantics: str = "preferred") -> bool:
         """Whether some extension derives the sentence."""
@@ -231,7 +242,7 @@ def load_framework(path: PathLike, *, limits: Limits = DEFAULT_LIMITS) -> Framew
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise SpecError("there is a NUL byte here. Save the file as UTF-8 text.", str(path), line)
-    if re.match(r"\s*+(?:#(?!show\b)|[pacr]\s+\w)", text, re.IGNORECASE):
+    if _NUMBERED.match(text):
         framework._system = read_iccma(text, str(path))
     else:
         from negolog.logic.argumentation.facts import read_facts

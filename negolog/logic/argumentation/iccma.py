@@ -19,6 +19,9 @@ class NumberedSystem(System):
     def sentence(self, text: str) -> Sentence:
         return _atom(text.strip(), self.size)
 
+    def declares(self, sentence: Sentence) -> bool:
+        return True
+
 
 def read_iccma(text: str, path: str) -> System:
     """Read a framework. Memory follows the text, whatever number of atoms the header claims."""
@@ -62,6 +65,7 @@ def _header(lines: list[str], path: str) -> tuple[int, int]:
     if len(words) == 3 and words[:2] == ["p", "aba"] and (size := _NUMBER.fullmatch(words[2])):
         return line, int(size[1])
     problem = "the first line must be `p aba N`, where N is the number of atoms."
+    problem += " Comments start with `#`." * "".join(words).startswith(("%", "c"))
     raise SpecError(problem + " Abstract frameworks are not read." * ("af" in words), path, line)
 
 

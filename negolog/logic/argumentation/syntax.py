@@ -55,6 +55,11 @@ def spelling(text: str, limits: Limits) -> str:
     return text
 
 
+def compound(name: str, arguments: list[Argument]) -> str:
+    """The one spelling of a name with its arguments."""
+    return f"{name}({','.join(map(_spelt, arguments))})" if arguments else name
+
+
 def _diagnosis(text: str, at: int) -> str:
     unquoted = re.sub(QUOTED, "", text)
     if ":-" in unquoted:
@@ -93,8 +98,7 @@ class _Spelling:
         return _unquoted(parts[0]), parts[1] or []
 
     def compound(self, parts: list[Any]) -> str:
-        name, arguments = self.fact(parts)
-        return f"{name}({','.join(map(_spelt, arguments))})" if arguments else name
+        return compound(*self.fact(parts))
 
     def negative(self, parts: list[Any]) -> str:
         return "-" + self.compound(parts)

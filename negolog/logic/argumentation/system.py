@@ -78,6 +78,10 @@ class System:
         """The sentence that a query means. It need not be mentioned."""
         return text
 
+    def declares(self, sentence: Sentence) -> bool:
+        """Whether the source knows of a sentence that `sentence` gave."""
+        return sentence in self.sentences
+
 
 def spell(rule: Rule) -> str:
     """A rule as text, the same for every format.

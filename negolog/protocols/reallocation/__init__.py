@@ -3,12 +3,19 @@
 After Hussain and Toni, "On the benefits of argumentation for negotiation".
 """
 
-from negolog.protocols.reallocation.outcome import Failure, Reallocation, Standing, Transfer
+from negolog.protocols.reallocation.outcome import (
+    Exchanges,
+    Failure,
+    Reallocation,
+    Standing,
+    Transfer,
+)
 from negolog.protocols.reallocation.rules import SCHEDULES, Message, ReallocationRules
 from negolog.protocols.reallocation.running import reallocate
 
 __all__ = [
     "SCHEDULES",
+    "Exchanges",
     "Failure",
     "Message",
     "Reallocation",

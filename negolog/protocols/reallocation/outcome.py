@@ -1,10 +1,11 @@
 """How a reallocation ended."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import ClassVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from negolog.dialogue import Outcome
+from negolog.errors import NegologError
 from negolog.logic.allocation import Allocation
 from negolog.logic.resources import Plan, Resource
 
@@ -41,21 +42,38 @@ class Standing:
     failures: tuple[Failure, ...]
 
 
-@dataclass(frozen=True)
-class Reallocation(Outcome):
-    """What the moves show and, for whoever gave all the specs, what only those can tell.
+class _Private(NegologError, AttributeError):
+    """A part of an outcome that only the parties' specs can give."""
 
-    A transcript keeps `requests` and `transfers`. In one that is loaded, the rest is empty.
-    """
+
+@dataclass(frozen=True)
+class Exchanges(Outcome):
+    """What the moves show, which is all that a transcript keeps."""
 
     topic: ClassVar[str] = "reallocation"
 
     requests: int = 0
     transfers: tuple[Transfer, ...] = ()
-    before: Mapping[str, frozenset[Resource]] = field(default_factory=dict)
-    holdings: Mapping[str, frozenset[Resource]] = field(default_factory=dict)
-    standings: Mapping[str, Standing] = field(default_factory=dict)
-    best: Allocation | None = None
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in ("before", "holdings", "standings", "satisfied", "best"):
+                return super().__getattr__(name)
+            raise _Private(
+                f"`{name}` is private, so a transcript does not keep it. Use `transfers`, or call "
+                "`reallocate` again with the specs."
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reallocation(Exchanges):
+    """The same and, for whoever gave all the specs, what only those can tell."""
+
+    before: Mapping[str, frozenset[Resource]]
+    holdings: Mapping[str, frozenset[Resource]]
+    standings: Mapping[str, Standing]
+    best: Allocation | None
     """None if it was not asked for, or if grounding reached a limit, which `detail` then names."""
 
     @property

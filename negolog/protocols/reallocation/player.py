@@ -44,6 +44,21 @@ class Reallocator:
         applied, self._applied = self._applied, []
         return Turn(move, {"rules": applied}) if applied else PASS
 
+    def slip(self) -> str | None:
+        """What a faulty policy left it wrongly believing of itself, once all is said."""
+        me, beliefs = self.mind.name, self.mind.beliefs
+        believed = {resource for holder, resource in beliefs("has", 2) if holder == me}
+        if got := self.holding - believed:
+            return f"{me} got {min(got)} but does not know it. Add +has(X, R) on an `accept`."
+        if gone := believed - self.holding:
+            return f"{me} lacks {min(gone)} but believes otherwise. Add -has(X, R) when giving."
+        for _, partner, resource in beliefs("awaiting", 3):
+            return (
+                f"{me} still awaits {partner}'s reply about {resource}. "
+                "Add -awaiting(X, Y, R) to every rule that takes in a reply."
+            )
+        return None
+
     def standing(self) -> Standing:
         """Whether it is satisfied and, for each plan that failed, why."""
         beliefs = self.mind.beliefs

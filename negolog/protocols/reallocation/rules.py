@@ -10,7 +10,7 @@ from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.jsonable import Json
 from negolog.logic.resources import Claim, Resource
-from negolog.protocols.reallocation.outcome import Reallocation, Transfer
+from negolog.protocols.reallocation.outcome import Exchanges, Transfer
 
 SCHEDULES = ("sequential", "round-robin", "concurrent")
 ACTS = ("request", "accept", "refuse", "withdraw")
@@ -114,7 +114,7 @@ class ReallocationRules(Rules[State]):
     def at_rest(self, state: State) -> Outcome | None:
         if state.waiting:
             return None
-        return Reallocation("finished", requests=state.requests, transfers=tuple(state.transfers))
+        return Exchanges("finished", requests=state.requests, transfers=tuple(state.transfers))
 
     def decode(self, act: str, content: Json) -> Message:
         resource = member(content, "resource", str)

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from negolog.agent import Agent, by_name
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, run
-from negolog.errors import LimitError
+from negolog.errors import LimitError, StrategyError
 from negolog.files import PathLike
 from negolog.logic.allocation import best_allocation
 from negolog.logic.resources import Resources, check_system, refuse_partner_sections
 from negolog.protocols.reallocation.minds import Mind, Policy
-from negolog.protocols.reallocation.outcome import Reallocation
+from negolog.protocols.reallocation.outcome import Exchanges, Reallocation
 from negolog.protocols.reallocation.player import Reallocator
 from negolog.protocols.reallocation.rules import ReallocationRules
 
@@ -49,14 +49,24 @@ def reallocate(
         )
         for name, own in system.items()
     }
-    dialogue = run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
-    if not isinstance(dialogue.outcome, Reallocation):
+    try:
+        dialogue = run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
+    except StrategyError as fault:
+        fault.path = fault.path or conduct.path  # The players do nothing but follow the policy.
+        raise
+    if not isinstance(dialogue.outcome, Exchanges):
         return dialogue
-    outcome = replace(
-        dialogue.outcome,
+    for player in players.values():
+        if slip := player.slip():
+            error = StrategyError(slip, conduct.path)
+            error.dialogue = dialogue
+            raise error
+    outcome = Reallocation(
+        **vars(dialogue.outcome),
         before={name: frozenset(own.has) for name, own in system.items()},
         holdings={name: frozenset(player.holding) for name, player in players.items()},
         standings={name: player.standing() for name, player in players.items()},
+        best=None,
     )
     if best:
         try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from negolog.dialogue import Dialogue, Move
 from negolog.logic.resources import Claim
-from negolog.protocols.reallocation import Failure, Reallocation, Standing
+from negolog.protocols.reallocation import Exchanges, Failure, Reallocation, Standing
 from negolog.report.wording import count, describe, listing
 
 _MOVES = {
@@ -61,14 +61,14 @@ def comparison(outcome: Reallocation) -> str:
 
 
 @describe.register
-def _outcome(outcome: Reallocation) -> str:
+def _outcome(outcome: Exchanges) -> str:
     return "\n".join(_lines(outcome))
 
 
-def _lines(outcome: Reallocation) -> Iterator[str]:
+def _lines(outcome: Exchanges) -> Iterator[str]:
     transfers = count(len(outcome.transfers), "transfer")
     yield f"Finished after {count(outcome.requests, 'request')} and {transfers}."
-    if not outcome.standings:
+    if not isinstance(outcome, Reallocation):
         yield from (f"  {t.resource}: from {t.giver} to {t.receiver}" for t in outcome.transfers)
         return
     for name, own in outcome.standings.items():
