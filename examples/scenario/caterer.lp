@@ -3,3 +3,4 @@ declare rules:
 afloat(riverboat).
 :- deal(menu, barbecue), deal(venue, V), afloat(V).
 :- deal(music, "live band"), deal(fee, F), F < 52, not regular.
+#defined regular/0.  % It may hear that the client is one.

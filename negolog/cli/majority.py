@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
 from negolog.cli.options import warn
 from negolog.dialogue import Dialogue
@@ -43,6 +44,7 @@ from negolog.protocols.majority.rules import ROUNDS
 @click.option("--rounds", default=ROUNDS, help="Rounds after the opening one.")
 @click.option("--stalemate/--no-stalemate", default=True, help="Stop when equals only oppose.")
 @click.option("--max-cliques", default=MAX_CLIQUES, help="The most groups that a search lists.")
+@click.option("--witness", multiple=True, metavar="SPEC", help="Third parties to ask in doubt.")
 @dialogue_command
 def convene_command(
     specs: tuple[str, ...],
@@ -51,6 +53,7 @@ def convene_command(
     rate_from: tuple[str, ...],
     risk: float,
     patience: int,
+    witness: tuple[str, ...],
     limits: Limits,
     **options: Any,
 ) -> Dialogue:
@@ -64,6 +67,7 @@ def convene_command(
     chair = Chair(rate=Chair.rate if rate is None else rate, risk=risk, patience=patience)
     seated = None if method == "none" else replace(chair, method=method)
     agents = load_parties(specs, limits)
+    witnesses = load_agents(witness, limits=limits)
     with warnings.catch_warnings(action="always", category=IdleChairWarning):
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
-        return convene(agents, chair=seated, **options)
+        return convene(agents, chair=seated, witnesses=witnesses, **options)

@@ -24,11 +24,12 @@ def groups(agreed: Graph, most: int = MAX_CLIQUES) -> tuple[frozenset[str], ...]
     """
     import networkx
 
-    cliques = list(islice(networkx.find_cliques(networkx.Graph(agreed)), most + 1))
+    graph: networkx.Graph[str] = networkx.Graph()
+    graph.add_edges_from((a, b) for a in agreed for b in agreed[a])
+    cliques = list(islice(networkx.find_cliques(graph), most + 1))
     if len(cliques) > most:
         raise _too_many(most)
-    found = (frozenset(clique) for clique in cliques if len(clique) > 1)
-    return tuple(sorted(found, key=lambda group: (-len(group), sorted(group))))
+    return tuple(sorted(map(frozenset, cliques), key=lambda group: (-len(group), sorted(group))))
 
 
 class Values:

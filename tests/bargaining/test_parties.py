@@ -70,3 +70,9 @@ def test_commitments_are_not_ignored_in_a_bargain_among_three():
 def test_an_argument_of_the_wrong_type_is_named(call):
     with pytest.raises(NegologError, match="takes one"):
         call()
+
+
+def test_the_outcome_words_a_number_as_the_move_did():
+    agents = table("p : real 0..1000000, up.", "p : real 0..1000000, down.")
+    strategies = {"a": lambda _: {"p": 2e6 / 3}, "b": lambda _: "accept"}
+    assert str(negolog.bargain(agents, strategies=strategies)).count("p = 666666.67.") == 2

@@ -91,3 +91,13 @@ def test_a_hard_liner_that_ignores_warnings_is_always_expelled(study):
     found = study(30, regimes=["exact"], deaf=True)["exact"]
     assert (found["agreed"], found["expelled"]) == (0, 1)
     assert found["pairs"] == pytest.approx(0.6, abs=0.04)
+
+
+def test_a_party_in_doubt_asks_its_witnesses(cli, examples, tmp_path):
+    doubt = examples / "doubt"
+    (third := tmp_path / "third.lp").write_text("declare pa: productA. declare goal: productA.")
+    specs = [doubt / "careful.lp", doubt / "seller.lp", third]
+    assert cli("convene", *specs).exit_code == 2
+    result = cli("convene", *specs, "--witness", doubt / "reviewer.lp", "--json")
+    groups = json.loads(result.stdout)["outcome"]["groups"]
+    assert any({"buyer", "seller"} <= set(group) for group in groups)

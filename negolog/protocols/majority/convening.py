@@ -1,7 +1,7 @@
 """Starting a negotiation among many parties."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -30,6 +30,7 @@ def convene(
     stalemate: bool = True,
     strategies: Mapping[str, Any] | None = None,
     heard: Mapping[str, Literals] | None = None,
+    witnesses: Iterable[Agent] = (),
     max_cliques: int = MAX_CLIQUES,
     seed: int = 0,
     max_moves: int = MAX_MOVES,
@@ -40,13 +41,16 @@ def convene(
     `outcome.groups` holds the sets in which every pair agreed. A pair bargains if both have issues
     towards each other, and otherwise exchanges proposals. `strategies` gives an agent a strategy of
     either protocol, for its pairs of that kind, and `heard` gives literals that it has learnt.
+    `witnesses` are third parties whom an agent may ask about a proposal that it doubts.
     """
     rules = MajorityRules(chair, rounds, bool(stalemate), max_cliques)
     parties = _parties(agents)
     chosen, learnt = by_party(strategies, parties, "strategies"), by_party(heard, parties, "heard")
+    others = list(by_name(witnesses, at_least=0).values())
+    by_name([*parties.values(), *others])
     seats: dict[str, dict[str, Seat]] = {name: {} for name in parties}
     for a, b in combinations(parties.values(), 2):
-        seats[a.name][b.name], seats[b.name][a.name] = _pair(a, b, chosen, learnt)
+        seats[a.name][b.name], seats[b.name][a.name] = _pair(a, b, chosen, learnt, others)
     for name, strategy in chosen.items():
         _check_used(name, strategy, seats[name].values())
     players: dict[str, Player] = {
@@ -75,7 +79,11 @@ def _parties(agents: Iterable[Agent]) -> dict[str, Agent]:
 
 
 def _pair(
-    a: Agent, b: Agent, strategies: Mapping[str, Any], heard: Mapping[str, Literals]
+    a: Agent,
+    b: Agent,
+    strategies: Mapping[str, Any],
+    heard: Mapping[str, Literals],
+    witnesses: Sequence[Agent],
 ) -> list[Seat]:
     """The two seats of a pair, for whichever protocol both can follow."""
     sides = [(a.towards(b.name), b.name), (b.towards(a.name), a.name)]
@@ -95,7 +103,7 @@ def _pair(
         from negolog.protocols.majority.proposing import ProposalSeat
 
         check_pair(first.knowledge, second.knowledge)
-        return [ProposalSeat(agent, to, *given(agent, True)) for agent, to in sides]
+        return [ProposalSeat(agent, to, *given(agent, True), witnesses) for agent, to in sides]
     agent, partner = min(sides, key=lambda side: bool(_issues(side[0])))
     raise agent.spec.error(
         f"{a.name} and {b.name} have nothing to negotiate: they share no issue and no goal. Give "

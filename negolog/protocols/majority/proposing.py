@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
@@ -19,10 +19,17 @@ from negolog.terms import Literal, literals
 class ProposalSeat(Seat):
     """A proposal has no utility, so progress is a proposal that was not made before."""
 
-    def __init__(self, agent: Agent, partner: str, strategy: Choice, heard: Literals) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        partner: str,
+        strategy: Choice,
+        heard: Literals,
+        witnesses: Sequence[Agent],
+    ) -> None:
         super().__init__(agent, partner, goal_terms(agent))
         self.heard, self.committed = literals(heard), bool(self.membership.commitments)
-        self.negotiator = Negotiator(agent, partner, strategy, self.heard)
+        self.negotiator = Negotiator(agent, partner, strategy, self.heard, witnesses)
         self.seen: set[Proposal] = set()
 
     def take(self, offer: Proposal) -> bool:

@@ -17,20 +17,20 @@ _PLAIN = {
 }
 
 
-def offer_words(offer: Mapping[str, Any], digits: int = 7) -> str:
-    """An offer on one line, with so many significant digits in a number that is not whole.
+def offer_words(offer: Mapping[str, Any]) -> str:
+    """An offer on one line, with seven significant digits in a number, and at least its cents.
 
     >>> offer_words({"price": 109.44000001, "lead": 9.0, "colour": "red"})
     'price = 109.44, lead = 9, colour = red'
     """
-    facts = (f"{issue} = {_value(value, digits)}" for issue, value in offer.items())
+    facts = (f"{issue} = {_value(value)}" for issue, value in offer.items())
     return ", ".join(facts) or "nothing"
 
 
-def _value(value: Any, digits: int) -> str:
+def _value(value: Any) -> str:
     if not isinstance(value, float):
         return str(value)
-    return f"{value:.{max(digits, len(str(int(abs(value)))))}g}"
+    return f"{value:.{max(7, len(str(int(abs(value)))) + 2)}g}"
 
 
 def say(move: Move, dialogue: Dialogue) -> str:
@@ -48,4 +48,4 @@ def _outcome(outcome: BargainingOutcome) -> str:
     after = f"after {count(outcome.proposals, 'proposal')}"
     if outcome.deal is None:
         return f"No deal {after}: {outcome.detail}."
-    return f"Agreed {after}: {offer_words(outcome.deal, digits=15)}."
+    return f"Agreed {after}: {offer_words(outcome.deal)}."
