@@ -1,5 +1,6 @@
 """Blocks as HTML. This is the only module that knows the templates."""
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from negolog.report.wording import count, listing, printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+    from markupsafe import Markup
 
 
 def require_extra() -> None:
@@ -25,6 +27,13 @@ def render(template: str, **values: Any) -> str:
     return printable(_environment().get_template(template).render(values))
 
 
+def _signed(text: str) -> "Markup":
+    """Escaped text in which no line can break between a denial's sign and its name."""
+    from markupsafe import Markup, escape
+
+    return Markup(re.sub(r"(?<= )-\w", r'<span class="signed">\g<0></span>', str(escape(text))))
+
+
 @cache
 def _environment() -> "Environment":
     import jinja2
@@ -36,5 +45,6 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["signed"] = _signed
     environment.globals.update(colour=colour, count=count, listing=listing)
     return environment
