@@ -27,6 +27,8 @@ def edited(spec: Spec, section: str, add: Texts, remove: Texts, limits: Limits) 
 
 
 def _statements(texts: Texts, path: str, limits: Limits) -> list[Statement]:
+    if not isinstance(texts, Iterable):
+        raise NegologError(f"expected statements as text, not a {type(texts).__name__}.")
     return [
         statement
         for text in ([texts] if isinstance(texts, str) else texts)

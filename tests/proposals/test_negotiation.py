@@ -148,3 +148,12 @@ def test_the_moves_do_not_grow_with_the_number_of_hypotheses(holds):
     )
     client = parse_agent(f"declare pr: ok. {holds} declare goal: ok. declare public: trait/1.", "c")
     assert negolog.negotiate(shop, client, max_moves=20).agreed is bool(holds)
+
+
+def test_commitments_bind_a_negotiation_between_two():
+    spec = "declare pa: gold. silver. declare goal: gold. silver. prefer(gold,silver). "
+    promises = "declare commitments: :- deal(b,goal,gold). :- deal(_,price,0)."
+    bound = parse_agent(spec + promises, "a")
+    free = parse_agent(spec, "b")
+    for parties in ((free, bound), (bound, free)):
+        assert negolog.negotiate(*parties).outcome.deal.goals == {"silver"}

@@ -131,12 +131,6 @@ class Knowledge:
         held = (name for name, on in self.literals.items() if on in true or on == TRUE)
         return BeliefSet(frozenset(held), taken, ("honest", "unreliable", "deceptive")[worst])
 
-    def certain(self) -> frozenset[Literal]:
-        """The literals that every honest belief set holds."""
-        mind = self.mind().apart()
-        always = mind.solver.consequences(mind.honest, set(self.literals.values())) or set()
-        return frozenset(name for name, on in self.literals.items() if on in always)
-
     def sayable(self) -> list[Literal]:
         """The literals that the agent could ever state about itself."""
         declared = self.declared

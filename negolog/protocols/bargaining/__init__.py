@@ -4,7 +4,7 @@ from typing import Any
 
 from negolog.logic.tactics import STRATEGY_NAMES
 from negolog.protocols.bargaining.bargaining import bargain
-from negolog.protocols.bargaining.parties import absent, check_issues
+from negolog.protocols.bargaining.parties import check_issues
 from negolog.protocols.bargaining.player import Bargainer
 from negolog.protocols.bargaining.preparation import Preparation, prepare
 from negolog.protocols.bargaining.rules import BargainingOutcome, BargainingRules
@@ -35,7 +35,6 @@ __all__ = [
     "Situation",
     "Step",
     "Strategy",
-    "absent",
     "bargain",
     "check_issues",
     "constant",

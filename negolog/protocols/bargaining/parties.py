@@ -1,15 +1,14 @@
 """Seating the parties to a bargain, and refusing those that could never agree."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import permutations
 
 from negolog.agent import Agent, by_name
 from negolog.dialogue.parties import check_partners
 from negolog.errors import suggestion
-from negolog.logic.membership import GOAL, goal_issue
-from negolog.logic.utility import Issue
 from negolog.protocols.bargaining.preparation import Preparation, prepare
+from negolog.protocols.commitments import absent
 
 
 def seated(parties: Iterable[Agent | Preparation]) -> dict[str, Agent | Preparation]:
@@ -41,17 +40,6 @@ def prepared(parties: Iterable[Agent | Preparation]) -> dict[str, Preparation]:
             terms = ready[name].terms.across(commitments, partner, dict(absent(agent, ready)))
             ready[name] = replace(ready[name], terms=terms)
     return ready
-
-
-def absent(agent: Agent, present: Container[str]) -> Iterator[tuple[str, Mapping[str, Issue]]]:
-    """The agent's issues with partners that it has sections for, but who are not here."""
-    for partner in agent.spec.partners:
-        if partner not in present:
-            facing = agent.towards(partner)
-            if facing.profile or facing.spec.section("issues"):
-                yield partner, facing.terms.issues
-            elif facing.spec.section("goal"):
-                yield partner, {GOAL: goal_issue(facing.knowledge.declared.goals)}
 
 
 def check_issues(parties: Iterable[Preparation]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.dialogue import Move, Turn, View
 from negolog.logic.utility import Offer, Terms
-from negolog.protocols.bargaining import absent
+from negolog.protocols.commitments import absent
 from negolog.protocols.majority.ring import CHAIR, thread
 from negolog.protocols.majority.rules import Call
 from negolog.protocols.majority.seats import ACCEPT, Moment, Seat

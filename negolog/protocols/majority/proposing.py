@@ -1,15 +1,14 @@
 """A seat in a pair that negotiates by proposals."""
 
 import math
-import re
 from collections.abc import Callable, Sequence, Set
-from dataclasses import replace
 from typing import Any
 
 from negolog.agent import Agent, Literals
 from negolog.logic.abduction import Proposal
-from negolog.logic.membership import GOAL, goal_issue
-from negolog.logic.utility import Offer, Profile, Terms, read_terms
+from negolog.logic.membership import GOAL
+from negolog.logic.utility import Offer, Terms
+from negolog.protocols.commitments import goal_terms, is_free
 from negolog.protocols.majority.seats import Moment, Seat
 from negolog.protocols.proposals import ACCEPT, REJECT, Negotiator
 from negolog.protocols.proposals.player import Choice
@@ -44,16 +43,14 @@ class ProposalSeat(Seat):
     def decide(self, moment: Moment, terms: Terms) -> Any:
         """Once warned, it stops asking for better goals, if it can deal on the partner's."""
 
-        def is_free(goals: Set[Literal]) -> bool:
-            if not self.committed:
-                return True
-            return len(goals) == 1 and terms.allows({GOAL: min(goals)}, self.heard)
+        def allowed(goals: Set[Literal]) -> bool:
+            return not self.committed or is_free(terms, goals, self.heard)
 
         self.negotiator.seat.random = moment.random
         reply = None
         if moment.concession and self.theirs is not None:
-            reply = self._reply(lambda goals: goals == self.theirs.goals and is_free(goals))
-        reply = reply or self._reply(is_free)
+            reply = self._reply(lambda goals: goals == self.theirs.goals and allowed(goals))
+        reply = reply or self._reply(allowed)
         return None if reply == ACCEPT and not (moment.round and self.theirs) else reply
 
     def lead(self, reply: Any) -> float:
@@ -71,14 +68,3 @@ class ProposalSeat(Seat):
         self.negotiator.seat.allows = allows
         reply, self.note = self.negotiator.decide()
         return None if reply == REJECT else reply
-
-
-def goal_terms(agent: Agent) -> Terms:
-    """The agent's goals as one issue, with those of its facts that commitments may draw on."""
-    goals = goal_issue(agent.knowledge.declared.goals)
-    general = tuple(
-        rule for rule in agent.spec.section("rules") if not re.search(r"^:-|\bdeal\b", rule.text)
-    )
-    spec = replace(agent.spec, sections={"pr": agent.spec.section("pr")})
-    terms = read_terms(spec, agent.limits, Profile((goals,)))
-    return replace(terms, spec=spec.with_section("rules", general))

@@ -62,10 +62,8 @@ class _Response:
 
     def __init__(self, seat: Seat, offer: Proposal, offers: Offers) -> None:
         self.seat, self.offer, self.offers = seat, offer, offers
-        verdict = seat.classify(offer).kind
-        self.acceptable = (
-            verdict == "acceptable" and seat.allows(offer.goals) and offers.accepts([])
-        )
+        verdict = seat.classify(offer).kind if seat.allows(offer.goals) else "rejectable"
+        self.acceptable = verdict == "acceptable" and offers.accepts([])
         is_worse = seat.mind.knowledge.goals.is_worse
         others = [goals for goals in _singles(seat) if goals != offer.goals]
         self.up = [g for g in others if verdict == "rejectable" or is_worse(offer.goals, g)]

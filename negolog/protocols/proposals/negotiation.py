@@ -32,9 +32,7 @@ def negotiate(
     others = list(by_name(witnesses, at_least=0).values())
     by_name([first, second, *others])
     players = {
-        agent.name: Negotiator(
-            agent.towards(other.name), other.name, strategies.get(agent.name), witnesses=others
-        )
+        agent.name: _player(agent, other.name, strategies.get(agent.name), others)
         for agent, other in ((first, second), (second, first))
     }
     dialogue = run(
@@ -55,6 +53,16 @@ def find_deal(first: Agent, second: Agent) -> Deal | None:
 def find_deals(first: Agent, second: Agent) -> Deals:
     """For each goal that two agents share, an open deal or why there is none."""
     return open_deals(*_facing(first, second))
+
+
+def _player(agent: Agent, partner: str, strategy: Choice, witnesses: list[Agent]) -> Negotiator:
+    player = Negotiator(agent.towards(partner), partner, strategy, witnesses=witnesses)
+    if agent.spec.section("commitments"):
+        from negolog.protocols.commitments import bound_goals, is_free
+
+        if (terms := bound_goals(agent, partner)) is not None:
+            player.seat.allows = lambda goals: is_free(terms, goals, player.seat.heard)
+    return player
 
 
 def _facing(first: Agent, second: Agent) -> tuple[Knowledge, Knowledge]:
