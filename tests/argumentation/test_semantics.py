@@ -27,6 +27,15 @@ def test_agrees_with_the_definitions_on_random_frameworks(semantics):
         assert {found - {"unused"} for found in unused.extensions(semantics)} == expected, seed
 
 
+@pytest.mark.parametrize("semantics", SEMANTICS)
+def test_a_long_cycle_of_rules_does_not_support_itself(semantics):
+    text = "g j,g i,h g,k l,i e,l t,j u,m o,n o,p s,o k,q p,r q,s m,t a h,u n"
+    rules = [(head, body) for head, *body in map(str.split, text.split(","))]
+    contraries = {"a": ["b"], "b": ["f"], "c": ["s"], "d": ["h"], "e": ["r"], "f": ["d"]}
+    parts = list("abcdef"), rules, contraries
+    assert set(Framework(*parts).extensions(semantics)) == Oracle(*parts).extensions(semantics)
+
+
 def test_a_floating_conclusion_is_skeptically_preferred_but_not_grounded():
     framework = Framework(["a", "b"], [("p", "a"), ("p", "b")], {"a": "b", "b": "a"})
     assert framework.skeptical("p", "preferred")
