@@ -1,6 +1,6 @@
 """`python -m negolog` is the `negolog` command."""
 
-from negolog.cli import run
+from negolog.cli import main
 
 if __name__ == "__main__":
-    run()
+    main()

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from negolog.cli import main
+from negolog.cli.group import group
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -31,6 +31,6 @@ def cli():
     """Run the command in this process; the result has exit_code, stdout and stderr."""
 
     def run(*arguments, input=None):
-        return CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+        return CliRunner().invoke(group, list(map(str, arguments)), input, catch_exceptions=False)
 
     return run

@@ -2,7 +2,6 @@
 
 import io
 import sys
-from typing import Any
 
 from negolog.errors import LimitError, NegologError
 from negolog.report.wording import printable
@@ -32,7 +31,7 @@ COMMANDS = {
 """The module of each command, which defines it as `<name>_command`."""
 
 
-def run() -> None:
+def main() -> None:
     """Run the command that the process was given."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -54,11 +53,3 @@ def fail(error: NegologError) -> int:
 def warn(message: str) -> None:
     """Tell the user something on standard error."""
     print(printable(message), file=sys.stderr, flush=True)
-
-
-def __getattr__(name: str) -> Any:
-    if name != "main":
-        raise AttributeError(name)
-    from negolog.cli.group import group
-
-    return group

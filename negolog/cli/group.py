@@ -1,7 +1,5 @@
 """The commands under one name, each imported on use."""
 
-import io
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -36,5 +34,3 @@ def group() -> None:
 
     The exit status is 0 for any answer, 2 for bad input and 3 when a limit is reached.
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")

@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any, TypeVar
 
 import click
 
 from negolog.cli import warn as warn
-from negolog.errors import suggestion
 from negolog.jsonable import jsonable
 from negolog.limits import Limits
 from negolog.report.wording import printable
@@ -17,14 +15,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _limits(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Limits:
-    names = [field.name for field in fields(Limits)]
-    values = {}
-    for setting in given:
-        name, _, value = setting.partition("=")
-        if name not in names:
-            hint = suggestion(name, names) or f" The limits are {', '.join(names)}."
-            raise click.BadParameter(f"unknown limit `{name}`.{hint}")
-        values[name] = click.FLOAT(value, option, context)
+    settings = (setting.partition("=") for setting in given)
+    values = {name: click.FLOAT(value, option, context) for name, _, value in settings}
     return Limits(**values)
 
 

@@ -1,6 +1,5 @@
 """`negolog report`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -52,7 +51,7 @@ def report_command(
         write_report(load_agent(path, *names, limits=limits), output)
     else:
         largest = max(limits.file_megabytes, TRANSCRIPT_LIMITS.file_megabytes)
-        dialogue = load_dialogue(path, limits=replace(limits, file_megabytes=largest))
+        dialogue = load_dialogue(path, limits=limits._replace(file_megabytes=largest))
         agents = load_parties(specs, limits) if specs else []
         if unknown := set(names) - {agent.name for agent in agents}:
             raise NegologError(f"no SPEC that was given holds the agent `{min(unknown)}`.")

@@ -7,9 +7,8 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import clingo
 
@@ -21,13 +20,15 @@ HIGHEST_LEVEL = 32_000
 """clingo keeps a heuristic's level in 16 bits, and gives wrong optima beyond that."""
 
 _QUICK_CONFLICTS = "200"
+_UNMERGED = "--eq=0"
+"""When clingo 5.8 merges equivalent atoms, it can give a model that is not stable: see
+`test_a_long_cycle_of_rules_does_not_support_itself`."""
 
 Costs = Sequence[Sequence[tuple[int, int]]]
 """Sums of (literal, weight) to minimise, the most important first."""
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(NamedTuple):
     """Atoms to do without, as stages: each has its switch and its atoms, the last-ranked first."""
 
     stages: tuple[tuple[int, tuple[int, ...]], ...]
@@ -45,7 +46,7 @@ class Solver:
     ) -> None:
         self.limits = limits
         self.solves = 0
-        self._control = clingo.Control(["--warn=none", "--models=1", *options])
+        self._control = clingo.Control(["--warn=none", "--models=1", _UNMERGED, *options])
         self._settings: Any = self._control.configuration.solve
         self._control.enable_cleanup = False
         self.core: list[int] = []

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from negolog.engines.grounding import encoding, ground
 from negolog.engines.program import Program
@@ -63,7 +63,7 @@ def _optimum(program: Program, limits: Limits) -> tuple[set[int], bool]:
     best: set[int] = set()  # Satisfying nobody is always possible.
     for strategy in ("usc", "bb,hier"):
         options = [f"--opt-strategy={strategy}", "--opt-heuristic=sign"]
-        solver = Solver(program, replace(limits, solving_seconds=seconds), options)
+        solver = Solver(program, limits._replace(solving_seconds=seconds), options)
         deadline = time.monotonic() + seconds
         with suppress(LimitError):
             for model in solver.models((), program.atoms.values()):

@@ -1,7 +1,7 @@
 """The Python functions behind `prolog/negolog.pl`. Each is `python(name(...), Result)` there."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -83,7 +83,7 @@ def unload(name: str) -> bool:
 
 
 def _limits(options: Any) -> Limits:
-    names = [field.name for field in fields(Limits) if field.name != "prolog_seconds"]
+    names = [name for name in Limits._fields if name != "prolog_seconds"]
     values = {}
     for option in options if isinstance(options, list) else [None]:
         match option:

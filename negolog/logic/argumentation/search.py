@@ -8,9 +8,6 @@ from negolog.logic.argumentation.compiler import Encoding, Remainder
 from negolog.logic.argumentation.grounded import Deadline
 from negolog.logic.argumentation.system import Sentence
 
-_UNMERGED = "--eq=0"
-"""When clingo 5.8 merges equivalent atoms, it can give a model that is not stable: see
-`test_a_long_cycle_of_rules_does_not_support_itself`."""
 _ONE_SOLVE = ["--configuration=trendy", "--single-shot", "--sign-def=pos"]
 """Only a solver that is asked once can eliminate variables, which halves a hard search. Trying an
 atom as true settles more than trying it as false."""
@@ -30,7 +27,7 @@ class Search:
     def __init__(self, remainder: Remainder, encoding: Encoding, limits: Limits) -> None:
         self._atoms, self._assumptions = remainder.atoms, remainder.assumptions
         options = _LEANING if encoding == "defensible" else _ONE_SOLVE
-        self._solver = Solver(remainder.program(encoding), limits, [_UNMERGED, *options])
+        self._solver = Solver(remainder.program(encoding), limits, options)
         self._deadline = Deadline(limits)
 
     def every(self) -> Iterator[Choice]:
