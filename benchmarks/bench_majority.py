@@ -44,7 +44,6 @@ def cost(size, kinds, rings):
 
 
 def main():
-    print("Majority rule: a move among 50 players against one among 5")
     cost(5, RINGS["mixed"], rings=1)  # The first negotiation pays for the imports.
     for name, kinds in RINGS.items():
         few, many = cost(5, kinds, rings=100), cost(50, kinds, rings=1)

@@ -37,9 +37,7 @@ class Limits(_Values):
         limits = super().__new__(cls, *values, **named)
         for name, value in limits._asdict().items():
             if not (isinstance(value, int | float) and 0 < value <= 1e9):
-                raise NegologError(
-                    f"the limit {name} must be above 0 and at most 1e9, not {value!r}"
-                )
+                raise NegologError(f"{name} must be above 0 and at most 1e9, not {value!r}")
         if limits.nesting > _DEEPEST_NESTING:
             raise NegologError(f"the limit nesting cannot be raised past {_DEEPEST_NESTING}")
         return limits

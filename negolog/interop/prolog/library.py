@@ -1,7 +1,6 @@
 """The Python functions behind `prolog/negolog.pl`. Each is `python(name(...), Result)` there."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -92,7 +91,7 @@ def _limits(options: Any) -> Limits:
             case _:
                 known = ", ".join(f"{name}(N)" for name in names)
                 raise NegologError(f"the options are a list of limits: {known}.")
-    return replace(default_limits, **values)
+    return Limits(**default_limits._asdict() | values)
 
 
 # Any ASP module.
