@@ -145,7 +145,7 @@ def warm_up(file: Path) -> None:
         timed(program, ["DS-PR", str(file), "1"], 60)
 
 
-def main(allowed: int = 5, rounds: int = 1) -> None:
+def main(allowed: int = 20, rounds: int = 1) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "instance.aba")
         warm_up(file)

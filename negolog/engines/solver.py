@@ -53,9 +53,19 @@ class Solver:
         """Assumptions that sufficed to make the last solve fail."""
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "program.aspif")
-            text = f"asp 1 0 0\n1 0 1 {TRUE} 0 0\n{program.statements}\n0\n".replace("\n\n", "\n")
-            file.write_bytes(text.encode())
+            # The constraint forbids nothing. It mentions the last named atom, for `_fence`.
+            last = max(program.atoms.values(), default=TRUE)
+            lines = [
+                "asp 1 0 0",
+                f"1 0 1 {TRUE} 0 0",
+                f"1 0 0 0 2 {last} {-last}",
+                program.statements,
+            ]
+            file.write_bytes(
+                "\n".join([*filter(None, lines), "0\n"]).replace("\n\n", "\n").encode()
+            )
             self._control.load_aspif([str(file)])
+        self._fence()
 
     def satisfiable(self, assumptions: Iterable[int] = ()) -> bool:
         """Whether some model holds all the assumptions."""
@@ -182,11 +192,6 @@ class Solver:
                     return
                 yield set(filter(model.is_true, watched))
 
-    def add_atom(self) -> int:
-        """A new atom. Give it all its rules before the next solve."""
-        with self._control.backend() as backend:
-            return int(backend.add_atom())
-
     def add_rule(self, head: Sequence[int], body: Sequence[int], choice: bool = False) -> None:
         """Add a rule whose head atoms are new; with no head, a constraint."""
         with self._control.backend() as backend:
@@ -198,14 +203,16 @@ class Solver:
             atom: int = backend.add_atom()
             for literal in literals:
                 backend.add_rule([atom], [literal])
-            return atom
+        self._fence()
+        return atom
 
     def at_least(self, bound: int, weighted: Sequence[tuple[int, int]]) -> int:
         """A new atom that holds when the weights, none negative, of true literals reach `bound`."""
         with self._control.backend() as backend:
             atom: int = backend.add_atom()
             backend.add_weight_rule([atom], bound, weighted)
-            return atom
+        self._fence()
+        return atom
 
     def switch(self) -> int:
         """A new atom that is free, for rules that apply only when it is assumed."""
@@ -221,6 +228,15 @@ class Solver:
     def assign(self, external: int, value: bool | None) -> None:
         """Set an `#external` atom until further notice; None leaves it to the solver."""
         self._control.assign_external(external, value)
+
+    def _fence(self) -> None:
+        """Declare an atom above all others, which makes the solver count every one below it.
+
+        It drops a rule that cannot apply, and would then take the head's number for an atom of its
+        own. See `test_the_head_of_a_rule_that_cannot_apply_is_false`.
+        """
+        with self._control.backend() as backend:
+            backend.add_external(backend.add_atom(), clingo.TruthValue.Release)
 
     def _in_core(self, suspects: Sequence[int]) -> list[int]:
         core = set(self.core)

@@ -9,6 +9,7 @@ import pytest
 
 import negolog
 from negolog.engines.grounding import ground
+from negolog.engines.program import Program
 from negolog.engines.solver import Solver
 
 NAMES = "abcdef"
@@ -69,3 +70,62 @@ def test_an_agent_can_be_pickled_and_shared_between_threads(examples):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(seller.acceptable, offers)) == [True, False] * 100
     assert pickle.loads(pickle.dumps(seller)).acceptable(offers[0])
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_rules_added_between_solves_keep_their_meaning(seed):
+    """Random additions, against a list of all the worlds that they leave."""
+    random = Random(seed)
+    rules = [f"1 1 1 {atom} 0 0" for atom in (2, 3, 4)] + ["1 0 1 5 0 1 4"]
+    dead = random.sample([2, 3, 4, 5], random.randint(0, 2))
+    rules += [f"1 0 0 0 1 {atom}" for atom in dead] + ["1 0 1 6 0 1 3"]
+    rules += [
+        "1 0 2 7 8 0 1 2",
+        "1 0 1 9 0 1 2",
+    ]  # A disjunction makes clingo add atoms of its own.
+    solver = Solver(Program("\n".join(rules), {}))
+    worlds = [
+        {1: True, 2: a, 3: b, 4: c, 5: c, 6: b} for a, b, c in product([False, True], repeat=3)
+    ]
+    worlds = [world for world in worlds if not any(world[atom] for atom in dead)]
+    atoms = list(worlds[0])
+
+    def holds(world, on):
+        return world[abs(on)] == (on > 0)
+
+    for _ in range(8):
+        body = [
+            atom * random.choice([1, 1, -1]) for atom in random.sample(atoms, random.randint(0, 2))
+        ]
+        match random.choice(["switch", "any_of", "at_least", "forbid"]):
+            case "switch":
+                atoms.append(new := solver.switch())
+                worlds = [world | {new: value} for world in worlds for value in (False, True)]
+            case "any_of":
+                atoms.append(new := solver.any_of(body))
+                worlds = [w | {new: any(holds(w, on) for on in body)} for w in worlds]
+            case "at_least":
+                atoms.append(new := solver.at_least(2, [(on, 1) for on in body]))
+                worlds = [w | {new: sum(holds(w, on) for on in body) >= 2} for w in worlds]
+            case _:
+                solver.add_rule([], body := [atoms[-1], *body])
+                worlds = [w for w in worlds if not all(holds(w, on) for on in body)]
+        for assumed in [atoms[-1], -atoms[-1]] * (random.random() < 0.4):
+            found = solver.some_models(1000, [assumed], atoms)
+            expected = [{a for a in atoms if w[a]} for w in worlds if holds(w, assumed)]
+            assert set(map(frozenset, found)) == set(map(frozenset, expected))
+
+
+@pytest.mark.parametrize("how", ["added", "loaded", "named"])
+def test_the_head_of_a_rule_that_cannot_apply_is_false(how):
+    """clingo drops such a rule, and would give its head's number to an atom of its own."""
+    rules = "5 2 0\n1 0 1 3 0 1 2\n1 0 2 4 5 0 1 3\n1 0 0 0 1 6"
+    if how == "added":
+        solver = Solver(Program(rules, {}))
+        heads = [solver.any_of([6]), solver.any_of([]), solver.at_least(1, [(6, 1)])]
+    elif how == "loaded":
+        solver, heads = Solver(Program(rules + "\n1 0 1 7 0 1 6\n1 0 1 8 0 1 6", {})), [7, 8]
+    else:
+        solver, heads = Solver(Program(rules, {"p": 7, "q": 8})), [7, 8]
+    assert not any(solver.satisfiable([head]) for head in heads)
+    assert solver.some_models(9, [], heads) == [set()] * 3
