@@ -12,6 +12,9 @@ from negolog.worded import Worded
 
 State = TypeVar("State")
 
+UNSETTLED = ("limit", "unfinished")
+"""The statuses of a dialogue whose result is not known."""
+
 
 @dataclass(frozen=True)
 class Move:
@@ -47,6 +50,8 @@ class Outcome(Worded):
     """
 
     topic: ClassVar[str] = "dialogue"
+    private: ClassVar[Mapping[str, str]] = {}
+    """The parts that only the parties' specs can give, each with a sentence on how to get it."""
 
     status: str
     detail: str = ""
@@ -54,18 +59,21 @@ class Outcome(Worded):
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
-            """A dialogue that was cut short settled nothing, and None would read as "no deal"."""
-            if not name.startswith("_") and vars(self).get("status") in ("limit", "unfinished"):
-                kind = _CutShort if self.status == "limit" else _Unfinished
+            """Say why a part is missing. None or an empty value would read as an answer."""
+            if name in self.private:
+                problem = f"`{name}` is private, so a transcript does not keep it."
+                raise _Unknown(f"{problem} {self.private[name]}")
+            if not name.startswith("_") and vars(self).get("status") in UNSETTLED:
+                kind = _CutShort if self.status == "limit" else _Unknown
                 raise kind(f"`{name}` is unknown: {self.detail}.")
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
 
-class _Unfinished(NegologError, AttributeError):
-    """A part of an outcome that the moves on record do not settle."""
+class _Unknown(NegologError, AttributeError):
+    """A part of an outcome that the moves on record do not give."""
 
 
-class _CutShort(_Unfinished, LimitError):
+class _CutShort(_Unknown, LimitError):
     """A part of an outcome that a limit kept the dialogue from settling."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple
 
-from negolog.dialogue.parts import Move, Outcome, Rules
+from negolog.dialogue.parts import UNSETTLED, Move, Outcome, Rules
 from negolog.errors import NegologError, suggestion
 from negolog.files import PathLike
 from negolog.jsonable import Json
@@ -49,7 +49,7 @@ class Dialogue(Worded):
     @property
     def agreed(self) -> bool | None:
         """Whether a deal was made. None if the dialogue was cut short, which is not "no"."""
-        if self.outcome.status in ("limit", "unfinished"):
+        if self.outcome.status in UNSETTLED:
             return None
         return self.outcome.status == "agreed"
 
@@ -61,7 +61,7 @@ class Dialogue(Worded):
 
     def minutes(self) -> "Dialogue":
         """What anyone may read: no notes, and an outcome that follows from the moves alone."""
-        if self.outcome.status in ("limit", "unfinished") or not self.complete:
+        if self.outcome.status in UNSETTLED or not self.complete:
             return replace(
                 self, outcome=Outcome(self.outcome.status, self.outcome.detail), notes={}
             )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from negolog.dialogue.parts import Move, Outcome, Rules
+from negolog.dialogue.parts import UNSETTLED, Move, Outcome, Rules
 from negolog.dialogue.record import Dialogue, Note, check, partial_outcome
 from negolog.errors import NegologError, SpecError
 from negolog.files import PathLike, read_text, write_text
@@ -166,6 +166,6 @@ def _outcome(
 ) -> Outcome:
     replayed, objection = check(rules, parties, moves)
     stored = member(data, "outcome", dict, {})
-    if objection is None and stored.get("status") in ("limit", "unfinished"):
+    if objection is None and stored.get("status") in UNSETTLED:
         return Outcome(stored["status"], member(stored, "detail", str, ""))
     return replayed

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from negolog.dialogue import Move, Outcome, Rules
 from negolog.dialogue.transcript import member, strings
@@ -52,23 +52,14 @@ def worded_reason(reason: str, move: Move) -> str:
     )
 
 
-class _Private(NegologError, AttributeError):
-    """A part of an outcome that only the parties' specs can give."""
-
-
 @dataclass(frozen=True)
 class PublicOutcome(Outcome):
     """How an inquiry ended, as far as its moves show."""
 
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            if name not in _RECOVERED_BY:
-                return super().__getattr__(name)
-            raise _Private(
-                f"`{name}` is private, so a transcript does not keep it. With the specs, use "
-                f"`review(dialogue, agents).{_RECOVERED_BY[name]}`."
-            )
+    private: ClassVar[Mapping[str, str]] = {
+        name: f"With the specs, use `review(dialogue, agents).{part}`."
+        for name, part in _RECOVERED_BY.items()
+    }
 
 
 @dataclass

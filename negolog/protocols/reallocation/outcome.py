@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import ClassVar
 
 from negolog.dialogue import Outcome
-from negolog.errors import NegologError
 from negolog.logic.allocation import Allocation
 from negolog.logic.resources import Plan, Resource
 
@@ -42,28 +41,18 @@ class Standing:
     failures: tuple[Failure, ...]
 
 
-class _Private(NegologError, AttributeError):
-    """A part of an outcome that only the parties' specs can give."""
-
-
 @dataclass(frozen=True)
 class Exchanges(Outcome):
     """What the moves show, which is all that a transcript keeps."""
 
     topic: ClassVar[str] = "reallocation"
+    private: ClassVar[Mapping[str, str]] = dict.fromkeys(
+        ("before", "holdings", "standings", "satisfied", "best"),
+        "Use `transfers`, or call `reallocate` again with the specs.",
+    )
 
     requests: int = 0
     transfers: tuple[Transfer, ...] = ()
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            if name not in ("before", "holdings", "standings", "satisfied", "best"):
-                return super().__getattr__(name)
-            raise _Private(
-                f"`{name}` is private, so a transcript does not keep it. Use `transfers`, or call "
-                "`reallocate` again with the specs."
-            )
 
 
 @dataclass(frozen=True, kw_only=True)
