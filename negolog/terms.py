@@ -68,6 +68,11 @@ def parse_term(text: str, limits: Limits = DEFAULT_LIMITS) -> Term:
     return term
 
 
+def unquoted(term: str) -> str:
+    """A spelt term for people: a string without its quotes, and anything else as it is."""
+    return str(parse_term(term)) if term[0] == '"' else term
+
+
 def literal(text: str, limits: Limits = DEFAULT_LIMITS) -> Literal:
     """Check a ground literal and give it its one spelling.
 
@@ -106,13 +111,18 @@ def atom(member: Literal) -> Literal:
     return member.removeprefix("-")
 
 
+def predicate(member: Literal) -> str:
+    """A literal's name, with its sign."""
+    return member.partition("(")[0]
+
+
 def signature(member: Literal) -> tuple[str, int]:
     """The name and the number of arguments of a literal, whatever its sign.
 
     >>> signature('-maker(f(a,b),"x,y")')
     ('maker', 2)
     """
-    return atom(member).partition("(")[0], len(arguments(member))
+    return predicate(atom(member)), len(arguments(member))
 
 
 def arguments(member: Literal) -> list[str]:

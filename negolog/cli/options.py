@@ -1,8 +1,6 @@
 """Options and output that the commands share."""
 
 import json
-from collections.abc import Callable
-from typing import Any, TypeVar
 
 import click
 
@@ -10,8 +8,6 @@ from negolog.cli import warn as warn
 from negolog.jsonable import jsonable
 from negolog.limits import Limits
 from negolog.report.wording import printable
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _limits(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Limits:

@@ -89,7 +89,7 @@ class Solver:
         common = self.model(given, watch)
         while common:
             switch = self.switch()
-            self.add_rule([], [switch, *common])
+            self.forbid([switch, *common])
             other = self.model([*given, switch], common)
             self.release(switch)
             if other is None:
@@ -192,10 +192,10 @@ class Solver:
                     return
                 yield set(filter(model.is_true, watched))
 
-    def add_rule(self, head: Sequence[int], body: Sequence[int], choice: bool = False) -> None:
-        """Add a rule whose head atoms are new; with no head, a constraint."""
+    def forbid(self, literals: Sequence[int]) -> None:
+        """From now on, allow no model that holds all these literals."""
         with self._control.backend() as backend:
-            backend.add_rule(head, body, choice)
+            backend.add_rule([], literals)
 
     def any_of(self, literals: Iterable[int]) -> int:
         """A new atom that holds when one of the literals does."""
@@ -203,14 +203,6 @@ class Solver:
             atom: int = backend.add_atom()
             for literal in literals:
                 backend.add_rule([atom], [literal])
-        self._fence()
-        return atom
-
-    def at_least(self, bound: int, weighted: Sequence[tuple[int, int]]) -> int:
-        """A new atom that holds when the weights, none negative, of true literals reach `bound`."""
-        with self._control.backend() as backend:
-            atom: int = backend.add_atom()
-            backend.add_weight_rule([atom], bound, weighted)
         self._fence()
         return atom
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.spec import Spec
-from negolog.terms import STRING, parse_term
+from negolog.terms import STRING, unquoted
 
 CONCESSION_STRATEGIES = tuple(
     f"S{start}C{pace}{family}" for start in "HRL" for pace in "SMR" for family in "12"
@@ -96,7 +96,7 @@ def _amended(tactics: Tactics, text: str, issues: Collection[str]) -> Tactics:
     form = _FORMS[_among(word, _FORMS, "setting")]
     argument = call[2].strip() if call else ""
     if word == "concede" and (parts := _CONCESSION.fullmatch(argument)):
-        issue = _among(_unquoted(parts[1]), issues, "issue") if parts[1] else None
+        issue = _among(unquoted(parts[1]), issues, "issue") if parts[1] else None
         pace = checked_pace(parts[2], _number(parts[3].strip()))
         return replace(tactics, paces={**tactics.paces, issue: pace})
     if word == "threshold" and argument:
@@ -109,7 +109,7 @@ def _amended(tactics: Tactics, text: str, issues: Collection[str]) -> Tactics:
         return replace(tactics, threshold=threshold)
     if word == "concede" or not re.fullmatch(_NAME, argument):
         raise NegologError(f"cannot read `{excerpt(text)}`. Write it as `{form}`")
-    name = _unquoted(argument)
+    name = unquoted(argument)
     if word == "strategy":
         return replace(tactics, strategy=strategy_name(name))
     if word == "opening":
@@ -126,10 +126,6 @@ def _among(word: str, known: Collection[str], what: str) -> str:
 
 def _some(words: Iterable[str]) -> str:
     return excerpt(", ".join(words), 200)
-
-
-def _unquoted(name: str) -> str:
-    return str(parse_term(name)) if name[0] == '"' else name
 
 
 def _number(text: str) -> str | float:

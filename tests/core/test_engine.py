@@ -97,18 +97,15 @@ def test_rules_added_between_solves_keep_their_meaning(seed):
         body = [
             atom * random.choice([1, 1, -1]) for atom in random.sample(atoms, random.randint(0, 2))
         ]
-        match random.choice(["switch", "any_of", "at_least", "forbid"]):
+        match random.choice(["switch", "any_of", "any_of", "forbid"]):
             case "switch":
                 atoms.append(new := solver.switch())
                 worlds = [world | {new: value} for world in worlds for value in (False, True)]
             case "any_of":
                 atoms.append(new := solver.any_of(body))
                 worlds = [w | {new: any(holds(w, on) for on in body)} for w in worlds]
-            case "at_least":
-                atoms.append(new := solver.at_least(2, [(on, 1) for on in body]))
-                worlds = [w | {new: sum(holds(w, on) for on in body) >= 2} for w in worlds]
             case _:
-                solver.add_rule([], body := [atoms[-1], *body])
+                solver.forbid(body := [atoms[-1], *body])
                 worlds = [w for w in worlds if not all(holds(w, on) for on in body)]
         for assumed in [atoms[-1], -atoms[-1]] * (random.random() < 0.4):
             found = solver.some_models(1000, [assumed], atoms)
@@ -122,7 +119,7 @@ def test_the_head_of_a_rule_that_cannot_apply_is_false(how):
     rules = "5 2 0\n1 0 1 3 0 1 2\n1 0 2 4 5 0 1 3\n1 0 0 0 1 6"
     if how == "added":
         solver = Solver(Program(rules, {}))
-        heads = [solver.any_of([6]), solver.any_of([]), solver.at_least(1, [(6, 1)])]
+        heads = [solver.any_of([6]), solver.any_of([])]
     elif how == "loaded":
         solver, heads = Solver(Program(rules + "\n1 0 1 7 0 1 6\n1 0 1 8 0 1 6", {})), [7, 8]
     else:

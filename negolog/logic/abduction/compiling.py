@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from negolog.engines.grounding import Source, encoding
 from negolog.logic.abduction.declarations import Declarations
 from negolog.spec.rules import guarded, head_and_body
-from negolog.terms import Literal, complement, signature
+from negolog.terms import Literal, arguments, complement, predicate
 
 _SIMPLE_HEAD = re.compile(r"-?[a-z]\w*(?:\(\w+(?:,\s*\w+)*\))?")
 
@@ -66,8 +66,7 @@ def standalone(declared: Declarations, shown: Iterable[Literal]) -> str:
 
 
 def _signed(member: Literal) -> tuple[str, int]:
-    name, arity = signature(member)
-    return "-" * (member[0] == "-") + name, arity
+    return predicate(member), len(arguments(member))
 
 
 def _forms(members: Iterable[Literal]) -> list[str]:

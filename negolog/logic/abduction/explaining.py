@@ -6,11 +6,10 @@ from typing import ClassVar
 
 from negolog.logic.abduction.mind import Mind
 from negolog.logic.abduction.nearest import Editor, counter_offer
-from negolog.logic.abduction.outline import predicate
 from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.explanation import Explanation, Reason, Verdict
 from negolog.spec import Statement
-from negolog.terms import Literal, atom, complement
+from negolog.terms import Literal, atom, complement, predicate
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ def _listed(mind: Mind, offer: Proposal | None, pattern: Pattern) -> Iterator[Pr
                 seen.add(proposal)
                 yield proposal
                 last_found = time.monotonic()
-        mind.solver.add_rule([], [unseen, *(on if on in true else -on for on in watched)])
+        mind.solver.forbid([unseen, *(on if on in true else -on for on in watched)])
         if time.monotonic() - last_found > limits.solving_seconds:
             way_out = limits.way_out("solving_seconds")
             raise LimitError(f"no further proposal was found in time. {way_out}")

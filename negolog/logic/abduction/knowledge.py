@@ -16,10 +16,10 @@ from negolog.limits import Limits
 from negolog.logic.abduction.compiling import compile_frame, compile_rules
 from negolog.logic.abduction.declarations import Declarations, read_declarations
 from negolog.logic.abduction.mind import Mind, Search, Wish
-from negolog.logic.abduction.outline import Outline, predicate
+from negolog.logic.abduction.outline import Outline
 from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
 from negolog.spec import Spec, Statement
-from negolog.terms import NAME, RESERVED, Literal, arguments, atom, complement, literals
+from negolog.terms import NAME, RESERVED, Literal, arguments, atom, complement, literals, predicate
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
@@ -114,8 +114,7 @@ class Knowledge:
     ) -> Iterator[BeliefSet]:
         """Take the canonical support, forbid it and all that it beats, and repeat."""
         mind, own = self.mind(heard, said), False
-        watched = {*self.abducibles.values(), *self.literals.values()}
-        while (true := mind.canonical([], watched)) is not None:
+        while (true := mind.canonical([], self._watched)) is not None:
             yield (first := self.belief_set(true))
             if not own:  # Most callers want only the first, which needs no solver of its own.
                 mind, own = mind.apart(), True
@@ -128,7 +127,7 @@ class Knowledge:
         """The support in which these atoms are true."""
         taken = frozenset(name for name, on in self.abducibles.items() if on in true)
         worst = max((self.preference.tier[name] for name in taken), default=0)
-        held = (name for name, on in self.literals.items() if on in true or on == TRUE)
+        held = (name for name, on in self.literals.items() if on in true)
         return BeliefSet(frozenset(held), taken, ("honest", "unreliable", "deceptive")[worst])
 
     def sayable(self) -> list[Literal]:
@@ -149,6 +148,11 @@ class Knowledge:
         return {m: near.get(m) and "-" * (m[0] == "-") + str(near[m]) for m in strangers}
 
     @cached_property
+    def _watched(self) -> set[int]:
+        """The atoms that `belief_set` reads."""
+        return {*self.abducibles.values(), *self.literals.values()}
+
+    @cached_property
     def _mentioned(self) -> set[Literal]:
         rules = (*self.declared.firm, *self.declared.optional.values())
         written = re.findall(
@@ -158,8 +162,7 @@ class Knowledge:
         return {*spelt, *map(atom, self.literals), *map(atom, self.declared.goals)} - {"not"}
 
     def _supports(self, mind: Mind, wish: Wish) -> Iterator[BeliefSet]:
-        watched = {*self.abducibles.values(), *self.literals.values()}
-        return map(self.belief_set, mind.solver.models(mind.current + wish, watched))
+        return map(self.belief_set, mind.solver.models(mind.current + wish, self._watched))
 
     def _forbid_beaten(self, solver: Solver, taken: frozenset[str]) -> None:
         """Forbid each support that, for every abducible taken, has it or another that is worse."""
@@ -179,7 +182,7 @@ class Knowledge:
             else:
                 worse = [outranked[tier]]
             outweighed.append(solver.any_of([self.abducibles[name], *worse, *in_tier[tier + 1 :]]))
-        solver.add_rule([], outweighed)
+        solver.forbid(outweighed)
 
     def _preferences(self) -> list[Pair]:
         pairs = []

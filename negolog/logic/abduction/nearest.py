@@ -50,7 +50,7 @@ class Editor:
         chosen = [solver.switch() for _ in options]
         for on, goals in zip(chosen, options, strict=True):
             for held in self.mind.holding(goals):
-                solver.add_rule([], [on, -held])
+                solver.forbid([on, -held])
         edits = [(on, 1) for on in self.addable.values()] + [
             (-on, 1) for on in self.keepable.values()
         ]

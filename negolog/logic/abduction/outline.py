@@ -13,7 +13,7 @@ from negolog.logic.abduction.declarations import Declarations, without_label
 from negolog.spec import Statement
 from negolog.spec.reader import mask_strings
 from negolog.spec.rules import constant_names, has_effect, head_and_body
-from negolog.terms import NAME, Literal
+from negolog.terms import NAME
 
 _ARGUMENTS = re.compile(r"\([^()]*\)")
 _PREDICATE = re.compile(rf"(?<![\w#'])(not\s+)?(-\s*)?(?!not\b)((?>{NAME}))(?!\s*[<>=!])")
@@ -28,11 +28,6 @@ class Shape(NamedTuple):
     needs: frozenset[str]
     unless: frozenset[str]
     """Those under `not`."""
-
-
-def predicate(member: Literal) -> str:
-    """A literal's signed name."""
-    return member.partition("(")[0]
 
 
 class Outline:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from negolog.errors import NegologError
 from negolog.limits import Limits
 from negolog.spec import Statement
-from negolog.terms import NAME, STRING, Literal, arguments, parse_term, signature, spell
+from negolog.terms import NAME, STRING, Literal, arguments, parse_term, predicate, spell, unquoted
 
 _VARIABLE = r"_|_*[A-Z][A-Za-z0-9_']*"
 _PHRASE = re.compile(rf"(-?)\s*({NAME})\s*(\(.*\))?\s*:\s*({STRING})", re.DOTALL)
@@ -22,9 +22,9 @@ class Phrases:
 
     def of(self, member: Literal) -> str | None:
         """The words of the first pattern that a literal matches."""
-        name, arity = signature(member)
-        for pattern, text in self.patterns.get(("-" * (member[0] == "-") + name, arity), ()):
-            if (values := _match(pattern, arguments(member))) is not None:
+        found = arguments(member)
+        for pattern, text in self.patterns.get((predicate(member), len(found)), ()):
+            if (values := _match(pattern, found)) is not None:
                 return _fill(text, values)
         return None
 
@@ -45,7 +45,7 @@ def read_phrases(statements: Iterable[Statement], limits: Limits) -> Phrases:
                 raise statement.error(
                     f"`{{{slot}}}` is not a variable of `{name}`. Check its name."
                 )
-        patterns.setdefault((sign + name, len(pattern)), []).append((pattern, _plain(text)))
+        patterns.setdefault((sign + name, len(pattern)), []).append((pattern, unquoted(text)))
     return Phrases(patterns)
 
 
@@ -63,9 +63,4 @@ def _match(pattern: list[str], found: list[str]) -> dict[str, str] | None:
 
 
 def _fill(text: str, values: dict[str, str]) -> str:
-    return _SLOT.sub(lambda slot: _plain(values[slot[1]]), text)
-
-
-def _plain(term: str) -> str:
-    """A term for people: a string without its quotes."""
-    return str(parse_term(term)) if term[0] == '"' else term
+    return _SLOT.sub(lambda slot: unquoted(values[slot[1]]), text)

@@ -6,10 +6,9 @@ from typing import ClassVar
 
 from negolog.errors import nearest
 from negolog.logic.abduction.knowledge import Knowledge
-from negolog.logic.abduction.outline import predicate
 from negolog.logic.utility.conditions import unsupplied
 from negolog.spec import Spec, Statement
-from negolog.terms import atom, complement
+from negolog.terms import atom, complement, predicate
 from negolog.worded import Worded
 
 

@@ -99,7 +99,7 @@ class Tracer:
             ]
             for switch, needed in zip(memory, needs, strict=True):
                 for on in needed:
-                    solver.add_rule([], [switch, -on])
+                    solver.forbid([switch, -on])
             core = set(solver.minimal_core(fixed, [*memory, *self.firm]) or ())
             for switch in memory:
                 solver.release(switch)

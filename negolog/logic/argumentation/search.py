@@ -38,7 +38,7 @@ class Search:
     def some(self, sentence: Sentence, derived: bool = True) -> Choice | None:
         """A model that derives an open sentence, or one that does not."""
         atom = self._atoms[sentence]
-        self._solver.add_rule([], [-atom if derived else atom])
+        self._solver.forbid([-atom if derived else atom])
         return next(self.every(), None)
 
     def maximal(self) -> Iterator[Choice]:
@@ -84,7 +84,7 @@ class Search:
 
     def _rule_out(self, model: set[int]) -> None:
         """Allow no subset of a model."""
-        self._solver.add_rule([], [-atom for atom in self._assumptions if atom not in model])
+        self._solver.forbid([-atom for atom in self._assumptions if atom not in model])
 
     def _named(self, model: Iterable[int]) -> Choice:
         return frozenset(self._assumptions[atom] for atom in model)

@@ -149,7 +149,7 @@ class HardRules:
                 for reading in self._readings(own):
                     case = [chosen[doubt] if doubt in reading else -chosen[doubt] for doubt in own]
                     atom = ground.takes(index, self.number(index, offer, reading))
-                    solver.add_rule([], [asking, *case, -atom])
+                    solver.forbid([asking, *case, -atom])
             model = solver.model([asking, ground.broken], watch=chosen.values())
         finally:
             for switch in (asking, *chosen.values()):

@@ -104,7 +104,7 @@ class Offers:
                     return Proposal(goals, proposal.assumptions, stated)
                 # Every support that shares the cause of this failure would fail as well.
                 own = {*mind.holding(proposal.conditions), *mind.granted(granted)}
-                solver.add_rule([], [truthful, *own.intersection(solver.core)])
+                solver.forbid([truthful, *own.intersection(solver.core)])
             return None
         finally:
             solver.release(truthful)

@@ -8,6 +8,7 @@ from negolog.dialogue import Move, Turn, View
 from negolog.errors import NegologError, StrategyError, excerpt, suggestion
 from negolog.jsonable import Json, jsonable
 from negolog.logic.abduction import Proposal
+from negolog.logic.explanation import Verdict
 from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY, STRATEGIES
 from negolog.protocols.proposals.strategy import ACCEPT, REJECT, Reply, Seat, Strategy
 from negolog.terms import Literal
@@ -86,8 +87,9 @@ class Negotiator:
             reply = self.strategy.respond(seat, offer) if offer else self.strategy.open(seat)
             if not isinstance(reply, Proposal) or self._vouches_for(reply):
                 break
-        note: dict[str, Json] = {"verdict": seat.classify(offer)} if offer else {}
-        note |= self._lawful(reply, note)
+        verdict = seat.classify(offer) if offer else None
+        note: dict[str, Json] = {"verdict": verdict} if verdict else {}
+        note |= self._lawful(reply, verdict)
         if self._inquiries:
             note["inquiries"], self._inquiries = self._inquiries, []
         return reply, jsonable(note) or None
@@ -115,7 +117,7 @@ class Negotiator:
                 self.seat.mind = replace(mind, barred=mind.barred | {claim})
         return self._weighed[claim]
 
-    def _lawful(self, reply: object, note: dict[str, Json]) -> dict[str, Json]:
+    def _lawful(self, reply: object, verdict: Verdict | None) -> dict[str, Json]:
         """Refuse a reply that breaks the agent's own rules; otherwise say how honest it is."""
         seat = self.seat
         if isinstance(reply, Proposal):
@@ -123,11 +125,7 @@ class Negotiator:
                 return {"honesty": honesty}
             problem = f"proposed what its own rules do not support: {excerpt(repr(reply), 200)}"
         elif reply == ACCEPT:
-            if (
-                note
-                and note["verdict"].kind == "acceptable"
-                and seat.allows(seat.received[-1].goals)
-            ):
+            if verdict and verdict.kind == "acceptable" and seat.allows(seat.received[-1].goals):
                 return {}
             problem = "accepted what its own rules do not allow. Ask `seat.acceptable(offer)` first"
         elif reply == REJECT:
