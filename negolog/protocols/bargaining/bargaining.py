@@ -36,5 +36,10 @@ def bargain(
     for name, party in parties.items():
         bargainer = Bargainer(party, chosen.get(name), learnt.get(name, ()))
         party.terms.require_deal(bargainer.heard)
+        bargainer.parties = tuple(parties)
         players[name] = BargainingPlayer(bargainer)
-    return run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
+    dialogue = run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
+    for player in players.values():
+        for tell in player.bargainer.at_end:
+            tell(dialogue.outcome)
+    return dialogue

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from random import Random
 
-from negolog.dialogue import PASS, Move, Turn, View
+from negolog.dialogue import PASS, Move, Outcome, Turn, View
 from negolog.errors import NegologError, StrategyError, excerpt
 from negolog.logic.utility import Offer
 from negolog.protocols.bargaining.preparation import Preparation
@@ -42,6 +42,9 @@ class Bargainer:
         self.heard = literals(heard)
         self.allows: Callable[[Offer], bool] | None = None
         self.critique: Mapping[str, int] = {}
+        self.parties: tuple[str, ...] = ()
+        self.at_end: list[Callable[[Outcome], None]] = []
+        """What the strategy has asked to be called when the dialogue ends."""
         self.begin(preparation)
 
     def begin(self, preparation: Preparation) -> None:
@@ -88,6 +91,8 @@ class Bargainer:
             allows=self.legal,
             nearest=self.nearest,
             objection=partial(self.objection, offer, acts),
+            parties=self.parties,
+            at_end=self.at_end.append,
         )
         reply = self.strategy(situation)
         if isinstance(reply, Mapping):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from negolog.dialogue import Outcome
 from negolog.logic.utility import Offer, Terms
 from negolog.protocols.bargaining.preparation import Preparation
 
@@ -40,6 +41,10 @@ class Situation(NamedTuple):
     """The closest offer that it may make, if one is found."""
     objection: Callable[[Reply], str | None]
     """Why a reply would be refused, if it would."""
+    parties: tuple[str, ...]
+    """Everyone in the order of their turns. It is empty where a protocol fixes no order."""
+    at_end: Callable[[Callable[[Outcome], None]], None]
+    """Has a function called with the outcome, when `bargain` ends."""
 
 
 Strategy = Callable[[Situation], Reply]
