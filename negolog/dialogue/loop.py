@@ -55,16 +55,21 @@ class _Table:
     def play(self, max_moves: int, max_seconds: float) -> Outcome:
         deadline = time.monotonic() + max_seconds
         scheduler = Random(f"{self.seed}")
+        cut_short = Outcome("limit", f"it reached max_moves, {max_moves}")
         while (outcome := self.rules.outcome(self.state)) is None:
             if time.monotonic() > deadline:
                 return Outcome("limit", f"it reached max_seconds, {max_seconds:g}")
+            spent = len(self.moves) >= max_moves
+            # With no move left, players are asked only if passing would end the dialogue.
+            if spent and self.rules.at_rest(self.state) is None:
+                return cut_short
             turn = self.next_turn(scheduler, False) or self.next_turn(scheduler, True)
             if turn is None or turn.move is None:
                 if (outcome := self.rules.at_rest(self.state)) is None:
                     raise StrategyError(f"{self.busy} passed, but the rules call for a move.")
                 return outcome
-            if len(self.moves) >= max_moves:
-                return Outcome("limit", f"it reached max_moves, {max_moves}")
+            if spent:
+                return cut_short
             self.note(turn.move.sender, turn.note)
             self.deliver(turn.move)
         return outcome
