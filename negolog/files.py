@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from importlib import import_module
 from pathlib import Path
 
 from negolog.errors import NegologError, SpecError
@@ -88,5 +87,6 @@ def _check_path(path: object) -> None:
 
 
 def resource(folder: str, name: str) -> Path:
-    """Where a file of `asp/` or `prolog/` is installed."""
-    return Path(import_module(f"negolog.{folder}").__path__[0], name)
+    """Where a file of `asp/` or `prolog/` is: in the package if installed, or else beside it."""
+    package = Path(__file__).parent
+    return Path(package if (package / folder).is_dir() else package.parent, folder, name)

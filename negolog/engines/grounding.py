@@ -1,22 +1,13 @@
-"""Grounding ASP text in a child process, under limits on time and memory.
+"""Grounding ASP text, under limits on time and memory, with faults in the author's terms."""
 
-clingo's grounder cannot be interrupted, and a few inputs crash it, so it never runs in the user's
-process. One child serves all requests, and a new one starts if it dies.
-"""
-
-import atexit
-import json
-import os
 import re
-import subprocess
-import sys
-import threading
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from negolog.engines.grounder_pool import ask
+from negolog.engines.grounder_pool import start_grounder as start_grounder
 from negolog.engines.program import Program
 from negolog.errors import LimitError, SpecError, excerpt
 from negolog.files import resource
@@ -47,7 +38,7 @@ def ground(
     """
     texts = [rule.text for rule in rules]
     calculating = [index for index, text in enumerate(texts) if _ARITHMETIC.search(text)]
-    reply = _CHILD.ask(
+    reply = ask(
         {
             "rules": texts,
             "calculating": calculating,
@@ -111,61 +102,3 @@ def _rule_error(messages: list[str], rules: Sequence[Source], path: str) -> Spec
     else:
         problem = excerpt(message.partition("error: ")[2], 200)
     return SpecError(problem, rule.path, rule.line + int(place[1]) - starts[index])
-
-
-class _Child:
-    """The process that grounds, started on first use."""
-
-    _process: "subprocess.Popen[bytes] | None"
-    _lock: "threading.RLock"
-
-    def __init__(self) -> None:
-        self._forget()
-        atexit.register(self._stop)
-        if hasattr(os, "register_at_fork"):
-            os.register_at_fork(after_in_child=self._forget)
-
-    def start(self) -> "subprocess.Popen[bytes]":
-        """Start it now, so that it loads clingo while this process does something else."""
-        with self._lock:
-            if self._process is None or self._process.poll() is not None:
-                self._stop()
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", str(Path(__file__).with_name("grounder.py"))],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                )
-            return self._process
-
-    def ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        with self._lock:
-            process = self.start()
-            assert process.stdin and process.stdout
-            reply: dict[str, Any] = {}
-            try:
-                process.stdin.write(json.dumps(request).encode() + b"\n")
-                process.stdin.flush()
-                reply = json.loads(process.stdout.readline() or "{}")
-            except BrokenPipeError:
-                pass
-            finally:
-                # clingo never frees a symbol, so a child that has grown is not kept either.
-                if "aspif" not in reply or reply["grown"]:
-                    self._stop()
-            return reply
-
-    def _stop(self) -> None:
-        if (process := self._process) is not None:
-            self._process = None
-            process.kill()
-            process.communicate()
-
-    def _forget(self) -> None:
-        self._process = None
-        self._lock = threading.RLock()
-
-
-_CHILD = _Child()
-start_grounder = _CHILD.start

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from negolog.errors import NegologError
+
 _SHOWN = re.compile(r"^4 \d+ (.*) (?:0|1 (-?\d+))$", re.MULTILINE)
 
 TRUE = 1
@@ -53,6 +55,9 @@ class Program:
     @classmethod
     def from_aspif(cls, text: str) -> "Program":
         """Read what the grounder wrote. Every fact's name maps to `TRUE`."""
+        text = text.replace("\r\n", "\n")
+        if not (text.startswith("asp ") and text.endswith("\n0\n")):
+            raise NegologError("the ground program did not arrive whole from the grounder.")
         end = text.find("\n4 ")
         statements = text[text.index("\n") + 1 : end if end >= 0 else text.rindex("\n0")]
         return cls(statements, {name: int(atom or TRUE) for name, atom in _SHOWN.findall(text)})
