@@ -1,5 +1,5 @@
-"""Competition scenarios, in Genius XML and GeniusWeb JSON."""
+"""Competition scenarios, in Genius XML, GeniusWeb JSON and NegMAS YAML."""
 
-from negolog.interop.domains.folder import load_domain, load_parties
+from negolog.interop.domains.folder import load_domain, load_parties, load_scenarios
 
-__all__ = ["load_domain", "load_parties"]
+__all__ = ["load_domain", "load_parties", "load_scenarios"]

@@ -1,48 +1,90 @@
-"""A scenario is a folder with a domain and a profile for each party."""
+"""A scenario is a domain and a profile for each party. A folder holds one, or several."""
 
 import os
-import warnings
+import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 from negolog.agent import Agent, load_agents
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
-from negolog.files import PathLike
-from negolog.interop.domains import geniusweb
+from negolog.files import PathLike, read_bytes, read_text
+from negolog.interop.domains import geniusweb, negmas_yaml
+from negolog.interop.domains.shapes import Found
 from negolog.limits import DEFAULT_LIMITS, Limits
-from negolog.logic.utility import Profile
-from negolog.spec import Spec, read_specs
+from negolog.spec import Spec, split_specs
+
+_XML, _JSON, _YAML = (".xml",), (".json",), (".yml", ".yaml")
+_BLANK = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*(<\?xml[^>]*>\s*)?")
+"""Nothing but a byte order mark, spaces or an XML declaration."""
 
 
 def load_domain(folder: PathLike, *, limits: Limits = DEFAULT_LIMITS) -> list[Agent]:
     """One agent for each profile in a folder, sorted by file name and named by its stem.
 
-    A spec file with the same stem, such as `buyer.lp` beside `buyer.xml`, adds its sections.
+    If the folder has several domains, give the path of one domain's file. A spec file with a
+    profile's stem, such as `buyer.lp` beside `buyer.xml`, adds its sections.
     """
     if not isinstance(folder, str | os.PathLike):
         raise NegologError(f"`load_domain` takes one folder's path, not {excerpt(repr(folder))}.")
-    return _agents(folder, _profiles(folder, limits), limits)
+    return _scenarios(folder, limits, several=False, specs_too=False).popitem()[1]
 
 
 def load_parties(paths: Iterable[PathLike], limits: Limits = DEFAULT_LIMITS) -> list[Agent]:
-    """The agents of some spec files and folders. A folder holds a scenario, or else specs."""
-    agents = []
-    for path in paths:
-        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
-            if Path(path).suffix.lower() in (".xml", ".json"):
-                raise SpecError("name the scenario's folder, not a file in it.", str(path))
-            agents += load_agents(path, limits=limits)
-        elif not (profiles := _profiles(path, limits)) and (specs := _files(path, ".lp")):
-            agents += load_agents(specs, limits=limits)
-        else:
-            agents += _agents(path, profiles, limits)
-    return agents
+    """The agents of some spec files, folders of specs, and scenarios."""
+    found = (_scenarios(path, limits, several=False, specs_too=True) for path in paths)
+    return [agent for one in found for agent in one.popitem()[1]]
 
 
-def _files(folder: PathLike, suffix: str) -> list[Path]:
+def load_scenarios(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> dict[str, list[Agent]]:
+    """Every scenario at a path, under the name of that path or, among several, of its domain."""
+    return _scenarios(path, limits, several=True, specs_too=True)
+
+
+def _scenarios(
+    path: PathLike, limits: Limits, several: bool, specs_too: bool
+) -> dict[str, list[Agent]]:
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+    is_domain = not is_folder and Path(path).suffix.lower() in (*_XML, *_JSON, *_YAML)
+    if specs_too and not is_folder and not is_domain:
+        return {Path(path).resolve().name: load_agents(path, limits=limits)}
+    folder = Path(path).parent if is_domain else Path(path)
+    found, specs = _found(folder, limits), _files(folder, ".lp")
+    if specs_too and is_folder and specs and not found.profiles:
+        return {folder.resolve().name: load_agents(specs, limits=limits)}
+    for file in _files(folder, *_XML, *_JSON, *_YAML):
+        if _BLANK.fullmatch(read_bytes(file, limits)):
+            problem = "this file is empty, so a party may be missing. Restore it, or remove it."
+            raise SpecError(problem, str(file))
+    groups = _grouped(found, folder)
+    if is_domain:
+        if (domain := folder / Path(path).name) not in groups:
+            known = f" The domains here are {_listed(groups)}." if found.domains else ""
+            problem = f"name the scenario's folder, or the file of its domain.{known}"
+            raise SpecError(problem, str(path))
+        groups = {domain: groups[domain]}
+    elif len(groups) > 1 and not several:
+        problem = f"there are several domains here. Give the path of one: {_listed(groups)}."
+        raise SpecError(problem, str(folder))
+    added = _specs(specs, [file.stem for file in found.profiles], limits) if found.profiles else {}
+    named = len(found.domains) > 1
+    return {
+        domain.stem if named else folder.resolve().name: [
+            Agent(
+                added.get(file.stem, Spec(file.stem, str(file))), limits, found.read(file, domain)
+            ).validated()
+            for file in _enough(profiles, domain if named else folder)
+        ]
+        for domain, profiles in groups.items()
+    }
+
+
+def _files(folder: Path, *suffixes: str) -> list[Path]:
     try:
-        files = [f for f in Path(folder).iterdir() if f.suffix.lower() == suffix and not f.is_dir()]
+        files = [f for f in folder.iterdir() if f.suffix.lower() in suffixes and not f.is_dir()]
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         problem = f"cannot read this folder: {cause}. Name the one with the domain and profiles."
@@ -50,44 +92,75 @@ def _files(folder: PathLike, suffix: str) -> list[Path]:
     return sorted((f for f in files if not f.name.startswith(".")), key=lambda f: f.name)
 
 
-def _profiles(folder: PathLike, limits: Limits) -> dict[Path, Profile]:
-    documents, files = _files(folder, ".json"), _files(folder, ".xml")
-    for file in documents + files:
-        if file.is_file() and not file.stat().st_size:
-            warnings.warn(f"{file}: this file is empty, so it gives no profile.", stacklevel=2)
-    profiles = geniusweb.read_profiles(documents, limits)
-    if files:
+def _found(folder: Path, limits: Limits) -> Found:
+    """The files of the one format that has profiles here."""
+    formats = [geniusweb.find(_files(folder, *_JSON), limits)]
+    if files := _files(folder, *_XML):
         from negolog.interop.domains import genius
 
-        if (from_xml := genius.read_profiles(files, limits)) and profiles:
-            problem = "there are both Genius and GeniusWeb profiles here. Move one kind out."
-            raise SpecError(problem, str(folder))
-        return profiles or from_xml
+        formats.append(genius.find(files, limits))
+    first, *others = [found for found in formats if found.profiles] or [
+        negmas_yaml.find(_files(folder, *_YAML), limits)
+    ]
+    if others:
+        problem = "there are both Genius and GeniusWeb profiles here. Move one kind out."
+        raise SpecError(problem, str(folder))
+    return first
+
+
+def _grouped(found: Found, folder: Path) -> dict[Path, list[Path]]:
+    """Each domain's profiles. A profile does not name its domain, so the files' names decide."""
+    if found.profiles and not found.domains:
+        raise SpecError(f"the domain is missing. Add {found.domain_file}.", str(folder))
+    groups: dict[Path, list[Path]] = {domain: [] for domain in found.domains or [folder]}
+    for profile in found.profiles:
+        likeness = {domain: _likeness(profile, domain) for domain in groups}
+        most = max(likeness.values())
+        domain, *others = (domain for domain in groups if likeness[domain] == most)
+        if others:
+            raise SpecError(
+                f"this profile may be for any of {_listed([domain, *others])}. Start its name as "
+                "its domain's starts, or give each domain its own folder.",
+                str(profile),
+            )
+        groups[domain].append(profile)
+    return groups
+
+
+def _likeness(first: Path, second: Path) -> tuple[int, int]:
+    """How many words two names start with alike, and how many words and numbers they share.
+
+    >>> _likeness(Path("Car-A-prof1.xml"), Path("car_a_domain1.xml"))
+    (2, 3)
+    """
+    stems = first.stem.casefold(), second.stem.casefold()
+    words = (re.findall(r"[^\W_]+", stem) for stem in stems)
+    ours, theirs = (set(re.findall(r"[^\W\d_]+|\d+", stem)) for stem in stems)
+    return sum(takewhile(bool, map(eq, *words))), len(ours & theirs)
+
+
+def _listed(files: Iterable[Path]) -> str:
+    return excerpt(", ".join(file.name for file in files), 300)
+
+
+def _enough(profiles: list[Path], place: Path) -> list[Path]:
+    if len(profiles) < 2:
+        found = f"only `{profiles[0].name}`" if profiles else "none"
+        raise SpecError(
+            f"a profile is missing: a scenario needs one for each party, and this has {found}. A "
+            "profile is an .xml file that starts with <utility_space>, a .json file that starts "
+            "with LinearAdditiveUtilitySpace, or a .yml file of a NegMAS utility function.",
+            str(place),
+        )
     return profiles
 
 
-def _agents(folder: PathLike, profiles: dict[Path, Profile], limits: Limits) -> list[Agent]:
-    if len(profiles) < 2:
-        found = f"only `{next(iter(profiles)).name}`" if profiles else "none"
-        raise SpecError(
-            f"a profile is missing: a scenario needs one for each party, and this has {found}. A "
-            "profile is an .xml file that starts with <utility_space>, or a .json file that "
-            "starts with LinearAdditiveUtilitySpace.",
-            str(folder),
-        )
-    specs = _specs(_files(folder, ".lp"), profiles, limits)
-    return [
-        Agent(specs.get(file.stem, Spec(file.stem, str(file))), limits, profile).validated()
-        for file, profile in profiles.items()
-    ]
-
-
-def _specs(files: list[Path], profiles: dict[Path, Profile], limits: Limits) -> dict[str, Spec]:
+def _specs(files: list[Path], stems: list[str], limits: Limits) -> dict[str, Spec]:
     """The specs that go with profiles. Hard rules that go with none must not pass unseen."""
-    stems = [file.stem for file in profiles]
     specs = {}
     for file in files:
-        spec, *others = read_specs(file, limits)
+        text = unicodedata.normalize("NFC", read_text(file, limits))  # As the profiles' names are.
+        spec, *others = split_specs(text, str(file), file.stem, limits)
         if file.stem in stems and not others:
             specs[file.stem] = replace(spec, name=file.stem)
         elif file.stem in stems or not spec.section("issues"):

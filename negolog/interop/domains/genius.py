@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from math import ceil, floor
 from pathlib import Path
 
-from negolog.errors import SpecError, excerpt, suggestion
+from negolog.errors import excerpt, suggestion
 from negolog.interop.domains.markup import Element, root_of
-from negolog.interop.domains.shapes import curve, same_names
+from negolog.interop.domains.shapes import Found, same_names
+from negolog.interop.domains.values import valued
 from negolog.limits import Limits
 from negolog.logic.utility import Bonus, Issue, Profile
 
@@ -24,22 +26,16 @@ Domain = dict[float, Issue]
 Elements = dict[str, list[Element]]
 
 
-def read_profiles(files: Sequence[Path], limits: Limits) -> dict[Path, Profile]:
-    """The profiles among some XML files, one of which must be their domain."""
+def find(files: Sequence[Path], limits: Limits) -> Found:
+    """The domains and profiles among some XML files."""
     roots = {f: root for f in files if (root := root_of(f, limits, (_DOMAIN, _PROFILE)))}
-    domains = [root for root in roots.values() if root.name == _DOMAIN]
-    if not roots:
-        return {}
-    if not domains:
-        problem = f"the domain is missing. Add the .xml file that starts with <{_DOMAIN}>."
-        raise SpecError(problem, str(files[0].parent))
-    if len(domains) > 1:
-        first = Path(domains[0].path).name
-        raise domains[1].error(
-            f"this is a second domain, beside {first}. Give each its own folder."
-        )
-    domain = _domain(domains[0])
-    return {file: _profile(root, domain) for file, root in roots.items() if root.name == _PROFILE}
+    domain_in = cache(lambda file: _domain(roots[file]))
+    return Found(
+        [file for file, root in roots.items() if root.name == _DOMAIN],
+        [file for file, root in roots.items() if root.name == _PROFILE],
+        lambda file, domain: _profile(roots[file], domain_in(domain)),
+        f"the .xml file that starts with <{_DOMAIN}>",
+    )
 
 
 def _elements(root: Element) -> Elements:
@@ -92,18 +88,13 @@ def _profile(root: Element, domain: Domain) -> Profile:
     if kind == "uncertain":
         root.warn("the agent is given its whole utility function, not a ranking of some offers.")
     _check_tags(elements, nonlinear=kind == "nonlinear")
-    given = {element.text("name"): element for element in elements["issue"]}
-    known = {issue.name: issue for issue in domain.values()}
-    if given or kind != "nonlinear":
-        with next((e for name, e in given.items() if name not in known), root).blamed():
-            same_names(given, known, "issue")
-    if len(given) < len(elements["issue"]):
-        raise root.error("two issues have the same name. Remove one.")
     if kind == "nonlinear":
-        profile = Profile(tuple(known.values()), bonuses=_bonuses(root, elements, domain))
+        if elements["issue"]:
+            _paired(root, elements["issue"], domain)
+        profile = Profile(tuple(domain.values()), bonuses=_bonuses(root, elements, domain))
     else:
-        weights = _weights(elements)
-        profile = Profile(tuple(_weighed(known[n], given[n], weights) for n in known))
+        weights, pairs = _weights(elements), _paired(root, elements["issue"], domain)
+        profile = Profile(tuple(_weighed(blank, element, weights) for blank, element in pairs))
     reservation, discount = (_setting(elements[tag]) for tag in ("reservation", "discount_factor"))
     return replace(
         profile,
@@ -112,6 +103,27 @@ def _profile(root: Element, domain: Domain) -> Profile:
         cap=1.0,
         sources={e.name: e.statement("value") for e in elements["reservation"]},
     )
+
+
+def _paired(root: Element, issues: list[Element], domain: Domain) -> list[tuple[Issue, Element]]:
+    """Each issue of the domain with the profile's. Genius goes by index, and never reads names."""
+    by_index = {element.number("index"): element for element in issues}
+    by_name = {element.text("name"): element for element in issues}
+    if len(issues) == len(by_index) and by_index.keys() == domain.keys():
+        for index, element in by_index.items():
+            if (name := element.text("name")) != domain[index].name:
+                element.warn(
+                    f"`{name}` is read as the domain's `{domain[index].name}`, since both have "
+                    f"the index {index:g}, and Genius pairs issues by index."
+                )
+        return [(issue, by_index[index]) for index, issue in domain.items()]
+    # Genius cannot score a profile that is numbered otherwise, so only its names can tell.
+    known = {issue.name: issue for issue in domain.values()}
+    with next((e for name, e in by_name.items() if name not in known), root).blamed():
+        same_names(by_name, known, "issue")
+    if len(by_name) < len(issues):
+        raise root.error("two issues have the same name. Remove one.")
+    return [(issue, by_name[name]) for name, issue in known.items()]
 
 
 def _check_tags(elements: Elements, nonlinear: bool) -> None:
@@ -151,14 +163,19 @@ def _weighed(blank: Issue, element: Element, weights: dict[float, float]) -> Iss
     if (index := element.number("index")) not in weights:
         raise element.error(f'`{blank.name}` has no weight. Add <weight index="{index:g}" ...>.')
     if blank.kind != "qualitative":
-        worth, bends = _evaluator(blank, element)
-        points = curve(worth, blank.low, blank.high, bends)
-        return replace(blank, curve=points, weight=weights[index])
+        return replace(valued(blank, *_evaluator(blank, element)), weight=weights[index])
     items = {item.text("value"): item for item in element.children("item")}
-    with next((e for value, e in items.items() if value not in blank.table), element).blamed():
-        same_names(items, blank.table, "value", blank.name)
+    extra = [value for value in items if value not in blank.table]
+    if not items.keys() >= blank.table.keys():
+        with (items[extra[0]] if extra else element).blamed():
+            same_names(items, blank.table, "value", blank.name)
+    for value in extra:
+        items[value].warn(
+            f"the domain has no value `{value}` for `{blank.name}`, so it is never offered. As in "
+            "Genius, its evaluation still counts towards the issue's greatest."
+        )
     worths = {value: items[value].number("evaluation") for value in blank.table}
-    most = max(worths.values())
+    most = max([*worths.values(), *(items[value].number("evaluation", 0) for value in extra)])
     table = {value: worth / most if most >= 1e-5 else 0.0 for value, worth in worths.items()}
     return replace(blank, table=table, weight=weights[index])
 

@@ -9,11 +9,13 @@ from typing import Any
 
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
 from negolog.files import read_bytes, read_text
-from negolog.interop.domains.shapes import curve, number, same_names, text
+from negolog.interop.domains.shapes import Found, blamed_on, number, same_names, text
+from negolog.interop.domains.values import MOST_STEPS, stepped, valued
 from negolog.limits import Limits
-from negolog.logic.utility import Issue, Profile
+from negolog.logic.utility import TOLERANCE, Issue, Profile
 
-MOST_STEPS = 10_000
+WEIGHTS_OFF = 0.001
+"""How far from 1 the weights may sum, as when three issues each have 0.333."""
 
 _ADDITIVE = "LinearAdditiveUtilitySpace"
 _SIGNS = (b"issuesValues", b"issueUtilities", b"UtilitySpace")
@@ -25,29 +27,28 @@ Domain = dict[str, list[str] | tuple[float, float, float]]
 """Each issue's values, or its low, high and step."""
 
 
-def read_profiles(files: Sequence[Path], limits: Limits) -> dict[Path, Profile]:
-    """The profiles among some JSON files, which must all be for one domain."""
+def find(files: Sequence[Path], limits: Limits) -> Found:
+    """The domains and profiles among some JSON files. With no domain, the first profile's holds."""
     documents = {}
     for file in files:
         content = read_bytes(file, limits).replace(b"\0", b"")
         if any(sign in content for sign in _SIGNS):
             documents[file] = _parsed(file, limits)
-    domain: Domain | None = None
-    profiles = {}
-    for file in sorted(documents, key=lambda file: "issuesValues" not in documents[file]):
-        document = documents[file]
-        try:
-            if "issuesValues" in document:
-                if domain is not None:
-                    raise NegologError("this is a second domain. Give each its own folder.")
-                domain = _domain(document)
-            elif len(document) == 1 or _ADDITIVE in document:
-                body = _body(document)
-                domain = domain or _domain(_member(body, "domain"))
-                profiles[file] = _profile(body, domain)
-        except NegologError as error:
-            raise SpecError(error.problem, str(file)) from None
-    return profiles
+    domains = [file for file, document in documents.items() if "issuesValues" in document]
+    profiles = [
+        file
+        for file, document in documents.items()
+        if file not in domains and (len(document) == 1 or _ADDITIVE in document)
+    ]
+
+    def read(file: Path, source: Path) -> Profile:
+        with blamed_on(source):
+            holder = documents[source]
+            domain = _domain(holder if source in domains else _member(_body(holder), "domain"))
+        with blamed_on(file):
+            return _profile(_body(documents[file]), domain)
+
+    return Found(domains or profiles[:1], profiles, read, "the .json file with `issuesValues`")
 
 
 def _parsed(file: Path, limits: Limits) -> dict[str, Any]:
@@ -74,14 +75,14 @@ def _body(document: dict[str, Any]) -> dict[str, Any]:
 def _member(parent: dict[str, Any], key: str) -> dict[str, Any]:
     if not isinstance(found := parent.get(key), dict):
         raise NegologError(f"`{excerpt(key)}` is missing, or is not an object in braces.")
-    return found
+    return {text(name, "a name"): part for name, part in found.items()}
 
 
 def _domain(document: dict[str, Any]) -> Domain:
     issues = _member(document, "issuesValues")
     if not issues:
         raise NegologError("the domain has no issues. Add them under `issuesValues`.")
-    return {text(name, "a name"): _values(name, _member(issues, name)) for name in issues}
+    return {name: _values(name, _member(issues, name)) for name in issues}
 
 
 def _values(name: str, issue: dict[str, Any]) -> list[str] | tuple[float, float, float]:
@@ -105,11 +106,15 @@ def _profile(body: dict[str, Any], domain: Domain) -> Profile:
         if weight < 0:
             raise NegologError(f"the weight of `{name}` cannot be negative.")
         issues.append(replace(_issue(name, values, _member(utilities, name)), weight=weight))
+    if abs((total := sum(issue.weight for issue in issues)) - 1) > WEIGHTS_OFF + TOLERANCE:
+        raise NegologError(f"the weights sum to {total:.6g}. They must sum to 1, so rescale them.")
     profile = Profile(tuple(issues))
     if body.get("reservationBid") is None:
         return profile
     bid = _member(_member(body, "reservationBid"), "issuevalues")
-    fallback = {name: profile.issue(name).read(str(value)) for name, value in bid.items()}
+    fallback = {
+        name: profile.issue(name).read(text(str(value), name)) for name, value in bid.items()
+    }
     return replace(profile, reservation=profile.score(fallback))
 
 
@@ -125,14 +130,20 @@ def _issue(name: str, values: list[str] | tuple[float, ...], wrapper: dict[str, 
         return _numeric(name, values, given)
     worths = _member(given, "valueUtilities")
     same_names(worths, values, "value", name)
-    table = {value: number(worths[value], f"the utility of `{value}`") for value in values}
+    table = {value: _share(worths[value], f"the utility of `{value}`") for value in values}
     return Issue(name, "qualitative", table=table)
 
 
+def _share(given: Any, what: str) -> float:
+    if not -TOLERANCE <= (utility := number(given, what)) <= 1 + TOLERANCE:
+        raise NegologError(f"{what} is {utility:g}. It must lie from 0 to 1, so rescale it.")
+    return utility
+
+
 def _numeric(name: str, span: tuple[float, ...], given: dict[str, Any]) -> Issue:
-    """A range of whole numbers is an integer issue, and any other is the list of its steps."""
-    keys = ("lowValue", "lowUtility", "highValue", "highUtility")
-    left, start, right, end = (number(given.get(key), f"`{key}` of `{name}`") for key in keys)
+    """A range, which takes only its steps."""
+    left, right = (number(given.get(k), f"`{k}` of `{name}`") for k in ("lowValue", "highValue"))
+    start, end = (_share(given.get(k), f"`{k}` of `{name}`") for k in ("lowUtility", "highUtility"))
     if left >= right:
         raise NegologError(f"`lowValue` of `{name}` must be below its `highValue`.")
 
@@ -141,9 +152,10 @@ def _numeric(name: str, span: tuple[float, ...], given: dict[str, Any]) -> Issue
 
     low, high, step = span
     if step == 1 and low.is_integer():
-        return Issue(name, "integer", curve(worth, int(low), int(high // 1), [left, right]))
+        whole = Issue(name, "integer", ((int(low), 0.0), (int(high // 1), 0.0)))
+        return valued(whole, worth, [left, right])
     first, last, stride = (Decimal(repr(x)) for x in span)
     if (last - first) / stride > MOST_STEPS:
         raise NegologError(f"`{name}` has over {MOST_STEPS:,} steps. Use a larger step, or 1.")
     steps = (first + stride * count for count in range(int((last - first) / stride) + 1))
-    return Issue(name, "qualitative", table={f"{x.normalize():f}": worth(float(x)) for x in steps})
+    return valued(stepped(name, map(float, steps)), worth, [left, right])

@@ -90,7 +90,7 @@ def root_of(file: Path, limits: Limits, names: tuple[str, ...]) -> Element | Non
         raise SpecError("this cannot be read as XML. Repair or remove it.", str(file)) from None
     found = Element(soup, str(file)).children(*names)
     if not found:
-        if isinstance(issue := soup.find("issue"), Tag):
+        if isinstance(issue := soup.find("issue", attrs={"name": True}), Tag):
             problem = f"this issue is in neither <{'> nor <'.join(names)}>. Check the first tag."
             raise Element(issue, str(file)).error(problem)
         return None

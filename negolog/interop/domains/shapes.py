@@ -1,12 +1,35 @@
-"""What the two formats share: names, numbers, and value functions as points on a curve."""
+"""What the formats share: files, names and numbers."""
 
 import re
-from collections.abc import Callable, Iterable
-from math import inf, nextafter
-from typing import Any
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from negolog.errors import NegologError, excerpt, suggestion
-from negolog.logic.utility.issues import LARGEST, TOLERANCE
+from negolog.errors import NegologError, SpecError, excerpt, suggestion
+from negolog.logic.utility import Profile
+from negolog.logic.utility.issues import LARGEST
+
+
+class Found(NamedTuple):
+    """The files of one format in a folder."""
+
+    domains: list[Path]
+    profiles: list[Path]
+    read: Callable[[Path, Path], Profile]
+    """The profile in one file, for the domain in another."""
+    domain_file: str
+    """How to tell a user which file is a domain."""
+
+
+@contextmanager
+def blamed_on(file: Path) -> Iterator[None]:
+    """Put on a file any error that is raised within."""
+    try:
+        yield
+    except NegologError as error:
+        raise SpecError(error.problem, str(file)) from None
 
 
 def number(given: Any, what: str) -> float:
@@ -18,7 +41,8 @@ def number(given: Any, what: str) -> float:
         pass
     if given is None:
         raise NegologError(f"{what} is missing. Add it.")
-    raise NegologError(f"{what} must be a number such as 0.5, not `{excerpt(str(given))}`.")
+    shown = "a list or mapping" if isinstance(given, list | tuple | dict) else str(given)
+    raise NegologError(f"{what} must be a number such as 0.5, not `{excerpt(shown)}`.")
 
 
 def text(given: object, what: str) -> str:
@@ -27,7 +51,7 @@ def text(given: object, what: str) -> str:
         raise NegologError(f"{what} is missing. Add it, as text in quotes.")
     if re.search("[\0\ud800-\udfff]", given):
         raise NegologError(f"{what} has a character that is not text. Remove it.")
-    return given
+    return unicodedata.normalize("NFC", given)  # An accent may be a character of its own, or not.
 
 
 def same_names(given: Iterable[str], domain: Iterable[str], what: str, of: str = "") -> None:
@@ -41,22 +65,3 @@ def same_names(given: Iterable[str], domain: Iterable[str], what: str, of: str =
     for name in known:
         if name not in named:
             raise NegologError(f"this profile leaves out the {what} `{name}`{where}. Add it.")
-
-
-def curve(
-    worth: Callable[[float], float], low: float, high: float, bends: Iterable[float]
-) -> tuple[tuple[float, float], ...]:
-    """A function that is straight between its `bends`, as points. It may jump at a bend.
-
-    >>> curve(lambda x: min(x / 4, 1), 0, 10, [4, 20])
-    ((0, 0.0), (4, 1.0), (10, 1))
-    """
-    points = {low, high}
-    for bend in bends:
-        if low <= bend <= high:
-            beside = (nextafter(bend, -inf), nextafter(bend, inf))
-            points.add(bend)
-            points.update(
-                x for x in beside if low <= x <= high and abs(worth(x) - worth(bend)) > TOLERANCE
-            )
-    return tuple((x, worth(x)) for x in sorted(points))

@@ -1,0 +1,254 @@
+"""NegMAS's YAML. NegMAS builds whatever class a file names; here a file is only ever data."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from negolog.errors import NegologError, SpecError, excerpt, missing_extra
+from negolog.files import read_bytes, read_text
+from negolog.interop.domains.shapes import Found, blamed_on, number, same_names, text
+from negolog.interop.domains.values import (
+    MOST_STEPS,
+    Worth,
+    is_listed,
+    stepped,
+    summed,
+    traced,
+    valued,
+)
+from negolog.limits import Limits
+from negolog.logic.utility import Bonus, Issue, Profile
+
+_SIGN = re.compile(rb"type\W{0,9}:.{0,200}(OutcomeSpace|Fun)")
+_LISTS = ("CategoricalIssue", "DiscreteCardinalIssue", "DiscreteOrdinalIssue")
+_LINEAR = ("LinearUtilityFunction", "AffineUtilityFunction")
+_STRAIGHT = {"AffineFun": None, "LinearFun": None, "IdentityFun": 1, "ConstFun": 0}
+"""The slope of each straight value function, unless the file gives it."""
+_CORNERS = {
+    "TriangularFun": ("start", "middle", "middle", "end"),
+    "TrapezoidalFun": ("start", "rise_end", "fall_start", "end"),
+}
+
+Document = dict[str, Any]
+
+
+def find(files: Sequence[Path], limits: Limits) -> Found:
+    """The outcome spaces and utility functions among some YAML files."""
+    signed = (f for f in files if _SIGN.search(read_bytes(f, limits).replace(b"\0", b"")))
+    documents = {file: _parsed(file, limits) for file in signed}
+
+    def read(file: Path, domain: Path) -> Profile:
+        with blamed_on(domain):
+            issues = _domain(documents[domain])
+        with blamed_on(file):
+            return _profile(documents[file], issues, file)
+
+    domains = [file for file, document in documents.items() if "OutcomeSpace" in _type(document)]
+    profiles = [file for file, document in documents.items() if "Fun" in _type(document)]
+    for file, document in documents.items():
+        if not _type(document) and {"weights", "values", "ufun"} & document.keys():
+            raise SpecError("`type` is missing. Add it, as NegMAS does.", str(file))
+    return Found(domains, profiles, read, "the .yml file of the outcome space")
+
+
+def _parsed(file: Path, limits: Limits) -> Document:
+    try:
+        import yaml
+    except ImportError:
+        raise missing_extra("domains", "reading NegMAS YAML") from None
+
+    class Loader(yaml.SafeLoader):  # type: ignore[misc]
+        """Plain data, and the tuples in which NegMAS keeps outcomes."""
+
+    Loader.add_constructor(
+        "tag:yaml.org,2002:python/tuple",
+        lambda loader, node: tuple(loader.construct_sequence(node)),
+    )
+    try:
+        document = yaml.load(read_text(file, limits), Loader)
+    except (yaml.YAMLError, ValueError, TypeError, RecursionError) as error:
+        cause = excerpt(getattr(error, "problem", None) or "it cannot be parsed", 120)
+        mark = getattr(error, "problem_mark", None)
+        problem = f"this is not YAML of plain data: {cause}. Save it again from NegMAS."
+        raise SpecError(problem, str(file), mark and mark.line + 1) from None
+    return document if isinstance(document, dict) else {}
+
+
+def _type(part: object) -> str:
+    name = part.get("type") if isinstance(part, dict) else None
+    return name.rpartition(".")[2] if isinstance(name, str) else ""
+
+
+def _list(part: Document, key: str, length: int | None = None) -> list[Any]:
+    found = part.get(key)
+    if not isinstance(found, list | tuple) or not found or length not in (None, len(found)):
+        size = "a list" if length is None else f"a list of {length}"
+        raise NegologError(f"`{key}` of this {excerpt(_type(part))} must be {size}.")
+    return list(found)
+
+
+def _word(value: object, what: str) -> str:
+    return text(str(value) if isinstance(value, int | float) else value, what)
+
+
+def _domain(document: Document) -> list[Issue]:
+    issues = [_blank(issue) for issue in _list(document, "issues")]
+    if len({issue.name for issue in issues}) < len(issues):
+        raise NegologError("two issues have the same name. Change one.")
+    return issues
+
+
+def _blank(issue: Any) -> Issue:
+    if (kind := _type(issue)) not in (*_LISTS, "ContiguousIssue", "ContinuousIssue"):
+        raise NegologError(
+            f"the issue type `{excerpt(kind)}` is not supported, only lists and finite ranges."
+        )
+    name, values = _word(issue.get("name"), "an issue's `name`"), _list(issue, "values")
+    what = f"a value of `{name}`"
+    if kind in _LISTS:
+        if all(type(value) in (int, float) for value in values):
+            return stepped(name, (number(value, what) for value in values))
+        return Issue(name, "qualitative", table={_word(value, what): 0.0 for value in values})
+    numbers = [number(value, what) for value in [*values, issue.get("step", 1)]]
+    if len(values) not in (2, 3) or numbers[0] > numbers[1] or numbers[2] < 1:
+        raise NegologError(f"the `values` of `{name}` must be its least and its greatest.")
+    if kind == "ContinuousIssue":
+        return Issue(name, "real", ((numbers[0], 0.0), (numbers[1], 0.0)))
+    low, high, step = map(int, numbers[:3])
+    if step == 1:
+        return Issue(name, "integer", ((low, 0.0), (high, 0.0)))
+    if (high - low) / step > MOST_STEPS:
+        raise NegologError(f"`{name}` has over {MOST_STEPS:,} steps. Use a larger step, or 1.")
+    return stepped(name, range(low, high + 1, step))
+
+
+def _profile(document: Document, domain: list[Issue], file: Path) -> Profile:
+    layers, discount = [document], 1.0
+    if _type(document) == "ExpDiscountedUFun":
+        layers.append(document["ufun"] if _type(document.get("ufun")) else {})
+        discount = number(document.get("discount") or 1, "`discount`")
+        if not 0 < discount <= 1:
+            raise NegologError("`discount` must be above 0 and at most 1.")
+        if discount < 1 and document.get("factor") != "relative_time":
+            problem = "the discount is taken over the whole negotiation, and not at every step."
+            warnings.warn(f"{file}: {problem}", stacklevel=2)
+    stated = [layer.get("reserved_value") for layer in layers]
+    reserved = [number(v, "`reserved_value`") for v in stated if v not in (None, -inf)]
+    body = layers[-1]
+    if body.get("reserved_outcome") is not None:
+        raise NegologError("`reserved_outcome` is not supported. Give a `reserved_value`.")
+    bias = number(body.get("bias") or 0, "`bias`")
+    profile = summed(_issues(body, domain), bias, max(reserved, default=None))
+    if _type(body) == "CappedUtilityFunction":
+        if body.get("version") != 1:
+            raise NegologError("this function was saved by a later negolog. Upgrade.")
+        cap = inf if body.get("cap") is None else number(body["cap"], "`cap`")
+        boxes = _list(body, "rectangles") if body.get("rectangles") else []
+        profile = replace(profile, cap=cap, bonuses=tuple(_bonus(box, domain) for box in boxes))
+    return replace(profile, discount=discount)
+
+
+def _issues(body: Document, domain: list[Issue]) -> list[Issue]:
+    """Each issue, with its weighted value function."""
+    kind, count = _type(body), len(domain)
+    if kind == "MappingUtilityFunction" and count == 1:
+        pairs = body.get("mapping")
+        pairs = pairs.items() if isinstance(pairs, dict) else _list(body, "mapping")
+        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+            raise NegologError("`mapping` must pair each outcome with its utility.")
+        table = [(k[0] if isinstance(k, list | tuple) and k else k, worth) for k, worth in pairs]
+        return [_tabled(domain[0], table, 1)]
+    if kind in _LINEAR:
+        functions = [{"type": "IdentityFun"}] * count
+    elif kind in ("LinearAdditiveUtilityFunction", "CappedUtilityFunction"):
+        functions = _list(body, "values", count)
+    else:
+        raise NegologError(
+            f"the utility type `{excerpt(kind)}` is not supported, only linear and linear "
+            "additive functions, and a mapping over one issue."
+        )
+    weights = [number(weight, "a weight") for weight in _list(body, "weights", count)]
+    return list(map(_weighted, domain, functions, weights))
+
+
+def _weighted(issue: Issue, function: Any, weight: float) -> Issue:
+    if _type(function) == "TableFun":
+        if not isinstance(mapping := function.get("mapping"), dict):
+            raise NegologError(f"the `mapping` of `{issue.name}` must give each value's utility.")
+        return _tabled(issue, list(mapping.items()), weight)
+    parts, bias = [(function, 1.0)], 0.0
+    if _type(function) == "AggregatingFun":
+        inner = _list(function, "funs")
+        shares = (number(share, "a weight") for share in _list(function, "weights", len(inner)))
+        parts, bias = list(zip(inner, shares, strict=True)), _field(function, "bias", 0)
+    shapes = [(share, *_shape(issue, part)) for part, share in parts]
+    return valued(
+        issue,
+        lambda x: weight * (bias + sum(share * worth(x) for share, worth, _ in shapes)),
+        [bend for *_, bends in shapes for bend in bends],
+    )
+
+
+def _tabled(issue: Issue, pairs: list[tuple[Any, Any]], weight: float) -> Issue:
+    what = f"a value of `{issue.name}`"
+    read = _word if issue.kind == "qualitative" else number
+    table: dict[Any, float] = {read(v, what): weight * number(u, "a utility") for v, u in pairs}
+    if issue.kind == "qualitative":
+        same_names(table, issue.table, "value", issue.name)
+    elif is_listed(issue):
+        same_names(map(str, table), (str(float(x)) for x, _ in issue.curve), "value", issue.name)
+    elif issue.kind == "real" or sum(map(issue.holds, table)) <= issue.high - issue.low:
+        raise NegologError(f"the mapping leaves out values of `{issue.name}`. Add them.")
+    return traced(issue, table.__getitem__, table)
+
+
+def _shape(issue: Issue, function: Any) -> tuple[Worth, list[float]]:
+    """A function that is made of straight lines, and where it bends."""
+    kind = _type(function)
+    if kind == "ConstFun":
+        level = _field(function, "bias")
+        return lambda _: level, []
+    if issue.kind == "qualitative" or kind not in (*_STRAIGHT, *_CORNERS):
+        raise NegologError(
+            f"the value function `{excerpt(kind)}` is not supported for `{issue.name}`. Use a "
+            "TableFun or, for a number, one that is made of straight lines."
+        )
+    bias = _field(function, "bias", 0)
+    if kind in _STRAIGHT:
+        slope = _field(function, "slope", _STRAIGHT[kind])
+        return lambda x: bias + slope * x, []
+    corners = [_field(function, corner) for corner in _CORNERS[kind]]
+    if corners != sorted(corners):
+        raise NegologError(f"the corners of the {kind} of `{issue.name}` are out of order.")
+    (start, top, fall, end), scale = corners, _field(function, "scale", 1)
+
+    def height(x: float) -> float:
+        if not start <= x <= end or (x in (start, end) and kind == "TriangularFun"):
+            return 0.0
+        if x < top:
+            return (x - start) / (top - start)
+        return 1.0 if x <= fall else (end - x) / (end - fall)
+
+    return lambda x: bias + scale * height(x), corners
+
+
+def _field(part: Document, key: str, default: float | None = None) -> float:
+    return number(part.get(key, default), f"`{key}` of {_type(part)}")
+
+
+def _bonus(rectangle: object, domain: list[Issue]) -> Bonus:
+    integers = [issue.name for issue in domain if issue.kind == "integer"]
+    match rectangle:
+        case {"worth": worth, "ranges": [*ranges]}:
+            spans = []
+            for span in ranges:
+                match span:
+                    case [str(name), int(low), int(high)] if name in integers:
+                        spans.append((name, low, high))
+            if len(spans) == len(ranges):
+                return Bonus(number(worth, "a rectangle's `worth`"), tuple(spans))
+    raise NegologError("a rectangle has a `worth`, and `ranges` over integer issues.")
