@@ -1,0 +1,215 @@
+"""A negolog agent as a negotiator in NegMAS's `SAOMechanism`."""
+
+from dataclasses import replace
+from functools import partial
+from math import ceil, inf
+from random import Random
+from typing import Any
+
+from negmas.preferences import MappingUtilityFunction
+from negmas.sao import ResponseType, SAONegotiator
+
+from negolog.agent import Agent, Literals
+from negolog.errors import NegologError
+from negolog.interop.domains.values import covers, narrowed
+from negolog.interop.negmas.exporting import function_of, space_of
+from negolog.interop.negmas.importing import (
+    Translation,
+    agent_with,
+    agrees,
+    profile_of,
+    reservation_of,
+    worth_of,
+)
+from negolog.logic.utility import TOLERANCE, Offer, Profile
+from negolog.protocols.bargaining import Bargainer, Preparation, Reply, Strategy, prepare
+from negolog.protocols.bargaining.strategies import strategy_named
+from negolog.terms import literals
+
+_ACTS = ("propose", "accept", "reject", "quit")
+
+
+class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
+    """A negolog strategy as a NegMAS negotiator. An agent's limits and hard rules hold there too.
+
+    It plays the utility function that NegMAS gives it or, if there is none, the agent's. The
+    mechanism's issues are matched to the agent's by name. Other keywords go to NegMAS.
+    """
+
+    def __init__(
+        self,
+        agent: Agent | None = None,
+        strategy: Strategy | str | None = None,
+        *,
+        heard: Literals = (),
+        seed: int = 0,
+        **keywords: Any,
+    ) -> None:
+        if not isinstance(agent, Agent | None):
+            raise NegologError("the first argument is an agent. Give a utility function as `ufun`.")
+        self._agent, self._strategy, self._seed = agent, strategy, seed
+        self._heard = literals(heard)
+        if isinstance(strategy, str):
+            strategy_named(strategy)
+        if agent is not None:
+            prepare(agent).terms.require_deal(self._heard)
+            keywords.setdefault("name", agent.name)
+        self._own_function: Any = None
+        self._side: _Side | None = None
+        super().__init__(**keywords)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Solvers cannot be pickled, so a copy builds its own and goes through the events again."""
+        return {**vars(self), "_side": None}
+
+    def join(self, nmi: Any, state: Any, **keywords: Any) -> bool:
+        if self.nmi is not None:
+            return False
+        given = keywords.get("ufun") or keywords.get("preferences") or self.preferences
+        given = None if given is self._own_function else given
+        self._events: list[tuple[Any, ...]] = []
+        self._decided: Reply | None = None
+        self._latest: object = None
+        self._side = None
+        if given is not None or self._agent is not None:  # A function may also be set later.
+            self._side = _Side(self, nmi, given)
+            if given is None:
+                keywords["ufun"] = self._own_function = self._side.function(nmi.outcome_space)
+        return bool(super().join(nmi, state, **keywords))
+
+    def on_partner_proposal(self, state: Any, partner_id: str, offer: Any) -> None:
+        self._latest = partner_id, offer
+        self._do("receive", partner_id, self._seated().translation.offer(offer))
+
+    def respond(self, state: Any, source: str | None = None) -> Any:
+        if state.current_offer is None:
+            return ResponseType.REJECT_OFFER
+        if self._latest != (state.current_proposer, state.current_offer):  # Callbacks may be off.
+            self.on_partner_proposal(state, state.current_proposer, state.current_offer)
+        time, turns = self._clock(state)
+        acts = _ACTS if turns else _ACTS[1:]  # NegMAS lets it propose when nobody can answer.
+        offer = self._seated().translation.offer(state.current_offer)
+        self._decided = self._do("decide", offer, acts, time, turns)
+        if self._decided == "accept":
+            return ResponseType.ACCEPT_OFFER
+        quits = self._decided == "quit"
+        return ResponseType.END_NEGOTIATION if quits else ResponseType.REJECT_OFFER
+
+    def propose(self, state: Any, dest: str | None = None) -> tuple[Any, ...] | None:
+        reply, self._decided = self._decided, None
+        if reply is None or isinstance(reply, str):
+            reply = self._do("decide", None, ("propose", "quit"), *self._clock(state))
+        if isinstance(reply, str):
+            return None
+        self._do("sent", reply)
+        side = self._seated()
+        return side.translation.outcome(side.whole(reply))
+
+    def _seated(self) -> "_Side":
+        given = None if self.preferences is self._own_function else self.preferences
+        if self._side is None or self._side.given is not given:
+            self._side = _Side(self, self.nmi, given)
+            for event in self._events:
+                self._side.handle(*event)
+        return self._side
+
+    def _do(self, *event: Any) -> Any:
+        result = self._seated().handle(*event)
+        self._events.append(event)
+        return result
+
+    def _clock(self, state: Any) -> tuple[float, int]:
+        """The share of time used, and how many more of its proposals everyone can answer.
+
+        A step is a round or a single move, as the mechanism is set. A time limit gives an estimate.
+        """
+        nmi, parties = self.nmi, self.nmi.n_negotiators
+        moves_a_step = 1 if nmi.atomic_steps else parties
+        moves = state.step * moves_a_step + (
+            0 if nmi.atomic_steps else nmi.negotiator_index(self.id)
+        )
+        this_round = moves // parties + 1
+        time, turns = state.relative_time, inf
+        if nmi.n_steps is not None:
+            total = nmi.n_steps * moves_a_step
+            time, turns = this_round / (ceil(total / parties) + 1), (total - moves) // parties
+        if (spent := state.time / nmi.time_limit) > 0:
+            time, turns = max(time, spent), min(turns, this_round * (1 - spent) / spent)
+        return min(1.0, time), int(max(0, min(turns, 1e9)))
+
+
+class _Side:
+    """A negotiator's bargainer in one mechanism, within the domains of both."""
+
+    def __init__(self, owner: NegologNegotiator, nmi: Any, given: Any) -> None:
+        agent, self.given = owner._agent, given
+        own = None if agent is None else prepare(agent)
+        self.translation = Translation(nmi.outcome_space, own.terms.issues if own else None)
+        if own is not None:
+            preparation = self._fitted(own, nmi.n_steps)
+        elif given is None:
+            raise NegologError("a NegologNegotiator needs an agent or a utility function.")
+        else:
+            issues = list(self.translation.issues.values())
+            profile = profile_of(given, self.translation, issues, nmi.n_steps)
+            preparation = prepare(agent_with(profile, "negotiator"))
+        self.bargainer = Bargainer(preparation, owner._strategy, owner._heard)
+        self.bargainer.allows = self._allows
+        self.random = Random(f"{owner._seed} {preparation.agent.name}")
+
+    def handle(self, event: str, *details: Any) -> Any:
+        """Pass on an offer that was received or sent, or ask for a decision."""
+        if event != "decide":
+            return getattr(self.bargainer, event)(*details)
+        offer, acts, time, turns = details
+        return self.bargainer.decide(offer, acts, random=self.random, time=time, turns_left=turns)
+
+    def whole(self, offer: Offer) -> Offer:
+        """An offer with the defaults for what it leaves out."""
+        return {**self.bargainer.terms.profile.defaults, **offer}
+
+    def function(self, space: Any) -> Any:
+        """The agent's own utility, over a mechanism's outcomes."""
+        agent = self.bargainer.preparation.agent
+        profile = prepare(agent).terms.profile
+        if list(space.issues) == list(space_of(profile).issues):
+            return function_of(profile, agent.name)
+        score = partial(_score, profile, self.translation)
+        return MappingUtilityFunction(
+            score, outcome_space=space, reserved_value=profile.reservation
+        )
+
+    def _fitted(self, own: Preparation, steps: int | None) -> Preparation:
+        terms, theirs = own.terms, self.translation.issues
+        profile = terms.profile
+        shared = {name: narrowed(profile.issue(name), issue) for name, issue in theirs.items()}
+        for name in terms.issues.keys() - {*theirs, *profile.defaults, *terms.optional}:
+            raise NegologError(f"the mechanism has no issue `{name}`. Use outcome_space(agent).")
+        issues = (
+            issue if name not in theirs or covers(theirs[name], issue) else shared[name]
+            for name, issue in terms.issues.items()
+        )
+        profile = replace(profile, issues=tuple(issues))
+        if self.given is not None and agrees(self.given, self.translation, profile):
+            least = max(profile.reservation, reservation_of(self.given) or -inf)
+            profile = replace(profile, reservation=least)
+        elif self.given is not None:
+            # The limits are in the narrowed domains, so they hold whichever way the utility runs.
+            plain = [replace(issue, aspiration=None) for issue in shared.values()]
+            absent = (replace(i, weight=0.0) for i in profile.issues if i.name not in theirs)
+            profile = profile_of(self.given, self.translation, plain, steps)
+            profile = replace(profile, issues=(*profile.issues, *absent))
+        return replace(own, terms=replace(terms, profile=profile))
+
+    def _allows(self, offer: Offer) -> bool:
+        """A profile follows a curved function only roughly, so the function has the last word."""
+        if not self.translation.holds(offer := self.whole(offer)):
+            return False
+        least = None if self.given is None else reservation_of(self.given)
+        return least is None or worth_of(self.given, self.translation, offer) >= least - TOLERANCE
+
+
+def _score(profile: Profile, translation: Translation, outcome: tuple[Any, ...]) -> float:
+    offer = translation.offer(outcome)
+    known = all(profile.named[name].holds(value) for name, value in offer.items())
+    return profile.score(offer) if known else -inf
