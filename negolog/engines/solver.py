@@ -3,15 +3,23 @@
 A search that is cut short raises `LimitError`, so `None` and `False` always mean "there is none".
 """
 
-import tempfile
-import time
+import os
+import re
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
-import clingo
-
+from negolog.engines.control import (
+    EXTERNAL_VALUES,
+    RELEASED,
+    Control,
+    Costs,
+    Statement,
+    avoidance,
+    external,
+    rule,
+)
 from negolog.engines.program import FALSE, TRUE, Program
 from negolog.errors import LimitError
 from negolog.limits import DEFAULT_LIMITS, Limits
@@ -19,13 +27,9 @@ from negolog.limits import DEFAULT_LIMITS, Limits
 HIGHEST_LEVEL = 32_000
 """clingo keeps a heuristic's level in 16 bits, and gives wrong optima beyond that."""
 
-_QUICK_CONFLICTS = "200"
 _UNMERGED = "--eq=0"
 """When clingo 5.8 merges equivalent atoms, it can give a model that is not stable: see
 `test_a_long_cycle_of_rules_does_not_support_itself`."""
-
-Costs = Sequence[Sequence[tuple[int, int]]]
-"""Sums of (literal, weight) to minimise, the most important first."""
 
 
 class Ranking(NamedTuple):
@@ -35,10 +39,14 @@ class Ranking(NamedTuple):
 
 
 class Solver:
-    """One clingo solver. It keeps what it learns, and is for one thread at a time.
+    """One clingo solver. It keeps what it learns, and is for one thread at a time: see `lock`.
 
     A model is given as the members of `watch` that are true in it, because reading is the
     dear part of a small solve.
+
+    Whatever is added is also kept as data, and after Ctrl-C or any other exception clingo's state
+    is built again from that. So each call is all or nothing. A query of several calls is too, if
+    each rule that it adds needs a `switch` of its own, and it sets externals with `hold`.
     """
 
     def __init__(
@@ -46,26 +54,21 @@ class Solver:
     ) -> None:
         self.limits = limits
         self.solves = 0
-        self._control = clingo.Control(["--warn=none", "--models=1", _UNMERGED, *options])
-        self._settings: Any = self._control.configuration.solve
-        self._control.enable_cleanup = False
         self.core: list[int] = []
         """Assumptions that sufficed to make the last solve fail."""
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "program.aspif")
-            # The constraint forbids nothing. It mentions the last named atom, for `_fence`.
-            last = max(program.atoms.values(), default=TRUE)
-            lines = [
-                "asp 1 0 0",
-                f"1 0 1 {TRUE} 0 0",
-                f"1 0 0 0 2 {last} {-last}",
-                program.statements,
-            ]
-            file.write_bytes(
-                "\n".join([*filter(None, lines), "0\n"]).replace("\n\n", "\n").encode()
-            )
-            self._control.load_aspif([str(file)])
-        self._fence()
+        self._program, self._options = program, ["--warn=none", _UNMERGED, *options]
+        self._added: dict[int, list[Statement]] = {TRUE: []}
+        """Each addition, under a switch that it needs, or else under `TRUE`."""
+        self._values: dict[int, int] = {}
+        self._held: frozenset[int] = frozenset()
+        self._last_atom = TRUE
+        self._locks: dict[int, threading.RLock] = {}
+        self._control = self._built()
+
+    @property
+    def lock(self) -> "threading.RLock":
+        """What threads that share the solver hold for a query. A fork gets a new one."""
+        return self._locks.setdefault(os.getpid(), threading.RLock())
 
     def satisfiable(self, assumptions: Iterable[int] = ()) -> bool:
         """Whether some model holds all the assumptions."""
@@ -73,15 +76,14 @@ class Solver:
 
     def model(self, assumptions: Iterable[int] = (), watch: Iterable[int] = ()) -> set[int] | None:
         """Some model that holds all the assumptions."""
-        found = self._solve(assumptions, list(watch))
+        found = self._solve(assumptions, watch)
         return found[-1] if found else None
 
     def some_models(
         self, most: int, assumptions: Iterable[int], watch: Iterable[int]
     ) -> list[set[int]]:
         """Up to `most` models that hold all the assumptions."""
-        with self._configured(models=str(most)):
-            return self._solve(assumptions, list(watch))
+        return self._solve(assumptions, watch, most)
 
     def consequences(self, assumptions: Iterable[int], watch: Iterable[int]) -> set[int] | None:
         """The members of `watch` that hold in every model, or None if there is no model."""
@@ -118,14 +120,7 @@ class Solver:
         self, costs: Costs, assumptions: Iterable[int] = (), watch: Iterable[int] = ()
     ) -> set[int] | None:
         """A model of least cost, proved so. Each sum of weights must stay within 32 bits."""
-        with self._control.backend() as backend:
-            for rank, level in enumerate(costs):
-                backend.add_minimize(-rank, level)
-        try:
-            with self._configured(models="0" if costs else "1"):
-                found = self._solve(assumptions, list(watch), last_only=True)
-        finally:
-            self._control.remove_minimize()
+        found = self._solve(assumptions, watch, 0 if costs else 1, costs)
         return found[-1] if found else None
 
     def ranking(self, atoms: Sequence[int]) -> Ranking:
@@ -134,10 +129,8 @@ class Solver:
         stages = []
         for start in range(0, len(worst_first), HIGHEST_LEVEL):
             switch, stage = self.switch(), worst_first[start : start + HIGHEST_LEVEL]
-            with self._control.backend() as backend:
-                for level, atom in enumerate(reversed(stage), 1):
-                    value = clingo.HeuristicType.False_ if atom > 0 else clingo.HeuristicType.True_
-                    backend.add_heuristic(abs(atom), value, level, level, [switch])
+            levels = enumerate(reversed(stage), 1)
+            self._add(switch, [avoidance(atom, level, switch) for level, atom in levels])
             self.assign(switch, False)
             stages.append((switch, tuple(stage)))
         return Ranking(tuple(stages))
@@ -152,14 +145,9 @@ class Solver:
         if not ranking.stages and not self.satisfiable(given):
             return None
         for switch, stage in ranking.stages:
-            self.assign(switch, True)
-            try:
-                true = self.model([*given, *settled], stage)
-            finally:
-                self.assign(switch, False)
-            if true is None:
+            if not (found := self._solve([*given, *settled], stage, heuristic=switch)):
                 return None
-            settled += [atom if atom in true else -atom for atom in stage]
+            settled += [atom if atom in found[0] else -atom for atom in stage]
         return settled
 
     def most(self, wanted: Sequence[int], assumptions: Sequence[int]) -> list[int] | None:
@@ -179,117 +167,130 @@ class Solver:
             self.assign(switch, True)
 
     def models(self, assumptions: Iterable[int], watch: Iterable[int]) -> Iterator[set[int]]:
-        """Every model, lazily. The solver is busy until the iterator ends or is closed."""
-        watched = list(watch)
-        with (
-            self._configured(models="0"),
-            self._control.solve(list(assumptions), yield_=True, async_=True) as handle,
-        ):
-            while True:
-                handle.resume()
-                self._wait(handle)
-                if (model := handle.model()) is None:
-                    return
-                yield set(filter(model.is_true, watched))
+        """Every model, lazily. Using the solver before the iterator ends loads a second one."""
+        return self._search(assumptions, watch, 0, (), self._held, self.limits)
 
     def forbid(self, literals: Sequence[int]) -> None:
         """From now on, allow no model that holds all these literals."""
-        with self._control.backend() as backend:
-            backend.add_rule([], literals)
+        switch = literals[0] if literals and literals[0] in self._added else TRUE
+        self._add(switch, [rule((), literals)])
 
     def any_of(self, literals: Iterable[int]) -> int:
         """A new atom that holds when one of the literals does."""
-        with self._control.backend() as backend:
-            atom: int = backend.add_atom()
-            for literal in literals:
-                backend.add_rule([atom], [literal])
-        self._fence()
+        atom = self._new_atom()
+        rules = [rule((atom,), (literal,)) for literal in literals]
+        self._add(TRUE, [*rules, _fence(self._new_atom())])
         return atom
 
     def switch(self) -> int:
         """A new atom that is free, for rules that apply only when it is assumed."""
-        with self._control.backend() as backend:
-            atom: int = backend.add_atom()
-            backend.add_external(atom, clingo.TruthValue.Free)
-            return atom
+        atom = self._new_atom()
+        self._add(atom, [external(atom, EXTERNAL_VALUES[None])])
+        return atom
 
     def release(self, switch: int) -> None:
         """Make a switch false for good, which drops the rules that need it."""
-        self._control.release_external(switch)
+        self._set(switch, RELEASED)
+        self._added.pop(switch, None)
 
     def assign(self, external: int, value: bool | None) -> None:
         """Set an `#external` atom until further notice; None leaves it to the solver."""
-        self._control.assign_external(external, value)
+        self._set(external, EXTERNAL_VALUES[value])
 
-    def _fence(self) -> None:
-        """Declare an atom above all others, which makes the solver count every one below it.
-
-        It drops a rule that cannot apply, and would then take the head's number for an atom of its
-        own. See `test_the_head_of_a_rule_that_cannot_apply_is_false`.
-        """
-        with self._control.backend() as backend:
-            backend.add_external(backend.add_atom(), clingo.TruthValue.Release)
+    def hold(self, externals: frozenset[int]) -> None:
+        """Make these `#external` atoms true, in place of those of the last call."""
+        self._held = externals
 
     def _in_core(self, suspects: Sequence[int]) -> list[int]:
         core = set(self.core)
         return [suspect for suspect in dict.fromkeys(suspects) if suspect in core]
 
     def _solve(
-        self, assumptions: Iterable[int], watch: list[int], last_only: bool = False
+        self,
+        assumptions: Iterable[int],
+        watch: Iterable[int],
+        most: int = 1,
+        costs: Costs = (),
+        heuristic: int | None = None,
     ) -> list[set[int]]:
-        given = list(assumptions)
+        given, watched = list(assumptions), list(watch)
         if FALSE in given:
             self.core = [FALSE]
             return []
         self.solves += 1
+        held = self._held | {heuristic} if heuristic else self._held
         # Most solves are over at once, and the thread that a timeout needs would cost six of them.
-        self._settings.solve_limit = _QUICK_CONFLICTS
-        try:
-            found = self._search(given, watch, last_only, patient=False)
-        finally:
-            self._settings.solve_limit = "umax"
-        if found is None and (found := self._search(given, watch, last_only, patient=True)) is None:
-            raise LimitError("the solver was interrupted before it had an answer.")
-        return found
+        for limits in (None, self.limits):
+            found = list(self._search(given, watched, most, costs, held, limits))
+            if self._control.complete:
+                if self._control.core is not None:
+                    self.core = self._control.core
+                return found
+        raise LimitError("the solver was interrupted before it had an answer.")
 
     def _search(
-        self, given: list[int], watch: list[int], last_only: bool, patient: bool
-    ) -> list[set[int]] | None:
-        """The models that the settings ask for, or None if the search stopped short of them."""
-        found: list[set[int]] = []
-
-        def read(model: clingo.Model) -> None:
-            found.append(set(filter(model.is_true, watch)))
-
-        on_model = None if last_only else read
-        handle: Any = self._control.solve(given, on_model, yield_=not patient, async_=patient)
-        with handle:
-            if patient:
-                self._wait(handle)
-            else:
-                for _ in handle:
-                    pass
-            result = handle.get()
-            if result.unsatisfiable:
-                self.core = list(handle.core())
-            elif last_only and (last := handle.last()) is not None:
-                read(last)
-        return found if result.exhausted or len(found) == int(self._settings.models) > 0 else None
-
-    def _wait(self, handle: clingo.SolveHandle) -> None:
-        """Wait in short steps, so that Ctrl-C is seen."""
-        deadline = time.monotonic() + self.limits.solving_seconds
-        while not handle.wait(min(0.05, self.limits.solving_seconds)):
-            if time.monotonic() > deadline:
-                raise LimitError(
-                    f"the search took over {self.limits.solving_seconds:g} seconds, so the answer "
-                    "is unknown. " + self.limits.way_out("solving_seconds")
-                )
-
-    @contextmanager
-    def _configured(self, models: str) -> Iterator[None]:
-        self._settings.models = models
+        self,
+        assumptions: Iterable[int],
+        watch: Iterable[int],
+        most: int,
+        costs: Costs,
+        held: frozenset[int],
+        limits: Limits | None,
+    ) -> Iterator[set[int]]:
+        control = self._take()
+        control.hold(held)
+        control.minimize(costs)
         try:
-            yield
-        finally:
-            self._settings.models = "1"
+            yield from control.search(list(assumptions), list(watch), most, limits)
+        except LimitError:
+            control.in_use = False  # It stopped in good order, and keeps what it has learnt.
+            raise
+        control.in_use = False
+
+    def _new_atom(self) -> int:
+        control = self._take()
+        self._last_atom = control.new_atom()
+        control.in_use = False
+        return self._last_atom
+
+    def _add(self, switch: int, statements: list[Statement]) -> None:
+        control = self._take()
+        self._added.setdefault(switch, []).extend(statements)
+        control.add(statements)
+        control.in_use = False
+
+    def _set(self, atom: int, value: int) -> None:
+        if self._values.get(atom) != RELEASED:
+            control = self._take()
+            self._values[atom] = value
+            control.hold(self._held)  # Or switching a heuristic off would undo this.
+            control.add([external(atom, value)])
+            control.in_use = False
+
+    def _take(self) -> Control:
+        """clingo's state. It is never used again unless the caller gets to clear its `in_use`."""
+        if self._control.in_use or self._control.abandoned:
+            self._control = self._built()
+        self._control.in_use = True
+        return self._control
+
+    def _built(self) -> Control:
+        # The constraint forbids nothing. It mentions the last named atom, for `_fence`.
+        named = max(self._program.atoms.values(), default=TRUE)
+        start = f"asp 1 0 0\n1 0 1 {TRUE} 0 0\n1 0 0 0 2 {named} {-named}"
+        aspif = re.sub("\n\n+", "\n", f"{start}\n{self._program.statements}\n0\n")
+        control = Control(aspif.encode(), self._options)
+        while (fence := control.new_atom()) <= self._last_atom:
+            pass
+        values = (external(atom, value) for atom, value in self._values.items())
+        control.add([*chain.from_iterable(self._added.values()), *values, _fence(fence)])
+        return control
+
+
+def _fence(atom: int) -> Statement:
+    """Declare an atom above all others, which makes the solver count every one below it.
+
+    It drops a rule that cannot apply, and would then take the head's number for an atom of its
+    own. See `test_the_head_of_a_rule_that_cannot_apply_is_false`.
+    """
+    return external(atom, RELEASED)

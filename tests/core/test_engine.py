@@ -13,6 +13,19 @@ from negolog.engines.program import Program
 from negolog.engines.solver import Solver
 
 NAMES = "abcdef"
+PIGEONS = "{{ in(1..{0}+1,1..{0}) }}. :- in(P,H), in(Q,H), P < Q. placed(P) :- in(P,_). {{ idle }}."
+
+
+def pigeons(holes):
+    """One pigeon too many, and the atoms that say each has a hole."""
+    program = ground([], PIGEONS.format(holes), path="test")
+    return program, [program[f"placed({n + 1})"] for n in range(holes + 1)]
+
+
+def spoil(solver):
+    """Make a call fail half-way, so that the solver must build clingo's state again."""
+    with pytest.raises(TypeError):
+        solver.model(["not an atom"])
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -32,7 +45,10 @@ def test_least_most_optimum_cores_and_consequences(seed):
         wanted = [atom * random.choice([1, -1]) for atom in random.sample(atoms, 6)]
         kept = max(models, key=lambda model: [on in model for on in wanted]) & set(wanted)
         assert set(solver.most(wanted, [])) == kept
-        assert set(solver.least(solver.ranking(wanted))) == min(
+        ranking = solver.ranking(wanted)
+        if seed % 2:
+            spoil(solver)
+        assert set(solver.least(ranking)) == min(
             models, key=lambda model: [on in model for on in reversed(wanted)]
         )
         costs = [(on, random.randint(1, 9)) for on in wanted]
@@ -50,9 +66,7 @@ def test_least_most_optimum_cores_and_consequences(seed):
 
 def test_long_searches_give_the_same_kind_of_answers_as_quick_ones():
     """Eight pigeons in seven holes take thousands of conflicts: one must stay out."""
-    pigeons = "{ in(1..8,1..7) }. :- in(P,H), in(Q,H), P < Q. placed(P) :- in(P,_). { idle }."
-    program = ground([], pigeons, path="test")
-    placed = [program[f"placed({n})"] for n in range(1, 9)]
+    program, placed = pigeons(7)
     assert len(Solver(program).optimum([[(-on, 1) for on in placed]], watch=placed)) == 7
     assert sorted(Solver(program).minimal_core([], [program["idle"], *placed])) == sorted(placed)
 
@@ -88,18 +102,25 @@ def test_rules_added_between_solves_keep_their_meaning(seed):
         {1: True, 2: a, 3: b, 4: c, 5: c, 6: b} for a, b, c in product([False, True], repeat=3)
     ]
     worlds = [world for world in worlds if not any(world[atom] for atom in dead)]
-    atoms = list(worlds[0])
+    atoms, switches = list(worlds[0]), []
 
     def holds(world, on):
         return world[abs(on)] == (on > 0)
 
-    for _ in range(8):
+    for _ in range(12):
         body = [
             atom * random.choice([1, 1, -1]) for atom in random.sample(atoms, random.randint(0, 2))
         ]
-        match random.choice(["switch", "any_of", "any_of", "forbid"]):
+        match random.choice(["switch", "switch", "any_of", "any_of", "forbid", "release", "spoil"]):
+            case "spoil":
+                spoil(solver)
+            case "release":
+                if switches:
+                    solver.release(old := switches.pop(random.randrange(len(switches))))
+                    worlds = [world for world in worlds if not world[old]]
             case "switch":
                 atoms.append(new := solver.switch())
+                switches.append(new)
                 worlds = [world | {new: value} for world in worlds for value in (False, True)]
             case "any_of":
                 atoms.append(new := solver.any_of(body))
@@ -126,3 +147,33 @@ def test_the_head_of_a_rule_that_cannot_apply_is_false(how):
         solver, heads = Solver(Program(rules, {"p": 7, "q": 8})), [7, 8]
     assert not any(solver.satisfiable([head]) for head in heads)
     assert solver.some_models(9, [], heads) == [set()] * 3
+
+
+def test_externals_keep_their_values_when_a_call_fails():
+    program = ground([], "#external a. #external b. #external c. #external d.", path="test")
+    a, b, c, d = atoms = [program[name] for name in "abcd"]
+    solver = Solver(program)
+    solver.assign(d, True)
+    for held in ({a, b}, {b, c}, set(), {a}):
+        solver.hold(frozenset(held))
+        assert solver.some_models(9, [], atoms) == [{*held, d}]
+        spoil(solver)
+        assert list(solver.models([], atoms)) == [{*held, d}]
+
+
+def test_a_solver_can_be_asked_while_its_models_are_being_listed():
+    program = ground([], "{a;b}.", path="test")
+    a, b = atoms = [program["a"], program["b"]]
+    solver = Solver(program)
+    listed = [m for m in solver.models([], atoms) if solver.model([a, -b], atoms) == {a}]
+    assert sorted(map(sorted, listed)) == sorted(map(sorted, [[], [a], [b], [a, b]]))
+
+
+@pytest.mark.parametrize("options", [[], ["--single-shot"]])
+def test_a_long_search_reaches_the_limit_and_the_solver_lives_on(options):
+    program, placed = pigeons(20)
+    solver = Solver(program, negolog.Limits(solving_seconds=0.05), options)
+    with pytest.raises(negolog.LimitError, match="solving_seconds"):
+        next(solver.models(placed, []))
+    if not options:
+        assert solver.model([placed[0]], [placed[0]]) == {placed[0]}
