@@ -6,6 +6,7 @@
             aba_revise/2,               % +Module, +Revision
             aba_changes/2               % +Module, +Revision
           ]).
+:- set_module(class(library)).
 
 /** <module> Acyclic assumption-based argumentation, compiled to Prolog
 

@@ -8,7 +8,6 @@
 :- set_module(class(library)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
-:- use_module(library(prolog_wrap)).
 :- use_module(bridge).
 
 /** <module> ASP programs, and their answer sets, as modules
@@ -28,7 +27,8 @@ Negotiation Among Dishonest Agents". An ASP module M answers these goals:
 A file that starts with `:- asp_module.` is loaded as one by use_module/1.
 */
 
-:- multifile system:term_expansion/2, user:exception/3, prolog:error_message//1.
+:- multifile system:term_expansion/2, system:goal_expansion/2, user:exception/3,
+             prolog:error_message//1.
 :- dynamic asp_module/1, defined/2, warned/1.
 
 %!  use_asp(+Name:atom, +File) is det.
@@ -103,6 +103,7 @@ unload_module(Name) :-
 discover(Name) :-
     must_be(atom, Name),
     ignore(( \+ asp_module(Name),
+             \+ temporary(Name),
              asp_module(Parent),
              atom_concat(Parent, Digits, Name),
              atom_number(Digits, Number),
@@ -111,6 +112,10 @@ discover(Name) :-
              python(models(Parent), _),
              asp_module(Name)
            )).
+
+temporary(Module) :-
+    current_module(Module),
+    module_property(Module, class(temporary)).
 
 module_model(Module, Model) :-
     (   var(Model)
@@ -158,13 +163,15 @@ is_free(Name) :-
 own_predicate(Module, Name/Arity) :-
     current_predicate(Name, Module:Head),
     \+ predicate_property(Module:Head, imported_from(_)),
+    \+ ( defined(Module, _),            % What a refused assertz/1 leaves behind.
+         predicate_property(Module:Head, number_of_clauses(0))
+       ),
     functor(Head, Name, Arity).
 
 adopt(Module, Predicates) :-
     (   asp_module(Module)
     ->  true
-    ;   divert_builtins,
-        set_module(Module:base(system)),
+    ;   set_module(Module:base(system)),
         delete_import_module(Module, system),   % So name(a,b) is a literal.
         assertz(asp_module(Module)),
         forall(interface(Name, Action),
@@ -173,7 +180,8 @@ adopt(Module, Predicates) :-
                  define(Module, Head, Body)
                ))
     ),
-    forall(member([Name, Arity], Predicates), define_literal(Module, Name, Arity)).
+    forall(member([Name, Arity], Predicates), define_literal(Module, Name, Arity)),
+    seal(Module).
 
 define_literal(Module, Name, Arity) :-
     functor(Literal, Name, Arity),
@@ -207,24 +215,33 @@ warn_once(Predicate) :-
         print_message(warning, error(literal_hidden(Predicate), _))
     ).
 
-% Static, so that no database predicate can change a module behind its back.
+% Static, and with no room for more, so that a database predicate of Prolog's
+% raises an error where it would change the module and not its program.
 define(Module, Head, Body) :-
     functor(Head, Name, Arity),
     (   defined(Module, Name/Arity)
     ->  true
-    ;   assertz(defined(Module, Name/Arity)),
-        redefine_system_predicate(Module:Head),
-        assertz(Module:(Head :- asp_modules:Body), _),
-        compile_predicates([Module:Name/Arity])
+    ;   sig_atomic(( assertz(defined(Module, Name/Arity)),
+                     set_module(Module:program_space(0)),
+                     redefine_system_predicate(Module:Head),
+                     assertz(Module:(Head :- asp_modules:Body)),
+                     compile_predicates([Module:Name/Arity]),
+                     seal(Module)
+                   ))
     ).
+
+seal(Module) :-
+    module_property(Module, program_size(Size)),
+    set_module(Module:program_space(Size)).
 
 % The predicates stay, and now say that the module is not loaded. Had they been
 % abolished, Prolog would never again ask for their definitions.
 disown(Module) :-
     retractall(asp_module(Module)),
-    (   module_property(Module, class(temporary))
+    (   temporary(Module)
     ->  retractall(defined(Module, _))
-    ;   set_module(Module:base(user))
+    ;   set_module(Module:base(user)),
+        set_module(Module:program_space(0))
     ).
 
 % A program is data, so it reaches only what the user's own modules export.
@@ -254,51 +271,47 @@ user:exception(undefined_predicate, Module:Name/Arity, retry) :-
     ;   define_literal(Module, Name, Arity)
     ).
 
-% A module's own assert/1 is not enough: assert(M:Rule) goes past it, and so
-% does a clause that was compiled before the module was loaded.
-divert_builtins :-
-    current_predicate_wrapper(system:assert(_), asp_modules, _, _),
-    !.
-divert_builtins :-
-    forall(database_action(Name, Action), divert(Name, Action)),
-    wrap(current_predicate(Predicate), Original,
-         ( Original,
-           \+ ( strip_module(Predicate, Module, Plain),
-                asp_modules:unlisted(Module, Plain)
-              )
-         )).
+clause_module(Clause, Module, Rule) :-
+    subsumes_term(_:_, Clause),
+    !,
+    Clause = Module:Rule.
+clause_module(Clause, Module, (Head :- Body)) :-
+    subsumes_term((_:_ :- _), Clause),
+    !,
+    Clause = (Module:Head :- Body).
+clause_module(Rule, Module, Rule) :-    % Of M:Goal, the hook sees Goal in the context M.
+    prolog_load_context(module, Module),
+    Module \== user,
+    \+ temporary(Module),
+    \+ module_property(Module, file(_)).
 
-divert(Name, Action) :-
-    Head =.. [Name, Clause],
-    wrap(Head, Original,
-         (   strip_module(Clause, Context, Plain),
-             asp_modules:asp_rule(Plain, Context, Module, Rule)
-         ->  call(asp_modules:Action, Module, Rule)
-         ;   Original
-         )).
+:- public is_asp/1, unlisted/2.
 
-% Since version 9.2, wrap_predicate/4 would run Body in this module, where the
-% built-in could not tell which module called it.
-wrap(Head, Original, Body) :-
-    '$wrap_predicate'(system:Head, asp_modules, _, Original, Body).
-
-:- public asp_rule/4, unlisted/2.
-
-asp_rule(Clause, Context, Module, Rule) :-
-    (   nonvar(Clause),
-        Clause = (Qualified :- Body),
-        nonvar(Qualified),
-        Qualified = Module:Head,
-        atom(Module)
-    ->  Rule = (Head :- Body)
-    ;   Module-Rule = Context-Clause
-    ),
+is_asp(Module) :-
+    atom(Module),
     asp_module(Module).
 
-% The predicates of an ASP module, as current_predicate/1 lists them, are its literals.
 unlisted(Module, Name/1) :-
     asp_module(Module),
     interface(Name, _).
+
+% These two come last, since they apply to whatever is loaded after them.
+%
+% A module's own assertz/1 is not enough: assertz(M:Rule) goes past it, and so
+% does M:assertz(Rule) if it was compiled before M was loaded. So a goal that
+% names a module first looks at what kind of module that is.
+system:goal_expansion(Goal, (asp_modules:is_asp(Module) -> asp_modules:Change ; Goal)) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Name, [Clause]),
+    database_action(Name, Action),
+    bridge:in_users_code,
+    clause_module(Clause, Module, Rule),
+    Change =.. [Action, Module, Rule].
+% The predicates of an ASP module, as current_predicate/1 lists them, are its literals.
+system:goal_expansion(Goal, (Goal, \+ asp_modules:unlisted(Module, Predicate))) :-
+    subsumes_term(current_predicate(_:_), Goal),
+    Goal = current_predicate(Module:Predicate),
+    bridge:in_users_code.
 
 prolog:error_message(literal_hidden(Predicate)) -->
     [ 'Module:Literal cannot reach the literals of ~q, since Prolog uses that name.'-[Predicate],

@@ -4,6 +4,7 @@
             join/3,
             meet/3
           ]).
+:- set_module(class(library)).
 
 /** <module> The knowledge order on evidence
 

@@ -1,7 +1,7 @@
 :- module(bridge, [python/2]).
 :- set_module(class(library)).
 :- use_module(library(lists)).
-:- use_module(library(prolog_wrap)).
+:- use_module(library(modules)).
 
 /** <module> The Prolog half of the bridge to Python
 
@@ -10,8 +10,9 @@ python_text/2 and python_pulse/0 before it loads this file; without them the
 file still loads, and python/2 says what is missing.
 */
 
-:- multifile prolog:error_message//1, user:message_hook/3, system:term_expansion/2.
-:- dynamic module_copy/3.
+:- multifile prolog:error_message//1, user:message_hook/3, system:term_expansion/2,
+             system:goal_expansion/2.
+:- dynamic module_copy/3, database_keeper/2.
 
 hosted :-
     current_predicate(python_text/2).
@@ -24,11 +25,23 @@ hosted :-
 %
 %   True when Reply is the list of answers to Request, which is
 %   first(Template, Goal) or all(Template, Goal), or else is
-%   thrown(Ball, Message).
+%   thrown(Ball, Message). Tables last for one request, so no change to a
+%   database, by any thread, leaves one out of date.
 
-:- public serve/2.
+:- public serve/2, serve_nested/2.
 
 serve(Request, Reply) :-
+    call_cleanup(once(serve_nested(Request, Reply)), tidy_up).
+
+tidy_up :-
+    abolish_private_tables,
+    (   prolog_load_context(module, user)
+    ->  true
+    ;   reset_source_module
+    ).
+
+% A request that Python makes while it answers python/2.
+serve_nested(Request, Reply) :-
     b_setval(bridge_strict, true),
     catch(( text_term(Request, Query),
             query_answers(Query, Answers),
@@ -76,8 +89,7 @@ ball_message(Ball, Message) :-
     ).
 
 message_text(Term, Text) :-
-    phrase(prolog:translate_message(Term), Lines),
-    with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
+    message_to_string(Term, Printed),
     split_string(Printed, "", "\n", [Trimmed]),
     atom_string(Text, Trimmed).
 
@@ -127,7 +139,7 @@ reply_result(iterator(Key), Result) :-
 reply_result(raised(Key, Message), _) :-
     throw(error(python_error(Key, Message), _)).
 reply_result(stopped, _) :-
-    abort.
+    stop.
 
 iterator_result(Key, Result) :-
     repeat,
@@ -143,43 +155,54 @@ iterator_result(Key, Result) :-
 		 *       STOPPING A QUERY       *
 		 *******************************/
 
-:- public pulse/1, refuse_halt/1, sleep_lightly/2, recover/2.
+:- public pulse/1, refuse_halt/1, cancel_unseen_halt/0, in_users_code/0.
 
 % Python keeps the budget and sees Ctrl-C, and has this called many times a
 % second. Unlike an exception, an abort goes on after a catch-all has seen it.
 pulse(_Signal) :-
+    sig_atomic(go_on_or_abort).
+
+go_on_or_abort :-
     (   python_pulse
     ->  true
     ;   abort
     ).
 
+% Python has a reason to stop. By way of the pulse, no catch-all gets to run.
+stop :-
+    pulse(_),
+    abort.
+
 % Left alone, halt/1 would end the Python process, and with status 0.
 refuse_halt(Status) :-
     request_reply(halt(Status), _),
-    abort.
+    stop.
 
-% Nothing wakes sleep/1, so a long one is taken in short steps.
-sleep_lightly(Seconds, Sleep) :-
-    (   number(Seconds),
-        Seconds > 0.1
-    ->  sleep(0.1),
-        Rest is Seconds - 0.1,
-        sleep(Rest)
-    ;   call(Sleep)
-    ).
+system:goal_expansion(halt, bridge:refuse_halt(0)) :-
+    in_users_code.
+system:goal_expansion(halt(Status), bridge:refuse_halt(Status)) :-
+    in_users_code.
 
-% The handler of a catch-all may try the goal again, and so never end.
-recover(Recover, Abort) :-
-    (   python_pulse
-    ->  call(Recover)
-    ;   throw(Abort)
-    ).
+% For a goal that was built at run time. Prolog heeds this nine times at most.
+cancel_unseen_halt :-
+    current_prolog_flag(exit_status, Status),
+    request_reply(halt(Status), _),
+    cancel_halt('Python goes on').
+
+%!  in_users_code is semidet.
+%
+%   True when the goal that is being expanded runs inside negolog, and is
+%   part of no library.
+
+in_users_code :-
+    hosted,
+    prolog_load_context(module, Module),
+    module_property(Module, class(Class)),
+    memberchk(Class, [user, temporary]).
 
 take_over :-
-    wrap_predicate(system:halt(Status), bridge, _, bridge:refuse_halt(Status)),
-    wrap_predicate(system:sleep(Time), bridge, Sleep, bridge:sleep_lightly(Time, Sleep)),
-    wrap_predicate(system:'$recover_and_rethrow'(_, Abort), bridge, Recover,
-                   bridge:recover(Recover, Abort)),
+    at_halt(cancel_unseen_halt),
+    set_prolog_gc_thread(false),        % It might hold a lock at a fork.
     set_prolog_flag(encoding, utf8),
     prolog_load_context(directory, Folder),
     assertz(user:file_search_path(library, Folder)).
@@ -188,32 +211,58 @@ take_over :-
 		 *      MODULES AND FILES       *
 		 *******************************/
 
-:- public open_database/2, close_database/1, add_clauses/2, remove_clauses/2,
-          load_library/2, load_copy/2.
+:- public open_database/3, close_database/1, add_clauses/2, remove_clauses/2,
+          load_library/2, load_user_file/1, load_copy/2.
 
-open_database(Module, Dynamic) :-
-    set_module(Module:class(temporary)),
+% A temporary module lasts as long as its goal, so an engine keeps that open.
+open_database(Module, Dynamic, Clauses) :-
+    engine_create(_, in_temporary_module(Module, true, repeat), Keeper),
+    assertz(database_keeper(Module, Keeper)),
+    engine_next(Keeper, _),
     set_module(Module:base(system)),
-    forall(member([Name, Arity], Dynamic), dynamic(Module:Name/Arity)).
+    forall(member([Name, Arity], Dynamic), dynamic(Module:Name/Arity)),
+    add_clauses(Module, Clauses).
 
-% The last two steps are those of in_temporary_module/3, which cannot span queries.
 close_database(Module) :-
-    abolish_private_tables,
-    forall(retract(module_copy(Module, _, Copy)), unload_file(Copy)),
-    retractall(system:'$load_context_module'(_, Module, _)),
-    '$destroy_module'(Module).
+    sig_atomic(( forall(retract(module_copy(Module, _, Copy)), unload_file(Copy)),
+                 forall(retract(database_keeper(Module, Keeper)), engine_destroy(Keeper))
+               )).
 
 add_clauses(Module, Clauses) :-
-    forall(member(Clause, Clauses), assertz(Module:Clause)),
-    abolish_private_tables.
+    sig_atomic(forall(member(Clause, Clauses), assertz(Module:Clause))).
 
 remove_clauses(Module, Heads) :-
-    forall(member(Head, Heads), retractall(Module:Head)),
-    abolish_private_tables.
+    sig_atomic(forall(member(Head, Heads), retractall(Module:Head))).
+
+% A load that is stopped leaves its module as the thread's source module, and
+% Prolog crashes once another engine has freed that. So this stops one more
+% load, into a module that this engine frees, which makes `user` the source.
+reset_source_module :-
+    in_temporary_module(Module, true, bridge:stopped_load(Module)).
+
+:- public stopped_load/1.
+
+stopped_load(Module) :-
+    catch(load_text(Module, Module, ":- throw(stop)."), stop, true),
+    unload_file(Module).
+
+load_text(Module, Name, Text) :-
+    setup_call_cleanup(
+        open_string(Text, Stream),
+        load_files(Module:Name, [stream(Stream)]),
+        close(Stream)).
 
 load_library(File, Module) :-
     use_module(File, []),
     source_file_property(File, module(Module)).
+
+% From a stream, since nothing can stop Prolog while it loads a file by name.
+load_user_file(File) :-
+    time_file(File, Time),
+    setup_call_cleanup(
+        open(File, read, Stream, [bom(true)]),
+        load_files(user:File, [stream(Stream), modified(Time)]),
+        close(Stream)).
 
 % A file can be loaded into one module only, but included in any number. For
 % the same reason, a module that it declares is replaced by this one.
@@ -222,10 +271,7 @@ load_copy(Module, File) :-
     assertz(module_copy(Module, File, Copy)),
     % The file takes this text's encoding, which the Greek letter makes UTF-8.
     format(string(Text), ":- include(~q). % \u03BB", [File]),
-    setup_call_cleanup(
-        open_string(Text, Stream),
-        load_files(Module:Copy, [stream(Stream)]),
-        close(Stream)).
+    load_text(Module, Copy, Text).
 
 system:term_expansion((:- module(_, Exports)), Operators) :-
     prolog_load_context(module, Module),
@@ -250,7 +296,7 @@ user:message_hook(Term, Kind, _) :-
     ;   message_text(Bare, Message)
     ),
     request_reply(problem(File, Line, Message, Bare), _),
-    abort.
+    stop.
 
 problem_place(error(syntax_error(What), file(File, Line, _, _)),
               error(syntax_error(What), _), File:Line) :-

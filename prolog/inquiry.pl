@@ -7,6 +7,7 @@
             last_resort/2,
             gain/3
           ]).
+:- set_module(class(library)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).

@@ -11,6 +11,7 @@
             advances/5,
             answer_role/5
           ]).
+:- set_module(class(library)).
 :- use_module(library(lists)).
 :- use_module(bilattice).
 

@@ -4,6 +4,7 @@
             expression_value/3,
             effects_state/3
           ]).
+:- set_module(class(library)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).

@@ -1,4 +1,5 @@
 :- module(plan_conflicts, [potential_conflicts/4]).
+:- set_module(class(library)).
 :- use_module(library(lists)).
 :- use_module(plan_beliefs).
 

@@ -1,4 +1,5 @@
 :- module(plans, [aims_structure/5, ordered_body/3]).
+:- set_module(class(library)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -38,7 +39,7 @@ deepest(500).
 
 aims_structure(Beliefs, Templates, Aims, Nodes, Plan) :-
     setup_call_cleanup(
-        flag(plan_nodes, _, 0),
+        nb_setval(plan_nodes, 0),
         ( learn(Beliefs, Templates),
           with_beliefs(Beliefs, structure(Aims, Nodes, Plan))
         ),
@@ -213,7 +214,9 @@ choice(Goal, Key, Result-Instances, Result-Node) :-
     assertz(detail(Node, Key)).
 
 new_node(Shape, Node) :-
-    flag(plan_nodes, Node, Node + 1),
+    nb_getval(plan_nodes, Node),
+    Next is Node + 1,
+    nb_setval(plan_nodes, Next),
     assertz(node(Node, Shape)).
 
 % Groups has Key-Values for the keys of Pairs that are variants, in order of first appearance.

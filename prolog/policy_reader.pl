@@ -1,4 +1,5 @@
 :- module(policy_reader, [sources_statements/2, policy_fault/3]).
+:- set_module(class(library)).
 
 /** <module> Reading policies as data, and finding their faults
 

@@ -5,6 +5,7 @@
             agent_acts/3,               % +Agent, -Rules, -Outgoing
             agent_believes/3            % +Agent, +Sentence, -Instances
           ]).
+:- set_module(class(library)).
 
 /** <module> Agents that follow a policy of communication rules
 

@@ -7,6 +7,7 @@
             leads/4,
             prerequisites/3
           ]).
+:- set_module(class(library)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).

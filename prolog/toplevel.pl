@@ -1,9 +1,24 @@
-:- module(negolog_toplevel, [run_goal/1, prepare_toplevel/0, run_toplevel/0]).
+:- module(negolog_toplevel,
+          [ run_goal/1,
+            prepare_toplevel/0,
+            read_query/0,
+            answer_query/0,
+            errors_were_printed/0
+          ]).
 :- set_module(class(library)).
-:- use_module(library(prolog_wrap)).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(readutil)).
 :- use_module(bridge).
 
-/** <module> What `negolog shell` runs */
+/** <module> What `negolog shell` runs
+
+Prolog's own toplevel does not fit. It catches the abort by which Python stops
+a query, and it corrects spelling: to it, a false literal and a module that the
+same query loads both look like mistakes.
+*/
+
+:- dynamic unread/1, query/2, line_editor/0.
 
 %!  run_goal(+Text:string) is semidet.
 %
@@ -23,65 +38,182 @@ run_goal(Text) :-
 
 %!  prepare_toplevel is det.
 %
-%   True when line editing is on, answers are printed in full, and the
-%   toplevel no longer corrects spelling: to it, a false literal and a
-%   module that the same query loads both look like mistakes.
+%   True when answers are printed in full, and line editing is on if this
+%   Prolog and this terminal have it.
 
 prepare_toplevel :-
     set_prolog_flag(answer_write_options,
                     [quoted(true), portray(true), max_depth(0), spacing(next_argument)]),
-    wrap_predicate('$dwim':'$dwim_correct_goal'(Query, _, Goal), negolog, _,
-                   negolog_toplevel:query_goal(Query, Goal)),
-    (   at_terminal
-    ->  wrap_predicate('$toplevel':read_query(_, _, _), negolog, Read,
-                       negolog_toplevel:uninterrupted(Read)),
-        '$toplevel':setup_readline
+    (   at_terminal,
+        \+ getenv('TERM', dumb),
+        exists_source(library(editline))
+    ->  use_module(library(editline)),
+        el_wrap,
+        assertz(line_editor)
     ;   true
-    ).
-
-:- public query_goal/2, uninterrupted/1.
-
-% An abort in the middle of reading would leave the terminal unusable.
-uninterrupted(Read) :-
-    setup_call_cleanup(python(ctrl_c(ignored), _), once(Read), python(ctrl_c(stops), _)).
-
-% From a pipe, the next query would be read as the key that asks for more.
-query_goal(Query, Goal) :-
-    (   at_terminal
-    ->  Goal = Query
-    ;   Goal = once(Query)
     ).
 
 at_terminal :-
     stream_property(user_input, tty(true)).
 
-%!  run_toplevel is semidet.
-%
-%   True when the queries have been answered up to the end of input and,
-%   unless a person typed them, none gave an error. Unlike prolog/0, it lets
-%   an abort through, which is how Python stops a query.
+%!  errors_were_printed is semidet.
 
-run_toplevel :-
+errors_were_printed :-
+    \+ statistics(errors, 0).
+
+		 /*******************************
+		 *            READING           *
+		 *******************************/
+
+%!  read_query is semidet.
+%
+%   True when a query has been read for answer_query/0. It reports and skips
+%   one with a syntax error, and fails at the end of input.
+
+read_query :-
     b_setval(bridge_strict, false),
     repeat,
-    catch('$toplevel':'$query_loop', Ball, (report(Ball), fail)),
-    !,
-    (   at_terminal
+    (   retract(unread(Start))
     ->  true
-    ;   statistics(errors, 0)
+    ;   Start = ""
+    ),
+    completed(Start, Read),
+    (   Read = query(Goal, Names)
+    ->  !,
+        Goal \== end_of_file,
+        assertz(query(Goal, Names))
+    ;   print_message(error, Read),
+        fail
     ).
 
-report(Ball) :-
-    (   memberchk(Ball, ['$aborted', unwind(_)])
+% Read is the first query, or syntax error, in Text and the lines that it needs.
+completed(Text, Read) :-
+    first_query(Text, Found, Rest),
+    (   unfinished(Found, Prompt),
+        next_line(Prompt, Line)
+    ->  format(string(Longer), "~w~w~n", [Text, Line]),
+        completed(Longer, Read)
+    ;   Read = Found,
+        assertz(unread(Rest)),
+        remember(Text)
+    ).
+
+first_query(Text, Found, Rest) :-
+    setup_call_cleanup(
+        open_string(Text, Stream),
+        ( catch(( read_term(Stream, Goal, [module(user), variable_names(Names)]),
+                  Found = query(Goal, Names)
+                ),
+                error(syntax_error(What), _),
+                Found = error(syntax_error(What), _)),
+          read_string(Stream, _, Rest)
+        ),
+        close(Stream)).
+
+unfinished(query(Goal, _), '?- ') :-
+    Goal == end_of_file.
+unfinished(error(syntax_error(What), _), '|    ') :-
+    functor(What, Name, _),
+    memberchk(Name, [end_of_file, end_of_file_in_quoted, end_of_file_in_block_comment]).
+
+next_line(Prompt, Line) :-
+    (   at_terminal
+    ->  prompt1(Prompt)
+    ;   prompt(_, '')
+    ),
+    read_line_to_string(user_input, Line),
+    (   Line == end_of_file
+    ->  nl(user_output),
+        fail
+    ;   true
+    ).
+
+remember(Text) :-
+    split_string(Text, "", " \t\n", [Line]),
+    (   line_editor,
+        Line \== ""
+    ->  el_add_history(user_input, Line)
+    ;   true
+    ).
+
+		 /*******************************
+		 *           ANSWERING          *
+		 *******************************/
+
+%!  answer_query is det.
+%
+%   True when the query that was read has been run, and its answers or its
+%   error printed. A person may ask for more answers than the first.
+
+answer_query :-
+    b_setval(bridge_strict, false),
+    retract(query(Goal, Names)),
+    catch(answers(Goal, Names), Ball, true),
+    (   var(Ball)
     ->  true
-    ;   Ball = error(io_error(_, Stream), _),
+    ;   report(Ball)                    % Not reached after an abort.
+    ).
+
+answers(Goal, Names) :-
+    expand_goal(user:Goal, Expanded),
+    (   call_cleanup(call_delays(Expanded, Delays), Last = true),
+        print_answer(Names, Delays),
+        \+ ( var(Last), at_terminal, wants_more )
+    ->  format(user_output, ".~n~n", [])
+    ;   format(user_output, "~Nfalse.~n~n", [])
+    ),
+    flush_output(user_output).
+
+wants_more :-
+    format(user_output, " ", []),
+    flush_output(user_output),
+    get_single_char(Key),
+    memberchk(Key, `;nr \t`),
+    format(user_output, ";~n", []).
+
+% Bindings, then constraints, then `undefined` if the answer is not true.
+print_answer(Names0, Delays) :-
+    copy_term(Names0, Names, Constraints),
+    include(is_news(Names), Names, Bindings),
+    term_singletons(Names-Constraints, Singletons),
+    maplist(anonymous, Singletons, Anonymous),
+    append(Names, Anonymous, AllNames),
+    current_prolog_flag(answer_write_options, Options0),
+    Options = [variable_names(AllNames), priority(699), cycles(true), module(user)|Options0],
+    findall(Line, answer_line(Bindings, Constraints, Delays, Options, Line), Lines),
+    (   Lines == []
+    ->  Text = true
+    ;   atomic_list_concat(Lines, ',\n', Text)
+    ),
+    format(user_output, "~N~w", [Text]).
+
+% A variable is shown if it is bound, or is the same as an earlier one.
+is_news(Names, Name=Value) :-
+    (   var(Value)
+    ->  once(( member(First=Other, Names), Other == Value )),
+        First \== Name
+    ;   true
+    ).
+
+anonymous(Variable, '_'=Variable).
+
+answer_line(Bindings, _, _, Options, Line) :-
+    member(Name=Value, Bindings),
+    format(string(Line), "~w = ~W", [Name, Value, Options]).
+answer_line(_, Constraints, _, Options, Line) :-
+    member(Constraint, Constraints),
+    format(string(Line), "~W", [Constraint, Options]).
+answer_line(_, _, Delays, _, undefined) :-
+    Delays \== true.
+
+report(Ball) :-
+    (   Ball = error(io_error(_, Stream), _),
         standard_stream(Stream)
     ->  print_message(error, Ball),
-        halt(2)                         % The next prompt would fail in the same way, for ever.
-    ;   Ball = error(existence_error(procedure, Procedure), _)
-    ->  print_message(error, error(existence_error(procedure, Procedure), _))
+        bridge:refuse_halt(2)           % The next prompt would fail in the same way, for ever.
     ;   Ball = error(_, _)
-    ->  print_message(error, Ball)
+    ->  bridge:without_context(Ball, Plain),
+        print_message(error, Plain)
     ;   print_message(error, unhandled_exception(Ball))
     ).
 

@@ -7,13 +7,13 @@ A goal is a predicate's name and Python values, never text, so data cannot becom
 """
 
 import os
-import weakref
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import count
 from typing import Any, Self
 
-from negolog.engines.prolog_queries import Halt, PrologError, ask, define, discard
+from negolog.engines.prolog_interrupts import Uninterrupted
+from negolog.engines.prolog_queries import Halt, PrologError, ask, define, free_after
 from negolog.engines.prolog_terms import Compound, String, Var, write
 from negolog.errors import NegologError, SpecError
 from negolog.files import PathLike, read_bytes, read_text, resource
@@ -27,6 +27,7 @@ __all__ = [
     "Module",
     "PrologError",
     "String",
+    "Uninterrupted",
     "Var",
     "consult",
     "define",
@@ -102,12 +103,12 @@ class Database(Module):
         self, clauses: Iterable[Any] = (), dynamic: Iterable[tuple[str, int]] = ()
     ) -> None:
         super().__init__(f"negolog_{next(_serial_numbers)}")
-        _BRIDGE.holds("open_database", self.name, list(dynamic))
-        self._drop = weakref.finalize(self, discard, self.name)
-        self.add(clauses)
+        with Uninterrupted():
+            self._drop = free_after(self, self.name)
+            _BRIDGE.holds("open_database", self.name, list(dynamic), list(clauses))
 
     def add(self, clauses: Iterable[Any]) -> None:
-        """Assert clauses after those that are there. Tabled answers are forgotten."""
+        """Assert clauses after those that are there."""
         _BRIDGE.holds("add_clauses", self.name, list(clauses))
 
     def remove(self, heads: Iterable[Any]) -> None:
@@ -116,10 +117,10 @@ class Database(Module):
 
     def consult(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
         """Load a user's file, which is code. Its first error is raised, with its line."""
-        _load(path, limits, _BRIDGE, "load_copy", self.name)
+        _load(path, limits, "load_copy", self.name)
 
     def close(self) -> None:
-        """Free the module and all tables."""
+        """Free the module."""
         self._drop()
         _BRIDGE.holds("true")
 
@@ -132,10 +133,10 @@ class Database(Module):
 
 def consult(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
     """Load a user's file into the module `user`, as Prolog's `consult` does, but raise errors."""
-    _load(path, limits, Module("user"), "consult")
+    _load(path, limits, "load_user_file")
 
 
-def _load(path: PathLike, limits: Limits, module: Module, *goal: str) -> None:
+def _load(path: PathLike, limits: Limits, *goal: str) -> None:
     if os.fspath(path).lower().endswith(".lp"):
         raise SpecError(
             "this is a spec or an ASP program, not Prolog. Name a .pl file, or load this one "
@@ -147,7 +148,7 @@ def _load(path: PathLike, limits: Limits, module: Module, *goal: str) -> None:
         raise SpecError("Prolog would read this as one line. Save it with LF line ends.", str(path))
     source = os.path.realpath(path)
     try:
-        module.holds(*goal, source, limits=limits)
+        _BRIDGE.holds(*goal, source, limits=limits)
     except NegologError as error:
         if error.path not in (None, source):
             raise

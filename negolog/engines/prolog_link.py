@@ -7,16 +7,19 @@ lose big integers and nested terms, and do not nest.
 import atexit
 import ctypes
 import os
+import signal
+import sys
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import CFUNCTYPE, POINTER, PYFUNCTYPE, byref, c_char_p, c_int, c_size_t, c_void_p
 from typing import Any
 
 from negolog.errors import SetupError
 from negolog.files import resource
 
-_MISSING = """this needs SWI-Prolog 9, which could not be started. Install it with:
+_MISSING = """this needs SWI-Prolog 9 or later, which could not be started. Install it with:
   Debian or Ubuntu:  sudo apt install swi-prolog-nox
   macOS:             brew install swi-prolog
   Windows:           winget install SWI-Prolog.SWI-Prolog"""
@@ -24,7 +27,7 @@ _MISSING = """this needs SWI-Prolog 9, which could not be started. Install it wi
 _OLDEST_VERSION = 90000
 _CONVERT_TEXT, _UTF8 = 0x3, 0x100000
 _PULSE_SECONDS = 0.05
-_SYNCHRONOUS = 0x4
+_SYNCHRONOUS, _NO_FRAME = 0x4, 0x8
 
 
 class _SignalAction(ctypes.Structure):
@@ -37,47 +40,65 @@ class _SignalAction(ctypes.Structure):
 
 
 class _Pacemaker:
-    """Makes a running query take its pulse, by a signal that exists only inside Prolog."""
+    """Calls `beat` many times a second for each thread that is in Prolog, with its engine."""
 
-    def __init__(self, signal: Callable[[int], object]) -> None:
-        self._signal = signal
+    def __init__(self, beat: Callable[[int, int], None]) -> None:
+        self._beat = beat
         self._start()
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._start)
 
     def _start(self) -> None:
-        self._engine = 0
+        self._engines: dict[int, int] = {}
         self._lock, self._wanted = threading.Lock(), threading.Event()
         threading.Thread(target=self._run, name="negolog-prolog", daemon=True).start()
 
     def watch(self, engine: int) -> int:
-        """Signal this engine from now on, or none for 0. Returns the one watched before."""
+        """This thread runs this engine from now on, or none for 0. Returns the one before."""
+        thread = threading.get_ident()
         with self._lock:
-            before, self._engine = self._engine, engine
-            if engine and not self._wanted.is_set():
-                self._wanted.set()
+            before = self._engines.pop(thread, 0)
+            if engine:
+                self._engines[thread] = engine
+                if not self._wanted.is_set():
+                    self._wanted.set()
         return before
 
     def _run(self) -> None:
         while self._wanted.wait():
             time.sleep(_PULSE_SECONDS)
             with self._lock:
-                if self._engine:
-                    self._signal(self._engine)
-                else:
+                for thread, engine in self._engines.items():
+                    self._beat(thread, engine)
+                if not self._engines:
                     self._wanted.clear()
 
 
-class Link:
-    """SWI-Prolog in this process. Any thread may use it, though only one at a time.
+@contextmanager
+def _utf8_for_the_c_locale() -> Iterator[None]:
+    """Python takes the C locale to mean UTF-8 file names, and Prolog, as it starts, ASCII ones."""
+    # Without LC_ALL, Python has already put a UTF-8 locale in the environment.
+    if (before := os.environ.get("LC_ALL")) not in ("C", "POSIX"):
+        yield
+        return
+    os.environ["LC_ALL"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+    try:
+        yield
+    finally:
+        os.environ["LC_ALL"] = before
 
-    `respond` answers `bridge:python_text/2`. `pulse` is resumed by `bridge:python_pulse/0`, and
-    yields whether the query may go on.
+
+class Link:
+    """SWI-Prolog in this process. Threads use it side by side, each with an engine of its own.
+
+    `respond` answers `bridge:python_text/2`. `pulse` answers `bridge:python_pulse/0`: whether
+    the query of the calling thread may go on.
     """
 
-    def __init__(self, respond: Callable[[str], str], pulse: Generator[bool, None, None]) -> None:
+    def __init__(self, respond: Callable[[str], str], pulse: Callable[[], bool]) -> None:
         try:
-            from pyswip import core
+            with _utf8_for_the_c_locale():
+                from pyswip import core
         except Exception as error:  # pyswip raises a bare Exception, among others.
             raise SetupError(_MISSING) from error
         if core.PL_VERSION < _OLDEST_VERSION:
@@ -101,14 +122,37 @@ class Link:
         self._mark_buffers = function("PL_mark_string_buffers", None, POINTER(size))
         self._release_buffers = function("PL_release_string_buffers_from_mark", None, size)
         self._core = core
-        self._last_thread = threading.get_ident()
 
         def python_text(request: int, reply: int) -> bool:
             return self._put(reply, respond(self._get(request)))
 
+        set_action = function("PL_sigaction", c_int, c_int, handle, handle)
+        raise_in = function("PL_thread_raise", c_int, c_int, c_int)
+        # This signal exists only inside Prolog, which takes it between two calls.
+        action = _SignalAction(None, core.PL_predicate("pulse", 1, "bridge"), _SYNCHRONOUS)
+        pulse_signal = set_action(0, byref(action), None)
+        # This one is real, and only wakes a thread that sleeps or waits. Its handler does nothing.
+        alarm = getattr(signal, "SIGURG", None)
+        if alarm and signal.getsignal(alarm) == signal.SIG_DFL:
+            action = _SignalAction(ctypes.cast(self._own_engine, handle), None, _NO_FRAME)
+            set_action(alarm, byref(action), None)
+        else:
+            alarm = None
+
+        def beat(thread: int, engine: int) -> None:
+            raise_in(engine, pulse_signal)
+            if alarm:
+                signal.pthread_kill(thread, alarm)
+
+        def python_pulse() -> bool:
+            if not (may_go_on := pulse()):
+                # Prolog now aborts, and does so again before a catch-all can retry the goal.
+                raise_in(self._own_engine(), pulse_signal)
+            return may_go_on
+
         self._foreign = (
             CFUNCTYPE(size, handle, handle)(python_text),
-            CFUNCTYPE(size)(pulse.__next__),
+            CFUNCTYPE(size)(python_pulse),
         )
         register = function(
             "PL_register_foreign_in_module", c_int, c_char_p, c_char_p, c_int, handle, c_int
@@ -116,43 +160,36 @@ class Link:
         register(b"bridge", b"python_text", 2, self._foreign[0], 0)
         register(b"bridge", b"python_pulse", 0, self._foreign[1], 0)
 
-        self._predicate = core.PL_predicate("load_files", 1, "user")
         if self._own_engine() < 0:
             core.PL_thread_attach_engine(None)
-        self._call(str(resource("prolog", "bridge.pl")))
-        self._predicate = core.PL_predicate("serve", 2, "bridge")
-
-        action = _SignalAction(None, core.PL_predicate("pulse", 1, "bridge"), _SYNCHRONOUS)
-        signal = function("PL_sigaction", c_int, c_int, handle, handle)(0, byref(action), None)
-        raise_in = function("PL_thread_raise", c_int, c_int, c_int)
-        self._pacemaker = _Pacemaker(lambda engine: raise_in(engine, signal))
+        self._call(core.PL_predicate("load_files", 1, "user"), str(resource("prolog", "bridge.pl")))
+        self._serve = core.PL_predicate("serve", 2, "bridge")
+        self._serve_nested = core.PL_predicate("serve_nested", 2, "bridge")
+        self._pacemaker = _Pacemaker(beat)
 
     def exchange(self, request: str) -> str:
         """Prolog's reply to a request, or the empty string if it was stopped."""
-        core, thread = self._core, threading.get_ident()
+        core = self._core
         # An engine cannot move between threads. One made here would outlive a worker thread.
         new = (engine := self._own_engine()) < 0
         if new and (engine := core.PL_thread_attach_engine(None)) < 0:
             raise SetupError("SWI-Prolog cannot run in this thread. Use the main thread.")
         outer = self._pacemaker.watch(engine)
         try:
-            if new or thread != self._last_thread:
-                self._last_thread = thread
-                self._call("first([],abolish_private_tables)")  # Another may have outdated them.
-            return self._call(request)
+            return self._call(self._serve_nested if outer else self._serve, request)
         finally:
             self._pacemaker.watch(outer)
-            if new and thread != threading.main_thread().ident:
+            if new and threading.current_thread() is not threading.main_thread():
                 core._lib.PL_thread_destroy_engine()
 
-    def _call(self, request: str) -> str:
+    def _call(self, predicate: int, request: str) -> str:
         core = self._core
         frame = self._open_frame()
         try:
             arguments = self._new_terms(2)
             self._put(arguments, request)
             flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
-            replied = core.PL_call_predicate(None, flags, self._predicate, arguments)
+            replied = core.PL_call_predicate(None, flags, predicate, arguments)
             return self._get(arguments + 1) if replied else ""
         finally:
             self._discard_frame(frame)

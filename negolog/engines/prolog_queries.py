@@ -1,18 +1,22 @@
 """Running one query: its budget, its calls back into Python, and what stops it."""
 
 import math
+import os
 import re
 import threading
-from collections.abc import Callable, Generator, Iterator
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
 from time import monotonic
 from typing import Any
 
+from negolog.engines.prolog_interrupts import Uninterrupted
 from negolog.engines.prolog_link import Link
 from negolog.engines.prolog_terms import Compound, read, write
-from negolog.errors import LimitError, NegologError, SpecError
+from negolog.errors import LimitError, NegologError, SetupError, SpecError
 from negolog.limits import Limits
 
 
@@ -36,9 +40,12 @@ def define(name: str, function: Callable[..., Any]) -> None:
     _functions[name] = function
 
 
-def discard(database: str) -> None:
-    """Free a database before the next query. The garbage collector may call this at any time."""
-    _dropped.append(database)
+def free_after(owner: object, database: str) -> Callable[[], None]:
+    """Free a database at the first query after its owner is gone, or the result is called."""
+    # Unlike weakref.finalize, this runs no Python code, in which a Ctrl-C would be lost.
+    reference = weakref.ref(owner, _dropped.append)
+    _databases[reference] = database
+    return lambda: _dropped.append(reference)
 
 
 @dataclass(slots=True)
@@ -47,39 +54,64 @@ class _Query:
 
     limits: Limits | None
     deadline: float
+    block: Uninterrupted
     stop: BaseException | None = None
     raised: Exception | None = None
 
 
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
-_lock = threading.RLock()
-_running: list[_Query] = []
-_dropped: list[str] = []
+_FORKED = (
+    "this process was forked while another thread was in Prolog, so Prolog cannot run in it. "
+    'Start processes with multiprocessing.get_context("spawn").'
+)
+
+_running: dict[int, _Query] = {}
+"""The innermost query of each thread that has one."""
+_databases: dict[weakref.ref[object], str] = {}
+_dropped: list[weakref.ref[object]] = []
 _functions: dict[str, Callable[..., Any]] = {}
 _iterators: dict[int, Iterator[Any]] = {}
 _serial_numbers = count(1)
+_starting = threading.Lock()
+_forked_in_use = False
 
 
 @cache
 def _link() -> Link:
-    pulse = _pulse()
-    next(pulse)
-    return Link(_respond, pulse)
+    return Link(_respond, _pulse)
+
+
+def _after_fork() -> None:
+    """A thread that was in Prolog may have held its locks, which nobody will now release."""
+    global _forked_in_use
+    _forked_in_use |= bool(_running.keys() - {threading.get_ident()})
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def ask(request: str, limits: Limits | None) -> list[list[Any]]:
     """The answers to a request of `bridge:serve/2`."""
-    with _lock:
-        link = _link()
-        query = _Query(limits, monotonic() + (limits.prolog_seconds if limits else math.inf))
-        _running.append(query)
+    if _forked_in_use:
+        raise SetupError(_FORKED)
+    thread = threading.get_ident()
+    with Uninterrupted() as block:
+        outer = _running.get(thread)
+        query = _running[thread] = _Query(limits, math.inf, block)
         try:
-            while _dropped:
-                link.exchange(f"first([],close_database({_dropped.pop()}))")
+            with _starting:
+                link = _link()
+            _free_dropped(link)
+            if limits:
+                query.deadline = monotonic() + limits.prolog_seconds
             reply = link.exchange(request)
         finally:
-            _running.pop()
+            if outer:
+                _running[thread] = outer
+            else:
+                del _running[thread]
     if query.stop:
         raise query.stop
     if reply == "[[]]":  # A plain yes is common enough to skip the reader.
@@ -93,45 +125,40 @@ def ask(request: str, limits: Limits | None) -> list[list[Any]]:
     raise _cause(term, query) or error
 
 
+def _free_dropped(link: Link) -> None:
+    while _dropped:
+        with suppress(LookupError):  # Another thread took the last one, or it is closed already.
+            link.exchange(f"first([],close_database({_databases.pop(_dropped.pop())}))")
+
+
 def _cause(ball: Any, query: _Query) -> Exception | None:
     """The Python exception behind what Prolog threw, if there is one."""
     match ball:
         case Compound("error", (Compound("python_error", (key, _)), _)) if key == id(query.raised):
             return query.raised
+        case Compound("error", (Compound("resource_error", ("program_space",)), _)):
+            return NegologError("an ASP module holds no Prolog clauses. Use Module:assert(Rule).")
         case Compound("error", (Compound("resource_error", _), _)):
             return LimitError("Prolog ran out of memory. Look for a recursion that never ends.")
     return None
 
 
-def _pulse() -> Generator[bool, None, None]:
-    """Whether the running query may go on, each time that Prolog asks.
-
-    This is a generator so that Python resumes inside the `try`, where a pending Ctrl-C is caught.
-    """
-    while True:
-        try:
-            while True:
-                yield not _running or _may_go_on(_running[-1])
-        except GeneratorExit:
-            return
-        except BaseException as interruption:
-            _running[-1].stop = interruption
-
-
-def _may_go_on(query: _Query) -> bool:
+def _pulse() -> bool:
+    """Whether this thread's query may go on."""
+    if not (query := _running.get(threading.get_ident())):
+        return True
     if query.limits and not query.stop and monotonic() > query.deadline:
         query.stop = LimitError(
             f"Prolog gave no answer in {query.limits.prolog_seconds:g} seconds. "
             + query.limits.way_out("prolog_seconds")
         )
-    return not query.stop
+    return not (query.stop or query.block.interruption)
 
 
 def _respond(request: str) -> str:
     """Serve `python/2`. Nothing may be raised here, since ctypes would swallow it."""
-    if not _running:  # Some other user of this Prolog has called `halt`.
-        return "stopped"
-    query = _running[-1]
+    # A thread that Prolog code has started has no query, and so no budget.
+    query = _running.get(threading.get_ident()) or _Query(None, math.inf, Uninterrupted())
     try:
         return write(_reply(read(request), query))
     except LimitError as limit:
@@ -150,13 +177,13 @@ def _respond(request: str) -> str:
 def _reply(request: Compound, query: _Query) -> Any:
     match request.name, request.args:
         case "call", (name, arguments):
-            result = _functions[name](*arguments)
+            result = query.block.interruptibly(_functions[name], *arguments)
             if isinstance(result, Iterator):
                 key = next(_serial_numbers)
                 _iterators[key] = result
                 return Compound("iterator", key)
         case "next", (key,):
-            result = next(_iterators[key], None)
+            result = query.block.interruptibly(next, _iterators[key], None)
         case "close", (key,):
             del _iterators[key]
             result = None

@@ -4,7 +4,8 @@
 
 printed(Query, Printed) :-
     term_string(Goal, Query, [variable_names(Names), module(user)]),
-    call(user:Goal),
+    expand_goal(user:Goal, Expanded),
+    call(Expanded),
     (   memberchk('X'=X, Names)
     ->  numbervars(X),
         format(atom(Printed), "~q", [X])

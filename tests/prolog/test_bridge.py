@@ -183,10 +183,20 @@ def test_a_full_stack_is_a_limit():
         SYSTEM.holds("length", Var("_"), 10**10)
 
 
-@pytest.mark.parametrize("body", ["halt", "halt(1)", "catch(halt, _, true)", "abort"])
+@pytest.mark.parametrize("body", ["halt", "halt(1)", "catch(halt, _, go)", "abort"])
 def test_halt_is_an_error_and_the_process_lives_on(program, body):
     with pytest.raises(PrologError, match=r"halt|abort"):
         program(f"go :- {body}.").holds("go")
+
+
+def test_a_halt_that_is_built_at_run_time_is_an_error_too():
+    done = python("""
+try:
+    Module("system").holds("halt", 7)
+except Halt as halt:
+    print(halt.term, Module("system").first("succ", 1, OUT))
+""")
+    assert (done.stdout, done.stderr) == ("7 (2,)\n", "")
 
 
 def test_an_undefined_answer_is_not_true(program):
@@ -202,18 +212,19 @@ def test_databases_see_neither_each_other_nor_user():
         one.holds("planted_in_user")
 
 
-def test_a_dropped_database_is_freed_with_its_tables(program):
+def test_a_dropped_database_is_freed_and_leaves_no_tables(program):
     def census():
         gc.collect()
         return [SYSTEM.first("statistics", key, OUT)[0] for key in ("modules", "table_space_used")]
 
-    text = ":- table p/1.\np(N) :- between(1, 1000, N)."
-    program(text).all("p", OUT)  # This loads the tabling library.
+    text = """:- table p/1.
+              p(N) :- between(1, 1000, N).
+              space(Bytes) :- p(_), statistics(table_space_used, Bytes)."""
+    program(text).first("space", OUT)  # This loads the tabling library.
     before = census()
     code = program(text)
-    code.all("p", OUT)
-    modules, space = census()
-    assert modules == before[0] + 1
+    (space,) = code.first("space", OUT)
+    assert census()[0] == before[0] + 1
     del code
     assert census()[0] == before[0]
     assert census()[1] - before[1] < (space - before[1]) / 10
@@ -229,7 +240,7 @@ def test_tables_follow_changes_made_in_any_thread(program):
     assert code.all("node", OUT) == []
 
 
-def test_threads_take_turns_and_each_has_a_budget():
+def test_each_thread_has_a_budget():
     with ThreadPoolExecutor(4) as pool:
         answers = pool.map(lambda n: SYSTEM.first("succ", n, OUT), range(200))
         assert list(answers) == [(n + 1,) for n in range(200)]
@@ -263,6 +274,13 @@ def test_a_file_that_loops_or_halts_as_it_loads(program):
         program(":- halt.")
 
 
+def test_a_stopped_load_leaves_prolog_in_the_module_user(program):
+    """Prolog would go on to use the database, and crash after it was freed."""
+    with pytest.raises(SpecError):
+        program(":- fail.")
+    assert SYSTEM.first("prolog_load_context", "module", OUT) == ("user",)
+
+
 def test_one_file_loads_into_many_databases(program):
     text = "\ufeff:- module(m, [op(200, xfx, of)]).\r\n:- dynamic n/1.\r\nn(1 of 2).\r\n"
     one, other = program(text), program(text)
@@ -276,17 +294,39 @@ def test_files_are_utf8_in_any_locale(tmp_path):
     assert python(code, LC_ALL="C").stdout == "('caf\\xe9',)\n"
 
 
-def test_ctrl_c_stops_a_query():
-    done = python("""
-import signal, threading
+@pytest.mark.parametrize("goal", ['",", "repeat", "fail"', '"sleep", 1000'])
+@pytest.mark.parametrize(("name", "raised"), [("SIGINT", "Keyboard"), ("SIGTERM", "SystemExit")])
+def test_a_signal_stops_a_query(goal, name, raised):
+    done = python(f"""
+import signal, sys, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 Module("system").holds("true")
-threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
 try:
-    Module("system").holds(",", "repeat", "fail")
-except KeyboardInterrupt:
-    print(Module("system").first("succ", 1, OUT))
+    threading.Timer(0.1, signal.raise_signal, [signal.{name}]).start()
+    Module("system").holds({goal})
+except BaseException as error:
+    print(Module("system").first("succ", 1, OUT), repr(error))
+assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 """)
-    assert (done.stdout, done.stderr) == ("(2,)\n", "")
+    assert done.stdout.startswith(f"(2,) {raised}")
+    assert done.stderr == ""
+
+
+def test_a_fork_while_another_thread_is_in_prolog_is_refused_in_the_child():
+    done = python("""
+import os, threading
+inside, leave = threading.Event(), threading.Event()
+define("wait", lambda: inside.set() or leave.wait())
+thread = threading.Thread(target=Module("bridge").holds, args=["python", "wait", OUT])
+thread.start(); inside.wait()
+if os.fork() == 0:
+    Module("system").holds("true")
+os.wait(); leave.set()
+print(Module("system").first("succ", 1, OUT))
+""")
+    assert "SetupError: this process was forked while another thread" in done.stderr
+    assert done.stdout == "(2,)\n"
 
 
 def test_a_forked_child_keeps_its_budget():

@@ -131,8 +131,38 @@ def test_every_spelling_of_assert_changes_the_program(query, load, goal):
 
 def test_a_clause_compiled_before_the_module_exists_still_reaches_it(query, folder):
     (folder / "late.lp").write_text("a. d :- b.")
-    query("assertz((early :- late:assertz(b), late:retract(a), late:d, \\+ late:a))")
-    assert query("use_asp(late, late), early") == YES
+    (folder / "early.pl").write_text(
+        "early :- late:assertz(b), late:retract(a), late:d, \\+ late:a."
+    )
+    assert query("consult(early), use_asp(late, late), early") == YES
+
+
+@pytest.mark.parametrize("clause", ["a", "b"])
+def test_a_goal_built_at_run_time_cannot_put_a_clause_past_the_program(query, load, clause):
+    load(m="a. d :- b.")
+    with pytest.raises(NegologError, match="Module:assert"):
+        query(f"G = assertz(m:{clause}), G")
+    assert query("m:b ; m:d") == NO
+    assert query("m:a") == YES
+    assert query("unload_module(m), use_asp(m, m), m:assert(b), m:b, m:d") == YES
+
+
+def test_one_query_may_load_a_module_and_change_it(query, folder):
+    (folder / "fresh.lp").write_text("a. b. c.")
+    changes = "fresh:retract(a), retract(fresh:b), fresh:retractall(c), fresh:asserta(d)"
+    assert query(f"use_asp(fresh, fresh), {changes}, fresh:clause(X)") == ["d"]
+
+
+def test_prologs_own_modules_and_built_ins_are_left_alone(query, load):
+    load(m="a.")
+    goal = "assertz(mine:p(1)), mine:assertz(p(2)), asserta((mine:p(3) :- true)), mine:p(X)"
+    assert query(goal) == ["3", "1", "2"]
+    assert query("mine:retract(p(1)), retractall(mine:p(3)), retract(mine:p(X))") == ["2"]
+    assert query("current_predicate(mine:X)") == ["p/1"]
+    assert (
+        query("predicate_property(system:X, wrapped(_)), \\+ predicate_property(system:X, tabled)")
+        == NO
+    )
 
 
 def test_clause_and_retract_unify(query, load):

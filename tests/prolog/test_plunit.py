@@ -1,5 +1,6 @@
 """The Prolog modules load in plain SWI-Prolog, and their plunit tests pass there."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -28,6 +29,11 @@ def test_plunit_tests_pass(file):
 @pytest.mark.parametrize("file", sorted(LIBRARY.glob("*.pl")), ids=lambda file: file.name)
 def test_module_loads_without_a_warning(file):
     assert swipl(file, "true") == (0, "")
+
+
+@pytest.mark.parametrize("file", sorted(LIBRARY.glob("*.pl")), ids=lambda file: file.name)
+def test_module_names_no_private_predicate_and_wraps_none(file):
+    assert not re.findall(r"'\$(?!VAR')\w+'|wrap_predicate", file.read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("body", ["test(a) :- fail.", "test(a). test(b) :- (.", ""])

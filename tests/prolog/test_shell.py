@@ -44,6 +44,7 @@ def test_a_goal_gives_a_status(cli, folder, goal, status, message):
     [
         ("\nb :- (.", "mine.pl:2: Syntax error"),
         (":- halt.", "mine.pl: the Prolog code called `halt`"),
+        (":- initialization(halt(0)).", "mine.pl: the Prolog code called `halt`"),
         (":- asp_module.\n\na :- b c.", "mine.pl:3: syntax error"),
     ],
 )
@@ -52,6 +53,18 @@ def test_a_faulty_file_stops_the_shell(cli, folder, text, message):
     result = cli("shell", "mine.pl", "-g", "true")
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_file_that_loops_as_it_loads_reaches_the_limit(cli_process, folder):
+    (folder / "mine.pl").write_text("#!/usr/bin/env swipl\n:- repeat, fail.")
+    assert cli_process("shell", "mine.pl", "--limit", "prolog_seconds=0.2").returncode == 3
+
+
+def test_piped_queries_may_share_or_span_lines(cli_process):
+    queries = "X = 'a.b'. % One.\nX = f(Y,\n _), Z = Y. fail.\n/* a\nb */ dif(X, 1).\nhalt(4).\n"
+    done = cli_process("shell", input=queries)
+    assert done.stdout == "X = 'a.b'.\n\nX = f(Y, _),\nZ = Y.\n\nfalse.\n\ndif(X, 1).\n\n"
+    assert (done.returncode, done.stderr) == (4, "")
 
 
 def test_an_error_among_piped_queries_gives_a_status(cli_process):

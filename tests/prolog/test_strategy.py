@@ -147,6 +147,20 @@ def test_the_command_gives_a_status_for_each_fault(cli, folder, text, status, me
     assert ("No deal" in result.stdout) == (status == 0)
 
 
+@pytest.mark.parametrize("inside", [False, True])
+def test_a_folder_may_have_any_name_in_the_c_locale(cli_process, folder, monkeypatch, inside):
+    (home := folder / "prolog_Ü").mkdir()
+    (home / "helper_é.pl").write_text(":- module(helper, [no/1]).\nno([false, [], []]).")
+    text = ":- use_module('helper_é').\nrespond(_, _, Move) :- no(Move)."
+    (home / "mine.pl").write_text(text, encoding="utf-8")
+    monkeypatch.chdir(home if inside else folder)
+    specs = folder / "seller.lp", folder / "buyer.lp"
+    strategy = "mine.pl" if inside else "prolog_Ü/mine.pl"
+    done = cli_process("negotiate", *specs, "--strategy", strategy, LC_ALL="C")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "No deal" in done.stdout
+
+
 def test_what_a_strategy_prints_stays_out_of_the_json(cli_process, folder):
     (folder / "mine.pl").write_text("respond(_, _, [false, [], []]) :- writeln(thinking).")
     done = cli_process("negotiate", "seller.lp", "buyer.lp", "--strategy", "mine.pl", "--json")

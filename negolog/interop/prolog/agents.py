@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from negolog.agent import Agent
-from negolog.engines.prolog import Var
+from negolog.engines.prolog import Uninterrupted, Var
 from negolog.errors import NegologError
 from negolog.interop.prolog.modules import AspModule, Model, module_named
 from negolog.interop.prolog.programs import modules_asked
@@ -61,8 +61,10 @@ class AgentModule(AspModule):
         if modules_asked(add):
             raise NegologError("an agent's rules cannot ask other modules. Assert the answer.")
         agent = self.seat.agent.updated(section, add=map(rule_text, add), remove=remove)
-        self.seat = alone(agent)
-        self.refresh()
+        seat = alone(agent)
+        with Uninterrupted():
+            self.seat = seat
+            self.refresh()
 
     def most_preferred(self) -> Iterator[BeliefSet]:
         """The current supports that no other is better than."""

@@ -123,7 +123,7 @@ def rules(name: str) -> Iterator[Compound]:
 
 @callback
 def add_rule(name: str, rule: Any) -> bool:
-    module_named(name).change([rule], [])
+    module_named(name).change_whole([rule], [])
     return True
 
 
@@ -131,7 +131,7 @@ def add_rule(name: str, rule: Any) -> bool:
 def remove_rule(name: str, text: String) -> bool:
     module = module_named(name)
     if found := spelt_like(text.text, module.statements()):
-        module.change([], found)
+        module.change_whole([], found)
     return bool(found)
 
 

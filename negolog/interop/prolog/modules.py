@@ -69,25 +69,36 @@ class AspModule(ABC):
         if key not in self._models:
             names = (f"{self.name}{number}" for number in self._numbers)
             free = (name for name in names if name not in loaded and _ask("is_free", name))
-            model = self._models[key] = Model(literals, self, key)
-            model.install(None if self._temporary else next(free))
+            with prolog.Uninterrupted():
+                model = self._models[key] = Model(literals, self, key)
+                model.install(None if self._temporary else next(free))
         return self._models[key]
 
     def install(self, name: str | None) -> None:
         """Become the Prolog module of this name, or one with a new name that is freed whole."""
-        if name is None:
-            self._temporary = prolog.Database()
-            name = self._temporary.name
-        elif isinstance(earlier := loaded.get(name), Model):
+        if isinstance(earlier := loaded.get(name or ""), Model):
             raise NegologError(f"`{name}` names a model of `{earlier.parent.name}`. Use another.")
-        elif not earlier and not _ask("is_free", name):
+        if name is not None and not earlier and not _ask("is_free", name):
             raise NegologError(f"`{name}` is the name of a Prolog module. Use another.")
-        self.name = name
         predicates = self._predicates()
-        if name in loaded:
-            loaded[name].drop()
-        loaded[name] = self
-        _ask("adopt", name, predicates)
+        with prolog.Uninterrupted():
+            if name is None:
+                self._temporary = prolog.Database()
+                name = self._temporary.name
+            elif earlier:
+                earlier.drop()
+            self.name, loaded[name] = name, self
+            _ask("adopt", name, predicates)
+
+    def change_whole(self, add: Sequence[Any], remove: Sequence[Statement]) -> None:
+        """`change`, which is undone if Ctrl-C stops it. It must rebind attributes and edit none."""
+        with prolog.Uninterrupted() as block:
+            before = dict(vars(self))
+            try:
+                block.interruptibly(self.change, add, remove)
+            except BaseException:
+                vars(self).update(before)
+                raise
 
     def refresh(self) -> None:
         """Give the Prolog module a predicate for each kind of literal that is new."""
@@ -95,13 +106,14 @@ class AspModule(ABC):
 
     def drop(self) -> None:
         """Forget the module and its models."""
-        for model in self._models.values():
-            model.drop()
-        self._models.clear()
-        del loaded[self.name]
-        _ask("disown", self.name)
-        if self._temporary:
-            self._temporary.close()
+        with prolog.Uninterrupted():
+            for model in self._models.values():
+                model.drop()
+            self._models.clear()
+            del loaded[self.name]
+            _ask("disown", self.name)
+            if self._temporary:
+                self._temporary.close()
 
     def _predicates(self) -> list[tuple[str, int]]:
         members = self.literals()

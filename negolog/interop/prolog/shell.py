@@ -31,21 +31,24 @@ def run_goal(goal: str, limits: Limits = DEFAULT_LIMITS) -> bool:
 def converse(warn: Callable[[str], None]) -> None:
     """Answer queries until the input ends. A query has no time limit: Ctrl-C stops it."""
     toplevel = prolog.library("toplevel")
-    prolog.define("ctrl_c", _ctrl_c)
     toplevel.holds("prepare_toplevel")
-    while True:
+    while _read_query(toplevel):
         try:
-            if toplevel.holds("run_toplevel", limits=None):
-                return
-            raise NegologError("some of the queries gave errors.")
+            toplevel.holds("answer_query", limits=None)
         except (KeyboardInterrupt, LimitError, PrologError) as stop:
             if isinstance(stop, prolog.Halt) or not sys.stdin.isatty():
                 raise
             warn(str(stop) or "\nInterrupted.")
+    if not sys.stdin.isatty() and toplevel.holds("errors_were_printed"):
+        raise NegologError("some of the queries gave errors.")
 
 
-def _ctrl_c(effect: str) -> str:
-    signal.signal(
-        signal.SIGINT, signal.default_int_handler if effect == "stops" else lambda *_: None
-    )
-    return effect
+def _read_query(toplevel: Module) -> bool:
+    """Ctrl-C does nothing at the prompt, where it would leave the line editor in disorder."""
+    handler = signal.getsignal(signal.SIGINT)
+    try:
+        if sys.stdin.isatty():
+            signal.signal(signal.SIGINT, lambda *_: None)
+        return toplevel.holds("read_query", limits=None)
+    finally:
+        signal.signal(signal.SIGINT, handler)

@@ -2,6 +2,7 @@
 
 import os
 import weakref
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ class PrologStrategy(Strategy):
 
     def __init__(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
         self.path, self.limits = os.fspath(path), limits
-        self._copies: dict[int, Database] = {}
+        self._copies: dict[int, tuple[Database, weakref.ref[Seat]]] = {}
         with self._loaded() as code:
             if not code.holds("current_predicate", Compound("/", "respond", 3)):
                 problem = "a strategy must define respond(Agent, Offer, Move). Add that predicate."
@@ -46,11 +47,18 @@ class PrologStrategy(Strategy):
         return self._move(seat, "respond", move_term(offer))
 
     def _move(self, seat: Seat, predicate: str, *offer: Any) -> Reply:
-        whose = f"{seat.agent.name}'s strategy"
         agent = AgentModule(seat, playing=True)
-        agent.install(None)
+        with prolog.Uninterrupted() as block:
+            agent.install(None)
+            try:
+                return block.interruptibly(self._answer, seat, predicate, agent.name, *offer)
+            finally:
+                agent.drop()
+
+    def _answer(self, seat: Seat, predicate: str, *arguments: Any) -> Reply:
+        whose = f"{seat.agent.name}'s strategy"
         try:
-            goal = Compound(":", self._copy_for(seat).name, Compound(predicate, agent.name, *offer))
+            goal = Compound(":", self._copy_for(seat).name, Compound(predicate, *arguments))
             seed = seat.random.getrandbits(32)
             if answer := prolog.library("negotiation").first(
                 "seeded_move", seed, goal, OUT, limits=self.limits
@@ -60,19 +68,17 @@ class PrologStrategy(Strategy):
             raise LimitError(f"{whose} reached a limit: {error}", self.path) from None
         except NegologError as error:
             raise StrategyError(f"{whose} failed: {error}", self.path) from error
-        finally:
-            agent.drop()
         raise StrategyError(
-            f"{whose} found no move, since {predicate}/{len(offer) + 2} failed. To give up, add a "
-            "last clause whose move is [false,[],[]].",
+            f"{whose} found no move, since {predicate}/{len(arguments) + 1} failed. To give up, "
+            "add a last clause whose move is [false,[],[]].",
             self.path,
         )
 
     def _copy_for(self, seat: Seat) -> Database:
         if id(seat) not in self._copies:
-            self._copies[id(seat)] = self._loaded()
-            weakref.finalize(seat, self._copies.pop, id(seat))
-        return self._copies[id(seat)]
+            forget = partial(self._copies.pop, id(seat))  # No Python code, to lose a Ctrl-C in.
+            self._copies[id(seat)] = self._loaded(), weakref.ref(seat, forget)
+        return self._copies[id(seat)][0]
 
     def _loaded(self) -> Database:
         code = Database()
