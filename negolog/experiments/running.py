@@ -1,12 +1,15 @@
 """Sharing an experiment's trials out among workers, and gathering their rows."""
 
 import os
+import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
+from types import FrameType
 
 from negolog.errors import NegologError
 from negolog.experiments.design import Experiment, Grid, Trial, plan
@@ -18,10 +21,12 @@ TIMEOUT = 600.0
 _LARGEST_BATCH = 500
 _ASSUMED_WORKERS = 32
 """An executor does not tell its size."""
+_LAST_ROWS = 3
+"""The seconds that a stopped run waits for the rows of batches in progress."""
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `results` has the finished rows, and their file stays."""
+    """Ctrl-C or SIGTERM stopped a run. `results` has the finished rows, and their file stays."""
 
     def __init__(self, results: Results) -> None:
         super().__init__(f"{len(results):,} finished rows are kept in {results.path}")
@@ -81,9 +86,31 @@ def run_trials(
 def _run_here(
     experiment: Experiment, results: Results, timeout: float, show: Callable[[], None]
 ) -> None:
-    for number in results.missing():
-        results.add((number, line) for line in run_slice(experiment, [number], timeout))
-        show()
+    with _on_stop_signal(signal.default_int_handler):
+        for number in results.missing():
+            results.add((number, line) for line in run_slice(experiment, [number], timeout))
+            show()
+
+
+@contextmanager
+def _on_stop_signal(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
+    """Handle Ctrl-C, SIGTERM and SIGHUP, unless the program has its own way with them."""
+    process = os.getpid()
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        if os.getpid() == process:
+            handler(number, frame)
+        else:  # A pool's forked process inherits this, and must still be able to die.
+            stack.close()
+            signal.raise_signal(number)
+
+    with ExitStack() as stack:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            if hasattr(signal, name) and threading.current_thread() is threading.main_thread():
+                number = getattr(signal, name)
+                if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+                    stack.callback(signal.signal, number, signal.signal(number, handle))
+        yield
 
 
 class _Dispatcher:
@@ -95,19 +122,30 @@ class _Dispatcher:
         self.returned: deque[int] = deque()
         self.running: dict[Future[Batch], list[int]] = {}
         self.size = 1
+        self.interrupted = False
 
     def run(self, executor: Executor | None, show: Callable[[], None]) -> None:
-        with ExitStack() as stack:
+        with _on_stop_signal(self.interrupt), ExitStack() as stack:
             pool = executor or stack.enter_context(ThreadPoolExecutor(self.workers))
-            stack.callback(self.stop)
-            while True:
+            stack.callback(self.stop, pool)
+            while not self.interrupted:
                 while len(self.running) < 2 * self.workers and (numbers := self.next_batch()):
-                    self.running[pool.submit(run_batch, self.job, numbers)] = numbers
+                    with self.blaming_the_executor():
+                        self.running[pool.submit(run_batch, self.job, numbers)] = numbers
                 if not self.running:
-                    return
-                for future in wait(self.running, 1, FIRST_COMPLETED).done:
+                    break
+                wait(self.running, SLICE, FIRST_COMPLETED)  # It misses those that were cancelled.
+                for future in [future for future in self.running if future.done()]:
                     self.gather(future)
                 show()
+        if self.interrupted:
+            raise KeyboardInterrupt
+
+    def interrupt(self, *_: object) -> None:
+        """Stop between batches, so that none is half written; if asked twice, stop at once."""
+        if self.interrupted:
+            raise KeyboardInterrupt
+        self.interrupted = True
 
     def next_batch(self) -> list[int]:
         left = len(self.job.design) - len(self.results)
@@ -118,29 +156,37 @@ class _Dispatcher:
 
     def gather(self, future: Future[Batch]) -> None:
         numbers = self.running.pop(future)
-        try:
+        with self.blaming_the_executor():
             lines, seconds = future.result()
+        self.results.add(zip(numbers, lines, strict=False))
+        self.returned.extend(numbers[len(lines) :])
+        self.size = min(int(len(lines) * SLICE / max(seconds, 1e-6)), _LARGEST_BATCH)
+
+    def stop(self, pool: Executor) -> None:
+        """End the workers, and keep the rows of batches that they were part of the way through."""
+        dismiss(self.job.token)
+        if type(pool).__module__.startswith("distributed."):
+            # Dask's `cancel` drops a task's result and lets it run on. Its client reaches them all.
+            with suppress(Exception):
+                vars(pool)["_client"].run(dismiss, self.job.token)
+            started = [future for future in self.running if not future.cancelled()]
+        else:
+            started = [future for future in self.running if not future.cancel()]
+        wait(started, _LAST_ROWS)
+        for future in started:
+            if not future.cancel() and future.done() and future.exception() is None:
+                self.gather(future)
+
+    @contextmanager
+    def blaming_the_executor(self) -> Iterator[None]:
+        try:
+            yield
         except NegologError:
             raise
         except Exception as error:
             self.results.keep()
             problem = f"the executor failed with {error!r}. Run again to resume from these rows."
             raise NegologError(problem, str(self.results.path)) from error
-        self.results.add(zip(numbers, lines, strict=False))
-        self.returned.extend(numbers[len(lines) :])
-        self.size = min(int(len(lines) * SLICE / max(seconds, 1e-6)), _LARGEST_BATCH)
-
-    def stop(self) -> None:
-        """End the workers, and keep the rows of batches that they were part of the way through."""
-        started = [future for future in self.running if not future.cancel()]
-        for _ in range(3):  # A task that had only just started has no worker to end at first.
-            dismiss(self.job)
-            if not wait(started, SLICE).not_done:
-                break
-        dismiss(self.job)
-        for future in started:
-            if future.done() and not future.cancelled() and future.exception() is None:
-                self.gather(future)
 
 
 def _packed(experiment: Experiment, timeout: float) -> Job:

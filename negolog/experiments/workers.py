@@ -14,7 +14,9 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, NamedTuple
 
 from negolog.errors import NegologError
 from negolog.experiments.design import Design, Experiment
@@ -23,6 +25,8 @@ SLICE = 0.2
 """A batch starts no trial after so many seconds, so that rows are written soon after they end."""
 _RETIREMENT = 60
 """A worker is replaced after so many seconds, since clingo never frees a symbol."""
+_IDLING = 3
+"""A worker that gets no batch for so many seconds is ended, since its run may be out of reach."""
 _LOADING = 120
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from negolog.experiments.workers import serve; serve()"
@@ -63,7 +67,9 @@ def _late(timeout: float) -> str:
 
 def serve() -> None:
     """A worker's life: a pickled job and lists of trial numbers come in, and rows go out."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(os.dup(0), requests), daemon=True).start()
+    replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # What a trial prints must not pass for a row.
     sys.stdout = sys.stderr
@@ -74,8 +80,8 @@ def serve() -> None:
         replies.write(line)
         replies.flush()
 
-    with suppress(EOFError, BrokenPipeError):
-        job: Job = pickle.load(requests)
+    with suppress(BrokenPipeError):
+        job: Job = requests.get()
         # This watchdog is a thread in C, so it also ends a trial that is stuck outside Python.
         faulthandler.dump_traceback_later(_LOADING, exit=True, file=replies)
         try:
@@ -85,11 +91,23 @@ def serve() -> None:
         reply(_READY)
         while True:
             faulthandler.cancel_dump_traceback_later()
-            numbers = pickle.load(requests)
+            numbers = requests.get()
             faulthandler.dump_traceback_later(job.timeout + SLICE, exit=True, file=replies)
             for line in run_slice(experiment, numbers, job.timeout):
                 reply(line)
             reply(_END)
+
+
+def _listen(descriptor: int, requests: SimpleQueue[Any]) -> None:
+    """The pipe closes however the watcher ends. So does the worker, with all that it started."""
+    try:
+        with os.fdopen(descriptor, "rb") as pipe:
+            while True:
+                requests.put(pickle.load(pipe))
+    finally:
+        if sys.platform != "win32":
+            os.killpg(os.getpid(), signal.SIGKILL)
+        os._exit(1)
 
 
 class _Worker:
@@ -103,6 +121,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             env={"PYTHONHASHSEED": "0", **os.environ},  # Sets have one order in every worker.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
@@ -123,7 +142,7 @@ class _Worker:
 
     def load(self) -> None:
         self.send(self.job)
-        if (line := self.replies.readline()) != _READY:
+        if (line := self.replies.readline()) != _READY and not self.dismissed:
             self.close()
             cause = line.decode(errors="replace").strip() or "it stopped"
             raise NegologError(
@@ -156,19 +175,21 @@ class _Worker:
 
 
 _lock = threading.Lock()
-_idle: list[_Worker] = []
+_idle: dict[_Worker, threading.Timer] = {}
 _busy: set[_Worker] = set()
+_dismissed: set[str] = set()
 
 
 def run_batch(job: Job, numbers: Sequence[int]) -> Batch:
     """Run some of these trials, from the first on, in a worker that is kept for the next batch."""
     with _lock:
+        if job.token in _dismissed:
+            return Batch([], 0)
         for old in list(_idle):
             if time.monotonic() - old.born > _RETIREMENT or old.process.poll() is not None:
-                _idle.remove(old)
-                old.close()
+                _retire(old)
         if worker := next((idle for idle in _idle if idle.job.token == job.token), None):
-            _idle.remove(worker)
+            _idle.pop(worker).cancel()
         worker = worker or _Worker(job)
         _busy.add(worker)
     try:
@@ -179,17 +200,47 @@ def run_batch(job: Job, numbers: Sequence[int]) -> Batch:
     finally:
         with _lock:
             _busy.remove(worker)
-            if not worker.replies.closed:
-                _idle.append(worker)
+            if worker.dismissed or worker.replies.closed:
+                worker.close()
+            else:
+                _idle[worker] = timer = threading.Timer(_IDLING, _expire, [worker])
+                timer.daemon = True
+                timer.start()
 
 
-def dismiss(job: Job) -> None:
-    """End the workers that this process has for a job. Trials in progress get no row."""
+def dismiss(token: str) -> None:
+    """End this process's workers for a job, and start no more. Trials in progress get no row."""
     with _lock:
+        _dismissed.add(token)
         for worker in [*_idle, *_busy]:
-            if worker.job.token == job.token:
+            if worker.job.token == token:
                 worker.dismissed = True
                 worker.kill()
-                if worker in _idle:
-                    _idle.remove(worker)
-                    worker.close()
+                _retire(worker)
+
+
+def _expire(worker: _Worker) -> None:
+    with _lock:
+        _retire(worker)
+
+
+def _retire(worker: _Worker) -> None:
+    """End a worker if it is idle."""
+    if timer := _idle.pop(worker, None):
+        timer.cancel()
+        worker.close()
+
+
+def _disown() -> None:
+    """In a fork: let go of the parent's workers, which end only when nobody holds their pipes."""
+    with Path(os.devnull).open("wb") as nowhere:
+        for worker in [*_idle, *_busy]:
+            if not worker.requests.closed:
+                os.dup2(nowhere.fileno(), worker.requests.fileno(), inheritable=False)
+    _idle.clear()
+    _busy.clear()
+    _lock.release()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_disown)

@@ -14,9 +14,11 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+import psutil
 import pytest
 
 from negolog import NegologError, SpecError, run_trials
+from tests.core.processes import all_end, descendants, eventually, posix, printed, started
 
 
 def draw(seed, size=1, offset=0):
@@ -175,34 +177,130 @@ def test_two_runs_cannot_share_a_file(tmp_path):
     assert "another run is writing" in row["error"]
 
 
-def test_ctrl_c_keeps_the_finished_rows_and_leaves_no_worker(tmp_path):
-    script = """
-import os, time
+STUCK = """
+import os, subprocess, time
 from negolog import run_trials
 def trial(seed, n):
     if n == 40:
-        open("part", "w").write(str(os.getpid())); os.rename("part", "stuck"); time.sleep(60)
+        subprocess.Popen(["sleep", "600"]); open("stuck", "w"); time.sleep(600)
     return {"square": n * n}
-run_trials(trial, {"n": range(41)}, workers=1)
 """
+
+
+def stopped(script, how, folder):
+    """The last words of a script that gets a signal once a trial is stuck. No process is left."""
     with subprocess.Popen(
-        [sys.executable, "-c", script],
-        cwd=tmp_path,
-        env={**os.environ, "TMPDIR": str(tmp_path)},
+        [sys.executable, "-c", STUCK + script],
+        cwd=folder,
+        env={**os.environ, "TMPDIR": str(folder)},
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [
+            signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGHUP)
+        ],
     ) as child:
-        while not (tmp_path / "stuck").exists() and child.poll() is None:
-            time.sleep(0.05)
-        child.send_signal(signal.SIGINT)
-        message = child.communicate(timeout=30)[1]
+        eventually(lambda: (folder / "stuck").exists() or child.poll() is not None)
+        workers = descendants(child.pid)
+        child.send_signal(getattr(signal, how))
+        assert workers and all_end(workers)
+        return child.communicate(timeout=60)[1]
+
+
+def squares_in(file):
+    return sorted(json.loads(line)["square"] for line in file.read_text().splitlines())
+
+
+@posix
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_keeps_the_finished_rows_and_leaves_no_worker(tmp_path, how):
+    message = stopped('run_trials(trial, {"n": range(41)}, workers=1)', how, tmp_path)
     (kept,) = tmp_path.glob("*.jsonl")
     assert f"40 finished rows are kept in {kept}" in message
-    squares = [json.loads(line)["square"] for line in kept.read_text().splitlines()]
-    assert sorted(squares) == [n * n for n in range(40)]
-    with pytest.raises(ProcessLookupError):
-        os.kill(int((tmp_path / "stuck").read_text()), 0)
+    assert squares_in(kept) == [n * n for n in range(40)]
+
+
+@posix
+def test_no_worker_outlives_a_run_that_is_killed(tmp_path):
+    assert stopped('run_trials(trial, {"n": range(41)}, workers=1)', "SIGKILL", tmp_path) == ""
+
+
+@posix
+def test_sigterm_stops_a_run_in_this_process_and_is_left_as_it_was():
+    script = """
+import os, signal, negolog
+def trial(seed, n):
+    return os.kill(os.getpid(), signal.SIGTERM) if n == 3 else {}
+try:
+    negolog.run_trials(trial, {"n": range(9)}, workers=0)
+except KeyboardInterrupt as stop:
+    print(len(stop.results), signal.getsignal(signal.SIGTERM) is signal.SIG_DFL)
+    stop.results.path.unlink()
+"""
+    assert printed(script) == ["3 True"]
+
+
+def workers_on(cluster):
+    return [child for nanny in cluster.workers.values() for child in descendants(nanny.pid)]
+
+
+def test_runs_on_dask_leave_no_process_there(cluster):
+    with cluster.get_client() as client:
+        for _ in range(3):
+            assert len(run_trials(draw, repeats=8, executor=client.get_executor())) == 8
+            assert workers_on(cluster) == []
+
+
+@posix
+def test_ctrl_c_on_dask_ends_the_trials_and_keeps_the_rows_of_their_batches(cluster, tmp_path):
+    script = f"""
+import signal
+from distributed import Client
+def trial(seed, n):
+    if n == 150:
+        open({str(tmp_path / "stuck")!r}, "w"); time.sleep(600)
+    open({str(tmp_path / "done")!r}, "a").write(f"{{n * n}} ")
+    return {{"square": n * n}}
+signal.signal(signal.SIGINT, signal.default_int_handler)
+executor = Client({cluster.scheduler_address!r}).get_executor(workers=[0])
+rows = {str(tmp_path / "rows")!r}
+run_trials(trial, {{"n": range(400)}}, executor=executor, workers=1, output=rows)
+"""
+    with started(STUCK + script) as run:
+        eventually((tmp_path / "stuck").exists)
+        run.send_signal(signal.SIGINT)
+        run.wait(60)
+    assert workers_on(cluster) == []
+    assert squares_in(tmp_path / "rows") == sorted(
+        map(int, (tmp_path / "done").read_text().split())
+    )
+
+
+def test_a_pool_of_processes_keeps_no_worker_after_a_run():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        (row,) = run_trials(lambda seed: {"pid": os.getpid()}, executor=pool)
+        assert eventually(lambda: not psutil.pid_exists(row["pid"]))
+
+
+def test_an_executor_that_is_shut_down_gives_an_error_and_the_rows_stay(tmp_path):
+    def trial(seed, n):
+        if n == 1:
+            (tmp_path / "begun").touch()
+            while not (tmp_path / "shut").exists():
+                time.sleep(0.01)
+        return {"square": n * n}
+
+    def shut():
+        eventually((tmp_path / "begun").exists)
+        pool.shutdown(wait=False, cancel_futures=True)
+        (tmp_path / "shut").touch()
+
+    pool, rows = ThreadPoolExecutor(1), tmp_path / "rows"
+    threading.Thread(target=shut).start()
+    with pytest.raises(NegologError, match="the executor failed"):
+        run_trials(trial, {"n": range(9)}, executor=pool, output=rows)
+    assert squares_in(rows) in ([0], [0, 1])
+    with pytest.raises(NegologError, match="the executor failed"):
+        run_trials(trial, {"n": range(9)}, executor=pool, output=rows)
 
 
 def test_a_temporary_file_goes_with_its_results():
