@@ -3,7 +3,10 @@
 from typing import Any
 
 from negolog.logic.tactics import STRATEGY_NAMES
+from negolog.logic.utility.learning import frequency_model
+from negolog.protocols.bargaining.adaptive import Adaptive
 from negolog.protocols.bargaining.bargaining import bargain
+from negolog.protocols.bargaining.baselines import time_dependent
 from negolog.protocols.bargaining.parties import check_issues
 from negolog.protocols.bargaining.player import Bargainer
 from negolog.protocols.bargaining.preparation import Preparation, prepare
@@ -24,6 +27,7 @@ from negolog.protocols.bargaining.validation import potential_conflicts, validat
 
 __all__ = [
     "STRATEGY_NAMES",
+    "Adaptive",
     "Bargainer",
     "BargainingOutcome",
     "BargainingRules",
@@ -38,6 +42,7 @@ __all__ = [
     "bargain",
     "check_issues",
     "constant",
+    "frequency_model",
     "optimistic",
     "own_strategy",
     "pareto_frontier",
@@ -46,6 +51,7 @@ __all__ = [
     "prepare",
     "realistic",
     "strategy_named",
+    "time_dependent",
     "total_dependent",
     "validate_conflict",
 ]

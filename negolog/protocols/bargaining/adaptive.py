@@ -4,10 +4,13 @@ It asks for a score that falls slowly with time, and sooner under a discount. Am
 offers that reach this demand, it makes the one that seems best for the other side.
 """
 
-from math import ceil
+from dataclasses import dataclass
+from math import ceil, isfinite
+from numbers import Real
 
-from negolog.logic.utility import TOLERANCE, Offer, Terms
-from negolog.logic.utility.learning import Guess
+from negolog.errors import StrategyError, excerpt
+from negolog.logic.utility import TOLERANCE, Offer, Terms, Value
+from negolog.logic.utility.learning import Guess, OpponentModel, frequency_model
 from negolog.logic.utility.search import TradeOffs, approach, own_options
 from negolog.protocols.bargaining.situation import Reply, Situation
 
@@ -25,19 +28,32 @@ _TRADE_OFFS = 100
 _TRIES = 4
 
 
-def adaptive(situation: Situation) -> Reply:
-    """Concede slowly, towards what the other side's offers show that it wants."""
-    if (state := situation.memory.get(adaptive)) is None:
-        state = situation.memory[adaptive] = _Negotiator(situation)
-    reply: Reply = state.reply(situation)
-    return reply
+@dataclass(frozen=True, eq=False)
+class Adaptive:
+    """Concede slowly, towards what an opponent `model` makes of the other side's offers."""
+
+    model: OpponentModel = frequency_model
+
+    @property
+    def __name__(self) -> str:
+        model = getattr(self.model, "__name__", type(self.model).__name__)
+        return "adaptive" if self.model is frequency_model else f"adaptive({model})"
+
+    def __call__(self, situation: Situation) -> Reply:
+        if (state := situation.memory.get(self)) is None:
+            state = situation.memory[self] = _Negotiator(situation, self.model)
+        reply: Reply = state.reply(situation)
+        return reply
+
+
+adaptive = Adaptive()
 
 
 class _Negotiator:
     """What the strategy keeps from turn to turn."""
 
-    def __init__(self, situation: Situation) -> None:
-        self.guess = Guess(situation.terms.issues)
+    def __init__(self, situation: Situation, model: OpponentModel) -> None:
+        self.model = model
         self.received: dict[object, Offer] = {}
         self.made: dict[object, Offer] = {}
         self.counted = (0, 0)
@@ -97,9 +113,8 @@ class _Negotiator:
             self.senders.add(sender)
             if (key := frozenset(offer.items())) not in self.received:
                 self.received[key] = offer
-                self.guess.observe(offer)
                 self._weigh(situation, offer)
-                if self.guess.seen.bit_count() == 1:  # A guess changes ever more slowly.
+                if len(self.received).bit_count() == 1:  # A guess changes ever more slowly.
                     self.trade_offs = None
 
     def _weigh(self, situation: Situation, offer: Offer) -> None:
@@ -123,7 +138,7 @@ class _Negotiator:
             return self.best
         if self.trade_offs is None or self.aim[0] != demand:
             self.trade_offs = self.trade_offs or TradeOffs(
-                self.terms, self.options, self.guess.gain(), self.heard, most=_TRADE_OFFS
+                self.terms, self.options, self._guess(situation), self.heard, most=_TRADE_OFFS
             )
             if len(self.terms.profile.bonuses) > RUGGED:
                 self.aim = demand, approach(self.trade_offs, self.best, demand)
@@ -133,6 +148,21 @@ class _Negotiator:
         if frozenset(aim.items()) not in self.made:
             return aim
         return self._variation(situation, aim, demand) or aim
+
+    def _guess(self, situation: Situation) -> Guess:
+        guess = self.model(self.terms.issues, [offer for _, offer in situation.received])
+
+        def checked(name: str, value: Value) -> float:
+            value = self.terms.issues[name].default if value is None else value
+            worth = 0.0 if value is None else guess(name, value)
+            if not (isinstance(worth, Real) and isfinite(worth)):
+                raise StrategyError(
+                    f"{situation.name}'s opponent model gave {excerpt(repr(worth))} for `{name}`, "
+                    "but a guess is a finite number."
+                )
+            return float(worth)
+
+        return checked
 
     def _variation(self, situation: Situation, aim: Offer, demand: float) -> Offer | None:
         """An offer that it has not made yet, since the guess may be wrong."""

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from negolog.agent import Agent
-from negolog.errors import NegologError, StrategyError
-from negolog.logic.tactics import CONCESSION_STRATEGIES, Pace, strategy_name
+from negolog.errors import NegologError, StrategyError, excerpt, suggestion
+from negolog.logic.tactics import CONCESSION_STRATEGIES, Pace
 from negolog.logic.utility import TOLERANCE, Offer, Value
+from negolog.protocols.bargaining.adaptive import adaptive
+from negolog.protocols.bargaining.baselines import BASELINES
 from negolog.protocols.bargaining.preparation import conceded
 from negolog.protocols.bargaining.situation import Reply, Situation, Strategy
 from negolog.protocols.bargaining.tactics import (
@@ -121,15 +123,22 @@ _CONCESSIONS = {
     "LPCM": Concession(realistic, _LOW_PRIORITY),
     "LPCMC": Concession(realistic, _LOW_PRIORITY, compensate=True),
 }
+_NAMED: dict[str, Strategy] = {**_CONCESSIONS, "adaptive": adaptive, **BASELINES}
 
 
 def strategy_named(name: str) -> Strategy:
     """A built-in strategy. Case does not matter."""
-    if concession := _CONCESSIONS.get(name) or _CONCESSIONS.get(strategy_name(name)):
-        return concession
-    from negolog.protocols.bargaining.adaptive import adaptive
-
-    return adaptive
+    if name in _NAMED:
+        return _NAMED[name]
+    spelling = name.casefold().replace("-", "_")
+    for known, strategy in _NAMED.items():
+        if known.casefold() == spelling:
+            return strategy
+    raise NegologError(
+        f"unknown strategy `{excerpt(name)}`.{suggestion(name, _NAMED)} The strategies are "
+        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC, adaptive, "
+        f"{', '.join(BASELINES)}."
+    )
 
 
 def own_strategy(agent: Agent) -> Strategy:
@@ -155,7 +164,7 @@ def _default(agent: Agent) -> Strategy:
     terms = agent.terms
     qualitative = any(issue.kind == "qualitative" for issue in terms.issues.values())
     searches = qualitative or agent.profile is not None or terms.rules is not None
-    return strategy_named("adaptive") if searches else _closing
+    return adaptive if searches else _closing
 
 
 def _closing(situation: Situation) -> Reply:
