@@ -10,7 +10,7 @@ _HOMES = {
     "agent": "Agent load_agent load_agents parse_agent parse_agents",
     "dialogue": "Dialogue Move Outcome",
     "errors": "LimitError NegologError SetupError SpecError StrategyError",
-    "experiments": "run_trials tournament",
+    "experiments": "replay run_trials tournament",
     "interop.domains": "load_domain",
     "interop.prolog": "PrologStrategy",
     "limits": "Limits",
@@ -24,6 +24,7 @@ _HOMES = {
     "protocols.majority": "Chair IdleChairWarning convene opposing_rate",
     "protocols.proposals": "ACCEPT REJECT Strategy audit find_deal find_deals negotiate",
     "protocols.reallocation": "reallocate",
+    "report.exports": "export_report",
     "report.page": "write_report",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -13,6 +13,7 @@ from negolog.errors import NegologError as NegologError
 from negolog.errors import SetupError as SetupError
 from negolog.errors import SpecError as SpecError
 from negolog.errors import StrategyError as StrategyError
+from negolog.experiments import replay as replay
 from negolog.experiments import run_trials as run_trials
 from negolog.experiments import tournament as tournament
 from negolog.interop.domains import load_domain as load_domain
@@ -48,4 +49,5 @@ from negolog.protocols.proposals import find_deal as find_deal
 from negolog.protocols.proposals import find_deals as find_deals
 from negolog.protocols.proposals import negotiate as negotiate
 from negolog.protocols.reallocation import reallocate as reallocate
+from negolog.report.exports import export_report as export_report
 from negolog.report.page import write_report as write_report

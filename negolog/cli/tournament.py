@@ -1,14 +1,26 @@
 """`negolog tournament`."""
 
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial, reduce
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
 
 from negolog.cli.options import json_option, limit_option, show, warn
-from negolog.errors import NegologError, missing_extra
-from negolog.experiments import Interrupted, tournament
+from negolog.dialogue import Dialogue
+from negolog.dialogue.transcript import document
+from negolog.errors import NegologError, StrategyError, missing_extra, suggestion
+from negolog.experiments import Interrupted, read_rows, replay, tournament
+from negolog.experiments.entries import distinct
 from negolog.experiments.running import TIMEOUT
+from negolog.report.exports import export_report
+from negolog.report.page import check_report, write_report
+from negolog.report.rendering import require_extra
 
 INTERRUPTED = 130
 _STRATEGIES = ("adaptive", "SHCS1", "SRCM1", "SLCR1")
@@ -24,13 +36,24 @@ _STRATEGIES = ("adaptive", "SHCS1", "SRCM1", "SLCR1")
     multiple=True,
     default=_STRATEGIES,
     show_default=True,
-    help="A strategy to enter. Repeat it, or put commas between names.",
+    help="A strategy to enter: a built-in one, or your own as MODULE:FUNCTION or FILE.py:FUNCTION. "
+    "Repeat it, or put commas between names.",
 )
 @click.option("--rounds", default=100, show_default=True, help="Proposals for each party.")
 @click.option("--repeats", default=1, show_default=True, help="Games of each pairing.")
 @click.option("--seed", default=0, show_default=True, help="The seed of all random choices.")
 @click.option("--rows", metavar="FILE", help="Keep the games here as JSON Lines, and resume.")
 @click.option("--csv", metavar="FILE", help="Export the games as CSV.")
+@click.option("--report", metavar="FILE.html", help="Write the tables and figures as one page.")
+@click.option("--export", metavar="FOLDER", help="Write them as CSV, LaTeX, PDF, SVG and PNG.")
+@click.option(
+    "--replay",
+    "game",
+    type=int,
+    metavar="SEED",
+    help="Only show the game of --rows with this seed.",
+)
+@click.option("--save", metavar="FILE", help="With --replay, save that game's transcript.")
 @click.option("--workers", type=int, help="How many games run at once.  [default: one a core]")
 @click.option("--timeout", default=TIMEOUT, show_default=True, help="Seconds for one game.")
 @click.option("--dask", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
@@ -41,19 +64,33 @@ def tournament_command(
     strategies: tuple[str, ...],
     rows: str | None,
     csv: str | None,
+    report: str | None,
+    export: str | None,
+    game: int | None,
+    save: str | None,
     dask: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Play bargaining strategies against each other, and rank them.
 
-    A SCENARIO is a Genius or GeniusWeb folder, a folder of specs, or a spec of several agents.
+    A SCENARIO is a Genius, GeniusWeb or NegMAS folder, a folder of specs, or a spec of several
+    agents. A folder with several domains gives a scenario for each.
     """
-    names = [name.strip() for given in strategies for name in given.split(",")]
+    players = _players([name.strip() for given in strategies for name in given.split(",")])
+    if game is not None:
+        again = partial(replay, rounds=options["rounds"], limits=options["limits"])
+        return _show_game(partial(again, _row(rows, game), scenarios, players), save, as_json)
+    if save:
+        raise click.UsageError("--save goes with --replay. To keep all games, use --rows.")
+    if report:
+        check_report(report)
+    if export:
+        require_extra()
     try:
         with ExitStack() as stack:
             executor = stack.enter_context(_client(dask)).get_executor() if dask else None
-            ranking = tournament(names, scenarios, output=rows, executor=executor, **options)
+            ranking = tournament(players, scenarios, output=rows, executor=executor, **options)
     except Interrupted as stop:
         warn(f"Interrupted: {stop}. To resume, run this again with --rows {stop.results.path}")
         raise click.exceptions.Exit(INTERRUPTED) from None
@@ -61,10 +98,61 @@ def tournament_command(
     try:
         if csv:
             ranking.results.save_csv(csv)
+        if export:
+            export_report(ranking, export)
+        if report:
+            write_report(ranking, report)
     except NegologError:
         ranking.results.keep()
         warn(f"The games are kept. To export them, add --rows {ranking.results.path}")
         raise
+
+
+def _players(entries: Sequence[str]) -> dict[str, Any]:
+    """A user's strategy goes by its function's name, unless another has that too."""
+    short = Counter(entry.rpartition(":")[2] for entry in entries)
+    named = []
+    for entry in entries:
+        source, colon, name = entry.rpartition(":")
+        strategy = _imported(source, name) if colon else entry
+        named.append((name if short[name] == 1 else entry, strategy))
+    return distinct(named, "strategies")
+
+
+def _imported(source: str, name: str) -> Any:
+    """A function from a module in or under this folder, or from a file. Workers get our path."""
+    file = Path(source).resolve() if source.endswith(".py") else None
+    sys.path.insert(0, str(file.parent if file else Path.cwd()))
+    try:
+        module = import_module(file.stem if file else source)
+    except (Exception, SystemExit) as error:
+        raise NegologError(f"cannot import `{source}`: {type(error).__name__}: {error}") from None
+    if file and Path(getattr(module, "__file__", None) or "").resolve() != file:
+        raise NegologError(f"another module is named `{file.stem}`. Rename this file.", source)
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError:
+        raise NegologError(f"`{source}` has no `{name}`.{suggestion(name, vars(module))}") from None
+
+
+def _row(rows: str | None, seed: int) -> dict[str, Any]:
+    if rows is None:
+        raise click.UsageError("--replay needs --rows, the file that holds the game.")
+    if row := next((row for row in read_rows(rows) if row.get("seed") == seed), None):
+        return row
+    raise NegologError(f"no row has the seed {seed}. Give a value from the column `seed`.", rows)
+
+
+def _show_game(play: Callable[[], Dialogue], save: str | None, as_json: bool) -> None:
+    try:
+        dialogue = play()
+    except StrategyError as error:
+        if save and error.dialogue is not None:
+            error.dialogue.save(save)
+        raise
+    show(document(dialogue) if as_json else dialogue, as_json)
+    if save:
+        dialogue.save(save)
 
 
 def _client(address: str) -> Any:

@@ -1,11 +1,18 @@
 """Seeded trials over a grid, on any executor, and tournaments made of them."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from negolog.experiments.estimates import Estimate, estimate, estimates
-from negolog.experiments.results import Results
+from negolog.experiments.ranking import Comparison, Ranking, Standing
+from negolog.experiments.results import Results, read_rows
 from negolog.experiments.running import Interrupted, run_trials
-from negolog.experiments.tournaments import Ranking, Standing, tournament
+
+if TYPE_CHECKING:
+    from negolog.experiments.tournaments import replay, tournament
 
 __all__ = [
+    "Comparison",
     "Estimate",
     "Interrupted",
     "Ranking",
@@ -13,6 +20,15 @@ __all__ = [
     "Standing",
     "estimate",
     "estimates",
+    "read_rows",
+    "replay",
     "run_trials",
     "tournament",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Tournaments are imported on use, since the workers of other trials need no bargaining."""
+    if name not in ("replay", "tournament"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.tournaments"), name)

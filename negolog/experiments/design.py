@@ -25,6 +25,20 @@ _SCALAR = str | int | float | None
 
 
 @dataclass(frozen=True)
+class Explained:
+    """A trial, with a function from the start of a failed row to the rest of its columns.
+
+    That function may run in the process that watches the trial, so plain pickle must take it.
+    """
+
+    trial: Trial
+    explain: Callable[[Row], Row]
+
+    def __call__(self, **arguments: Any) -> Mapping[str, Any]:
+        return self.trial(**arguments)
+
+
+@dataclass(frozen=True)
 class Design:
     """An experiment's trials, without the means to run them."""
 
@@ -33,6 +47,7 @@ class Design:
     """For each axis of the grid, what stands for its values in the rows."""
     repeats: int
     seed: int
+    explain: Callable[[Row], Row] | None = None
 
     def __len__(self) -> int:
         return self.repeats * math.prod(map(len, self.labels.values()))
@@ -68,7 +83,8 @@ class Design:
 
     def failure(self, number: int, error: str) -> bytes:
         """The line for a trial that gave no result."""
-        return _line({**self.heading(number), "error": error})
+        heading = self.heading(number)
+        return _line({**heading, **(self.explain(heading) if self.explain else {}), "error": error})
 
     @cached_property
     def _places(self) -> dict[str, dict[str, int]]:
@@ -117,7 +133,8 @@ def plan(trial: Trial, grid: Grid, repeats: int, seed: int, name: str | None) ->
     if total > MOST_TRIALS:
         raise NegologError(f"{total:,} trials are more than {MOST_TRIALS:,}. Split the grid.")
     _check_arguments(trial, axes)
-    design = Design(name or _name(trial), labels, repeats, seed)
+    explain = trial.explain if isinstance(trial, Explained) else None
+    design = Design(name or _name(trial), labels, repeats, seed, explain)
     return Experiment(design, trial, {axis: values for axis, (_, values) in axes.items()})
 
 

@@ -1,4 +1,4 @@
-"""Means with 95% confidence intervals, in one pass and constant memory."""
+"""Means with 95% confidence intervals, in one pass and constant memory, and tests of them."""
 
 import math
 from collections import defaultdict
@@ -91,6 +91,34 @@ def estimates(
         if name not in columns:
             raise NegologError(f"no row has the column `{name}`.{suggestion(name, columns)}")
     return {group: tally.estimate() for group, tally in tallies.items()}
+
+
+def t_test(differences: Iterable[float]) -> float | None:
+    """The two-sided p-value of Student's test that a mean is 0. It takes at least two values.
+
+    >>> round(t_test([1, 2, 3]), 4)
+    0.0742
+    """
+    tally = Tally()
+    for difference in differences:
+        tally.add(difference)
+    if tally.count < 2:
+        return None
+    angle = math.atan2(abs(tally.mean) * math.sqrt(tally.count), math.sqrt(tally.squares))
+    return max(0.0, 1 - _within(angle, tally.count - 1))
+
+
+def holm(ps: Sequence[float | None]) -> list[float | None]:
+    """P-values adjusted for being tested together, by Holm's step-down method.
+
+    >>> holm([0.04, 0.01, None, 0.03])
+    [0.06, 0.03, None, 0.06]
+    """
+    rising = sorted((p, place) for place, p in enumerate(ps) if p is not None)
+    adjusted, highest = list(ps), 0.0
+    for rank, (p, place) in enumerate(rising):
+        adjusted[place] = highest = min(1.0, max(highest, p * (len(rising) - rank)))
+    return adjusted
 
 
 def student_quantile(freedom: int) -> float:

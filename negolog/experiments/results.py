@@ -58,7 +58,7 @@ class Results(Worded):
             for start in self._starts:
                 if start >= 0:
                     file.seek(start)
-                    yield self._row(file.readline())
+                    yield _row(file.readline(), self.path)
 
     def __repr__(self) -> str:
         return f"<Results of {self.design.name}: {len(self):,} rows, {self.failed:,} failed>"
@@ -94,7 +94,7 @@ class Results(Worded):
         columns = list({column: None for row in self for column in row if column != "error"})
         columns.append("error")
         rows = ([row.get(column) for column in columns] for row in self)
-        write_text(path, chain([_csv_line(columns)], map(_csv_line, rows)))
+        write_text(path, chain([csv_line(columns)], map(csv_line, rows)))
 
     def keep(self) -> None:
         """Leave the file in place, even if it is a temporary one."""
@@ -136,7 +136,7 @@ class Results(Worded):
                 self._file.truncate(start)  # The last run ended in mid-write.
                 break
             if line.strip():
-                row = self._row(line, place)
+                row = _row(line, self.path, place)
                 if (number := self.design.number(row)) is None:
                     problem = "this row comes from another function, seed, grid or setting."
                     raise SpecError(f"{problem} {_WAY_OUT}", str(self.path), place)
@@ -146,16 +146,6 @@ class Results(Worded):
                 self._file.write(b"\n")
             start += len(line)
         self._file.seek(0, os.SEEK_END)
-
-    def _row(self, line: bytes, place: int | None = None) -> Row:
-        try:
-            row = json.loads(line.decode("utf-8-sig"))
-        except (ValueError, RecursionError):
-            row = None
-        if not isinstance(row, dict) or "error" not in row:
-            problem = "this is not a row of an experiment, as UTF-8 JSON Lines."
-            raise SpecError(f"{problem} {_WAY_OUT}", str(self.path), place)
-        return row
 
     def _lock(self) -> None:
         if sys.platform != "win32":
@@ -176,7 +166,30 @@ class Results(Worded):
             raise NegologError(problem, str(self.path)) from None
 
 
-def _csv_line(values: Iterable[Json]) -> str:
+def read_rows(path: PathLike) -> Iterator[Row]:
+    """The rows in an experiment's file, in the order in which they finished."""
+    try:
+        with Path(path).open("rb") as file:
+            for place, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
+                if line.strip():
+                    yield _row(line, Path(path), place)
+    except OSError as error:
+        raise SpecError(f"cannot read this file: {error.strerror}.", str(path)) from None
+
+
+def _row(line: bytes, path: Path, place: int | None = None) -> Row:
+    try:
+        row = json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        row = None
+    if not isinstance(row, dict) or "error" not in row:
+        problem = "this is not a row of an experiment, as UTF-8 JSON Lines."
+        raise SpecError(f"{problem} {_WAY_OUT}", str(path), place)
+    return row
+
+
+def csv_line(values: Iterable[Json]) -> str:
+    """A line of CSV, in which no text can pass for a formula."""
     line = io.StringIO()
     csv.writer(line).writerow(map(_cell, values))
     return line.getvalue().encode(errors="backslashreplace").decode()

@@ -46,6 +46,9 @@ class Table:
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[object]]
+    caption: str = ""
+    figures: bool = False
+    """Whether it is a table of figures, whose cells must not wrap."""
 
 
 @dataclass(frozen=True)

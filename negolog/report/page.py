@@ -1,4 +1,4 @@
-"""One self-contained HTML page for a dialogue, a framework or an agent's plans."""
+"""One self-contained HTML page for a dialogue, a tournament, a framework or an agent's plans."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from negolog.report.subjects import subject_of
 from negolog.report.wording import count, listing
 
 if TYPE_CHECKING:
+    from negolog.experiments import Ranking
     from negolog.logic.argumentation import Framework
 
 MOST_MOVES = 5000
@@ -24,24 +25,31 @@ _MOST_NAMED = 5
 
 
 def write_report(
-    subject: Dialogue | Framework | Agent, path: PathLike, agents: Agent | Iterable[Agent] = ()
+    subject: Dialogue | Ranking | Framework | Agent,
+    path: PathLike,
+    agents: Agent | Iterable[Agent] = (),
 ) -> None:
-    """Write a page that needs no network, for a dialogue, a framework or an agent's plans.
+    """Write a page that needs no network, for a dialogue, a tournament, a framework or plans.
 
     A dialogue's page holds nothing private, except about the parties that are in `agents`: it
     adds their views, and the pictures that need their specs.
     """
+    from negolog.experiments import Ranking
     from negolog.logic.argumentation import Framework
 
-    require_extra()
+    check_report(path)
     given = by_name([agents] if isinstance(agents, Agent) else agents, at_least=0)
     if isinstance(subject, Dialogue):
         page = _dialogue_page(subject, given)
-    elif given or not isinstance(subject, Framework | Agent):
+    elif given or not isinstance(subject, Ranking | Framework | Agent):
         raise NegologError(
-            "write_report takes a dialogue and any of its agents, a framework alone, or an agent "
-            "with plans alone. For a transcript, call load_dialogue first."
+            "write_report takes a dialogue and any of its agents, or else just a tournament's "
+            "ranking, a framework or an agent with plans. For a transcript, call load_dialogue."
         )
+    elif isinstance(subject, Ranking):
+        from negolog.report.subjects.tournaments import tournament_page
+
+        page = tournament_page(subject)
     elif isinstance(subject, Framework):
         from negolog.report.subjects.frameworks import framework_page
 
@@ -50,9 +58,14 @@ def write_report(
         from negolog.report.subjects.plans import plans_page
 
         page = plans_page(subject)
+    write_text(path, render("page.html", **page._asdict()))
+
+
+def check_report(path: PathLike) -> None:
+    """Refuse a report that could not be written, before any work goes into it."""
+    require_extra()
     if Path(path).suffix.lower() not in (".html", ".htm", ""):  # It may be a spec, misplaced.
         raise NegologError("a report is an HTML page. Name a file that ends in .html.", str(path))
-    write_text(path, render("page.html", **page._asdict()))
 
 
 def _dialogue_page(dialogue: Dialogue, agents: Mapping[str, Agent]) -> Page:

@@ -2,7 +2,7 @@ import pytest
 
 from negolog import NegologError
 from negolog.experiments import estimate, estimates
-from negolog.experiments.estimates import student_quantile
+from negolog.experiments.estimates import holm, student_quantile, t_test
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,14 @@ def test_groups_leave_out_failed_rows_and_a_mistyped_column_is_an_error():
     assert (found.mean, found.count) == (5, 2)
     with pytest.raises(NegologError, match="Did you mean `gain`"):
         estimates(rows, "gian", by="a")
+
+
+def test_the_t_test_of_students_sleep_data():
+    # The gains of the second drug over the first, for which t = 4.06 with 9 degrees of freedom.
+    gains = [1.2, 2.4, 1.3, 1.3, 0.0, 1.0, 1.8, 0.8, 4.6, 1.4]
+    assert t_test(gains) == pytest.approx(0.002833, abs=1e-6)
+    assert (t_test([0, 0, 0]), t_test([2, 2, 2]), t_test([1])) == (1, pytest.approx(0), None)
+
+
+def test_holms_correction_never_falls_and_stops_at_one():
+    assert holm([0.6, 0.01, 0.011, 0.7]) == pytest.approx([1, 0.04, 0.04, 1])

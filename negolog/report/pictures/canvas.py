@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -29,6 +30,7 @@ _STYLE: dict[Any, Any] = {
     "font.sans-serif": ["DejaVu Sans", "Arial"],
     "font.size": 9.5,
     "grid.color": FAINT,
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
     "svg.fonttype": "none",  # Text stays text, which can be searched and has every script.
     "svg.hashsalt": "negolog",  # The same picture gives the same bytes.
     "text.color": INK,
@@ -38,7 +40,11 @@ _STYLE: dict[Any, Any] = {
     "ytick.color": GREY,
     "ytick.labelcolor": INK,
 }
-_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_NO_METADATA = {
+    "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
+    "pdf": dict.fromkeys(("Creator", "CreationDate", "Producer")),
+    "png": dict.fromkeys(("Software",)),
+}
 
 P = ParamSpec("P")
 
@@ -48,15 +54,32 @@ def as_svg(draw: Callable[P, Figure]) -> Callable[P, str]:
 
     @wraps(draw)
     def svg(*args: P.args, **kwargs: P.kwargs) -> str:
-        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        with _styled():
             text = io.StringIO()
             page = draw(*args, **kwargs)
-            page.savefig(text, format="svg", metadata=_NO_METADATA)
+            page.savefig(text, format="svg", metadata=_NO_METADATA["svg"])
         least = _LEAST_SCALE * page.get_figwidth()
         return f'<svg style="min-width:{least:.2f}in"' + text.getvalue().partition("<svg")[2]
 
     return svg
+
+
+def as_files(draw: Callable[[], Figure]) -> dict[str, bytes]:
+    """A figure as the content of a file in each format. The same figure gives the same bytes."""
+    files = {}
+    with _styled():
+        page = draw()
+        for kind, metadata in _NO_METADATA.items():
+            page.savefig(content := io.BytesIO(), format=kind, metadata=metadata, dpi=200)
+            files[kind] = content.getvalue()
+    return files
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        yield
 
 
 def figure(height: float, width: float = WIDTH) -> Figure:

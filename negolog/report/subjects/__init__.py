@@ -1,4 +1,4 @@
-"""What a page shows of each subject: a protocol, a framework or an agent's plans.
+"""What a page shows of each subject: a protocol, a tournament, a framework or an agent's plans.
 
 A protocol's module defines `pictures(dialogue, agents)` and `view(dialogue, agent)`. `agents` has
 only the parties whose specs were given, so that with none a page holds nothing private.

@@ -31,10 +31,8 @@ def _not_retried(results: Results) -> list[str]:
 
 @describe.register
 def _ranking(ranking: Ranking) -> str:
-    means = [standing.utility.mean for standing in ranking.standings]
     rows = [("", "strategy", "utility (95% interval)", "agreed", "failed")]
-    for s in ranking.standings:
-        place = 1 + sum(mean > s.utility.mean + 1e-12 for mean in means)
+    for place, s in zip(places(ranking), ranking.standings, strict=True):
         rows.append((f"{place}.", s.strategy, str(s.utility), f"{s.agreed:.0%}", f"{s.failed:,}"))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
@@ -42,9 +40,26 @@ def _ranking(ranking: Ranking) -> str:
         for row in rows
     ]
     lines.append(f"Each strategy played {count(ranking.standings[0].games, 'game')}.")
-    if first := next(ranking.results.failures(), None):
-        lines.append(
-            f"{count(ranking.results.failed, 'game')} failed and scored 0. The first was "
-            f"{first['strategy']} as {first['seat']} against {first['opponent']}: {first['error']}"
-        )
-    return "\n".join([*lines, *_not_retried(ranking.results)])
+    return "\n".join([*lines, *failures(ranking)])
+
+
+def places(ranking: Ranking) -> list[int]:
+    """The place of each standing. Equal means share one."""
+    means = [standing.utility.mean for standing in ranking.standings]
+    return [1 + sum(other > mean + 1e-12 for other in means) for mean in means]
+
+
+def failures(ranking: Ranking) -> list[str]:
+    """Sentences on the games that failed, if any did."""
+    results = ranking.results
+    if not (first := next(results.failures(), None)):
+        return []
+    lines = [
+        f"{count(results.failed, 'game')} failed. Whoever caused a failure scored 0, and the "
+        "others their reservation values.",
+        f"The first was {first['strategy']} as {first['seat']} against {first['opponent']}, with "
+        f"the seed {first['seed']}: {first['error']}",
+    ]
+    if unknown := sum(row.get("blamed") is None for row in results.failures()):
+        lines.append(f"The means leave out {count(unknown, 'game')} with nobody to blame.")
+    return [*lines, *_not_retried(results)]

@@ -1,0 +1,138 @@
+"""Who enters a tournament, and where: its strategies by name, and the seats of its scenarios."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2s
+from typing import Any, NamedTuple, TypeVar
+
+from negolog.agent import Agent, by_name
+from negolog.errors import NegologError, excerpt
+from negolog.files import PathLike
+from negolog.interop.domains import load_parties, load_scenarios
+from negolog.limits import Limits
+from negolog.logic.utility import Profile
+from negolog.protocols.bargaining import Strategy, check_issues, prepare, strategy_named
+
+Strategies = Iterable[Strategy | str] | Mapping[str, Strategy | str]
+Scenarios = PathLike | Iterable[PathLike] | Mapping[str, PathLike | Sequence[Agent]]
+T = TypeVar("T")
+
+
+class Seat(NamedTuple):
+    """One party's place in a scenario, when a certain party opens."""
+
+    scenario: str
+    agents: Sequence[Agent]
+    party: Agent
+    opener: int
+
+    @property
+    def label(self) -> str:
+        """The seat's name in the rows, from which its games' seeds follow."""
+        opens = f"/{self.agents[self.opener].name} opens" if self.opener else ""
+        return f"{self.scenario}/{self.party.name}{opens}"
+
+    @property
+    def order(self) -> list[Agent]:
+        """The agents in the order of their turns."""
+        return [*self.agents[self.opener :], *self.agents[: self.opener]]
+
+
+def entrants(strategies: Any) -> dict[str, Strategy]:
+    """The strategies by the names that they have in the rows."""
+    if isinstance(strategies, str) or not isinstance(strategies, Iterable):
+        strategies = [strategies]
+    if isinstance(strategies, Mapping):
+        named = list(strategies.items())
+    else:
+        named = [
+            (s if isinstance(s, str) else getattr(s, "__name__", type(s).__name__), s)
+            for s in strategies
+        ]
+    return distinct([(name, _strategy(strategy)) for name, strategy in named], "strategies")
+
+
+def _strategy(given: Any) -> Strategy:
+    if isinstance(given, str):
+        return strategy_named(given)
+    if isinstance(given, type):
+        if not any(base.__module__.startswith("negmas.") for base in given.__mro__):
+            raise NegologError(f"`{given.__name__}` is a class. Enter a function, or an instance.")
+        from negolog.interop.negmas import negmas_strategy
+
+        return negmas_strategy(given)
+    if not callable(given):
+        raise NegologError(
+            f"a strategy is a name or a function, not {excerpt(repr(given))}. "
+            "A tournament takes its strategies first, and then its scenarios."
+        )
+    strategy: Strategy = given
+    return strategy
+
+
+def seats_of(scenarios: Any, limits: Limits) -> dict[str, Seat]:
+    """Every seat by its label: each party of each scenario, with each party as the opener."""
+    if not isinstance(scenarios, Mapping):
+        paths = [scenarios] if isinstance(scenarios, str | os.PathLike) else list(scenarios)
+        if not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise NegologError('give agents under the name of their scenario: {"name": agents}.')
+        loaded = [pair for path in paths for pair in load_scenarios(path, limits).items()]
+        scenarios = distinct(loaded, "scenarios")
+    seats = []
+    for name, given in scenarios.items():
+        parties = load_parties([given], limits) if isinstance(given, str | os.PathLike) else given
+        agents = list(by_name(parties, at_least=0).values())
+        if len(agents) < 2:
+            raise NegologError(
+                f"the scenario `{name}` has fewer than two agents. Each scenario holds all its "
+                "parties: put their specs in one file or one folder."
+            )
+        if len(agents) == 2:
+            agents = [agents[0].towards(agents[1].name), agents[1].towards(agents[0].name)]
+        check_issues([prepare(agent) for agent in agents])
+        for agent in agents:
+            agent.terms.require_deal()
+            seats += [Seat(name, agents, agent, opener) for opener in range(len(agents))]
+    if not seats:
+        raise NegologError("a tournament takes at least one scenario.")
+    return distinct([(seat.label, seat) for seat in seats], "seats")
+
+
+def distinct(named: Sequence[tuple[str, T]], plural: str) -> dict[str, T]:
+    """Things by name, none of which may have another's."""
+    for name, times in Counter(name for name, _ in named).items():
+        if times > 1:
+            raise NegologError(
+                f"two {plural} are named `{name}`. Drop one or, in Python, name them in a dict."
+            )
+    return dict(named)
+
+
+def fingerprint(seats: Iterable[Seat], rounds: int) -> str:
+    """It changes with what the agents want, so that a resumed run cannot mix in stale rows.
+
+    Stored rows hold it, so the text that is digested here must never change.
+    """
+    digest = blake2s(str(rounds).encode(), digest_size=4)
+    for party in (seat.party for seat in seats if seat.opener == 0):
+        spec = party.spec
+        texts = {
+            (partner, name): [statement.text for statement in statements]
+            for partner, sections in [(None, spec.sections), *spec.partners.items()]
+            for name, statements in sections.items()
+        }
+        digest.update(f"({spec.name!a}, {texts!a}, {_spelt(party.profile)})".encode())
+    return digest.hexdigest()
+
+
+def _spelt(profile: Profile | None) -> str:
+    def fields(value: object, names: str) -> str:
+        return ", ".join(f"{name}={getattr(value, name)!a}" for name in names.split())
+
+    if profile is None:
+        return "None"
+    names = "name kind curve table weight limit aspiration flexibility default"
+    issues = ", ".join(f"Issue({fields(issue, names)})" for issue in profile.issues)
+    rest = fields(profile, "reservation discount bonuses cap")
+    return f"Profile(issues=({issues}{',' * (len(profile.issues) == 1)}), {rest})"
