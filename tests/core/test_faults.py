@@ -1,0 +1,145 @@
+"""Real faults, injected in mid-query: signals, a full disk, a busy machine, threads and forks."""
+
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from benchmarks.interrupting import KINDS, interrupt
+from tests.core.processes import posix, printed, started
+
+PRELUDE = """
+import os, signal, sys, threading, time
+import negolog
+from benchmarks.interrupting import KINDS, camera
+from negolog.engines.grounding import ground
+from negolog.engines.solver import Solver
+
+def pigeons(holes, **limits):
+    "A search that fails, after a long time if there are many holes."
+    text = f"{{ in(0..{holes},1..{holes}) }}. :- in(P,H), in(Q,H), P < Q. placed(P) :- in(P,_)."
+    program = ground([], text, path="test")
+    placed = [program[f"placed({n})"] for n in range(holes + 1)]
+    return Solver(program, negolog.Limits(**limits)), placed
+
+def in_a_fork(work):
+    "The exit status of a fork that does some work: 0 if that gives True, and not if it hangs."
+    if not (pid := os.fork()):
+        signal.alarm(60)
+        os._exit(work() is not True)
+    return os.waitpid(pid, 0)[1]
+"""
+
+
+@posix
+@pytest.mark.parametrize("kind", ["load", "offers", "aba", "long_searches"])
+def test_ctrl_c_raises_and_changes_no_later_answer(kind):
+    assert interrupt(kind, 12) == {"right": 12}
+
+
+@posix
+def test_ctrl_c_stops_a_search_that_would_take_years():
+    script = """
+signal.signal(signal.SIGINT, signal.default_int_handler)
+solver, placed = pigeons(25, solving_seconds=1000)
+threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    solver.satisfiable(placed)
+except KeyboardInterrupt:
+    before = time.process_time()
+    time.sleep(0.3)
+    print(time.process_time() - before < 0.05, solver.satisfiable(placed[:3]))
+"""
+    assert printed(PRELUDE + script) == ["True True"]
+
+
+@posix
+def test_verdicts_are_right_under_any_limit_on_the_size_of_files():
+    """Only the last rule forbids, so a program that lost its end would accept."""
+    script = """
+import resource
+spec = '''
+declare pr: item(1..300). good(X) :- item(X), not bad(X). bad(X) :- item(X), late.
+sale :- good(1). sale :- late. :- sale, bad(300).
+declare hypotheses: late.
+declare goal: sale.'''
+
+def is_right(size):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+    agent = negolog.parse_agent(spec, "agent")
+    offers = (negolog.Proposal("sale", [], heard) for heard in ("-late", "late"))
+    return list(map(agent.acceptable, offers)) == [True, False]
+
+for size in (0, 1, 100, 512, 1024, 3000, 4096, 8192, 12000, 2**14, 2**15):
+    print(in_a_fork(lambda: is_right(size)))
+"""
+    assert printed(PRELUDE + script, PYTHONDONTWRITEBYTECODE="1") == ["0"] * 11
+
+
+@posix
+def test_time_in_which_the_process_does_not_run_is_not_solving_time():
+    """A stopped process stands for a busy machine: either way, it gets no processor."""
+    script = """
+solver, placed = pigeons(25, solving_seconds=0.5)
+start = time.process_time()
+print(flush=True)
+try:
+    solver.satisfiable(placed)
+except negolog.LimitError:
+    print(time.process_time() - start)
+"""
+    with started(PRELUDE + script) as process:
+        process.stdout.readline()
+        time.sleep(0.1)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(0.7)
+        process.send_signal(signal.SIGCONT)
+        assert 0.5 <= float(process.stdout.readline()) < 1
+
+
+def test_sixteen_threads_that_load_and_ask_at_once_get_right_answers():
+    kinds = [KINDS[name] for name in ("classify", "explain", "offers", "aba")]
+    right = {kind: [ask() for ask in kind()] for kind in kinds}
+    shared = {kind: kind() for kind in kinds}
+
+    def is_right(kind):
+        return all([ask() for ask in asked] == right[kind] for asked in (kind(), shared[kind]))
+
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(is_right, kinds * 8)) == [True] * 32
+
+
+@posix
+def test_a_fork_can_use_a_solver_that_was_in_a_long_search():
+    script = """
+solver, placed = pigeons(25, solving_seconds=1000)
+threading.Thread(target=solver.satisfiable, args=[placed], daemon=True).start()
+time.sleep(0.1)
+print(in_a_fork(lambda: solver.satisfiable(placed[:3])))
+"""
+    assert printed(PRELUDE + script) == ["0"]
+
+
+@posix
+def test_an_iterator_begun_before_a_fork_is_refused_there_and_goes_on_here():
+    script = """
+program = ground([], "{a;b}.", path="test")
+models = Solver(program).models([], program.atoms.values())
+next(models)
+if not os.fork():
+    signal.alarm(60)
+    try:
+        next(models)
+    except negolog.NegologError as error:
+        print(error)
+    del models
+    sys.exit()
+print(os.wait()[1], len(list(models)))
+"""
+    lines = printed(PRELUDE + script)
+    assert lines == ["this iterator was begun before a fork. Ask again.", "0 3"]
+
+
+def test_a_program_can_end_with_an_iterator_open():
+    assert printed(PRELUDE + "sets = camera().belief_sets(); next(sets); print('end')") == ["end"]
