@@ -1,6 +1,7 @@
 """Bargaining strategies against each other, over scenarios, ranked by the utility that they get."""
 
-from collections.abc import Mapping
+import pickle
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -48,7 +49,8 @@ def tournament(
     finally:
         scorer.notes.clear()
     approximate = (name for name, yardstick in yardsticks.items() if not yardstick.exact)
-    return ranked(results, places, rounds, approximate, partial(_replay, players, seats, rounds))
+    again = partial(_replay, players, seats, rounds, options.get("workers") == 0)
+    return ranked(results, places, rounds, approximate, again)
 
 
 def replay(
@@ -58,18 +60,26 @@ def replay(
     *,
     rounds: int = 100,
     limits: Limits = DEFAULT_LIMITS,
+    here: bool = False,
 ) -> Dialogue:
-    """Play the game of a tournament's row again, in this process.
+    """Play the game of a tournament's row again.
 
     `scenarios` must hold the row's, and `strategies` those of its two that are not built in, since
     a row never names code to run. `rounds` is for a row that lacks them. A game that failed raises
     its error again, and one that ends otherwise than its row says is an error.
+
+    It runs in a worker, where sets have the order that they had in the tournament. With `here`, or
+    if the game failed, it runs in this process, where a debugger works.
     """
-    return _replay(entrants(strategies), seats_of(scenarios, limits), rounds, row)
+    return _replay(entrants(strategies), seats_of(scenarios, limits), rounds, here, row)
 
 
 def _replay(
-    players: Mapping[str, Strategy], seats: Mapping[str, Seat], rounds: int, row: Mapping[str, Any]
+    players: Mapping[str, Strategy],
+    seats: Mapping[str, Seat],
+    rounds: int,
+    here: bool,
+    row: Mapping[str, Any],
 ) -> Dialogue:
     def number(column: str) -> int | None:
         """A row may have been through CSV or pandas, which spell numbers and gaps their own way."""
@@ -85,8 +95,9 @@ def _replay(
         raise NegologError("this row was written by a later negolog. Upgrade.")
     if label not in seats:
         raise NegologError(f"these scenarios have no seat `{label}`.{suggestion(label, seats)}")
-    both = (players[name] if name in players else _built_in(name) for name in names)
-    dialogue = play(seats[label], *both, rounds=rounds, seed=seed)
+    both = [players[name] if name in players else _built_in(name) for name in names]
+    game = partial(play, seats[label], *both, rounds=rounds, seed=seed)
+    dialogue = game() if here or proposals is None else _in_a_worker(game)
     outcome: Any = dialogue.outcome
     deal = row["deal"] if isinstance(row.get("deal"), dict) else outcome.deal
     if proposals is not None and (proposals != outcome.proposals or not _same(deal, outcome.deal)):
@@ -94,6 +105,16 @@ def _replay(
             "the game ended otherwise than its row says. Its scenario, its rounds or a strategy "
             "has changed, or a strategy does not draw all its chances from `situation.random`."
         )
+    return dialogue
+
+
+def _in_a_worker(game: Callable[[], Dialogue]) -> Dialogue:
+    [row] = run_trials(
+        lambda seed: {"pickled": pickle.dumps(game()).hex()}, workers=1, progress=False
+    )
+    if row["error"] is not None:
+        raise NegologError(f"the game failed, although its row says otherwise: {row['error']}")
+    dialogue: Dialogue = pickle.loads(bytes.fromhex(row["pickled"]))
     return dialogue
 
 

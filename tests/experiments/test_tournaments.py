@@ -200,12 +200,23 @@ def test_any_game_is_replayed_from_its_row_however_that_was_stored(tmp_path):
     for row, *stored in zip(ranking.results, from_csv, frame.iloc, strict=True):
         dialogue = ranking.replay(row)
         assert (dialogue.outcome.deal, dialogue.parties[0]) == (row["deal"], row["opener"])
-        assert all(replay(copy, scenarios, [gambler]).moves == dialogue.moves for copy in stored)
+        assert all(
+            replay(copy, scenarios, [gambler], here=True).moves == dialogue.moves for copy in stored
+        )
     row = next(row for row in ranking.results if row["strategy"] == "gambler" and row["agreed"])
     with pytest.raises(NegologError, match="`gambler` is not built in"):
         replay(row, scenarios)
     with pytest.raises(NegologError, match="otherwise than its row says"):
         replay(row, scenarios, {"gambler": "hardliner"})
+
+
+def test_a_replay_has_the_order_of_sets_that_the_tournament_had():
+    def hashed(situation):
+        return {"cut": 0.2 + hash("a word") % 1000 / 2000}
+
+    ranking = play([hashed, "conceder"], workers=1)
+    row = row_of(ranking, seat="pie/left", strategy="hashed", opponent="conceder")
+    assert ranking.replay(row).outcome.deal == row["deal"] is not None
 
 
 def test_a_tournament_stored_by_the_first_release_resumes_and_replays(examples, tmp_path):
