@@ -349,6 +349,7 @@ def test_negmas_yaml_keeps_its_own_scale(tmp_path):
         ("LinearAdditiveUtilityFunction", "os.RankOnlyUtilityFunction", "is not supported"),
         ("type: LinearAdditiveUtilityFunction", "", "`type` is missing"),
         ("AffineFun", "CosFun", "`CosFun` is not supported for `rate`"),
+        ("reserved_value", "reserve_value", "Did you mean `reserved_value`"),
         ("red: 10", "rde: 10", "no value `rde`"),
         ("[0.5, 2, 1]", "[0.5, 2]", "a list of 3"),
         ("slope: -1", "slope: [1]", "must be a number"),

@@ -235,3 +235,19 @@ def test_a_saved_scenario_reloads_there_and_here(tmp_path, extra):
         assert here.utility(dict(zip(("n", "x", "word"), outcome, strict=True))) == pytest.approx(
             worth
         )
+
+
+def test_a_saved_mapping_over_one_issue_loads(tmp_path):
+    space = negmas.make_os([negmas.make_issue(3, "x")], name="space")
+    worths = {(0,): 0.2, (1,): 1.0, (2,): 0.5}
+    functions = tuple(MappingUtilityFunction(worths, outcome_space=space, name=n) for n in "ab")
+    Scenario(space, functions).dumpas(tmp_path)
+    agent = negolog.load_domain(tmp_path)[0]
+    assert {key: agent.utility({"x": key[0]}) for key in worths} == pytest.approx(worths)
+
+
+def test_agents_with_plans_agree_within_narrower_domains(examples):
+    agents = negolog.load_agents(examples / f"supply_chain/{n}.lp" for n in ("supplier", "buyer"))
+    issues = [negmas.make_issue((100, 110), "price"), *outcome_space(agents[0]).issues[1:]]
+    mechanism = play(negmas.make_os(issues), [(NegologNegotiator(a), None) for a in agents])
+    assert mechanism.agreement and all(100 <= offer[0] <= 110 for _, offer in mechanism.trace)

@@ -8,7 +8,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from negolog.errors import NegologError, SpecError, excerpt, missing_extra
+from negolog.errors import NegologError, SpecError, excerpt, missing_extra, suggestion
 from negolog.files import read_bytes, read_text
 from negolog.interop.domains.shapes import Found, blamed_on, number, same_names, text
 from negolog.interop.domains.values import (
@@ -24,6 +24,11 @@ from negolog.limits import Limits
 from negolog.logic.utility import Bonus, Issue, Profile
 
 _SIGN = re.compile(rb"type\W{0,9}:.{0,200}(OutcomeSpace|Fun)")
+_KEYS = (
+    *("type", "name", "values", "weights", "bias", "mapping", "default", "ufun", "discount"),
+    *("factor", "reserved_value", "reserved_outcome", "dynamic_reservation", "stability"),
+    *("invalid_value", "rectangles", "cap", "version"),
+)
 _LISTS = ("CategoricalIssue", "DiscreteCardinalIssue", "DiscreteOrdinalIssue")
 _LINEAR = ("LinearUtilityFunction", "AffineUtilityFunction")
 _STRAIGHT = {"AffineFun": None, "LinearFun": None, "IdentityFun": 1, "ConstFun": 0}
@@ -52,7 +57,7 @@ def find(files: Sequence[Path], limits: Limits) -> Found:
     for file, document in documents.items():
         if not _type(document) and {"weights", "values", "ufun"} & document.keys():
             raise SpecError("`type` is missing. Add it, as NegMAS does.", str(file))
-    return Found(domains, profiles, read, "the .yml file of the outcome space")
+    return Found(domains, profiles, read, "the .yml file whose `type` is CartesianOutcomeSpace")
 
 
 def _parsed(file: Path, limits: Limits) -> Document:
@@ -62,18 +67,20 @@ def _parsed(file: Path, limits: Limits) -> Document:
         raise missing_extra("domains", "reading NegMAS YAML") from None
 
     class Loader(yaml.SafeLoader):  # type: ignore[misc]
-        """Plain data, and the tuples in which NegMAS keeps outcomes."""
+        """Plain data. A list of scalars is a tuple, since NegMAS keys mappings by outcomes."""
 
-    Loader.add_constructor(
-        "tag:yaml.org,2002:python/tuple",
-        lambda loader, node: tuple(loader.construct_sequence(node)),
-    )
+    def sequence(loader: Any, node: Any) -> Sequence[Any]:
+        flat = all(isinstance(item, yaml.ScalarNode) for item in node.value)
+        return (tuple if flat else list)(loader.construct_sequence(node))
+
+    for tag in ("seq", "python/tuple"):
+        Loader.add_constructor(f"tag:yaml.org,2002:{tag}", sequence)
     try:
         document = yaml.load(read_text(file, limits), Loader)
     except (yaml.YAMLError, ValueError, TypeError, RecursionError) as error:
         cause = excerpt(getattr(error, "problem", None) or "it cannot be parsed", 120)
         mark = getattr(error, "problem_mark", None)
-        problem = f"this is not YAML of plain data: {cause}. Save it again from NegMAS."
+        problem = f"this is not YAML of plain data: {cause}. Mend it, or save it from NegMAS."
         raise SpecError(problem, str(file), mark and mark.line + 1) from None
     return document if isinstance(document, dict) else {}
 
@@ -136,6 +143,9 @@ def _profile(document: Document, domain: list[Issue], file: Path) -> Profile:
         if discount < 1 and document.get("factor") != "relative_time":
             problem = "the discount is taken over the whole negotiation, and not at every step."
             warnings.warn(f"{file}: {problem}", stacklevel=2)
+    for key in (key for layer in layers for key in layer if key not in _KEYS):
+        if hint := suggestion(str(key), _KEYS):
+            raise NegologError(f"`{excerpt(str(key))}` is not a part of a utility function.{hint}")
     stated = [layer.get("reserved_value") for layer in layers]
     reserved = [number(v, "`reserved_value`") for v in stated if v not in (None, -inf)]
     body = layers[-1]

@@ -199,7 +199,9 @@ class _Side:
             absent = (replace(i, weight=0.0) for i in profile.issues if i.name not in theirs)
             profile = profile_of(self.given, self.translation, plain, steps)
             profile = replace(profile, issues=(*profile.issues, *absent))
-        return replace(own, terms=replace(terms, profile=profile))
+        # Its plans' proposals hold only for the issues as it declared them.
+        planning = own.planning if profile.issues == terms.profile.issues else None
+        return replace(own, terms=replace(terms, profile=profile), planning=planning)
 
     def _allows(self, offer: Offer) -> bool:
         """A profile follows a curved function only roughly, so the function has the last word."""

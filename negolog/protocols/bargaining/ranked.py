@@ -81,7 +81,8 @@ def just_above(situation: Situation, demand: float, best: Offer) -> Offer:
     if offer is None and not listed.complete:  # Few offers are legal, so some are amended.
         amended = filter(None, map(situation.nearest, listed.offers[start :: MOST_LISTED // 20]))
         offer = next((o for o in amended if terms.score(o) >= demand - TOLERANCE), None)
-    found = dict(min(offer or best, best, key=terms.score))
+    last = [o for o in situation.made[-1:] if terms.score(o) >= demand and situation.allows(o)]
+    found = dict(min(offer or best, best, *last, key=terms.score))
     for name, value in found.items():  # A number may lie between two of those that are listed.
         if (issue := terms.issues[name]).curve and issue.weight > 0:
             spare = (terms.score(found) - demand) / issue.weight
