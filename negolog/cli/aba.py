@@ -14,7 +14,19 @@ def _list_problems(context: click.Context, option: click.Parameter, wanted: bool
         context.exit()
 
 
-@click.command("aba")
+class _CompetitionCommand(click.Command):
+    """Called with no arguments, a solver of the competition prints its version and its author."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args:
+            from importlib.metadata import version
+
+            click.echo(f"negolog {version('negolog')}\nThe negolog project")
+            ctx.exit()
+        return super().parse_args(ctx, args)
+
+
+@click.command("aba", cls=_CompetitionCommand)
 @click.option("-p", "task", metavar="TASK", required=True, help="The task, such as DC-CO.")
 @click.option("-f", "path", metavar="FILE", required=True, help="The framework.")
 @click.option("-a", "query", metavar="QUERY", help="The sentence that DC or DS asks about.")
@@ -32,11 +44,11 @@ def _list_problems(context: click.Context, option: click.Parameter, wanted: bool
 def aba_command(
     task: str, path: str, query: str | None, explain: bool, limits: Limits, as_json: bool
 ) -> None:
-    """Answer a question about an assumption-based argumentation framework.
+    """Answer a question about an assumption-based or abstract argumentation framework.
 
     A task is DC (does some extension derive the query?), DS (does every one?), SE (some extension)
-    or EE (each extension), a dash, and AD, CO, GR, PR or ST for the semantics. FILE is in the
-    format of ICCMA 2023, ASPforABA or CaSAPI.
+    or EE (each extension), a dash, and AD, CO, GR, PR, ST, SST or ID for the semantics. FILE is in
+    a format of ICCMA (p aba, p af, apx or tgf), ASPforABA, CaSAPI, flexABle or Tweety.
     """
     if task.upper() not in TASKS:
         raise click.UsageError(f"unknown task {task!r}. Choose from {', '.join(TASKS)}.")

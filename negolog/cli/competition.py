@@ -4,6 +4,7 @@ Scripts make such calls by the thousand, and importing click takes longer than m
 plain call is answered from here, and only the others go through the command in `aba.py`.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -15,8 +16,10 @@ from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.argumentation import SEMANTICS, Framework, load_framework
 from negolog.report.wording import printable
 
+_CODES = {semantics: semantics[:2].upper() for semantics in SEMANTICS} | {"semi-stable": "SST"}
+
 TASKS = {
-    f"{question}-{semantics[:2].upper()}": (question, semantics)
+    f"{question}-{_CODES[semantics]}": (question, semantics)
     for question in ("DC", "DS", "SE", "EE")
     for semantics in SEMANTICS
 }
@@ -46,8 +49,14 @@ def _answer(question: str, semantics: str, path: str, query: str | None) -> NoRe
     except NegologError as error:
         sys.exit(fail(error))
     except (KeyboardInterrupt, BrokenPipeError):
-        os._exit(1)
-    os._exit(0)  # Nothing is left to write, and freeing every rule would take a tenth of the time.
+        _leave(1)
+    _leave(0)
+
+
+def _leave(status: int) -> NoReturn:
+    """End at once: nothing is left to write, and freeing every rule takes a tenth of the time."""
+    atexit._run_exitfuncs()  # The grounder's process, if there is one, must not outlive this.
+    os._exit(status)
 
 
 def load(path: str, query: str | None, limits: Limits) -> Framework:

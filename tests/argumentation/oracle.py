@@ -7,6 +7,10 @@ def subsets(items):
     return [frozenset(c) for size in range(len(items) + 1) for c in combinations(items, size)]
 
 
+def maximal(sets, measure=frozenset):
+    return {s for s in sets if not any(measure(s) < measure(other) for other in sets)}
+
+
 class Oracle:
     def __init__(self, assumptions, rules, contraries):
         self.rules, self.contraries = rules, contraries
@@ -35,13 +39,18 @@ class Oracle:
         admissible = {s for s in free if all(self.defends(s, a) for a in s)}
         if semantics == "admissible":
             return admissible
+        preferred = maximal(admissible)
         if semantics == "preferred":
-            return {s for s in admissible if not any(s < other for other in admissible)}
+            return preferred
+        if semantics == "ideal":
+            return maximal({s for s in admissible if all(s <= other for other in preferred)})
         complete = {
             s for s in admissible if not any(self.defends(s, a) for a in self.assumptions - s)
         }
         if semantics == "complete":
             return complete
+        if semantics == "semi-stable":
+            return maximal(complete, lambda s: s | self.attacked[s])
         return {s for s in complete if all(s <= other for other in complete)}
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -21,6 +22,9 @@ def dilemma(request, examples):
         ("DS-ST -a 3", ["NO\n"]),
         ("DC-GR -a 1", ["NO\n"]),
         ("SE-GR", ["w\n"]),
+        ("DS-SST -a 5", ["YES\n"]),
+        ("DC-ID -a 5", ["NO\n"]),
+        ("SE-ID", ["w\n"]),
         ("SE-ST", ["w 1\n", "w 2\n"]),
         ("EE-PR", ["w 1\nw 2\n", "w 2\nw 1\n"]),
     ],
@@ -28,6 +32,14 @@ def dilemma(request, examples):
 def test_answers(cli, dilemma, options, outputs):
     result = cli("aba", "-f", dilemma, "-p", *options.split())
     assert (result.exit_code, result.stderr) == (0, "") and result.stdout in outputs
+
+
+def test_no_arguments_give_the_version_and_the_author(cli):
+    result = cli("aba")
+    assert (result.exit_code, result.stdout) == (
+        0,
+        f"negolog {version('negolog')}\nThe negolog project\n",
+    )
 
 
 def test_problems(cli):

@@ -1,10 +1,12 @@
-"""The three file formats, as people write them and get them wrong."""
+"""The file formats, as people write them and get them wrong."""
 
 import tracemalloc
+from random import Random
 
 import pytest
 
 from negolog import Limits, NegologError, SpecError, load_framework
+from tests.argumentation.oracle import Oracle, random_parts
 
 
 @pytest.fixture
@@ -33,11 +35,47 @@ def parts(framework):
         "myAsm(1). contrary(1,2). myRule(2,[]). myRule(3,[1, 2]).",
         "%******\n:- discontiguous myAsm/1.\ntoBeProved([3]). /* myAsm(9).\n*/ myAsm(1).\n"
         "contrary(1,2). myRule(2, [ ]).\nmyRule(3,\n [1, % myAsm(8).\n 2]).\nother([8,[0.5,2]]).",
+        "%****\nasm(1). contrary(1,2). rule(2,[]).\nrule(3, [1, 2]). goal(3).\n%****%",
+        "{1}\nnot 1 = 2\n2 <-\n3 <- 1, 2",
+        "%****\r\n\r\n1\r\n  2<-true % always\r\n3 <- 1 ; 2\r\nnot 1=2\r\n{ }\r\n",
+        "%*\n2 <- 1\n*% assumption(1). contrary(1,2). head(x,2). head(y,3). body(y,1). body(y,2).",
     ],
 )
 def test_every_spelling_gives_the_same_framework(load, text):
     framework = load(text)
     assert parts(framework) == ({"1": ("2",)}, (("2", ()), ("3", ("1", "2"))))
+
+
+FORMS = {
+    "Tweety": ("{{{}}}", "not {} = {}", "{} <- {}"),
+    "flexABle": ("asm({}).", "contrary({},{}).", "rule({},[{}])."),
+    "CaSAPI": ("myAsm( {} ).", "contrary({} ,{}).", "myRule('{}', [{}])."),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_random_frameworks_in_any_order_of_lines_agree_with_the_definitions(load, form):
+    assumption, contrary, rule = FORMS[form]
+    for seed in range(40):
+        assumptions, rules, contraries = given = random_parts(random := Random(seed))
+        lines = [assumption.format(name) for name in assumptions]
+        lines += [contrary.format(name, c) for name in contraries for c in contraries[name]]
+        lines += [rule.format(head, ", ".join(body)) for head, body in rules]
+        random.shuffle(lines)
+        framework = load("\n".join(lines))
+        assert sorted(framework.rules) == sorted((head, tuple(body)) for head, body in rules)
+        assert set(framework.extensions("complete")) == Oracle(*given).extensions("complete"), seed
+
+
+def test_tweetys_sentences_may_have_capitals_terms_and_signs(load):
+    framework = load("{Pair(a, c); notice}\nnot notice = !notice\n!notice <- Pair(a,c)")
+    assert framework.extension("grounded") == {"Pair(a,c)"}
+    assert framework.credulous("Pair( a , c )")
+
+
+def test_lines_are_counted_through_thousands_of_plain_facts(load):
+    framework = load("myAsm(a).\n\n" * 2500 + "myAsm(b). myRule(p,[a]).")
+    assert framework.explain("p").arguments[0].rules[0].line == 5001
 
 
 def test_a_conclusion_falls_with_its_premise(load):
@@ -92,7 +130,29 @@ def test_quoted_text_stays_one_sentence(load):
         ("assumption(a). contrary(a,n(b)).\nn( b ).", 2, r"`n\(b\)` is a sentence"),
         ("myAsm(a). contrary(a,b).\nfact(b).", 2, "a rule with no body"),
         ("assumption(a). assumption(b).\npreferred(a,b).", 2, "unknown fact `preferred`"),
-        ("p af 3\n1 2", 1, "Abstract frameworks are not read"),
+        ("p af 3\n1 2\n3 4", 3, "argument 4 is out of range"),
+        ("p af 3\n1 2 3", 2, "unknown line `1 2 3`"),
+        ("p af 3\na b", 2, "`a` is not an argument"),
+        ("p af 1000000000", 1, "too many for 16 MB"),
+        ("1 2\n2 1", 1, "or `p af N`"),
+        ("arg(a).\natt(a,b).", 2, "`b` is in an attack, but is not an argument"),
+        ("arg(a). arg(b).\nattacks(a,b).", 2, r"has only .* `att\(ATTACKER,TARGET\).`"),
+        ("arg(a). arg(b).\nsupport(a,b).", 2, "unknown fact"),
+        ("a\nb\n#\na c", 4, "`c` is in an attack"),
+        ("a\nb\n#\na b supports", 4, "no labels"),
+        ("myAsm(a). myAsm(b).\nattacks(a,b).", 2, r"unknown fact `attacks`.*`contrary\(b,a\).`"),
+        ("assumption(a).\natt(x,y).", 2, "unknown fact `att`"),
+        ("assumption(a).\narg(b).", 2, "unknown fact `arg`"),
+        ("asm(a). asm(b).\nundercuts(a,b).", 2, "unknown fact `undercuts`"),
+        ("asm(a). contrary(a,p).\naxioms([p]).", 2, "unknown fact `axioms`"),
+        ("asm(a).\nrule(r1,p,[a]).", 2, r"write this fact as `rule\(H,"),
+        (":- dynamic myAsm/1\nmyAsm(a).", 1, "only read as data"),
+        ("{a}\np <- a.", 2, "with no dot"),
+        ("{a}\np(X) <- a", 2, "`X` is a variable"),
+        ("{a, b\np <- a", 1, "ends too soon"),
+        ("{a}\np <- a || b", 2, "out of place"),
+        ("{a, b}\n\na <- b", 3, "not flat"),
+        ("{a}\nnot p = a", 2, "`p` has a contrary, but is not an assumption"),
         ("", 1, "there is no framework here"),
         ("myAsm(a).\n\0", 2, "NUL byte"),
         ("myAsm(a).\nmyRule(a, [b]).", 2, "not flat"),

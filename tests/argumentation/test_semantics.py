@@ -42,6 +42,27 @@ def test_a_floating_conclusion_is_skeptically_preferred_but_not_grounded():
     assert not framework.skeptical("p", "complete")
 
 
+@pytest.mark.parametrize("semantics", ["semi-stable", "ideal"])
+def test_agrees_with_the_definitions_where_no_extension_is_stable(semantics):
+    for seed in range(150, 300):
+        assumptions, rules, contraries = random_parts(Random(seed))
+        parts = [*assumptions, "odd"], rules, {**contraries, "odd": ["odd"]}
+        framework, oracle = Framework(*parts), Oracle(*parts)
+        expected = oracle.extensions(semantics)
+        assert sorted(map(sorted, framework.extensions(semantics))) == sorted(map(sorted, expected))
+        for sentence in ("a0", "p0"):
+            derived = [sentence in oracle.derives[extension] for extension in expected]
+            assert framework.credulous(sentence, semantics) == any(derived), (seed, sentence)
+            assert framework.skeptical(sentence, semantics) == all(derived), (seed, sentence)
+
+
+def test_a_joint_attack_by_rivals_leaves_an_assumption_ideal():
+    """a and b are each admissible, but not together, and c counters their attack."""
+    contraries = {"a": "b", "b": "a", "c": "p", "d": ["c", "d"]}
+    framework = Framework(list("abcd"), [("p", ["a", "b", "d"])], contraries)
+    assert (framework.extension("grounded"), framework.extension("ideal")) == (set(), {"c"})
+
+
 def test_a_remote_odd_loop_leaves_no_stable_extension():
     framework = Framework(["a", "odd"], [("p", "a")], {"odd": "odd"})
     assert framework.extension("stable") is None
@@ -58,7 +79,9 @@ def dilemmas(number, **options):
     return Framework(names, rules, contraries, **options)
 
 
-@pytest.mark.parametrize("semantics", ["admissible", "complete", "preferred", "stable"])
+@pytest.mark.parametrize(
+    "semantics", ["admissible", "complete", "preferred", "stable", "semi-stable"]
+)
 def test_extensions_are_lazy_and_queries_may_come_between(semantics):
     framework = dilemmas(60)
     seen = set()

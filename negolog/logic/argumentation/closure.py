@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from typing import Self
 
-from negolog.logic.argumentation.system import Rule, Sentence, System
+from negolog.logic.argumentation.system import InferenceRule, System
 
-Proofs = dict[Sentence, Rule | None]
+Proofs = dict[str, InferenceRule | None]
 """The rule that first derived each sentence, in the order of derivation. None for an assumption."""
 
-_Pending = tuple[Rule, Iterator[Sentence]]
+_Pending = tuple[InferenceRule, Iterator[str]]
 """A rule, and the part of its body that has not been looked at."""
 
 
@@ -19,11 +19,11 @@ class Growing:
 
     def __init__(self, system: System) -> None:
         self.proofs: Proofs = {}
-        self._waiting: defaultdict[Sentence, list[_Pending]] = defaultdict(list)
+        self._waiting: defaultdict[str, list[_Pending]] = defaultdict(list)
         self._unstarted = system.rules_starting
         _fire(_pending(self._unstarted.get(None, ())), self.proofs, self._waiting, self._unstarted)
 
-    def add(self, assumptions: Iterable[Sentence]) -> list[Sentence]:
+    def add(self, assumptions: Iterable[str]) -> list[str]:
         """Add assumptions, and return the sentences that are new."""
         new = [name for name in assumptions if name not in self.proofs]
         self.proofs.update(dict.fromkeys(new))
@@ -40,10 +40,10 @@ class Shrinking:
         everything.add(system.contraries)
         self.proofs = everything.proofs
         self._system = system
-        self._users: defaultdict[Sentence, list[Rule]] = defaultdict(list)
+        self._users: defaultdict[str, list[InferenceRule]] = defaultdict(list)
         self._note(filter(None, self.proofs.values()))
 
-    def remove(self, assumptions: Iterable[Sentence]) -> list[Sentence]:
+    def remove(self, assumptions: Iterable[str]) -> list[str]:
         """Remove assumptions, and return the sentences that are lost.
 
         Only sentences whose proof used one are derived anew, so a cycle cannot keep itself alive.
@@ -69,22 +69,22 @@ class Shrinking:
         twin.proofs = dict(self.proofs)
         return twin
 
-    def _note(self, used: Iterable[Rule]) -> None:
+    def _note(self, used: Iterable[InferenceRule]) -> None:
         for rule in used:
             for premise in rule[1]:
                 self._users[premise].append(rule)
 
 
-def _pending(rules: Iterable[Rule]) -> list[_Pending]:
+def _pending(rules: Iterable[InferenceRule]) -> list[_Pending]:
     return [(rule, iter(rule[1])) for rule in rules]
 
 
 def _fire(
     agenda: list[_Pending],
     proofs: Proofs,
-    waiting: defaultdict[Sentence, list[_Pending]],
-    unstarted: Mapping[Sentence | None, list[Rule]],
-) -> list[Rule]:
+    waiting: defaultdict[str, list[_Pending]],
+    unstarted: Mapping[str | None, list[InferenceRule]],
+) -> list[InferenceRule]:
     """Apply rules until none is left, and return those that derived something.
 
     A rule waits on the first premise that it lacks and goes on from there, so the cost is linear.

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
 from negolog.logic.argumentation.closure import Growing, Proofs, Shrinking
-from negolog.logic.argumentation.system import Sentence, System, spell
+from negolog.logic.argumentation.reasoner import Reasoner
+from negolog.logic.argumentation.system import System, spell
 from negolog.logic.explanation import Reason
 from negolog.worded import Worded
 
@@ -25,8 +26,8 @@ MOST_ARGUMENTS = 200
 class Argument:
     """A claim, with the assumptions and rules that derive it."""
 
-    claim: Sentence
-    assumptions: tuple[Sentence, ...]
+    claim: str
+    assumptions: tuple[str, ...]
     rules: tuple[Reason, ...]
     standing: str
     """"accepted", "defeated" or "undecided", in the extension that the dispute is about."""
@@ -38,7 +39,7 @@ class Attack:
 
     attacker: int
     target: int
-    assumption: Sentence
+    assumption: str
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Dispute(Worded):
 
     topic: ClassVar[str] = "argumentation"
 
-    sentence: Sentence
+    sentence: str
     semantics: str
     skeptical: bool
     accepted: bool
@@ -57,6 +58,8 @@ class Dispute(Worded):
     attacks: tuple[Attack, ...] = ()
     whole: bool = True
     """False if it stops at `MOST_ARGUMENTS`. The answer is exact either way."""
+    abstract: bool = False
+    """True in Dung's kind of framework, where an argument is only its name, the `claim`."""
 
     def graph(self) -> DiGraph[int]:
         """The arguments and attacks for networkx: see `graphs.dispute_graph`."""
@@ -65,7 +68,23 @@ class Dispute(Worded):
         return dispute_graph(self)
 
 
-def debate(answer: Dispute, system: System, extension: Sequence[Sentence]) -> Dispute:
+def explain(reasoner: Reasoner, sentence: str, semantics: str, skeptical: bool) -> Dispute:
+    """The answer to a query, argued in an extension that shows it or, failing that, fits it."""
+    system, bounds = reasoner.system, reasoner.bounds
+    shown = (reasoner.counterexample if skeptical else reasoner.witness)(sentence, semantics)
+    accepted = (shown is None) == skeptical
+    answer = Dispute(sentence, semantics, skeptical, accepted, abstract=system.abstract)
+    if shown is None and semantics in ("stable", "semi-stable", "ideal"):
+        if (shown := reasoner.some(semantics)) is None:
+            return replace(answer, has_extension=False)
+    elif shown is None and skeptical and sentence not in bounds.certain:
+        shown = reasoner.witness(sentence, semantics)
+    if skeptical and semantics == "admissible":
+        return _debate(answer, system, [])
+    return _debate(answer, system, [*bounds.accepted, *sorted(shown or ())])
+
+
+def _debate(answer: Dispute, system: System, extension: Sequence[str]) -> Dispute:
     """Add the arguments to an answer. The extension lists defenders first, where it can."""
     floor = _Floor(system, extension)
     floor.case_for(answer.sentence)
@@ -85,10 +104,10 @@ def debate(answer: Dispute, system: System, extension: Sequence[Sentence]) -> Di
 class _Floor:
     """The arguments that have been put forward so far."""
 
-    def __init__(self, system: System, extension: Sequence[Sentence]) -> None:
+    def __init__(self, system: System, extension: Sequence[str]) -> None:
         self.system, self.whole = system, True
         self.arguments: list[Argument] = []
-        self._cases: dict[Sentence, list[int]] = {}
+        self._cases: dict[str, list[int]] = {}
         held = Growing(system)
         for assumption in extension:
             held.add([assumption])
@@ -96,7 +115,7 @@ class _Floor:
         self._rank = {sentence: rank for rank, sentence in enumerate(self._held)}
         self._everything = Shrinking(system)
 
-    def attackers(self, argument: Argument) -> Iterator[tuple[int, Sentence]]:
+    def attackers(self, argument: Argument) -> Iterator[tuple[int, str]]:
         """The attackers that account for an argument's standing, and the assumption each hits."""
         if argument.standing == "defeated":
             _, contrary, culprit = self._first_defeat(argument.assumptions)
@@ -107,7 +126,7 @@ class _Floor:
                 for contrary in self.system.contraries[assumption]:
                     yield from ((index, assumption) for index in self.case_for(contrary))
 
-    def case_for(self, claim: Sentence) -> list[int]:
+    def case_for(self, claim: str) -> list[int]:
         """Put forward the arguments for a claim, once, and return their indices."""
         if claim not in self._cases:
             case = self._cases[claim] = []
@@ -119,7 +138,7 @@ class _Floor:
                 self.whole = self.whole and next(arguments, None) is None
         return self._cases[claim]
 
-    def _arguments_for(self, claim: Sentence) -> Iterator[Argument]:
+    def _arguments_for(self, claim: str) -> Iterator[Argument]:
         """An accepted argument; or else defeated ones, until none is left or one is undecided."""
         if claim in self._held:
             yield self._argument(claim, self._held, "accepted")
@@ -133,17 +152,17 @@ class _Floor:
             yield replace(argument, standing="defeated")
             left.remove([self._first_defeat(argument.assumptions)[2]])
 
-    def _defeats(self, assumptions: Sequence[Sentence]) -> Iterator[tuple[int, Sentence, Sentence]]:
+    def _defeats(self, assumptions: Sequence[str]) -> Iterator[tuple[int, str, str]]:
         for assumption in assumptions:
             for contrary in self.system.contraries[assumption]:
                 if contrary in self._held:
                     yield self._rank[contrary], contrary, assumption
 
-    def _first_defeat(self, assumptions: Sequence[Sentence]) -> tuple[int, Sentence, Sentence]:
+    def _first_defeat(self, assumptions: Sequence[str]) -> tuple[int, str, str]:
         """The earliest, so that a grounded defence never leans on what it defends."""
         return min(self._defeats(assumptions))
 
-    def _argument(self, claim: Sentence, proofs: Proofs, standing: str) -> Argument:
+    def _argument(self, claim: str, proofs: Proofs, standing: str) -> Argument:
         assumptions, rules = [], []
         agenda, seen = [claim], {claim}
         for sentence in agenda:

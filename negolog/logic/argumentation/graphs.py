@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 from networkx import DiGraph
 
 from negolog.logic.argumentation.grounded import Bounds
-from negolog.logic.argumentation.system import Sentence, System, spell
+from negolog.logic.argumentation.system import System, spell
 
 if TYPE_CHECKING:
     from negolog.logic.argumentation.disputes import Dispute
 
 
-def framework_graph(system: System, bounds: Bounds) -> DiGraph[Sentence | int]:
+def framework_graph(system: System, bounds: Bounds) -> DiGraph[str | int]:
     """A node for each sentence, and one for each rule, which is named by its index.
 
     Nodes have a `label` and a `kind`: "assumption", "sentence" or "rule". A sentence also has its
     grounded `standing`: "accepted", "undecided", or "defeated" if no argument for it survives. An
     edge's `kind` is "support" (premise to rule, rule to head) or "attack" (contrary to assumption).
     """
-    graph: DiGraph[Sentence | int] = DiGraph()
+    graph: DiGraph[str | int] = DiGraph()
     for sentence in system.sentences:
         standing = "undecided" if sentence in bounds.possible else "defeated"
         graph.add_node(

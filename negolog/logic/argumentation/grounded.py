@@ -1,46 +1,30 @@
 """The grounded extension, by propagation. It settles many queries without a solver."""
 
-import time
 from collections import defaultdict
 from collections.abc import Set
 from typing import NamedTuple
 
-from negolog.errors import LimitError
+from negolog.engines.deadline import Deadline
 from negolog.limits import Limits
 from negolog.logic.argumentation.closure import Growing, Shrinking
-from negolog.logic.argumentation.system import Sentence, System
+from negolog.logic.argumentation.system import System
 
 
 class Bounds(NamedTuple):
     """What is settled before any search."""
 
-    accepted: list[Sentence]
+    accepted: list[str]
     """Assumptions that every extension holds, each defended by those before it."""
-    certain: Set[Sentence]
+    certain: Set[str]
     """What those derive."""
-    possible: Set[Sentence]
+    possible: Set[str]
     """What the assumptions that those do not attack derive. No extension derives more."""
-
-
-class Deadline:
-    """The time limit of one answer, which may take many steps."""
-
-    def __init__(self, limits: Limits) -> None:
-        self._limits, self._end = limits, time.monotonic() + limits.solving_seconds
-
-    def check(self) -> None:
-        """Raise `LimitError` if the time is up."""
-        if time.monotonic() > self._end:
-            raise LimitError(
-                f"the reasoning took over {self._limits.solving_seconds:g} seconds, so the answer "
-                "is unknown. " + self._limits.way_out("solving_seconds")
-            )
 
 
 def grounded(system: System, limits: Limits) -> Bounds:
     """Accept what nothing can attack, remove what that defeats, and repeat.
 
-    The bounds hold for every complete extension, and so for the preferred and stable ones.
+    The bounds hold for every complete extension, and so under every semantics but the admissible.
     """
     deadline = Deadline(limits)
     possible = Shrinking(system)

@@ -1,18 +1,18 @@
 """The parts of a flat framework as plain data, and the checks that every source of one passes."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 
-from negolog.errors import SpecError, excerpt
+from negolog.engines.caching import cached_property
+from negolog.errors import SpecError, excerpt, suggestion
 
-Sentence = str
-
-Rule = tuple[Sentence, Sequence[Sentence], int]
+InferenceRule = tuple[str, Sequence[str], int]
 """Head, body and line. Large frameworks load a third faster with plain tuples than named ones."""
 
-Contrary = tuple[Sentence, Sentence, int]
+Contrary = tuple[str, str, int]
 """An assumption, one of its contraries, and the line."""
 
 BUILT = "<framework>"
@@ -20,18 +20,29 @@ BUILT = "<framework>"
 
 
 class System:
-    """Rules, and each assumption with its contraries, all in the order given."""
+    """Rules, and each assumption with its contraries, all in the order given.
+
+    In an `abstract` one, which is Dung's, each argument is an assumption whose contraries are its
+    attackers, and there are no rules. The semantics then agree with Dung's.
+    """
 
     def __init__(
         self,
-        assumptions: Iterable[Sentence],
-        rules: Sequence[Rule],
+        assumptions: Iterable[str],
+        rules: Sequence[InferenceRule],
         contraries: Iterable[Contrary],
         path: str,
+        *,
+        abstract: bool = False,
     ) -> None:
-        self.rules, self.path = rules, path
-        self.contraries: dict[Sentence, list[Sentence]] = {name: [] for name in assumptions}
+        self.rules, self.path, self.abstract = rules, path, abstract
+        self.contraries: dict[str, list[str]] = {name: [] for name in assumptions}
         for assumption, contrary, line in contraries:
+            if abstract and not (assumption in self.contraries and contrary in self.contraries):
+                unknown = assumption if contrary in self.contraries else contrary
+                way_out = suggestion(unknown, self.contraries) or " Declare it as one."
+                problem = f"`{excerpt(unknown)}` is in an attack, but is not an argument.{way_out}"
+                raise SpecError(problem, path, line or None)
             if assumption not in self.contraries:
                 raise SpecError(
                     f"`{excerpt(assumption)}` has a contrary, but is not an assumption. Declare it "
@@ -51,7 +62,7 @@ class System:
                 )
 
     @cached_property
-    def rules_for(self) -> Mapping[Sentence, list[Rule]]:
+    def rules_for(self) -> Mapping[str, list[InferenceRule]]:
         """The rules of each head."""
         found = defaultdict(list)
         for rule in self.rules:
@@ -59,7 +70,7 @@ class System:
         return dict(found)
 
     @cached_property
-    def rules_starting(self) -> Mapping[Sentence | None, list[Rule]]:
+    def rules_starting(self) -> Mapping[str | None, list[InferenceRule]]:
         """The rules whose body starts with each sentence. The facts are under None."""
         found = defaultdict(list)
         for rule in self.rules:
@@ -67,26 +78,38 @@ class System:
         return dict(found)
 
     @cached_property
-    def sentences(self) -> Mapping[Sentence, None]:
+    def sentences(self) -> Mapping[str, None]:
         """Every sentence that is mentioned, as an ordered set."""
         bodies = (body for _, body, _ in self.rules)
         return dict.fromkeys(
             chain(self.contraries, self.rules_for, *self.contraries.values(), *bodies)
         )
 
-    def sentence(self, text: str) -> Sentence:
+    def sentence(self, text: str) -> str:
         """The sentence that a query means. It need not be mentioned."""
         return text
 
-    def declares(self, sentence: Sentence) -> bool:
+    def declares(self, sentence: str) -> bool:
         """Whether the source knows of a sentence that `sentence` gave."""
         return sentence in self.sentences
 
 
-def spell(rule: Rule) -> str:
+def spell(rule: InferenceRule) -> str:
     """A rule as text, the same for every format.
 
     >>> spell(("p", ["a", "q"], 1)), spell(("q", [], 2))
     ('p <- a, q', 'q <-')
     """
     return f"{rule[0]} <- {', '.join(rule[1])}".rstrip()
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pause the garbage collector, which would spend a fifth of the time on live rules."""
+    enabled = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -12,19 +12,22 @@ def headline(dispute: Dispute) -> str:
     """The answer in one sentence."""
     sentence, semantics = dispute.sentence, dispute.semantics
     answer = "Yes" if dispute.accepted else "No"
+    derive = "contain" if dispute.abstract else "derive"
     if not dispute.has_extension:
-        vacuous = f", so none fails to derive {sentence}" * dispute.accepted
+        vacuous = f", so none fails to {derive} {sentence}" * dispute.accepted
         return f"{answer}: there is no {semantics} extension{vacuous}."
+    if not dispute.arguments and dispute.abstract:
+        return f"No: there is no argument {sentence}."
     if not dispute.arguments:
         return f"No: no argument derives {sentence}, even from all the assumptions."
-    if semantics == "grounded":
-        verb = "derives" if dispute.accepted else "does not derive"
-        return f"{answer}: the grounded extension {verb} {sentence}."
+    if semantics in ("grounded", "ideal"):
+        verb = f"{derive}s" if dispute.accepted else f"does not {derive}"
+        return f"{answer}: the {semantics} extension {verb} {sentence}."
     if dispute.skeptical and not dispute.accepted:
         which = "the empty set is admissible, and" if semantics == "admissible" else ""
-        return f"No: {which or f'some {semantics} extension'} does not derive {sentence}."
+        return f"No: {which or f'some {semantics} extension'} does not {derive} {sentence}."
     some = "every" if dispute.skeptical else "some" if dispute.accepted else "no"
-    return f"{answer}: {some} {semantics} extension derives {sentence}."
+    return f"{answer}: {some} {semantics} extension {derive}s {sentence}."
 
 
 def claim(argument: Argument) -> str:
@@ -43,10 +46,15 @@ def _dispute(dispute: Dispute) -> str:
 
 def _arguments(dispute: Dispute) -> Iterator[str]:
     attackers: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    labels = [
+        argument.claim if dispute.abstract else f"A{number}"
+        for number, argument in enumerate(dispute.arguments, 1)
+    ]
     for attack in dispute.attacks:
-        attackers[attack.target][attack.assumption].append(f"A{attack.attacker + 1}")
+        attackers[attack.target][attack.assumption].append(labels[attack.attacker])
     for index, argument in enumerate(dispute.arguments):
-        yield f"A{index + 1} ({argument.standing}): {claim(argument)}"
+        opening = f"{labels[index]} ({argument.standing})"
+        yield opening if dispute.abstract else f"{opening}: {claim(argument)}"
         yield from quoted(argument.rules)
         verb = "defeated" if argument.standing == "defeated" else "attacked"
         for assumption, names in attackers[index].items():

@@ -1,0 +1,48 @@
+"""The picture of Dung's kind of framework: a ring of arguments, and an arrow for each attack."""
+
+import math
+from typing import Any
+
+import networkx as nx
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyArrowPatch
+
+from negolog.report.blocks import RED
+from negolog.report.pictures.canvas import as_svg, label, sheet
+from negolog.report.pictures.graphs import STANDINGS
+
+_LETTER = 0.085
+"""About how many inches a letter takes."""
+
+
+@as_svg
+def attack_ring(graph: "nx.DiGraph[Any]") -> Figure:
+    """`Framework.graph()` of an abstract framework. Rivals are placed near each other."""
+    order = list(nx.dfs_preorder_nodes(graph.to_undirected()))
+    widest = 0.3 + _LETTER * max(len(label(node)) for node in order)
+    down = max(0.7, 0.12 * len(order))
+    across = max(down, (widest + 0.4) * max(len(order), 5) / (2 * math.pi))
+    centre = across + widest / 2 + 0.3, down + 0.6
+    page, axes = sheet(2 * centre[0], 2 * centre[1])
+    spots, boxes = {}, {}
+    for place, node in enumerate(order):
+        angle = 2 * math.pi * place / len(order)
+        spots[node] = centre[0] + across * math.sin(angle), centre[1] - down * math.cos(angle)
+        box = {"boxstyle": "round,pad=0.35", "color": STANDINGS[graph.nodes[node]["standing"]]}
+        text = axes.text(*spots[node], label(node), c="white", ha="center", va="center", bbox=box)
+        boxes[node] = text.get_bbox_patch()
+    page.draw_without_rendering()  # Arrows stop at the boxes, which have no size before this.
+    for a, b in graph.edges:
+        (ax, ay), (bx, by), loop = spots[a], spots[b], 0.1 * (a == b)
+        arrow = FancyArrowPatch(
+            (ax - loop, ay - loop),
+            (bx + loop, by - loop),
+            patchA=boxes[a],
+            patchB=boxes[b],
+            arrowstyle="-|>",
+            connectionstyle=f"arc3,rad={-2.2 if loop else 0.2 * graph.has_edge(b, a)}",
+            color=RED,
+            mutation_scale=11,
+        )
+        axes.add_patch(arrow)
+    return page
