@@ -1,21 +1,23 @@
 """The ABA reasoner beside a plain meta-encoding, and beside PyArg at sizes that it can finish.
 
-The instances are the competition's 16 settings of 2,000 and 5,000 atoms, and four clustered ones.
-The competition's six tasks take turns, with a random query. Each solver runs in a process of its
-own: "whole" is all its processor time, and "inside" is that from reading the file to the answer.
-A run that is stopped counts as taking the time allowed, and an instance that stops both solvers is
-left out of the means. `python -m benchmarks.bench_aba SECONDS ROUNDS` allows more time, and draws
-more instances.
+There are 60 instances: three draws of the competition's 16 settings of 2,000 and 5,000 atoms, and
+of four clustered ones. The competition's six tasks take turns, with a random query. Each run is a
+process of its own, whose processor time includes start-up and any child. It is stopped at 40 s, and
+then counts as 80 s, as in the competition. No instance is left out, and all take about 15 minutes.
+
+`python -m benchmarks.bench_aba SECONDS DRAWS SEED` sets another cap, size and first seed. Tune on
+seeds other than the default ones.
 """
 
 import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import chain, count, product
+from itertools import chain, cycle, product
 from pathlib import Path
 from random import Random
 from statistics import geometric_mean
+from typing import NamedTuple
 
 from benchmarks.aba_instances import clustered, competition
 from benchmarks.measure import process, report
@@ -53,68 +55,79 @@ print("YES" if all(sys.argv[3] in one for one in extensions) else "NO", time.pro
 """
 
 
-def instances(rounds: int) -> Iterator[tuple[str, str, str, str]]:
-    """The name, text, task and query of each instance."""
-    turns = count()
-    for number in range(rounds):
-        random = Random(number)
+class Instance(NamedTuple):
+    name: str
+    text: str
+    task: str
+    query: str
+
+
+def instances(draws: int, seed: int) -> Iterator[Instance]:
+    """Fresh instances, with a seed for each draw."""
+    tasks = cycle(TASKS)
+    for random in map(Random, range(seed, seed + draws)):
         settings = product((2000, 5000), (0.1, 0.3), (5, 10), (5, 10))
         drawn = [(competition, setting) for setting in settings]
         drawn += [(clustered, setting) for setting in ((5, 100), (6, 100), (8, 60), (10, 50))]
         for family, setting in drawn:
             text = family(random, *setting)
             query = random.randint(1, int(text.split(maxsplit=3)[2]))
-            yield f"{family.__name__}{setting}", text, TASKS[next(turns) % len(TASKS)], str(query)
+            yield Instance(f"{family.__name__}{setting}", text, next(tasks), str(query))
 
 
-def timed(program: list[str], arguments: list[str], allowed: int) -> tuple[str, float, float]:
-    """A solver's answer, which is empty if it was stopped, and its whole and inside times."""
-    cost = process([sys.executable, *program, *arguments], allowed)
+def timed(program: list[str], arguments: list[str], cap: int) -> tuple[str, float]:
+    """A script's answer, which is empty if it was stopped, and the time that it reports."""
+    cost = process([sys.executable, *program, *arguments], cap)
     if cost is None:
-        return "", allowed, allowed
+        return "", cap
     answer, inside = cost.output.split()
-    return answer, cost.seconds, float(inside)
+    return answer, float(inside)
 
 
-def command(task: str, path: str, query: str, allowed: int) -> tuple[str, float]:
-    """The same for `negolog aba`, which has only a whole time."""
-    options = ["-p", task, "-f", path] + ["-a", query] * task.startswith("D")
-    cost = process([sys.executable, "-m", "negolog", "aba", *options], allowed)
-    if cost is None:
-        return "", allowed
+def scored(arguments: list[str], cap: int) -> tuple[str, float]:
+    """A process's answer and its whole time; or no answer, and twice the cap."""
+    cost = process([sys.executable, *arguments], cap)
+    if cost is None or cost.seconds > cap:
+        return "", 2 * cap
     return "NO" if cost.output.startswith("NO") else "YES", cost.seconds
 
 
-def against_the_meta_encoding(file: Path, allowed: int, rounds: int) -> None:
-    whole: dict[str, list[float]] = {"competition": [], "clustered": []}
-    inside: dict[str, list[float]] = {"competition": [], "clustered": []}
-    lost, won, neither = 0, 0, 0
-    for name, text, task, query in instances(rounds):
-        file.write_text(text)
-        arguments = [task, str(file), query]
-        theirs, their_whole, their_inside = timed([str(BASELINE)], arguments, allowed)
-        ours, our_whole = command(task, str(file), query, allowed)
-        if not ours and not theirs:
-            neither += 1
-            report(f"{name} {task}", f"neither answers in {allowed} s")
-            continue
-        again, _, our_inside = timed(["-c", OURS], arguments, allowed)
-        assert len({ours, again, theirs} - {""}) == 1, f"the answers differ on {name}"
-        lost, won = lost + (not ours), won + (not theirs)
-        family = name.partition("(")[0]
-        whole[family].append(their_whole / our_whole)
-        inside[family].append(their_inside / our_inside)
-        times = f"{our_whole:.2f} s against {their_whole:.2f} s"
-        report(f"{name} {task}", f"{times}; inside, {our_inside:.3f} against {their_inside:.3f}")
-    for what, ratios, target in (("whole process", whole, 5), ("inside Python", inside, 8)):
-        mean = geometric_mean(chain(*ratios.values()))
-        parts = ", ".join(f"{kind} {geometric_mean(own):.1f}" for kind, own in ratios.items())
-        report(what, f"{mean:.1f} times as fast ({parts})", f"{target} times", mean >= target)
-    file.write_text("p aba 0\n")
-    start_up = min(command("SE-GR", str(file), "", allowed)[1] for _ in range(3))
-    report("start-up, which is part of each whole time", f"{start_up:.3f} s")
-    counts = f"{lost} (and {won} that only negolog solves, {neither} that neither does)"
-    report("instances that only the baseline solves", counts, "none", not lost)
+def race(instance: Instance, file: Path, cap: int) -> tuple[float, float]:
+    """The time of `negolog aba`, and that of the baseline."""
+    name, text, task, query = instance
+    file.write_text(text)
+    options = ["-p", task, "-f", str(file)] + ["-a", query] * task.startswith("D")
+    their_answer, theirs = scored([str(BASELINE), task, str(file), query], cap)
+    our_answer, ours = scored(["-m", "negolog", "aba", *options], cap)
+    assert len({our_answer, their_answer} - {""}) <= 1, f"the answers differ on {name}"
+    answer = our_answer or their_answer or "no answer"
+    report(f"{name} {task}", f"{ours:.2f} s against {theirs:.2f} s, {answer}")
+    return ours, theirs
+
+
+def against_the_meta_encoding(file: Path, cap: int, draws: int, seed: int) -> None:
+    families: dict[str, list[tuple[float, float]]] = {"competition": [], "clustered": []}
+    for instance in instances(draws, seed):
+        families[instance.name.partition("(")[0]].append(race(instance, file, cap))
+    times = [*chain(*families.values())]
+
+    def speed(pairs: list[tuple[float, float]]) -> float:
+        return geometric_mean(theirs / ours for ours, theirs in pairs)
+
+    mean, worst = speed(times), max(ours / theirs for ours, theirs in times)
+    parts = ", ".join(f"{family} {speed(pairs):.1f}" for family, pairs in families.items())
+    report(f"{len(times)} instances", f"{mean:.1f} times as fast ({parts})", "5 times", mean >= 5)
+    report("the worst instance", f"{worst:.1f} times as slow", "at most 3 times", worst <= 3)
+    ours, theirs = (sum(time > cap for time in column) for column in zip(*times, strict=True))
+    both = sum(min(pair) > cap for pair in times)
+    report(f"stopped at {cap} s", f"negolog on {ours}, the baseline on {theirs}, both on {both}")
+
+
+def where_one_method_is_slow(file: Path, cap: int) -> None:
+    """Two instances that were used in tuning, so they are in no mean."""
+    for seed, query in ((4, "1"), (12, "3")):
+        text = competition(Random(seed), 5000, 0.1, 5, 5)
+        race(Instance(f"known to be hard, seed {seed}", text, "DC-CO", query), file, cap)
 
 
 def against_pyarg(file: Path) -> None:
@@ -124,8 +137,8 @@ def against_pyarg(file: Path) -> None:
         for seed in range(3):
             file.write_text(competition(Random(seed), atoms, 0.3, 5, 5))
             arguments = ["DS-PR", str(file), "1"]
-            their_answer, _, their_time = timed(["-c", PYARG], arguments, 2)
-            our_answer, _, our_time = timed(["-c", OURS], arguments, 2)
+            their_answer, their_time = timed(["-c", PYARG], arguments, 2)
+            our_answer, our_time = timed(["-c", OURS], arguments, 2)
             assert our_answer == timed([str(BASELINE)], arguments, 2)[0]
             theirs.append(their_time)
             ours.append(our_time)
@@ -140,16 +153,18 @@ def warm_up(file: Path) -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(file.parent)
     file.write_text("p aba 1\na 1\nc 1 1\n")
-    command("SE-ST", str(file), "1", 60)
+    scored(["-m", "negolog", "aba", "-p", "SE-ST", "-f", str(file)], 60)
+    scored(["-c", "import negolog.engines.copies, negolog.engines.grounding"], 60)
     for program in ([str(BASELINE)], ["-c", OURS], ["-c", PYARG]):
         timed(program, ["DS-PR", str(file), "1"], 60)
 
 
-def main(allowed: int = 20, rounds: int = 1) -> None:
+def main(cap: int = 40, draws: int = 3, seed: int = 9000) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "instance.aba")
         warm_up(file)
-        against_the_meta_encoding(file, allowed, rounds)
+        against_the_meta_encoding(file, cap, draws, seed)
+        where_one_method_is_slow(file, cap)
         against_pyarg(file)
 
 
