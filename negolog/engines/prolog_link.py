@@ -39,6 +39,25 @@ class _SignalAction(ctypes.Structure):
     )
 
 
+class _SignalStack(ctypes.Structure):
+    """The stack on which this thread's signal handlers run now, so that it can be put back.
+
+    Each new engine makes a stack of its own the thread's, and in the end frees it without saying
+    so. The next Ctrl-C would then write over whatever has come to use that memory.
+    """
+
+    _middle = (("flags", c_int), ("size", c_size_t))
+    _fields_ = (("start", c_void_p), *(_middle if sys.platform == "linux" else _middle[::-1]))
+    _swap = ctypes.PyDLL(None).sigaltstack if os.name == "posix" else lambda *_: 0
+
+    def __init__(self) -> None:
+        _SignalStack._swap(None, byref(self))
+        self.size: int = self.size or 2**17  # macOS wants a size even for no stack.
+
+    def restore(self) -> None:
+        _SignalStack._swap(byref(self), None)
+
+
 class _Pacemaker:
     """Calls `beat` many times a second for each thread that is in Prolog, with its engine."""
 
@@ -169,7 +188,7 @@ class Link:
 
     def exchange(self, request: str) -> str:
         """Prolog's reply to a request, or the empty string if it was stopped."""
-        core = self._core
+        core, signal_stack = self._core, _SignalStack()
         # An engine cannot move between threads. One made here would outlive a worker thread.
         new = (engine := self._own_engine()) < 0
         if new and (engine := core.PL_thread_attach_engine(None)) < 0:
@@ -179,6 +198,7 @@ class Link:
             return self._call(self._serve_nested if outer else self._serve, request)
         finally:
             self._pacemaker.watch(outer)
+            signal_stack.restore()
             if new and threading.current_thread() is not threading.main_thread():
                 core._lib.PL_thread_destroy_engine()
 
