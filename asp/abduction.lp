@@ -6,9 +6,12 @@
 %         __lie(L)          L may be said though it is false; a rule that denies it has the
 %                           condition "not __lying(L)"
 %         __bs(L)           L may be said though it is not known
+%         __further(L)      L is no hypothesis, but may be heard all the same
+%         __unevaluable     a rule of this support cannot be evaluated, as in a division by zero
 %         __holds(L)        the literal L holds, where __checked(L)
 % Output  __given(L)        L is a fact of this support
 %         __heard(L)        external: the other party has stated L
+%         __lenient         external: let rules be unevaluable, in order to say which are
 %         __deceptive       the support rests on a lie
 %         __dishonest       the support rests on a lie or on bs
 %         __misdeclared(L)  the support shows that L is not the lie or bs that it is declared to be
@@ -16,6 +19,8 @@
 #defined __hypothesis/1.
 #defined __lie/1.
 #defined __bs/1.
+#defined __further/1.
+#defined __unevaluable/0.
 #defined __holds/1.
 
 % Any set of abducibles may be taken.
@@ -27,10 +32,15 @@
 % A hypothesis may be heard confirmed or denied.
 #external __heard(L) : __hypothesis(L).
 #external __heard(-L) : __hypothesis(L).
+#external __heard(L) : __further(L).
 
 % What is assumed or heard is a fact.
 __given(L) :- __assumed(L).
 __given(L) :- __heard(L).
+
+% A rule that cannot be evaluated never counts as obeyed.
+#external __lenient.
+:- __unevaluable, not __lenient.
 
 % Honesty depends on the abducibles taken, not on what follows from them.
 __lying(L) :- __assumed(L), __lie(L).

@@ -6,6 +6,7 @@
 % Input   __own(S,I)       slot S is issue I of the offer in hand
 %         __other(S,P,I)   slot S is issue I of the agent's deal with another partner, P
 %         __partner(P)     the offer in hand is for P
+%         __hazard(H,R)    __undefined(H,_) says that rule R cannot be evaluated
 %         __value(S,N,V)   the value numbered N of slot S is written V
 % Output  __takes(S,N)     slot S has its value N, or is `absent`
 %         __broken         some rule is broken
@@ -14,6 +15,8 @@
 #defined __partner/1.
 #defined __value/3.
 #defined __broken/1.
+#defined __hazard/2.
+#defined __undefined/2.
 
 % Each slot has one of its values, or none.
 __slot(S) :- __own(S,_).
@@ -24,8 +27,11 @@ __slot(S) :- __other(S,_,_).
 deal(I,V) :- __own(S,I), __takes(S,N), __value(S,N,V).
 
 % Commitments see the deal with every partner.
-deal(P,I,V) :- __partner(P), deal(I,V).
+deal(P,I,V) :- __partner(P), __own(S,I), __takes(S,N), __value(S,N,V).
 deal(P,I,V) :- __other(S,P,I), __takes(S,N), __value(S,N,V).
+
+% A rule that cannot be evaluated never counts as obeyed.
+__broken(R) :- __hazard(H,R), __undefined(H,_).
 
 % An offer is legal if some model with its values has nothing broken.
 __broken :- __broken(_).
@@ -33,3 +39,4 @@ __broken :- __broken(_).
 #show __takes/2.
 #show __broken/0.
 #show __broken/1.
+#show __undefined/2.

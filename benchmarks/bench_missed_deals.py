@@ -1,35 +1,48 @@
-"""How often the default strategy misses an open deal, over 2,000 random pairs of honest agents.
+"""How often the default strategy misses an open deal, or signs a forbidden one.
 
-The agents are those of the property tests: three goals, up to three hypotheses, optional facts,
-disjunction and both negations. `find_deal`, which reads both specs, says whether a deal is open.
+The agents are random honest pairs from the property tests: three goals, up to three hypotheses,
+optional facts, disjunction and both negations. `find_deal`, which reads both specs, says whether a
+deal is open. The tests' brute-force oracle says whether a deal breaks a party's rules, given all
+that is certain of the other party in that deal. The strategy was tuned on seeds below 100,000.
 """
 
+import sys
 from itertools import count
 from statistics import mean
 
 import negolog
 from benchmarks.measure import report
-from tests.proposals.randomness import pair
+from tests.proposals.oracle import Oracle, forbids
+from tests.proposals.randomness import pair, told
 
 PAIRS = 2000
+FIRST_SEED = 1_000_000
 
 if __name__ == "__main__":
-    lengths, missed, possible = [], 0, 0
-    for seed in count(1):
+    lengths, missed, forbidden, possible, deals = [], [], [], 0, 0
+    for seed in count(int(sys.argv[1]) if sys.argv[1:] else FIRST_SEED):
+        blueprints = pair(seed, honest=True, private=False)
         try:
-            agents = [
-                negolog.parse_agent(a.text(), a.name)
-                for a in pair(seed, honest=True, private=False)
-            ]
+            agents = [negolog.parse_agent(a.text(), a.name) for a in blueprints]
         except negolog.SpecError:
             continue  # It has no belief set.
         dialogue = negolog.negotiate(*agents)
         lengths.append(len(dialogue.moves))
         if negolog.find_deal(*agents):
             possible += 1
-            missed += not dialogue.agreed
+            missed += [seed] * (not dialogue.agreed)
+        if dialogue.agreed:
+            deals += 1
+            (a, b), heard, goals = (
+                map(Oracle, blueprints),
+                told(dialogue),
+                dialogue.outcome.deal.goals,
+            )
+            forbidden += [seed] * (forbids(a, b, goals, heard) or forbids(b, a, goals, heard[::-1]))
         if len(lengths) == PAIRS:
             break
-    rate = missed / possible
-    report("open deals missed", f"{missed} of {possible:,}, {rate:.2%}", "1%", rate <= 0.01)
+    rate = len(missed) / possible
+    report("open deals missed", f"{len(missed)} of {possible:,}, {rate:.2%}", "1%", rate <= 0.01)
+    report("forbidden deals signed", f"{len(forbidden)} of {deals:,}", "none", not forbidden)
     report("moves", f"{mean(lengths):.1f} on average, {max(lengths)} at most")
+    report("seeds", f"missed {missed}, forbidden {forbidden}")

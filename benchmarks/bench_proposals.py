@@ -21,7 +21,6 @@ from benchmarks import catalogue
 from benchmarks.measure import Cost, process, report, seconds
 from negolog import Proposal
 from negolog.dialogue import run
-from negolog.logic.abduction.compiling import standalone
 from negolog.protocols.proposals import Negotiator
 from negolog.protocols.proposals.rules import ProposalRules
 
@@ -47,7 +46,7 @@ def write(folder: Path, products: int) -> tuple[Path, Path]:
     spec, program = folder / f"seller{products}.lp", folder / f"program{products}.lp"
     spec.write_text(catalogue.seller(products))
     knowledge = negolog.load_agent(spec).knowledge
-    program.write_text(standalone(knowledge.declared, knowledge.literals))
+    program.write_text(knowledge.compiled.standalone(knowledge.literals))
     return spec, program
 
 

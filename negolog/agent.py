@@ -5,21 +5,25 @@ Each part is imported when an agent needs it, so a command pays only for what it
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from negolog.errors import NegologError, SpecError, suggestion
+from negolog.engines.caching import cached_property
+from negolog.errors import NegologError, SpecError, raise_all, suggestion
 from negolog.files import PathLike
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.spec import SECTIONS, Spec, read_specs, split_specs
 from negolog.spec.editing import edited
 
 if TYPE_CHECKING:
-    from negolog.logic.abduction import BeliefSet, Knowledge, Proposal
+    from negolog.logic.abduction import BeliefSet, Knowledge, Mind, Proposal
     from negolog.logic.evidence import Evidence
     from negolog.logic.explanation import Explanation, Verdict
+    from negolog.logic.gate import Facts, Gate
     from negolog.logic.membership import Membership
     from negolog.logic.plans import Planning
     from negolog.logic.resources import Resources
@@ -27,6 +31,8 @@ if TYPE_CHECKING:
 
 Literals = str | Iterable[str]
 Offer = Mapping[str, Any]
+
+_WORDED = (*SECTIONS["knowledge"], *SECTIONS["hard_rules"], "issues")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +43,8 @@ class Agent:
     limits: Limits = DEFAULT_LIMITS
     profile: Profile | None = None
     """Issues and utilities from a scenario file, which stand in for an `issues` section."""
+    _general: Agent | None = field(default=None, init=False)
+    """The agent that `towards` made this one of, if the two have the same knowledge."""
     _towards: dict[tuple[str, ...], Agent] = field(default_factory=dict, init=False)
 
     @property
@@ -58,14 +66,35 @@ class Agent:
         """Its abductive program, with goals and disinformation."""
         from negolog.logic.abduction import read_knowledge
 
-        return read_knowledge(self.spec, self.limits)
+        if self._general is not None:
+            return self._general.knowledge
+        return read_knowledge(self.spec, self.limits, self._negotiates)
+
+    @cached_property
+    def facts(self) -> Facts:
+        """What its hard rules see."""
+        from negolog.logic.gate import Facts
+
+        spec = self.spec
+        return Facts(
+            spec, partial(getattr, self, "knowledge"), spec.rules.rules + spec.rules.commitments
+        )
+
+    @cached_property
+    def goal_gate(self) -> Gate | None:
+        """The gate for a deal on goals alone, if its hard rules have anything to say about one."""
+        if not (self.spec.rules.rules or self.spec.rules.commitments):
+            return None
+        from negolog.logic.gate.goals import goal_gate
+
+        return goal_gate(self.spec, self.limits, partial(getattr, self, "knowledge"))
 
     @cached_property
     def resources(self) -> Resources:
         """What it holds and needs."""
         from negolog.logic.resources import read_resources
 
-        return read_resources(self.spec, self.limits)
+        return read_resources(self.spec)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -86,25 +115,70 @@ class Agent:
         """The issues that it bargains over, its utilities and its hard rules."""
         from negolog.logic.utility import read_terms
 
-        terms = read_terms(self.spec, self.limits, self.profile)
+        terms = read_terms(self.spec, self.limits, self.facts, self.profile)
         return self.planning.fitted(terms) if self.spec.section("aims") else terms
 
     @cached_property
     def membership(self) -> Membership:
-        """How it behaves in a group, and its rules across partners."""
+        """How it behaves in a group."""
         from negolog.logic.membership import read_membership
 
-        return read_membership(self.spec, self.limits)
+        return read_membership(self.spec)
+
+    @property
+    def has_issues(self) -> bool:
+        """Whether it has issues to bargain over."""
+        return bool(self.profile or self.spec.section("issues"))
+
+    @property
+    def _negotiates(self) -> bool:
+        return bool(self.profile or self.spec.everywhere("goal", "issues"))
 
     def validated(self) -> Agent:
-        """Build every part that the spec declares, so that a fault shows now."""
-        partners = self.spec.partners
-        for part, names in SECTIONS.items():
+        """Check the spec and build every part that it declares, so that a fault shows now."""
+        for part, names in {"wording": _WORDED, **SECTIONS}.items():
             # A part that some partners' sections complete is judged as each of them meets it.
-            own = [p for p, sections in partners.items() if not sections.keys().isdisjoint(names)]
-            for agent in map(self.towards, own) if own else [self] * self.spec.declares(part):
-                getattr(agent, part)
+            own = [
+                p for p, found in self.spec.partners.items() if not found.keys().isdisjoint(names)
+            ]
+            declared = self.profile or not self.spec.sections.keys().isdisjoint(names)
+            for agent in map(self.towards, own) if own else [self] * bool(declared):
+                if part == "wording":
+                    agent._check_wording()
+                elif part == "hard_rules":
+                    agent._try_hard_rules()
+                elif agent.spec.declares(part) or part == "terms":
+                    getattr(agent, part)
         return self
+
+    def _check_wording(self) -> None:
+        """Refuse rules that a slip has switched off."""
+        from negolog.engines.grounding import start_grounder
+        from negolog.spec.mistakes import mistakes
+
+        spec = self.spec
+        if spec.declares("knowledge") or spec.declares("hard_rules"):
+            start_grounder()
+        words, has_issues = spec.vocabulary, bool(self.profile or spec.everywhere("issues"))
+        if self._negotiates and (words.knowledge or words.hard):
+            problems = list(mistakes(words, has_issues))
+            if words.hard:
+                from negolog.logic.utility.spelling import misspelt_deals
+
+                problems += misspelt_deals(spec, self.profile)
+            raise_all(problems)
+
+    def _try_hard_rules(self) -> None:
+        """Ground them, with nothing heard."""
+        if self.has_issues or (self.spec.section("rules") and not self._negotiates):
+            rules = self.terms.rules
+            book = rules and rules.book
+        else:
+            from negolog.logic.utility.rulebook import Rulebook
+
+            book = Rulebook(self.facts, self.limits, {None: ()}, self.spec.partner)
+        if book and book.statements:
+            book.ground(self.facts.at_first())
 
     # Copies.
 
@@ -122,11 +196,27 @@ class Agent:
 
     def towards(self, *partners: str) -> Agent:
         """The agent as it deals with these partners, with its `declare ... for NAME:` sections."""
-        if not (own := tuple(partner for partner in partners if partner in self.spec.partners)):
+        spec = self.spec
+        own = [spec.partners[name] for name in partners if name in spec.partners]
+        if not own and (partners == (spec.partner,) or not spec.section("commitments")):
             return self
-        if own not in self._towards:
-            self._towards[own] = replace(self, spec=self.spec.towards(*own))
-        return self._towards[own]
+        if partners not in self._towards:
+            facing = replace(self, spec=spec.towards(*partners))
+            if all(sections.keys().isdisjoint(SECTIONS["knowledge"]) for sections in own):
+                object.__setattr__(facing, "_general", self)
+            self._towards[partners] = facing
+        return self._towards[partners]
+
+    def committed_to(self, partners: Iterable[str]) -> Agent:
+        """The agent in a group, where its commitments for any partner bind its deals with all."""
+        if not self.spec.elsewhere("commitments"):
+            return self
+        return replace(self, spec=self.spec.committed_to(partners))
+
+    def mind(self, heard: Literals = (), said: Literals = ()) -> Mind:
+        """Its supports and its gate, given the literals that it has heard and said."""
+        mind = self.knowledge.mind(heard, said)
+        return mind if self.goal_gate is None else replace(mind, gate=self.goal_gate)
 
     # Judging a proposal, or an offer that maps issues to values.
 
@@ -136,7 +226,8 @@ class Agent:
         """The verdict, given the literals that the agent has heard and said before."""
         if isinstance(offer, Mapping):
             return self.terms.classify(offer, heard)
-        return self.knowledge.mind(heard, said).classify(offer)
+        mind = self.mind(heard, said)
+        return self._with_doubts(mind.classify(offer), mind, offer)
 
     def acceptable(self, offer: Proposal | Offer, **memory: Literals) -> bool:
         """Whether the agent can accept as it stands."""
@@ -158,7 +249,15 @@ class Agent:
             return self.terms.explain(offer, heard)
         from negolog.logic.abduction.explaining import explain
 
-        return explain(self.knowledge.mind(heard, said), offer)
+        why = explain(mind := self.mind(heard, said), offer)
+        return replace(why, verdict=self._with_doubts(why.verdict, mind, offer))
+
+    def _with_doubts(self, verdict: Verdict, mind: Mind, offer: Proposal) -> Verdict:
+        """A verdict with the doubted claims that it rests on."""
+        if "doubt" not in self.spec.sections:
+            return verdict
+        doubted = frozenset(filter(self.evidence.doubt_on, mind.heard | offer.conditions))
+        return replace(verdict, doubted=mind.relied_on(offer, doubted))
 
     # Beliefs and proposals.
 
@@ -178,13 +277,13 @@ class Agent:
         """Every proposal that it can make, lazily, most preferred first."""
         from negolog.logic.abduction.generating import proposals
 
-        return proposals(self.knowledge.mind(heard, said))
+        return proposals(self.mind(heard, said))
 
     def honesty(
         self, proposal: Proposal, *, heard: Literals = (), said: Literals = ()
     ) -> str | None:
         """Its own proposal is "honest", "unreliable" or "deceptive"; None if it cannot make it."""
-        return self.knowledge.mind(heard, said).honesty(proposal)
+        return self.mind(heard, said).honesty(proposal)
 
     def responses(
         self, offer: Proposal, *, heard: Literals = (), said: Literals = ()
@@ -192,13 +291,13 @@ class Agent:
         """Every conscious counter-proposal, lazily, most preferred first."""
         from negolog.logic.abduction.generating import responses
 
-        return responses(self.knowledge.mind(heard, said), offer)
+        return responses(self.mind(heard, said), offer)
 
     def is_response(
         self, reply: Proposal, offer: Proposal, *, heard: Literals = (), said: Literals = ()
     ) -> bool:
         """Whether `reply` is a conscious counter-proposal to `offer`."""
-        return self.knowledge.mind(heard, said).is_response(reply, offer)
+        return self.mind(heard, said).is_response(reply, offer)
 
     # Bargaining.
 
@@ -211,6 +310,19 @@ class Agent:
         return self.terms.best_offer(heard)
 
 
+@contextmanager
+def _building() -> Iterator[None]:
+    """Hold off the cycle collector, which would go over a large spec's trees again and again."""
+    was_enabled = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_building()
 def load_agents(
     *paths: PathLike | Iterable[PathLike], limits: Limits = DEFAULT_LIMITS
 ) -> list[Agent]:
@@ -220,6 +332,7 @@ def load_agents(
     return [Agent(spec, limits).validated() for spec in specs]
 
 
+@_building()
 def load_agent(
     path: PathLike, name: str | None = None, *, limits: Limits = DEFAULT_LIMITS
 ) -> Agent:
@@ -227,6 +340,7 @@ def load_agent(
     return _one(read_specs(path, limits), name, limits)
 
 
+@_building()
 def parse_agent(text: str, name: str | None = None, *, limits: Limits = DEFAULT_LIMITS) -> Agent:
     """The agent that some spec text describes. `name` is as for `load_agent`."""
     if not isinstance(text, str):
@@ -235,6 +349,7 @@ def parse_agent(text: str, name: str | None = None, *, limits: Limits = DEFAULT_
     return _one(split_specs(text, f"<{default}>", default, limits), name, limits)
 
 
+@_building()
 def parse_agents(text: str, *, limits: Limits = DEFAULT_LIMITS) -> list[Agent]:
     """The agents that some spec text describes, in declared order."""
     specs = split_specs(text, "<agents>", "agent", limits)

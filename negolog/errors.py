@@ -20,7 +20,22 @@ class NegologError(Exception):
 
 
 class SpecError(NegologError):
-    """A file cannot be used; `path` and `line` say where."""
+    """A file cannot be used; `path`, `line` and, where it is known, `column` say where."""
+
+    column: int | None = None
+    others: tuple["SpecError", ...] = ()
+    """Further problems that were found with this one."""
+    missing: str | None = None
+    """The name that the file does not declare, if that is the problem. It is "" for any."""
+
+
+def raise_all(errors: Iterable[SpecError]) -> None:
+    """Raise the first of some errors in the order of their files, with the rest as its `others`."""
+    distinct = {(e.path or "", e.line or 0, e.column or 0, e.problem): e for e in errors}
+    if distinct:
+        first, *others = (distinct[place] for place in sorted(distinct))
+        first.others = tuple(others)
+        raise first
 
 
 class LimitError(NegologError):
@@ -48,12 +63,41 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a misspelling of, if there is one."""
+    """The known word that `word` is a slip of typing for, or a longer or shorter form of.
+
+    >>> nearest("prise", ["price"]), nearest("vp_approved", ["cfo_approved"])
+    ('price', None)
+    """
+    if (meant := resembled(word, known)) is None:
+        return None
+    short, long = sorted((word.casefold(), meant.casefold()), key=len)
+    most = 1 if len(short) < 8 else 2
+    return meant if long.startswith(short) or edits(short, long, most) <= most else None
+
+
+def resembled(word: str, known: Iterable[str]) -> str | None:
+    """The known word that is most like `word`, if any is much like it."""
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in sorted(known)}
     close = get_close_matches(word[:200].casefold(), spellings, n=1)
     return spellings[close[0]] if close else None
+
+
+def edits(first: str, second: str, most: int) -> int:
+    """How many letters to add, drop, change or swap to get from one word to another, up to `most`.
+
+    >>> edits("budgte", "budget", 2), edits("list", "cost", 1) > 1
+    (1, True)
+    """
+    pairs = enumerate(zip(first, second, strict=False))
+    same = next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
+    first, second = first[same:], second[same:]
+    if not (first and second) or most == 0:
+        return max(len(first), len(second))
+    rests = [(first[1:], second), (first, second[1:]), (first[1:], second[1:])]
+    rests += [(first[2:], second[2:])] * (first[:2] == second[1::-1])
+    return 1 + min(edits(*rest, most - 1) for rest in rests)
 
 
 def excerpt(text: str, width: int = 60) -> str:

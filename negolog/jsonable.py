@@ -11,7 +11,8 @@ Json = Any
 def jsonable(value: object) -> Json:
     """`value` as dicts, lists and scalars.
 
-    Sets come out sorted and fractions as text. Dataclass fields with `repr=False` are left out.
+    Sets come out sorted and fractions as text. Dataclass fields with `repr=False` are left out,
+    and a value with an `as_json` method gives its own form.
 
     >>> jsonable({"held": frozenset("ba"), "for": Fraction(1, 2)})
     {'held': ['a', 'b'], 'for': '1/2'}
@@ -26,6 +27,8 @@ def jsonable(value: object) -> Json:
         return sorted(map(jsonable, value), key=str)
     if isinstance(value, list | tuple):
         return [jsonable(item) for item in value]
+    if hasattr(value, "as_json"):
+        return value.as_json()
     if is_dataclass(value):
         return {f.name: jsonable(getattr(value, f.name)) for f in fields(value) if f.repr}
     raise TypeError(f"a {type(value).__name__} has no JSON form")

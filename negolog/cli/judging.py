@@ -11,6 +11,7 @@ from negolog.cli.options import agent_option, json_option, limit_option, show, w
 from negolog.jsonable import jsonable
 from negolog.limits import Limits
 from negolog.logic.abduction import Proposal
+from negolog.logic.explanation import Verdict
 from negolog.terms import literals
 
 Many = tuple[str, ...]
@@ -63,8 +64,7 @@ def _judging(judge: Callable[..., None]) -> Callable[..., None]:
 def classify_command(agent: Agent, offer: Proposal | Offer, memory: Any, as_json: bool) -> None:
     """Say whether a proposal is acceptable, negotiable or rejectable."""
     verdict = agent.classify(offer, **memory)
-    data = {"verdict": verdict.kind, "needs_disinformation": verdict.needs_disinformation}
-    show(data if as_json else verdict, as_json)
+    show(_fields(verdict) if as_json else verdict, as_json)
 
 
 @click.command("explain")
@@ -72,11 +72,12 @@ def classify_command(agent: Agent, offer: Proposal | Offer, memory: Any, as_json
 def explain_command(agent: Agent, offer: Proposal | Offer, memory: Any, as_json: bool) -> None:
     """Say why a proposal has its verdict, and what would be accepted."""
     why = agent.explain(offer, **memory)
-    verdict = {
-        "verdict": why.verdict.kind,
-        "needs_disinformation": why.verdict.needs_disinformation,
-    }
-    show(jsonable(why) | verdict if as_json else why, as_json)
+    show(jsonable(why) | _fields(why.verdict) if as_json else why, as_json)
+
+
+def _fields(verdict: Verdict) -> dict[str, Any]:
+    found = {"verdict": verdict.kind, "needs_disinformation": verdict.needs_disinformation}
+    return found | {"doubted": list(verdict.doubted)} if verdict.doubted else found
 
 
 def _point_out_typos(agent: Agent, members: list[str]) -> None:

@@ -10,7 +10,7 @@ from negolog.logic.abduction import Proposal
 from negolog.protocols.proposals import ACCEPT, REJECT, Reply, Seat, Strategy
 from negolog.protocols.proposals.player import Choice, chosen_strategy
 from negolog.report.wording.abduction import literals, proposal
-from negolog.terms import STRING
+from negolog.terms.parser import STRING
 
 _FORM = "GOAL if ASSUMPTION, ... stating CONDITION, ..."
 _TOKEN = re.compile(rf"{STRING}|[\w']+|\S")

@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 from itertools import islice, permutations
+from os.path import isdir
+from pathlib import Path
 
 import click
 
 from negolog.agent import Agent, load_agent
-from negolog.cli import LIMIT_REACHED
+from negolog.cli import BAD_INPUT, LIMIT_REACHED
 from negolog.cli.options import agent_option, json_option, limit_option, show, warn
+from negolog.diagnosis import diagnose
+from negolog.errors import SpecError
 from negolog.jsonable import Json
 from negolog.limits import Limits
-from negolog.logic.abduction.compiling import standalone
-from negolog.logic.abduction.remarks import Remark, pair_remarks, remarks, rule_remarks
+from negolog.logic.remarks import Remark, evidence_remarks, pair_remarks, remarks, rule_remarks
+from negolog.logic.utility.explaining import require_possible
 from negolog.report.wording.specs import summary
 from negolog.spec import SECTIONS
+from negolog.terms import signature
 
 MOST_REMARKS = 10
+_PROBLEM = ("path", "line", "column", "problem")
 
 
 @click.command("check")
@@ -23,13 +29,38 @@ MOST_REMARKS = 10
 @limit_option
 @json_option
 def check_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
-    """Check spec files or a scenario's folder, and list what each agent may say."""
+    """Check spec files or a scenario's folder: list every problem, or what each agent may say."""
+    agents, problems, facts = list[Agent](), list[SpecError](), []
+    for path in specs:
+        found, faults = _diagnosed(path, limits)
+        agents, problems = agents + found, problems + faults
+    for agent in agents:
+        try:
+            facts.append(_facts(agent))
+        except SpecError as fault:
+            problems.append(fault)
+    notes = doubtful(agents)
+    if as_json:
+        listed = [{name: getattr(error, name) for name in _PROBLEM} for error in problems]
+        show({"agents": facts, "notes": notes, "problems": listed}, as_json)
+    elif facts:
+        show(None, as_json, "\n".join([*map(summary, facts), *map(str, notes)]))
+    for error in () if as_json else problems:
+        place = (error.path, error.line, error.column)
+        warn(":".join(str(part) for part in place if part is not None) + f": {error.problem}")
+    if problems:
+        raise click.exceptions.Exit(BAD_INPUT)
+
+
+def _diagnosed(path: str, limits: Limits) -> tuple[list[Agent], list[SpecError]]:
+    if not isdir(path) and Path(path).suffix.lower() not in (".xml", ".json"):  # noqa: PTH112
+        return diagnose(path, limits)
     from negolog.interop.domains import load_parties
 
-    agents = load_parties(specs, limits)
-    facts, notes = list(map(_facts, agents)), doubtful(agents)
-    lines = [*map(summary, facts), *map(str, notes)]
-    show({"agents": facts, "notes": notes}, as_json, "\n".join(lines))
+    try:
+        return load_parties([path], limits), []
+    except SpecError as error:
+        return [], [error, *error.others]
 
 
 def doubtful(agents: Sequence[Agent]) -> list[Remark]:
@@ -37,6 +68,7 @@ def doubtful(agents: Sequence[Agent]) -> list[Remark]:
     thinkers = [a for a in agents if a.spec.declares("knowledge") and not a.spec.partners]
     sources = [remarks(agent.knowledge) for agent in thinkers]
     sources += [rule_remarks(agent.spec) for agent in agents]
+    sources += [evidence_remarks(agent.spec, [a.spec for a in agents]) for agent in agents]
     if len(thinkers) == 2:
         sources += [pair_remarks(a.knowledge, b.knowledge) for a, b in permutations(thinkers)]
     return [remark for source in sources for remark in islice(source, MOST_REMARKS)]
@@ -50,7 +82,7 @@ def doubtful(agents: Sequence[Agent]) -> list[Remark]:
 def compile_command(spec: str, name: str | None, limits: Limits, as_json: bool) -> None:
     """Print an agent as a program for plain clingo."""
     knowledge = load_agent(spec, name, limits=limits).knowledge
-    program = standalone(knowledge.declared, knowledge.literals)
+    program = knowledge.compiled.standalone(knowledge.literals)
     show({"program": program}, as_json, program)
 
 
@@ -90,12 +122,15 @@ def _facts(agent: Agent) -> dict[str, Json]:
     spec = agent.spec
     own = {name for sections in spec.partners.values() for name in sections}
     speaks = spec.declares("knowledge") and own.isdisjoint(SECTIONS["knowledge"])
-    if spec.section("rules") and (agent.profile or "issues" in spec.sections):
-        agent.terms.require_deal()
+    sizes = {name: len(statements) for name, statements in spec.sections.items()}
+    if "goal" in sizes:
+        sizes["goal"] -= sum(signature(goal.tree) == ("prefer", 2) for goal in spec.section("goal"))
+    if agent.has_issues and agent.terms.rules:
+        require_possible(agent.terms)
     return {
         "name": agent.name,
         "path": spec.path,
-        "sections": {name: len(statements) for name, statements in spec.sections.items()},
+        "sections": sizes,
         "partners": list(spec.partners),
         "may_say": agent.knowledge.sayable() if speaks else None,
     }

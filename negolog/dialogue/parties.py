@@ -4,15 +4,17 @@ from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from negolog.agent import Agent
-from negolog.errors import NegologError, excerpt, nearest, suggestion
+from negolog.errors import NegologError, excerpt, resembled, suggestion
 
 T = TypeVar("T")
 
 
-def check_partners(parties: Mapping[str, Agent]) -> None:
-    """Refuse `for NAME` sections that look meant for a party but would not apply to it.
+def check_partners(parties: Mapping[str, Agent], closed: bool = False) -> None:
+    """Refuse `for NAME` sections and commitments that look meant for a party but would not apply to
+    it.
 
-    Sections for somebody who is absent are fine: one spec serves many dialogues.
+    Sections for somebody who is absent are fine: one spec serves many dialogues. If the parties
+    are `closed`, a commitment may name only them, and those whom the agent has sections for.
     """
     for name, agent in parties.items():
         own = agent.spec.partners
@@ -20,7 +22,7 @@ def check_partners(parties: Mapping[str, Agent]) -> None:
         for partner, sections in own.items():
             if partner == name:
                 problem = f"{name} has sections for itself. Name a partner, or drop `for {name}`."
-            elif partner not in parties and (meant := nearest(partner, bare)):
+            elif partner not in parties and (meant := resembled(partner, bare)):
                 problem = (
                     f"{name} has sections for `{partner}`, who is not here, and none for `{meant}`."
                     f" Correct the name or, if they differ, add `declare pr for {meant}:`."
@@ -29,6 +31,11 @@ def check_partners(parties: Mapping[str, Agent]) -> None:
                 continue
             first = next((s for statements in sections.values() for s in statements), None)
             raise (first or agent.spec).error(problem)
+        if agent.spec.everywhere("commitments"):
+            from negolog.logic.utility.spelling import check_committed
+
+            others = [other for other in parties if other != name]
+            check_committed(agent.spec.committed_to(others), others, closed)
 
 
 def by_party(given: Mapping[str, T] | None, names: Collection[str], what: str) -> Mapping[str, T]:

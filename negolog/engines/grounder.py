@@ -13,18 +13,15 @@ def ground(request: dict[str, Any], control: clingo.Control, messages: list[str]
 
     `control` writes the ground program straight to the parent, and its complaints to `messages`.
     """
-    rules = request["rules"]
     arithmetic: Any = None
-    if request["calculating"]:
-        from negolog.engines.arithmetic import Arithmetic, checked
+    if request["calculates"]:
+        from negolog.engines.arithmetic import Arithmetic
 
         arithmetic = Arithmetic()
-        for index in request["calculating"]:
-            rules[index] = checked(index, rules[index])
     with control.backend() as backend:
         backend.add_atom()  # Atom 1 is kept for `program.TRUE`.
     try:
-        control.add("\n".join([*rules, request["ours"]]))
+        control.add(request["text"])
         control.ground([("base", [])], context=arithmetic)
         control.solve()  # This only ends the output.
     except OverflowError:

@@ -1,27 +1,33 @@
 """Grounding ASP text, under limits on time and memory, with faults in the author's terms."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from negolog.engines.grounder_pool import ask
 from negolog.engines.grounder_pool import start_grounder as start_grounder
 from negolog.engines.program import Program
-from negolog.errors import LimitError, SpecError, excerpt
+from negolog.errors import LimitError, SpecError, excerpt, raise_all
 from negolog.files import resource
 from negolog.limits import DEFAULT_LIMITS, LARGEST_INTEGER, Limits
 
-_ARITHMETIC = re.compile(r"[+*]|#sum|[\w)|](?<!\bnot)\s*-")
+
+class Origin(Protocol):
+    """The statement that a rule was compiled from."""
+
+    line: int
+    column: int
+
+    def error(self, problem: str) -> SpecError: ...
 
 
 class Source(NamedTuple):
-    """A rule that a user wrote, and where."""
+    """A rule on one line, as `spec/compiling.py` writes it."""
 
     text: str
-    path: str
-    line: int
+    origin: Origin
+    calculates: bool = False
+    """Whether it calls `arithmetic.py`."""
 
 
 def encoding(name: str) -> str:
@@ -32,17 +38,14 @@ def encoding(name: str) -> str:
 def ground(
     rules: Sequence[Source], ours: str = "", *, path: str, limits: Limits = DEFAULT_LIMITS
 ) -> Program:
-    """Ground users' `rules`, which `spec.rules.checked_rules` has passed, with text of `ours`.
+    """Ground users' `rules` with text of `ours`.
 
     A fault in a rule is a `SpecError` on its line; `path` is for faults that have no line.
     """
-    texts = [rule.text for rule in rules]
-    calculating = [index for index, text in enumerate(texts) if _ARITHMETIC.search(text)]
     reply = ask(
         {
-            "rules": texts,
-            "calculating": calculating,
-            "ours": ours,
+            "text": "\n".join([*(rule.text for rule in rules), ours]),
+            "calculates": any(rule.calculates for rule in rules),
             "seconds": limits.grounding_seconds,
             "megabytes": limits.grounding_megabytes,
         }
@@ -51,13 +54,13 @@ def ground(
         case {"aspif": aspif}:
             return Program.from_aspif(aspif)
         case {"messages": messages}:
-            raise _rule_error(messages, rules, path)
-        case {"overflow": index}:
-            raise SpecError(
+            raise_all(_faults(messages, rules))
+            raise SpecError(f"clingo cannot ground these rules: {excerpt(messages[0], 200)}", path)
+        case {"overflow": place}:
+            origins = (rule.origin for rule in rules if rule.calculates)
+            raise next(one for one in origins if [one.line, one.column] == place).error(
                 f"a calculation here can go past the range of numbers, ±{LARGEST_INTEGER:,}. "
-                "Use a larger unit, such as thousands.",
-                rules[index].path,
-                rules[index].line,
+                "Use a larger unit, such as thousands."
             )
         case {"limit": name}:
             unit = "seconds" if name == "grounding_seconds" else "MB"
@@ -70,35 +73,24 @@ def ground(
     raise SpecError("clingo crashed while grounding these rules. Look for extreme numbers.", path)
 
 
-def _rule_error(messages: list[str], rules: Sequence[Source], path: str) -> SpecError:
-    """clingo's first complaint, in the author's terms and on the author's line."""
-    message = messages[0]
-    starts = list(accumulate((rule.text.count("\n") + 1 for rule in rules), initial=1))
-    place = re.match(r"<block>:(\d+)", message)
-    if not place or int(place[1]) >= starts[-1]:
-        return SpecError(f"clingo cannot ground these rules: {excerpt(message, 200)}", path)
-    index = bisect_right(starts, int(place[1])) - 1
-    rule = rules[index]
-    if unsafe := list(dict.fromkeys(re.findall(r"note: '([^#\n]\S*)' is unsafe", message))):
-        problem = (
-            f"{', '.join(unsafe)} {'is' if len(unsafe) == 1 else 'are'} unsafe: nothing says which "
-            f"values to try. Add a positive condition such as `item({unsafe[0]})`, or start it "
-            "with a small letter if it is a name."
-        )
-    elif "unsafe" in message:
-        problem = (
-            "a variable is unsafe: nothing says which values to try. Add a positive condition."
-        )
-    elif found := re.search(
-        r"(?:syntax|lexer) error, unexpected (\S+?)(?:, expecting|\s|$)", message
-    ):
-        token = {"<IDENTIFIER>": "name", "<VARIABLE>": "variable (a word with a capital)"}.get(
-            found[1], found[1].strip("<>").lower() if found[1][1:2].isalpha() else f"`{found[1]}`"
-        )
-        problem = (
-            f"syntax error: unexpected {token}. Check the commas and brackets, and that the "
-            "statement before this has its final dot."
-        )
-    else:
-        problem = excerpt(message.partition("error: ")[2], 200)
-    return SpecError(problem, rule.path, rule.line + int(place[1]) - starts[index])
+def _faults(messages: list[str], rules: Sequence[Source]) -> Iterator[SpecError]:
+    """clingo's first complaint of each statement, in the author's terms."""
+    blamed = set()
+    for message in messages:
+        place = re.match(r"<block>:(\d+)", message)
+        if not place or int(place[1]) > len(rules):
+            continue
+        origin = rules[int(place[1]) - 1].origin
+        if unsafe := list(dict.fromkeys(re.findall(r"note: '([^#\n]\S*)' is unsafe", message))):
+            problem = (
+                f"{', '.join(unsafe)} {'is' if len(unsafe) == 1 else 'are'} unsafe: nothing says "
+                f"which values to try. Add a positive condition such as `item({unsafe[0]})`, or "
+                "start it with a small letter if it is a name."
+            )
+        elif "unsafe" in message:
+            problem = "a variable is unsafe: nothing says which values to try. Add a condition."
+        else:
+            problem = excerpt(message.partition("error: ")[2], 200)
+        if origin not in blamed:
+            blamed.add(origin)
+            yield origin.error(problem)

@@ -1,10 +1,10 @@
 """The best allocation that an organiser who knew every spec could make."""
 
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from negolog.engines.clock import processor_time
 from negolog.engines.grounding import encoding, ground
 from negolog.engines.program import Program
 from negolog.errors import LimitError
@@ -64,11 +64,11 @@ def _optimum(program: Program, limits: Limits) -> tuple[set[int], bool]:
     for strategy in ("usc", "bb,hier"):
         options = [f"--opt-strategy={strategy}", "--opt-heuristic=sign"]
         solver = Solver(program, limits._replace(solving_seconds=seconds), options)
-        deadline = time.monotonic() + seconds
+        deadline = processor_time() + seconds
         with suppress(LimitError):
             for model in solver.models((), program.atoms.values()):
                 best = model
-                if time.monotonic() > deadline:
+                if processor_time() > deadline:
                     break
             else:
                 return best, True

@@ -1,6 +1,6 @@
 """The shape of every verdict and explanation, whichever reasoner gave it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from negolog.spec import Statement
@@ -17,6 +17,8 @@ class Verdict(Worded):
     """"acceptable", "negotiable" or "rejectable"."""
     needs_disinformation: bool = False
     """True only if it is acceptable, and not honestly."""
+    doubted: tuple[str, ...] = field(default=(), repr=False)
+    """The claims that it rests on and that the agent doubts. A negotiation would check them."""
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,23 @@ class Reason(Worded):
     line: int
     text: str
     role: str
+    label: str | None = None
+    """The name of a constraint, or the label of a rule under `pa`."""
+    detail: str | None = None
+    """Why the rule cannot be evaluated, if it cannot."""
 
     @classmethod
-    def citing(cls, statement: Statement, role: str) -> Self:
+    def citing(cls, statement: Statement, role: str, detail: str | None = None) -> Self:
         """A reason that quotes a statement, on one line."""
         text = " ".join(line.strip() for line in statement.text.split("\n"))
-        return cls(statement.path, statement.line, text, role)
+        return cls(
+            statement.path,
+            statement.line,
+            text,
+            role,
+            getattr(statement.tree, "label", None),
+            detail,
+        )
 
 
 @dataclass(frozen=True)

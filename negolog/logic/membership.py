@@ -1,23 +1,11 @@
-"""How an agent behaves in a group: when it opposes, how it takes a warning, what binds it."""
+"""How an agent behaves in a group: when it opposes, and how it takes a warning."""
 
 import math
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from negolog.errors import excerpt, suggestion
-from negolog.limits import Limits
-from negolog.logic.utility import Issue
 from negolog.spec import Spec, Statement
-
-GOAL = "goal"
-"""The one issue that commitments see in a pair by proposals: deal(Partner, goal, Goal)."""
-
-
-def goal_issue(goals: Iterable[str]) -> Issue:
-    """An agent's goals, as its commitments see them."""
-    return Issue(GOAL, "qualitative", table=dict.fromkeys(goals, 1.0))
 
 
 class Standing(NamedTuple):
@@ -32,7 +20,7 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True)
 class Membership:
-    """An agent's `group` and `commitments` sections. It opposes when any of its grounds holds."""
+    """An agent's `group` section. It opposes when any of its grounds holds."""
 
     behind: float | None = None
     """Oppose a partner whose concessions are behind the agent's own by more than this."""
@@ -46,7 +34,6 @@ class Membership:
     """What it does in the turn of a warning: "concede", "ignore" or "quit"."""
     concession: float = 0.5
     """The share of the gap to its limit that it then concedes."""
-    commitments: tuple[Statement, ...] = ()
 
     def has_grounds(self, standing: Standing) -> bool:
         """Whether the agent would rather complain than make its next offer."""
@@ -74,19 +61,11 @@ _FORMS = {
 }
 
 
-def read_membership(spec: Spec, limits: Limits) -> Membership:
+def read_membership(spec: Spec) -> Membership:
     """Grounds for opposing add up until `oppose never`; the last `warned` statement holds."""
-    for partner, sections in spec.partners.items():
-        if misplaced := sections.get("commitments"):
-            raise misplaced[0].error(
-                f"commitments hold across all partners. Drop `for {partner}` from the header, "
-                f"and name the partner in the rule: deal({partner}, Issue, Value)."
-            )
-    if commitments := spec.section("commitments"):
-        _check_syntax(spec, limits)
     statements = [_read(statement) for statement in spec.section("group")]
     grounds = {form for form, _ in statements if form.startswith("oppose")} - {"oppose upto"}
-    membership = replace(Membership() if grounds else USUAL, commitments=commitments)
+    membership = Membership() if grounds else USUAL
     for form, number in statements:
         match form.split():
             case ["oppose", "behind"]:
@@ -104,21 +83,12 @@ def read_membership(spec: Spec, limits: Limits) -> Membership:
     return membership
 
 
-def _check_syntax(spec: Spec, limits: Limits) -> None:
-    """Find faults in the rules themselves now. Names are checked once the partners are known."""
-    from negolog.engines.grounding import ground
-    from negolog.spec.rules import checked_rules
-
-    rules = checked_rules([*spec.section("rules"), *spec.section("commitments")])
-    ground(rules, path=spec.path, limits=limits)
-
-
 def _read(statement: Statement) -> tuple[str, float]:
     """A statement's two words, and its number, which is 0 if it takes none.
 
     Brackets and commas only part words, so `oppose(behind(0.1))` is read as well.
     """
-    words = re.sub(r"[(),]", " ", statement.content).lower().split()
+    words = [word.lower() for word in statement.tree]
     form, number = " ".join(words[:2]), " ".join(words[2:])
     if form not in _FORMS:
         forms = ", ".join(f"`{' '.join(pair).strip()}.`" for pair in _FORMS.items())
@@ -126,7 +96,7 @@ def _read(statement: Statement) -> tuple[str, float]:
             f"`{excerpt(statement.content)}` is not a statement of `group`."
             f"{suggestion(form, _FORMS)} The statements are {forms}"
         )
-    value = float(number) if re.fullmatch(r"\d+(\.\d+)?", number) else -1.0
+    value = float(number) if number.replace(".", "", 1).isdigit() else -1.0
     if _FORMS[form] == "SHARE" and not 0 <= value <= 1:
         raise statement.error(f"`{form}` takes a share from 0 to 1, as in `{form} 0.25.`")
     if _FORMS[form] == "TURNS" and not (value >= 1 and value.is_integer()):

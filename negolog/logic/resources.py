@@ -1,28 +1,33 @@
 """What an agent holds, what it needs, and what it knows of others at the start."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from negolog.errors import NegologError, excerpt, suggestion
-from negolog.limits import Limits
 from negolog.spec import SECTIONS, Spec, Statement
-from negolog.terms import Function, Term, parse_term
+from negolog.terms import Function, Term, literal
+from negolog.terms.literals import why_not_ground
 
 Resource = str
 Plan = tuple[Resource, ...]
 
 
-@dataclass(frozen=True)
-class Claim:
-    """A sentence about agents and resources, such as `has(ann,drill)`, believed or only assumed."""
+def sentence(predicate: str, names: Iterable[str], assumed: bool = False) -> Function:
+    """A sentence about agents and resources, believed or only assumed. Each name stands as it is.
 
-    predicate: str
-    arguments: tuple[str, ...]
-    assumed: bool = False
+    >>> print(sentence("has", ["ann", "drill"], assumed=True))
+    asm(has(ann,drill))
+    """
+    believed = Function(predicate, tuple(map(Function, names)))
+    return Function("asm", (believed,)) if assumed else believed
 
-    def __str__(self) -> str:
-        text = self.predicate + (f"({','.join(self.arguments)})" if self.arguments else "")
-        return f"asm({text})" if self.assumed else text
+
+def sentence_parts(found: Function) -> tuple[str, list[str], bool]:
+    """What `sentence` made this of."""
+    match found:
+        case Function("asm", (Function() as inner,)):
+            return *sentence_parts(inner)[:2], True
+    return found.name, list(map(str, found.arguments)), False
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Resources:
     """What it needs, and then each fallback."""
     gives_up: bool
     """Whether it needs nothing once its last plan has failed. It does if it has `fallbacks`."""
-    knows: Mapping[Claim, Statement]
+    knows: Mapping[Function, Statement]
 
     @property
     def needs(self) -> Plan:
@@ -42,17 +47,17 @@ class Resources:
         return self.plans[0]
 
 
-def read_resources(spec: Spec, limits: Limits) -> Resources:
+def read_resources(spec: Spec) -> Resources:
     """Read an agent's sections. Whether they fit the other agents' is for `check_system`."""
     has, needs = (
-        {_resource(statement, limits): statement for statement in spec.section(section)}
+        {_resource(statement): statement for statement in spec.section(section)}
         for section in ("has", "needs")
     )
     fallbacks = spec.section("fallbacks")
     if fallbacks and not needs:
         raise fallbacks[0].error("a fallback follows a first plan. Put that under `needs`.")
-    plans = tuple(needs), *(_plan(statement, limits) for statement in fallbacks)
-    knows = {_belief(statement, limits): statement for statement in spec.section("knows")}
+    plans = tuple(needs), *(_plan(statement) for statement in fallbacks)
+    knows = {_belief(statement): statement for statement in spec.section("knows")}
     return Resources(has, plans, "fallbacks" in spec.sections, knows)
 
 
@@ -78,7 +83,7 @@ def check_system(system: Mapping[str, Resources]) -> None:
     needs = {name: set(own.needs) for name, own in system.items()}
     for name, own in system.items():
         for belief, statement in own.knows.items():
-            agent, resource = belief.arguments
+            predicate, (agent, resource), _ = sentence_parts(belief)
             if agent == name:
                 raise statement.error("`knows` is about others. Use `has` and `needs` for itself.")
             if agent not in system:
@@ -86,53 +91,55 @@ def check_system(system: Mapping[str, Resources]) -> None:
                 raise statement.error(f"`{excerpt(agent)}` is not among the agents.{way_out}")
             held = holders.get(resource) == agent
             true = {"has": held, "not_has": not held, "needs": resource in needs[agent]}
-            if not true[belief.predicate]:
+            if not true[predicate]:
                 raise statement.error(
                     f"`{excerpt(statement.content)}` is false, by {agent}'s own spec. Initial "
                     "beliefs must be true, so correct or remove it."
                 )
 
 
-def _resource(statement: Statement, limits: Limits) -> Resource:
-    match _members(statement, limits):
+def _resource(statement: Statement) -> Resource:
+    match _members(statement):
         case [_, _, *_]:
             raise statement.error("list resources apart: `drill. saw.` End each one with a dot.")
         case [Function("has" | "needs", (_, _))]:
             raise statement.error("name the resource alone: `drill.` Beliefs go under `knows`.")
         case [member] if not isinstance(member, Function):
             raise statement.error('a resource is a name, such as `drill` or `tool("no. 3")`.')
-    resource = statement.literal(limits)
+    try:
+        resource = (
+            str(members[0]) if (members := _members(statement)) else literal(statement.content)
+        )
+    except NegologError as error:
+        raise statement.error(f"{error.problem} End each one with a dot.") from None
     if resource.startswith("-"):
         raise statement.error("a resource has no sign. Leave out what is not held or needed.")
     return resource
 
 
-def _plan(statement: Statement, limits: Limits) -> Plan:
-    members = _members(statement, limits)
+def _plan(statement: Statement) -> Plan:
+    members = _members(statement)
     if not members or not all(map(_is_resource, members)):
         raise statement.error("a fallback lists the resources of one plan: `ladder, rope.`")
     return tuple(dict.fromkeys(map(str, members)))
 
 
-def _belief(statement: Statement, limits: Limits) -> Claim:
-    match _members(statement, limits):
+def _belief(statement: Statement) -> Function:
+    match _members(statement):
         case [Function(name, (agent, resource), negative)] if _is_resource(resource):
             predicate = "not_" * negative + name
             if predicate in ("has", "not_has", "needs"):
-                return Claim(predicate, (str(agent), str(resource)))
+                return sentence(predicate, (str(agent), str(resource)))
     raise statement.error(
         "a belief is `has(AGENT, RESOURCE).`, `-has(AGENT, RESOURCE).` or "
         '`needs(AGENT, RESOURCE).` Quote a name such as "Ann".'
     )
 
 
-def _members(statement: Statement, limits: Limits) -> tuple[Term, ...]:
+def _members(statement: Statement) -> tuple[Term, ...]:
     """The terms between a statement's commas; none if it has some other form."""
-    try:
-        members = parse_term(f"({statement.content})", limits)
-    except NegologError:
-        return ()
-    return members.arguments if isinstance(members, Function) else ()
+    members: tuple[Term, ...] = statement.tree
+    return () if any(map(why_not_ground, members)) else members
 
 
 def _is_resource(term: Term) -> bool:

@@ -1,20 +1,21 @@
 """The `tactics` section: which strategy an agent bargains with, and how it is tuned."""
 
-import math
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from negolog.errors import NegologError, excerpt, suggestion
-from negolog.spec import Spec
-from negolog.terms import STRING, unquoted
+from negolog.spec import Spec, Statement
+from negolog.terms import Function, Term, Variable, unquoted
+from negolog.terms.parser import tokens
 
 CONCESSION_STRATEGIES = tuple(
     f"S{start}C{pace}{family}" for start in "HRL" for pace in "SMR" for family in "12"
 )
 """Start high, reasonable or low; concede slowly, moderately or rapidly; by family 1 or 2."""
 STRATEGY_NAMES = (*CONCESSION_STRATEGIES, "LPCM", "LPCMC", "adaptive")
+BASELINE_NAMES = ("boulware", "linear", "conceder", "hardliner", "tit_for_tat", "micro")
 OPENINGS = ("optimistic", "realistic", "pessimistic")
 GRADES = ("stalemate", "tough", "moderate", "soft", "compromise")
 
@@ -25,9 +26,6 @@ _FORMS = {
     "opening": "opening(optimistic).",
     "concede": "concede(constant(tough)).` or `concede(price, total(2.5)).",
 }
-_NAME = rf"{STRING}|[\w']+"
-_CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
-_CONCESSION = re.compile(rf"(?:({_NAME})\s*,\s*)?(constant|total)\s*\(([^()]*)\)")
 
 
 class Pace(NamedTuple):
@@ -55,11 +53,14 @@ def read_tactics(spec: Spec, issues: Collection[str]) -> Tactics:
     tactics = Tactics()
     for statement in spec.section("tactics"):
         try:
-            tactics = _amended(tactics, statement.content, issues)
+            tactics = _amended(tactics, statement, issues)
         except NegologError as error:
-            raise statement.error(error.problem) from None
-        if tactics.strategy == "adaptive" and (tactics.opening or tactics.paces):
-            problem = "`adaptive` takes no `opening` or `concede`. Remove them, or the strategy."
+            raise statement.error(error.problem, missing="") from None
+        if tactics.strategy in ("adaptive", *BASELINE_NAMES) and (tactics.opening or tactics.paces):
+            problem = (
+                f"`{tactics.strategy}` takes no `opening` or `concede`. Remove them, or the "
+                "strategy."
+            )
             raise statement.error(problem)
     return tactics
 
@@ -70,7 +71,7 @@ def strategy_name(name: str) -> str:
     >>> strategy_name("srcm1")
     'SRCM1'
     """
-    for known in STRATEGY_NAMES:
+    for known in (*STRATEGY_NAMES, *BASELINE_NAMES):
         if known.casefold() == name.casefold():
             return known
     raise NegologError(
@@ -90,31 +91,34 @@ def checked_pace(family: str, grade: str | float) -> Pace:
     return Pace(family, grade)
 
 
-def _amended(tactics: Tactics, text: str, issues: Collection[str]) -> Tactics:
-    call = _CALL.fullmatch(text)
-    word = call[1] if call else re.split(r"\W", text)[0]
-    form = _FORMS[_among(word, _FORMS, "setting")]
-    argument = call[2].strip() if call else ""
-    if word == "concede" and (parts := _CONCESSION.fullmatch(argument)):
-        issue = _among(unquoted(parts[1]), issues, "issue") if parts[1] else None
-        pace = checked_pace(parts[2], _number(parts[3].strip()))
-        return replace(tactics, paces={**tactics.paces, issue: pace})
-    if word == "threshold" and argument:
-        threshold = _number(argument)
-        if isinstance(threshold, str) or not 0 <= threshold <= 1:
-            raise NegologError(
-                f"the threshold is a score from 0 to 1, not `{excerpt(argument)}`. "
-                "For 5 on a price from 0 to 1000, write `threshold(0.005).`"
+def _amended(tactics: Tactics, statement: Statement, issues: Collection[str]) -> Tactics:
+    word = _among(tokens(statement.text)[0], _FORMS, "setting")
+    settings = statement.tree[0].arguments if [*map(type, statement.tree)] == [Function] else ()
+    match word, settings:
+        case "concede", (*issue, Function("constant" | "total" as family, (grade,))) if (
+            len(issue) < 2
+        ):
+            name = _among(unquoted(issue[0]), issues, "issue") if issue else None
+            return replace(
+                tactics, paces={**tactics.paces, name: checked_pace(family, _number(grade))}
             )
-        return replace(tactics, threshold=threshold)
-    if word == "concede" or not re.fullmatch(_NAME, argument):
-        raise NegologError(f"cannot read `{excerpt(text)}`. Write it as `{form}`")
-    name = unquoted(argument)
-    if word == "strategy":
-        return replace(tactics, strategy=strategy_name(name))
-    if word == "opening":
-        return replace(tactics, opening=_among(name, OPENINGS, "opening"))
-    return replace(tactics, priorities=tactics.priorities | {_among(name, issues, "issue")})
+        case "threshold", (value,):
+            threshold = _number(value)
+            if isinstance(threshold, str) or not 0 <= threshold <= 1:
+                raise NegologError(
+                    f"the threshold is a score from 0 to 1, not `{excerpt(unquoted(value))}`. "
+                    "For 5 on a price from 0 to 1000, write `threshold(0.005).`"
+                )
+            return replace(tactics, threshold=threshold)
+        case "strategy", (Function(_, ()) | Variable() | str() as value,):
+            return replace(tactics, strategy=strategy_name(unquoted(value)))
+        case "opening", (value,):
+            return replace(tactics, opening=_among(unquoted(value), OPENINGS, "opening"))
+        case "priority", (value,):
+            return replace(
+                tactics, priorities=tactics.priorities | {_among(unquoted(value), issues, "issue")}
+            )
+    raise NegologError(f"cannot read `{excerpt(statement.content)}`. Write it as `{_FORMS[word]}`")
 
 
 def _among(word: str, known: Collection[str], what: str) -> str:
@@ -128,9 +132,10 @@ def _some(words: Iterable[str]) -> str:
     return excerpt(", ".join(words), 200)
 
 
-def _number(text: str) -> str | float:
-    """The finite number that some text spells, or else the text."""
-    try:
-        return float(text) if math.isfinite(float(text)) else text
-    except ValueError:
-        return text
+def _number(term: Term) -> str | float:
+    """A finite number, or else the term's text."""
+    return (
+        float(term)
+        if isinstance(term, int | Decimal) and abs(float(term)) < 1e300
+        else unquoted(term)
+    )

@@ -1,13 +1,13 @@
 """Copies of a spec with statements added or removed."""
 
-import re
 from collections.abc import Iterable
 
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.limits import Limits
-from negolog.spec.model import Spec, Statement
-from negolog.spec.reader import SECTION_NAMES, split_statements
-from negolog.terms import STRING
+from negolog.spec.model import Spec
+from negolog.spec.reader import SECTION_NAMES, split_statements, unknown_section
+from negolog.spec.statement import Statement
+from negolog.terms.parser import tokens
 
 Texts = str | Iterable[str]
 
@@ -15,31 +15,23 @@ Texts = str | Iterable[str]
 def edited(spec: Spec, section: str, add: Texts, remove: Texts, limits: Limits) -> Spec:
     """A copy of a spec with one section changed. Spacing does not matter in what is removed."""
     if section not in SECTION_NAMES:
-        raise NegologError(f"unknown section `{section}`.{suggestion(section, SECTION_NAMES)}")
-    path = f"<added to {section}>"
-    unwanted = {_spelling(statement) for statement in _statements(remove, path, limits)}
-    present = [(_spelling(s) if unwanted else "", s) for s in spec.section(section)]
-    if absent := sorted(unwanted - {spelling for spelling, _ in present}):
-        nearest = suggestion(absent[0], (spelling for spelling, _ in present))
-        raise NegologError(f"`{excerpt(absent[0])}` is not under `{section}`.{nearest}")
+        raise NegologError(unknown_section(str(section)))
+    unwanted = {tokens(s.text): s for s in _statements(remove, section, limits)}
+    present = [(tokens(s.text) if unwanted else (), s) for s in spec.section(section)]
+    for absent in sorted(unwanted.keys() - {spelling for spelling, _ in present}):
+        text = unwanted[absent].text
+        nearest = suggestion(text, (statement.text for _, statement in present))
+        raise NegologError(f"`{excerpt(text)}` is not under `{section}`.{nearest}")
     kept = [statement for spelling, statement in present if spelling not in unwanted]
-    return spec.with_section(section, [*kept, *_statements(add, path, limits)])
+    return spec.with_section(section, [*kept, *_statements(add, section, limits)])
 
 
-def _statements(texts: Texts, path: str, limits: Limits) -> list[Statement]:
+def _statements(texts: Texts, section: str, limits: Limits) -> list[Statement]:
     if not isinstance(texts, Iterable):
         raise NegologError(f"expected statements as text, not a {type(texts).__name__}.")
+    path = f"<added to {section}>"
     return [
         statement
         for text in ([texts] if isinstance(texts, str) else texts)
-        for statement in split_statements(str(text), path, limits, final_dot_optional=True)
+        for statement in split_statements(str(text), path, section, limits, final_dot_optional=True)
     ]
-
-
-def _spelling(statement: Statement) -> str:
-    """The statement without the spaces that mean nothing."""
-    return re.sub(
-        rf"({STRING})|(?<=\w)(\s)\s*(?=\w)|\s+",
-        lambda match: match[1] or (" " if match[2] else ""),
-        statement.text,
-    )

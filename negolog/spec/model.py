@@ -1,49 +1,27 @@
-"""What a spec file holds once it is split. Each capability reads its own sections from this."""
+"""What a spec file holds once it is read. Each capability takes its own sections from this."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING
 
-from negolog import terms
-from negolog.errors import NegologError, SpecError
-from negolog.limits import DEFAULT_LIMITS, Limits
+from negolog.engines.caching import cached_property
+from negolog.errors import SpecError
+from negolog.spec.rules import Rules, read_rules
+from negolog.spec.statement import Statement
+
+if TYPE_CHECKING:
+    from negolog.spec.vocabulary import Vocabulary
 
 SECTIONS = {
     "knowledge": ("pr", "pa", "lying", "bs", "hypotheses", "goal", "public", "phrases"),
     "resources": ("has", "needs", "fallbacks", "knows"),
     "evidence": ("evidence", "desires", "expertise", "doubt"),
     "planning": ("beliefs", "aims", "plans", "conflicts", "acquaintances", "restructuring"),
-    "terms": ("issues", "rules", "tactics"),
-    "membership": ("group", "commitments"),
+    "terms": ("issues", "tactics"),
+    "hard_rules": ("rules", "commitments"),
+    "membership": ("group",),
 }
 """The section names, under the part of an agent that each builds."""
-
-
-class Statement(NamedTuple):
-    """One statement as written, with its final dot. Comments are blanked; line breaks stay."""
-
-    text: str
-    path: str
-    line: int
-    column: int = 1
-
-    @property
-    def content(self) -> str:
-        """The text without its final dot."""
-        return self.text[:-1].rstrip()
-
-    def error(self, problem: str, at: int = 0) -> SpecError:
-        """An error on this statement's line, or on that of the character at offset `at`."""
-        return SpecError(problem, self.path, self.line + self.text.count("\n", 0, at))
-
-    def literal(self, limits: Limits = DEFAULT_LIMITS) -> terms.Literal:
-        """The statement read as one ground literal."""
-        try:
-            return terms.literal(self.content, limits)
-        except NegologError as error:
-            several = "," in self.content or len(self.content.split()) > 1
-            raise self.error(error.problem + " End each one with a dot." * several) from None
-
 
 Sections = Mapping[str, tuple[Statement, ...]]
 
@@ -59,19 +37,55 @@ class Spec:
     partners: Mapping[str, Sections] = field(default_factory=dict)
     """What `declare SECTION for NAME:` adds when the agent deals with NAME."""
     absent: Mapping[str, Sections] = field(default_factory=dict)
-    """The sections of other partners, after `towards`. Only checks of spelling read them."""
+    """The sections of other partners, after `towards`."""
+    partner: str | None = None
+    """The one party that it deals with, after `towards`."""
 
     def section(self, name: str) -> tuple[Statement, ...]:
         """The statements of a section; none if it is not declared."""
         return self.sections.get(name, ())
 
+    def elsewhere(self, *names: str) -> list[Statement]:
+        """The statements of some sections that hold only in dealings with other partners."""
+        others = (*self.partners.values(), *self.absent.values())
+        return [found for sections in others for name in names for found in sections.get(name, ())]
+
+    def everywhere(self, *names: str) -> list[Statement]:
+        """The statements of some sections, with those for each partner."""
+        return [found for name in names for found in self.section(name)] + self.elsewhere(*names)
+
     def declares(self, part: str) -> bool:
         """Whether any section of this part of an agent is declared."""
         return any(name in self.sections for name in SECTIONS[part])
 
+    @cached_property
+    def rules(self) -> Rules:
+        """The rules of its four sections of rules, with each `#const` put in."""
+        return read_rules(self.sections)
+
+    @cached_property
+    def vocabulary(self) -> "Vocabulary":
+        """The predicates and values of its rules."""
+        from negolog.spec.vocabulary import Vocabulary
+
+        return Vocabulary(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """What is worked out from it is not worth sending to another process."""
+        return Spec, tuple(getattr(self, own.name) for own in fields(self))
+
     def with_section(self, name: str, statements: Iterable[Statement]) -> "Spec":
         """A copy in which one section holds these statements."""
         return replace(self, sections={**self.sections, name: tuple(statements)})
+
+    def without(self, unwanted: Collection[Statement]) -> "Spec":
+        """A copy that lacks some statements."""
+
+        def kept(sections: Sections) -> Sections:
+            return {n: tuple(s for s in own if s not in unwanted) for n, own in sections.items()}
+
+        partners = {partner: kept(sections) for partner, sections in self.partners.items()}
+        return replace(self, sections=kept(self.sections), partners=partners)
 
     def towards(self, *partners: str) -> "Spec":
         """The spec that holds in a dealing with these partners."""
@@ -80,8 +94,25 @@ class Spec:
             for name, statements in self.partners.get(partner, {}).items():
                 merged[name] = merged.get(name, ()) + statements
         absent = {name: own for name, own in self.partners.items() if name not in partners}
-        return replace(self, sections=merged, partners={}, absent={**self.absent, **absent})
+        return replace(
+            self,
+            sections=merged,
+            partners={},
+            absent={**self.absent, **absent},
+            partner=partners[0] if len(partners) == 1 else None,
+        )
 
-    def error(self, problem: str) -> SpecError:
+    def committed_to(self, partners: Iterable[str]) -> "Spec":
+        """A copy in which the commitments for these partners hold towards everyone.
+
+        A deal with one party must not break what the agent has committed to with another.
+        """
+        general, own = self.section("commitments"), dict(self.partners)
+        for name in filter(own.__contains__, partners):
+            general += own[name].get("commitments", ())
+            own[name] = {k: found for k, found in own[name].items() if k != "commitments"}
+        return replace(self.with_section("commitments", general), partners=own)
+
+    def error(self, problem: str, missing: str | None = None) -> SpecError:
         """An error about the agent as a whole."""
-        return SpecError(problem, self.path, self.line)
+        return Statement("", self.path, self.line).error(problem, missing=missing)

@@ -1,155 +1,225 @@
-"""Statements that are clingo rules: what is refused in them, and how a condition is added."""
+"""An agent's rules, ready to be checked and compiled: each `#const` is put in and worked out.
 
-import re
-from collections.abc import Collection, Iterable
+Here too is what is refused in any program, because clingo would misread it in silence.
+"""
 
-from negolog.engines.grounding import Source
-from negolog.errors import excerpt
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain
+from typing import NamedTuple
+
+from negolog.errors import SpecError, excerpt, raise_all
 from negolog.limits import LARGEST_INTEGER
-from negolog.spec.model import Statement
-from negolog.spec.reader import mask_strings
-from negolog.terms import NAME, RESERVED
-
-MOST_OPERATORS = 200
-"""Each operator nests a term one deeper, and clingo's stack is finite."""
-
-_CONSTANT = rf"(?<![\w#'])(?!not\b)(?P<name>(?>{NAME}))(?!\s*\()"
-_COMPARISON = r"(?P<sign>[<>!=]=|[<>=])"
-_NUMBER = r"(?P<number>(?:-\s*)?\d+)"
-_ORDER = r"(?:<=?|>=?)(?!>)"
-_COMPOUND = rf"(?<![\w#'])(?!not\b)(?P<name>(?>{NAME}))\([^()]*\)"
-_COMMA_IN_HEAD = r"^-?\w++(?:\([^()]*\))?\s*,"
-_SUSPECT = re.compile(
-    rf"[#@&~<>=+*/\\^?|]|__|\d(?:\d{{9}}|\.\d|x|o|b)|[\w)]\s*-|-\s*[-(]|{_COMMA_IN_HEAD}"
+from negolog.spec.statement import Statement
+from negolog.spec.syntax import (
+    ORDERS,
+    Aggregate,
+    Comparison,
+    Constant,
+    Rule,
+    atoms_of,
+    own_terms,
+    parts,
+    rewritten,
 )
-_IN_TERMS = ("count", "sum", "min", "max", "inf", "sup", "infimum", "supremum", "true", "false")
-_MISUSES = {
-    rf"{_CONSTANT}\s*[-+*/\\]": "used in arithmetic",
-    rf"(?:[+*/\\]|(?<!\bnot)(?<=[\w)])\s*+-)\s*{_CONSTANT}": "used in arithmetic",
-    rf"{_COMPOUND}\s*[-+*/\\]": "used in arithmetic",
-    rf"{_CONSTANT}\s*{_ORDER}": "compared by size",
-    rf"{_ORDER}\s*{_CONSTANT}": "compared by size",
-    rf"{_COMPOUND}\s*{_COMPARISON}\s*{_NUMBER}": "compared with one",
-    rf"\d\s*{_COMPARISON}\s*{_COMPOUND}": "compared with one",
-}
-_REFUSED = {
-    _COMMA_IN_HEAD: 'before `:-`, a comma means "or". Write `;` for that, or end each with a dot.',
-    r"#\s*include": "a spec cannot read files. Paste the rules in.",
-    r"#\s*script|@": "a spec is data and cannot run code. Write rules instead.",
-    r":~|#m(?:in|ax)imi[sz]e": "a spec cannot optimise. Rank choices with `prefer(a,b).`",
-    r"^&|[,;]\s*&|:-\s*&|\bnot\s+&": "theory atoms are not supported. Write plain rules.",
-    rf"(?<![\w']){RESERVED}": f"names that start with {RESERVED} are reserved. Choose another.",
-    r"(?<!\.)\b\d+\.\d": "rules have whole numbers only. Use a smaller unit, such as cents.",
-    r"\d\.\.\d+\.\d": "rules have whole numbers only. Use a smaller unit, such as cents.",
-}
+from negolog.terms import (
+    RESERVED,
+    Function,
+    Operation,
+    Pool,
+    Predicate,
+    Term,
+    Variable,
+    alternatives,
+    replaced,
+    subterms,
+)
+from negolog.terms.arithmetic import calculated
+from negolog.terms.parser import negated
+
+Constants = Mapping[str, Term]
+
+_LARGER_UNIT = f"the range of numbers, ±{LARGEST_INTEGER:,}. Use a larger unit, such as thousands."
+_QUOTED_NUMBER = "a quoted number is text, which is greater than every number. Remove the quotes."
 
 
-def checked_rules(statements: Iterable[Statement], constants: Collection[str] = ()) -> list[Source]:
-    """The statements that clingo may be given, all but those that only steer its output.
+class Rules(NamedTuple):
+    """The statements of each section whose trees are rules."""
 
-    `constants` names those that `#const` defines elsewhere in the same program.
-    """
-    rules = list(filter(has_effect, statements))
-    defined = {*constants, *constant_names(rules)}
-    for statement in rules:
-        if _SUSPECT.search(statement.text):
-            _check(statement, defined)
-    return [Source(rule.text, rule.path, rule.line) for rule in rules]
+    pr: list[Statement]
+    pa: list[Statement]
+    rules: list[Statement]
+    commitments: list[Statement]
+    constants: Constants
+    """Those of `pr`, which hold in every section."""
 
 
-def has_effect(statement: Statement) -> bool:
-    """Whether a statement does more than steer clingo's output."""
-    return not statement.text.startswith(("#show", "#defined"))
+def read_rules(sections: Mapping[str, Iterable[Statement]]) -> Rules:
+    """The rules of a spec. Hard rules may have constants of their own, besides those of `pr`."""
+    pr, pa, rules, commitments = (sections.get(name, ()) for name in Rules._fields[:4])
+    problems = [
+        statement.error(f"`{excerpt(statement.text)}` cannot be optional. Move it to `pr`.")
+        for statement in pa
+        if isinstance(statement.tree, Constant)
+    ]
+    general = _constants(pr, {}, problems)
+    hard = _constants([*rules, *commitments], general, problems)
+    found = Rules(
+        list(_resolved(pr, general, problems)),
+        list(_resolved(pa, general, problems)),
+        list(_resolved(rules, hard, problems)),
+        list(_resolved(commitments, hard, problems)),
+        general,
+    )
+    raise_all(problems)
+    return found
 
 
-def constant_names(statements: Iterable[Statement]) -> set[str]:
-    """The names that `#const` statements define."""
-    directives = (s.text for s in statements if s.text[0] == "#")
-    return {match[1] for text in directives if (match := re.match(rf"#const\s+({NAME})", text))}
+def _constants(
+    statements: Iterable[Statement], outer: Constants, problems: list[SpecError]
+) -> Constants:
+    own: dict[str, Statement] = {}
+    for statement in statements:
+        if isinstance(constant := statement.tree, Constant):
+            if (first := own.setdefault(constant.name, statement)) is not statement:
+                problem = f"`{constant.name}` is defined on line {first.line} already. Remove one."
+                problems.append(statement.error(problem))
+            if any(map(_is_several, subterms(constant.value))):
+                problem = "a `#const` is one value, with no variable, pool or range. Write a fact."
+                problems.append(statement.error(problem))
+    names = {
+        name: [t.name for t in subterms(s.tree.value) if _is_word(t) and isinstance(t, Function)]
+        for name, s in own.items()
+    }
+    values = dict(outer)
+    try:
+        for name in filter(own.__contains__, TopologicalSorter(names).static_order()):
+            rule = Rule((Function("const", (own[name].tree.value,)),))
+            for statement in _resolved([own[name].meaning(rule)], values, problems):
+                values[name] = statement.tree.fact.arguments[0]
+    except CycleError as error:
+        name = error.args[1][0]
+        problems.append(own[name].error(f"`{name}` is defined by itself. Give it a value."))
+    raise_all(problems)
+    return values
 
 
-def head_and_body(rule: str) -> tuple[str, str]:
-    """The two sides of a rule, without `:-` and the dot.
+def _resolved(
+    statements: Iterable[Statement], constants: Constants, problems: list[SpecError]
+) -> Iterator[Statement]:
+    for statement in statements:
+        rule = statement.tree
+        if not isinstance(rule, Rule):
+            continue
+        if rule.plain and (not constants or _words(rule).isdisjoint(constants)):
+            yield statement
+            continue
+        try:
+            yield statement.meaning(_evaluated(statement, constants))
+        except SpecError as error:
+            problems.append(error)
 
-    >>> head_and_body('say(":-") :- asked.')
-    ('say(":-")', 'asked')
-    """
-    neck = mask_strings(rule).find(":-")
+
+def _evaluated(statement: Statement, constants: Constants) -> Rule:
+    def value(term: Term) -> Term:
+        match term:
+            case Function(name, ()) if name in constants:
+                return negated(constants[name], term.at) if term.negative else constants[name]
+            case Operation("-", (inner,)):
+                return negated(inner, term.at)
+            case Operation(operator, operands) if all(type(n) is int for n in operands):
+                if (result := calculated(operator, operands)) is None:
+                    return term
+                if abs(result) > LARGEST_INTEGER:
+                    raise statement.error(f"this calculation goes past {_LARGER_UNIT}", term.at)
+                return result
+        return term
+
+    for at, problem in chain(
+        _unusable(statement.tree), _words_as_numbers(statement.tree, constants)
+    ):
+        raise statement.error(problem, at)
+    return rewritten(statement.tree, lambda term: replaced(term, value))
+
+
+def _unusable(rule: Rule) -> Iterator[tuple[int, str]]:
+    """Numbers that clingo does not have, and names that the encodings do."""
+    for part in parts(*rule.head, *rule.body):
+        at = getattr(part, "at", 0)
+        atoms = atoms_of(part) if isinstance(part, Function | Pool) else own_terms(part)
+        for term in subterms(*atoms):
+            at = getattr(term, "at", 0) or at
+            if isinstance(term, Decimal):
+                yield at, "rules have whole numbers only. Use a smaller unit, such as cents."
+            elif isinstance(term, int) and abs(term) > LARGEST_INTEGER:
+                yield at, f"{term} is past {_LARGER_UNIT}"
+            elif isinstance(term, Function | Variable) and term.name.startswith(RESERVED):
+                yield at, f"names that start with {RESERVED} are reserved. Choose another."
+
+
+def _words_as_numbers(rule: Rule, constants: Constants) -> Iterator[tuple[int, str]]:
+    """A name that is used as a number: clingo would take it as a word, in silence."""
+
+    def words(*terms: Term) -> list[Function]:
+        named = (t for term in terms for t in alternatives(term) if isinstance(t, Function))
+        return [
+            t for t in named if t.name[:1] not in "#" and (t.arguments or t.name not in constants)
+        ]
+
+    for part in parts(*rule.head, *rule.body):
+        links = list(part.links()) if isinstance(part, Comparison) else []
+        if isinstance(part, Aggregate):
+            links = [(Variable("_"), sign, guard) for sign, guard in part.guards]
+        for left, sign, right in links:
+            for term, other in ((left, right), (right, left)):
+                if isinstance(term, str) and term.isdigit() and sign in ORDERS:
+                    yield getattr(part, "at", 0), _QUOTED_NUMBER
+                for word in words(term):
+                    if isinstance(other, int):
+                        yield word.at, _compared(word, sign, other, word_first=term is left)
+                    elif sign in ORDERS and not word.arguments:
+                        yield word.at, _not_a_number(word.name, "compared by size")
+        for term in subterms(*own_terms(part)):
+            if isinstance(term, Operation) and term.arguments[1:]:
+                for word in words(*term.arguments):
+                    yield word.at, _not_a_number(word.name, "used in arithmetic")
+
+
+def _compared(word: Function, sign: str, number: int, word_first: bool) -> str:
+    if word.arguments:
+        return _not_a_number(word.name, "compared with one")
+    true = sign == "!=" or sign[0] == (">" if word_first else "<")
+    variable = word.name.lstrip("_'")[0].upper()
+    form = f"{{}} {sign} {number}" if word_first else f"{number} {sign} {{}}"
     return (
-        (rule[:-1].strip(), "") if neck < 0 else (rule[:neck].strip(), rule[neck + 2 : -1].strip())
+        f"`{excerpt(form.format(word))}` is always {str(true).lower()}, because it compares "
+        "the word "
+        f"`{word.name}` with a number. Write `{word.name}({variable}), {form.format(variable)}`."
     )
 
 
-def guarded(rule: Source, condition: str) -> Source:
-    """A rule that applies only while `condition` holds, with its lines as they were.
-
-    >>> guarded(Source("low :- senior.", "a.lp", 1), "on").text
-    'low :- on; senior.'
-    """
-    text = rule.text
-    neck = mask_strings(text).find(":-") + 2
-    if text.startswith("#const"):
-        return rule
-    if neck < 2:
-        text = f"{text[:-1]} :- {condition}."
-    else:
-        rest = text[neck:]
-        text = f"{text[:neck]} {condition}{'' if rest.strip() == '.' else ';'}{rest}"
-    return Source(text, rule.path, rule.line)
+def _not_a_number(name: str, use: str) -> str:
+    return (
+        f"`{name}` is a name, not a number, so it cannot be {use}. Get a value as in "
+        f"`{name}(X)`, define it with `#const {name} = 1.`, or join words with `_`."
+    )
 
 
-def _check(statement: Statement, constants: Collection[str]) -> None:
-    text = mask_strings(statement.text)
-    for pattern, problem in _REFUSED.items():
-        if match := re.search(pattern, text):
-            raise statement.error(problem, match.start())
-    for match in re.finditer(r"#(\w*)", text):
-        if match[1] not in _IN_TERMS and (match[1], match.start()) != ("const", 0):
-            problem = (
-                f"`{excerpt(match[0])}` cannot stand here. Remove it; comments start with `%`."
-            )
-            raise statement.error(problem, match.start())
-    for match in re.finditer(r"(?<![\w'])(?:[1-9]\d{9,}|0x[\dA-Fa-f]+|0o[0-7]+|0b[01]+)", text):
-        if len(match[0]) > 40 or int(match[0], 0) > LARGEST_INTEGER:
-            raise statement.error(
-                f"{excerpt(match[0])} is past the range of numbers, ±{LARGEST_INTEGER:,}. "
-                "Use a larger unit, such as thousands.",
-                match.start(),
-            )
-    if len(re.findall(r"[+*/\\^?&~|]|\.\.|[\w)]\s*-|-(?=\s*-)", text)) > MOST_OPERATORS:
-        raise statement.error(f"this has over {MOST_OPERATORS} operators. Split it into rules.")
-    _check_constants(statement, text, constants)
+def _words(rule: Rule) -> set[str]:
+    """The names in the arguments of a plain rule."""
+    atoms = (part for part in (*rule.head, *rule.body) if isinstance(part, Function))
+    return {term.name for atom in atoms for term in atom.arguments if isinstance(term, Function)}
 
 
-def _check_constants(statement: Statement, text: str, constants: Collection[str]) -> None:
-    """Refuse a name that is used as a number: clingo would take it as a word, in silence."""
-    for pattern in (
-        rf"{_CONSTANT}\s*{_COMPARISON}\s*{_NUMBER}",
-        rf"(?<![\w']){_NUMBER}\s*{_COMPARISON}\s*{_CONSTANT}",
-    ):
-        for match in re.finditer(pattern, text):
-            name, sign = match["name"], match["sign"]
-            if name not in constants:
-                name_first = match.start("name") < match.start("number")
-                true = sign == "!=" or sign[0] == (">" if name_first else "<")
-                variable = name.lstrip("_")[0].upper()
-                raise statement.error(
-                    f"`{excerpt(match[0])}` is always {str(true).lower()}, because it compares the "
-                    f"word `{name}` with a number. "
-                    f"Write `{name}({variable}), {excerpt(match[0].replace(name, variable))}`.",
-                    match.start(),
-                )
-    for pattern, use in _MISUSES.items():
-        for match in re.finditer(pattern, text):
-            if (name := match["name"]) in constants:
-                continue
-            if "\n" in match[0] and match[0].endswith("-"):
-                raise statement.error(f"`{name}` has no final dot. Add one.", match.start())
-            raise statement.error(
-                f"`{name}` is a name, not a number, so it cannot be {use}. Get a value as in "
-                f"`{name}(X)`, define it with `#const {name} = 1.`, or join words with `_`.",
-                match.start(),
-            )
-    if quoted := re.search(rf'{_ORDER}\s*"\d+"|"\d+"\s*{_ORDER}', statement.text):
-        problem = "a quoted number is text, which is greater than every number. Remove the quotes."
-        raise statement.error(problem, quoted.start())
+def _is_word(term: Term) -> bool:
+    return isinstance(term, Function) and not term.arguments
+
+
+def _is_several(term: Term) -> bool:
+    return isinstance(term, Variable | Pool) or getattr(term, "operator", "") == ".."
+
+
+def announced(statements: Iterable[Statement]) -> set[Predicate]:
+    """The predicates that `#defined` statements name."""
+    return {statement.tree for statement in statements if isinstance(statement.tree, Predicate)}

@@ -194,7 +194,7 @@ def test_a_long_chain_of_parts_that_share_issues_is_solved():
         ("go score high.", 3, "`high` is used as a number"),
         ("go by a(1 / 0).\na(X).", 3, "divides by zero"),
         ("go by a(1e999).\na(X).", 3, "numbers go up to"),
-        ("go\n:- a.", 4, "`:- a.` is out of place"),
+        ("go\n:- a.", 4, "`:- a` is out of place"),
         ("go by.", 3, "ends too soon"),
         ("go by a does b.", 3, "not both"),
         ("go by a by b.", 3, "given twice"),

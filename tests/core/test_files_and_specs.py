@@ -52,7 +52,10 @@ def test_statements_keep_their_agent_line_and_column():
     text = 'declare agent a:\nDECLARE has: x. %* 1.\n2. *%  y("%.").\n'
     text += "declare agent b:\ndeclare has: z."
     first, second = split_specs(text, "f.lp", "f")
-    assert [s[:1] + s[2:] for s in first.section("has")] == [("x.", 2, 14), ('y("%.").', 3, 8)]
+    assert [(s.text, s.line, s.column) for s in first.section("has")] == [
+        ("x.", 2, 14),
+        ('y("%.").', 3, 8),
+    ]
     assert (second.name, second.line, second.section("has")[0].line) == ("b", 4, 5)
 
 

@@ -91,7 +91,9 @@ def assert_refused(cli, path, line, *phrases):
     assert all(phrase in str(caught.value) for phrase in phrases), caught.value
     assert len(str(caught.value)) < 600
     result = cli("check", path)
-    assert (result.exit_code, result.stdout, result.stderr) == (2, "", f"{caught.value}\n")
+    column = "" if caught.value.column is None else f":{caught.value.column}"
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert f"{path}:{line}{column}: {caught.value.problem}\n" in result.stderr
 
 
 @pytest.mark.parametrize("name", FILES)

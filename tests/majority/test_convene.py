@@ -188,7 +188,7 @@ def test_an_offer_that_the_partners_news_rules_out_is_withdrawn():
 
     class Frank(Strategy):
         def respond(self, seat, offer):
-            return ACCEPT if seat.sent else Proposal(["sale"], [], ["reseller"])
+            return ACCEPT if seat.acceptable(offer) else Proposal(["sale"], [], ["reseller"])
 
     dialogue = convene([a, b, c], strategies={"b": Frank})
     assert between(dialogue, "a", "b")[2] == ("propose", None)
@@ -315,7 +315,6 @@ def test_a_pair_with_nothing_to_negotiate_is_refused(own):
     [
         ("declare issues for bb:\nprice : limit 50.", "`bb`, who is not here, and none for `b`"),
         ("declare group for a:\noppose never.", "sections for itself"),
-        ("declare commitments for b:\n:- deal(b, price, 1).", "Drop `for b`"),
         ("declare commitments:\n:- deal(d, price, 1).", "`d` is not a partner"),
         ("declare commitments:\n:- deal(b, prise, 1).", "Did you mean `price`"),
         ("declare commitments:\n:- deal(price, 1).", "Partner, Issue, Value"),

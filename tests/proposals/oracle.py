@@ -150,6 +150,7 @@ class Oracle:
         return "rejectable", False
 
     def supports_of(self, G, S, R, heard, said):
+        S = S - (self.learnable - self.H)  # It may also assume the denial of a hypothesis.
         if not self.truthful(G, R, heard | S, heard, said):
             return []
         return [
@@ -198,6 +199,21 @@ class Oracle:
                 return options[min(costs)[1]], min(costs)[0]
         return None
 
+    def stands(self, G, X, heard, said=frozenset()):
+        """Whether an honest support holds a deal, and assumes no hypothesis."""
+        earnest = G | ((X | said) - self.D)
+        return any(earnest <= M and not Q & (self.H | self.D) for M, Q in self.supports(heard))
+
+    def threats(self, G, X, heard, said=frozenset()):
+        """The answers in the least sets of them that rule out a deal."""
+        unheard = self.learnable - heard - set(map(neg, heard))
+        fatal = [
+            K
+            for K in subsets(unheard)
+            if not K & set(map(neg, K)) and not self.stands(G, X, heard | K, said)
+        ]
+        return {answer for K in fatal if not any(other < K for other in fatal) for answer in K}
+
     def judge(self, literal, heard):
         honest = self.honest(heard) or self.honest()
         if all(neg(literal) in M for M in honest):
@@ -207,12 +223,14 @@ class Oracle:
 
 def open_goals(first, second):
     """The goals on which two oracles have an open deal."""
-    watched = first.learnable | second.learnable
+    sayable = {
+        m for a, b in ((first, second), (second, first)) for m in a.learnable if b.is_public(m)
+    }
 
     def reachable(oracle):
         return {
-            (goal, M & watched)
-            for heard in subsets(oracle.learnable)
+            (goal, M & sayable)
+            for heard in subsets(oracle.learnable & sayable)
             if not any(neg(literal) in heard for literal in heard)
             for M in oracle.honest(heard)
             if M & oracle.learnable == heard
@@ -220,3 +238,17 @@ def open_goals(first, second):
         }
 
     return {goal for goal, _ in reachable(first) & reachable(second)}
+
+
+def forbids(oracle, other, goals, heard):
+    """Whether a deal breaks an agent's rules, given all that is certain of the other in that deal.
+
+    `heard` has what each of the two has heard, its own first.
+    """
+    others = [
+        M
+        for M, Q in other.supports(heard[1], heard[0])
+        if goals <= M and not Q & (other.H | other.D)
+    ]
+    facts = frozenset.intersection(*others) & oracle.learnable
+    return not oracle.stands(goals, frozenset(), heard[0] | set(filter(other.is_public, facts)))

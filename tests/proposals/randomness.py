@@ -122,3 +122,13 @@ def question(random):
         literals(random, other, memory),
         literals(random, own, memory),
     )
+
+
+def told(dialogue):
+    """What each party to a negotiation has been told, the first party's first."""
+    heard = dict.fromkeys(dialogue.parties, frozenset())
+    for move in dialogue.moves:
+        if move.act != "reject":
+            stated = move.content.conditions if move.act == "propose" else move.content.assumptions
+            heard[move.recipients[0]] |= stated
+    return list(heard.values())

@@ -207,7 +207,8 @@ def test_every_built_in_move_keeps_the_guarantees(seed):
             assert verdict[0] == "acceptable"
             assert not (verdict[1] and strategy == "honest")
         else:
-            assert verdict[0] != "acceptable" or (verdict[1] and len(allowed) < 3)
+            scruples = verdict[1] and len(allowed) < 3
+            assert verdict[0] != "acceptable" or scruples or oracle.threats(*offer[:2], heard, own)
         assert not set(map(neg, stated)) & (own | heard)
         expected += [(index, m, kind) for m in sorted(stated) if (kind := oracle.judge(m, heard))]
         said[index % 2] |= stated

@@ -126,15 +126,14 @@ def test_no_built_in_strategy_offers_or_accepts_what_is_not_allowed(seed, strate
 def test_commitments_hold_whichever_standing_offers_are_accepted(seed, choice):
     random = Random(seed)
     low, high = random.randint(0, 8), random.randint(14, 34)
-    agent = negolog.parse_agent("declare issues: price : real 0..10, up.")
-    [spec] = negolog.spec.split_specs(
-        f"declare commitments: {choice} :- not {low} #sum {{ V,P : deal(P,price,V) }} {high}.",
-        *("", ""),
+    agent = negolog.parse_agent(
+        "declare issues: price : real 0..10, up. "
+        f"declare commitments: {choice} :- not {low} #sum {{ V,P : deal(P,price,V) }} {high}."
     )
     agreed = {"q": random.randint(0, 20) / 2}
     standing = {name: random.randint(0, 12) / 2 for name in "rstu"[: seed % 5]}
     others = dict.fromkeys("qrstu", agent.terms.issues)
-    terms = agent.terms.across(spec.section("commitments"), "p", others).given(
+    terms = agent.terms.across("p", others).given(
         *({name: {"price": v} for name, v in deals.items()} for deals in (agreed, standing))
     )
 

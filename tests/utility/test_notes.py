@@ -1,8 +1,10 @@
-"""`negolog check` notes a condition of a hard rule that nothing in the spec supplies."""
+"""A condition of a hard rule that nothing supplies: an error if it is a slip, and else a note."""
 
 import json
 
 import pytest
+
+import negolog
 
 ISSUES = "declare issues: price : real 80..120, up.\ndeclare rules:\n"
 CHEAP = ":- deal(price, P), P < 100"
@@ -23,11 +25,8 @@ def notes(cli, tmp_path):
     [
         (f"{CHEAP}, studnet. declare hypotheses: student.", "studnet", "student"),
         (f"{CHEAP}, not -studnet. #defined student/0.", "studnet", "student"),
-        (f"{CHEAP}, lw. low :- deal(price, 80).", "lw", "low"),
         (":- deal(price, P), lest(L), P < L. least(90).", "lest/1", "least/1"),
         (":- deal(price, P), least(L), P < L. least(a, 90).", "least/1", "least/2"),
-        (f"declare rules for bob: {CHEAP}, rude.", "rude", None),
-        (f"{CHEAP}, rude. declare beliefs: rude.", "rude", None),
         (
             "declare commitments: budget(90). :- #sum { P,W : deal(W,price,P) } > B, budgte(B).",
             "budgte/1",
@@ -35,8 +34,25 @@ def notes(cli, tmp_path):
         ),
     ],
 )
-def test_a_condition_that_nothing_supplies_is_noted(notes, text, subject, nearest):
-    assert notes(text) == [(3, subject, nearest)]
+def test_a_slip_is_an_error(text, subject, nearest):
+    with pytest.raises(
+        negolog.SpecError, match=f"`{subject}`.* Did you mean `{nearest}`"
+    ) as caught:
+        negolog.parse_agent(ISSUES + text)
+    assert caught.value.line == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        (f"declare rules for bob: {CHEAP}, rude.", "rude"),
+        (f"{CHEAP}, rude. declare beliefs: rude.", "rude"),
+        (f"{CHEAP}, list(a, b). cost(a, b).", "list/2"),
+        (f"{CHEAP}, not vp_approved. #defined cfo_approved/0.", "vp_approved"),
+    ],
+)
+def test_any_other_is_noted_without_a_guess(notes, text, subject):
+    assert notes(text) == [(3, subject, None)]
 
 
 @pytest.mark.parametrize(
@@ -54,8 +70,8 @@ def test_a_condition_that_is_supplied_or_announced_is_not(notes, text):
 
 
 def test_the_note_gives_the_way_out(cli, tmp_path):
-    (spec := tmp_path / "a.lp").write_text(f"{ISSUES}{CHEAP}, studnet. #defined student/0.")
-    assert "add `#defined studnet/0.` Did you mean `student`?" in cli("check", spec).stdout
+    (spec := tmp_path / "a.lp").write_text(f"{ISSUES}{CHEAP}, student.")
+    assert "add `#defined student/0.`" in cli("check", spec).stdout
 
 
 def test_check_and_convene_take_a_scenarios_folder(cli, examples):

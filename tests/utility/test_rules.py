@@ -172,14 +172,23 @@ def test_rules_use_what_pr_makes_certain():
     assert agent.best_offer(heard="student")["price"] == 80
 
 
-@pytest.mark.parametrize("claim", ["ok", "fine(red)", "deal(colour,blue)", "-strict", "waived"])
-def test_hearsay_cannot_overrule_the_agents_own_facts(claim):
-    agent = agent_with(
-        """fine(blue). ok :- deal(colour, V), fine(V). :- not ok, strict, not waived.
-        declare pr: strict. -waived."""
-    )
-    assert not agent.acceptable(OFFER, heard=claim)
-    assert agent.acceptable({**OFFER, "colour": "blue"}, heard=claim)
+OWN_FACTS = """fine(blue). ok :- deal(colour, V), fine(V). :- not ok, strict, not waived.
+    declare pr: strict. -waived."""
+
+
+@pytest.mark.parametrize("claim", ["ok", "fine(red)", "deal(colour,blue)"])
+def test_what_the_rules_work_out_cannot_be_heard(claim):
+    with pytest.raises(negolog.NegologError, match="cannot be heard"):
+        agent_with(OWN_FACTS).acceptable(OFFER, heard=claim)
+
+
+@pytest.mark.parametrize("claim", ["-strict", "waived"])
+def test_what_contradicts_the_agents_own_facts_leaves_no_offer(claim):
+    agent = agent_with(OWN_FACTS)
+    assert agent.acceptable({**OFFER, "colour": "blue"})
+    assert agent.rejectable({**OFFER, "colour": "blue"}, heard=claim)
+    assert agent.best_offer(heard=claim) is None
+    assert [reason.line for reason in agent.explain(OFFER, heard=claim).reasons] == [6]
 
 
 def test_rules_that_allow_no_deal_are_quoted():

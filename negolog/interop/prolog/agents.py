@@ -87,7 +87,7 @@ class AgentModule(AspModule):
 
 def alone(agent: Agent) -> Seat:
     """The seat of an agent that has heard and said nothing."""
-    return Seat(agent, agent.knowledge.mind())
+    return Seat(agent, agent.mind())
 
 
 def agent_named(name: Any) -> AgentModule:

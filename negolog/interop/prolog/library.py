@@ -59,7 +59,7 @@ def use_asp(name: str, path: str, options: Any) -> bool:
 def use_alp(name: str, pr: str, pa: str, options: Any) -> bool:
     limits = _limits(options)
     sections = {
-        section: tuple(split_statements(read_text(path, limits), path, limits))
+        section: tuple(split_statements(read_text(path, limits), path, section, limits))
         for section, path in (("pr", pr), ("pa", pa))
     }
     AgentModule(alone(agents.Agent(Spec(name, pr, 1, sections), limits))).install(name)

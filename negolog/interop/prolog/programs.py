@@ -1,34 +1,34 @@
 """A plain ASP program as a module, whose rules may ask other modules (section 3 of the paper).
 
-`q :- q1:h.` is grounded as `q :- __asked(q1,h).`, with a fact for each answer that q1 gives. The
+`q :- q1:h.` is grounded as `q :- ASKED(q1,h).`, with a fact for each answer that q1 gives. The
 program is grounded again whenever those answers change.
 """
 
-import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from negolog import terms
 from negolog.engines import prolog
 from negolog.engines.grounding import Source, ground
 from negolog.engines.program import Program
 from negolog.engines.prolog import OUT, Compound, Var
 from negolog.engines.solver import Solver
-from negolog.errors import NegologError
 from negolog.files import read_text
 from negolog.interop.prolog.modules import AspModule, Model, loaded
-from negolog.interop.prolog.syntax import literal_term, literal_text, rule_text, subterms
+from negolog.interop.prolog.syntax import literal_term, literal_text, rule_text
+from negolog.interop.prolog.syntax import subterms as prolog_subterms
 from negolog.limits import Limits
 from negolog.spec import Statement, split_statements
-from negolog.spec.reader import mask_strings
-from negolog.spec.rules import checked_rules, constant_names
-from negolog.terms import NAME, RESERVED, Literal
+from negolog.spec.compiling import source
+from negolog.spec.parser import RuleParser
+from negolog.spec.rules import read_rules
+from negolog.spec.syntax import Part, uses
+from negolog.terms import Function, Literal, Pool, is_ground, subterms
+from negolog.terms.parser import ParseError, tokens
 
-_HEADER = re.compile(r":-\s*asp_module\s*\.")
-_IMPORT = re.compile(rf":-\s*use_module\s*\(\s*({NAME})\s*\)\s*\.")
-_QUESTION = re.compile(rf"(?<![\w'#])({NAME})\s*:(?!-)\s*(?=-?\s*{NAME}(?![\w']*\s*:(?!-)))")
-_PREDICATE = re.compile(rf"(-?)\s*({NAME})\s*")
+ASKED = "'__asked"
+_HEADER = (":-", "asp_module", ".")
 
 Questions = dict[tuple[str, Any], Statement]
 """Each module and goal that a program asks, with a statement that asks it."""
@@ -77,16 +77,17 @@ class ProgramModule(AspModule):
             f"<added to {self.name}>",
         )
         for rule in add:
-            rules += split_statements(rule_text(rule), path, self.limits, final_dot_optional=True)
+            rules += split_statements(
+                rule_text(rule), path, tokens, self.limits, final_dot_optional=True
+            )
         self._compile(rules, self._imports | modules_asked(add))
         self.refresh()
 
     def _compile(self, rules: list[Statement], imports: set[str]) -> None:
-        checked = checked_rules(rules)
-        asked = imports | _lone_names(checked)
-        questions: Questions = {}
-        constants = constant_names(rules)
-        sources = [_rewritten(rule, asked, constants, questions) for rule in checked]
+        asked = imports | _lone_names(rules)
+        resolved = read_rules({"pr": [_parsed(rule, asked, self.limits) for rule in rules]}).pr
+        sources = list(map(source, resolved))
+        questions = {found: rule for rule in resolved for found in _questions(rule)}
         self._ground(sources, self._answers(questions))
         self._rules, self._imports = rules, imports
         self._sources, self._questions = sources, questions
@@ -95,7 +96,7 @@ class ProgramModule(AspModule):
         self._program: Program = ground(sources, answers, path=self.path, limits=self.limits)
         self._answered, self._solver = answers, Solver(self._program, self.limits)
         atoms = self._program.atoms
-        self._atoms = {name: atoms[name] for name in atoms if not name.startswith(RESERVED)}
+        self._atoms = {name: atoms[name] for name in atoms if not name.startswith(ASKED)}
 
     def _answers(self, questions: Questions) -> str:
         """The facts that stand for what other modules say now."""
@@ -107,7 +108,7 @@ class ProgramModule(AspModule):
             for (module, goal), statement in questions.items():
                 self._asking = statement
                 found = self._answer(module, goal, statement)
-                facts += [f"__asked({module},{member})." for member in found]
+                facts += [f"{ASKED}({module},{member})." for member in found]
         finally:
             self._asking = None
         return "\n".join(facts)
@@ -129,24 +130,29 @@ class ProgramModule(AspModule):
 def load_program(name: str, path: str, limits: Limits, loading: tuple[str, ...] = ()) -> None:
     """Load a file as a module, after the ASP modules beside it that it uses."""
     rules, imports = [], set()
-    for statement in split_statements(read_text(path, limits), path, limits):
-        if used := _IMPORT.fullmatch(statement.text):
-            if used[1] in (name, *loading):
-                raise statement.error("these modules use each other in a circle. Join them in one.")
-            imports.add(used[1])
-            if used[1] not in loaded and (file := _asp_file(Path(path).with_name(used[1]), limits)):
-                load_program(used[1], file, limits, (name, *loading))
-        elif re.match(r":-\s*use_module\s*\(", statement.text):
-            raise statement.error("an ASP module uses another by its name: `:- use_module(q1).`")
-        elif not _HEADER.fullmatch(statement.text):
-            rules.append(statement)
+    for statement in split_statements(read_text(path, limits), path, tokens, limits):
+        match statement.tree:
+            case (":-", "use_module", "(", used, ")", ".") if used[0].islower():
+                if used in (name, *loading):
+                    raise statement.error(
+                        "these modules use each other in a circle. Join them in one."
+                    )
+                imports.add(used)
+                if used not in loaded and (file := _asp_file(Path(path).with_name(used), limits)):
+                    load_program(used, file, limits, (name, *loading))
+            case (":-", "use_module", "(", *_):
+                raise statement.error(
+                    "an ASP module uses another by its name: `:- use_module(q1).`"
+                )
+            case words if words != _HEADER:
+                rules.append(statement)
     ProgramModule(path, rules, imports, limits).install(name)
 
 
 def modules_asked(rules: Sequence[Any]) -> set[str]:
     """The modules that the bodies of these Prolog terms ask."""
     bodies = [rule.args[-1] for rule in rules if isinstance(rule, Compound) and rule.name == ":-"]
-    parts = subterms(bodies)
+    parts = prolog_subterms(bodies)
     return {str(part.args[0]) for part in parts if isinstance(part, Compound) and part.name == ":"}
 
 
@@ -155,59 +161,65 @@ def _asp_file(stem: Path, limits: Limits) -> str | None:
     if (file := stem.with_suffix(".lp")).is_file():
         return str(file)
     file = stem.with_suffix(".pl")
-    return str(file) if file.is_file() and _HEADER.search(read_text(file, limits)) else None
+    words = tokens(read_text(file, limits)) if file.is_file() else ()
+    return str(file) if _HEADER in zip(words, words[1:], words[2:], strict=False) else None
 
 
-def _lone_names(rules: list[Source]) -> set[str]:
-    """Names that stand only before a colon in a body, where clingo would see an idle condition."""
-    texts = [mask_strings(rule.text) for rule in rules]
-    bodies = (re.sub(r"\{[^}]*\}", "", text.partition(":-")[2]) for text in texts)
-    if not (names := {match[1] for body in bodies for match in _QUESTION.finditer(body)}):
-        return names
-    return names - {word for text in texts for word in re.findall(NAME, _QUESTION.sub(" ", text))}
+class _ModuleParser(RuleParser):
+    """The grammar of rules, in which `module: literal` asks a module."""
 
+    def __init__(self, text: str, limits: Limits, asked: Collection[str]) -> None:
+        super().__init__(text, limits)
+        self.asked = asked
 
-def _rewritten(rule: Source, asked: set[str], constants: set[str], found: Questions) -> Source:
-    """The rule with each question as an `__asked` atom. The questions are added to `found`."""
-    text, masked = rule.text, mask_strings(rule.text)
-    statement = Statement(*rule)
-    for match in reversed([m for m in _QUESTION.finditer(masked) if m[1] in asked]):
-        if ":" not in _QUESTION.sub(" ", masked[: match.start()]):
-            raise statement.error(
-                f"a rule may ask `{match[1]}`, but cannot conclude anything in it."
+    def literal(self, aggregates: str = "") -> Part:
+        if not (self.token in self.asked and self.peek() == ":"):
+            return super().literal(aggregates)
+        at, module, _ = self.at, self.take(), self.take()
+        question = self.as_atom(self.operand(), at)
+        if any(isinstance(term, Pool) for term in subterms(question)):
+            raise ParseError(
+                "a question to another module cannot hold a pool. Ask for each part.", at
             )
-        start, end = match.end(), _literal_end(masked, match.end())
-        try:
-            found[match[1], _goal(text[start:end], constants)] = statement
-        except NegologError as error:
-            raise statement.error(error.problem, start) from None
-        breaks = "\n" * match[0].count("\n")
-        question = f"__asked({match[1]},{breaks}{text[start:end]})"
-        text = text[: match.start()] + question + text[end:]
-    return rule._replace(text=text)
+        return Function(ASKED, (Function(module), question), at=at)
 
 
-def _literal_end(masked: str, start: int) -> int:
-    predicate = _PREDICATE.match(masked, start)
-    assert predicate
-    depth = 0
-    for at in range(predicate.end(), len(masked)):
-        depth += (masked[at] == "(") - (masked[at] == ")")
-        if depth <= 0:
-            return at + 1 if at > predicate.end() else predicate.end(2)
-    return len(masked) - 1
+def _parsed(statement: Statement, asked: Collection[str], limits: Limits) -> Statement:
+    try:
+        return statement.meaning(
+            _ModuleParser(statement.text, limits, asked).whole(_ModuleParser.rule)
+        )
+    except ParseError as error:
+        raise statement.error(error.problem, error.at) from None
 
 
-def _goal(text: str, constants: set[str]) -> Any:
-    """What to ask for a literal: itself if it is plainly ground, or else its whole predicate."""
-    masked = mask_strings(text)
-    if ";" in masked:
-        raise NegologError("a question to another module cannot hold a pool. Ask for each part.")
-    if constants.isdisjoint(re.findall(NAME, masked)):
-        try:
-            return literal_term(terms.literal(text))
-        except NegologError:
-            pass
-    name, arity = terms.signature(re.sub(r"\s", "", masked))
-    goal = Compound(name, *(Var(str(n)) for n in range(arity))) if arity else name
-    return Compound("-", goal) if text[0] == "-" else goal
+def _lone_names(rules: list[Statement]) -> set[str]:
+    """Names that stand only before a colon in a body, where clingo would see an idle condition."""
+    lone, others = set(), set()
+    for words in (rule.tree for rule in rules):
+        in_body, depth = False, 0
+        for word, following in pairwise(words):
+            in_body, depth = in_body or word == ":-", depth + (word == "{") - (word == "}")
+            if following != ":":
+                others.add(word)
+            elif in_body and not depth and word[0].islower():
+                lone.add(word)
+    return lone - others
+
+
+def _questions(rule: Statement) -> Iterator[tuple[str, Any]]:
+    """What a rule asks of which module: a literal if it is ground, or else its whole predicate."""
+    for atom, role in uses(rule.tree):
+        match atom:
+            case Function("'__asked", (Function(module), Function() as question)):
+                if role == "concludes":
+                    raise rule.error(
+                        f"a rule may ask `{module}`, but cannot conclude anything in it."
+                    )
+                if is_ground(question):
+                    yield module, literal_term(str(question))
+                else:
+                    goal = Compound(
+                        question.name, *(Var(str(n)) for n in range(len(question.arguments)))
+                    )
+                    yield module, Compound("-", goal) if question.negative else goal

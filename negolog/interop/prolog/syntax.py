@@ -15,15 +15,11 @@ from negolog.engines.prolog import Compound, String, Var
 from negolog.engines.prolog_terms import write
 from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
-from negolog.spec.reader import mask_strings
-from negolog.spec.rules import head_and_body
-from negolog.terms import NAME, STRING, Function, Literal
+from negolog.terms import Function, Literal, Variable
+from negolog.terms.parser import NAME, TermParser, tokens
 
 _COMPARISONS = {"=": "=", "\\=": "!=", "<": "<", ">": ">", "=<": "<=", ">=": ">="}
 _IN_PROLOG = {clingo: prolog for prolog, clingo in _COMPARISONS.items()}
-_VARIABLE = re.compile(rf"{STRING}|(?<![\w'])(_*[A-Z][\w']*|_(?![\w']))")
-_STAND_IN = "variable''"
-"""A variable is read as this function, so that the reader of ground terms can read a rule."""
 _DEEPEST = Limits(nesting=200)
 """The limit on nesting is checked where a literal or a rule is used."""
 
@@ -36,7 +32,7 @@ def literal_term(member: Literal) -> Any:
     >>> print(literal_term('-maker(p1,"Acme")'))
     '-'('maker'('p1',"Acme"))
     """
-    return member if member.isidentifier() else _prolog(terms.parse_term(member, _DEEPEST))
+    return member if member.isidentifier() else _prolog(terms.parse_literal(member))
 
 
 def literal_text(term: Any) -> Literal:
@@ -91,30 +87,43 @@ def rule_term(text: str) -> Any:
     >>> print(rule_term("a :- not b."), rule_term("{ a }."))
     ':-'('a','not'('b')) String(text='{ a }.')
     """
-    marked = _VARIABLE.sub(lambda m: f'{_STAND_IN}("{m[1]}",{m.start()})' if m[1] else m[0], text)
-    head, body = head_and_body(marked)
+    parser = TermParser(text, _DEEPEST)
     try:
-        sides = [_chain(";", list(map(_goal_term, _split(head, ";|"))))] if head else []
-        sides += [_chain(",", list(map(_goal_term, _split(body, ","))))] if body else []
+        head = [] if parser.token == ":-" else [_goal(parser)]
+        while head and parser.skip(";", "|"):
+            head.append(_goal(parser))
+        body = parser.listed(lambda: _goal(parser)) if parser.skip(":-") else ()
+        parser.expect(".")
     except NegologError:
         return String(text)
-    return Compound(":-", *sides) if body else sides[0] if head else String(text)
+    sides = [_chain(joiner, list(side)) for joiner, side in ((";", head), (",", body)) if side]
+    return Compound(":-", *sides) if body else sides[0]
 
 
-def rule_key(text: str) -> str:
-    """The same text for two statements that differ only in spacing or their variables' names."""
-    return re.sub(rf"({STRING}|\bnot\s)|\s+", lambda m: m[1] or "", rule_text(rule_term(text)))
+def rule_key(text: str) -> tuple[str, ...]:
+    """The same for two statements that differ only in spacing or their variables' names."""
+    return tokens(rule_text(rule_term(text)))
+
+
+def _goal(parser: TermParser) -> Any:
+    if parser.skip("not"):
+        return Compound("not", _goal(parser))
+    left = _prolog(parser.term())
+    if parser.token not in (*_IN_PROLOG, ":"):
+        return left
+    return Compound(_IN_PROLOG.get(parser.take(), ":"), left, _prolog(parser.term()))
 
 
 def _prolog(term: terms.Term) -> Any:
-    if not isinstance(term, Function):
+    if isinstance(term, int | str):
         return String(term) if isinstance(term, str) else term
+    if isinstance(term, Variable):
+        return Var(f"_{term.at}" if term.name == "_" else term.name)
+    if not isinstance(term, Function):
+        raise NegologError(f"Prolog has no term for `{excerpt(str(term))}`.")
     parts = list(map(_prolog, term.arguments))
     value: Any
-    if term.name == _STAND_IN and len(parts) == 2:
-        name, position = term.arguments
-        value = Var(f"_{position}" if name == "_" else str(name))
-    elif term.name:
+    if term.name:
         value = Compound(term.name, *parts) if parts else term.name
     elif len(parts) > 1 and len(_flat(parts[-1], (",",))) == 1:
         value = _chain(",", parts)
@@ -165,26 +174,6 @@ def _goal_text(goal: Any, name_of: Naming) -> str:
         case Compound(",", _):
             raise NegologError("only a body has commas, and `not` takes one literal. Add a rule.")
     return _text(goal, name_of)
-
-
-def _goal_term(text: str) -> Any:
-    if negation := re.match(r"not\s+", text):
-        return Compound("not", _goal_term(text[negation.end() :]))
-    sign = re.search(r"[<>!]=|[<>=:]", mask_strings(text))
-    sides = [text[: sign.start()], text[sign.end() :]] if sign else [text]
-    parts = [_prolog(terms.parse_term(side, _DEEPEST)) for side in sides]
-    return Compound(_IN_PROLOG.get(sign[0], ":"), *parts) if sign else parts[0]
-
-
-def _split(text: str, separators: str) -> list[str]:
-    """The parts of a text between the separators that are in no bracket or string."""
-    parts, depth, start = [], 0, 0
-    for at, letter in enumerate(mask_strings(text)):
-        depth += (letter in "({") - (letter in ")}")
-        if letter in separators and not depth:
-            parts.append(text[start:at].strip())
-            start = at + 1
-    return [*parts, text[start:].strip()]
 
 
 def _chain(operator: str, members: list[Any]) -> Any:

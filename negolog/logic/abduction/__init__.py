@@ -3,7 +3,8 @@
 After Nguyen, Son, Pontelli and Sakama, "ASP-Prolog for Negotiation Among Dishonest Agents".
 """
 
-from negolog.logic.abduction.knowledge import BeliefSet, Knowledge, read_knowledge
+from negolog.logic.abduction.knowledge import BeliefSet, Knowledge
+from negolog.logic.abduction.loading import read_knowledge
 from negolog.logic.abduction.mind import Mind
 from negolog.logic.abduction.proposal import Proposal
 

@@ -1,93 +1,180 @@
 """An agent's declarations as an ASP program, with `asp/abduction.lp`."""
 
-import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
 
-from negolog.engines.grounding import Source, encoding
+from negolog.engines.caching import cached_property
+from negolog.engines.grounding import encoding, ground
+from negolog.engines.program import Program
+from negolog.limits import Limits
 from negolog.logic.abduction.declarations import Declarations
-from negolog.spec.rules import guarded, head_and_body
-from negolog.terms import Literal, arguments, complement, predicate
+from negolog.spec import Statement
+from negolog.spec.compiling import source
+from negolog.spec.syntax import Aggregate, Comparison, Element, Not, Part, Rule, atoms_of
+from negolog.spec.undefined import UNDEFINED, Hazard, hazards
+from negolog.terms import (
+    Function,
+    Literal,
+    Operation,
+    Pool,
+    Term,
+    Variable,
+    parse_literal,
+    replaced,
+)
 
-_SIMPLE_HEAD = re.compile(r"-?[a-z]\w*(?:\(\w+(?:,\s*\w+)*\))?")
-
-
-def compile_rules(
-    declared: Declarations, switched: Container[int] = ()
-) -> tuple[list[Source], list[Source]]:
-    """The firm rules, each suspended while a lie denies it, and the optional ones.
-
-    The nth firm rule gets the condition `__kept(n)` if n is in `switched`.
-    """
-    denied = {_signed(complement(lie)) for lie in declared.lies}
-    firm = declared.firm
-    if switched:
-        firm = [guarded(r, f"__kept({n})") if n in switched else r for n, r in enumerate(firm)]
-    if denied:
-        names = re.compile("|".join(sorted({name.lstrip("-") for name, _ in denied})))
-        firm = [_suspended(r, denied) if _heads(names, r) else r for r in firm]
-    optional = [guarded(rule, f"__on({n})") for n, rule in enumerate(declared.optional.values(), 1)]
-    return firm, optional
+Form = tuple[bool, str, int]
+"""Whether some literals are denials, their name and their number of arguments."""
 
 
-def compile_frame(declared: Declarations) -> str:
-    """The encoding, its input, and the rules that connect its terms with the agent's literals."""
-    hypotheses, bs, lies = declared.hypotheses, declared.bs, declared.lies
-    given = [*hypotheses, *map(complement, hypotheses), *bs, *lies]
-    checked = [*bs, *map(complement, bs), *map(complement, lies)]
-    return "\n".join(
-        [
+@dataclass(frozen=True)
+class Compiled:
+    """The program of an agent. It may hear the `further` literals, besides its hypotheses."""
+
+    declared: Declarations
+    further: frozenset[Literal] = frozenset()
+
+    @cached_property
+    def hazards(self) -> list[Hazard]:
+        """The ways in which its rules may be undefined."""
+        declared = self.declared
+        given = [
+            s.tree
+            for listed in (declared.hypotheses, declared.bs, declared.lies)
+            for s in listed.values()
+        ]
+        rules = [*declared.firm, *declared.optional.values()] * declared.negotiates
+        return hazards(rules, [*given, *map(parse_literal, self.further)])
+
+    def ground(self, limits: Limits, switched: Container[int] = (), ours: str = "") -> Program:
+        """The ground program.
+
+        The nth firm rule has the condition `__kept(n)` if n is `switched`.
+        """
+        sources = [source(statement, rule) for statement, rule in self._rules(switched)]
+        return ground(sources, self._frame() + ours, path=self.declared.spec.path, limits=limits)
+
+    def standalone(self, shown: Iterable[Literal]) -> str:
+        """A program for plain clingo, whose answer sets are the agent's belief sets."""
+        forms = sorted({_form(parse_literal(member)) for member in shown})
+        return "\n".join(
+            [
+                "% The agent's rules, each with its line.",
+                *(f"{rule}  % {statement.line}" for statement, rule in self._rules(())),
+                "\n" + self._frame(),
+                "#show.",
+                *(f"#show {_signature(form)}." for form in forms),
+            ]
+        )
+
+    def _rules(self, switched: Container[int]) -> Iterator[tuple[Statement, Rule]]:
+        """Firm rules, each suspended while a lie denies it; optional ones; and what checks both."""
+        declared, switches = self.declared, dict[Statement, Function]()
+        denied = {_form(lie.tree.negated()) for lie in declared.lies.values()}
+        for n, statement in enumerate(declared.firm):
+            for rule in _suspended(statement.tree, denied) if denied else (statement.tree,):
+                if n in switched:
+                    switches[statement] = Function("__kept", (n,))
+                    rule = rule.given(switches[statement])
+                yield statement, rule
+        for n, statement in enumerate(declared.optional.values(), 1):
+            switch = Function("__on", (n,), spelling=f"__on({n})")
+            if self.hazards:
+                switches[statement] = switch
+            yield statement, statement.tree.given(switch)
+        for n, (statement, _, detector) in enumerate(self.hazards):
+            yield statement, detector
+            found = Rule((Function("__unevaluable"),), (Function(UNDEFINED, (n, Variable("_"))),))
+            yield statement, found.given(*filter(None, [switches.get(statement)]))
+
+    def _frame(self) -> str:
+        """The encoding, its input, and the rules that connect its terms with the agent's
+        literals.
+        """
+        declared = self.declared
+        hypotheses, bs, lies = (
+            {_form(statement.tree) for statement in listed.values()}
+            for listed in (declared.hypotheses, declared.bs, declared.lies)
+        )
+        further = {_form(parse_literal(member)) for member in self.further}
+        given = hypotheses | _denials(hypotheses) | bs | lies | further
+        checked = sorted(bs | _denials(bs | lies))
+        lines = [
             encoding("abduction.lp"),
             f"__rule(1..{len(declared.optional)}).",
-            *(f"__hypothesis({member})." for member in hypotheses),
-            *(f"__bs({member})." for member in bs),
-            *(f"__lie({member})." for member in lies),
-            *(f"{form} :- __given({form})." for form in _forms(given)),
-            *(f"#defined {name}/{arity}." for name, arity in sorted(set(map(_signed, checked)))),
-            *(f"__holds({form}) :- {form}, __checked({form})." for form in _forms(checked)),
+            *(f"__hypothesis({member})." for member in declared.hypotheses),
+            *(f"__bs({member})." for member in declared.bs),
+            *(f"__lie({member})." for member in declared.lies),
+            *(f"__further({member})." for member in sorted(self.further)),
+            *(f"{member} :- __given({member})." for member in map(_general, sorted(given))),
+            *(f"#defined {_signature(form)}." for form in checked),
+            *(f"__holds({m}) :- {m}, __checked({m})." for m in map(_general, checked)),
         ]
+        return "\n".join(lines) + "\n"
+
+
+def _form(member: Function) -> Form:
+    return member.negative, member.name, len(member.arguments)
+
+
+def _denials(forms: set[Form]) -> set[Form]:
+    return {(not negative, name, arity) for negative, name, arity in forms}
+
+
+def _signature(form: Form) -> str:
+    return f"{'-' * form[0]}{form[1]}/{form[2]}"
+
+
+def _general(form: Form) -> Function:
+    """The most general literal of a form, such as `-maker(X0,X1)`."""
+    return Function(form[1], tuple(Variable(f"X{n}") for n in range(form[2])), form[0])
+
+
+def _suspended(rule: Rule, denied: set[Form]) -> Iterable[Rule]:
+    """A rule in which each instance rests while the agent tells the lie that its head denies.
+
+    Pools and ranges are opened first, so that each instance gets its own condition.
+
+    >>> rule = Rule((Function("ok", (Operation("..", (1, 2)),), negative=True),))
+    >>> print(*_suspended(rule, {(True, "ok", 1)}))
+    -ok(__R0) :- __R0 = 1..2, not __lying(ok(__R0)).
+    """
+    first = rule.head[0] if rule.head else None
+    if rule.plain and isinstance(first, Function):
+        return (rule.given(_not_lying(first)) if _form(first) in denied else rule,)
+    literals = (member.literal if isinstance(member, Element) else member for member in rule.head)
+    atoms = (
+        a for member in literals if isinstance(member, Function | Pool) for a in atoms_of(member)
     )
+    if isinstance(first, Aggregate) or denied.isdisjoint(map(_form, atoms)):
+        return (rule,)
+    options = (atoms_of(member) if isinstance(member, Pool) else [member] for member in rule.head)
+    return [_instance(head, rule, denied) for head in product(*options)]
 
 
-def standalone(declared: Declarations, shown: Iterable[Literal]) -> str:
-    """A program for plain clingo, whose answer sets are the agent's belief sets."""
-    firm, optional = compile_rules(declared)
-    names = (" ".join(name.split()) for name in declared.optional)
-    return "\n".join(
-        [
-            "% Firm rules.",
-            *(rule.text for rule in firm),
-            "\n% Abducible rules.",
-            *(f"{rule.text}  % {name}" for rule, name in zip(optional, names, strict=True)),
-            "\n" + compile_frame(declared),
-            "\n#show.",
-            *(f"#show {name}/{arity}." for name, arity in sorted(set(map(_signed, shown)))),
-        ]
-    )
+def _instance(head: tuple[Part, ...], rule: Rule, denied: set[Form]) -> Rule:
+    conditions: list[Part] = []
+
+    def opened(term: Term) -> Term:
+        if isinstance(term, Pool) or (isinstance(term, Operation) and term.operator == ".."):
+            conditions.append(
+                Comparison((variable := Variable(f"__R{len(conditions)}"), term), ("=",))
+            )
+            return variable
+        return term
+
+    members: list[Part] = []
+    for member in head:
+        if isinstance(member, Function):
+            member = member.having(tuple(replaced(term, opened) for term in member.arguments))
+            conditions += [_not_lying(member)] * (_form(member) in denied)
+        elif isinstance(member, Element) and isinstance(member.literal, Function | Pool):
+            found = (atom for atom in atoms_of(member.literal) if _form(atom) in denied)
+            conditions += [Element((), _not_lying(atom), member.conditions) for atom in found]
+        members.append(member)
+    return Rule(tuple(members), (*rule.body, *conditions), rule.label)
 
 
-def _signed(member: Literal) -> tuple[str, int]:
-    return predicate(member), len(arguments(member))
-
-
-def _forms(members: Iterable[Literal]) -> list[str]:
-    """The most general literal of each signed predicate, such as `-maker(X0,X1)`."""
-    return [
-        name + (f"({','.join(f'X{n}' for n in range(arity))})" if arity else "")
-        for name, arity in sorted(set(map(_signed, members)))
-    ]
-
-
-def _heads(names: re.Pattern[str], rule: Source) -> bool:
-    return bool(names.search(rule.text) and names.search(head_and_body(rule.text)[0]))
-
-
-def _suspended(rule: Source, denied: set[tuple[str, int]]) -> Source:
-    """A rule in which each instance rests while the agent tells the lie that its head denies."""
-    head, _ = head_and_body(rule.text)
-    if _SIMPLE_HEAD.fullmatch(head):
-        if _signed(head) not in denied:
-            return rule
-        return guarded(rule, f"not __lying({complement(head)})")
-    from negolog.engines.rewriting import unless_complement
-
-    return rule._replace(text=unless_complement(rule.text, denied, "__lying"))
+def _not_lying(denial: Function) -> Not:
+    return Not(Function("__lying", (denial.negated(),)))

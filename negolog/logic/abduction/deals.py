@@ -8,7 +8,8 @@ from negolog.engines.grounding import encoding, ground
 from negolog.engines.program import Program
 from negolog.engines.solver import Solver
 from negolog.logic.abduction.knowledge import Knowledge
-from negolog.terms import Literal, arguments, atom, complement
+from negolog.logic.abduction.mind import Mind
+from negolog.terms import Literal, arguments, atom
 from negolog.worded import Worded
 
 _PREFIXES = ("", "second:")
@@ -36,7 +37,8 @@ class Impasse(Worded):
     unwilling: tuple[str, ...]
     """The agents that cannot reach it honestly, whatever they hear."""
     disputed: tuple[Literal, ...]
-    """Otherwise, a least set of hypotheses whose true answers rule it out."""
+    """Otherwise, a least set of hypotheses whose true answers rule it out. With none, it would
+    take an answer that is private."""
 
 
 @dataclass(frozen=True)
@@ -70,53 +72,74 @@ def check_pair(first: Knowledge, second: Knowledge) -> None:
 class JointProgram:
     """Both agents' ground programs as one, linked by `asp/deals.lp`."""
 
-    def __init__(self, first: Knowledge, second: Knowledge) -> None:
-        check_pair(first, second)
-        self.sides = tuple(zip((first, second), _PREFIXES, strict=True))
-        both = first.program.beside(second.program, _PREFIXES[1], same={})
+    def __init__(self, first: Mind, second: Mind) -> None:
+        check_pair(first.knowledge, second.knowledge)
+        self.minds = first, second
+        self.sides = tuple(zip((first.knowledge, second.knowledge), _PREFIXES, strict=True))
+        both = first.knowledge.program.beside(second.knowledge.program, _PREFIXES[1], same={})
         self.program = program = self._linked(both)
-        hearable = [on for name, on in program.atoms.items() if "__heard(" in name[:15]]
-        self.solver = Solver(program.freeing(hearable), first.limits)
-        self.open = {
-            program[f"{_LINK}open({h})"]: h for side in (first, second) for h in side.hypotheses
-        }
-        self.goals = [goal for goal in first.goals.rank if goal in second.declared.goals]
+        self.answers = [
+            {program[f"{prefix}__heard({member})"]: member for member in side.hearable}
+            for side, prefix in self.sides
+        ]
+        """For each agent, what it may hear."""
+        hearable = [on for answers in self.answers for on in answers]
+        self.solver = Solver(program.freeing(hearable), first.knowledge.limits)
+        asked = (h for side, _ in self.sides for h in side.hypotheses)
+        self.open = {program[n]: h for h in asked if (n := f"{_LINK}open({h})") in program.atoms}
+        self._switches: dict[Literal, int] = {}
+        self.secrecy = program[f"{_LINK}secrecy"]
+        self.goals = [g for g in first.knowledge.goals.rank if g in second.knowledge.declared.goals]
 
     def deal(self, goal: Literal) -> Deal | None:
-        """An open deal on one goal."""
-        answers = {
-            side.declared.spec.name: {
-                self.program[f"{prefix}__heard({member})"]: member
-                for hypothesis in side.hypotheses
-                for member in (hypothesis, complement(hypothesis))
-            }
-            for side, prefix in self.sides
-        }
-        watch = [on for heard in answers.values() for on in heard]
-        true = self.solver.model([*self._reaching(goal, _PREFIXES), *self.open], watch)
-        if true is None:
+        """An open deal on one goal, which the gate of each agent allows."""
+        given = [*self._reaching(goal, _PREFIXES), *self.open, self.secrecy]
+        if any(mind.gate and not mind.can_reach({goal}) for mind in self.minds):
             return None
-        heard = {name: frozenset(a[on] for on in true if on in a) for name, a in answers.items()}
-        return Deal(goal, heard)
+        while (
+            true := self.solver.model(given, [on for a in self.answers for on in a])
+        ) is not None:
+            heard = [frozenset(own[on] for on in true if on in own) for own in self.answers]
+            for mind, own, told in zip(self.minds, self.answers, heard, strict=True):
+                if not mind.is_permitted({goal}, told):
+                    read = set(mind.read_by_gate(own.values()))
+                    same = (on if m in told else -on for on, m in own.items() if m in read)
+                    self.solver.forbid([self._seeking(goal), *same])
+                    break
+            else:
+                names = (side.declared.spec.name for side, _ in self.sides)
+                return Deal(goal, dict(zip(names, heard, strict=True)))
+        return None
 
     def impasse(self, goal: Literal) -> Impasse:
         """Why there is no open deal on one goal."""
         unwilling = tuple(
             side.declared.spec.name
-            for side, prefix in self.sides
-            if not self.solver.satisfiable(self._reaching(goal, (prefix,)))
+            for mind, (side, prefix) in zip(self.minds, self.sides, strict=True)
+            if not self.solver.satisfiable(self._reaching(goal, (prefix,))[1:])
+            or (mind.gate and not mind.can_reach({goal}))
         )
-        core = self.solver.minimal_core(self._reaching(goal, _PREFIXES), list(self.open)) or ()
+        reaching = [*self._reaching(goal, _PREFIXES), self.secrecy]
+        core = self.solver.minimal_core(reaching, list(self.open)) or ()
         return Impasse(goal, unwilling, tuple(sorted(self.open[on] for on in core)))
 
     def _reaching(self, goal: Literal, prefixes: tuple[str, ...]) -> list[int]:
         program = self.program
-        return [on for p in prefixes for on in (program[p + goal], -program[p + "__dishonest"])]
+        own = (on for p in prefixes for on in (program[p + goal], -program[p + "__dishonest"]))
+        return [self._seeking(goal), *own]
+
+    def _seeking(self, goal: Literal) -> int:
+        """A switch for the answers that a gate has refused with this goal."""
+        if goal not in self._switches:
+            self._switches[goal] = self.solver.switch()
+        return self._switches[goal]
 
     def _linked(self, both: Program) -> Program:
         first = self.sides[0][0]
         facts = "".join(
             f"hypothesis({number},{member})."
+            + f"private({number},{member})."
+            * (not self.sides[2 - number][0].declared.is_public(member))
             for number, (side, _) in enumerate(self.sides, 1)
             for member in side.hypotheses
         )
@@ -131,7 +154,7 @@ class JointProgram:
         return both.beside(links, _LINK, same)
 
 
-def open_deals(first: Knowledge, second: Knowledge) -> Deals:
+def open_deals(first: Mind, second: Mind) -> Deals:
     """One deal or impasse for each shared goal, in the first agent's order of preference."""
     joint = JointProgram(first, second)
     found = {goal: joint.deal(goal) for goal in joint.goals}

@@ -1,21 +1,25 @@
 """Reading an agent's sections into the parts of its negotiation knowledge base."""
 
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from negolog.engines.grounding import Source
-from negolog.errors import NegologError, excerpt
-from negolog.limits import Limits
+from negolog.engines.caching import cached_property
+from negolog.errors import SpecError, excerpt, raise_all
 from negolog.logic.abduction.phrases import Phrases, read_phrases
 from negolog.spec import Spec, Statement
-from negolog.spec.reader import mask_strings
-from negolog.spec.rules import checked_rules, constant_names, has_effect
-from negolog.terms import NAME, Literal, arguments, atom, complement, literal, signature
-
-_LABEL = re.compile(rf"({NAME})\s*:(?!-)")
-_PREFER = re.compile(r"prefer\s*\(")
-_SIGNATURE = re.compile(rf"-?\s*({NAME})\s*/\s*(\d{{1,4}})")
+from negolog.spec.syntax import Rule, uses
+from negolog.terms import (
+    Function,
+    Literal,
+    Predicate,
+    atom,
+    complement,
+    complements,
+    is_ground,
+    signature,
+    spell,
+    subterms,
+)
 
 Listed = Mapping[Literal, Statement]
 """Literals in declared order, each with the statement that declares it."""
@@ -26,20 +30,34 @@ class Declarations:
     """The paper's <P, L, B, H, N>, and what the agent may say."""
 
     spec: Spec
-    firm: list[Source]
+    firm: list[Statement]
     """The rules under `pr`."""
-    optional: Mapping[str, Source]
-    """The rules under `pa`, by name and without their labels."""
-    written: Mapping[str, Statement]
-    """The same rules as they were written."""
+    optional: Mapping[str, Statement]
+    """The rules under `pa`, by name."""
     hypotheses: Listed
     bs: Listed
     lies: Listed
     goals: Listed
     goal_preferences: Mapping[tuple[Literal, Literal], Statement]
-    public: frozenset[Literal | tuple[str, int]] | None
-    """The atoms and signatures under `public`; None without that section."""
+    public: frozenset[Literal | Predicate] | None
+    """The atoms and predicates under `public`; None without that section."""
     phrases: Phrases
+    negotiates: bool
+    """Whether it has goals or issues. If not, it is a plain program, with clingo's meaning."""
+
+    @cached_property
+    def answers(self) -> frozenset[Literal]:
+        """Each hypothesis and its denial: what the agent takes on the other party's word."""
+        return complements(self.hypotheses).union(self.hypotheses)
+
+    @cached_property
+    def questions(self) -> frozenset[Predicate]:
+        """The predicates that have hypotheses."""
+        return frozenset(signature(statement.tree) for statement in self.hypotheses.values())
+
+    def is_unlisted(self, claim: Literal) -> bool:
+        """Whether a claim is on a predicate that has hypotheses, with arguments that none lists."""
+        return "(" in claim and claim not in self.answers and signature(claim) in self.questions
 
     def is_disinformation(self, member: Literal) -> bool:
         """Whether a literal is a declared lie or bs."""
@@ -54,129 +72,119 @@ class Declarations:
         return atom(member) in self.public or signature(member) in self.public
 
 
-def read_declarations(spec: Spec, limits: Limits) -> Declarations:
+def read_declarations(spec: Spec, negotiates: bool) -> Declarations:
     """Read and check everything that needs no solver."""
-    constants = constant_names(spec.section("pr"))
     hypotheses, bs, lies, goals = (
-        _listed(spec, section, constants, limits)
-        for section in ("hypotheses", "bs", "lying", "goal")
+        _listed(spec.section(section)) for section in ("hypotheses", "bs", "lying", "goal")
     )
     preferences = {
-        (pair[0], pair[1]): goals.pop(member)
-        for member in list(goals)
-        if member.startswith("prefer(") and len(pair := arguments(member)) == 2
+        (spell(statement.tree.arguments[0]), spell(statement.tree.arguments[1])): goals.pop(member)
+        for member, statement in list(goals.items())
+        if _is_preference(statement.tree)
     }
-    _check_apart(hypotheses, bs, lies)
-    for statement in spec.section("pr"):
-        if ":" in statement.text:
-            _check_firm(statement)
-    firm = checked_rules(spec.section("pr"))
-    written, bare = _optional(spec, hypotheses, {**bs, **lies}, limits)
+    problems = [*_misplaced(spec), *_overlaps(hypotheses, bs, lies)]
+    optional = _optional(spec.rules.pa, hypotheses, {**bs, **lies}, problems)
+    raise_all(problems)
     return Declarations(
         spec,
-        firm,
-        dict(zip(written, checked_rules(bare, constants), strict=True)),
-        written,
+        spec.rules.pr,
+        optional,
         hypotheses,
         bs,
         lies,
         goals,
         preferences,
-        _public(spec, limits),
-        read_phrases(spec.section("phrases"), limits),
+        _public(spec),
+        read_phrases(spec.section("phrases")),
+        negotiates,
     )
 
 
-def _listed(
-    spec: Spec, section: str, constants: Collection[str], limits: Limits
-) -> dict[Literal, Statement]:
+def _listed(statements: tuple[Statement, ...]) -> dict[Literal, Statement]:
     listed: dict[Literal, Statement] = {}
-    for statement in spec.section(section):
-        member = statement.literal(limits)
-        for name in re.findall(NAME, mask_strings(member)) if constants else ():
-            if name in constants:
-                raise statement.error(
-                    f"`{name}` is a #const, which only rules use. Give its value."
-                )
-        if section != "goal" and member.startswith("prefer("):
-            raise statement.error("a preference between abducibles belongs under `pr`. Move it.")
-        listed.setdefault(member, statement)
+    for statement in statements:
+        listed.setdefault(str(statement.tree), statement)
     return listed
 
 
-def _check_apart(hypotheses: Listed, bs: Listed, lies: Listed) -> None:
+def _is_preference(member: object) -> bool:
+    return (
+        isinstance(member, Function)
+        and member.name == "prefer"
+        and len(member.arguments) == 2
+        and not member.negative
+    )
+
+
+def states_preference(rule: Rule) -> bool:
+    """Whether a rule concludes `prefer(a,b)`."""
+    if rule.plain:
+        return _is_preference(rule.head[0])
+    return any(role == "concludes" and _is_preference(found) for found, role in uses(rule))
+
+
+def _misplaced(spec: Spec) -> Iterator[SpecError]:
+    constants = spec.rules.constants
+    for section in ("hypotheses", "bs", "lying", "goal"):
+        for statement in spec.section(section):
+            if section != "goal" and _is_preference(statement.tree):
+                yield statement.error(
+                    "a preference between abducibles belongs under `pr`. Move it."
+                )
+            for term in subterms(*statement.tree.arguments) if constants else ():
+                if isinstance(term, Function) and not term.arguments and term.name in constants:
+                    problem = f"`{term.name}` is a #const, which only rules use. Give its value."
+                    yield statement.error(problem, term.at)
+    for statement in spec.rules.pr:
+        if statement.tree.body and states_preference(statement.tree):
+            yield statement.error(
+                "a preference cannot have conditions. Write `prefer(a,b).` alone."
+            )
+    for statement in spec.rules.pa:
+        if states_preference(statement.tree):
+            yield statement.error(
+                f"`{excerpt(statement.text)}` cannot be optional. Move it to `pr`."
+            )
+
+
+def _overlaps(hypotheses: Listed, bs: Listed, lies: Listed) -> Iterator[SpecError]:
     for member, statement in (*bs.items(), *lies.items()):
         if member in bs and member in lies:
-            raise lies[member].error(
+            yield lies[member].error(
                 f"`{member}` is under both `lying` and `bs`. Keep it under `lying` if the agent "
                 "knows that it is false, and under `bs` if not."
             )
         if member in hypotheses or complement(member) in hypotheses:
-            raise statement.error(
+            yield statement.error(
                 f"`{atom(member)}` is both a hypothesis, which is about the other party, and "
                 "disinformation, which is about this one. Remove one of the two."
             )
 
 
-def _check_firm(statement: Statement) -> None:
-    if label := _LABEL.match(statement.text):
-        raise statement.error(
-            f"only rules under `pa` have labels. Move this one there, or remove `{label[1]}:`. "
-            f"For a conditional literal, write `{label[1]}() : ...`."
-        )
-    if _PREFER.match(statement.text) and ":" in mask_strings(statement.text):
-        raise statement.error("a preference cannot have conditions. Write `prefer(a,b).` alone.")
-
-
 def _optional(
-    spec: Spec, hypotheses: Listed, told: Listed, limits: Limits
-) -> tuple[dict[str, Statement], list[Statement]]:
-    """The statements under `pa` by name, and each without its label."""
+    statements: list[Statement], hypotheses: Listed, told: Listed, problems: list[SpecError]
+) -> dict[str, Statement]:
+    """The rules under `pa` by label.
+
+    Without one, a fact goes by its literal and a rule by its text.
+    """
     named: dict[str, Statement] = {}
-    bare = []
-    for statement in filter(has_effect, spec.section("pa")):
-        label = _LABEL.match(statement.text)
-        rule = without_label(statement)
-        if rule.text.startswith("#const") or _PREFER.match(rule.text):
-            raise rule.error(f"`{excerpt(rule.text)}` cannot be optional. Move it to `pr`.")
-        if rule.text == "." or not has_effect(rule):
-            raise statement.error("this label has no rule after it. Add one, or remove it.")
-        name = label[1] if label else _own_name(rule, limits)
-        if not label and name in hypotheses:
-            continue
+    for statement in statements:
+        rule: Rule = statement.tree
+        if (name := rule.label) is None:
+            is_literal = rule.fact is not None and is_ground(rule.fact)
+            name = str(rule.fact) if is_literal else " ".join(statement.content.split())
+            if name in hypotheses:
+                continue
         if other := named.get(name) or hypotheses.get(name) or told.get(name):
-            raise statement.error(
-                f"the name `{excerpt(name)}` is used twice, here and on line {other.line}. "
-                "Give this rule another label."
-            )
+            problem = f"the name `{excerpt(name)}` is used twice, here and on line {other.line}. "
+            problems.append(statement.error(problem + "Give this rule another label."))
         named[name] = statement
-        bare.append(rule)
-    return named, bare
+    return named
 
 
-def without_label(statement: Statement) -> Statement:
-    """A statement under `pa`, from where its rule begins."""
-    if not (label := _LABEL.match(statement.text)):
-        return statement
-    rest = statement.text[label.end() :].lstrip()
-    skipped = statement.text.count("\n", 0, len(statement.text) - len(rest))
-    return Statement(rest, statement.path, statement.line + skipped)
-
-
-def _own_name(rule: Statement, limits: Limits) -> str:
-    """An unlabelled fact is named by its literal, and any other rule by its text."""
-    try:
-        return literal(rule.content, limits)
-    except NegologError:
-        return " ".join(rule.content.split())
-
-
-def _public(spec: Spec, limits: Limits) -> frozenset[Literal | tuple[str, int]] | None:
+def _public(spec: Spec) -> frozenset[Literal | Predicate] | None:
     if "public" not in spec.sections:
         return None
-    return frozenset(
-        (match[1], int(match[2]))
-        if (match := _SIGNATURE.fullmatch(statement.content))
-        else atom(statement.literal(limits))
-        for statement in spec.section("public")
-    )
+    trees = (statement.tree for statement in spec.section("public"))
+    return frozenset(tree if isinstance(tree, Predicate) else atom(str(tree)) for tree in trees)

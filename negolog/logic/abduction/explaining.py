@@ -1,14 +1,16 @@
 """Why a proposal has its verdict, as data. `negolog.report` has the words."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from negolog.logic.abduction.mind import Mind
 from negolog.logic.abduction.nearest import Editor, counter_offer
 from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.abduction.threats import threats
 from negolog.logic.explanation import Explanation, Reason, Verdict
 from negolog.spec import Statement
+from negolog.spec.undefined import hazard_of
 from negolog.terms import Literal, atom, complement, predicate
 
 
@@ -20,7 +22,8 @@ class Point:
     As an obstacle it is "assumed" (a hypothesis not yet heard), "known false", "not known",
     "private" or "incompatible" (true only on other terms). In a rejection it is "not a goal",
     "no rule", "underivable", "unheard" (an answer that is needed and cannot be assumed), "heard" or
-    "said". A condition that rules use, but that is no hypothesis, is "not believed".
+    "said". A condition that rules use, but that is no hypothesis, is "not believed". What the other
+    party could still say to rule an acceptable proposal out is "unless".
     """
 
     literal: Literal
@@ -31,7 +34,10 @@ class Point:
 
 @dataclass(frozen=True)
 class ProposalExplanation(Explanation):
-    """An explanation whose reasons have the role "support", "clash", "concludes" or "declares"."""
+    """An explanation whose reasons have the role "support", "clash", "concludes" or "declares".
+
+    A rule that cannot be evaluated is a "clash" too, with a `detail`.
+    """
 
     topic: ClassVar[str] = "abduction"
 
@@ -46,18 +52,26 @@ class ProposalExplanation(Explanation):
         """The lies and bs that acceptance needs, now or once what is missing is supplied."""
         return tuple(point.literal for point in self.points if point.status in ("lie", "bs"))
 
+    @property
+    def unless(self) -> tuple[Literal, ...]:
+        """The answers, not yet heard, that would rule an acceptable proposal out."""
+        return tuple(point.literal for point in self.points if point.status == "unless")
+
 
 Findings = tuple[list[Point], list[Reason]]
 
 
 def explain(mind: Mind, offer: Proposal) -> ProposalExplanation:
     """The verdict on a received proposal, with its grounds and the counter-offer."""
-    mind = mind.hearing(offer)
-    declared, verdict = mind.knowledge.declared, mind.classify(offer)
-    counter = offer if verdict == Verdict("acceptable") else counter_offer(mind, offer)
+    whole = mind.hearing(offer)
+    declared, (mind, verdict) = whole.knowledge.declared, whole.worst_case(offer)
+    counter = offer if verdict == Verdict("acceptable") else counter_offer(whole, offer)
     missing: list[Literal] = []
     if verdict.kind == "acceptable":
         points, reasons = _grounds(mind, offer)
+        points += [
+            Point(m, "unless") for m in sorted(threats(whole, offer.goals, offer.assumptions))
+        ]
     elif verdict.kind == "negotiable":
         added, dropped = _edits(mind, offer, counter)
         missing = [*added, *dropped]
@@ -66,6 +80,9 @@ def explain(mind: Mind, offer: Proposal) -> ProposalExplanation:
         points, reasons = _refusal(mind, offer, counter)
     if verdict.kind != "acceptable":
         points += _unheeded(mind, offer)
+        detailed = [*_undefined(mind, offer), *_forbidding(mind, offer)]
+        cited = {(reason.path, reason.line, reason.text) for reason in detailed}
+        reasons = detailed + [r for r in reasons if (r.path, r.line, r.text) not in cited]
     proposals = [offer] if counter is None else [offer, counter]
     points = list(dict.fromkeys(points))
     mentioned = {m for p in proposals for m in p.goals | p.assumptions | p.conditions}
@@ -172,6 +189,8 @@ def _refusal(mind: Mind, offer: Proposal, counter: Proposal | None) -> Findings:
     if bare := [goal for goal in absent if predicate(goal) not in knowledge.outline.concluding]:
         return [Point(goal, "no rule") for goal in bare], []
     honest = not mind.passes_truth_test(offer.goals, set(), knowledge.hypotheses.keys())
+    if not honest and mind.can(mind.holding(goals)):
+        return [], []  # It is the hard rules that forbid them.
     points, reasons = _blocking(mind, goals, (), honest)
     if counter is not None and counter.goals == offer.goals:
         points += [Point(m, "unheard") for m in sorted(counter.conditions - offer.conditions)]
@@ -192,16 +211,36 @@ def _blocking(
     clash = knowledge.tracer.clash(mind, [*wanted, *beside], honest=honest)
     points = [Point(m, "heard") for m in clash.heard] + [Point(m, "said") for m in clash.said]
     reasons = _citing(clash.statements, "clash")
-    if all(rule.text[0] != ":" for rule in clash.statements) and mind.can(mind.honest):
+    if all(rule.tree.head for rule in clash.statements) and mind.can(mind.honest):
         stuck = knowledge.outline.behind(map(predicate, wanted), stop=knowledge.predicates)
         reasons += _citing((rule for rule in stuck if rule not in clash.statements), "concludes")
     return points, reasons
 
 
+def _forbidding(mind: Mind, offer: Proposal) -> list[Reason]:
+    """The hard rules and commitments that the goals break."""
+    if mind.gate is None or not mind.may_discuss(offer.goals):
+        return []
+    return [replace(r, role="clash") for r in mind.gate.broken_by_goals(offer.goals, mind.heard)]
+
+
+def _undefined(mind: Mind, offer: Proposal) -> list[Reason]:
+    """The rules that cannot be evaluated with the goals, if that is what rules them out."""
+    knowledge, wish = mind.knowledge, mind.truth(offer.goals, set(), mind.heard)
+    if not knowledge.undefined or mind.solver.satisfiable(wish):
+        return []
+    solver = mind.apart().solver
+    solver.assign(knowledge.program["__lenient"], True)
+    true = solver.model(wish, knowledge.undefined.values()) or set()
+    found = {hazard_of(name): name for name, on in knowledge.undefined.items() if on in true}
+    hazards = ((knowledge.compiled.hazards[n], name) for n, name in found.items())
+    return [Reason.citing(h.statement, "clash", h.words(name)) for h, name in hazards]
+
+
 def _unheeded(mind: Mind, offer: Proposal) -> list[Point]:
     """Conditions that the rules could use, but which the agent does not take on anyone's word."""
     knowledge = mind.knowledge
-    foreign = sorted(offer.conditions - knowledge.literals.keys())
+    foreign = sorted(offer.conditions - knowledge.literals.keys() - mind.facts)
     return [Point(m, "not believed") for m in foreign if predicate(m) in knowledge.outline.used]
 
 

@@ -1,10 +1,10 @@
 """Listing proposals and conscious responses lazily, the most preferred first."""
 
-import time
 from collections.abc import Iterable, Iterator, Set
 from itertools import chain, combinations
 from typing import NamedTuple
 
+from negolog.engines.clock import processor_time
 from negolog.errors import LimitError
 from negolog.logic.abduction.mind import Mind
 from negolog.logic.abduction.proposal import Proposal
@@ -53,7 +53,7 @@ def proposals_of(
         if next(iter(_between(needed, sorted(assumed), pattern.assumptions)), None) is None:
             return
         options = _between(owed, sorted(sayable), pattern.conditions)
-        for stated in _truthful(mind, goals, options, mind.heard | assumed):
+        for stated in _truthful(mind, goals, options, assumed):
             for assumptions in _between(needed, sorted(assumed), pattern.assumptions):
                 yield Proposal(goals, assumptions, stated)
 
@@ -80,16 +80,16 @@ def _listed(mind: Mind, offer: Proposal | None, pattern: Pattern) -> Iterator[Pr
         return
 
     seen: set[Proposal] = set()
-    last_found = time.monotonic()
+    last_found = processor_time()
     while (true := mind.canonical(wish, watched)) is not None:
         beliefs = {member for member, on in shown.items() if on in true}
         for proposal in proposals_of(mind, beliefs, offer, pattern):
             if proposal not in seen:
                 seen.add(proposal)
                 yield proposal
-                last_found = time.monotonic()
+                last_found = processor_time()
         mind.solver.forbid([unseen, *(on if on in true else -on for on in watched)])
-        if time.monotonic() - last_found > limits.solving_seconds:
+        if processor_time() - last_found > limits.solving_seconds:
             way_out = limits.way_out("solving_seconds")
             raise LimitError(f"no further proposal was found in time. {way_out}")
 
@@ -100,14 +100,14 @@ def _binding(mind: Mind, offer: Proposal | None) -> Proposal | None:
 
 
 def _truthful(
-    mind: Mind, goals: Literals, options: Iterable[Literals], granted: Set[Literal]
+    mind: Mind, goals: Literals, options: Iterable[Literals], assumed: Set[Literal]
 ) -> Iterator[Literals]:
-    """The conditions that pass the truth test. Once all of one size fail, larger ones would too."""
+    """The conditions that it would sign on. Once all of one size fail, larger ones would too."""
     hopeful_size = None
     for stated in options:
         if hopeful_size is not None and len(stated) > hopeful_size:
             return
-        if mind.passes_truth_test(goals, stated, granted):
+        if mind.would_sign(goals, stated, assumed):
             hopeful_size = len(stated) + 1
             yield stated
         elif hopeful_size is None:

@@ -1,28 +1,40 @@
 """A negotiation knowledge base, grounded once, with its belief sets."""
 
-import re
 import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
-from negolog.engines.grounding import ground, start_grounder
+from negolog.engines.caching import cached_property
 from negolog.engines.program import TRUE
 from negolog.engines.solver import Solver
-from negolog.errors import SpecError, excerpt, nearest
+from negolog.errors import nearest
 from negolog.limits import Limits
-from negolog.logic.abduction.compiling import compile_frame, compile_rules
-from negolog.logic.abduction.declarations import Declarations, read_declarations
+from negolog.logic.abduction.compiling import Compiled
+from negolog.logic.abduction.declarations import states_preference
 from negolog.logic.abduction.mind import Mind, Search, Wish
-from negolog.logic.abduction.outline import Outline
 from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
-from negolog.spec import Spec, Statement
-from negolog.terms import NAME, RESERVED, Literal, arguments, atom, complement, literals, predicate
+from negolog.spec import Statement
+from negolog.spec.outline import Outline
+from negolog.spec.syntax import uses
+from negolog.spec.undefined import UNDEFINED
+from negolog.terms import (
+    RESERVED,
+    Function,
+    Literal,
+    arguments,
+    atom,
+    complement,
+    is_ground,
+    literals,
+    predicate,
+)
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
+    from negolog.logic.abduction.influence import Influence
     from negolog.logic.abduction.tracing import Tracer
 
 
@@ -41,24 +53,52 @@ class BeliefSet(Worded):
 class Knowledge:
     """What an agent knows, may assume, may make up and wants."""
 
-    def __init__(self, declared: Declarations, limits: Limits) -> None:
-        self.declared, self.limits = declared, limits
+    def __init__(self, compiled: Compiled, limits: Limits) -> None:
+        self.compiled, self.limits = compiled, limits
+        self.declared = declared = compiled.declared
         self.goals = GoalOrder(declared.goals, declared.goal_preferences)
-        firm, optional = compile_rules(declared)
-        self.program = ground(
-            firm + optional, compile_frame(declared), path=declared.spec.path, limits=limits
-        )
+        self.program = compiled.ground(limits)
         ordinary = [*declared.optional, *declared.hypotheses]
         self.preference = Preference(
             [ordinary, declared.bs, declared.lies], self._preferences(), self._stating
         )
         self._searches = threading.local()
+        self.extended = lru_cache(maxsize=8)(self._extended)
+
+    def _extended(self, further: frozenset[Literal]) -> "Knowledge":
+        """The same knowledge, able to hear some literals that are no hypotheses."""
+        return Knowledge(Compiled(self.declared, further), self.limits) if further else self
+
+    @property
+    def search(self) -> Search:
+        """This thread's solver."""
+        if not hasattr(self._searches, "own"):
+            self._searches.own = Search(self)
+        own: Search = self._searches.own
+        return own
 
     def mind(self, heard: str | Iterable[str] = (), said: str | Iterable[str] = ()) -> Mind:
         """The agent's supports, given the literals that it has heard and said."""
-        if not hasattr(self._searches, "own"):
-            self._searches.own = Search(self)
-        return Mind(self._searches.own, literals(heard), literals(said))
+        return Mind(self.search, literals(heard), literals(said))
+
+    @cached_property
+    def hearable(self) -> dict[Literal, int]:
+        """The external atom that makes a fact of each literal that may be heard."""
+        members = sorted(self.declared.answers | self.compiled.further)
+        return {member: self.program[f"__heard({member})"] for member in members}
+
+    @cached_property
+    def undefined(self) -> dict[str, int]:
+        """Each atom that says a rule cannot be evaluated, by name."""
+        atoms = self.program.atoms.items() if self.compiled.hazards else ()
+        return {name: on for name, on in atoms if name.startswith(UNDEFINED)}
+
+    @cached_property
+    def influence(self) -> "Influence":
+        """What can be harmed by which things heard."""
+        from negolog.logic.abduction.influence import Influence
+
+        return Influence(self.program, self.hearable)
 
     @cached_property
     def switches(self) -> dict[str, str]:
@@ -87,7 +127,13 @@ class Knowledge:
     @cached_property
     def outline(self) -> Outline:
         """Which predicates each rule concludes and needs."""
-        return Outline(self.declared)
+        return self.declared.spec.vocabulary.outline
+
+    @cached_property
+    def usable(self) -> set[Literal]:
+        """The ground literals that are conditions of rules under `pa`."""
+        bodies = (rule.tree.body for rule in self.declared.optional.values())
+        return {str(part) for body in bodies for part in body if isinstance(part, Function)}
 
     @cached_property
     def predicates(self) -> Counter[str]:
@@ -155,11 +201,9 @@ class Knowledge:
     @cached_property
     def _mentioned(self) -> set[Literal]:
         rules = (*self.declared.firm, *self.declared.optional.values())
-        written = re.findall(
-            rf"\b{NAME}(?:\([^()A-Z]*\)|(?![\w(]))", " ".join(r.text for r in rules)
-        )
-        spelt = (text if '"' in text else "".join(text.split()) for text in written)
-        return {*spelt, *map(atom, self.literals), *map(atom, self.declared.goals)} - {"not"}
+        atoms = (use.atom for rule in rules for use in uses(rule.tree))
+        written = (str(found) for found in atoms if is_ground(found))
+        return set(map(atom, (*written, *self.literals, *self.declared.goals)))
 
     def _supports(self, mind: Mind, wish: Wish) -> Iterator[BeliefSet]:
         return map(self.belief_set, mind.solver.models(mind.current + wish, self._watched))
@@ -196,49 +240,8 @@ class Knowledge:
 
     def _stating(self, pair: Pair) -> Statement:
         """The statement that a preference most likely came from; it may have been a pool."""
-        spec, spelt = self.declared.spec, f"prefer({pair[0]},{pair[1]})"
-        candidates = [s for s in spec.section("pr") + spec.section("pa") if "prefer" in s.text]
+        candidates = [s for s in self.declared.firm if states_preference(s.tree)]
+        wanted = f"prefer({pair[0]},{pair[1]})"
         return max(
-            candidates,
-            key=lambda s: (spelt in "".join(s.text.split()), sum(name in s.text for name in pair)),
+            candidates, key=lambda s: (str(s.tree.fact) == wanted, sum(n in s.text for n in pair))
         )
-
-
-def read_knowledge(spec: Spec, limits: Limits) -> Knowledge:
-    """Ground an agent's rules, and check its disinformation against them in two solves."""
-    start_grounder()
-    knowledge = Knowledge(read_declarations(spec, limits), limits)
-    declared, program, mind = knowledge.declared, knowledge.program, knowledge.mind()
-    if not mind.can(mind.honest):
-        raise _inconsistent(knowledge)
-    told = {program[f"__misdeclared({m})"]: m for m in (*declared.bs, *declared.lies)}
-    if wrong := mind.solver.model([*mind.honest, program["__misdeclared"]], told):
-        raise _misdeclared(declared, next(m for on, m in told.items() if on in wrong))
-    return knowledge
-
-
-def _inconsistent(knowledge: Knowledge) -> SpecError:
-    problem = "the agent has no belief set without disinformation"
-    clash = knowledge.tracer.clash(knowledge.mind(), holding=(), honest=True).statements
-    if not clash:
-        return knowledge.declared.spec.error(
-            f"{problem}. Look for facts that contradict each other."
-        )
-    lines = "".join(f"\n  line {s.line}: {excerpt(s.text, 100)}" for s in clash[:20])
-    return SpecError(
-        f"{problem}, since these statements cannot all be kept. Remove or weaken one:{lines}",
-        clash[-1].path,
-        clash[-1].line,
-    )
-
-
-def _misdeclared(declared: Declarations, member: Literal) -> SpecError:
-    if member in declared.lies:
-        return declared.lies[member].error(
-            f"`{member}` is under `lying`, but nothing says it is false, or not in every case. "
-            f"Add `{complement(member)}.` under `pr`, or move it to `bs`."
-        )
-    return declared.bs[member].error(
-        f"`{member}` is under `bs`, but the rules can settle it. Move it to `lying` if it is "
-        "known to be false, and otherwise remove it."
-    )

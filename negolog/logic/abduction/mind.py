@@ -8,36 +8,39 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import chain, combinations
 from typing import TYPE_CHECKING
 
+from negolog.engines.caching import cached_property
 from negolog.engines.solver import Ranking, Solver
-from negolog.errors import NegologError
+from negolog.errors import LimitError, NegologError
 from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.explanation import Verdict
-from negolog.terms import Literal, complement, complements
+from negolog.terms import Literal, atom, complement, complements, predicate
 
 if TYPE_CHECKING:
     from negolog.logic.abduction.knowledge import Knowledge
+    from negolog.logic.gate import Gate
 
 Wish = list[int]
 
+MOST_UNLISTED = 10
+"""A verdict is the worst over every subset of the unlisted claims that can do harm."""
+
+_BEST_FIRST = [
+    Verdict("acceptable"),
+    Verdict("acceptable", True),
+    Verdict("negotiable"),
+    Verdict("rejectable"),
+]
+
 
 class Search:
-    """A solver for one knowledge base, and what it has been told was heard."""
+    """A solver for one knowledge base."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
         self.solver = Solver(knowledge.program, knowledge.limits, ["--heuristic=Domain"])
-        self._heard: frozenset[Literal] = frozenset()
-
-    def hear(self, heard: frozenset[Literal]) -> None:
-        """Make facts of exactly these hypotheses and denials of hypotheses."""
-        if heard is not self._heard:
-            for member in heard ^ self._heard:
-                if external := self.knowledge.program.atoms.get(f"__heard({member})"):
-                    self.solver.assign(external, member in heard)
-            self._heard = heard
 
     @cached_property
     def abducible_ranking(self) -> Ranking:
@@ -66,16 +69,29 @@ class Mind:
     said: frozenset[Literal] = frozenset()
     barred: frozenset[Literal] = frozenset()
     """Hypotheses that it may not assume, because it doubts them and nobody bore them out."""
+    gate: Gate | None = None
+    """Its hard rules and commitments, if they have anything to say about goals."""
+    further: frozenset[Literal] = frozenset()
+    """What it takes as facts of all that it has heard, besides answers to its hypotheses."""
 
     @property
     def knowledge(self) -> Knowledge:
         """The knowledge base."""
         return self.search.knowledge
 
+    @cached_property
+    def facts(self) -> frozenset[Literal]:
+        """What it has heard and takes as facts."""
+        return self.heard & self.knowledge.declared.answers | self.further
+
+    @cached_property
+    def _externals(self) -> frozenset[int]:
+        return frozenset(self.knowledge.hearable[member] for member in self.facts)
+
     @property
     def solver(self) -> Solver:
         """The solver, set to what was heard."""
-        self.search.hear(self.heard)
+        self.search.solver.hold(self._externals)
         return self.search.solver
 
     def apart(self) -> Mind:
@@ -84,8 +100,42 @@ class Mind:
 
     def hearing(self, offer: Proposal) -> Mind:
         """The mind once it has heard the conditions of an offer."""
-        conditions = _proposal(offer).conditions
-        return self if conditions <= self.heard else replace(self, heard=self.heard | conditions)
+        return self.believing(_proposal(offer).conditions)
+
+    def believing(self, claims: Set[Literal]) -> Mind:
+        """The mind once it has heard some claims."""
+        return self if claims <= self.heard else replace(self, heard=self.heard | claims)
+
+    @cached_property
+    def cases(self) -> list[Mind]:
+        """The mind without its unlisted claims, and then with each set of them as facts.
+
+        A claim that no hypothesis lists can hurt and never help, so a deal must suit every case.
+        """
+        knowledge = self.knowledge
+        declared = knowledge.declared
+        if not (unlisted := frozenset(filter(declared.is_unlisted, self.heard))):
+            return [self]
+        wider = (
+            knowledge if unlisted == knowledge.compiled.further else knowledge.extended(unlisted)
+        )
+        blank = replace(self, search=wider.search, further=frozenset())
+        wanted = blank.holding(filter(declared.is_public, wider.literals))
+        wanted += blank.listening + blank.granted(self.heard)
+        harmful = sorted(wider.influence.harmful(wanted) & unlisted)
+        if len(harmful) > MOST_UNLISTED:
+            raise LimitError(
+                f"{len(harmful)} claims that no hypothesis lists bear on the rules, and at most "
+                f"{MOST_UNLISTED} can be weighed. List them under `hypotheses`."
+            )
+        sets = chain.from_iterable(combinations(harmful, n + 1) for n in range(len(harmful)))
+        first = blank if self.further else self
+        return [first, *(replace(blank, further=frozenset(claims)) for claims in sets)]
+
+    def read_by_gate(self, answers: Iterable[Literal]) -> list[Literal]:
+        """Those answers that may change what its hard rules see."""
+        linked = self.gate.facts.linked if self.gate else ()
+        return [member for member in answers if predicate(atom(member)) in linked] if linked else []
 
     @cached_property
     def heeded(self) -> frozenset[Literal]:
@@ -173,38 +223,76 @@ class Mind:
             self.truth(goals, stated, granted)
         )
 
+    def is_permitted(self, goals: Set[Literal], claims: Set[Literal] = frozenset()) -> bool:
+        """Whether the gate allows a deal on these goals, once it has heard these claims too."""
+        return self.gate is None or self.gate.allows_goals(goals, self.heard | claims)
+
+    def would_sign(self, goals: Set[Literal], stated: Set[Literal], assumed: Set[Literal]) -> bool:
+        """Whether it keeps all its rules in a deal that states and assumes so much."""
+        granted = self.heard | assumed
+        return self.is_permitted(goals, assumed) and all(
+            case.passes_truth_test(goals, stated, granted) for case in self.cases
+        )
+
     def witness(self, offer: Proposal) -> Wish:
         """The support holds an offer's goals and assumptions, on hypotheses heard."""
         return self.holding(offer.goals | offer.assumptions) + self.granted(self.heard)
 
     def classify(self, offer: Proposal) -> Verdict:
-        """The verdict on a received proposal (section 2.3), in at most five solves."""
-        mind, goals, assumed = self.hearing(offer), offer.goals, offer.assumptions
-        witness = mind.witness(offer)
-        # An honest witness passes the truth test by itself.
-        if mind.may_discuss(goals, assumed) and mind.can(witness, mind.honest):
-            return Verdict("acceptable")
-        if mind.passes_truth_test(goals, assumed, mind.heard) and mind.can(witness):
-            return Verdict("acceptable", needs_disinformation=True)
-        return Verdict("negotiable" if mind.can_reach(goals) else "rejectable")
+        """The verdict on a received proposal."""
+        return self.worst_case(offer)[1]
+
+    def worst_case(self, offer: Proposal) -> tuple[Mind, Verdict]:
+        """The first case that gives a received proposal its worst verdict, and that verdict."""
+        verdicts = ((case, case._verdict(offer)) for case in self.hearing(offer).cases)
+        return max(verdicts, key=lambda found: _BEST_FIRST.index(found[1]))
+
+    def relied_on(self, offer: Proposal, claims: Set[Literal]) -> tuple[Literal, ...]:
+        """Those claims without which the verdict would be another, alone or else together."""
+        verdict = self.classify(offer)
+
+        def matter(some: Set[Literal]) -> bool:
+            shorter = Proposal(offer.goals, offer.assumptions, offer.conditions - some)
+            return replace(self, heard=self.heard - some).classify(shorter) != verdict
+
+        alone = [claim for claim in sorted(claims) if matter({claim})]
+        return tuple(alone or sorted(claims if claims and matter(claims) else ()))
+
+    def _verdict(self, offer: Proposal) -> Verdict:
+        """The three verdicts of section 2.3, in at most five solves."""
+        goals, assumed, witness = offer.goals, offer.assumptions, self.witness(offer)
+        if self.may_discuss(goals, assumed) and self.is_permitted(goals):
+            if self.can(witness, self.honest):  # An honest witness passes the truth test by itself.
+                return Verdict("acceptable")
+            if self.passes_truth_test(goals, assumed, self.heard) and self.can(witness):
+                return Verdict("acceptable", needs_disinformation=True)
+        return Verdict("negotiable" if self.can_reach(goals) else "rejectable")
 
     def can_reach(self, goals: Set[Literal]) -> bool:
         """Whether the goals are within reach if the other party bears out the hypotheses."""
         everything = self.knowledge.hypotheses.keys()
-        return self.passes_truth_test(goals, set(), everything) and self.can(self.holding(goals))
+        if not (self.passes_truth_test(goals, set(), everything) and self.can(self.holding(goals))):
+            return False
+        if not self.read_by_gate(self.knowledge.declared.answers - self.heard):
+            return self.is_permitted(goals)
+        from negolog.logic.abduction.nearest import Editor
+
+        wish = self.truth(goals, set(), everything)
+        return Editor(self, Proposal(goals)).nearest([goals], wish) is not None
 
     def supporting(self, proposal: Proposal) -> Wish | None:
         """What makes a support one of this proposal; None if the agent cannot make it with any."""
-        goals, assumed, stated = (
-            _proposal(proposal).goals,
-            proposal.assumptions,
-            proposal.conditions,
-        )
-        hypotheses, granted = self.knowledge.hypotheses.keys(), self.heard | assumed
-        if not (assumed <= hypotheses and hypotheses.isdisjoint(stated)):
+        hypotheses, stated = self.knowledge.hypotheses.keys(), _proposal(proposal).conditions
+        # It may also assume the denial of a hypothesis, which is how it asks about one.
+        goals, assumed = proposal.goals, proposal.assumptions & hypotheses
+        if not (
+            proposal.assumptions <= self.knowledge.declared.answers
+            and hypotheses.isdisjoint(stated)
+        ):
             return None
-        if not self.passes_truth_test(goals, stated, granted):
+        if not self.would_sign(goals, stated, assumed):
             return None
+        granted = self.heard | assumed
         return self.holding(goals | assumed | stated) + self.granted(granted)
 
     def honesty(self, proposal: Proposal) -> str | None:

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from negolog.errors import excerpt, suggestion
 from negolog.spec import Statement
-from negolog.terms import Literal
+from negolog.terms import Literal, predicate
 
 Pair = tuple[str, str]
 TIERS = ("an ordinary abducible", "bs", "a lie")
@@ -33,7 +33,7 @@ class Order:
                 if name not in names:
                     problem = f"`{excerpt(name)}` is not the name of {kind}."
                     way_out = suggestion(name, names) or " Declare it, or remove this preference."
-                    raise where(pair).error(problem + way_out)
+                    raise where(pair).error(problem + way_out, missing=predicate(name))
             self.below[pair[0]].append(pair[1])
             self.above[pair[1]].append(pair[0])
         try:

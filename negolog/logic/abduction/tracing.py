@@ -6,19 +6,15 @@ assumed is free, so a clash holds whichever of the other statements are kept.
 
 from __future__ import annotations
 
-import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from negolog.engines.grounding import ground
 from negolog.engines.program import TRUE, GroundRule, Program
 from negolog.engines.solver import Solver
 from negolog.errors import NegologError
-from negolog.logic.abduction.compiling import compile_frame, compile_rules
-from negolog.logic.abduction.outline import totalled
 from negolog.spec import Statement
-from negolog.spec.rules import has_effect
+from negolog.spec.outline import totalled
 from negolog.terms import RESERVED, Literal, complement
 
 if TYPE_CHECKING:
@@ -52,17 +48,17 @@ class Tracer:
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
         declared = knowledge.declared
-        firm = list(filter(has_effect, declared.spec.section("pr")))
+        firm = declared.firm
         self._summands = self._many_summands(firm)
         given = {rule for summands in self._summands.values() for rule in summands}
         try:
             self.program = self._ground({n for n, rule in enumerate(firm) if rule not in given})
         except NegologError:
             # With any rule left out, the others can run away. Then only constraints are traced.
-            self.program = self._ground({n for n, rule in enumerate(firm) if rule.text[0] == ":"})
+            self.program = self._ground({n for n, rule in enumerate(firm) if not rule.tree.head})
         self.firm = {self.program[f"__kept({n})"]: statement for n, statement in enumerate(firm)}
         self.statements = self.firm | {
-            self.program[knowledge.switches[name]]: declared.written[name]
+            self.program[knowledge.switches[name]]: declared.optional[name]
             for name in declared.optional
         }
         self.names = {on: name for name, on in self.program.atoms.items()}
@@ -74,7 +70,6 @@ class Tracer:
             for head in rule.head:
                 self.rules[head].append(rule)
         self._solver = Solver(self.program.freeing(self.hearable), knowledge.limits)
-        self._lock = threading.Lock()
 
     def clash(
         self,
@@ -83,19 +78,25 @@ class Tracer:
         lacking: Collection[Literal] = (),
         *,
         honest: bool,
+        assuming: bool = True,
     ) -> Clash:
-        """Why no support of this mind holds `holding` and none of `lacking`."""
+        """Why no support of this mind holds `holding` and none of `lacking`.
+
+        Unless it is `assuming`, a support may take no hypothesis that was not heard.
+        """
         program, declared = self.program, self.knowledge.declared
         fixed = [program[m] for m in sorted(holding)] + [-program[m] for m in sorted(lacking)]
         fixed += [-program["__dishonest"]] * honest + self._unheard(mind)
+        fixed += [] if assuming else [-program[f"__assumed({h})"] for h in declared.hypotheses]
         said = [m for m in sorted(mind.said) if not (honest and declared.is_disinformation(m))]
-        heard = sorted(mind.heeded)
-        with self._lock:
+        heard = sorted(mind.heeded | mind.further)
+        with self._solver.lock:
             solver = self._solver
             memory = [solver.switch() for _ in (*said, *heard)]
             needs = [[program[m]] for m in said]
             needs += [
-                [-program[complement(m)], program.atoms.get(f"__heard({m})", TRUE)] for m in heard
+                [-program[complement(m)], program[f"__heard({m})"] if m in mind.facts else TRUE]
+                for m in heard
             ]
             for switch, needed in zip(memory, needs, strict=True):
                 for on in needed:
@@ -120,11 +121,11 @@ class Tracer:
             program[on] * (1 if name in taken else -1)
             for name, on in self.knowledge.switches.items()
         ]
-        given += [program.atoms.get(f"__heard({member})", TRUE) for member in mind.heard]
+        given += [program[f"__heard({member})"] for member in mind.facts]
         given += [-program[complement(m)] for m in mind.heeded] + [program[m] for m in mind.said]
         given += [-program[m] for m in self.knowledge.hypotheses if m not in mind.heard]
         cone = self._below(targets, lambda on: [m for r in self.rules.get(on, ()) for m in r.body])
-        with self._lock:
+        with self._solver.lock:
             true = self._solver.model(given, cone) or set()
         first_rule = self._first_rules(true)
         used = self._below(targets, lambda on: first_rule.get(on, ()) if on > 0 else ())
@@ -176,7 +177,7 @@ class Tracer:
         return sorted(found, key=lambda s: (s.path, s.line, s.column))
 
     def _unheard(self, mind: Mind) -> list[int]:
-        heard = {self.program.atoms.get(f"__heard({member})") for member in mind.heard}
+        heard = {self.program[f"__heard({member})"] for member in mind.facts}
         return [-on for on in self.hearable if on not in heard]
 
     def _many_summands(self, firm: list[Statement]) -> dict[Statement, list[Statement]]:
@@ -185,7 +186,9 @@ class Tracer:
         They get no switches, since the grounder would work out the total of every subset.
         """
         knowledge = self.knowledge
-        totals = ((rule, totalled(rule)) for rule in (*firm, *knowledge.declared.written.values()))
+        totals = (
+            (rule, totalled(rule.tree)) for rule in (*firm, *knowledge.declared.optional.values())
+        )
         return {
             rule: knowledge.outline.behind(names)
             for rule, names in totals
@@ -193,7 +196,5 @@ class Tracer:
         }
 
     def _ground(self, switched: set[int]) -> Program:
-        declared = self.knowledge.declared
-        firm, optional = compile_rules(declared, switched)
-        frame = f"{compile_frame(declared)}\n{{ __kept(0..{len(firm)}) }}."
-        return ground(firm + optional, frame, path=declared.spec.path, limits=self.knowledge.limits)
+        switches = f"{{ __kept(0..{len(self.knowledge.declared.firm)}) }}."
+        return self.knowledge.compiled.ground(self.knowledge.limits, switched, switches)

@@ -1,6 +1,5 @@
 """An agent's evidence, read from its spec. Reading does not start Prolog."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,7 +10,8 @@ from negolog.logic.evidence.doubts import Doubt, predicate
 from negolog.logic.evidence.language import Sentence
 from negolog.logic.evidence.syntax import read_doubt, read_sentence, read_statement
 from negolog.logic.evidence.theory import Theory
-from negolog.spec import SECTIONS, Spec, Statement
+from negolog.spec import Spec, Statement
+from negolog.spec.vocabulary import LISTED_SECTIONS, RULE_SECTIONS, asked, concluded
 
 
 @dataclass(frozen=True)
@@ -37,51 +37,47 @@ def read_evidence(spec: Spec, limits: Limits) -> Evidence:
     """Read the sections `evidence`, `desires`, `expertise` and `doubt`."""
 
     def sentences(section: str) -> tuple[Sentence, ...]:
-        return tuple(dict.fromkeys(read_sentence(s, limits) for s in spec.section(section)))
+        return tuple(dict.fromkeys(map(read_sentence, spec.section(section))))
 
     sources = spec.section("evidence")
     return Evidence(
-        Theory(tuple(read_statement(source, limits) for source in sources), limits=limits),
+        Theory(tuple(map(read_statement, sources)), limits=limits),
         sources,
         sentences("desires"),
         sentences("expertise") if "expertise" in spec.sections else None,
-        _doubts(spec, limits),
+        _doubts(spec),
     )
 
 
-def _doubts(spec: Spec, limits: Limits) -> dict[str, Doubt]:
+def _doubts(spec: Spec) -> dict[str, Doubt]:
     doubts: dict[str, Doubt] = {}
     for statement in spec.section("doubt"):
-        doubt = read_doubt(statement, limits)
+        doubt = read_doubt(statement)
         if (first := doubts.setdefault(doubt.subject, doubt)) != doubt:
             raise statement.error(
                 f"`{excerpt(doubt.subject)}` is already doubted on line {first.statement.line}, "
                 "on other terms. Keep one of the two."
             )
     if doubts and spec.declares("knowledge"):
-        _check_subjects(doubts, spec, limits)
+        _check_subjects(doubts, spec)
     return doubts
 
 
-def _check_subjects(doubts: Mapping[str, Doubt], spec: Spec, limits: Limits) -> None:
+def _check_subjects(doubts: Mapping[str, Doubt], spec: Spec) -> None:
     """Refuse a mistyped doubt, which would leave the real claim to be taken on trust."""
-
-    def statements(*names: str) -> list[Statement]:
-        everywhere = (spec.sections, *spec.partners.values(), *spec.absent.values())
-        return [s for sections in everywhere for name in names for s in sections.get(name, ())]
-
-    assumed = [terms.atom(statement.literal(limits)) for statement in statements("hypotheses")]
+    assumed = [terms.atom(str(statement.tree)) for statement in spec.everywhere("hypotheses")]
     subjects = {*assumed, *map(predicate, assumed)}
-    rules = "\n".join(statement.text for statement in statements(*SECTIONS["knowledge"]))
-    other_names = set(re.findall(terms.NAME, rules)) - {_name(atom) for atom in assumed}
+    statements = spec.everywhere(*RULE_SECTIONS, *LISTED_SECTIONS, "goal")
+    names = {own.name for own in (*concluded(statements), *asked(statements))}
+    other_names = names - set(map(terms.predicate, assumed))
     for subject, doubt in doubts.items():
-        if subject not in subjects and _name(subject) not in other_names:
+        if (
+            subject not in subjects
+            and (name := doubt.statement.tree.subject.name) not in other_names
+        ):
             raise doubt.statement.error(
                 f"`{excerpt(subject)}` matches none of the agent's hypotheses, so this doubt "
                 "would never apply."
-                + (suggestion(subject, subjects) or " Add it under `hypotheses`, or remove it.")
+                + (suggestion(subject, subjects) or " Add it under `hypotheses`, or remove it."),
+                missing=name,
             )
-
-
-def _name(subject: str) -> str:
-    return re.split("[(/]", subject)[0]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
+from negolog.engines.caching import cached_property
 from negolog.engines.prolog_terms import Compound, Var
 from negolog.errors import NegologError, excerpt
 from negolog.limits import DEFAULT_LIMITS, Limits
@@ -59,8 +59,10 @@ class Theory:
             statements = [statements]
         for item in statements:
             if isinstance(item, str):
-                written = split_statements(item, "<theory>", self.limits, final_dot_optional=True)
-                added += (read_statement(statement, self.limits) for statement in written)
+                written = split_statements(
+                    item, "<theory>", "evidence", self.limits, final_dot_optional=True
+                )
+                added += map(read_statement, written)
             elif isinstance(item, Sentence | Rule):
                 added.append(_respelt(item, self.limits))
             else:
@@ -154,10 +156,12 @@ def as_sentence(sentence: str | Sentence, limits: Limits = DEFAULT_LIMITS) -> Se
     """A sentence, which may be given as text such as `p : 0.5~0`, with its atom checked."""
     if isinstance(sentence, Sentence):
         return replace(sentence, atom=read_atom(sentence.atom, limits))
-    written = split_statements(str(sentence), "<sentence>", limits, final_dot_optional=True)
+    written = split_statements(
+        str(sentence), "<sentence>", "desires", limits, final_dot_optional=True
+    )
     if len(written) != 1:
         raise NegologError(f"`{excerpt(str(sentence))}` is not one sentence, such as `p : t`.")
-    return read_sentence(written[0], limits)
+    return read_sentence(written[0])
 
 
 def _respelt(item: Sentence | Rule, limits: Limits) -> Sentence | Rule:

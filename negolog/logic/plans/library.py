@@ -9,17 +9,11 @@ from negolog.engines import prolog
 from negolog.engines.prolog import Compound
 from negolog.errors import LimitError, NegologError, excerpt, suggestion
 from negolog.limits import Limits
-from negolog.logic.plans.syntax import Clause, Term, parse, signature, spell
+from negolog.logic.plans.syntax import Clause, signature, spell
 from negolog.spec import Spec, Statement
+from negolog.spec.forms import Batch
 
-_KINDS = {
-    "beliefs": "belief",
-    "acquaintances": "belief",
-    "aims": "aim",
-    "plans": "template",
-    "conflicts": "axiom",
-    "restructuring": "batch",
-}
+_SECTIONS = ("beliefs", "acquaintances", "aims", "plans", "conflicts", "restructuring")
 _SOCIAL = {("intends", 2), ("wants", 2), ("believes", 2)}
 _FAULTS = {
     "no_plan": "this aim has no plan, since no template applies to `{}`. Add one under `plans`, "
@@ -86,12 +80,13 @@ def read_libraries(spec: Spec, limits: Limits) -> list[Library]:
     """The library at the start, and after each batch under `restructuring`."""
     statements: list[Statement] = []
     batches: dict[int, list[tuple[Statement, Compound]]] = {0: []}
-    for section, kind in _KINDS.items():
+    for section in _SECTIONS:
         for statement in spec.section(section):
-            tree = parse(statement, kind)
+            batch, tree = (
+                statement.tree if isinstance(statement.tree, Batch) else (0, statement.tree)
+            )
             with _blaming(statement):
-                batch, tree = _numbered(tree) if kind == "batch" else (0, tree)
-                clause = getattr(Clause(len(statements)), tree.data)(tree)
+                clause = Clause(len(statements)).of(tree)
                 if section == "acquaintances" and not is_social(clause):
                     raise NegologError(
                         "write `intends(Agent, Intention).`, `wants(Agent, Goal).` or "
@@ -102,7 +97,7 @@ def read_libraries(spec: Spec, limits: Limits) -> list[Library]:
     for section in ("plans", "conflicts", "restructuring"):
         if spec.section(section) and not spec.section("aims"):
             problem = f"`{section}` has no use without an aim. Add `declare aims:`, with a goal."
-            raise spec.section(section)[0].error(problem)
+            raise spec.section(section)[0].error(problem, missing="")
     libraries = [Library(tuple(statements), limits)]
     for batch in sorted(batches):
         _check_facts(batches[batch])
@@ -117,13 +112,6 @@ def _blaming(statement: Statement) -> Iterator[None]:
         yield
     except NegologError as error:
         raise statement.error(error.problem) from None
-
-
-def _numbered(tree: Any) -> tuple[int, Any]:
-    batch, inner = tree.children
-    if not (batch.isdigit() and len(batch) < 10 and int(batch) > 0):
-        raise NegologError("batches are numbered 1, 2, 3 and so on.")
-    return int(batch), inner
 
 
 def is_social(belief: Compound) -> bool:
@@ -149,7 +137,7 @@ def _check_facts(batch: list[tuple[Statement, Compound]]) -> None:
 def _check_goals(library: Library) -> None:
     """Refuse a goal that no template could ever match: a misspelling must not prune a plan."""
     known = {signature(template.args[1]) for template in library.templates}
-    goals: list[tuple[int, Term]] = [(aim.args[0], aim.args[1]) for aim in library.aims]
+    goals: list[tuple[int, Any]] = [(aim.args[0], aim.args[1]) for aim in library.aims]
     for place, _, _, body, *_ in (template.args for template in library.templates):
         goals += [(place, goal) for goal in body.args[0] if body.name == "subgoals"]
     for place, goal in goals:
@@ -157,7 +145,8 @@ def _check_goals(library: Library) -> None:
             hint = suggestion(_pattern(*form), (_pattern(*header) for header in known))
             raise library.statements[place].error(
                 f"the goal `{excerpt(spell(goal))}` has no plan.{hint} Add a template under "
-                f"`plans`; for a fact to offer, `{excerpt(_pattern(*form))}.` is enough."
+                f"`plans`; for a fact to offer, `{excerpt(_pattern(*form))}.` is enough.",
+                missing=form[0],
             )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from negolog.engines.prolog import OUT, Compound
 from negolog.errors import NegologError
@@ -13,7 +13,7 @@ from negolog.logic.explanation import Reason
 from negolog.logic.plans.library import Library, is_social, read_libraries
 from negolog.logic.plans.proposals import ProposalSets
 from negolog.logic.plans.structure import Problem, read_problem, scaled
-from negolog.logic.plans.syntax import Term, spell
+from negolog.logic.plans.syntax import spell
 from negolog.logic.utility import Terms
 from negolog.spec import Spec, Statement
 from negolog.worded import Worded
@@ -23,7 +23,7 @@ class Intention(NamedTuple):
     """One template of the adopted plan, `depth` below an aim."""
 
     depth: int
-    header: Term
+    header: Any
     statement: Statement
     actions: tuple[str, ...]
     alternatives: tuple[tuple[str, Statement], ...]

@@ -8,9 +8,9 @@ The cost grows with those, and not with the number of solutions.
 from collections.abc import Container, Mapping, Sequence
 from functools import reduce
 from operator import and_, or_
-from time import monotonic
 from typing import Any
 
+from negolog.engines.clock import processor_time
 from negolog.errors import LimitError
 from negolog.limits import Limits
 from negolog.logic.plans.structure import Node
@@ -61,7 +61,7 @@ class Search:
 
         If `marked` is given, it must have one of those facts.
         """
-        deadline = monotonic() + self.limits.solving_seconds
+        deadline = processor_time() + self.limits.solving_seconds
         tables: list[_Table] = []
         for node, fact, shared in zip(self.nodes, self.facts, self.shared, strict=True):
             table: _Table = {}
@@ -99,7 +99,7 @@ class Search:
                     f"parts of one plan set the same issues in over {MOST_COMBINATIONS:,} ways. "
                     "Set each issue in one part of a plan."
                 )
-            if monotonic() > deadline:
+            if processor_time() > deadline:
                 raise LimitError(
                     f"no proposal was found in {self.limits.solving_seconds:g} seconds. "
                     + self.limits.way_out("solving_seconds")

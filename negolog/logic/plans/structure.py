@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from negolog.engines.caching import cached_property
 from negolog.engines.prolog import Compound
-from negolog.logic.plans.syntax import Term, number, spell
+from negolog.logic.plans.syntax import number, spell
 from negolog.spec import Statement
 from negolog.worded import Worded
 
@@ -22,7 +22,7 @@ class Node(NamedTuple):
 
     kind: str
     children: tuple[int, ...] = ()
-    header: Term = None
+    header: Any = None
     """None for the root, and where the ways through part of a body join."""
     statement: Statement | None = None
 
@@ -81,7 +81,7 @@ class Problem(Worded):
         )
 
 
-def scaled(header: Term, issue: str, factor: float) -> Term:
+def scaled(header: Any, issue: str, factor: float) -> Any:
     """A header with its value multiplied, if it is a fact on this issue."""
     match header:
         case Compound(name, (*others, int() | float() as value)) if name == issue:

@@ -6,17 +6,18 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from negolog.errors import excerpt
 from negolog.logic.explanation import Explanation, Reason, Verdict
+from negolog.logic.gate.facts import hearing
 from negolog.logic.utility.issues import Heard, Issue, Offer, Value
 from negolog.logic.utility.search import own_options, problem_of
 from negolog.logic.utility.terms import Terms
 from negolog.spec import Statement
-from negolog.terms import literals
+from negolog.spec.vocabulary import DEALS
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
     from negolog.logic.utility.solving import Problem
 
-Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule", "unit"]
+Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule", "unit", "support"]
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class OfferExplanation(Explanation):
 
 def classify(terms: Terms, offer: Offer, heard: Heard) -> Verdict:
     """Acceptable if the offer is allowed, negotiable if another is, and else rejectable."""
-    heard = literals(heard)
+    heard = hearing(heard)
     if terms.allows(_usual(terms, offer), heard):
         return Verdict("acceptable")
     best = terms.best_offer(heard)
@@ -56,14 +57,14 @@ def classify(terms: Terms, offer: Offer, heard: Heard) -> Verdict:
 
 def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
     """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
-    heard, offer = literals(heard), _usual(terms, offer)
+    heard, offer = hearing(heard), _usual(terms, offer)
     found = breaches(terms, offer, heard)
     reasons = [breach.reason for breach in found if breach.reason]
     counter = terms.nearest(offer, heard) if found else None
     missing: list[str] = []
     if counter is not None:
         missing = [name for name in {**offer, **counter} if offer.get(name) != counter.get(name)]
-    elif found:
+    elif found and terms.facts.after(heard):
         reasons += [Reason.citing(rule, "no deal") for rule in _obstacles(terms, heard)]
     scored = not any(breach.kind in ("unknown", "domain") for breach in found)
     return OfferExplanation(
@@ -81,6 +82,7 @@ def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
     """All that keeps an offer from being allowed."""
     profile = terms.profile
     whole = {**profile.defaults, **offer}
+    terms.facts.after(heard)  # What cannot be heard is an error, whatever the offer.
     found = [
         Breach("unknown", str(n), None, list(terms.issues)) for n in whole if n not in terms.issues
     ]
@@ -91,10 +93,15 @@ def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
     if profile.falls_short(whole):
         reason = _citing(profile.sources.get("reservation"), "reservation")
         found.append(Breach("reservation", None, profile.score(whole), profile.reservation, reason))
+    if not (worlds := terms.facts.after(heard)):
+        clash = [Reason.citing(rule, "clash") for rule in terms.facts.clash(heard)]
+        return found + (
+            [Breach("support", reason=reason) for reason in clash] or [Breach("support")]
+        )
     if terms.rules is None:
         return found
-    if rules := terms.rules.broken(whole, heard):
-        return found + [Breach("rule", reason=Reason.citing(rule, "rule")) for rule in rules]
+    if broken := dict.fromkeys(r for world in worlds for r in terms.rules.broken(whole, world)):
+        return found + [Breach("rule", reason=reason) for reason in broken]
     for slot, rule in terms.rules.undecided(whole):
         value, reason = terms.rules.value(slot, whole), Reason.citing(rule, "unit")
         found.append(Breach("unit", slot.issue.name, value, slot.value(1), reason))
@@ -103,7 +110,15 @@ def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
 
 def require_deal(terms: Terms, heard: Heard) -> None:
     """Raise a `SpecError` that quotes the hard rules, if they allow no deal."""
-    if _impossible(terms, heard):
+    if not terms.facts.after(heard):
+        clash = terms.facts.clash(heard)
+        quotes = "".join(f"\n  {s.path}:{s.line}: {excerpt(s.text, 100)}" for s in clash[:10])
+        raise (clash[0] if clash else terms.spec).error(
+            f"`{terms.spec.name}` can make no deal, since no honest belief set fits what it "
+            "has heard "
+            f"without assuming a hypothesis. Give it more, or less, as `heard`.{quotes}"
+        )
+    if terms.rules is not None and _impossible(terms, heard):
         first, *others = _obstacles(terms, heard)
         quotes = "".join(f"\n  {s.path}:{s.line}: {excerpt(s.text, 100)}" for s in others[:10])
         raise first.error(
@@ -111,6 +126,14 @@ def require_deal(terms: Terms, heard: Heard) -> None:
             f"`{excerpt(first.text, 100)}`"
             + (f" together with these. Relax one of them.{quotes}" if others else " Relax it.")
         )
+
+
+def require_possible(terms: Terms) -> None:
+    """The same with nothing heard, unless it is something to hear that the rules wait for."""
+    words = terms.spec.vocabulary
+    waiting = words.spec.section("hypotheses") or words.spec.section("goal") or words.announced
+    if not (waiting or words.asked.keys() - words.supplied - DEALS or words.spec.rules.commitments):
+        require_deal(terms, ())
 
 
 def _obstacles(terms: Terms, heard: Heard) -> list[Statement]:

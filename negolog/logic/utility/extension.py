@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
 from itertools import pairwise
 
+from negolog.engines.caching import cached_property
 from negolog.engines.program import TRUE, GroundRule, Program
 from negolog.engines.solver import Solver
 from negolog.limits import Limits

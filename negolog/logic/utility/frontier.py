@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import dist, prod
-from time import monotonic
 from typing import ClassVar, overload
 
+from negolog.engines.clock import processor_time
 from negolog.errors import LimitError, NegologError
 from negolog.logic.utility.issues import TOLERANCE, Heard, Offer, Value
 from negolog.logic.utility.merging import Entry, merged, offer_of, stages_of, undominated
@@ -93,7 +93,8 @@ def frontier_of(
     options, sampled = _shared_options(everyone, levels)
     entries: list[Entry] = []
     error = 0.0
-    if all(options.values()) and all(_may_lack(terms, options) for terms in everyone):
+    willing = all(terms.facts.after(heard.get(name, ())) for name, terms in parties.items())
+    if willing and all(options.values()) and all(_may_lack(terms, options) for terms in everyone):
         tangled = {name: values for name, values in options.items() if _tangled(everyone, name)}
         apart = {name: values for name, values in options.items() if name not in tangled}
         stages = stages_of(apart, [goal_of(terms.profile, apart) for terms in everyone])
@@ -184,14 +185,14 @@ def _solved(
 
     profiles = [terms.profile for terms in parties.values()]
     limits = next(iter(parties.values())).limits
-    judges = [(terms.rules, heard.get(name, ())) for name, terms in parties.items() if terms.rules]
+    judges = [one for name, terms in parties.items() for one in terms.judges(heard.get(name, ()))]
     problem = Problem(options, judges, limits)
     goals = [goal_of(profile, options) for profile in profiles]
     losses = [problem.loss(goal, share=len(goals)) for goal in goals]
     total = [weighted for loss in losses for weighted in loss.weighted]
-    deadline = monotonic() + limits.solving_seconds
+    deadline = processor_time() + limits.solving_seconds
     while (offer := problem.optimum([total])) is not None:
-        if monotonic() > deadline:
+        if processor_time() > deadline:
             raise LimitError(
                 f"the frontier took over {limits.solving_seconds:g} seconds, so it is unknown. "
                 + limits.way_out("solving_seconds")

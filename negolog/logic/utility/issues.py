@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import ceil, floor, inf
 from numbers import Real
 from typing import Any, Literal
+from unicodedata import normalize
 
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.spec import Statement
@@ -151,7 +152,15 @@ class Issue:
         return bool(within and (self.kind == "real" or number == int(number)))
 
     def usual(self, value: Value) -> Value:
-        """A qualitative value that was given as a number, such as 12, as its text."""
+        """A qualitative value that was given as a number, such as 12, as its text.
+
+        Accents may be composed or not.
+        """
+        if type(value) is str and value not in self.table:
+            return next(
+                (own for own in self.table if normalize("NFC", own) == normalize("NFC", value)),
+                value,
+            )
         if self.curve or type(value) not in (int, float):
             return value
         return str(value) if str(value) in self.table else str(value).removesuffix(".0")

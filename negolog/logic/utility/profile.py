@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
+from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value
 from negolog.spec import Statement

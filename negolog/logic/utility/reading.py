@@ -1,42 +1,38 @@
 """The `issues` section."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedInput
-
-from negolog.errors import NegologError, excerpt, suggestion
+from negolog.errors import NegologError, SpecError, excerpt, raise_all, suggestion
 from negolog.logic.utility.issues import LARGEST, Issue
 from negolog.logic.utility.profile import Profile, normalised
 from negolog.spec import Statement
-from negolog.terms import parse_term
+from negolog.spec.forms import IssueStatement, Range, Setting, Table, Word
+from negolog.spec.grammar import ISSUE_EXAMPLE
 
 _VALUED = ("limit", "aspiration", "default")
 _ATTRIBUTES = ("up", "down", "weight", "flexibility", *_VALUED)
-_EXAMPLE = "`price : real 80..120, up, weight 0.6, limit 90.` or `colour : {red = 1, blue = 0.5}.`"
 
 
 def read_issues(statements: Iterable[Statement], given: Profile | None = None) -> Profile:
     """The profile that some statements describe, or the `given` one as they amend it."""
     profile = given or Profile(())
     issues = dict(profile.named)
+    problems: list[SpecError] = []
+    failed = set()
     for statement in statements:
+        tree = statement.tree
         try:
-            tree = _parser().parse(statement.content)
-            if tree.data == "setting":
-                profile = _with_setting(profile, tree.children, statement)
-            else:
-                name = _text(tree.children[0])
-                issues[name] = _issue(name, issues.get(name), tree.children[1:], statement)
-        except UnexpectedInput as error:
-            at = error.pos_in_stream or 0
-            problem = f"cannot read this from `{excerpt(statement.text[at:], 30)}`. "
-            raise statement.error(f"{problem}Write an issue as {_EXAMPLE}", at) from None
+            if isinstance(tree, Setting):
+                profile = _with_setting(profile, tree, statement)
+            elif tree.name not in failed:
+                issues[tree.name] = _issue(tree, issues.get(tree.name), statement)
         except NegologError as error:
-            raise statement.error(error.problem) from None
+            failed.add(tree[0])
+            amends = isinstance(tree, IssueStatement) and not tree.domains
+            problems.append(statement.error(error.problem, missing=tree[0] if amends else None))
+    raise_all(problems)
     for issue in issues.values():
         _check_aspiration(issue)
     if given is not None:
@@ -47,13 +43,15 @@ def read_issues(statements: Iterable[Statement], given: Profile | None = None) -
     return replace(profile, issues=normalised(issues.values()))
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(Path(__file__).with_name("issues.lark").read_text("utf-8"), parser="lalr")
+def declared_issue(statement: Statement) -> Issue | None:
+    """The issue that a statement declares; none if it amends one, or is a setting."""
+    declares = isinstance(statement.tree, IssueStatement) and statement.tree.domains
+    return read_issues([statement], Profile(())).issues[0] if declares else None
 
 
-def _with_setting(profile: Profile, parts: Sequence[Any], statement: Statement) -> Profile:
-    word, number = str(parts[0]), _number(parts[1], f"the {parts[0]}")
+def _with_setting(profile: Profile, setting: Setting, statement: Statement) -> Profile:
+    assert setting.value
+    word, number = setting.word, _number(setting.value, f"the {setting.word}")
     if word == "discount":
         if not 0 < number <= 1:
             raise NegologError("a discount is above 0 and at most 1, which means none.")
@@ -62,14 +60,13 @@ def _with_setting(profile: Profile, parts: Sequence[Any], statement: Statement) 
         if not 0 <= number <= 1:
             raise NegologError("the reservation value is a score, so it lies from 0 to 1.")
         return replace(profile, reservation=number, sources={word: statement})
-    hint = suggestion(word, ["reservation", "discount"]) or f" Write an issue as {_EXAMPLE}"
+    hint = suggestion(word, ["reservation", "discount"]) or f" Write an issue as {ISSUE_EXAMPLE}"
     raise NegologError(f"`{excerpt(word)}` is not a setting.{hint}")
 
 
-def _issue(name: str, known: Issue | None, parts: Sequence[Any], statement: Statement) -> Issue:
+def _issue(tree: IssueStatement, known: Issue | None, statement: Statement) -> Issue:
     """A new issue or, from a statement that has no domain, a known one with other attributes."""
-    domains = [part for part in parts if part.data != "attribute"]
-    attributes = _attributes(part for part in parts if part.data == "attribute")
+    name, domains, attributes = tree.name, tree.domains, _attributes(tree.attributes)
     direction = attributes.pop("direction", None)
     if len(domains) + (known is not None) > 1:
         raise NegologError(
@@ -77,8 +74,8 @@ def _issue(name: str, known: Issue | None, parts: Sequence[Any], statement: Stat
             f"`{name} : limit ...`"
         )
     if known is None and not domains:
-        raise NegologError(f"`{name}` has no domain. Write an issue as {_EXAMPLE}")
-    if direction and (known or domains[0].data == "table"):
+        raise NegologError(f"`{name}` has no domain. Write an issue as {ISSUE_EXAMPLE}")
+    if direction and (known or not isinstance(domains[0], Range)):
         raise NegologError(f"`{direction}` goes with a range, as in `real 80..120, {direction}`.")
     issue = known or _declared(name, domains[0], direction)
     changes = {word: _attribute(issue, word, token) for word, token in attributes.items()}
@@ -86,10 +83,9 @@ def _issue(name: str, known: Issue | None, parts: Sequence[Any], statement: Stat
     return replace(issue, **changes, sources=sources)
 
 
-def _attributes(parts: Iterable[Tree[Token]]) -> dict[str, Any]:
+def _attributes(settings: Iterable[Setting]) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    for part in parts:
-        word, argument = str(part.children[0]), part.children[1]
+    for word, argument in settings:
         if word not in _ATTRIBUTES:
             hint = suggestion(word, _ATTRIBUTES) or f" They are {', '.join(_ATTRIBUTES)}."
             raise NegologError(f"`{excerpt(word)}` is not an attribute of an issue.{hint}")
@@ -103,21 +99,20 @@ def _attributes(parts: Iterable[Tree[Token]]) -> dict[str, Any]:
     return found
 
 
-def _declared(name: str, domain: Any, direction: str | None) -> Issue:
-    if domain.data == "table":
+def _declared(name: str, domain: Range | Table, direction: str | None) -> Issue:
+    if not isinstance(domain, Range):
         table: dict[str, float] = {}
-        for entry in domain.children:
-            value = _text(entry.children[0])
+        for (value, *_), worth in domain:
             if value in table:
                 raise NegologError(f"`{value}` is listed twice. Remove one.")
-            table[value] = _number(entry.children[1], f"the worth of `{value}`")
+            table[value] = _number(worth, f"the worth of `{value}`")
             if not 0 <= table[value] <= 1:
                 raise NegologError(f"the worth of `{value}` must lie from 0 to 1. Scale it.")
         return Issue(name, "qualitative", table=table)
-    kind, *ends = domain.children
+    kind, ends = domain.kind, (domain.low, domain.high)
     low, high = (_number(end, "the end of a range") for end in ends)
     if kind not in ("integer", "real"):
-        span = "..".join(ends)
+        span = "..".join(end.text for end in ends)
         raise NegologError(f"write `real {span}`, or `integer {span}` for whole numbers only.")
     if low >= high:
         raise NegologError("a range goes from a lower number to a higher. `down` prefers the low.")
@@ -131,7 +126,7 @@ def _declared(name: str, domain: Any, direction: str | None) -> Issue:
     return Issue(name, "integer" if kind == "integer" else "real", curve)
 
 
-def _attribute(issue: Issue, word: str, token: Token) -> Any:
+def _attribute(issue: Issue, word: str, token: Word) -> Any:
     if word in _VALUED:
         worths = [worth for _, worth in issue.curve]
         if (
@@ -143,7 +138,7 @@ def _attribute(issue: Issue, word: str, token: Token) -> Any:
                 f"`{issue.name}` goes neither up nor down, so it has no {word}. Write a hard rule."
             )
         try:
-            return issue.read(_text(token))
+            return issue.read(token.text)
         except NegologError as error:
             raise NegologError(f"the {word} is outside the domain: {error.problem}") from None
     number = _number(token, f"the {word}")
@@ -162,11 +157,7 @@ def _check_aspiration(issue: Issue) -> None:
         )
 
 
-def _number(token: Token, what: str) -> float:
-    if token.type != "NUMBER" or abs(float(token)) > LARGEST:
-        raise NegologError(f"{what} must be a number within ±1e15, not `{excerpt(token)}`.")
-    return float(token)
-
-
-def _text(token: Any) -> str:
-    return str(parse_term(token) if token.type == "STRING" else token)
+def _number(word: Word, what: str) -> float:
+    if not word.is_number or abs(float(word.text)) > LARGEST:
+        raise NegologError(f"{what} must be a number within ±1e15, not `{excerpt(word.text)}`.")
+    return float(word.text)

@@ -4,62 +4,61 @@ It is unsafe where rules can forbid a stretch between two units, as `P > 100, P 
 constraint that only sets a bound cannot: whatever it forbids reaches to a unit on one side.
 """
 
-import re
+from negolog.logic.utility.deals import occurrences
+from negolog.spec.syntax import (
+    ORDERS,
+    Aggregate,
+    Comparison,
+    Element,
+    Not,
+    Rule,
+    positive,
+    terms_of,
+)
+from negolog.terms import Function, Operation, Pool, Term, Variable, is_ground, subterms, variables
 
-from negolog.logic.utility.syntax import GROUND, VARIABLE, atoms, split, uses
-from negolog.spec.reader import mask_strings
 
-_ORDER = r"[<>]=?"
-_SIDE = r"[\w\s'+\-*/()]*"
-_COMPARISON = re.compile(rf"(?:not\s+)?{_SIDE}{_ORDER}{_SIDE}")
-_SUM = re.compile(r"(?P<left>[^{}]*)#sum\s*\{(?P<terms>[^{}:;]*):[^{};]*\}(?P<right>[^{}]*)")
-_FACTOR = rf"\s*-?\s*(?:{GROUND}|{VARIABLE})\s*"
+def sets_a_bound(rule: Rule, atom: Function) -> bool:
+    """Whether a constraint only bounds the value of one of its `deal` atoms.
 
-
-def sets_a_bound(rule: str, arguments: list[str]) -> bool:
-    """Whether a constraint only bounds the value of its `deal` atom with these arguments.
-
-    >>> sets_a_bound(":- deal(p,P), deal(n,N), most(M), P * N > M.", ["p", "P"])
-    True
-    >>> sets_a_bound(":- #sum { F,W : deal(W,fee,F) } > 80.", ["W", "fee", "F"])
-    True
-    >>> sets_a_bound(":- deal(p,P), 2 * P = 201.", ["p", "P"])
-    False
+    `P * N > M` and `#sum { F,W : deal(W,fee,F) } > 80` do, and `2 * P = 201` does not.
     """
-    *place, value = arguments
-    if not rule.startswith(":-") or not re.fullmatch(VARIABLE, value) or uses(rule, value) != 2:
+    *place, value = atom.arguments
+    if rule.head or not isinstance(value, Variable) or occurrences(rule, value) != 2:
         return False
-    body = mask_strings(rule)[2:-1]
-    if ":" in re.sub(r"\{[^{}]*\}", "", body):  # A conditional literal.
+    if any(isinstance(part, Element) for part in rule.body):
         return False
-    tests = [part for part in split(body, ",;") if uses(part, value) and not _is_deal(part)]
-    if len(tests) != 1:
-        return False
-    if total := _SUM.fullmatch(tests[0]):
-        return uses(tests[0], value) == 2 and _bounds_a_sum(total, place, value)
-    return bool(_COMPARISON.fullmatch(tests[0])) and _is_linear(tests[0], value)
+    match [p for p in rule.body if value in variables(*terms_of(p)) and positive(p) != atom]:
+        case [Aggregate("#sum", (element,)) as total]:
+            one_side = len(total.guards) == 1 and total.guards[0][0] in ORDERS
+            return one_side and _bounds_a_sum(element, place, value)
+        case [Not(Aggregate("#sum", (element,)) as total)]:
+            # A sum that is outside a range, or off one value, is past one bound or the other.
+            ordered = all(sign != "!=" for sign, _ in total.guards)
+            return ordered and _bounds_a_sum(element, place, value)
+        case [Comparison(sides, (sign,)) | Not(Comparison(sides, (sign,)))]:
+            return sign in ORDERS and all(_is_linear(side, value, "+-*/") for side in sides)
+    return False
 
 
-def _is_deal(condition: str) -> bool:
-    return "{" not in condition and [atom.name for atom in atoms(condition)] == ["deal"]
+def _is_linear(term: Term, value: Variable, operators: str) -> bool:
+    """Whether a term only rises or only falls as its one use of a variable grows."""
+    for part in subterms(term):
+        if isinstance(part, Pool) or (isinstance(part, Function) and part.arguments):
+            return False
+        if isinstance(part, Operation):
+            divides = part.operator == "/" and value in variables(part.arguments[1])
+            if part.operator not in list(operators) or divides:
+                return False
+    return True
 
 
-def _is_linear(comparison: str, variable: str) -> bool:
-    """Whether a comparison changes at most once as its one use of a variable grows."""
-    divisors = comparison.partition("/")[2]
-    return not (uses(divisors, variable) or re.search(r"\*\*|\w\s*(?<!not )\(", comparison))
-
-
-def _bounds_a_sum(total: re.Match[str], place: list[str], value: str) -> bool:
-    weight, *tags = split(total["terms"], ",") or [""]
-    linear = uses(weight, value) and re.fullmatch(rf"{_FACTOR}(?:\*{_FACTOR})*", weight)
+def _bounds_a_sum(element: Element, place: list[Term], value: Variable) -> bool:
+    weight, *tags = element.terms or (0,)
+    within = variables(*terms_of(element)).count(value) == 2 and value in variables(weight)
     # Equal terms count once, so two amounts that round alike must have different tags.
-    apart = all(term in tags or re.fullmatch(GROUND, term) for term in place) and "_" not in place
-    left, negated = re.subn(r"^not\b", "", total["left"])
-    guards = [guard for guard in (left, total["right"]) if guard.strip()]
-    # A sum that is outside a range, or off one value, is past one bound or the other.
-    if negated:
-        ordered = not any(re.search(r"!=|<>|\bnot\b", guard) for guard in guards)
-    else:
-        ordered = len(guards) == 1 and not re.search(r"(?<![<>!])=", guards[0])
-    return bool(linear and apart and ordered)
+    apart = all(term in tags or is_ground(term) for term in place) and Variable("_") not in place
+    sums = any(
+        isinstance(t, Operation) and t.operator == "-" and t.arguments[1:] for t in subterms(weight)
+    )
+    return within and apart and not sums and _is_linear(weight, value, "*-")

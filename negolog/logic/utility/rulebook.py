@@ -1,35 +1,41 @@
-"""An agent's hard rules, checked once and ground once for each thing that it may have heard."""
+"""An agent's hard rules and commitments, ground once for each set of facts that they may see."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from threading import Lock
 
-from negolog.engines.grounding import Source, encoding, ground
+from negolog.engines.grounding import encoding, ground
 from negolog.engines.program import Program
 from negolog.engines.solver import Solver
+from negolog.errors import raise_all
 from negolog.limits import Limits
+from negolog.logic.gate.facts import Facts
+from negolog.logic.gate.facts import World as World
+from negolog.logic.utility.deals import GOAL, cuts, deal_atoms, matching, sees_goals
 from negolog.logic.utility.extension import Part
-from negolog.logic.utility.facts import Facts
 from negolog.logic.utility.issues import Issue
 from negolog.logic.utility.rounding import sets_a_bound
-from negolog.logic.utility.slots import Slot, slots_of, symbol
-from negolog.logic.utility.spelling import Spelling
+from negolog.logic.utility.slots import Slot, slots_of, units_of
 from negolog.logic.utility.sums import laddered
-from negolog.logic.utility.syntax import atoms, outline
-from negolog.spec import Spec, Statement
-from negolog.spec.rules import checked_rules
+from negolog.spec import Statement
+from negolog.spec.compiling import source
+from negolog.spec.undefined import UNDEFINED, Hazard, hazards, unavoidable
+from negolog.terms import Function, Term, parse_literal, spell, symbol
+
+STRANGER = Function("__stranger")
+"""The partner, when none is named."""
 
 
 class Ground(Part):
     """The rules with `asp/offers.lp`, given some facts, and a solver that judges offers."""
 
-    def __init__(self, program: Program, limits: Limits) -> None:
+    def __init__(self, program: Program, found: list[Hazard], limits: Limits) -> None:
         super().__init__(program)
-        self.solver, self.lock = Solver(program, limits), Lock()
+        self.solver, self.hazards = Solver(program, limits), found
         self.broken = program["__broken"]
+        atoms = program.atoms.items() if found else ()
+        self.undefined = {name: on for name, on in atoms if name.startswith(UNDEFINED)}
 
     def takes(self, slot: int, number: int | None) -> int:
         """The atom for a slot's having the value with this number, or none."""
@@ -37,77 +43,119 @@ class Ground(Part):
 
 
 class Rulebook:
-    """The `rules` section and, towards one `partner` in a group, the `commitments`."""
+    """The rules of some `facts`, towards one `partner` or a stranger."""
 
     def __init__(
         self,
-        spec: Spec,
+        facts: Facts,
         limits: Limits,
         issues: Mapping[str | None, Iterable[Issue]],
-        commitments: Sequence[Statement] = (),
-        partner: str | None = None,
+        partner: str | None,
     ) -> None:
         """`issues` are by other partner, with those of the offer in hand under None."""
-        self.spec, self.limits, self.partner = spec, limits, partner
-        own = [rule for rule in spec.section("rules") if _has_effect(rule)]
-        self.statements = [*own, *filter(_has_effect, commitments)]
-        self._sources = [
-            _reporting(source, index) for index, source in enumerate(checked_rules(self.statements))
-        ]
-        self.outline = outline(self.statements)
-        self._facts = Facts(spec, limits, self.outline)
-        self.slots = self._mentioned(issues, len(own))
-        self.ground = lru_cache(maxsize=16)(self._grounded)
-        self.ground(frozenset())
+        self.facts, self.spec, self.limits = facts, facts.spec, limits
+        self.issues = {name: tuple(own) for name, own in issues.items()}
+        self._name = partner
+        self.partner: Term = STRANGER if partner is None else symbol(partner)
+        self.statements = list(facts.rules)
+        unsettled = facts.outline.unsettled()
+        self.definite = unsettled is None
+        """Whether any deal gives exactly one model, once the constraints are set aside."""
+        self.slots = self._mentioned(facts.outline.following({"deal", *(unsettled or ())}))
+        self.ground = lru_cache(maxsize=64)(self._grounded)
 
-    def _mentioned(self, issues: Mapping[str | None, Iterable[Issue]], own: int) -> list[Slot]:
-        slots, stated = slots_of(issues, self.statements)
-        spelling = Spelling(slots, self.partner, self.statements, self.spec)
+    def __reduce__(self) -> tuple[object, ...]:
+        """Solvers cannot be pickled, so another process builds its own."""
+        return Rulebook, (self.facts, self.limits, self.issues, self._name)
+
+    def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> "Rulebook":
+        """The same rules towards a partner, with the issues that it has with each other one."""
+        if not others and partner == self._name:
+            return self
+        issues: dict[str | None, Iterable[Issue]] = {None: self.issues[None]}
+        issues.update((name, own.values()) for name, own in others.items())
+        return Rulebook(self.facts, self.limits, issues, partner)
+
+    def _mentioned(self, varying: set[str]) -> list[Slot]:
+        """The slots that rules mention. `varying` predicates depend on the deal, or on a choice."""
+        units = units_of(self.spec.vocabulary.hard)
+        slots = slots_of(self.issues, {issue: places for issue, (places, _) in units.items()})
         first: dict[Slot, Statement] = {}
-        cuts: dict[Slot, set[int]] = defaultdict(set)
+        compared: dict[Slot, set[int]] = defaultdict(set)
         computed: set[Slot] = set()
-        hazards: dict[Slot, dict[int | None, Statement]] = defaultdict(dict)
-        for index, rule in enumerate(self.statements):
-            mentions = list(spelling.mentioned(rule, arity=2 if index < own else 3))
-            tested = Counter(mention.slot for mention in mentions if mention.cuts != set())
-            alone = self.outline.varying & {atom.name for atom in atoms(rule.text)} == {"deal"}
-            for slot, arguments, numbers in mentions:
-                first.setdefault(slot, rule)
-                cuts[slot].update(numbers or ())
+        unsafe: dict[Slot, dict[int | None, Statement]] = defaultdict(dict)
+        for statement, shape in self.facts.outline.shapes.items():
+            rule = statement.tree
+            atoms = [(atom, cuts(rule, atom.arguments[-1])) for atom in deal_atoms(rule)]
+            mentions = [
+                (s, a, numbers) for a, numbers in atoms for s in matching(a, slots, self.partner)
+            ]
+            tested = Counter(slot for slot, _, numbers in mentions if numbers != set())
+            alone = varying & (shape.asks | shape.concludes) == {"deal"}
+            bounding = {atom for atom, _ in atoms if alone and sets_a_bound(rule, atom)}
+            for slot, atom, numbers in mentions:
+                first.setdefault(slot, statement)
+                compared[slot].update(numbers or ())
                 if numbers is None:
                     computed.add(slot)
-                if not (alone and tested[slot] == 1 and sets_a_bound(rule.text, arguments)):
-                    hazards[slot].update(
-                        {None: rule} if numbers is None else dict.fromkeys(numbers, rule)
+                if not (tested[slot] == 1 and atom in bounding):
+                    unsafe[slot].update(
+                        dict.fromkeys([None] if numbers is None else numbers, statement)
                     )
         found = []
         for slot in filter(first.__contains__, slots):
-            fixed = None if slot in computed else frozenset(cuts[slot])
-            found.append(replace(slot, cuts=fixed, hazards=hazards[slot]))
-            found[-1].check_unit(first[slot], stated=slot.issue.name in stated)
+            fixed = None if slot in computed else frozenset(compared[slot])
+            found.append(replace(slot, cuts=fixed, hazards=unsafe[slot]))
+            found[-1].check_unit(first[slot], stated=symbol(slot.issue.name) in units)
         return found
 
-    def _grounded(self, heard: frozenset[str]) -> Ground:
-        ours = [encoding("offers.lp"), *(slot.facts(n) for n, slot in enumerate(self.slots))]
-        if self.partner is not None:
-            ours.append(f"__partner({symbol(self.partner)}).")
-        ours += [f"{fact}." for fact in sorted(self._facts.after(heard))]
-        program = ground(self._sources, "\n".join(ours), path=self.spec.path, limits=self.limits)
-        if any("#sum" in rule.text for rule in self.statements):
+    def _grounded(self, world: World) -> Ground:
+        goals = self._goals(world)
+        given = [*map(parse_literal, world.facts | world.possible), *goals]
+        found = hazards(
+            self.statements, given + [a for s in self.slots for a in s.samples(self.partner)]
+        )
+        numbers = {statement: number for number, statement in enumerate(self.statements)}
+        sources = [
+            source(
+                s, s.tree if s.tree.head else s.tree._replace(head=(Function("__broken", (n,)),))
+            )
+            for s, n in numbers.items()
+        ]
+        sources += [source(hazard.statement, hazard.detector) for hazard in found]
+        ours = [
+            encoding("offers.lp"),
+            f"__partner({spell(self.partner)}).",
+            *(slot.facts(number) for number, slot in enumerate(self.slots)),
+            *(f"__hazard({n},{numbers[hazard.statement]})." for n, hazard in enumerate(found)),
+            *(f"{fact}." for fact in (*sorted(world.facts), *goals)),
+            *(f"{{ {fact} }}." for fact in sorted(world.possible)),
+        ]
+        program = ground(sources, "\n".join(ours), path=self.spec.path, limits=self.limits)
+        if len(self.slots) > 1:
             values = ([*slot.distinct, None] for slot in self.slots)
             takes = [[_takes(program, n, v) for v in vs] for n, vs in enumerate(values)]
             program = laddered(program, takes)
-        return Ground(program, self.limits)
+        result = Ground(program, found, self.limits)
+        if result.undefined and not (world.is_claimed or world.goals):
+            present = [
+                -result.takes(n, None) for n, s in enumerate(self.slots) if s.partner is None
+            ]
+            raise_all(unavoidable(found, result.undefined, result.solver, present))
+        return result
+
+    def _goals(self, world: World) -> list[Function]:
+        """The goals on the table, as `deal` atoms."""
+        if not world.goals or any(issue.name == GOAL for issue in self.issues[None]):
+            return []
+        forms = [(Function(GOAL),), (self.partner, Function(GOAL))]
+        seen = [
+            form for form in forms if sees_goals(self.spec, len(form) + 1, self.facts.for_goals)
+        ]
+        return [
+            Function("deal", (*form, symbol(goal))) for form in seen for goal in sorted(world.goals)
+        ]
 
 
 def _takes(program: Program, slot: int, number: int | None) -> int:
     return program[f"__takes({slot},{'absent' if number is None else number})"]
-
-
-def _has_effect(statement: Statement) -> bool:
-    return not statement.text.startswith(("#show", "#defined"))
-
-
-def _reporting(rule: Source, index: int) -> Source:
-    """A constraint as a rule that says when it is broken; any other rule as it is."""
-    return rule._replace(text=re.sub(r"^(?:#false\s*)?:-", f"__broken({index}) :-", rule.text))

@@ -11,11 +11,12 @@ from itertools import combinations
 
 from negolog.engines.program import TRUE
 from negolog.errors import LimitError
-from negolog.logic.utility.issues import Heard, Offer, Value
-from negolog.logic.utility.rulebook import Ground, Rulebook
+from negolog.logic.explanation import Reason
+from negolog.logic.utility.issues import Issue, Offer, Value
+from negolog.logic.utility.rulebook import Ground, Rulebook, World
 from negolog.logic.utility.slots import Slot
 from negolog.spec import Statement
-from negolog.terms import literals
+from negolog.spec.undefined import hazard_of
 
 Doubt = int | str
 Reading = frozenset[Doubt]
@@ -42,13 +43,17 @@ class HardRules:
         """Every offer taken and rounded up. A budget fails there, so searches try it first."""
         return frozenset(range(len(self.book.slots)))
 
-    def ground(self, heard: Heard) -> Ground:
-        """The rules as they stand after hearing some literals."""
-        return self.book.ground(literals(heard))
+    def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> "HardRules":
+        """The same rules towards a partner, with the issues that it has with each other one."""
+        return HardRules(self.book.across(partner, others))
 
-    def allow(self, offer: Offer, heard: Heard) -> bool:
+    def given(self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer]) -> "HardRules":
+        """A copy that counts the deals with other partners, and offers that they may yet accept."""
+        return HardRules(self.book, dict(agreed), dict(standing))
+
+    def allow(self, offer: Offer, world: World) -> bool:
         """Whether an offer, whose values are in their domains, is known to obey the rules."""
-        return not any(self.undecided(offer)) and self.failing(offer, heard) is None
+        return not any(self.undecided(offer)) and self.failing(offer, world) is None
 
     def undecided(self, offer: Offer) -> Iterator[tuple[Slot, Statement]]:
         """The slots whose values lie between two units, where a rule cannot judge them."""
@@ -56,38 +61,45 @@ class HardRules:
             if slot.hazards and (rule := slot.undecided_by(self.value(slot, offer))):
                 yield slot, rule
 
-    def failing(self, offer: Offer, heard: Heard) -> Reading | None:
+    def failing(self, offer: Offer, world: World) -> Reading | None:
         """A reading on which an offer, whose values are in their domains, breaks a rule."""
-        key = literals(heard), frozenset(offer.items())
+        key = world, frozenset(offer.items())
         try:
             return self._judged[key]
         except KeyError:
             if len(self._judged) >= _REMEMBERED:
                 self._judged.clear()
-        reading = self._judged[key] = self._failing(self.book.ground(key[0]), offer)
+        reading = self._judged[key] = self._failing(self.book.ground(world), offer)
         return reading
 
     def _failing(self, ground: Ground, offer: Offer) -> Reading | None:
         doubts = self._doubts(offer)
-        searching = len(doubts) > FEW_DOUBTS and self.book.outline.definite
-        with ground.lock:
+        searching = len(doubts) > FEW_DOUBTS and self.book.definite
+        with ground.solver.lock:
             for reading in [self.heaviest] if searching else self._readings(doubts):
                 fixed = self._fix(ground, offer, reading)
                 if not ground.solver.satisfiable([-ground.broken, *fixed]):
                     return reading
             return self._search(ground, offer, doubts) if searching else None
 
-    def broken(self, offer: Offer, heard: Heard) -> list[Statement]:
+    def broken(self, offer: Offer, world: World) -> list[Reason]:
         """The rules that an offer breaks: as few as there are on a reading that fails."""
-        if (reading := self.failing(offer, heard)) is None:
+        if (reading := self.failing(offer, world)) is None:
             return []
-        ground = self.ground(heard)
+        ground = self.book.ground(world)
         rules = self.constraints(ground)
-        with ground.lock:
+        with ground.solver.lock:
             cost = [(atom, 1) for atom, _ in rules if atom != TRUE]
             fixed = self._fix(ground, offer, reading)
-            model = ground.solver.optimum([cost] if cost else [], fixed, [a for a, _ in rules])
-        return self.structure() if model is None else [r for atom, r in rules if atom in model]
+            watch = [*(atom for atom, _ in rules), *ground.undefined.values()]
+            model = ground.solver.optimum([cost] if cost else [], fixed, watch)
+        if model is None:
+            return [Reason.citing(rule, "rule") for rule in self.structure()]
+        faults = (
+            (ground.hazards[hazard_of(n)], n) for n, on in ground.undefined.items() if on in model
+        )
+        details = {hazard.statement: hazard.words(name) for hazard, name in faults}
+        return [Reason.citing(r, "rule", details.get(r)) for atom, r in rules if atom in model]
 
     def constraints(self, ground: Ground) -> list[tuple[int, Statement]]:
         """Each constraint that some offer could break, after the atom that says so."""
@@ -98,7 +110,7 @@ class HardRules:
 
     def structure(self) -> list[Statement]:
         """The rules that are not constraints, which are to blame if there is no model at all."""
-        return [rule for rule in self.book.statements if not rule.text.startswith(":-")]
+        return [rule for rule in self.book.statements if rule.tree.head]
 
     def number(self, index: int, offer: Offer, reading: Reading) -> int | None:
         """The number of the value that a slot has on a reading, or None if it is absent."""

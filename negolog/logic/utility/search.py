@@ -8,9 +8,10 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
+from negolog.engines.caching import cached_property
 from negolog.errors import LimitError
 from negolog.logic.utility.issues import TOLERANCE, Heard, Issue, Offer, Value
 from negolog.logic.utility.merging import Merged, merged, offer_of, stages_of
@@ -30,6 +31,8 @@ Found = dict[str, Value] | None
 
 def best_offer(terms: Terms, heard: Heard) -> Found:
     """The offer worth most among those that the limits and hard rules allow."""
+    if not terms.facts.after(heard):
+        return None
     if terms.rules is None and not terms.profile.bonuses:
         return {name: issue.best for name, issue in terms.issues.items()}
     problem = problem_of(terms, own_options(terms), heard)
@@ -41,6 +44,8 @@ def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     """The allowed offer at the least distance, and of those the one worth most."""
     if terms.allows(offer, heard):
         return dict(offer)
+    if not terms.facts.after(heard):
+        return None
     given: Offer = {name: offer.get(name) for name in terms.issues}
     options = own_options(terms, lambda name: [given[name]] * _is_number(given[name]), given)
 
@@ -107,7 +112,7 @@ class TradeOffs:
         """The best offer for the second goal among those that score `at_least` so much."""
         profile = self.terms.profile
         at_least = max(at_least, profile.reservation)
-        if at_least > profile.cap + TOLERANCE:
+        if at_least > profile.cap + TOLERANCE or not self.terms.facts.after(self.heard):
             return None
         if self.front is None:
             offer = self._solved(at_least)
@@ -198,7 +203,7 @@ def problem_of(terms: Terms, options: Options, heard: Heard) -> Problem:
     """The search among some options under an agent's hard rules."""
     from negolog.logic.utility.solving import Problem
 
-    return Problem(options, [(terms.rules, heard)] if terms.rules else [], terms.limits)
+    return Problem(options, terms.judges(heard), terms.limits)
 
 
 def _is_number(value: Value) -> bool:

@@ -1,34 +1,21 @@
 """How an issue and its values are written in rules, which know only whole numbers."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
 from math import ceil, floor
 
-from negolog.errors import LimitError, suggestion
+from negolog.engines.caching import cached_property
+from negolog.errors import LimitError
 from negolog.limits import LARGEST_INTEGER
 from negolog.logic.utility.issues import Issue, Value
 from negolog.spec import Statement
-from negolog.terms import NAME, RESERVED, STRING, spell
+from negolog.spec.syntax import uses
+from negolog.terms import Function, Term, spell, symbol
 
 MOST_VALUES = 20_000
 """Each value that rules can tell from its neighbours is an atom."""
-
-_DECIMALS = re.compile(rf"decimals\s*\(\s*({STRING}|[^\s,]+)\s*,\s*(-?\d)\s*\)\s*\.")
-
-
-def symbol(name: str) -> str:
-    """A name or value in rules: bare if it is a constant or an integer, and else a string.
-
-    >>> print(symbol("red"), symbol("60"), symbol("60 Gb"), symbol("Dell"), symbol("007"))
-    red 60 "60 Gb" "Dell" "007"
-    """
-    constant = re.fullmatch(NAME, name) and name != "not" and not name.startswith(RESERVED)
-    integer = re.fullmatch(r"0|-?[1-9][0-9]{0,9}", name) and abs(int(name)) <= LARGEST_INTEGER
-    return name if constant or integer else spell(name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +78,8 @@ class Slot:
         return self.hazards.get(above if both else None)
 
     @cached_property
-    def symbols(self) -> dict[str, int]:
-        """The number of each qualitative value, by its spelling in rules."""
+    def symbols(self) -> dict[Term, int]:
+        """The number of each qualitative value, by its term in rules."""
         return {symbol(value): number for number, value in enumerate(self.issue.table)}
 
     @cached_property
@@ -111,21 +98,36 @@ class Slot:
         """The value that is so many units."""
         return float(Decimal(number).scaleb(-self.decimals)) if self.decimals else number
 
-    def matches(self, written: str) -> bool:
+    def matches(self, written: Term) -> bool:
         """Whether one of its values is written so."""
         if self.issue.kind == "qualitative":
             return written in self.symbols
-        return bool(re.fullmatch(r"-?\d{1,10}", written)) and int(written) in self.numbers
+        return isinstance(written, int) and written in self.numbers
+
+    def samples(self, partner: Term) -> list[Function]:
+        """`deal` atoms with each kind of value that it takes.
+
+        `partner` is for the offer in hand.
+        """
+        name, party = (
+            symbol(self.issue.name),
+            partner if self.partner is None else symbol(self.partner),
+        )
+        values = {type(value): value for value in self.symbols or [0]}.values()
+        forms = [(party, name)] if self.partner else [(party, name), (name,)]
+        return [Function("deal", (*form, value)) for form in forms for value in values]
 
     def facts(self, index: int) -> str:
         """The input of `asp/offers.lp` for this slot."""
-        name = symbol(self.issue.name)
+        name = spell(symbol(self.issue.name))
         if self.partner is None:
             place = f"__own({index},{name})."
         else:
-            place = f"__other({index},{symbol(self.partner)},{name})."
+            place = f"__other({index},{spell(symbol(self.partner))},{name})."
         if self.issue.kind == "qualitative":
-            return place + "".join(f"__value({index},{n},{v})." for v, n in self.symbols.items())
+            return place + "".join(
+                f"__value({index},{n},{spell(v)})." for v, n in self.symbols.items()
+            )
         return place + "".join(f"__value({index},{n},{n})." for n in self.distinct)
 
     def check_unit(self, rule: Statement, stated: bool) -> None:
@@ -133,7 +135,7 @@ class Slot:
         issue = self.issue
         if issue.kind == "qualitative":
             return
-        fact = f"`decimals({symbol(issue.name)}, {{}}).`"
+        fact = f"`decimals({spell(symbol(issue.name))}, {{}}).`"
         if issue.kind == "real" and not stated and issue.high - issue.low < 2:
             raise rule.error(
                 f"rules have whole numbers only, and `{issue.name}` takes {issue.domain()}. Add "
@@ -150,21 +152,27 @@ class Slot:
             )
 
 
-def slots_of(
-    issues: Mapping[str | None, Iterable[Issue]], statements: Iterable[Statement]
-) -> tuple[list[Slot], set[str]]:
-    """A slot for each issue with each partner, and the issues whose `decimals` are stated."""
-    slots = [Slot(issue, partner) for partner, own in issues.items() for issue in own]
-    numeric = {symbol(s.issue.name): s.issue.name for s in slots if s.issue.kind != "qualitative"}
-    decimals: dict[str, int] = {}
+def slots_of(issues: Mapping[str | None, Iterable[Issue]], units: Mapping[Term, int]) -> list[Slot]:
+    """A slot for each issue with each partner."""
+    pairs = ((partner, issue) for partner, own in issues.items() for issue in own)
+    return [Slot(issue, partner, units.get(symbol(issue.name), 0)) for partner, issue in pairs]
+
+
+def units_of(statements: Iterable[Statement]) -> dict[Term, tuple[int, Statement]]:
+    """The number of decimals in which rules count each issue that `decimals` names."""
+    found: dict[Term, tuple[int, Statement]] = {}
     for statement in statements:
-        if not re.match(r"decimals\b", statement.text):
-            continue
-        if not (match := _DECIMALS.fullmatch(statement.text)):
-            raise statement.error("write `decimals(ISSUE, N).` as a fact, with N from -9 to 9.")
-        if match[1] not in numeric:
-            hint = suggestion(match[1], numeric)
-            raise statement.error(f"`{match[1]}` is not an integer or real issue.{hint}")
-        if decimals.setdefault(numeric[match[1]], int(match[2])) != int(match[2]):
-            raise statement.error(f"`{match[1]}` has other decimals already. Remove one.")
-    return [replace(s, decimals=decimals.get(s.issue.name, 0)) for s in slots], set(decimals)
+        if any(
+            role == "concludes" and atom.name == "decimals" for atom, role in uses(statement.tree)
+        ):
+            match statement.tree.fact:
+                case Function(_, (issue, int(places)), False) if abs(places) <= 9:
+                    if found.setdefault(issue, (places, statement))[0] != places:
+                        raise statement.error(
+                            f"`{spell(issue)}` has other decimals already. Remove one."
+                        )
+                case _:
+                    raise statement.error(
+                        "write `decimals(ISSUE, N).` as a fact, with N from -9 to 9."
+                    )
+    return found

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from negolog.engines.program import TRUE
 from negolog.limits import Limits
 from negolog.logic.utility.extension import Extension, Weighted
-from negolog.logic.utility.issues import TOLERANCE, Heard, Value
+from negolog.logic.utility.issues import TOLERANCE, Value
 from negolog.logic.utility.options import Goal, Options
+from negolog.logic.utility.rulebook import World
 from negolog.logic.utility.rules import HardRules, Reading
 from negolog.spec import Statement
 
@@ -42,17 +43,17 @@ class Problem:
     """The offers that some options make and that the rules of some agents allow."""
 
     def __init__(
-        self, options: Options, judges: Sequence[tuple[HardRules, Heard]], limits: Limits
+        self, options: Options, judges: Sequence[tuple[HardRules, World]], limits: Limits
     ) -> None:
         self.options, self.judges, self.limits = options, judges, limits
         self.program = Extension()
         self._kept: list[tuple[int, Statement]] = []
         """For each constraint in each copy, the literal that says it is not broken."""
         self._legal: list[int] = []
-        copies = [self.program.include(rules.ground(heard)) for rules, heard in judges]
+        copies = [self.program.include(rules.book.ground(world)) for rules, world in judges]
         self.atoms = {name: self.program.one_of(len(values)) for name, values in options.items()}
-        for (rules, heard), moved in zip(judges, copies, strict=True):
-            self._tie(rules, heard, rules.heaviest, moved)
+        for (rules, world), moved in zip(judges, copies, strict=True):
+            self._tie(rules, world, rules.heaviest, moved)
             self._keep_to_units(rules)
 
     def loss(self, goal: Goal, share: int = 1) -> Loss:
@@ -103,9 +104,9 @@ class Problem:
                 for value, atom in zip(values, self.atoms[name], strict=True)
                 if atom in model and value is not None
             }
-            for rules, heard in self.judges:
-                if (reading := rules.failing(offer, heard)) is not None:
-                    self._tie(rules, heard, reading, self.program.include(rules.ground(heard)))
+            for rules, world in self.judges:
+                if (reading := rules.failing(offer, world)) is not None:
+                    self._tie(rules, world, reading, self.program.include(rules.book.ground(world)))
                     break
             else:
                 return offer
@@ -117,10 +118,10 @@ class Problem:
         return list(dict.fromkeys(rules[literal] for literal in core))
 
     def _tie(
-        self, rules: HardRules, heard: Heard, reading: Reading, moved: Callable[[int], int]
+        self, rules: HardRules, world: World, reading: Reading, moved: Callable[[int], int]
     ) -> None:
         """Make a copy of the rules judge the chosen options, on one reading."""
-        ground = rules.ground(heard)
+        ground = rules.book.ground(world)
         self._legal.append(-moved(ground.broken))
         self._kept += [(-moved(atom), rule) for atom, rule in rules.constraints(ground)]
         for index, slot in enumerate(rules.book.slots):

@@ -1,243 +1,233 @@
-"""Which issues some rules mention. A `deal` atom that can match nothing is an error.
+"""A `deal` atom that can match nothing is an error.
 
 A mistyped rule would never apply, and so would pass for one that always holds.
 """
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from negolog.errors import excerpt, suggestion
-from negolog.logic.utility.conditions import unsupplied
-from negolog.logic.utility.slots import Slot, symbol
-from negolog.logic.utility.syntax import GROUND, VARIABLE, Atom, atoms, comparisons, split, uses
+from negolog.errors import SpecError, excerpt, nearest, resembled, suggestion
+from negolog.logic.utility.deals import (
+    GOAL,
+    deal_atoms,
+    goal_issue,
+    is_open,
+    may_be,
+    may_take,
+    occurrences,
+    tests,
+)
+from negolog.logic.utility.issues import Issue
+from negolog.logic.utility.profile import Profile
+from negolog.logic.utility.reading import declared_issue
+from negolog.logic.utility.slots import Slot, slots_of, units_of
 from negolog.spec import Spec, Statement
-from negolog.terms import NAME, STRING
+from negolog.spec.kinds import place_of
+from negolog.spec.mistakes import capitalised
+from negolog.spec.slips import meant_value
+from negolog.spec.syntax import ORDERS, uses
+from negolog.terms import (
+    Function,
+    Term,
+    Variable,
+    alternatives,
+    is_ground,
+    signature,
+    spell,
+    symbol,
+    unquoted,
+)
 
-_NEAR_DEAL = ("deals", "dael", "dela", "del", "dal", "dea", "deall", "deel", "edal", "ddeal")
 _MOST_COMPARED = 10_000
 _FORMS = {2: "deal(Issue, Value)", 3: "deal(Partner, Issue, Value)"}
 
 
-class Mention(NamedTuple):
-    """A slot that a `deal` atom can match."""
+def misspelt_deals(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
+    """The `deal` atoms of a spec that match none of its issues and goals."""
+    units = units_of(spec.vocabulary.hard)
+    slots = slots_of(
+        _issues(spec, profile), {issue: places for issue, (places, _) in units.items()}
+    )
+    numeric = {symbol(slot.issue.name) for slot in slots if not slot.symbols}
+    for issue, (_, statement) in units.items():
+        if issue not in numeric:
+            hint = suggestion(spell(issue), map(spell, numeric))
+            problem = f"`{spell(issue)}` is not an integer or real issue.{hint}"
+            yield statement.error(problem, missing=unquoted(issue))
+    own = [slot for slot in slots if slot.partner is None]
+    for_rules = own if any(slot.issue.name != GOAL for slot in own) else slots
+    for statements, arity, seen in (
+        (spec.rules.rules, 2, for_rules),
+        (spec.rules.commitments, 3, slots),
+    ):
+        for statement in statements:
+            yield from _Spelling(spec, statement, seen).errors(arity)
 
-    slot: Slot
-    arguments: list[str]
-    cuts: set[int] | None
-    """The numbers that the rule compares its value with, or None if it does more."""
+
+def check_committed(spec: Spec, present: Collection[str], closed: bool) -> None:
+    """Refuse a commitment that looks meant for a party, but would not apply to it.
+
+    A name that is like no party's is somebody absent, unless the parties are `closed`: all there
+    are.
+    """
+    known = [symbol(name) for name in (*present, *spec.partners, *spec.absent)]
+    for statement in spec.rules.commitments:
+        spelling = _Spelling(spec, statement, [])
+        for atom in deal_atoms(statement.tree):
+            for error in spelling.strays(atom, 0, known, known):
+                raise error
+            for term in spelling.named(atom.arguments[0]):
+                alike = meant_value(term, known) or resembled(unquoted(term), present)
+                if term not in known and (closed or alike):
+                    raise spelling.unknown(atom, term, "a partner", known)
 
 
-class Spelling:
-    """The check of an agent's rules against the issues that they can see."""
+def _issues(spec: Spec, profile: Profile | None) -> Mapping[str | None, list[Issue]]:
+    """The issues and goals that it has in general, under None, and with each other partner."""
+    found = {}
+    for partner, sections in ((None, spec.sections), *spec.partners.items(), *spec.absent.items()):
+        issues = list(filter(None, map(declared_issue, sections.get("issues", ()))))
+        goals = [
+            str(s.tree) for s in sections.get("goal", ()) if signature(s.tree) != ("prefer", 2)
+        ]
+        found[partner] = issues + [goal_issue(goals)] * bool(goals)
+    found[None] += profile.issues if profile else ()
+    return found
 
-    def __init__(
-        self, slots: Sequence[Slot], partner: str | None, rules: Sequence[Statement], spec: Spec
-    ) -> None:
-        self.slots, self.partner = slots, partner
-        self._written = {w for slot in slots for w in (symbol(slot.issue.name), *slot.symbols)}
-        self.constants: dict[str, str] = {}
-        self.defined: set[str] = set()
-        self.facts: dict[tuple[str, int], dict[str, Statement]] = defaultdict(dict)
-        """What facts list, by predicate and place."""
-        for rule in rules:
-            if match := re.fullmatch(rf"#const\s+({NAME})\s*=\s*(.*?)\s*", rule.content, re.S):
-                self.constants[match[1]] = match[2]
-        for rule in rules:
-            found = list(atoms(rule.text))
-            self.defined.update(atom.name for atom in found if atom.derived)
-            if all(atom.derived for atom in found):
-                for name, place, argument in _places(found):
-                    self.facts[name, place].update(dict.fromkeys(self._terms(argument), rule))
-        unknown = {predicate for _, predicate, _ in unsupplied(spec)}
-        self._misread = {s.issue.name for s in slots if f"{s.issue.name}/1" in unknown}
-        """Issues that a rule asks for as predicates, as in `price(P)`."""
 
-    def mentioned(self, rule: Statement, arity: int) -> Iterator[Mention]:
-        """The slots that a rule's `deal` atoms, which have so many arguments, can match."""
-        found = list(atoms(rule.text))
-        for atom in found:
-            if atom.name in _NEAR_DEAL and atom.arguments[0] and atom.name not in self.defined:
-                raise rule.error(f"nothing defines `{atom.name}`. Did you mean `deal`?", atom.at)
-            if atom.name in self._misread and len(atom.arguments[0]) == 1:
-                written = f"deal({'Partner, ' * (arity == 3)}{atom.name}, {atom.arguments[0][0]})"
-                raise rule.error(
-                    f"nothing defines `{atom.name}`. For the issue, write `{written}`.", atom.at
+class _Spelling:
+    """The check of one rule against the slots that it can see."""
+
+    def __init__(self, spec: Spec, statement: Statement, slots: Sequence[Slot]) -> None:
+        self.words, self.statement, self.slots = spec.vocabulary, statement, slots
+
+    def errors(self, arity: int) -> Iterator[SpecError]:
+        error, names = self.statement.error, {slot.issue.name for slot in self.slots}
+        for atom, role in uses(self.statement.tree):
+            if (
+                len(atom.arguments) == 1
+                and atom.name in names
+                and signature(atom) not in self.words.supplied
+            ):
+                written = (
+                    f"deal({'Partner, ' * (arity == 3)}{atom.name}, {spell(atom.arguments[0])})"
                 )
-            if atom.name != "deal":
+                yield error(
+                    f"nothing supplies `{atom.name}`. For the issue, write `{written}`.", atom.at
+                )
+            elif atom.name != "deal" or (
+                not atom.arguments and signature(atom) in self.words.supplied
+            ):
                 continue
-            if atom.derived or re.search(r"(?<!:)-\s*$", rule.text[: atom.at]):
-                raise rule.error(
+            elif role == "concludes" or atom.negative:
+                yield error(
                     "rules judge a deal, and cannot assert or deny one. To forbid a value, write "
                     "`:- deal(...).`, and to demand it, `:- not deal(...).`",
                     atom.at,
                 )
-            for arguments in atom.arguments:
-                if len(arguments) != arity:
-                    raise rule.error(f"in this section, write `{_FORMS[arity]}`.", atom.at)
-                place = _Place(rule, atom.at, found)
-                cuts = self._cuts(place, arguments[-1])
-                for slot in self._matching(place, arguments):
-                    yield Mention(slot, arguments, cuts)
+            elif len(atom.arguments) != arity:
+                yield error(f"in this section, write `{_FORMS[arity]}`.", atom.at)
+            else:
+                yield from self._arguments(atom)
 
-    def _cuts(self, place: "_Place", value: str) -> set[int] | None:
-        terms = self._terms(value)
-        if re.fullmatch(VARIABLE, value):
-            chain = rf"([<>]=?\s*){value}(\s*[<>])"
-            unchained = re.sub(chain, rf"\1{value}, {value}\2", place.rule.text)
-            tests = list(comparisons(unchained, value))
-            if uses(unchained, value) != 1 + len(tests):
-                return None
-            terms = [term for _, written in tests for term in self._terms(written)]
-        ends = [end.strip() for term in terms if term != "_" for end in term.split("..")]
-        if any(_is_open(end) or end in self.constants for end in ends):
-            return None
-        return {int(end) for end in ends if _is_number(end)}
-
-    def _matching(self, place: "_Place", arguments: list[str]) -> list[Slot]:
-        *partner, issue, value = arguments
-        slots = [slot for slot in self.slots if partner or slot.partner is None]
-        if partner:
-            slots = self._named(place, partner[0], slots, "a partner", self._partner_of)
-        slots = self._named(place, issue, slots, "an issue", lambda slot: slot.issue.name)
+    def _arguments(self, atom: Function) -> Iterator[SpecError]:
+        *party, issue, value = atom.arguments
+        slots = [
+            s
+            for s in self.slots
+            if not (party and s.partner) or may_be(party[0], symbol(s.partner))
+        ]
+        known = list(dict.fromkeys(symbol(slot.issue.name) for slot in slots))
+        everything = [
+            term for slot in self.slots for term in (symbol(slot.issue.name), *slot.symbols)
+        ]
+        yield from self.strays(atom, len(party), known, everything)
+        # Commitments may be written before the issues are, which a scenario file can bring.
+        lenient = bool(party) and all(slot.issue.name == GOAL for slot in self.slots)
+        for term in self.named(issue):
+            if term not in known and (not lenient or meant_value(term, known) is not None):
+                yield self.unknown(atom, term, "an issue", known)
+                return
+        slots = [slot for slot in slots if may_be(issue, symbol(slot.issue.name))]
+        if not slots or (lenient and is_open(issue)):
+            return
+        yield from self.strays(
+            atom, len(party) + 1, [w for s in slots for w in s.symbols], everything
+        )
         names = list(dict.fromkeys(slot.issue.name for slot in slots))
         what = f"a value of `{names[0]}`" if len(names) == 1 else "a value of any issue"
-        if re.fullmatch(VARIABLE, value):
-            self._check_variable(place, value, [w for slot in slots for w in slot.symbols])
         for sign, term in [
-            *(("", term) for term in self._terms(value)),
-            *self._tests(place, value),
+            *(("=", term) for term in alternatives(value)),
+            *tests(self.statement.tree, value),
         ]:
-            if sign not in ("", "=", "==", "!="):
-                self._check_order(place, value, term, slots, names)
-            elif not any(_may_match(slot, term) for slot in slots):
-                spans = (s.symbols or [f"{s.numbers[0]}..{s.numbers[-1]}"] for s in slots)
-                raise place.error(_unknown(term, what, [w for span in spans for w in span]))
-        terms = self._terms(value)
-        return [slot for slot in slots if any(_may_match(slot, term) for term in terms)]
+            if sign in ORDERS:
+                yield from self._ranked(atom, term, slots)
+            elif not any(may_take(slot, term) for slot in slots):
+                spans = (
+                    list(map(spell, s.symbols)) or [f"{s.numbers[0]}..{s.numbers[-1]}"]
+                    for s in slots
+                )
+                yield self._unknown(atom, term, what, [w for span in spans for w in span])
 
-    def _named(
-        self, place: "_Place", text: str, slots: list[Slot], what: str, name: Callable[[Slot], str]
-    ) -> list[Slot]:
-        """The slots whose partner or issue an argument can match."""
-        known = list(dict.fromkeys(symbol(name(slot)) for slot in slots))
-        terms = self._terms(text)
-        if re.fullmatch(VARIABLE, text):
-            self._check_variable(place, text, known)
-        for term in [*terms, *(term for sign, term in self._tests(place, text) if "=" in sign)]:
-            if not _is_open(term) and term not in known:
-                raise place.error(_unknown(term, what, known))
-        if any(map(_is_open, terms)):
-            return slots
-        return [slot for slot in slots if symbol(name(slot)) in terms]
+    def named(self, argument: Term) -> list[Term]:
+        """The fixed terms that an argument is, or is tested for being."""
+        tested = (term for sign, term in tests(self.statement.tree, argument) if sign not in ORDERS)
+        return [term for term in (*alternatives(argument), *tested) if not is_open(term)]
 
-    def _partner_of(self, slot: Slot) -> str:
-        return slot.partner or self.partner or ""
-
-    def _terms(self, argument: str) -> list[str]:
-        """The members of an argument that may be a pool, with constants replaced."""
-        if argument.startswith("(") and argument.endswith(")"):
-            members = split(argument[1:-1], ";")
-            if len(members) > 1 or re.fullmatch(GROUND, argument[1:-1].strip()):
-                return [term for member in members for term in self._terms(member)]
-        for _ in self.constants:  # One may be defined by another.
-            if argument not in self.constants:
-                break
-            argument = self.constants[argument]
-        return [re.sub(r"^-\s+", "-", argument)]
-
-    def _tests(self, place: "_Place", variable: str) -> Iterator[tuple[str, str]]:
-        """The plain terms with which the rule compares a variable, each with its sign."""
-        if re.fullmatch(VARIABLE, variable):
-            for sign, written in comparisons(place.rule.text, variable):
-                yield from ((sign, term) for term in self._terms(written))
-
-    def _check_order(
-        self, place: "_Place", variable: str, term: str, slots: list[Slot], names: list[str]
-    ) -> None:
-        """Refuse to rank a word against a number, since clingo puts every word above."""
-        if not re.fullmatch(GROUND, term):
+    def strays(
+        self, atom: Function, index: int, known: list[Term], others: Iterable[Term]
+    ) -> Iterator[SpecError]:
+        """For a variable: a name that reads as one, and a near miss in the facts that it joins."""
+        variable, rule = atom.arguments[index], self.statement.tree
+        if not isinstance(variable, Variable) or variable.name == "_":
             return
-        written = [w for slot in slots for w in slot.symbols or ["0"]]
-        if not any(_is_number(value) == _is_number(term) for value in written):
-            kind = "words" if _is_number(term) else "numbers"
-            raise place.error(
-                f"`{variable}` cannot be ranked against `{excerpt(term)}`, because the values of "
-                f"`{names[0]}` are {kind}. Name the values, or give them sizes with facts such as "
-                "`size(large, 3).`"
+        if occurrences(rule, variable) == 1:
+            # One letter is the usual name of a variable, whatever else is called so.
+            alike = [term for term in known if variable.name[1:] or term == variable.name]
+            yield from filter(None, [capitalised(self.statement, variable, alike)])
+        values = self.words.places.values(place_of(atom, index))
+        stated = {
+            value: own[0]
+            for value, found in values.items()
+            if (own := [w for w in found if w.stated])
+        }
+        unlisted, strays = (
+            [term for term in known if term not in stated],
+            stated.keys() - set(others),
+        )
+        for stray in strays if len(strays) * len(unlisted) <= _MOST_COMPARED else ():
+            if (meant := meant_value(stray, unlisted)) is not None:
+                yield stated[stray].statement.error(
+                    f"`{excerpt(spell(stray))}` is in no deal, so the rule on line "
+                    f"{self.statement.line} "
+                    f"can never use this fact. Did you mean `{spell(meant)}`?",
+                    stated[stray].at,
+                )
+
+    def _ranked(self, atom: Function, term: Term, slots: list[Slot]) -> Iterator[SpecError]:
+        """Refuse to rank a word against a number, since clingo puts every word above."""
+        values = (value for slot in slots for value in slot.symbols or [0])
+        if is_ground(term) and not any(isinstance(v, int) == isinstance(term, int) for v in values):
+            yield self.statement.error(
+                f"`{atom.arguments[-1]}` cannot be ranked against `{excerpt(spell(term))}`, "
+                "because the values of "
+                f"`{slots[0].issue.name}` are "
+                f"{'words' if isinstance(term, int) else 'numbers'}. Name the values, "
+                "or give them sizes with facts such as `size(large, 3).`",
+                atom.at,
             )
 
-    def _check_variable(self, place: "_Place", variable: str, known: list[str]) -> None:
-        """Refuse a name that reads as a variable, and a near miss in the facts that it joins."""
-        if uses(place.rule.text, variable) == 1:
-            # One letter is the usual name of a variable, whatever else is called so.
-            spellings = {w.strip('"').lower(): w for w in known if len(variable) > 1}
-            quoted = f'"{variable}"'
-            if meant := quoted if quoted in known else spellings.get(variable.lower()):
-                raise place.error(
-                    f"`{variable}` is a variable, which matches anything. Write `{meant}`, or `_` "
-                    "if anything is meant."
-                )
-        for name, index, argument in _places(place.atoms):
-            listed = self.facts.get((name, index), {}) if argument == variable else {}
-            unlisted = [written for written in known if written not in listed]
-            strays = [t for t in listed if t not in self._written and t not in known]
-            if len(strays) * len(unlisted) > _MOST_COMPARED:
-                continue  # A catalogue of far more than the deal is about.
-            for term in strays:
-                if not _is_number(term) and (hint := _nearest(term, unlisted)):
-                    raise listed[term].error(
-                        f"`{excerpt(term)}` is in no deal, so the rule on line "
-                        f"{place.rule.line} can never use this fact.{hint}"
-                    )
+    def unknown(self, atom: Function, term: Term, what: str, known: list[Term]) -> SpecError:
+        """The error for a term that is none of the known ones."""
+        return self._unknown(atom, term, what, list(map(spell, known)))
 
-
-class _Place(NamedTuple):
-    """Where a `deal` atom stands, and the other atoms of its rule."""
-
-    rule: Statement
-    at: int
-    atoms: list[Atom]
-
-    def error(self, problem: str) -> Exception:
-        return self.rule.error(problem, self.at)
-
-
-def _places(found: list[Atom]) -> Iterator[tuple[str, int, str]]:
-    for atom in found:
-        for arguments in atom.arguments:
-            for place, argument in enumerate(arguments):
-                yield atom.name, place, argument
-
-
-def _is_number(term: str) -> bool:
-    return bool(re.fullmatch(r"-?\d{1,10}", term))
-
-
-def _is_open(term: str) -> bool:
-    """Whether only grounding can tell what a term is: a variable, a range or a calculation."""
-    return not re.fullmatch(rf"{STRING}|-?\d+|{NAME}\s*(\(.*\))?", term, re.S)
-
-
-def _may_match(slot: Slot, term: str) -> bool:
-    if span := re.fullmatch(r"(-?\d{1,10})\s*\.\.\s*(-?\d{1,10})", term):
-        numbers = [int(w) for w in slot.symbols if _is_number(w)] if slot.symbols else None
-        low, high = int(span[1]), int(span[2])
-        if numbers is None:
-            return max(low, slot.numbers[0]) <= min(high, slot.numbers[-1])
-        return any(low <= number <= high for number in numbers)
-    return _is_open(term) or slot.matches(term)
-
-
-def _nearest(term: str, known: list[str]) -> str:
-    """A suggestion that looks past quotes, which would make short names seem unlike."""
-    bare = {written.strip('"'): written for written in known}
-    found = suggestion(term.strip('"'), bare).partition("`")[2][:-2]
-    return f" Did you mean `{bare[found]}`?" if found in bare else ""
-
-
-def _unknown(term: str, what: str, known: list[str]) -> str:
-    choices = excerpt(", ".join(dict.fromkeys(known)), 200)
-    hint = _nearest(term, known) or f" Write one of: {choices}."
-    return f"`{excerpt(term)}` is not {what}, so this rule would never work.{hint}"
+    def _unknown(self, atom: Function, term: Term, what: str, known: list[str]) -> SpecError:
+        # A suggestion looks past quotes, which would make short names seem unlike.
+        bare = {written.strip('"'): written for written in known}
+        meant = nearest(unquoted(term), bare)
+        hint = (
+            f"Did you mean `{bare[meant]}`?"
+            if meant
+            else f"Write one of: {excerpt(', '.join(dict.fromkeys(known)), 200)}."
+        )
+        problem = f"`{excerpt(spell(term))}` is not {what}, so this rule would never work. {hint}"
+        return self.statement.error(problem, atom.at, missing=unquoted(term))

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
+from negolog.logic.gate import Facts, Gate, hearing
 from negolog.logic.tactics import Tactics, read_tactics
 from negolog.logic.utility import search
 from negolog.logic.utility.issues import Heard, Issue, Offer, Value
 from negolog.logic.utility.profile import Profile, normalised
-from negolog.spec import Spec, Statement
-from negolog.terms import literals
+from negolog.spec import Spec
 
 if TYPE_CHECKING:
     from negolog.logic.explanation import Verdict
     from negolog.logic.utility.explaining import OfferExplanation
+    from negolog.logic.utility.rulebook import World
     from negolog.logic.utility.rules import HardRules
 
 
@@ -30,9 +32,15 @@ class Terms:
     limits: Limits
     profile: Profile
     tactics: Tactics
+    facts: Facts
     rules: HardRules | None = None
     optional: frozenset[str] = frozenset()
     """The issues that an offer may leave out although they have no default."""
+
+    @cached_property
+    def gate(self) -> Gate:
+        """What decides whether it would sign an offer."""
+        return Gate(self.facts, self.rules, self.profile, self.optional)
 
     @property
     def issues(self) -> Mapping[str, Issue]:
@@ -45,25 +53,14 @@ class Terms:
         kept = self.optional if optional is None else frozenset(optional)
         return replace(self, profile=profile, optional=kept)
 
-    def across(
-        self,
-        commitments: Sequence[Statement],
-        partner: str,
-        others: Mapping[str, Mapping[str, Issue]],
-    ) -> Terms:
-        """These terms towards a partner, bound by rules over `deal(Partner, Issue, Value)` too.
+    def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> Terms:
+        """These terms towards a partner.
 
-        `others` holds the agent's issues with each of its other partners.
+        `others` holds its issues with each of its other partners.
         """
-        from negolog.logic.utility.rulebook import Rulebook
-        from negolog.logic.utility.rules import HardRules
-
-        ruled = [slot.issue for slot in self.rules.book.slots] if self.rules else []
-        own = {**self.issues, **{issue.name: issue for issue in ruled}}
-        issues: dict[str | None, Iterable[Issue]] = {None: own.values()}
-        issues.update((name, other.values()) for name, other in others.items())
-        book = Rulebook(self.spec, self.limits, issues, commitments, partner)
-        return replace(self, rules=HardRules(book))
+        if self.rules is None or not self.spec.rules.commitments:
+            return self
+        return replace(self, rules=self.rules.across(partner, others))
 
     def given(
         self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer] | None = None
@@ -71,8 +68,11 @@ class Terms:
         """A copy that counts the deals with other partners, and offers that they may yet accept."""
         if self.rules is None:
             return self
-        rules = replace(self.rules, agreed=dict(agreed), standing=dict(standing or {}))
-        return replace(self, rules=rules)
+        return replace(self, rules=self.rules.given(agreed, standing or {}))
+
+    def judges(self, heard: Heard) -> list[tuple[HardRules, World]]:
+        """Its hard rules, with each set of facts under which an offer has to obey them."""
+        return [(self.rules, world) for world in self.facts.after(heard) if self.rules]
 
     def checked(self, offer: Offer) -> dict[str, Value]:
         """An offer with each value in its usual type. An unknown issue or value is an error."""
@@ -116,30 +116,15 @@ class Terms:
 
     def within_limits(self, offer: Offer) -> bool:
         """Whether each value that the offer gives is in its domain and meets its limit."""
-        issues = self.profile.named
-        for name, value in offer.items():
-            issue = issues.get(name)
-            if issue is None or not (issue.holds(value) and issue.meets(value, issue.limit)):
-                return False
-        return True
+        return self.gate.within_limits(offer)
 
     def allows(self, offer: Offer, heard: Heard = ()) -> bool:
-        """Whether an offer, with the defaults for what it leaves out, may be made or accepted.
-
-        It must keep to the domains, the limits, the reservation value and the hard rules.
-        """
-        profile = self.profile
-        whole = {**profile.defaults, **offer} if profile.defaults else offer
-        return (
-            self.within_limits(whole)
-            and (len(whole) == len(profile.issues) or profile.named.keys() - whole <= self.optional)
-            and not profile.falls_short(whole)
-            and (self.rules is None or self.rules.allow(whole, heard))
-        )
+        """Whether the gate allows an offer."""
+        return self.gate.allows(offer, heard)
 
     def objection(self, offer: Offer, heard: Heard = ()) -> str | None:
         """Why an offer is not allowed, in words that are for the agent's owner alone."""
-        if self.allows(offer, heard := literals(heard)):
+        if self.allows(offer, heard := hearing(heard)):
             return None
         from negolog.logic.utility.explaining import breaches
 
@@ -159,27 +144,27 @@ class Terms:
 
     def require_deal(self, heard: Heard = ()) -> None:
         """Raise a `SpecError` that quotes the hard rules, if they allow no deal."""
-        if self.rules is not None:
+        if self.rules is not None or not self.facts.after(heard := hearing(heard)):
             from negolog.logic.utility.explaining import require_deal
 
-            require_deal(self, literals(heard))
+            require_deal(self, hearing(heard))
 
     def best_offer(self, heard: Heard = ()) -> dict[str, Value] | None:
         """The offer worth most among those that the limits and hard rules allow."""
-        return search.best_offer(self, literals(heard))
+        return search.best_offer(self, hearing(heard))
 
     def nearest(self, offer: Offer, heard: Heard = ()) -> dict[str, Value] | None:
         """The allowed offer that differs least from this one."""
-        return search.nearest(self, offer, literals(heard))
+        return search.nearest(self, offer, hearing(heard))
 
     def closest(
         self, wanted: Profile, at_least: float, heard: Heard = ()
     ) -> dict[str, Value] | None:
         """The offer worth most to `wanted`, among allowed ones that score `at_least` so much."""
-        return search.closest(self, wanted, at_least, literals(heard))
+        return search.closest(self, wanted, at_least, hearing(heard))
 
 
-def read_terms(spec: Spec, limits: Limits, profile: Profile | None = None) -> Terms:
+def read_terms(spec: Spec, limits: Limits, facts: Facts, profile: Profile | None = None) -> Terms:
     """The terms of a spec. A `profile` from a scenario file stands in for its issues."""
     if statements := spec.section("issues"):
         from negolog.logic.utility.reading import read_issues
@@ -188,12 +173,13 @@ def read_terms(spec: Spec, limits: Limits, profile: Profile | None = None) -> Te
     if profile is None or not profile.issues:
         raise spec.error(
             f"`{spec.name}` has no issues to bargain over. Add `declare issues:`, with lines "
-            "such as `price : real 80..120, up, limit 90.`"
+            "such as `price : real 80..120, up, limit 90.`",
+            missing="",
         )
     rules = None
-    if spec.section("rules"):
+    if spec.rules.rules or spec.rules.commitments:
         from negolog.logic.utility.rulebook import Rulebook
         from negolog.logic.utility.rules import HardRules
 
-        rules = HardRules(Rulebook(spec, limits, {None: profile.issues}))
-    return Terms(spec, limits, profile, read_tactics(spec, profile.named), rules)
+        rules = HardRules(Rulebook(facts, limits, {None: profile.issues}, spec.partner))
+    return Terms(spec, limits, profile, read_tactics(spec, profile.named), facts, rules)

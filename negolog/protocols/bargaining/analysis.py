@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from negolog.agent import Agent, Literals
 from negolog.dialogue.parties import by_party
 from negolog.errors import NegologError
+from negolog.logic.gate import hearing
 from negolog.logic.utility.frontier import LEVELS, MOST_POINTS, Frontier, frontier_of
 from negolog.protocols.bargaining.parties import prepared
 from negolog.protocols.bargaining.preparation import Preparation
-from negolog.terms import literals
 
 
 def pareto_frontier(
@@ -28,7 +28,7 @@ def pareto_frontier(
         if type(value) is not int or not 2 <= value <= 1_000_000:
             raise NegologError(f"{name} must be a whole number from 2 to 1,000,000, not {value!r}.")
     parties = prepared(agents)
-    learnt = {name: literals(told) for name, told in by_party(heard, parties, "heard").items()}
+    learnt = {name: hearing(told) for name, told in by_party(heard, parties, "heard").items()}
     for name, party in parties.items():
         party.terms.require_deal(learnt.get(name, ()))
     return frontier_of(

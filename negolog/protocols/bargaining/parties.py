@@ -8,7 +8,6 @@ from negolog.agent import Agent, by_name
 from negolog.dialogue.parties import check_partners
 from negolog.errors import suggestion
 from negolog.protocols.bargaining.preparation import Preparation, prepare
-from negolog.protocols.commitments import absent
 
 
 def seated(parties: Iterable[Agent | Preparation]) -> dict[str, Agent | Preparation]:
@@ -16,29 +15,39 @@ def seated(parties: Iterable[Agent | Preparation]) -> dict[str, Agent | Preparat
     given = list(parties) if isinstance(parties, Iterable) else [parties]
     agents = by_name(p.agent if isinstance(p, Preparation) else p for p in given)
     check_partners(agents)
-    facing = (p.towards(*agents) if isinstance(p, Agent) else p for p in given)
-    return dict(zip(agents, facing, strict=True))
+    return {
+        name: _facing(party, [n for n in agents if n != name])
+        for name, party in zip(agents, given, strict=True)
+    }
+
+
+def _facing(party: Agent | Preparation, others: list[str]) -> Agent | Preparation:
+    if isinstance(party, Agent):
+        return party.towards(*others)
+    for name in filter(party.agent.spec.partners.__contains__, others):
+        raise party.agent.spec.error(
+            f"{party.agent.name} was prepared without its sections for `{name}`. "
+            f'Write `prepare(agent.towards("{name}"))`.'
+        )
+    return party
 
 
 def prepared(parties: Iterable[Agent | Preparation]) -> dict[str, Preparation]:
     """The parties by name, each with its agenda and bound by its commitments."""
-    given = list(parties) if isinstance(parties, Iterable) else [parties]
     ready = {
         name: prepare(party) if isinstance(party, Agent) else party
-        for name, party in seated(given).items()
+        for name, party in seated(parties).items()
     }
     check_issues(ready.values())
-    for name, whole in zip(list(ready), given, strict=True):
-        agent = whole if isinstance(whole, Agent) else whole.agent
-        if commitments := agent.spec.section("commitments"):
+    for name, party in ready.items():
+        if commitments := party.agent.spec.section("commitments"):
             partner, *more = (other for other in ready if other != name)
             if more:
                 raise commitments[0].error(
                     "commitments are about one deal with each partner, and a bargain among three "
                     "or more makes one for all. Use `convene`, or write them under `rules`."
                 )
-            terms = ready[name].terms.across(commitments, partner, dict(absent(agent, ready)))
-            ready[name] = replace(ready[name], terms=terms)
+            ready[name] = replace(party, terms=party.terms.across(partner, {}))
     return ready
 
 

@@ -6,12 +6,13 @@ from random import Random
 
 from negolog.dialogue import PASS, Move, Outcome, Turn, View
 from negolog.errors import NegologError, StrategyError, excerpt
+from negolog.jsonable import Json
+from negolog.logic.gate import hearing
 from negolog.logic.utility import Offer
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.rules import WITH_OFFER, Floor
 from negolog.protocols.bargaining.situation import Reply, Situation, Strategy
 from negolog.protocols.bargaining.strategies import own_strategy, strategy_named
-from negolog.terms import literals
 
 PRESSED = 0.5
 """The share of the gap to its limits that a warned party gives up, unless it says otherwise."""
@@ -39,7 +40,7 @@ class Bargainer:
             raise NegologError(
                 f"a strategy is a name or a function, not {excerpt(repr(strategy))}."
             )
-        self.heard = literals(heard)
+        self.heard = hearing(heard)
         self.allows: Callable[[Offer], bool] | None = None
         self.critique: Mapping[str, int] = {}
         self.parties: tuple[str, ...] = ()
@@ -170,10 +171,12 @@ class BargainingPlayer:
             )
         act, offer = (reply, floor.offer) if isinstance(reply, str) else ("propose", reply)
         content = offer if act in WITH_OFFER else self._ranks() if act == "critique" else None
-        note = (
-            {"score": bargainer.terms.score(offer or {})} if act in ("propose", "accept") else None
-        )
-        return Turn(Move(bargainer.name, floor.others, act, content), note)
+        note: dict[str, Json] = {}
+        if act in ("propose", "accept"):
+            note["score"] = bargainer.terms.score(offer or {})
+        if bargainer.heard and not bargainer.made:
+            note["heard"] = sorted(bargainer.heard)
+        return Turn(Move(bargainer.name, floor.others, act, content), note or None)
 
     def _ranks(self) -> dict[str, int]:
         """Its priorities, without the weights behind them."""

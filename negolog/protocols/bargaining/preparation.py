@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from negolog.agent import Agent
+from negolog.engines.caching import cached_property
 from negolog.errors import NegologError
 from negolog.logic.utility import Issue, Terms, Value
 

@@ -163,7 +163,7 @@ def _default(agent: Agent) -> Strategy:
         return _CONCESSIONS["SRCM1"]
     terms = agent.terms
     qualitative = any(issue.kind == "qualitative" for issue in terms.issues.values())
-    searches = qualitative or agent.profile is not None or terms.rules is not None
+    searches = qualitative or agent.profile is not None or agent.spec.section("rules")
     return adaptive if searches else _closing
 
 

@@ -23,12 +23,12 @@ class Doubter:
         self._witnesses = {witness.name: _testimony(witness, agent.name) for witness in witnesses}
         way_out = "to `negotiate`, with --witness or witnesses=[...]"
         for doubt in agent.evidence.doubts.values():
-            for name in doubt.witnesses:
+            for name, _, at in doubt.statement.tree.witnesses:
                 if name not in self._witnesses:
                     raise doubt.statement.error(
                         f"`{excerpt(name)}` is not among the witnesses."
                         f"{suggestion(name, self._witnesses)} Give its spec {way_out}.",
-                        max(0, doubt.statement.text.rfind(name)),
+                        at,
                     )
             if not witnesses and "evidence" not in agent.spec.sections:
                 raise doubt.statement.error(

@@ -74,8 +74,8 @@ def _parties(agents: Iterable[Agent]) -> dict[str, Agent]:
         raise parties[CHAIR].spec.error(
             f"the name `{CHAIR}` is the chair's own. Rename this agent."
         )
-    check_partners(parties)
-    return parties
+    check_partners(parties, closed=True)
+    return {name: agent.committed_to(parties) for name, agent in parties.items()}
 
 
 def _pair(
@@ -112,7 +112,7 @@ def _pair(
 
 
 def _issues(agent: Agent) -> set[str]:
-    return set(agent.terms.issues if agent.profile or agent.spec.section("issues") else ())
+    return set(agent.terms.issues if agent.has_issues else ())
 
 
 def _goals(agent: Agent) -> set[str]:

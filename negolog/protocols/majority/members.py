@@ -5,8 +5,7 @@ from typing import Any
 
 from negolog.agent import Agent
 from negolog.dialogue import Move, Turn, View
-from negolog.logic.utility import Offer, Terms
-from negolog.protocols.commitments import absent
+from negolog.logic.utility import Offer
 from negolog.protocols.majority.ring import CHAIR, thread
 from negolog.protocols.majority.rules import Call
 from negolog.protocols.majority.seats import ACCEPT, Moment, Seat
@@ -37,12 +36,11 @@ class Member:
         """Its own offers that a partner may yet accept."""
         self.warning_heard = False
         self.warned_in: int | None = None
-        self.bound: dict[str, Terms] = {}
-        if commitments := agent.membership.commitments:
-            known = dict(absent(agent, ring)) | {name: s.terms.issues for name, s in seats.items()}
+        if agent.spec.section("commitments"):
             for partner, seat in seats.items():
-                others = {name: issues for name, issues in known.items() if name != partner}
-                self.bound[partner] = seat.terms.across(commitments, partner, others)
+                seat.commit(
+                    {name: other.issues for name, other in seats.items() if name != partner}
+                )
 
     def hear(self, move: Move) -> None:
         if move.sender == CHAIR and move.act == "warn":
@@ -71,7 +69,8 @@ class Member:
         turns_left = call.rounds - call.round + (call.partner not in self.earlier)
         concession = seat.membership.concession if answer == "concede" else 0.0
         moment = Moment(call.round, call.rounds, turns_left, concession, view.random)
-        reply = seat.decide(moment, self._terms(seat))
+        elsewhere = {name: offer for name, offer in self.standing.items() if name != seat.partner}
+        reply = seat.decide(moment, self.agreed, elsewhere)
         if reply == ACCEPT:
             return self._turn(seat, "accept", seat.theirs)
         if call.round == 0:
@@ -82,13 +81,6 @@ class Member:
         if seat.would_oppose(call.round, reply) and may_wait and answer == "ignore":
             return self._turn(seat, "oppose", None)
         return self._turn(seat, "propose", seat.mine if reply is None and may_wait else reply)
-
-    def _terms(self, seat: Seat) -> Terms:
-        """The seat's terms, under what is promised to the other partners."""
-        if seat.partner not in self.bound:
-            return seat.terms
-        elsewhere = {name: offer for name, offer in self.standing.items() if name != seat.partner}
-        return self.bound[seat.partner].given(self.agreed, elsewhere)
 
     def _offered(self, seat: Seat, offer: Any) -> None:
         seat.mine = offer

@@ -1,15 +1,15 @@
 """A seat in a pair that negotiates by proposals."""
 
 import math
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import replace
 from typing import Any
 
 from negolog.agent import Agent, Literals
 from negolog.logic.abduction import Proposal
-from negolog.logic.membership import GOAL
-from negolog.logic.utility import Offer, Terms
-from negolog.protocols.commitments import goal_terms, is_free
-from negolog.protocols.majority.seats import Moment, Seat
+from negolog.logic.utility import Issue, Offer
+from negolog.logic.utility.deals import GOAL, goal_issue
+from negolog.protocols.majority.seats import Deals, Moment, Seat
 from negolog.protocols.proposals import ACCEPT, REJECT, Negotiator
 from negolog.protocols.proposals.player import Choice
 from negolog.terms import Literal, literals
@@ -26,10 +26,13 @@ class ProposalSeat(Seat):
         heard: Literals,
         witnesses: Sequence[Agent],
     ) -> None:
-        super().__init__(agent, partner, goal_terms(agent))
-        self.heard, self.committed = literals(heard), bool(self.membership.commitments)
-        self.negotiator = Negotiator(agent, partner, strategy, self.heard, witnesses)
+        super().__init__(agent, partner, {GOAL: goal_issue(agent.knowledge.declared.goals)})
+        self.negotiator = Negotiator(agent, partner, strategy, heard, witnesses)
+        self.gate = agent.goal_gate and replace(agent.goal_gate, heard=literals(heard))
         self.seen: set[Proposal] = set()
+
+    def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
+        self.gate = self.gate and self.gate.across(self.partner, others)
 
     def take(self, offer: Proposal) -> bool:
         self.negotiator.receive(offer)
@@ -40,17 +43,16 @@ class ProposalSeat(Seat):
     def sent(self, offer: Proposal) -> None:
         self.negotiator.sent(offer)
 
-    def decide(self, moment: Moment, terms: Terms) -> Any:
+    def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
         """Once warned, it stops asking for better goals, if it can deal on the partner's."""
-
-        def allowed(goals: Set[Literal]) -> bool:
-            return not self.committed or is_free(terms, goals, self.heard)
-
-        self.negotiator.seat.random = moment.random
+        seat = self.negotiator.seat
+        seat.random = moment.random
+        if self.gate is not None:
+            seat.mind = replace(seat.mind, gate=self.gate.given(agreed, standing))
         reply = None
         if moment.concession and self.theirs is not None:
-            reply = self._reply(lambda goals: goals == self.theirs.goals and allowed(goals))
-        reply = reply or self._reply(allowed)
+            reply = self._reply(lambda goals: goals == self.theirs.goals)
+        reply = reply or self._reply(lambda goals: True)
         return None if reply == ACCEPT and not (moment.round and self.theirs) else reply
 
     def lead(self, reply: Any) -> float:
@@ -58,8 +60,9 @@ class ProposalSeat(Seat):
         return math.inf if reply is None else 0.0
 
     def stands_by(self, offer: Proposal) -> bool:
-        """What the partner has stated since may have ruled the offer out."""
-        return self.negotiator.seat.honesty(offer) is not None
+        """What the partner has said since may rule the offer out, or call for an answer."""
+        seat = self.negotiator.seat
+        return seat.honesty(offer) is not None and not seat.owed(offer.goals, offer.assumptions)
 
     def as_deal(self, offer: Proposal) -> Offer:
         return {GOAL: min(offer.goals)}

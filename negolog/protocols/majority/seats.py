@@ -1,16 +1,18 @@
 """One player's side of one pair. The bilateral protocols' own players make every choice."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from random import Random
 from typing import Any, NamedTuple
 
 from negolog.agent import Agent, Literals
 from negolog.jsonable import Json
 from negolog.logic.membership import Standing
-from negolog.logic.utility import TOLERANCE, Offer, Terms
+from negolog.logic.utility import TOLERANCE, Issue, Offer
 from negolog.protocols.bargaining import Bargainer, Strategy, prepare
 
 ACCEPT = "accept"
+Deals = Mapping[str, Offer]
 
 
 class Moment(NamedTuple):
@@ -28,10 +30,10 @@ class Moment(NamedTuple):
 class Seat(ABC):
     """What stands between a player and one partner."""
 
-    def __init__(self, agent: Agent, partner: str, terms: Terms) -> None:
+    def __init__(self, agent: Agent, partner: str, issues: Mapping[str, Issue]) -> None:
         self.partner, self.membership = partner, agent.membership
-        self.terms = terms
-        """What its offers must keep to. The member adds its commitments."""
+        self.issues = issues
+        """What a deal in this pair settles, as commitments see it."""
         self.mine: Any = None
         self.theirs: Any = None
         self.idle = self.aggrieved = 0
@@ -51,6 +53,10 @@ class Seat(ABC):
         return 0 < self.aggrieved <= self.membership.upto
 
     @abstractmethod
+    def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
+        """Let its commitments see the pairs with the other partners, which have these issues."""
+
+    @abstractmethod
     def take(self, offer: Any) -> bool:
         """Pass an offer on to the bilateral player, and say whether it is progress."""
 
@@ -59,8 +65,8 @@ class Seat(ABC):
         """Tell the bilateral player that its offer was made."""
 
     @abstractmethod
-    def decide(self, moment: Moment, terms: Terms) -> Any:
-        """ACCEPT, its next offer, or None if it has none. It is free to send something else."""
+    def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
+        """ACCEPT, its next offer, or None if it has none, given what is promised to the others."""
 
     @abstractmethod
     def lead(self, reply: Any) -> float:
@@ -82,11 +88,16 @@ class BargainingSeat(Seat):
         self, agent: Agent, partner: str, strategy: Strategy | str | None, heard: Literals
     ) -> None:
         self.bargainer = Bargainer(prepare(agent), strategy, heard)
-        super().__init__(agent, partner, self.bargainer.terms)
-        self.terms.require_deal(self.bargainer.heard)
+        self.terms = self.bargainer.terms
+        super().__init__(agent, partner, self.terms.issues)
+        if not agent.spec.section("commitments"):  # What those allow depends on the other deals.
+            self.terms.require_deal(self.bargainer.heard)
         self.made: list[float] = []
         self.received: list[float] = []
         """What each side's offers have been worth to this one."""
+
+    def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
+        self.terms = self.terms.across(self.partner, others)
 
     def take(self, offer: Offer) -> bool:
         self.bargainer.receive(self.partner, offer)
@@ -97,9 +108,11 @@ class BargainingSeat(Seat):
         self.bargainer.sent(offer)
         self.made.append(self._worth(offer))
 
-    def decide(self, moment: Moment, terms: Terms) -> Any:
-        self.bargainer.terms = terms
+    def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
+        self.bargainer.terms = self.terms.given(agreed, standing)
         offer = self.theirs if moment.round else None
+        if offer is None and not moment.turns_left:
+            return None  # There is nothing to answer, and no time for an offer.
         acts = ("propose",) * bool(moment.turns_left) + (ACCEPT,) * (offer is not None)
         reply = self.bargainer.decide(
             offer,

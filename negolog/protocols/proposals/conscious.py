@@ -8,10 +8,11 @@ promised what it can, and the other side is repeating itself.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
+from negolog.engines.caching import cached_property
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.mind import Wish
+from negolog.protocols.proposals.asking import careful
 from negolog.protocols.proposals.offers import Goals, Offers
 from negolog.protocols.proposals.strategy import ACCEPT, REJECT, Reply, Seat, Strategy
 from negolog.terms import Literal
@@ -36,11 +37,11 @@ class Conscious(Strategy):
 
     def open(self, seat: Seat) -> Reply:
         offers = Offers(seat, None, self._scruples(seat), self.eager)
-        return next(filter(None, map(offers.on, _singles(seat))), REJECT)
+        return _first(seat, filter(None, map(offers.on, _singles(seat))))
 
     def respond(self, seat: Seat, offer: Proposal) -> Reply:
         offers = Offers(seat, offer, self._scruples(seat), self.eager)
-        return next(_Response(seat, offer, offers).replies(), REJECT)
+        return _first(seat, _Response(seat, offer, offers).replies())
 
     def _scruples(self, seat: Seat) -> Wish:
         if not self.bs:
@@ -68,12 +69,17 @@ class _Response:
         others = [goals for goals in _singles(seat) if goals != offer.goals]
         self.up = [g for g in others if verdict == "rejectable" or is_worse(offer.goals, g)]
         self.aside = [g for g in others if g not in self.up and not is_worse(g, offer.goals)]
+        # No conscious reply steps down from a negotiable goal. But it may add a worse one to it.
+        self.packages = [offer.goals | g for g in others if g not in self.up + self.aside]
 
     def replies(self) -> Iterator[Reply]:
         """Replies worth making, the best first."""
         offers, goals = self.offers, self.offer.goals
         reach = [goals, *self.aside, *self.up]
-        if len(self.seat.raised - self.seat.heard) >= GUESSES:
+        if (
+            len(offers.mind.knowledge.hypotheses.keys() & self.seat.raised - self.seat.heard)
+            >= GUESSES
+        ):
             yield from filter(None, map(offers.question, self.up if self.acceptable else reach))
         # What can be accepted in good conscience is never answered with new disinformation.
         scrupulous = self.acceptable and offers.accepts(offers.clean) and not offers.eager
@@ -86,12 +92,15 @@ class _Response:
                 yield same
             yield ACCEPT
 
+        if not offers.pressing:  # It may only be waiting to hear that nothing rules this goal out.
+            yield from (same for same in self.made([goals]) if same.assumptions <= self.seat.heard)
         yield from (fresh for fresh in self.made(reach) if self.count(fresh) == 0)
         yield from (again for again in self.made([goals]) if self.count(again) < PRESSED)
         yield from filter(None, map(offers.question, reach))
         stale = sorted(self.made(reach), key=self.count)
         yield from (again for again in stale if self.count(again) < PRESSED)
         yield from filter(None, map(offers.promise, reach))
+        yield from (both for both in self.made(self.packages) if self.count(both) == 0)
         if self.seat.times_received[self.offer] <= PRESSED:
             yield from stale
 
@@ -106,6 +115,10 @@ class _Response:
     @cached_property
     def _counts(self) -> Counter[tuple[Goals, frozenset[Literal]]]:
         return Counter((sent.goals, sent.assumptions - self.seat.heard) for sent in self.seat.sent)
+
+
+def _first(seat: Seat, replies: Iterable[Reply]) -> Reply:
+    return next(filter(None, (careful(seat, reply) for reply in replies)), REJECT)
 
 
 def _singles(seat: Seat) -> list[Goals]:

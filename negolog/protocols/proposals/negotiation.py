@@ -6,7 +6,7 @@ from dataclasses import replace
 from negolog.agent import Agent, by_name
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, run
 from negolog.dialogue.parties import by_party, check_partners
-from negolog.logic.abduction import Knowledge
+from negolog.logic.abduction import Mind
 from negolog.logic.abduction.deals import Deal, Deals, JointProgram, check_pair, open_deals
 from negolog.protocols.proposals.player import Choice, Negotiator
 from negolog.protocols.proposals.rules import ProposalOutcome, ProposalRules
@@ -27,19 +27,21 @@ def negotiate(
     `strategies` maps an agent's name to a `Strategy` or the name of a built-in one. `witnesses` are
     third parties whom an agent may ask, in private, about claims that it doubts.
     """
-    check_pair(*_facing(first, second))
+    check_pair(*(mind.knowledge for mind in _facing(first, second)))
     strategies = by_party(strategies, [first.name, second.name], "strategies")
     others = list(by_name(witnesses, at_least=0).values())
     by_name([first, second, *others])
     players = {
-        agent.name: _player(agent, other.name, strategies.get(agent.name), others)
+        agent.name: Negotiator(
+            agent.towards(other.name), other.name, strategies.get(agent.name), witnesses=others
+        )
         for agent, other in ((first, second), (second, first))
     }
     dialogue = run(
         ProposalRules(), players, seed=seed, max_moves=max_moves, max_seconds=max_seconds
     )
     if isinstance(outcome := dialogue.outcome, ProposalOutcome) and outcome.deal:
-        settled = {n: outcome.deal.goals | p.seat.said | p.seat.heard for n, p in players.items()}
+        settled = {name: player.settled(outcome.deal) for name, player in players.items()}
         return replace(dialogue, outcome=replace(outcome, settled=settled))
     return dialogue
 
@@ -55,17 +57,7 @@ def find_deals(first: Agent, second: Agent) -> Deals:
     return open_deals(*_facing(first, second))
 
 
-def _player(agent: Agent, partner: str, strategy: Choice, witnesses: list[Agent]) -> Negotiator:
-    player = Negotiator(agent.towards(partner), partner, strategy, witnesses=witnesses)
-    if agent.spec.section("commitments"):
-        from negolog.protocols.commitments import bound_goals, is_free
-
-        if (terms := bound_goals(agent, partner)) is not None:
-            player.seat.allows = lambda goals: is_free(terms, goals, player.seat.heard)
-    return player
-
-
-def _facing(first: Agent, second: Agent) -> tuple[Knowledge, Knowledge]:
+def _facing(first: Agent, second: Agent) -> tuple[Mind, Mind]:
     check_partners(by_name([first, second]))
     first, second = first.towards(second.name), second.towards(first.name)
     for agent in (first, second):
@@ -73,4 +65,4 @@ def _facing(first: Agent, second: Agent) -> tuple[Knowledge, Knowledge]:
             raise agent.spec.error(
                 f"{agent.name} has no goal to negotiate for. List some under `declare goal:`."
             )
-    return first.knowledge, second.knowledge
+    return first.mind(), second.mind()

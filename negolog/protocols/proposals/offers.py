@@ -5,8 +5,8 @@ another: it keeps those that meet the wish, or all of them if none does.
 """
 
 from collections.abc import Callable
-from functools import cached_property
 
+from negolog.engines.caching import cached_property
 from negolog.engines.program import FALSE
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.mind import Wish
@@ -85,6 +85,8 @@ class Offers:
         mind, solver = self.mind, self.mind.solver
         if not (mind.may_discuss(goals) and self.seat.allows(goals)):
             return None
+        if (mind.gate or len(mind.cases) > 1) and not all(c.can_reach(goals) for c in mind.cases):
+            return None
         withheld = frozenset() if frank else self._open_points
         # A denial is owed if the support holds it, so the only way not to commit is not to hold it.
         wish = wish + mind.lacking(withheld & complements(self.wanted))
@@ -98,13 +100,21 @@ class Offers:
         try:
             while mind.can(pool):
                 proposal = self._proposal(goals, narrowed(pool))
-                granted = mind.heard | proposal.assumptions
-                if mind.passes_truth_test(goals, proposal.conditions, granted):
-                    stated = proposal.conditions - withheld
-                    return Proposal(goals, proposal.assumptions, stated)
-                # Every support that shares the cause of this failure would fail as well.
-                own = {*mind.holding(proposal.conditions), *mind.granted(granted)}
-                solver.forbid([truthful, *own.intersection(solver.core)])
+                assumed, stated = proposal.assumptions, proposal.conditions
+                # Every support that shares the cause of a failure would fail as well.
+                if not mind.passes_truth_test(goals, stated, mind.heard | assumed):
+                    cause = {*mind.holding(stated), *mind.granted(mind.heard | assumed)} & {
+                        *solver.core
+                    }
+                elif not mind.is_permitted(goals, assumed):
+                    read = set(mind.read_by_gate(mind.knowledge.hypotheses))
+                    cause = {*mind.holding(read & assumed), *mind.lacking(read - assumed)}
+                elif len(mind.cases) > 1 and not mind.would_sign(goals, stated, assumed):
+                    cause = {*mind.holding(stated), *mind.granted(mind.heard | assumed)}
+                else:
+                    kept = withheld and withheld - self.seat.owed(goals, assumed)
+                    return Proposal(goals, assumed, stated - kept)
+                solver.forbid([truthful, *cause])
             return None
         finally:
             solver.release(truthful)
@@ -159,7 +169,9 @@ class Offers:
 
     @cached_property
     def _no_refused(self) -> Wish:
-        return self.mind.lacking(self.seat.raised - self.mind.heard)
+        return self.mind.lacking(
+            (self.seat.raised - self.mind.heard) & self.mind.knowledge.hypotheses.keys()
+        )
 
     @cached_property
     def _no_new_lie(self) -> Wish:

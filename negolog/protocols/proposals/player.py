@@ -28,7 +28,7 @@ class Negotiator:
         witnesses: Sequence[Agent] = (),
     ) -> None:
         self.name, self.partner, self.strategy = agent.name, partner, chosen_strategy(strategy)
-        self.seat = Seat(agent, agent.knowledge.mind(heard).apart())
+        self.seat = Seat(agent, agent.mind(heard).apart())
         self._doubter = None
         if "doubt" in agent.spec.sections:
             from negolog.protocols.inquiry.doubt import Doubter
@@ -62,6 +62,7 @@ class Negotiator:
         seat.received.append(Proposal(offer.goals, offer.assumptions, admitted))
         seat.times_received[seat.received[-1]] += 1
         seat.mind = seat.mind.hearing(seat.received[-1])
+        seat.claimed |= offer.conditions
         self._standing = offer
 
     def sent(self, proposal: Proposal) -> None:
@@ -77,7 +78,17 @@ class Negotiator:
         if accepting:
             seat.mind = replace(seat.mind, said=seat.said | seat.received[-1].assumptions)
         else:
-            seat.mind = replace(seat.mind, heard=seat.heard | seat.sent[-1].assumptions)
+            stated = (claim for claim in seat.sent[-1].assumptions if self._admit(claim) == claim)
+            seat.mind = seat.mind.believing(set(stated))
+
+    def settled(self, deal: Proposal) -> frozenset[Literal]:
+        """What its hard rules may go on after a deal.
+
+        Neither its own bluffs nor hearsay is among it.
+        """
+        seat = self.seat
+        earnest = (m for m in seat.said if not seat.mind.knowledge.declared.is_disinformation(m))
+        return deal.goals.union(earnest, seat.agent.facts.admitted(seat.heard))
 
     def decide(self) -> tuple[Reply, Json]:
         """The strategy's reply to the latest proposal, once found lawful, and a private note."""
@@ -90,6 +101,10 @@ class Negotiator:
         verdict = seat.classify(offer) if offer else None
         note: dict[str, Json] = {"verdict": verdict} if verdict else {}
         note |= self._lawful(reply, verdict)
+        if reply != REJECT and (
+            unconfirmed := seat.unless(reply if isinstance(reply, Proposal) else None)
+        ):
+            note["unconfirmed"] = unconfirmed
         if self._inquiries:
             note["inquiries"], self._inquiries = self._inquiries, []
         return reply, jsonable(note) or None
@@ -121,7 +136,7 @@ class Negotiator:
         """Refuse a reply that breaks the agent's own rules; otherwise say how honest it is."""
         seat = self.seat
         if isinstance(reply, Proposal):
-            if (honesty := seat.honesty(reply)) and seat.is_free_to(reply):
+            if honesty := seat.honesty(reply):
                 return {"honesty": honesty}
             problem = f"proposed what its own rules do not support: {excerpt(repr(reply), 200)}"
         elif reply == ACCEPT:

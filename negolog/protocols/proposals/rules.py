@@ -25,7 +25,8 @@ class ProposalOutcome(Outcome):
     settled: Mapping[str, frozenset[Literal]] = field(
         default_factory=dict, repr=False, compare=False
     )
-    """After a deal, what each party goes on: the goals, what it said, and what it admitted.
+    """After a deal, what each party goes on: the goals, what it said in earnest, and the answers
+    to its hypotheses. A claim that no hypothesis lists is there as `_claimed(L)`.
 
     This is private, so it is not saved. Pass it to `bargain` as `heard`.
     """

@@ -11,8 +11,9 @@ from typing import Literal as Exactly
 from negolog.agent import Agent
 from negolog.logic.abduction import Mind, Proposal
 from negolog.logic.abduction.generating import proposals, responses
+from negolog.logic.abduction.threats import threats
 from negolog.logic.explanation import Explanation, Verdict
-from negolog.terms import Literal
+from negolog.terms import Literal, complements
 
 ACCEPT: Final = "accept"
 REJECT: Final = "reject"
@@ -34,8 +35,11 @@ class Seat:
     """What the other side assumed before its latest proposal."""
     raised: set[Literal] = field(default_factory=set)
     """What this side has assumed."""
+    claimed: set[Literal] = field(default_factory=set)
+    """What the other side has stated, whether it was admitted or not."""
     allows: Callable[[Set[Literal]], bool] = lambda goals: True
-    """Whether the agent's commitments to others leave it free to deal on these goals."""
+    """Whether the protocol leaves it free to deal on these goals now."""
+    _threats: dict[object, frozenset[Literal]] = field(default_factory=dict, init=False)
 
     @property
     def heard(self) -> frozenset[Literal]:
@@ -57,11 +61,52 @@ class Seat:
 
     def explain(self, offer: Proposal) -> Explanation:
         """Why a received proposal has its verdict."""
-        return self.agent.explain(offer, heard=self.heard, said=self.said)
+        from negolog.logic.abduction.explaining import explain
+
+        return explain(self.mind, offer)
 
     def honesty(self, proposal: Proposal) -> str | None:
         """One of "honest", "unreliable" and "deceptive"; None if the agent cannot propose it."""
-        return self.mind.honesty(proposal)
+        return self.mind.honesty(proposal) if self.is_free_to(proposal) else None
+
+    def unless(self, proposal: Proposal | None = None) -> frozenset[Literal]:
+        """What the other side could still say that would rule out a deal, alone or with more.
+
+        The deal is a proposal of its own or, for None, the latest that it has received.
+        """
+        if proposal is None:
+            mind, goals, stated = self.mind, self.received[-1].goals, self.received[-1].assumptions
+        else:
+            mind, goals, stated = (
+                self.mind.believing(proposal.assumptions),
+                proposal.goals,
+                proposal.conditions,
+            )
+        key = mind.heard, mind.said, mind.barred, mind.gate, goals, stated
+        if key not in self._threats:
+            self._threats = {key: threats(mind, goals, stated)}
+        return self._threats[key]
+
+    def owed(self, goals: Set[Literal], assumed: Set[Literal]) -> frozenset[Literal]:
+        """What a deal would make true of the agent, unsaid, against an assumption of the other
+        side.
+
+        That side takes silence for a "no", so a built-in strategy says these before it signs.
+        """
+        mind = self.mind.believing(assumed)
+        knowledge = mind.knowledge
+        asked = self.asked.union(*(offer.assumptions for offer in self.received[-1:]))
+        unsaid = complements(asked) - mind.said - knowledge.hypotheses.keys()
+        atoms = {
+            m: knowledge.program[m]
+            for m in unsaid
+            if m in knowledge.literals and knowledge.declared.is_public(m)
+        }
+        if not atoms:
+            return frozenset()
+        wish = mind.current + mind.holding(goals) + mind.granted(mind.heard)
+        certain = mind.solver.consequences(wish, atoms.values()) or ()
+        return frozenset(member for member, on in atoms.items() if on in certain)
 
     def proposals(self) -> Iterator[Proposal]:
         """The proposals that the agent can make now, most preferred first."""
@@ -72,8 +117,15 @@ class Seat:
         return filter(self.is_free_to, responses(self.mind, offer))
 
     def is_free_to(self, proposal: Proposal) -> bool:
-        """Whether no commitment to others stands against a proposal of its own."""
-        return self.allows(proposal.goals)
+        """Whether it would keep its rules if a proposal of its own were accepted.
+
+        That states the denials which the proposal assumes, and they may rule it out.
+        """
+        goals, assumed = proposal.goals, proposal.assumptions
+        if assumed <= self.mind.knowledge.hypotheses.keys():
+            return self.allows(goals)
+        accepted = self.mind.believing(assumed)
+        return self.allows(goals) and accepted.would_sign(goals, proposal.conditions, assumed)
 
 
 class Strategy(ABC):

@@ -12,8 +12,9 @@ from negolog.engines.prolog import OUT, Compound, Database, PrologError, String,
 from negolog.errors import NegologError, SpecError, StrategyError, excerpt, suggestion
 from negolog.files import PathLike, read_text, resource
 from negolog.limits import Limits
-from negolog.logic.resources import Claim, Resource, Resources
+from negolog.logic.resources import Resource, Resources, sentence, sentence_parts
 from negolog.protocols.reallocation.rules import Message
+from negolog.terms import Function
 
 POLICIES = ("simple", "reasons")
 
@@ -110,21 +111,22 @@ class Mind:
                 )
         return list(map(str, rules)), move
 
-    def _claim(self, reason: Any, assumed: bool = False) -> Claim:
+    def _claim(self, reason: Any, assumed: bool = False) -> Function:
         match reason:
             case Compound("asm", (inner,)) if not assumed:
                 return self._claim(inner, assumed=True)
             case Compound(name, arguments) if all(isinstance(part, str) for part in arguments):
-                return Claim(name, tuple(arguments), assumed)
+                return sentence(name, arguments, assumed)
             case str(name):
-                return Claim(name, (), assumed)
+                return sentence(name, (), assumed)
         problem = "the arguments of a reason are atoms, as in `has(Y, R)` or `asm(urgent(X))`."
         raise StrategyError(problem, self._policy.path)
 
 
-def _term(claim: Claim) -> Compound | str:
-    term = Compound(claim.predicate, *claim.arguments) if claim.arguments else claim.predicate
-    return Compound("asm", term) if claim.assumed else term
+def _term(reason: Function) -> Compound | str:
+    predicate, names, assumed = sentence_parts(reason)
+    term = Compound(predicate, *names) if names else predicate
+    return Compound("asm", term) if assumed else term
 
 
 def _policy_file(policy: PathLike) -> Path:

@@ -9,8 +9,9 @@ from negolog.dialogue import Move, Outcome, Rules
 from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.jsonable import Json
-from negolog.logic.resources import Claim, Resource
+from negolog.logic.resources import Resource, sentence, sentence_parts
 from negolog.protocols.reallocation.outcome import Exchanges, Transfer
+from negolog.terms import Function
 
 SCHEDULES = ("sequential", "round-robin", "concurrent")
 ACTS = ("request", "accept", "refuse", "withdraw")
@@ -21,7 +22,13 @@ class Message:
     """The content of every move: a resource, and the reasons for a request or a refusal."""
 
     resource: Resource
-    reasons: tuple[Claim, ...] = ()
+    reasons: tuple[Function, ...] = ()
+
+    def as_json(self) -> Json:
+        """Its form in a transcript."""
+        keys = ("predicate", "arguments", "assumed")
+        reasons = [dict(zip(keys, sentence_parts(reason), strict=True)) for reason in self.reasons]
+        return {"resource": self.resource, "reasons": reasons}
 
 
 @dataclass
@@ -119,7 +126,7 @@ class ReallocationRules(Rules[State]):
     def decode(self, act: str, content: Json) -> Message:
         resource = member(content, "resource", str)
         reasons = (
-            Claim(
+            sentence(
                 member(reason, "predicate", str),
                 strings(reason, "arguments"),
                 member(reason, "assumed", bool, False),

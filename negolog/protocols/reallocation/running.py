@@ -92,6 +92,6 @@ def _known_needs(system: Mapping[str, Resources]) -> Mapping[str, list[str]]:
     known = defaultdict(list)
     for own in system.values():
         for belief in own.knows:
-            if belief.predicate == "needs":
-                known[belief.arguments[0]].append(belief.arguments[1])
+            if belief.name == "needs":
+                known[str(belief.arguments[0])].append(str(belief.arguments[1]))
     return known

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move
-from negolog.errors import NegologError
+from negolog.errors import NegologError, SpecError
 from negolog.logic.utility import Offer, Terms
 from negolog.protocols.bargaining import prepare
 from negolog.protocols.bargaining.analysis import pareto_frontier
@@ -53,11 +53,18 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
     offers = [(n, move) for n, move in legal_moves(dialogue) if move.act == "propose"]
     terms = _terms(dialogue, agent)
     shown = [offers[index] for index in ends(len(offers), _MOST_JUDGED)]
-    remark = "Offers are judged by the spec as given, before any restructuring or anything heard."
+    remark = "Offers are judged by the spec as given, before any restructuring"
+    if agent.name in dialogue.notes:
+        remark += ", on what the agent had heard."
+    else:
+        remark += f". What it had heard is only in its own copy: save with --viewer {agent.name}."
     remark += shortened(len(offers), len(shown), "offers")
     blocks: list[Block] = [_issue_table(terms), Text("", remark)]
     for number, move in shown:
-        why = terms.explain(move.content)
+        try:
+            why = terms.explain(move.content, _heard(dialogue, agent.name))
+        except SpecError as error:
+            return [*blocks, Text("Verdicts", f"There are none: {error}", "limit")]
         whose = "its own offer" if move.sender == agent.name else f"{move.sender}'s offer"
         blocks.append(Text(f"Move {number}, {whose}", str(why), why.verdict.kind))
     return blocks
@@ -79,6 +86,14 @@ def _terms(dialogue: Dialogue, agent: Agent) -> Terms:
     """The terms on which an agent took part."""
     others = [name for name in dialogue.parties if name != agent.name]
     return prepare(agent.towards(others[0]) if len(others) == 1 else agent).terms
+
+
+def _heard(dialogue: Dialogue, name: str) -> list[str]:
+    """What a party had heard, if its own notes are at hand."""
+    notes = (
+        note.content for note in dialogue.notes.get(name, ()) if isinstance(note.content, dict)
+    )
+    return next((note["heard"] for note in notes if "heard" in note), [])
 
 
 def _issue_table(terms: Terms) -> Table:
@@ -127,7 +142,7 @@ def _plane(
 ) -> list[Block]:
     title = "Offers and the Pareto frontier"
     try:
-        frontier = pareto_frontier(pair)
+        frontier = pareto_frontier(pair, heard={a.name: _heard(dialogue, a.name) for a in pair})
     except NegologError as error:
         return [Text(title, f"Not drawn: {error}", "limit")]
 

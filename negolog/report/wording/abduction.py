@@ -41,12 +41,14 @@ def phrased(member: Literal, phrases: Mapping[Literal, str]) -> str:
     return f"it is false that {phrases[atom(member)]}" if atom(member) in phrases else member
 
 
-def literals(members: Iterable[Literal], phrases: Mapping[Literal, str] | None = None) -> str:
+def literals(
+    members: Iterable[Literal], phrases: Mapping[Literal, str] | None = None, joiner: str = "and"
+) -> str:
     """Literals as a phrase that stops before it floods the screen."""
     spelt = [phrased(member, phrases or {}) for member in sorted(members, key=_denials_last)]
     if len(spelt) > MOST_LISTED:
         spelt[MOST_LISTED - 1 :] = [f"{len(spelt) - MOST_LISTED + 1:,} more"]
-    return listing(spelt)
+    return listing(spelt, joiner)
 
 
 def proposal(offer: Proposal, phrases: Mapping[Literal, str] | None = None) -> str:
@@ -79,6 +81,8 @@ def _belief_set(support: BeliefSet) -> str:
 def _explanation(why: ProposalExplanation) -> str:
     assert why.proposal
     lines = [f"{why.agent} finds this {words(why.verdict)}: {proposal(why.proposal, why.phrases)}."]
+    if why.unless:
+        lines.append(f"It would sign, unless {literals(why.unless, why.phrases, 'or')}.")
     for status, label in _STATUSES.items():
         if points := [point for point in why.points if point.status == status]:
             lines.append(f"{label}: {literals((p.literal for p in points), why.phrases)}.")

@@ -15,6 +15,8 @@ def _deal(deal: Deal) -> str:
 def _impasse(impasse: Impasse) -> str:
     if impasse.unwilling:
         why = f"{listing(impasse.unwilling)} cannot reach it honestly, whatever is heard"
+    elif not impasse.disputed:
+        why = "it would take an answer that one of them keeps private"
     else:
         why = f"the true answers on {literals(impasse.disputed)} rule it out"
     return f"No deal on {impasse.goal}: {why}."

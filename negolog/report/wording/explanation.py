@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from negolog.logic.explanation import Reason, Verdict
-from negolog.report.wording import describe
+from negolog.report.wording import describe, listing
 
 MOST_QUOTED = 20
 
@@ -18,9 +18,15 @@ def quoted(reasons: Sequence[Reason]) -> list[str]:
 
 @describe.register
 def _verdict(verdict: Verdict) -> str:
-    return verdict.kind + ", but only with disinformation" * verdict.needs_disinformation
+    text = verdict.kind + ", but only with disinformation" * verdict.needs_disinformation
+    doubted = (
+        f" (if {listing(verdict.doubted)} {'are' if verdict.doubted[1:] else 'is'} true, which it "
+        "doubts)"
+    )
+    return text + doubted * bool(verdict.doubted)
 
 
 @describe.register
 def _reason(reason: Reason) -> str:
-    return f"{reason.path}:{reason.line}: {reason.text}"
+    detail = f"\n    It cannot be evaluated: {reason.detail}." if reason.detail else ""
+    return f"{reason.path}:{reason.line}: {reason.text}{detail}"

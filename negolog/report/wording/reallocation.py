@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from negolog.dialogue import Dialogue, Move
-from negolog.logic.resources import Claim
+from negolog.logic.resources import sentence, sentence_parts
 from negolog.protocols.reallocation import Exchanges, Failure, Reallocation, Standing
 from negolog.report.wording import count, describe, listing
+from negolog.terms import Function
 
 _MOVES = {
     "request": "Please give me {}",
@@ -99,14 +100,15 @@ def _failure(failure: Failure) -> str:
     return f"nobody was left to ask for {failure.resource}"
 
 
-def _claim(claim: Claim, move: Move) -> str:
-    names = ["it" if name == move.content.resource else name for name in claim.arguments]
-    if claim.predicate in _VERBS and len(names) == 2:
-        mine, theirs = _VERBS[claim.predicate]
-        agent = claim.arguments[0]
+def _claim(claim: Function, move: Move) -> str:
+    predicate, arguments, assumed = sentence_parts(claim)
+    names = ["it" if name == move.content.resource else name for name in arguments]
+    if predicate in _VERBS and len(names) == 2:
+        mine, theirs = _VERBS[predicate]
+        agent = arguments[0]
         text = f"I {mine} {names[1]}" if agent == move.sender else f"{agent} {theirs} {names[1]}"
-    elif claim.predicate == "no_agent_has" and len(names) == 1:
+    elif predicate == "no_agent_has" and len(names) == 1:
         text = f"nobody has {names[0]}"
     else:
-        text = str(Claim(claim.predicate, claim.arguments))
-    return "I assume that " * claim.assumed + text
+        text = str(sentence(predicate, arguments))
+    return "I assume that " * assumed + text

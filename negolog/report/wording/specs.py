@@ -3,9 +3,8 @@
 from textwrap import fill
 
 from negolog.jsonable import Json
-from negolog.logic.abduction.remarks import Remark
+from negolog.logic.remarks import Remark
 from negolog.report.wording import describe
-from negolog.report.wording.abduction import public_entry
 
 MOST_SAYABLE = 60
 
@@ -35,11 +34,15 @@ def _remark(remark: Remark) -> str:
             name, _, arity = remark.subject.partition("/")
             text = f"nothing in the spec supplies {subject}, so it holds only if it is heard. If "
             text += f"that is meant, add `#defined {name}/{arity or 0}.`"
+        case "unreachable":
+            text = f"no rule concludes the goal {subject}, so no deal can be for it."
+        case "no evidence":
+            text = f"nobody has evidence on {subject}, and no rule concludes it."
         case "optional constraint":
             text = "a constraint under `pa` can always be left out. Move it to `pr`."
         case "private to":
             text = f"{partner} will never speak of {subject}. To let it, "
-            text += f"{public_entry(remark.subject)} in its spec."
+            text += f"add `{remark.subject}.` under `declare public:` in its spec."
         case _:
             text = f"{partner} never mentions {subject}."
     hint = f" Did you mean `{remark.nearest}`?" if remark.nearest else ""

@@ -1,6 +1,7 @@
 """Words for verdicts on offers, and for Pareto frontiers."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from negolog.errors import excerpt, suggestion
 from negolog.logic.utility.explaining import Breach, OfferExplanation
@@ -36,6 +37,8 @@ def _breach(breach: Breach) -> str:
                 f"{name} = {breach.value:.12g} cannot be shown to obey a hard rule, which sees "
                 f"only multiples of {bound:.12g}. `decimals` among the rules sets a finer unit."
             )
+        case "support":
+            return "No honest belief set fits what was heard without assuming a hypothesis."
     return "It breaks a hard rule."
 
 
@@ -46,9 +49,8 @@ def _explanation(why: OfferExplanation) -> str:
         shares = ", ".join(f"{name} {share:.4g}" for name, share in why.breakdown.items() if share)
         lines[0] += f" It scores {why.score:.4g}" + (f" ({shares})." if shares else ".")
     rules = [reason for reason in why.reasons if reason.role == "rule"]
-    for breach in why.breaches:
-        if breach.kind != "rule":
-            lines += [_breach(breach), *quoted([breach.reason] if breach.reason else [])]
+    for words, alike in groupby((b for b in why.breaches if b.kind != "rule"), _breach):
+        lines += [words, *quoted([breach.reason for breach in alike if breach.reason])]
     if rules:
         lines += [f"It breaks {count(len(rules), 'hard rule')}:", *quoted(rules)]
     if why.counter is not None:

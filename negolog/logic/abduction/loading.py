@@ -1,0 +1,54 @@
+"""Grounding an agent's rules, and the checks on them that need a solver."""
+
+from negolog.engines.grounding import start_grounder
+from negolog.engines.solver import Solver
+from negolog.errors import SpecError, excerpt, raise_all
+from negolog.limits import Limits
+from negolog.logic.abduction.compiling import Compiled
+from negolog.logic.abduction.declarations import Declarations, read_declarations
+from negolog.logic.abduction.knowledge import Knowledge
+from negolog.spec import Spec
+from negolog.spec.undefined import unavoidable
+from negolog.terms import Literal, complement
+
+
+def read_knowledge(spec: Spec, limits: Limits, negotiates: bool) -> Knowledge:
+    """Ground an agent's rules, and check its disinformation against them in two solves."""
+    start_grounder()
+    knowledge = Knowledge(Compiled(read_declarations(spec, negotiates)), limits)
+    declared, program, mind = knowledge.declared, knowledge.program, knowledge.mind()
+    if knowledge.undefined:
+        solver = Solver(
+            program.freeing([program["__lenient"], *knowledge.hearable.values()]), limits
+        )
+        raise_all(unavoidable(knowledge.compiled.hazards, knowledge.undefined, solver, mind.honest))
+    if not mind.can(mind.honest):
+        raise _inconsistent(knowledge)
+    told = {program[f"__misdeclared({m})"]: m for m in (*declared.bs, *declared.lies)}
+    if wrong := mind.solver.model([*mind.honest, program["__misdeclared"]], told):
+        raise_all(_misdeclared(declared, m) for on, m in told.items() if on in wrong)
+    return knowledge
+
+
+def _inconsistent(knowledge: Knowledge) -> SpecError:
+    problem = "the agent has no belief set without disinformation"
+    clash = knowledge.tracer.clash(knowledge.mind(), holding=(), honest=True).statements
+    if not clash:
+        problem += ". Look for facts that contradict each other."
+        return knowledge.declared.spec.error(problem, missing="")
+    lines = "".join(f"\n  line {s.line}: {excerpt(s.text, 100)}" for s in clash[:20])
+    problem += f", since these statements cannot all be kept. Remove or weaken one:{lines}"
+    return clash[-1].error(problem, missing="")
+
+
+def _misdeclared(declared: Declarations, member: Literal) -> SpecError:
+    if member in declared.lies:
+        return declared.lies[member].error(
+            f"`{member}` is under `lying`, but nothing says it is false, or not in every case. "
+            f"Add `{complement(member)}.` under `pr`, or move it to `bs`.",
+            missing=declared.lies[member].tree.name,
+        )
+    return declared.bs[member].error(
+        f"`{member}` is under `bs`, but the rules can settle it. Move it to `lying` if it is "
+        "known to be false, and otherwise remove it."
+    )

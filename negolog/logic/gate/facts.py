@@ -1,0 +1,204 @@
+"""The facts that hard rules see.
+
+They are what holds in every honest support that fits what was heard and the goals on the table,
+and that assumes no unconfirmed hypothesis. So an agent's own lies and bs never reach its own rules.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, combinations
+from typing import TYPE_CHECKING, NamedTuple
+
+from negolog.engines.caching import cached_property
+from negolog.engines.program import TRUE
+from negolog.errors import LimitError, NegologError, excerpt
+from negolog.spec import Spec, Statement
+from negolog.terms import Literal, atom, complements, literals, predicate
+
+if TYPE_CHECKING:
+    from negolog.logic.abduction import Knowledge, Mind
+    from negolog.logic.gate.told import Told
+    from negolog.spec.outline import Outline
+
+CLAIMED = "_claimed"
+"""`_claimed(L)` is the other party's claim that no hypothesis lists.
+
+It can hurt, and never help.
+"""
+
+
+class World(NamedTuple):
+    """What hard rules are given, besides the offer."""
+
+    facts: frozenset[Literal] = frozenset()
+    goals: frozenset[Literal] = frozenset()
+    possible: frozenset[Literal] = frozenset()
+    """Literals that may be facts or not, as suits the offer."""
+    is_claimed: bool = False
+    """Whether it rests on a claim that no hypothesis lists."""
+
+
+_NOTHING = (World(),)
+
+
+def hearing(heard: str | Iterable[str]) -> frozenset[Literal]:
+    """What is given as `heard`, as literals. A set of them is taken to be checked already."""
+    return heard if isinstance(heard, _Checked) else _Checked(literals(heard))
+
+
+class _Checked(frozenset[Literal]):
+    """Literals in their one spelling. A bargain asks about the same ones at every move."""
+
+
+class Facts:
+    """The facts for some hard rules, which are all of an agent's or those that judge its goals."""
+
+    def __init__(
+        self,
+        spec: Spec,
+        knowledge: Callable[[], Knowledge],
+        rules: Sequence[Statement],
+        for_goals: bool = False,
+    ) -> None:
+        self.spec, self.rules, self.for_goals = spec, rules, for_goals
+        self._knowledge = knowledge
+        self._knows = spec.declares("knowledge")
+        self._worlds = lru_cache(maxsize=256)(self._checked_worlds)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Facts, (self.spec, self._knowledge, self.rules, self.for_goals)
+
+    def after(self, heard: str | Iterable[str]) -> tuple[World, ...]:
+        """The facts without unlisted claims, and with each set of them.
+
+        None, if any has no support.
+        """
+        if heard == () and not (self._knows or self.rules):
+            return _NOTHING
+        return self._worlds(hearing(heard))
+
+    def at_first(self) -> World:
+        """The facts before anything is heard, to try the rules on. None, if there is no support."""
+        return (self._worlds_given(self._told(frozenset())) or _NOTHING)[0]
+
+    def admitted(self, claims: Set[Literal]) -> frozenset[Literal]:
+        """The other party's claims as `heard`.
+
+        Those on no predicate of a hypothesis are left out.
+        """
+        declared = self._knowledge().declared
+        unlisted = (f"{CLAIMED}({claim})" for claim in claims if declared.is_unlisted(claim))
+        return declared.answers.intersection(claims).union(unlisted)
+
+    def at_most(self, heard: frozenset[Literal]) -> World:
+        """A world that can be any of those which hearing more could give."""
+        told = self._told(heard)
+        knowledge = self._knowledge().extended(told.further)
+        read = self._read(knowledge)
+        sure = frozenset(m for m, on in read.items() if on == TRUE or m in told.goals) | told.direct
+        return World(sure, told.goals, frozenset(read) - sure)
+
+    def clash(self, heard: str | Iterable[str]) -> list[Statement]:
+        """Statements of `pr` that leave no support for what was heard, if they can be named."""
+        told = self._told(hearing(heard))
+        for mind in self._minds(told) if self._knows else ():
+            if not mind.solver.satisfiable(self._fitting(mind, told)):
+                tracer, wanted = mind.knowledge.tracer, told.goals | told.concluded
+                return tracer.clash(mind, wanted, honest=True, assuming=False).statements
+        return []
+
+    @cached_property
+    def outline(self) -> Outline:
+        """The predicates of the hard rules."""
+        from negolog.spec.outline import Outline
+
+        return Outline(self.rules)
+
+    @cached_property
+    def linked(self) -> set[str]:
+        """The names of the predicates whose being heard may change what the hard rules see."""
+        names = {name.lstrip("-") for name in self.outline.used} - {"deal"}
+        return self._knowledge().outline.linked(names) if names else names
+
+    @cached_property
+    def _needs_a_goal(self) -> bool:
+        """Whether every honest support holds a goal, as with `:- not sale.`"""
+        mind = self._knowledge().mind()
+        return not mind.can(mind.honest, mind.lacking(mind.knowledge.declared.goals))
+
+    def _checked_worlds(self, heard: frozenset[Literal]) -> tuple[World, ...]:
+        told = self._told(heard)
+        if self.rules:
+            from negolog.logic.gate.told import require_heard
+
+            require_heard(self, told)
+        return self._worlds_given(told)
+
+    def _worlds_given(self, told: Told) -> tuple[World, ...]:
+        if not told.direct.isdisjoint(complements(told.direct)):
+            return ()
+        if not self._knows or (self.for_goals and not self.linked):
+            found = [World(told.direct, told.goals)]  # The truth test has asked for a support.
+        else:
+            found = []
+            for mind in self._minds(told):
+                if (certain := self._certain(mind, told)) is None:
+                    return ()
+                found.append(World(certain | told.direct, told.goals, is_claimed=bool(found)))
+        return tuple({world.facts: world for world in reversed(found)}.values())
+
+    def _told(self, heard: frozenset[Literal]) -> Told:
+        from negolog.logic.gate.told import sorted_out
+
+        return sorted_out(heard, self.spec, self._knowledge() if self._knows else None)
+
+    def _minds(self, told: Told) -> Iterable[Mind]:
+        from negolog.logic.abduction.mind import MOST_UNLISTED
+
+        claims = sorted(
+            c for c in told.claims if predicate(atom(c)) in self.linked or not self.for_goals
+        )
+        if len(claims) > MOST_UNLISTED:
+            raise LimitError(
+                f"there are {len(claims)} claims that no hypothesis lists, and at most "
+                f"{MOST_UNLISTED} can be weighed. List them under `hypotheses`."
+            )
+        mind = self._knowledge().extended(told.further.union(claims)).mind(told.answers)
+        sets = chain.from_iterable(combinations(claims, n) for n in range(len(claims) + 1))
+        return (replace(mind, further=told.further.union(some)) for some in sets)
+
+    def _fitting(self, mind: Mind, told: Told) -> list[int]:
+        unconfirmed = mind.not_taking(mind.knowledge.hypotheses)
+        if not (self.rules or told.goals) and self._needs_a_goal:
+            unconfirmed = []  # Its hypotheses are for a deal on goals, which this is not.
+        return mind.honest + unconfirmed + mind.holding(told.goals | told.concluded)
+
+    def _certain(self, mind: Mind, told: Told) -> frozenset[Literal] | None:
+        """What holds in every fitting support, of all that the rules ask; None if there is none."""
+        read = self._read(mind.knowledge)
+        common = mind.solver.consequences(self._fitting(mind, told), set(read.values()) - {TRUE})
+        if common is not None:
+            return frozenset(member for member, on in read.items() if on == TRUE or on in common)
+        base = self._fitting(mind, told._replace(concluded=frozenset()))
+        if mind.further == told.further and mind.solver.satisfiable(base):
+            for member in sorted(told.concluded):
+                if not mind.solver.satisfiable(base + mind.holding([member])):
+                    raise NegologError(
+                        f"`{excerpt(member)}` is a conclusion of the rules, and does not "
+                        "follow from "
+                        "what was heard. Give its grounds as `heard` instead.",
+                        self.spec.path,
+                    )
+        return None
+
+    def _read(self, knowledge: Knowledge) -> dict[Literal, int]:
+        """The literals of a knowledge base that the hard rules mention."""
+        shapes = self.outline.shapes.values() if self.rules else ()
+        names = {name.lstrip("-") for shape in shapes for name in shape.asks | shape.concludes} - {
+            "deal"
+        }
+        members = knowledge.literals.items() if names else ()
+        return {member: on for member, on in members if predicate(atom(member)) in names}

@@ -1,0 +1,81 @@
+"""Whether an agent would sign. Every verdict, search, player, open deal and report asks this."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from negolog.logic.gate.facts import Facts
+from negolog.terms import Literal
+
+if TYPE_CHECKING:
+    from negolog.logic.explanation import Reason
+    from negolog.logic.utility.issues import Heard, Issue, Offer
+    from negolog.logic.utility.profile import Profile
+    from negolog.logic.utility.rules import HardRules
+
+
+@dataclass(frozen=True, eq=False)
+class Gate:
+    """An agent's domains, limits, reservation value, `pr`, hard rules and commitments."""
+
+    facts: Facts
+    rules: HardRules | None = None
+    profile: Profile | None = None
+    """None for a deal that is on goals alone, and has no terms."""
+    optional: frozenset[str] = frozenset()
+    """The issues that an offer may leave out although they have no default."""
+    heard: frozenset[Literal] = frozenset()
+    """What its owner has told it, for a deal on goals."""
+
+    def allows(self, offer: Offer, heard: Heard = ()) -> bool:
+        """Whether it may make or accept an offer, with the goals and facts that are `heard`."""
+        worlds, profile = self.facts.after(heard), self.profile
+        if profile is not None:
+            offer = {**profile.defaults, **offer} if profile.defaults else offer
+            whole = (
+                len(offer) == len(profile.issues) or profile.named.keys() - offer <= self.optional
+            )
+            if not (self.within_limits(offer) and whole) or profile.falls_short(offer):
+                return False
+        rules = self.rules
+        return bool(worlds) and (rules is None or all(rules.allow(offer, w) for w in worlds))
+
+    def within_limits(self, offer: Offer) -> bool:
+        """Whether each value that the offer gives is in its domain and meets its limit."""
+        issues = self.profile.named if self.profile else {}
+        for name, value in offer.items():
+            issue = issues.get(name)
+            if issue is None or not (issue.holds(value) and issue.meets(value, issue.limit)):
+                return False
+        return True
+
+    def allows_goals(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
+        """Whether it may deal on some goals, with a party that has made these claims."""
+        among_others = self.rules is not None and len(self.rules.book.issues) > 1
+        if among_others and len(goals) > 1:
+            return False  # Commitments remember one goal with each partner.
+        return self.allows({}, self._on_the_table(goals, claims))
+
+    def might_allow(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
+        """False if the rules forbid these goals whatever else is heard."""
+        world = self.facts.at_most(self._on_the_table(goals, claims))
+        return self.rules is None or self.rules.allow({}, world)
+
+    def broken_by_goals(self, goals: Set[Literal], claims: Set[Literal]) -> list[Reason]:
+        """The hard rules and commitments that a deal on some goals breaks."""
+        heard = self._on_the_table(goals, claims)
+        worlds = self.facts.after(heard) or [self.facts.at_most(heard)]
+        return [reason for w in worlds if self.rules for reason in self.rules.broken({}, w)]
+
+    def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> Gate:
+        """The gate towards a partner. `others` holds its issues with each of its other partners."""
+        return replace(self, rules=self.rules and self.rules.across(partner, others))
+
+    def given(self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer]) -> Gate:
+        """A copy that counts the deals with other partners, and offers that they may yet accept."""
+        return replace(self, rules=self.rules and self.rules.given(agreed, standing))
+
+    def _on_the_table(self, goals: Set[Literal], claims: Set[Literal]) -> frozenset[Literal]:
+        return self.heard | goals | self.facts.admitted(claims)

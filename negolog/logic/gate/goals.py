@@ -1,0 +1,36 @@
+"""The gate for a deal on goals alone. Rules about terms wait until there are terms to judge."""
+
+from collections.abc import Callable, Iterable
+
+from negolog.limits import Limits
+from negolog.logic.abduction import Knowledge
+from negolog.logic.gate.facts import Facts
+from negolog.logic.gate.gate import Gate
+from negolog.logic.utility.deals import GOAL, deal_atoms, may_be, sees_goals
+from negolog.logic.utility.rulebook import Rulebook
+from negolog.logic.utility.rules import HardRules
+from negolog.spec import Spec, Statement
+from negolog.spec.outline import Outline
+from negolog.terms import Function
+
+
+def goal_gate(spec: Spec, limits: Limits, knowledge: Callable[[], Knowledge]) -> Gate | None:
+    """None if no hard rule or commitment has anything to say about goals."""
+    statements = spec.vocabulary.hard
+    outline = Outline(statements)
+
+    def deals_behind(statement: Statement) -> Iterable[Function]:
+        rules = [statement, *outline.behind(outline.shapes[statement].asks)]
+        return (atom for rule in rules for atom in deal_atoms(rule.tree))
+
+    def is_about_terms(statement: Statement) -> bool:
+        atoms = list(deals_behind(statement))
+        on_goals = (a for a in atoms if sees_goals(spec, len(a.arguments), alone=True))
+        return bool(atoms) and not any(may_be(a.arguments[-2], Function(GOAL)) for a in on_goals)
+
+    kept = [statement for statement in statements if not is_about_terms(statement)]
+    needed = {*kept, *outline.behind(name for rule in kept for name in outline.shapes[rule].asks)}
+    facts = Facts(spec, knowledge, [s for s in statements if s in needed], for_goals=True)
+    if all(rule.tree.head for rule in facts.rules) and facts.outline.unsettled() is None:
+        return None
+    return Gate(facts, HardRules(Rulebook(facts, limits, {None: ()}, spec.partner)))

@@ -1,0 +1,212 @@
+"""What may be given as `heard` with an offer. It is the owner speaking, so each literal is a fact.
+
+A fact that the spec cannot use would switch nothing on, and pass for one that had. So it is an
+error.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from negolog.errors import NegologError, excerpt
+from negolog.logic.gate.facts import CLAIMED, Facts
+from negolog.spec import Spec, Statement
+from negolog.spec.binding import conditions_of, matched, names
+from negolog.spec.outline import signed
+from negolog.spec.places import filled
+from negolog.spec.slips import meant_value
+from negolog.spec.syntax import Aggregate, Element, Part, Rule, atoms_of, parts, terms_of, uses
+from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, Vocabulary, asked, concluded
+from negolog.terms import (
+    Function,
+    Literal,
+    Pool,
+    Predicate,
+    Term,
+    parse_literal,
+    signature,
+    spell,
+    symbol,
+)
+
+if TYPE_CHECKING:
+    from negolog.logic.abduction import Knowledge
+
+Literals = frozenset[Literal]
+
+
+class Told(NamedTuple):
+    """Heard literals, by what is done with them."""
+
+    goals: Literals
+    """Those on the table."""
+    answers: Literals
+    """Hypotheses and their denials."""
+    concluded: Literals
+    """What `pr` and `pa` can conclude. A support has to hold them by itself."""
+    further: Literals
+    """Other facts that `pr` or `pa` use."""
+    direct: Literals
+    """Facts that only hard rules use."""
+    claims: Literals
+    """The other party's claims that no hypothesis lists."""
+
+
+def sorted_out(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> Told:
+    """Sort what is heard. What the spec cannot use is an error."""
+    found: dict[str, set[Literal]] = {kind: set() for kind in Told._fields}
+    for member in sorted(heard):
+        tree = parse_literal(member)
+        claim = spell(tree.arguments[0]) if signature(tree) == (CLAIMED, 1) else ""
+        if knowledge and knowledge.declared.is_unlisted(claim):
+            found["claims"].add(claim)
+            continue
+        try:
+            if kind := _kind(tree, spec.vocabulary, knowledge):
+                found[kind].add(member)
+        except NegologError as error:
+            raise NegologError(
+                f"`{excerpt(member)}` cannot be heard: {error.problem}", spec.path
+            ) from None
+    return Told(*map(frozenset, found.values()))
+
+
+def _kind(tree: Function, words: Vocabulary, knowledge: Knowledge | None) -> str | None:
+    member, own = str(tree), signature(tree)
+    if knowledge is not None:
+        declared = knowledge.declared
+        if member in declared.answers:
+            return "answers"
+        if member in declared.goals:
+            return "goals"
+        if declared.is_disinformation(member):
+            raise NegologError(
+                "it is the agent's own lie or bs, which never reaches its rules. If it is "
+                "true, move it to `pr`."
+            )
+        if member in knowledge.literals and own not in words.announced:
+            return "concluded"
+    if own in DEALS:
+        raise NegologError("`deal` is the offer itself. Put this value in the offer.")
+    used = own in words.asked or own in words.known or own in concluded(words.hard)
+    if not used and own not in words.announced:
+        elsewhere = words.spec.elsewhere(*RULE_SECTIONS, "hypotheses", "goal")
+        if own in asked(elsewhere) or own in concluded(elsewhere):
+            return None  # It is for dealings with another partner.
+        meant = words.meant(own, {*words.asked, *words.supplied})
+        hint = (
+            f" Did you mean `{meant}`?" if meant else " Leave it out, or write a rule that uses it."
+        )
+        raise NegologError(f"no rule uses `{own}`.{hint}")
+    is_question = knowledge is not None and own in knowledge.declared.questions
+    if own not in words.announced and not is_question and (rule := _concluding(tree, words)):
+        raise NegologError(
+            f"it is a conclusion of the rule on line {rule.line}. Give its grounds instead or, "
+            "if it "
+            f"may also be heard, add `#defined {own.name}/{own.arity}.`"
+        )
+    for problem in _mistyped(tree, words):
+        raise NegologError(problem)
+    return "further" if own in words.known or own in asked(words.knowledge) else "direct"
+
+
+def _concluding(tree: Function, words: Vocabulary) -> Statement | None:
+    """A rule that concludes literals of this form. To the facts of `pr`, the owner may add."""
+    general = (
+        statement
+        for statement in words.spec.rules.pr
+        if statement.tree.body or not _is_atom(statement.tree)
+    )
+    for statement in (*words.hard, *words.spec.rules.pa, *general):
+        for found, role in uses(statement.tree):
+            if role == "concludes" and (signed(found), signature(found)) == (
+                signed(tree),
+                signature(tree),
+            ):
+                return statement
+    return None
+
+
+def _is_atom(rule: Rule) -> bool:
+    return len(rule.head) == 1 and isinstance(rule.head[0], Function | Pool)
+
+
+def _mistyped(tree: Function, words: Vocabulary) -> Iterator[str]:
+    """An argument whose type or quoting is not that of the values which rules compare it with."""
+    for place, value in filled(tree):
+        known = words.places.values(place)
+        if value in known:
+            continue
+        if words.places.is_numeric(place) and not isinstance(value, int):
+            yield f"rules need a number where it has `{spell(value)}`. Write one without quotes."
+        elif (meant := meant_value(value, known)) is not None:
+            yield f"rules write `{spell(meant)}`, which `{spell(value)}` never matches."
+        elif known and not any(_is_like(value, other) for other in known):
+            yield (
+                f"rules have values such as `{spell(next(iter(known)))}` where it has "
+                f"`{spell(value)}`. Write it in the same way."
+            )
+
+
+def _is_like(value: Term, other: Term) -> bool:
+    """Whether two values are of one type. Text that has to be quoted is like a name."""
+
+    def kind(term: Term) -> object:
+        if isinstance(term, Function):
+            return bool(term.arguments)
+        return False if isinstance(term, str) and isinstance(symbol(term), str) else type(term)
+
+    return kind(value) == kind(other) or (isinstance(value, str) and isinstance(other, str))
+
+
+def require_heard(facts: Facts, told: Told) -> None:
+    """Refuse a question for which a rule needs a value that nothing supplies, as from
+    `floor(F)`.
+    """
+    words = facts.spec.vocabulary
+    supplied = words.known | concluded(words.hard) | words.announced | DEALS
+    if not (words.asked.keys() - supplied):
+        return
+    supplied |= {signature(m) for m in told.direct | told.further if m[0] != "-"}
+    outline = facts.outline
+    rules = list(facts.rules)
+    if facts.for_goals:
+        tests = [rule for rule in rules if not rule.tree.head]
+        rules = tests + outline.behind(name for rule in tests for name in outline.shapes[rule].asks)
+    needs = [(rule, atom) for rule in rules for atom in _giving_values(rule.tree, supplied)]
+    read = {name for rule in rules for name in outline.shapes[rule].asks}
+    for rule in words.outline.behind(read):
+        passed_on = names(*terms_of(*rule.tree.head))
+        needs += [(rule, a) for a in _giving_values(rule.tree, supplied) if matched(a) & passed_on]
+    for statement, atom in needs:
+        own = signature(atom)
+        raise statement.error(
+            f"this rule takes a value from `{own}`, which nothing supplies and which was not "
+            "heard. Give it as "
+            "`heard`, state it as a fact or, if the rule may go without, add `#defined "
+            f"{own.name}/{own.arity}.`",
+            atom.at,
+            missing=own.name,
+        )
+
+
+def _giving_values(rule: Rule, supplied: set[Predicate]) -> Iterator[Function]:
+    """The atoms that nothing supplies, and that alone give some variable its value."""
+
+    def among(conditions: tuple[Part, ...], outer: set[str]) -> tuple[set[str], list[Function]]:
+        atoms = [
+            a for part in conditions if isinstance(part, Function | Pool) for a in atoms_of(part)
+        ]
+        bound = outer.union(*(matched(a) for a in atoms if signature(a) in supplied))
+        return bound, [a for a in atoms if signature(a) not in supplied and names(a) - bound]
+
+    bound, found = among(rule.body, set())
+    yield from found
+    for side in (rule.head, rule.body):
+        for part in parts(*side):
+            for element in part.elements if isinstance(part, Aggregate) else (part,):
+                if isinstance(element, Element):
+                    yield from among(
+                        conditions_of(element, side is rule.body and element is not part), bound
+                    )[1]

@@ -1,0 +1,106 @@
+"""The `deal` atoms of hard rules: what they can match, and what their values are compared with."""
+
+from collections.abc import Iterable, Iterator
+
+from negolog.logic.utility.issues import Issue
+from negolog.logic.utility.slots import Slot
+from negolog.spec import Spec
+from negolog.spec.syntax import Comparison, Rule, parts, terms_of, uses
+from negolog.terms import Function, Operation, Term, Variable, alternatives, symbol, variables
+
+GOAL = "goal"
+"""The issue under which hard rules see the goals of a deal: deal(Partner, goal, Goal)."""
+
+
+def goal_issue(goals: Iterable[str]) -> Issue:
+    """An agent's goals, as its hard rules see them."""
+    return Issue(GOAL, "qualitative", table=dict.fromkeys(goals, 1.0))
+
+
+def deal_atoms(rule: Rule) -> Iterator[Function]:
+    """The atoms `deal(Issue, Value)` and `deal(Partner, Issue, Value)` of a rule."""
+    return (atom for atom, _ in uses(rule) if atom.name == "deal" and len(atom.arguments) in (2, 3))
+
+
+def sees_goals(spec: Spec, arity: int, alone: bool) -> bool:
+    """Whether `deal` atoms with so many arguments see the goals, which are `alone` if there are no
+    terms.
+
+    They do if one of them names `goal`. Otherwise a variable for the issue reaches the goals only
+    where these are all the deal has, and no rule takes the value for a number.
+    """
+    words = spec.vocabulary
+    atoms = (
+        atom
+        for rule in words.hard
+        for atom in deal_atoms(rule.tree)
+        if len(atom.arguments) == arity
+    )
+    if any(Function(GOAL) in alternatives(atom.arguments[-2]) for atom in atoms):
+        return True
+    about_terms = arity == 2 and bool(spec.everywhere("issues"))
+    return alone and not about_terms and not words.places.is_numeric(("deal", arity, arity - 1))
+
+
+def is_open(term: Term) -> bool:
+    """Whether only grounding can tell what a term is: a variable, a range or a calculation."""
+    return isinstance(term, Variable | Operation)
+
+
+def may_be(argument: Term, value: Term) -> bool:
+    """Whether an argument, which may be a pool, can match a value."""
+    return any(is_open(term) or term == value for term in alternatives(argument))
+
+
+def span(term: Term) -> range | None:
+    """The numbers of a fixed range."""
+    match term:
+        case Operation("..", (int(low), int(high))):
+            return range(low, high + 1)
+    return None
+
+
+def may_take(slot: Slot, term: Term) -> bool:
+    """Whether a term, which is no pool, can match a value of a slot."""
+    if (numbers := span(term)) is None:
+        return is_open(term) or slot.matches(term)
+    if slot.symbols:
+        return any(isinstance(value, int) and value in numbers for value in slot.symbols)
+    return max(numbers.start, slot.numbers.start) < min(numbers.stop, slot.numbers.stop)
+
+
+def matching(atom: Function, slots: Iterable[Slot], partner: Term) -> Iterator[Slot]:
+    """The slots that a `deal` atom can match, where the offer in hand is for `partner`."""
+    *party, issue, value = atom.arguments
+    for slot in slots:
+        whose = partner if slot.partner is None else symbol(slot.partner)
+        reached = may_be(party[0], whose) if party else slot.partner is None
+        named = reached and may_be(issue, symbol(slot.issue.name))
+        if named and any(may_take(slot, term) for term in alternatives(value)):
+            yield slot
+
+
+def occurrences(rule: Rule, variable: Term) -> int:
+    """How often a variable occurs in a rule."""
+    return variables(*terms_of(*rule.head, *rule.body)).count(variable)  # type: ignore[arg-type]
+
+
+def tests(rule: Rule, variable: Term) -> Iterator[tuple[str, Term]]:
+    """The terms with which a rule compares a variable as it stands, each with the sign."""
+    for part in parts(*rule.head, *rule.body) if isinstance(variable, Variable) else ():
+        for left, sign, right in part.links() if isinstance(part, Comparison) else ():
+            for one, other in ((left, right), (right, left)):
+                if one == variable != Variable("_"):
+                    yield from ((sign, term) for term in alternatives(other))
+
+
+def cuts(rule: Rule, value: Term) -> set[int] | None:
+    """The numbers that a rule compares the value of a `deal` atom with, or None if it does more."""
+    terms = [term for term in alternatives(value) if term != Variable("_")]
+    if terms == [value] and isinstance(value, Variable):
+        comparisons = (p for p in parts(*rule.head, *rule.body) if isinstance(p, Comparison))
+        if occurrences(rule, value) != 1 + sum(part.terms.count(value) for part in comparisons):
+            return None
+        terms = [term for _, term in tests(rule, value)]
+    ends = [end for term in terms for end in (term.arguments if span(term) is not None else [term])]  # type: ignore[union-attr]
+    return None if any(map(is_open, ends)) else {end for end in ends if isinstance(end, int)}

@@ -1,0 +1,95 @@
+"""The trees of the statements that are not rules."""
+
+from typing import NamedTuple
+
+from negolog.spec.syntax import Part, Rule
+from negolog.terms import Function, Predicate, Term
+
+
+class Word(NamedTuple):
+    """A name, a number or a truth value, where it matters how it was written. It has no quotes."""
+
+    text: str
+    is_number: bool = False
+    at: int = 0
+
+
+class Phrase(NamedTuple):
+    """`quality(P): "{P} is good".`"""
+
+    pattern: Function
+    text: str
+
+
+class Range(NamedTuple):
+    """`real 80..120`"""
+
+    kind: str | None
+    low: Word
+    high: Word
+
+
+class Setting(NamedTuple):
+    """A word with its value, if it has one: `weight 2`, `up` or `reservation 0.3`."""
+
+    word: str
+    value: Word | None
+
+
+Table = list[tuple[Word, Word]]
+"""`{red = 1, blue = 0.5}`"""
+
+
+class IssueStatement(NamedTuple):
+    """`price : real 80..120, up.`"""
+
+    name: str
+    domains: list[Range | Table]
+    attributes: list[Setting]
+
+
+class Template(NamedTuple):
+    """A plan template, with its parts in the order `if`, `by`, `does`, `where`, `gives`,
+    `score`.
+    """
+
+    header: Function
+    preconditions: tuple[Part, ...] = ()
+    subgoals: tuple[Function, ...] = ()
+    actions: tuple[Function, ...] = ()
+    order: tuple[tuple[Function, Function], ...] = ()
+    effects: tuple[Function, ...] = ()
+    score: Term = 0
+
+
+class Batch(NamedTuple):
+    """A belief or a template that is added at a restructuring."""
+
+    number: int
+    addition: Rule | Template
+
+
+class Valued(NamedTuple):
+    """`p : 0.5~0`"""
+
+    atom: Function
+    value: Word
+
+
+class Inference(NamedTuple):
+    """`p : t :- q : t.`, which may have a value of its own."""
+
+    conclusion: Valued
+    premises: tuple[Valued, ...]
+    value: Word | None = None
+
+
+class Doubting(NamedTuple):
+    """`safe/1 : 0.7 ask lab, press.` The subject is positive, and `denied` says if it had a
+    sign.
+    """
+
+    subject: Function | Predicate
+    denied: bool
+    value: Word | None
+    witnesses: tuple[Word, ...]

@@ -1,0 +1,337 @@
+"""The grammar of every section, on top of that of rules."""
+
+from collections.abc import Callable
+from typing import Any
+
+from negolog.errors import excerpt
+from negolog.limits import Limits
+from negolog.spec.forms import (
+    Batch,
+    Doubting,
+    Inference,
+    IssueStatement,
+    Phrase,
+    Range,
+    Setting,
+    Table,
+    Template,
+    Valued,
+    Word,
+)
+from negolog.spec.parser import RuleParser, plain_rule
+from negolog.spec.syntax import Atom, Rule
+from negolog.terms import Function, Predicate, Term, parse_literal
+from negolog.terms.literals import is_plain, misplaced, not_ground, why_not_ground
+from negolog.terms.parser import ParseError, TermParser
+
+ISSUE_EXAMPLE = (
+    "`price : real 80..120, up, weight 0.6, limit 90.` or `colour : {red = 1, blue = 0.5}.`"
+)
+AXIOM_EXAMPLE = "`:- intend(price(P)), intends(Other, price(Q)), P != Q.`"
+_ONE_DOT_EACH = " End each one with a dot."
+
+
+class StatementParser(RuleParser):
+    """A method for each form of statement. `way_out` shows the form, if the text is not in it."""
+
+    way_out = ""
+
+    def unexpected(self) -> ParseError:
+        if not self.way_out:
+            return super().unexpected()
+        rest = self.text[self.at : -1]
+        problem = f"cannot read this: `{excerpt(rest, 30)}` is out of place."
+        if not rest:
+            problem = f"cannot read this: `{excerpt(self.text[:-1])}` ends too soon."
+            if self.text[:-1].rstrip()[-1:] in (":", "~"):
+                problem += " A value starts with a digit: `0.5`, not `.5`."
+        elif "\n" in self.text[self.taken_to : self.at]:
+            problem += " Is a dot or a comma missing before it?"
+        return ParseError(f"{problem} {self.way_out}", self.at)
+
+    def signed_atom(self) -> Function:
+        """An atom or its denial, which may have variables."""
+        if self.kind != "name" and not (self.token == "-" and self.peek()[:1] not in "(-"):
+            raise self.unexpected()
+        at, found = self.at, self.operand()
+        if not isinstance(found, Function):
+            raise ParseError(f"`{excerpt(str(found))}` is not one literal. {self.way_out}", at)
+        return found
+
+    def ground_atom(self) -> Function:
+        """An atom or its denial, with no variables."""
+        found = self.signed_atom()
+        if problem := why_not_ground(found):
+            raise ParseError(f"{not_ground(str(found), problem).problem} {self.way_out}", found.at)
+        return found
+
+    # Sections for proposals.
+
+    def listed_literal(self) -> Function:
+        """`-quality(p1).`"""
+        content, parser = self.text[:-1], TermParser(self.text[:-1], self.limits)
+        try:
+            term = parser.term()
+            if parser.token:
+                raise parser.unexpected()
+            problem = why_not_ground(term)
+        except ParseError as error:
+            several = parser.token == "," or parser.starts_term()
+            problem = misplaced(parser.token, error) + _ONE_DOT_EACH * several
+        else:
+            if not problem and not (isinstance(term, Function) and term.name[:1] not in "#"):
+                problem = "it is a value. Write one as `-quality(p1)`."
+        if problem:
+            raise ParseError(not_ground(content, problem).problem, parser.at if parser.token else 0)
+        assert isinstance(term, Function)
+        self.end = len(content)
+        self.take()
+        return term
+
+    def public(self) -> Function | Predicate:
+        """`cash.` or `product/1.`"""
+        self.skip("-")
+        return self.predicate(self.name()) if self.peek() == "/" else self.listed_literal()
+
+    def phrase(self) -> Phrase:
+        """`quality(P): "{P} is good".`"""
+        self.way_out = 'Write a phrase as `quality(P): "{P} is of good quality".`'
+        pattern = self.signed_atom()
+        self.expect(":")
+        return Phrase(pattern, self.string())
+
+    # Sections that are lists.
+
+    def terms(self) -> tuple[Term, ...]:
+        """Terms between commas. For any other text, none: its section says what it expects."""
+        try:
+            found = self.listed(self.term)
+        except ParseError:
+            found = ()
+        whole = self.token == "."
+        self.words()
+        return found if whole else ()
+
+    def words(self) -> tuple[str, ...]:
+        """Words and numbers, which brackets and commas only part."""
+        found = []
+        while self.token not in (".", ""):
+            found.append(self.take())
+        return tuple(word for word in found if word not in "(),")
+
+    # Issues.
+
+    def issue(self) -> IssueStatement | Setting:
+        """`price : real 80..120, up.` or `reservation 0.3.`"""
+        self.way_out = f"Write an issue as {ISSUE_EXAMPLE}"
+        name = self._word()
+        if self.token != ":" and not name.is_number:
+            return Setting(name.text, self._number())
+        self.expect(":")
+        found = self.listed(self._issue_part)
+        attributes = [part for part in found if isinstance(part, Setting)]
+        return IssueStatement(
+            name.text, [p for p in found if not isinstance(p, Setting)], attributes
+        )
+
+    def _issue_part(self) -> Range | Table | Setting:
+        if self.skip("{"):
+            table = self.listed(self._entry)
+            self.expect("}")
+            return list(table)
+        word = self.take() if self.kind in ("name", "variable") else None
+        if word and self.token in (",", "."):
+            return Setting(word, None)
+        value = self._word() if word else self._number()
+        if word and not (value.is_number and self.token == ".."):
+            return Setting(word, value)
+        self.expect("..")
+        return Range(word, value, self._number())
+
+    def _entry(self) -> tuple[Word, Word]:
+        value = self._word()
+        self.expect("=")
+        return value, self._word()
+
+    def _word(self) -> Word:
+        at = self.at
+        if self.kind == "string":
+            return Word(self.string(), at=at)
+        is_name = self.token[:1].isalpha() or self.token[:1] == "_"
+        return Word(self.take(), at=at) if is_name else self._number()
+
+    def _number(self) -> Word:
+        at, sign = self.at, self.take() if self.token in ("-", "+") else ""
+        if self.kind != "number" or self.token[1:2] in ("x", "o", "b"):
+            raise self.unexpected()
+        return Word(sign + self.take(), True, at)
+
+    # Plans.
+
+    def belief(self) -> Rule:
+        """`ready(X) :- stock(X, N), N > 0.`"""
+        self._planning("`stock(bolts, 40).` or `ready(X) :- stock(X, N), N > 0.`")
+        return Rule((self.signed_atom(),), self.listed(self.literal) if self.skip(":-") else ())
+
+    def aim(self) -> Function:
+        """`sell(bolts).`"""
+        self._planning("`sell(bolts).`")
+        return self._goal()
+
+    def axiom(self) -> Rule:
+        """A constraint on intentions."""
+        self._planning(AXIOM_EXAMPLE)
+        self.expect(":-")
+        return Rule((), self.listed(self.literal))
+
+    def template(self) -> Template:
+        """A header, and then its parts in any order."""
+        self._planning("`sell(X) if ready(X) by quote, deliver(X).` or `price(P).`")
+        readers: dict[str, tuple[str, Callable[[], Any]]] = {
+            "if": ("preconditions", lambda: self.listed(self.literal)),
+            "by": ("subgoals", lambda: self.listed(self._goal)),
+            "does": ("actions", lambda: self.listed(self._goal)),
+            "where": ("order", lambda: self.listed(self._before)),
+            "gives": ("effects", lambda: self.listed(self.signed_atom)),
+            "score": ("score", self.term),
+        }
+        header, found = self._goal(), dict[str, Any]()
+        while self.token in readers:
+            at, (part, read) = self.at, readers[self.take()]
+            if part in found:
+                problem = "a part of this template is given twice. Join them with a comma."
+                raise ParseError(problem, at)
+            found[part] = read()
+        if "subgoals" in found and "actions" in found:
+            raise ParseError("a template has subgoals (`by`) or actions (`does`), not both.")
+        return Template(header, **found)
+
+    def batch(self) -> Batch:
+        """`1: belief overtime.`"""
+        self._planning("`1: belief overtime.` or `1: plan quote by price(100).`")
+        if not (isinstance(number := self.number(), int) and 0 < number < 10**9):
+            raise ParseError("batches are numbered 1, 2, 3 and so on.")
+        self.expect(":")
+        if self.skip("belief"):
+            return Batch(number, self.belief())
+        self.expect("plan")
+        return Batch(number, self.template())
+
+    def as_atom(self, term: Term, at: int) -> Atom:
+        if self.way_out and not (isinstance(term, Function) and term.name):
+            raise ParseError("a condition is a literal, `not` one, or a comparison.", at)
+        return super().as_atom(term, at)
+
+    def _planning(self, example: str) -> None:
+        self.way_out = self.way_out or f"Write it as {example}"
+
+    def _goal(self) -> Function:
+        if self.token == "-":
+            raise self.unexpected()
+        return self.signed_atom()
+
+    def _before(self) -> tuple[Function, Function]:
+        first = self._goal()
+        self.expect("before")
+        return first, self._goal()
+
+    # Evidence.
+
+    def evidence(self) -> Valued | Inference:
+        """`p : t.`, `p : t :- q : t.` or `(p : t :- q : t) : 0.5~0.`"""
+        self.way_out = "Write a fact as `c : t.` and a rule as `p : 0.5~0 :- r : f, c : t.`"
+        bracketed, conclusion = self.skip("("), self.sentence()
+        if not bracketed and self.token != ":-":
+            return conclusion
+        self.expect(":-")
+        premises = self.listed(self.sentence)
+        if not bracketed:
+            return Inference(conclusion, premises)
+        self.expect(")")
+        self.expect(":")
+        return Inference(conclusion, premises, self._value())
+
+    def sentence(self) -> Valued:
+        """`p : t`"""
+        self.way_out = self.way_out or (
+            "Write one sentence, such as `p : t.`, and end each with a dot."
+        )
+        if self.token == "not":
+            problem = "evidence rules have no `not`. For evidence against, write `p : f`."
+            raise ParseError(problem, self.at)
+        atom = self.ground_atom()
+        if self.token == ",":
+            name = excerpt(str(atom))
+            raise ParseError(f"`{name}` has no value. Give it one, as in `{name} : t`.", atom.at)
+        self.expect(":")
+        return Valued(atom, self._value())
+
+    def doubt(self) -> Doubting:
+        """`safe/1 : 0.7~0.2 ask lab, press.`"""
+        self.way_out = (
+            "Write a doubt as `safe.`, `safe : 0.7.` or `safe/1 : 0.7~0.2 ask lab, press.`"
+        )
+        denied = self.skip("-")
+        subject = self.predicate(self.name()) if self.peek() == "/" else self.ground_atom()
+        value = self._value() if self.skip(":") else None
+        return Doubting(
+            subject, denied, value, self.listed(self._party) if self.skip("ask") else ()
+        )
+
+    def _value(self) -> Word:
+        """A truth value. It is taken loosely, so that its own reader can say what is wrong."""
+        at, more = self.at, True
+        while more:
+            self.skip("-", "+")
+            if self.kind not in ("number", "name", "variable"):
+                raise self.unexpected()
+            self.take()
+            more = self.skip("~", "/") or (self.peek()[:1].isdigit() and self.skip(","))
+        return Word(self.text[at : self.taken_to], at=at)
+
+    def _party(self) -> Word:
+        at = self.at
+        if self.kind == "string":
+            return Word(self.string(), at=at)
+        while (self.token[:1].isalnum() or self.token[:1] in ("_", "-")) and (
+            self.at in (at, self.taken_to)
+        ):
+            self.take()
+        if self.at == at:
+            raise self.unexpected()
+        return Word(self.text[at : self.taken_to], at=at)
+
+
+Form = Callable[[Any], Any]
+"""A method of the parser, which reads one kind of statement."""
+
+FORMS: dict[str, Form] = {
+    **dict.fromkeys(["pr", "rules", "commitments"], StatementParser.firm_rule),
+    "pa": StatementParser.labelled_rule,
+    **dict.fromkeys(["lying", "bs", "hypotheses", "goal"], StatementParser.listed_literal),
+    "public": StatementParser.public,
+    "phrases": StatementParser.phrase,
+    **dict.fromkeys(["has", "needs", "fallbacks", "knows", "tactics"], StatementParser.terms),
+    "evidence": StatementParser.evidence,
+    **dict.fromkeys(["desires", "expertise"], StatementParser.sentence),
+    "doubt": StatementParser.doubt,
+    **dict.fromkeys(["beliefs", "acquaintances"], StatementParser.belief),
+    "aims": StatementParser.aim,
+    "plans": StatementParser.template,
+    "conflicts": StatementParser.axiom,
+    "restructuring": StatementParser.batch,
+    "issues": StatementParser.issue,
+    "group": StatementParser.words,
+}
+"""How each section's statements are read."""
+
+
+def parse(text: str, section: str, limits: Limits) -> Any:
+    """The tree of one statement, with its final dot. Plain ones, of which most are, skip tokens."""
+    form = FORMS[section]
+    if form is StatementParser.listed_literal:
+        if is_plain(text[:-1]):
+            return parse_literal(text[:-1])
+    elif section in ("pr", "pa", "rules") and (rule := plain_rule(text, section == "pa")):
+        return rule
+    return StatementParser(text, limits).whole(form)

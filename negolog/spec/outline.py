@@ -1,0 +1,116 @@
+"""Which predicates each rule concludes and needs.
+
+Grounding drops a rule that can never apply, so only its tree can show a user where it is stuck.
+Predicates go by their signed name here, whatever their arguments.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from negolog.spec.statement import Statement
+from negolog.spec.syntax import Aggregate, Rule, parts, uses
+from negolog.terms import Function, Pool, Variable
+
+
+class Shape(NamedTuple):
+    """The predicates of one rule."""
+
+    concludes: frozenset[str]
+    needs: frozenset[str]
+    unless: frozenset[str]
+    """Those under `not`."""
+
+    @property
+    def asks(self) -> frozenset[str]:
+        """Those that it does not conclude."""
+        return self.needs | self.unless
+
+
+def signed(atom: Function) -> str:
+    """The name of an atom, with its sign."""
+    return "-" + atom.name if atom.negative else atom.name
+
+
+def shape_of(rule: Rule) -> Shape:
+    """The predicates of a rule, by the part that they play."""
+    found = list(uses(rule))
+    return Shape(
+        *(
+            frozenset(signed(use.atom) for use in found if use.role == role)
+            for role in Shape._fields
+        )
+    )
+
+
+class Outline:
+    """Some rules, by the predicates that they conclude."""
+
+    def __init__(self, statements: Iterable[Statement]) -> None:
+        self.shapes = {statement: shape_of(statement.tree) for statement in statements}
+        self.concluding: dict[str, list[Statement]] = defaultdict(list)
+        for statement, shape in self.shapes.items():
+            for name in shape.concludes:
+                self.concluding[name].append(statement)
+        self.used = {name for shape in self.shapes.values() for name in shape.asks}
+
+    def behind(self, names: Iterable[str], stop: Container[str] = ()) -> list[Statement]:
+        """The rules that conclude these predicates or, short of `stop`, what those rules use."""
+        frontier = sorted(names)
+        seen, found = set(frontier), []
+        while frontier:
+            for rule in self.concluding.get(frontier.pop(0), ()):
+                found.append(rule)
+                fresh = sorted(n for n in self.shapes[rule].asks - seen if n not in stop)
+                seen.update(fresh)
+                frontier += fresh
+        return list(dict.fromkeys(found))
+
+    def following(self, names: Iterable[str]) -> set[str]:
+        """Some predicates, with all that depend on them."""
+        found, shapes = set(names), set(self.shapes.values())
+        while more := {n for s in shapes if s.asks & found for n in s.concludes} - found:
+            found |= more
+        return found
+
+    def linked(self, names: Iterable[str]) -> set[str]:
+        """The unsigned names that any chain of rules ties to these."""
+        groups = {
+            frozenset(n.lstrip("-") for n in s.concludes | s.asks) for s in self.shapes.values()
+        }
+        found = {name.lstrip("-") for name in names}
+        while more := {name for group in groups if group & found for name in group} - found:
+            found |= more
+        return found
+
+    def unsettled(self) -> set[str] | None:
+        """The predicates that rules choose or that cycles may leave open; None if there is neither.
+
+        With neither, any facts give exactly one model, once the constraints are set aside.
+        """
+        needs: dict[str, set[str]] = defaultdict(set)
+        chosen, definite = set[str](), True
+        for statement, shape in self.shapes.items():
+            for name in shape.concludes:
+                needs[name] |= shape.asks
+            head = statement.tree.head
+            plain = len(head) == 1 and isinstance(head[0], Function | Pool)
+            if head and not (plain and min(shape.concludes)[0] != "-"):
+                definite, chosen = False, chosen | shape.concludes
+        try:
+            TopologicalSorter(needs).prepare()
+        except CycleError:
+            return chosen | {name for name, asked in needs.items() if asked}
+        return None if definite else chosen
+
+
+def totalled(rule: Rule) -> frozenset[str]:
+    """The predicates in aggregates whose value a rule assigns to a variable."""
+    assigned = (
+        part
+        for part in (() if rule.plain else parts(*rule.body))
+        if isinstance(part, Aggregate)
+        and any(sign == "=" and isinstance(guard, Variable) for sign, guard in part.guards)
+    )
+    return shape_of(Rule((), tuple(assigned))).asks

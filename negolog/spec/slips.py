@@ -1,0 +1,70 @@
+"""When one name is a slip of typing for another, and not a name of its own.
+
+A slip is an error, so this is strict: `a1` and `b1`, `plan_a` and `plan_b`, and `cfo_approved` and
+`ceo_approved` are all different names.
+"""
+
+import re
+from collections.abc import Iterable
+
+from negolog.errors import edits
+from negolog.terms import Function, Term, is_ground, replaced, symbol, unquoted
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|[^\x00-\x7f]+")
+_KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+
+
+def is_slip(written: str, meant: str) -> bool:
+    """Whether two names differ in capitals or underscores, or by one slip within a word.
+
+    >>> [is_slip(name, "late_payer") for name in ("late_payr", "latePayer", "late_buyer")]
+    [True, True, False]
+    """
+    if written == meant or abs(len(written) - len(meant)) > 3:
+        return False
+    first, second = ([word.lower() for word in _WORD.findall(name)] for name in (written, meant))
+    if "".join(first) == "".join(second):
+        return len("".join(first)) > 2
+    if len(first) != len(second):
+        return False
+    (one, other), *more = (pair for pair in zip(first, second, strict=True) if pair[0] != pair[1])
+    if more or not (one + other).isalpha():
+        return False
+    size = max(len(one), len(other))
+    if edits(one, other, 1) > 1:
+        return size > 5 and _undoubled(one) == _undoubled(other)
+    if len(one) != len(other):
+        return size >= 4
+    changed = [a + b for a, b in zip(one, other, strict=True) if a != b]
+    if len(changed) == 2:
+        return size >= 3
+    beside = any(changed[0] in row or changed[0][::-1] in row for row in _KEY_ROWS)
+    return size >= 5 or (size == 4 and beside)
+
+
+def without_quotes(term: Term) -> Term:
+    """A term in which each string that could be written bare is.
+
+    >>> print(without_quotes(Function("id", ("acme", "7", "Big Co"))))
+    id(acme,7,"Big Co")
+    """
+    return replaced(term, lambda part: symbol(part) if isinstance(part, str) else part)
+
+
+def meant_value(value: Term, known: Iterable[Term]) -> Term | None:
+    """The known value that this one is another spelling of: by its quotes, capitals or a slip."""
+    bare, text = without_quotes(value), unquoted(value)
+    for other in known:
+        if other != value and is_ground(other):
+            words = not any(isinstance(term, int) or _is_compound(term) for term in (value, other))
+            if without_quotes(other) == bare or (words and is_slip(text, unquoted(other))):
+                return other
+    return None
+
+
+def _is_compound(term: Term) -> bool:
+    return isinstance(term, Function) and bool(term.arguments or term.negative)
+
+
+def _undoubled(word: str) -> str:
+    return re.sub(r"(.)\1+", r"\1", word)

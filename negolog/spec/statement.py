@@ -1,0 +1,35 @@
+"""A statement: its text, its place and its tree."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from negolog.errors import SpecError
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Statement:
+    """One statement as written, with its final dot. Comments are blanked; line breaks stay."""
+
+    text: str
+    path: str
+    line: int
+    column: int = 1
+    tree: Any = field(default=None, compare=False, repr=False)
+    """What its section's grammar makes of it: see `syntax.py` and `forms.py`."""
+
+    @property
+    def content(self) -> str:
+        """The text without its final dot."""
+        return self.text[:-1].rstrip()
+
+    def meaning(self, tree: Any) -> "Statement":
+        """The same statement with a rewritten tree."""
+        return Statement(self.text, self.path, self.line, self.column, tree)
+
+    def error(self, problem: str, at: int = 0, missing: str | None = None) -> SpecError:
+        """An error at the character with offset `at`."""
+        error = SpecError(problem, self.path, self.line + self.text.count("\n", 0, at))
+        line_start = self.text.rfind("\n", 0, at)
+        error.column = self.column + at if line_start < 0 else at - line_start
+        error.missing = missing
+        return error

@@ -1,0 +1,292 @@
+"""A rule that cannot be evaluated never counts as obeyed.
+
+clingo drops an instance that divides by zero or calculates with text, and ranks all text above all
+numbers. So beside each rule in which that can happen stands another, which derives
+`__undefined(N,Values)` where it does. Its conditions are those of the rule that can be evaluated
+first, so `U > 0, P / U > 20` is never undefined, in whichever order it is written.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import NamedTuple
+
+from negolog.engines.solver import Solver
+from negolog.errors import SpecError, excerpt
+from negolog.limits import LARGEST_INTEGER
+from negolog.spec.binding import conditions_of, global_names, names, steps
+from negolog.spec.kinds import ANY, NUMBER, TEXT, Flow, Scope, kinds_of
+from negolog.spec.statement import Statement
+from negolog.spec.syntax import (
+    FALSE,
+    ORDERS,
+    Aggregate,
+    Comparison,
+    Element,
+    Not,
+    Part,
+    Rule,
+    own_terms,
+    parts,
+    positive,
+    with_terms,
+    written,
+)
+from negolog.terms import (
+    Function,
+    Operation,
+    Pool,
+    Term,
+    Variable,
+    parse_literal,
+    replaced,
+    spell,
+    subterms,
+)
+
+UNDEFINED = "__undefined"
+_LOCAL = "__"
+"""Put before an element's own variables, when they join the rule's."""
+
+_CALCULATES = "calculates with what is not a number"
+_COMPARES = "compares a number with text by size"
+
+
+class Fault(NamedTuple):
+    """One way for a part of a rule to be undefined, and the conditions under which it is."""
+
+    subject: str
+    problem: str
+    at: int
+    terms: tuple[Term, ...]
+    tests: tuple[Part, ...]
+
+
+class Hazard(NamedTuple):
+    """A fault that a statement may have, and the rule that detects it."""
+
+    statement: Statement
+    fault: Fault
+    detector: Rule
+
+    def words(self, atom: str) -> str:
+        """What went wrong, with the values, given an `__undefined` atom that its rule derived."""
+        values = parse_literal(atom).arguments[1]
+        assert isinstance(values, Function)
+        named = zip(sorted(names(*self.fault.terms)), values.arguments, strict=True)
+        where = ", ".join(f"{name} = {excerpt(spell(value))}" for name, value in named)
+        return f"`{excerpt(self.fault.subject)}` {self.fault.problem}" + f", where {where}" * bool(
+            where
+        )
+
+    def error(self, atom: str) -> SpecError:
+        """The error for a fault that happens whatever the offer."""
+        return self.statement.error(
+            f"this rule cannot be evaluated: {self.words(atom)}. Write numbers without quotes, or "
+            "add a condition that rules this case out.",
+            self.fault.at,
+        )
+
+
+def hazards(statements: Sequence[Statement], facts: Iterable[Function]) -> list[Hazard]:
+    """Every fault that some rules may have. `facts` have the kinds of all that they are given."""
+    if not (suspects := [statement for statement in statements if _calculates(statement.tree)]):
+        return []
+    flow, found = Flow([statement.tree for statement in statements], facts), list[Hazard]()
+    for statement in suspects:
+        for fault, conditions, local in _Search(statement.tree, flow).faults():
+            values = Function("", tuple(map(Variable, sorted(names(*fault.terms)))))
+            head = _renamed(Function(UNDEFINED, (len(found), values)), local)
+            tests = (_renamed(test, local) for test in fault.tests)
+            found.append(Hazard(statement, fault, Rule((head,), (*conditions, *tests))))
+    return found
+
+
+def unavoidable(
+    found: Sequence[Hazard], atoms: Mapping[str, int], solver: Solver, given: Sequence[int]
+) -> Iterator[SpecError]:
+    """An error for each statement that is undefined in every model that meets `given`."""
+    own: dict[Statement, dict[int, str]] = defaultdict(dict)
+    for name, on in atoms.items():
+        own[found[hazard_of(name)].statement].setdefault(on, name)
+    for faults in own.values():
+        if not solver.satisfiable([*given, *(-on for on in faults)]):
+            for on in sorted(solver.model(given, faults) or ())[:1]:
+                yield found[hazard_of(faults[on])].error(faults[on])
+
+
+def hazard_of(atom: str) -> int:
+    """Which hazard an `__undefined` atom is of."""
+    number = parse_literal(atom).arguments[0]
+    assert isinstance(number, int)
+    return number
+
+
+Found = tuple[Fault, tuple[Part, ...], Set[str]]
+"""A fault, the conditions before it, and those of its variables that are local to an element."""
+
+
+class _Search:
+    """The walk through one rule, in the order in which it can be evaluated."""
+
+    def __init__(self, rule: Rule, flow: Flow) -> None:
+        self.rule, self.flow, self.shared = rule, flow, global_names(rule)
+
+    def faults(self) -> Iterator[Found]:
+        scope = self.flow.scope(self.rule.body)
+        yield from self._among(self.rule.body, scope, frozenset())
+        for part in self.rule.head:
+            for fault, inner, local in self._within(part, scope, in_body=False):
+                yield fault, (*self.rule.body, *inner), local
+
+    def _among(self, conditions: Sequence[Part], scope: Scope, bound: Set[str]) -> Iterator[Found]:
+        """The faults of some conditions, each after those that are evaluated before it."""
+
+        def delay(part: Part) -> int:
+            if next(self._within(part, scope), None) is None:
+                return 0
+            return 2 if any(isinstance(t, Operation) for t in subterms(*own_terms(part))) else 1
+
+        before: list[Part] = []
+        for step in steps(conditions, self.shared, bound, delay):
+            for part in step.conditions:
+                outline = _outline(part, step.bound)
+                known = step.bound.union(*(names(*own_terms(one)) for one in outline))
+                for fault, inner, local in self._within(part, scope):
+                    if names(*fault.terms) - local <= known and not (step.solved and inner):
+                        yield fault, (*before, *outline, *inner), local
+            before += step.conditions
+
+    def _within(self, part: Part, scope: Scope, in_body: bool = True) -> Iterator[Found]:
+        part = positive(part)
+        for fault in _own_faults(part, scope):
+            yield fault, (), frozenset()
+        aggregate = part if isinstance(part, Aggregate) else None
+        for element in aggregate.elements if aggregate else (part,):
+            if not isinstance(element, Element):
+                continue
+            conditions = conditions_of(element, in_body and aggregate is not None)
+            inner = self.flow.scope(conditions, scope)
+            found = [(f, before) for f, before, _ in self._among(conditions, inner, self.shared)]
+            last = [*_arithmetic_faults(element.terms, inner)]
+            if element.literal is not None and element.literal not in conditions:
+                last += _own_faults(positive(element.literal), inner)
+            if aggregate and element.terms:
+                last += _weight_faults(
+                    aggregate, element, inner, self.flow.weights(aggregate, scope)
+                )
+            local = names(*(t for p in parts(element) for t in own_terms(p))) - self.shared
+            for fault, before in (*found, *((fault, conditions) for fault in last)):
+                yield fault, tuple(_renamed(condition, local) for condition in before), local
+
+
+def _own_faults(part: Part, scope: Scope) -> Iterator[Fault]:
+    if not isinstance(part, Element):
+        yield from _arithmetic_faults(own_terms(part), scope)
+    if isinstance(part, Comparison):
+        for left, sign, right in part.links():
+            if sign in ORDERS:
+                subject = written(Comparison((left, right), (sign,)))
+                yield from _mixed(subject, part.at, left, scope, right)
+    elif isinstance(part, Aggregate) and part.function not in ("#min", "#max"):
+        for sign, guard in part.guards:
+            if sign in ORDERS:
+                subject = f"{part.function} {{ ... }} {sign} {spell(guard)}".lstrip()
+                yield from _mixed(subject, part.at, 0, scope, guard)
+
+
+def _arithmetic_faults(terms: Iterable[Term], scope: Scope) -> Iterator[Fault]:
+    for term in subterms(*terms):
+        if not isinstance(term, Operation):
+            continue
+        cases: list[tuple[str, tuple[Part, ...]]] = []
+        first, last = term.arguments[0], term.arguments[-1]
+        if term.operator == "-" and len(term.arguments) == 1:  # A name may have a sign too.
+            undefined = Element((), FALSE, (Comparison((term, term), ("=",)),))
+            cases += [(_CALCULATES, (undefined,))] * (not kinds_of(first, scope) <= NUMBER)
+        else:
+            others = [one for one in term.arguments if not kinds_of(one, scope) <= NUMBER]
+            cases += [(_CALCULATES, (Not(_is_number(other)),)) for other in others]
+        fixed = last if isinstance(last, int) else None
+        if term.operator in ("/", "\\") and not fixed:
+            cases.append(("divides by zero", (Comparison((last, 0), ("=",)),)))
+        if term.operator == "**" and (fixed is None or fixed < 0):
+            tests = Comparison((first, 0), ("=",)), Comparison((_one(last), _one(0)), ("<",))
+            cases.append(("divides by zero", tests))
+        yield from (Fault(str(term), why, term.at, (term,), tests) for why, tests in cases)
+
+
+def _weight_faults(
+    aggregate: Aggregate, element: Element, scope: Scope, weights: Set[str]
+) -> Iterator[Fault]:
+    weight = element.terms[0]
+    subject = f"{aggregate.function} {{ {spell(weight)} ... }}"
+    kinds = kinds_of(weight, scope)
+    if aggregate.function.startswith("#sum") and not kinds <= NUMBER:
+        problem, test = "has a weight that is not a number", Not(_is_number(weight))
+        yield Fault(subject, problem, element.at, (weight,), (test,))
+    elif aggregate.function in ("#min", "#max"):
+        if kinds >= TEXT and weights >= NUMBER and not weights >= ANY:
+            yield Fault(subject, _COMPARES, element.at, (weight,), (_is_text(weight),))
+        for sign, guard in aggregate.guards:
+            if sign in ORDERS:
+                yield from _mixed(
+                    f"{subject} {sign} {spell(guard)}", element.at, weight, scope, guard
+                )
+
+
+def _mixed(subject: str, at: int, left: Term, scope: Scope, right: Term) -> Iterator[Fault]:
+    for number, text in ((left, right), (right, left)):
+        if kinds_of(number, scope) >= NUMBER and kinds_of(text, scope) >= TEXT:
+            yield Fault(subject, _COMPARES, at, (left, right), (_is_number(number), _is_text(text)))
+
+
+def _is_number(term: Term) -> Comparison:
+    return Comparison((_one(-LARGEST_INTEGER), _one(term), _one(LARGEST_INTEGER)), ("<=", "<="))
+
+
+def _is_text(term: Term) -> Comparison:
+    return Comparison((_one(LARGEST_INTEGER), _one(term), _one(Function("#sup"))), ("<", "<"))
+
+
+def _one(term: Term) -> Function:
+    """A term in a tuple, so that clingo does not take a comparison of it for a range to run
+    over.
+    """
+    return Function("", (term,))
+
+
+def _outline(part: Part, bound: Set[str]) -> tuple[Part, ...]:
+    """An atom with `_` for its arithmetic, if that uses variables which only the atom binds."""
+    if not isinstance(part, Function | Pool) or names(*own_terms(part)) <= bound:
+        return ()
+
+    def blank(term: Term) -> Term:
+        return Variable("_") if isinstance(term, Operation) else term
+
+    return (with_terms(part, lambda term: replaced(term, blank)),)
+
+
+def _renamed(part: Part, local: Set[str]) -> Part:
+    def own(term: Term) -> Term:
+        return (
+            Variable(_LOCAL + term.name)
+            if isinstance(term, Variable) and term.name in local
+            else term
+        )
+
+    renamed: Part = with_terms(part, lambda term: replaced(term, own))
+    return renamed
+
+
+def _calculates(rule: Rule) -> bool:
+    """Whether a rule has any arithmetic, or anything compared by size."""
+    for part in () if rule.plain else parts(*rule.head, *rule.body):
+        if isinstance(part, Comparison) and not set(part.signs).isdisjoint(ORDERS):
+            return True
+        if isinstance(part, Aggregate) and (
+            part.function not in ("", "#count") or names(*own_terms(part))
+        ):
+            return True
+        if any(isinstance(term, Operation) for term in subterms(*own_terms(part))):
+            return True
+    return False

@@ -1,0 +1,103 @@
+"""The predicates and values that a spec supplies, and those that its rules ask for."""
+
+from collections.abc import Iterable, Iterator
+
+from negolog.engines.caching import cached_property
+from negolog.spec.model import Spec
+from negolog.spec.outline import Outline
+from negolog.spec.places import Places
+from negolog.spec.rules import announced
+from negolog.spec.slips import is_slip
+from negolog.spec.statement import Statement
+from negolog.spec.syntax import Rule, uses
+from negolog.terms import Function, Predicate
+
+RULE_SECTIONS = ("pr", "pa", "rules", "commitments")
+LISTED_SECTIONS = ("hypotheses", "bs", "lying")
+DEALS = frozenset([Predicate("deal", 2), Predicate("deal", 3)])
+
+Asked = dict[Predicate, tuple[Statement, Function]]
+"""Predicates, each with the first statement and atom that ask for it."""
+
+
+class Vocabulary:
+    """That of a spec as one partner meets it. Each property is worked out on first use."""
+
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.knowledge = spec.rules.pr + spec.rules.pa
+        self.hard = spec.rules.rules + spec.rules.commitments
+        self.listed = [found for name in LISTED_SECTIONS for found in spec.section(name)]
+
+    @cached_property
+    def known(self) -> set[Predicate]:
+        """What `pr` and `pa` conclude, and what may be assumed or made up."""
+        return concluded(self.knowledge + self.listed)
+
+    @cached_property
+    def announced(self) -> set[Predicate]:
+        """What `#defined` says may be heard."""
+        return announced(self.spec.everywhere(*RULE_SECTIONS))
+
+    @cached_property
+    def supplied(self) -> set[Predicate]:
+        """All that something in the spec supplies or announces, for any partner."""
+        elsewhere = self.spec.elsewhere(*RULE_SECTIONS, *LISTED_SECTIONS)
+        return self.known | concluded(self.hard + elsewhere) | self.announced
+
+    @cached_property
+    def asked(self) -> Asked:
+        """What any of its rules ask for."""
+        return asked(self.knowledge + self.hard)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """The predicates of `pr` and `pa`, rule by rule."""
+        return Outline(self.knowledge)
+
+    @cached_property
+    def places(self) -> Places:
+        """The places of its rules and literals."""
+        goals = [goal for goal in self.spec.section("goal") if goal.tree.name != "prefer"]
+        return Places([*self.knowledge, *self.hard, *self.listed, *goals])
+
+    def meant(self, stranger: Predicate, among: Iterable[Predicate]) -> Predicate | None:
+        """The predicate that has this one's name with other arguments, or is a slip away."""
+        others = sorted(
+            among, key=lambda p: (p.name != stranger.name, p.arity != stranger.arity, p)
+        )
+        return next(
+            (p for p in others if p.name == stranger.name or is_slip(stranger.name, p.name)), None
+        )
+
+
+def concluded(statements: Iterable[Statement]) -> set[Predicate]:
+    """The predicates in the heads of some rules, and of some literals."""
+    found = {(atom.name, len(atom.arguments)) for _, atom in _atoms(statements, concluded=True)}
+    return {Predicate(*pair) for pair in found}
+
+
+def asked(statements: Iterable[Statement]) -> Asked:
+    """The predicates that some rules ask for."""
+    found = {
+        (a.name, len(a.arguments)): (s, a) for s, a in reversed(list(_atoms(statements, False)))
+    }
+    return {Predicate(*pair): place for pair, place in reversed(found.items())}
+
+
+def _atoms(
+    statements: Iterable[Statement], concluded: bool
+) -> Iterator[tuple[Statement, Function]]:
+    for statement in statements:
+        tree = statement.tree
+        if isinstance(tree, Function):
+            atoms: Iterable[object] = (tree,) * concluded
+        elif not isinstance(tree, Rule):
+            continue
+        elif tree.plain:
+            atoms = tree.head if concluded else tree.body
+        else:
+            atoms = [atom for atom, role in uses(tree) if (role == "concludes") == concluded]
+        for atom in atoms:
+            assert isinstance(atom, Function)
+            yield statement, atom
