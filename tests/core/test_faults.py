@@ -33,9 +33,10 @@ def in_a_fork(work):
 
 
 @posix
-@pytest.mark.parametrize("kind", ["load", "offers", "aba", "long_searches"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_ctrl_c_raises_and_changes_no_later_answer(kind):
-    assert interrupt(kind, 12) == {"right": 12}
+    tries = 100 if kind == "classify" else 12
+    assert interrupt(kind, tries) == {"right": tries}
 
 
 @posix
@@ -108,6 +109,40 @@ def test_sixteen_threads_that_load_and_ask_at_once_get_right_answers():
 
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(is_right, kinds * 8)) == [True] * 32
+
+
+def test_a_runaway_spec_keeps_no_other_agent_waiting():
+    script = """
+import psutil
+spec = "declare pr: n(1..3000). :- n(A), n(B), n(C), A < B, B < C, C < A.\\ndeclare goal: n(1)."
+limits = negolog.Limits(grounding_seconds=1000)
+runaway = threading.Thread(target=lambda: negolog.parse_agent(spec, limits=limits), daemon=True)
+runaway.start()
+while not any(child.cpu_times().user > 0.3 for child in psutil.Process().children()):
+    time.sleep(0.02)
+print(camera().acceptable(negolog.Proposal("low_pr", [], "student")), runaway.is_alive())
+"""
+    assert printed(PRELUDE + script) == ["True True"]
+
+
+@posix
+@pytest.mark.parametrize("kind", ["load", "explain", "offers"])
+def test_a_fork_while_another_thread_asks_gets_right_answers(kind):
+    script = """
+questions = KINDS[sys.argv[1]]()
+right = [ask() for ask in questions]
+
+def is_right():
+    return [ask() for ask in questions] == right
+
+def ask_for_ever():
+    while is_right():
+        pass
+
+(asker := threading.Thread(target=ask_for_ever, daemon=True)).start()
+print(*{time.sleep(0.003) or in_a_fork(is_right) for _ in range(8)}, asker.is_alive())
+"""
+    assert printed(PRELUDE + script, kind) == ["0 True"]
 
 
 @posix
