@@ -7,6 +7,7 @@
           ]).
 :- set_module(class(library)).
 :- use_module(library(apply)).
+:- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(readutil)).
 :- use_module(bridge).
@@ -117,8 +118,16 @@ unfinished(error(syntax_error(What), _), '|    ') :-
     memberchk(Name, [end_of_file, end_of_file_in_quoted, end_of_file_in_block_comment]).
 
 next_line(Prompt, Line) :-
-    (   at_terminal
+    (   stream_property(user_input, error(true))
+    ->  ignore(get_char(user_input, _)) % This clears what a stopped read has left.
+    ;   true
+    ),
+    (   line_editor
     ->  prompt1(Prompt)
+    ;   at_terminal
+    ->  prompt1(''),                    % Prolog would skip its prompt after a stopped read.
+        format(user_output, "~w", [Prompt]),
+        flush_output(user_output)
     ;   prompt(_, '')
     ),
     read_line_to_string(user_input, Line),
@@ -155,6 +164,7 @@ answer_query :-
     ).
 
 answers(Goal, Names) :-
+    must_be(callable, Goal),
     expand_goal(user:Goal, Expanded),
     (   call_cleanup(call_delays(Expanded, Delays), Last = true),
         print_answer(Names, Delays),
@@ -175,7 +185,10 @@ wants_more :-
 print_answer(Names0, Delays) :-
     copy_term(Names0, Names, Constraints),
     include(is_news(Names), Names, Bindings),
-    term_singletons(Names-Constraints, Singletons),
+    (   acyclic_term(Names-Constraints)
+    ->  term_singletons(Names-Constraints, Singletons)
+    ;   Singletons = []
+    ),
     maplist(anonymous, Singletons, Anonymous),
     append(Names, Anonymous, AllNames),
     current_prolog_flag(answer_write_options, Options0),

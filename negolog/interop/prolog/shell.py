@@ -3,6 +3,7 @@
 import signal
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from negolog.engines import prolog
 from negolog.engines.prolog import Module, PrologError, String
@@ -49,6 +50,9 @@ def _read_query(toplevel: Module) -> bool:
     try:
         if sys.stdin.isatty():
             signal.signal(signal.SIGINT, lambda *_: None)
+            # If Ctrl-C stopped a query as it read, Prolog may abort the next read as well.
+            with suppress(PrologError):
+                return toplevel.holds("read_query", limits=None)
         return toplevel.holds("read_query", limits=None)
     finally:
         signal.signal(signal.SIGINT, handler)
