@@ -3,6 +3,7 @@
 Both sides ask the same goals of the same Prolog in this process, and pyswip's are given as ready
 text. Memory is the resident size, compared between the end of a warm-up and the end of the run,
 after both garbage collectors have run. It is flat if it grows by less than 5 MB.
+`prolog_interrupts.py` has the method for Ctrl-C.
 """
 
 import gc
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import negolog
 from benchmarks.measure import report, seconds
+from benchmarks.prolog_interrupts import KINDS, interrupt
 from negolog.engines.prolog import OUT, Compound, Database, Module, String
 from negolog.interop.prolog import shell
 
@@ -99,12 +101,20 @@ def catalogue(folder: Path, size: int = 3000) -> None:
     report(f"first proposal among {size:,} products", f"{ours:.2f} s, from Python {python:.2f} s")
 
 
+def interrupts(tries: int = 500) -> None:
+    for kind in KINDS:
+        results = interrupt(kind, tries)
+        figure = ", ".join(f"{count} {result}" for result, count in results.items())
+        report(f"Ctrl-C in {kind}", figure, "all right", results["right"] == tries)
+
+
 def main() -> None:
     shell.start()
     costs()
     with tempfile.TemporaryDirectory() as folder:
         memory(Path(folder))
         catalogue(Path(folder))
+    interrupts()
 
 
 if __name__ == "__main__":

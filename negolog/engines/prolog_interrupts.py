@@ -5,8 +5,9 @@ swallowed, and between two calls to C it would leave a Prolog frame open. The sa
 the other signals whose handlers commonly raise an exception, so "Ctrl-C" stands for them all.
 """
 
+# `signal` makes an enum of each result, which would double the cost of a short query.
+import _signal as signal  # type: ignore[import-not-found]
 import os
-import signal
 import threading
 from collections.abc import Callable
 from types import FrameType
