@@ -33,6 +33,8 @@ _EXACT = ["--configuration=trendy", "--sign-def=pos"]
 """Trying an atom as true settles more than trying it as false."""
 _LEANING = ["--heuristic=Domain,98", "--sign-def=pos"]
 """Follow the program's `#heuristic` lines. A long memory of conflicts suits random frameworks."""
+_SPARING = ["--sign-def=neg"]
+"""The second method tries small sets first. One may defend a query where no large one is found."""
 
 
 def methods(
@@ -43,7 +45,7 @@ def methods(
     grounding_time = 0.1 + 3e-5 * len(remainder.heads)
     return [
         Method(partial(compiled, remainder, semantics, asked), options),
-        Method(partial(defined, remainder, semantics, limits), wait=grounding_time),
+        Method(partial(defined, remainder, semantics, limits), _SPARING, wait=grounding_time),
     ]
 
 

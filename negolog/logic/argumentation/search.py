@@ -89,14 +89,17 @@ def semi_stable(remainder: Remainder, query: Query, deadline: Deadline) -> froze
 
 
 def ideal(remainder: Remainder, deadline: Deadline) -> frozenset[str]:
-    """The ideal extension: the largest admissible set that no admissible set attacks."""
-    threats = {contrary for found in remainder.contraries.values() for contrary in found}
+    """The ideal extension, which is the largest admissible set that no admissible set attacks.
+
+    Ask for a set that attacks an assumption which is still safe, until there is none.
+    """
+    threats = set(chain(*remainder.contraries.values()))
     names = {remainder.atom("supported", c): c for c in remainder.numbers if c in threats}
     attackers = _Models(remainder, "preferred", deadline, names.values()).portfolio
     safe, attacked = dict(remainder.contraries), []
     while safe:
-        unused = {contrary for found in safe.values() for contrary in found}
-        wanted = [atom for atom, contrary in names.items() if contrary in unused]
+        threats = set(chain(*safe.values()))
+        wanted = [atom for atom, contrary in names.items() if contrary in threats]
         attackers.forbid(false=wanted)
         if (model := attackers.model(wanted)) is None:
             break

@@ -21,7 +21,7 @@ _FORMS = {
     "asm": "asm(A)",
     "rule": "rule(H,[B,...])",
 }
-_ABSTRACT_FORMS = {"arg": "arg(A)", "att": "att(ATTACKER,TARGET)"}
+_ABSTRACT_FORMS = "An abstract framework has only `arg(NAME).` and `att(ATTACKER,TARGET).`"
 
 _HARMLESS = ("toBeProved", "goal", "query", "sentence", "generation_settings")
 """Other tools' facts that may mention sentences, and change no extension."""
@@ -77,9 +77,8 @@ def _abstract(facts: list[Entry], path: str) -> TermSystem:
             case "att", [str(attacker), str(target)]:
                 attacks.append((target, attacker, line))
             case _:
-                forms = " and ".join(f"`{form}.`" for form in _ABSTRACT_FORMS.values())
                 problem = f"unknown fact `{excerpt(compound(name, terms))}`."
-                raise SpecError(f"{problem} An abstract framework has only {forms}", path, line)
+                raise SpecError(f"{problem} {_ABSTRACT_FORMS}", path, line)
     return TermSystem(arguments, (), attacks, path, abstract=True)
 
 
