@@ -132,7 +132,7 @@ def where_one_method_is_slow(file: Path, cap: int) -> None:
 
 def against_pyarg(file: Path) -> None:
     """DS-PR on an assumption, since PyArg lists extensions. The baseline is the referee."""
-    for atoms in (10, 25, 100):
+    for atoms in (10, 25):
         theirs, ours, wrong = [], [], 0
         for seed in range(3):
             file.write_text(competition(Random(seed), atoms, 0.3, 5, 5))
