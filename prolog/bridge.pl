@@ -183,7 +183,7 @@ system:goal_expansion(halt, bridge:refuse_halt(0)) :-
 system:goal_expansion(halt(Status), bridge:refuse_halt(Status)) :-
     in_users_code.
 
-% For a goal that was built at run time. Prolog heeds this nine times at most.
+% For any other halt. Version 9 heeds this nine times, and version 10 never.
 cancel_unseen_halt :-
     current_prolog_flag(exit_status, Status),
     request_reply(halt(Status), _),
@@ -224,9 +224,8 @@ open_database(Module, Dynamic, Clauses) :-
     add_clauses(Module, Clauses).
 
 close_database(Module) :-
-    sig_atomic(( forall(retract(module_copy(Module, _, Copy)), unload_file(Copy)),
-                 forall(retract(database_keeper(Module, Keeper)), engine_destroy(Keeper))
-               )).
+    forall(retract(module_copy(Module, _, Copy)), unload_file(Copy)),
+    forall(retract(database_keeper(Module, Keeper)), engine_destroy(Keeper)).
 
 add_clauses(Module, Clauses) :-
     sig_atomic(forall(member(Clause, Clauses), assertz(Module:Clause))).
@@ -234,9 +233,10 @@ add_clauses(Module, Clauses) :-
 remove_clauses(Module, Heads) :-
     sig_atomic(forall(member(Head, Heads), retractall(Module:Head))).
 
-% A load that is stopped leaves its module as the thread's source module, and
-% Prolog crashes once another engine has freed that. So this stops one more
-% load, into a module that this engine frees, which makes `user` the source.
+% A load that is stopped leaves its module as the engine's source module, and
+% Prolog crashes once another engine has freed that. No documented predicate
+% sets it. So this stops one more load, into a module that this engine frees,
+% which makes `user` the source.
 reset_source_module :-
     in_temporary_module(Module, true, bridge:stopped_load(Module)).
 
@@ -267,6 +267,10 @@ load_user_file(File) :-
 % A file can be loaded into one module only, but included in any number. For
 % the same reason, a module that it declares is replaced by this one.
 load_copy(Module, File) :-
+    forall(member(Halt-Status, [halt-0, halt(Status)-Status]),
+           ( redefine_system_predicate(Module:Halt),   % For goals that are built at run time.
+             assertz(Module:(Halt :- bridge:refuse_halt(Status)))
+           )),
     atomic_list_concat([File, Module], #, Copy),
     assertz(module_copy(Module, File, Copy)),
     % The file takes this text's encoding, which the Greek letter makes UTF-8.

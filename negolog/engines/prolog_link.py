@@ -26,6 +26,7 @@ _MISSING = """this needs SWI-Prolog 9 or later, which could not be started. Inst
 
 _OLDEST_VERSION = 90000
 _CONVERT_TEXT, _UTF8 = 0x3, 0x100000
+_QUIET = 0x4 | 0x8  # PL_Q_NODEBUG and PL_Q_CATCH_EXCEPTION
 _PULSE_SECONDS = 0.05
 _SYNCHRONOUS, _NO_FRAME = 0x4, 0x8
 
@@ -184,6 +185,9 @@ class Link:
         self._call(core.PL_predicate("load_files", 1, "user"), str(resource("prolog", "bridge.pl")))
         self._serve = core.PL_predicate("serve", 2, "bridge")
         self._serve_nested = core.PL_predicate("serve_nested", 2, "bridge")
+        # Each new engine copies the first, even its streams and source module, and without a lock.
+        # So the first is put aside, and never runs again.
+        function("PL_set_engine", c_int, handle, handle)(None, None)
         self._pacemaker = _Pacemaker(beat)
 
     def exchange(self, request: str) -> str:
@@ -208,8 +212,7 @@ class Link:
         try:
             arguments = self._new_terms(2)
             self._put(arguments, request)
-            flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
-            replied = core.PL_call_predicate(None, flags, predicate, arguments)
+            replied = core.PL_call_predicate(None, _QUIET, predicate, arguments)
             return self._get(arguments + 1) if replied else ""
         finally:
             self._discard_frame(frame)

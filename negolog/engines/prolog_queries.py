@@ -99,13 +99,13 @@ def ask(request: str, limits: Limits | None) -> list[list[Any]]:
     thread = threading.get_ident()
     with Uninterrupted() as block:
         outer = _running.get(thread)
-        query = _running[thread] = _Query(limits, math.inf, block)
+        _running[thread] = _Query(None, math.inf, Uninterrupted())  # Nothing stops the set-up.
         try:
             with _starting:
                 link = _link()
             _free_dropped(link)
-            if limits:
-                query.deadline = monotonic() + limits.prolog_seconds
+            deadline = monotonic() + (limits.prolog_seconds if limits else math.inf)
+            query = _running[thread] = _Query(limits, deadline, block)
             reply = link.exchange(request)
         finally:
             if outer:
@@ -128,7 +128,8 @@ def ask(request: str, limits: Limits | None) -> list[list[Any]]:
 def _free_dropped(link: Link) -> None:
     while _dropped:
         with suppress(LookupError):  # Another thread took the last one, or it is closed already.
-            link.exchange(f"first([],close_database({_databases.pop(_dropped.pop())}))")
+            name = _databases.pop(_dropped.pop())
+            link.exchange(f"first([],close_database({name}))")
 
 
 def _cause(ball: Any, query: _Query) -> Exception | None:

@@ -183,13 +183,17 @@ def test_a_full_stack_is_a_limit():
         SYSTEM.holds("length", Var("_"), 10**10)
 
 
-@pytest.mark.parametrize("body", ["halt", "halt(1)", "catch(halt, _, go)", "abort"])
+@pytest.mark.parametrize(
+    "body", ["halt", "halt(1)", "catch(halt, _, go)", "G = (true, halt), G", "abort"]
+)
 def test_halt_is_an_error_and_the_process_lives_on(program, body):
     with pytest.raises(PrologError, match=r"halt|abort"):
         program(f"go :- {body}.").holds("go")
 
 
-def test_a_halt_that_is_built_at_run_time_is_an_error_too():
+def test_a_halt_in_a_library_is_an_error_too():
+    if SYSTEM.first("current_prolog_flag", "version", OUT) >= (90300,):
+        pytest.skip("this SWI-Prolog lets only its first engine cancel a halt")
     done = python("""
 try:
     Module("system").holds("halt", 7)

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.prolog_interrupts import KINDS, ROOT, interrupt
 from negolog.engines import prolog
-from negolog.engines.prolog import OUT, Compound, Database, Module
+from negolog.engines.prolog import OUT, Compound, Database, Module, Var
 
 THREADS = 16
 
@@ -64,6 +64,28 @@ def test_sixteen_threads_get_the_answers_of_one(kind, tmp_path):
 
     with ThreadPoolExecutor(THREADS) as pool:
         assert list(pool.map(together, range(THREADS))) == [ask()] * THREADS
+
+
+def test_a_thread_inherits_neither_the_module_nor_the_output_of_a_load(tmp_path):
+    """It would go on using them after they were freed."""
+    (file := tmp_path / "code.pl").write_text(
+        ":- with_output_to(string(_), bridge:python(in_a_thread, _))."
+    )
+    system, seen = Module("system"), []
+
+    def look():
+        seen.append(system.holds("prolog_load_context", "module", "user"))
+        is_standard = Compound("stream_property", Var("S"), Compound("alias", "user_output"))
+        seen.append(system.holds(",", Compound("current_output", Var("S")), is_standard))
+
+    def in_a_thread():
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(look).result()
+        return True
+
+    prolog.define("in_a_thread", in_a_thread)
+    Database().consult(file)
+    assert seen == [True, True]
 
 
 def test_others_are_answered_while_a_query_runs_away(tmp_path):
