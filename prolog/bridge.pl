@@ -28,7 +28,7 @@ hosted :-
 %   thrown(Ball, Message). Tables last for one request, so no change to a
 %   database, by any thread, leaves one out of date.
 
-:- public serve/2, serve_nested/2.
+:- public serve/2, serve_nested/2, prepare_engine/0.
 
 serve(Request, Reply) :-
     call_cleanup(once(serve_nested(Request, Reply)), tidy_up).
@@ -49,6 +49,13 @@ serve_nested(Request, Reply) :-
           ),
           Ball,
           ball_reply(Ball, Reply)).
+
+% In version 9.2, a new engine starts with no room for large integers.
+prepare_engine :-
+    (   current_prolog_flag(max_integer_size, 0)
+    ->  set_prolog_flag(max_integer_size, infinite)
+    ;   true
+    ).
 
 query_answers(first(Template, Goal), Answers) :-
     (   true_answer(Goal)

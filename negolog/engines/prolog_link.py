@@ -199,6 +199,8 @@ class Link:
             raise SetupError("SWI-Prolog cannot run in this thread. Use the main thread.")
         outer = self._pacemaker.watch(engine)
         try:
+            if new:
+                self._call(self._serve_nested, "first([],prepare_engine)")
             return self._call(self._serve_nested if outer else self._serve, request)
         finally:
             self._pacemaker.watch(outer)
