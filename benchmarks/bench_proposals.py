@@ -53,7 +53,7 @@ def write(folder: Path, products: int) -> tuple[Path, Path]:
 def asprin_preference(spec: Path) -> str:
     """Fewer lies, then less bs, then fewer of the other abducibles, as `prefer` orders them."""
     knowledge = negolog.load_agent(spec).knowledge
-    switch, preference = knowledge.switches, knowledge.preference
+    switch, preference = knowledge.abducibles, knowledge.preference
     below = preference.order.below
     ordered = [f"not {switch[worse]} >> not {switch[b]}" for b in below for worse in below[b]]
     return f"""
@@ -116,7 +116,7 @@ def in_process(products: int) -> None:
     start = time.process_time()
     dialogue = run(ProposalRules(), players)
     used, moves = time.process_time() - start, len(dialogue.moves)
-    solves = sum(player.seat.mind.solver.solves for player in players.values())
+    solves = sum(player.seat.supports.solver.numbered.solves for player in players.values())
     figure = f"{dialogue.outcome.status} in {moves} moves and {used:.2f} s, "
     figure += f"{solves / moves:.0f} solves a move"
     report(f"{products}: negotiation", figure)

@@ -20,7 +20,7 @@ from negolog.spec import SECTIONS, Spec, read_specs, split_specs
 from negolog.spec.editing import edited
 
 if TYPE_CHECKING:
-    from negolog.logic.abduction import BeliefSet, Knowledge, Mind, Proposal
+    from negolog.logic.abduction import BeliefSet, Knowledge, Proposal, Supports
     from negolog.logic.evidence import Evidence
     from negolog.logic.explanation import Explanation, Verdict
     from negolog.logic.gate import Facts, Gate
@@ -213,10 +213,10 @@ class Agent:
             return self
         return replace(self, spec=self.spec.committed_to(partners))
 
-    def mind(self, heard: Literals = (), said: Literals = ()) -> Mind:
+    def supports(self, heard: Literals = (), said: Literals = ()) -> Supports:
         """Its supports and its gate, given the literals that it has heard and said."""
-        mind = self.knowledge.mind(heard, said)
-        return mind if self.goal_gate is None else replace(mind, gate=self.goal_gate)
+        supports = self.knowledge.supports(heard, said)
+        return supports if self.goal_gate is None else replace(supports, gate=self.goal_gate)
 
     # Judging a proposal, or an offer that maps issues to values.
 
@@ -226,8 +226,8 @@ class Agent:
         """The verdict, given the literals that the agent has heard and said before."""
         if isinstance(offer, Mapping):
             return self.terms.classify(offer, heard)
-        mind = self.mind(heard, said)
-        return self._with_doubts(mind.classify(offer), mind, offer)
+        supports = self.supports(heard, said)
+        return self._with_doubts(supports.classify(offer), supports, offer)
 
     def acceptable(self, offer: Proposal | Offer, **memory: Literals) -> bool:
         """Whether the agent can accept as it stands."""
@@ -249,15 +249,15 @@ class Agent:
             return self.terms.explain(offer, heard)
         from negolog.logic.abduction.explaining import explain
 
-        why = explain(mind := self.mind(heard, said), offer)
-        return replace(why, verdict=self._with_doubts(why.verdict, mind, offer))
+        why = explain(supports := self.supports(heard, said), offer)
+        return replace(why, verdict=self._with_doubts(why.verdict, supports, offer))
 
-    def _with_doubts(self, verdict: Verdict, mind: Mind, offer: Proposal) -> Verdict:
+    def _with_doubts(self, verdict: Verdict, supports: Supports, offer: Proposal) -> Verdict:
         """A verdict with the doubted claims that it rests on."""
         if "doubt" not in self.spec.sections:
             return verdict
-        doubted = frozenset(filter(self.evidence.doubt_on, mind.heard | offer.conditions))
-        return replace(verdict, doubted=mind.relied_on(offer, doubted))
+        doubted = frozenset(filter(self.evidence.doubt_on, supports.heard | offer.conditions))
+        return replace(verdict, doubted=supports.relied_on(offer, doubted))
 
     # Beliefs and proposals.
 
@@ -277,13 +277,13 @@ class Agent:
         """Every proposal that it can make, lazily, most preferred first."""
         from negolog.logic.abduction.generating import proposals
 
-        return proposals(self.mind(heard, said))
+        return proposals(self.supports(heard, said))
 
     def honesty(
         self, proposal: Proposal, *, heard: Literals = (), said: Literals = ()
     ) -> str | None:
         """Its own proposal is "honest", "unreliable" or "deceptive"; None if it cannot make it."""
-        return self.mind(heard, said).honesty(proposal)
+        return self.supports(heard, said).honesty(proposal)
 
     def responses(
         self, offer: Proposal, *, heard: Literals = (), said: Literals = ()
@@ -291,13 +291,13 @@ class Agent:
         """Every conscious counter-proposal, lazily, most preferred first."""
         from negolog.logic.abduction.generating import responses
 
-        return responses(self.mind(heard, said), offer)
+        return responses(self.supports(heard, said), offer)
 
     def is_response(
         self, reply: Proposal, offer: Proposal, *, heard: Literals = (), said: Literals = ()
     ) -> bool:
         """Whether `reply` is a conscious counter-proposal to `offer`."""
-        return self.mind(heard, said).is_response(reply, offer)
+        return self.supports(heard, said).is_response(reply, offer)
 
     # Bargaining.
 

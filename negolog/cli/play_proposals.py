@@ -39,7 +39,7 @@ class Person(Strategy):
 
 def _barred(seat: Seat) -> str:
     """Why a person is asked again after assuming a claim that the witnesses did not bear out."""
-    if not (barred := seat.mind.barred):
+    if not (barred := seat.supports.barred):
         return ""
     return f"\nThe evidence did not bear out {literals(barred)}, so no deal can rest on that."
 
@@ -57,7 +57,7 @@ def _ask(seat: Seat, offer: Proposal | None, advice: Reply) -> Reply:
     suggested = str(advice)
     if isinstance(advice, Proposal):
         suggested += _CONFESSIONS.get(seat.honesty(advice) or "", "")
-    knowledge = seat.mind.knowledge
+    knowledge = seat.supports.knowledge
     usage = (
         f"Type accept, reject, or a proposal: {_FORM}\n"
         f"  Goals: {literals(knowledge.goals.rank)}.\n"
@@ -68,14 +68,14 @@ def _ask(seat: Seat, offer: Proposal | None, advice: Reply) -> Reply:
 
 
 def _supported(reply: Proposal, seat: Seat) -> Proposal:
-    goals = seat.mind.knowledge.goals.rank
+    goals = seat.supports.knowledge.goals.rank
     for goal in sorted(reply.goals - set(goals)):
         way_out = suggestion(goal, [ACCEPT, REJECT, *goals]) or f" They are {literals(goals)}."
         raise NegologError(f"`{goal}` is not one of your goals.{way_out}")
-    if barred := reply.assumptions & seat.mind.barred:
+    if barred := reply.assumptions & seat.supports.barred:
         raise NegologError(f"the evidence did not bear out {literals(barred)}.")
     if seat.honesty(reply) is None:
-        known = seat.mind.knowledge.literals
+        known = seat.supports.knowledge.literals
         typos = [m for m in sorted(reply.assumptions | reply.conditions) if m not in known]
         hint = f" Nothing gives `{typos[0]}`.{suggestion(typos[0], known)}" if typos else ""
         hint = hint or " Name every assumption that the goal rests on."

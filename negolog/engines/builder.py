@@ -1,7 +1,8 @@
 """Writing a ground program directly, which is ten times as fast as grounding it from facts.
 
-Rules come in batches of one shape. A batch has a predicate for its heads and one for its bodies,
-and gives only the arguments of each rule.
+A program is put together from others, which are linked by the names of their atoms, and from new
+rules. Many rules come in batches of one shape. A batch has a predicate for its heads and one for
+its bodies, and gives only the arguments of each rule.
 
 >>> from negolog.engines.solver import Solver
 >>> builder = Builder()
@@ -12,11 +13,13 @@ and gives only the arguments of each rule.
 False
 """
 
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 
-from negolog.engines.program import TRUE, Program
+from negolog.engines.caching import cached_property
+from negolog.engines.program import TRUE, Condition, GroundRule, Program, no
 
 Bodies = Sequence[Collection[str]]
 """The arguments in the body of each rule."""
@@ -39,9 +42,99 @@ class Predicate:
 class Builder:
     """A ground program that is being written."""
 
-    def __init__(self) -> None:
-        self._last_atom = TRUE
-        self._batches: list[str] = []
+    def __init__(self, base: Program | None = None) -> None:
+        """It starts from `base`, whose atoms keep their names."""
+        self._base = base or Program("", {})
+        self._batches = [self._base.statements]
+        self._names: dict[str, int] = {}
+        self._costs = list(self._base.costs)
+        self._literals = Program("", ChainMap(self._names, self._base.atoms)).literals  # type: ignore[arg-type]
+
+    @cached_property
+    def _last_atom(self) -> int:
+        return self._base.last_atom
+
+    # Programs, and single rules by the names of their atoms.
+
+    def include(self, other: Program, prefix: str, links: Mapping[str, Condition] = {}) -> None:
+        """Add a copy of a program, with its names prefixed.
+
+        Each of its externals in `links` stands for a condition on what is here already.
+        """
+        linked = [name for name in links if name in other.atoms]
+        same = dict(
+            zip(other.literals(linked), self._literals(map(links.__getitem__, linked)), strict=True)
+        )
+        same[TRUE], shift = TRUE, self._last_atom
+        self._last_atom += other.last_atom
+
+        def moved(on: int) -> int:
+            atom = same.get(abs(on), abs(on) + shift)
+            return atom if on > 0 else -atom
+
+        for rule in other.rules:
+            self._batches.append(
+                rule._replace(
+                    head=tuple(map(moved, rule.head)), body=tuple(map(moved, rule.body))
+                ).aspif()
+            )
+        self._batches += [
+            f"5 {moved(atom)} {value}"
+            for atom, value in other.externals.items()
+            if atom not in same
+        ]
+        self._costs += [tuple((moved(on), weight) for on, weight in level) for level in other.costs]
+        self._names.update(
+            (prefix + name, moved(on)) for name, on in other.atoms.items() if name not in links
+        )
+
+    def add(self, rule: GroundRule) -> None:
+        """Add a rule on atoms that are here already."""
+        self._batches.append(rule.aspif())
+
+    def free(self, externals: Iterable[str]) -> None:
+        """Leave these `#external` atoms to the solver."""
+        self._batches += [f"5 {atom} 0" for atom in self._literals(externals)]
+
+    def forbid(self, *conditions: Condition) -> None:
+        """No model meets all these conditions."""
+        body = " ".join(map(str, self._literals(conditions)))
+        self._batches.append(f"1 0 0 0 {len(conditions)} {body}".rstrip())
+
+    def any_of(self, conditions: Iterable[Condition]) -> Condition:
+        """A new atom that holds when one of the conditions does."""
+        literals = self._literals(conditions)  # First, since a generator may add atoms too.
+        self._last_atom += 1
+        self._batches += [f"1 0 1 {self._last_atom} 0 1 {on}" for on in literals]
+        return self._named()
+
+    def at_least(self, bound: int, weights: Mapping[Condition, int]) -> Condition:
+        """A new atom that holds when true conditions weigh `bound`. No weight is negative."""
+        self._last_atom += 1
+        body = tuple(self._literals(weights))
+        self._batches.append(
+            GroundRule((self._last_atom,), body, False, tuple(weights.values()), bound).aspif()
+        )
+        return self._named()
+
+    def ladder(self, weights: Mapping[Condition, int]) -> dict[Condition, int]:
+        """Rungs that add up to the weight of whichever one condition holds, less the least weight.
+
+        Ruling out the lighter ones then raises the solver's bound.
+        """
+        levels: dict[int, list[Condition]] = defaultdict(list)
+        for condition, weight in weights.items():
+            levels[weight].append(condition)
+        rungs, lighter = {}, list[Condition]()
+        for level, higher in pairwise(sorted(levels)):
+            lighter = [self.any_of([*lighter, *levels[level]])]
+            rungs[no(lighter[0])] = higher - level
+        return rungs
+
+    def _named(self) -> str:
+        return f"#{self._last_atom}"
+
+    # Batches.
 
     def predicate(self, arguments: Collection[str], facts: Iterable[str] = ()) -> Predicate:
         """A new predicate, with a new atom for each argument. It is simply true of `facts`."""
@@ -67,10 +160,14 @@ class Builder:
         """`#heuristic p(a). [sign, sign]` for each argument: try it first as true, or as false."""
         self._batches += [f"7 1 {atom} {sign} 0 0" for atom in p.literals(arguments)]
 
-    def program(self, names: Mapping[str, tuple[Predicate, str]]) -> Program:
+    def program(self, names: Mapping[str, tuple[Predicate, str]] = {}) -> Program:
         """The program, with a name for each atom that is to be asked about."""
         atoms = {name: int(*p.literals([argument])) for name, (p, argument) in names.items()}
-        return Program("\n".join(filter(None, self._batches)), atoms)
+        return Program(
+            "\n".join(filter(None, self._batches)),
+            {**self._base.atoms, **self._names, **atoms},
+            tuple(self._costs),
+        )
 
     def _add(
         self, opening: Callable[[int], str], heads: tuple[str, ...], q: Predicate, bodies: Bodies

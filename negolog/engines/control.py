@@ -48,6 +48,14 @@ def external(atom: int, value: int) -> Statement:
     return _lib.clingo_backend_external, atom, value
 
 
+def minimizing(costs: Costs) -> list[Statement]:
+    """A `#minimize` statement for each sum."""
+    return [
+        (_lib.clingo_backend_minimize, -rank, list(level), len(level))
+        for rank, level in enumerate(costs)
+    ]
+
+
 def avoidance(literal: int, level: int, condition: int) -> Statement:
     """While the condition holds, try the literal as false, before those of lower levels."""
     kind = _lib.clingo_heuristic_type_false if literal > 0 else _lib.clingo_heuristic_type_true
@@ -103,10 +111,7 @@ class Control:
             _check(_lib.clingo_control_remove_minimize(self._control))
         self._minimizing = bool(costs)
         if costs:
-            self.add(
-                (_lib.clingo_backend_minimize, -rank, list(level), len(level))
-                for rank, level in enumerate(costs)
-            )
+            self.add(minimizing(costs))
 
     def search(
         self, given: list[int], watch: list[int], most: int, limits: Limits | None

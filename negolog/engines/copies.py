@@ -14,7 +14,7 @@ def without_copies(program: Program) -> Program:
 
     The models are the same on all names. A fact is a copy of `TRUE`.
     """
-    rules = list(program.rules())
+    rules = program.rules
     definitions = Counter(atom for rule in rules for atom in rule.head)
     originals: dict[int, int] = {}
 

@@ -1,7 +1,8 @@
 """Grounding ASP text, under limits on time and memory, with faults in the author's terms."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, Protocol
 
 from negolog.engines.grounder_pool import ask
@@ -30,6 +31,7 @@ class Source(NamedTuple):
     """Whether it calls `arithmetic.py`."""
 
 
+@cache
 def encoding(name: str) -> str:
     """The text of a file in `asp/`."""
     return resource("asp", name).read_text(encoding="utf-8")
@@ -71,6 +73,11 @@ def ground(
                 path,
             )
     raise SpecError("clingo crashed while grounding these rules. Look for extreme numbers.", path)
+
+
+def ground_encoding(name: str, facts: Iterable[str], limits: Limits) -> Program:
+    """Ground a file of `asp/` with some facts."""
+    return ground([], "\n".join([encoding(name), *facts]), path=name, limits=limits)
 
 
 def _faults(messages: list[str], rules: Sequence[Source]) -> Iterator[SpecError]:

@@ -4,17 +4,27 @@ Atoms are positive integers, and `-atom` is "not atom". Many solvers can share o
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from negolog.engines.caching import cached_property
 from negolog.errors import NegologError
 
 _SHOWN = re.compile(r"^4 \d+ (.*) (?:0|1 (-?\d+))$", re.MULTILINE)
+_MINIMIZE = re.compile(r"^2 (-?\d+) \d+(.*)\n?", re.MULTILINE)
+
+Condition = str
+"""The name of an atom, or `no` of it."""
 
 TRUE = 1
 """An atom that holds in every program: the grounder keeps this number free."""
 FALSE = -TRUE
+
+
+def no(condition: Condition) -> Condition:
+    """The opposite of a condition: `not a` for `a`, and `a` for `not a`."""
+    return condition[4:] if condition[:4] == "not " else "not " + condition
 
 
 class GroundRule(NamedTuple):
@@ -51,6 +61,8 @@ class Program:
 
     statements: str
     atoms: Mapping[str, int]
+    costs: tuple[tuple[tuple[int, int], ...], ...] = ()
+    """Its `#minimize` statements as sums of (literal, weight), the most important first."""
 
     @classmethod
     def from_aspif(cls, text: str) -> "Program":
@@ -60,55 +72,71 @@ class Program:
             raise NegologError("the ground program did not arrive whole from the grounder.")
         end = text.find("\n4 ")
         statements = text[text.index("\n") + 1 : end if end >= 0 else text.rindex("\n0")]
-        return cls(statements, {name: int(atom or TRUE) for name, atom in _SHOWN.findall(text)})
+        levels: dict[int, list[int]] = {}
+        if "\n2 " in text:
+            for priority, numbers in _MINIMIZE.findall(statements):
+                levels.setdefault(-int(priority), []).extend(map(int, numbers.split()))
+            statements = _MINIMIZE.sub("", statements)
+        costs = (
+            tuple(zip(both[::2], both[1::2], strict=True)) for _, both in sorted(levels.items())
+        )
+        atoms = {name: int(atom or TRUE) for name, atom in _SHOWN.findall(text)}
+        return cls(statements, atoms, tuple(costs))
 
     def __getitem__(self, name: str) -> int:
         """The atom with this name. A name that no rule can derive is `FALSE`."""
         return self.atoms.get(name, FALSE)
 
-    def rules(self) -> Iterator[GroundRule]:
+    def is_fact(self, name: str) -> bool:
+        """Whether the grounder found an atom to hold in every model."""
+        return self.atoms.get(name) == TRUE
+
+    def literals(self, conditions: Iterable[Condition]) -> list[int]:
+        """The literal of each condition."""
+        return list(map(self._literals.__getitem__, conditions))
+
+    @cached_property
+    def _literals(self) -> "_Literals":
+        return _Literals(self.atoms)
+
+    @cached_property
+    def rules(self) -> list[GroundRule]:
         """The rules, without the other kinds of statement."""
+        found = []
         for line in self.statements.split("\n"):
             if line.startswith("1 "):
                 _, choice, size, *rest = map(int, line.split())
                 head, (weighted, first, *body) = tuple(rest[:size]), rest[size:]
+                rule = GroundRule(head, tuple(body), bool(choice))
                 if weighted:
-                    yield GroundRule(
-                        head, tuple(body[1::2]), bool(choice), tuple(body[2::2]), first
-                    )
-                else:
-                    yield GroundRule(head, tuple(body), bool(choice))
+                    rule = rule._replace(body=rule.body[1::2], weights=rule.body[2::2], bound=first)
+                found.append(rule)
+        return found
 
-    def freeing(self, externals: Iterable[int]) -> "Program":
-        """The program with these `#external` atoms left to the solver."""
-        lines = "".join(f"\n5 {atom} 0" for atom in externals)
-        return replace(self, statements=self.statements + lines)
+    @cached_property
+    def externals(self) -> dict[int, str]:
+        """The value of each external atom, as aspif writes it."""
+        return {
+            int(atom): value
+            for atom, value in re.findall(r"^5 (\d+) (\d)$", self.statements, re.MULTILINE)
+        }
 
-    def beside(self, other: "Program", prefix: str, same: Mapping[int, int]) -> "Program":
-        """Two programs as one, the other's names prefixed and its atoms renumbered.
+    @cached_property
+    def last_atom(self) -> int:
+        """The greatest atom."""
+        used = (abs(on) for rule in self.rules for on in rule.head + rule.body)
+        return max([TRUE, *used, *self.externals, *self.atoms.values()])
 
-        `same` maps externals of the other to the literals of this program that they stand for.
-        """
-        used = [abs(on) for rule in self.rules() for on in rule.head + rule.body]
-        offset = max([TRUE, *used, *self.atoms.values()])
 
-        def moved(on: int) -> int:
-            atom = same.get(abs(on), TRUE if abs(on) == TRUE else abs(on) + offset)
-            return atom if on > 0 else -atom
+class _Literals(dict[Condition, int]):
+    """The literals that have been asked for. `#7` is an atom that a solver has added."""
 
-        lines = [
-            rule._replace(
-                head=tuple(map(moved, rule.head)), body=tuple(map(moved, rule.body))
-            ).aspif()
-            for rule in other.rules()
-        ]
-        for atom, value in re.findall(r"^5 (\d+) (\d)$", other.statements, re.MULTILINE):
-            if int(atom) not in same:
-                lines.append(f"5 {moved(int(atom))} {value}")
-        names = {prefix + name: moved(on) for name, on in other.atoms.items()}
-        return Program("\n".join([self.statements, *lines]), {**self.atoms, **names})
+    def __init__(self, atoms: Mapping[str, int]) -> None:
+        self.atoms = atoms
 
-    def forbidding(self, bodies: Iterable[tuple[int, ...]]) -> "Program":
-        """The program with a constraint for each body."""
-        lines = "".join("\n" + GroundRule((), body).aspif() for body in bodies)
-        return replace(self, statements=self.statements + lines)
+    def __missing__(self, condition: Condition) -> int:
+        name, sign = (condition[4:], -1) if condition[:4] == "not " else (condition, 1)
+        if name not in self.atoms:
+            return sign * (int(name[1:]) if name[1:].isdigit() and name[0] == "#" else FALSE)
+        literal = self[condition] = sign * self.atoms[name]
+        return literal

@@ -18,6 +18,7 @@ from negolog.engines.control import (
     Statement,
     avoidance,
     external,
+    minimizing,
     rule,
 )
 from negolog.engines.program import FALSE, TRUE, Program
@@ -174,6 +175,10 @@ class Solver:
         """From now on, allow no model that holds all these literals."""
         switch = literals[0] if literals and literals[0] in self._added else TRUE
         self._add(switch, [rule((), literals)])
+
+    def minimize(self, costs: Costs) -> None:
+        """From now on, let each of `models` be better than the one before."""
+        self._add(TRUE, minimizing(costs))
 
     def any_of(self, literals: Iterable[int]) -> int:
         """A new atom that holds when one of the literals does."""

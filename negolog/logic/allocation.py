@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from negolog.engines.clock import processor_time
-from negolog.engines.grounding import encoding, ground
+from negolog.engines.grounding import ground_encoding
 from negolog.engines.program import Program
 from negolog.errors import LimitError
 from negolog.limits import Limits
@@ -37,10 +37,9 @@ def best_allocation(system: Mapping[str, Resources], limits: Limits) -> Allocati
             facts += [f"uses({agent},{number},{resource})." for resource in plan]
             facts.append(f"plan({agent},{number}).")
             choices[name, number] = f"follows({agent},{number})"
-    text = "\n".join([encoding("allocation.lp"), *facts])
-    program = ground([], text, path="allocation.lp", limits=limits)
+    program = ground_encoding("allocation.lp", facts, limits)
     model, proved = _optimum(program, limits)
-    plans = {name: number for (name, number), atom in choices.items() if program[atom] in model}
+    plans = {name: number for (name, number), atom in choices.items() if atom in model}
 
     holders = {resource: name for name, own in system.items() for resource in own.has}
     for name, number in plans.items():
@@ -51,22 +50,22 @@ def best_allocation(system: Mapping[str, Resources], limits: Limits) -> Allocati
     return Allocation({name: frozenset(held) for name, held in holdings.items()}, plans, proved)
 
 
-def _optimum(program: Program, limits: Limits) -> tuple[set[int], bool]:
+def _optimum(program: Program, limits: Limits) -> tuple[set[str], bool]:
     """The best model found, and whether it is proved best.
 
     Cores prove optima among many loosely tied agents, but give nothing until they have. Branch and
     bound gives ever better models, so it comes second.
     """
-    from negolog.engines.solver import Solver
+    from negolog.engines.named import NamedSolver
 
     seconds = limits.solving_seconds * TIME_SHARE / 2
-    best: set[int] = set()  # Satisfying nobody is always possible.
+    best: set[str] = set()  # Satisfying nobody is always possible.
     for strategy in ("usc", "bb,hier"):
         options = [f"--opt-strategy={strategy}", "--opt-heuristic=sign"]
-        solver = Solver(program, limits._replace(solving_seconds=seconds), options)
+        solver = NamedSolver(program, limits._replace(solving_seconds=seconds), options)
         deadline = processor_time() + seconds
         with suppress(LimitError):
-            for model in solver.models((), program.atoms.values()):
+            for model in solver.improving(program.atoms):
                 best = model
                 if processor_time() > deadline:
                     break

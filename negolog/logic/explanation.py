@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
+from negolog.logic.justification import Justification
 from negolog.spec import Statement
 from negolog.worded import Worded
 
@@ -60,3 +61,5 @@ class Explanation(Worded):
     """What stands between the offer and its acceptance."""
     counter: Any = None
     """The nearest offer that the agent accepts honestly, which may be this one; or None."""
+    justification: Justification | None = field(default=None, repr=False, compare=False)
+    """The tree that all this is read from."""

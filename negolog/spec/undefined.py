@@ -7,10 +7,11 @@ first, so `U > 0, P / U > 20` is never undefined, in whichever order it is writt
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from negolog.engines.solver import Solver
+from negolog.engines.named import NamedSolver
+from negolog.engines.program import Condition, no
 from negolog.errors import SpecError, excerpt
 from negolog.limits import LARGEST_INTEGER
 from negolog.spec.binding import conditions_of, global_names, names, steps
@@ -102,16 +103,16 @@ def hazards(statements: Sequence[Statement], facts: Iterable[Function]) -> list[
 
 
 def unavoidable(
-    found: Sequence[Hazard], atoms: Mapping[str, int], solver: Solver, given: Sequence[int]
+    found: Sequence[Hazard], atoms: Iterable[str], solver: NamedSolver, given: list[Condition]
 ) -> Iterator[SpecError]:
     """An error for each statement that is undefined in every model that meets `given`."""
-    own: dict[Statement, dict[int, str]] = defaultdict(dict)
-    for name, on in atoms.items():
-        own[found[hazard_of(name)].statement].setdefault(on, name)
+    own: dict[Statement, list[str]] = defaultdict(list)
+    for name in atoms:
+        own[found[hazard_of(name)].statement].append(name)
     for faults in own.values():
-        if not solver.satisfiable([*given, *(-on for on in faults)]):
-            for on in sorted(solver.model(given, faults) or ())[:1]:
-                yield found[hazard_of(faults[on])].error(faults[on])
+        if not solver.satisfiable([*given, *map(no, faults)]):
+            for name in sorted(solver.model(given, faults) or ())[:1]:
+                yield found[hazard_of(name)].error(name)
 
 
 def hazard_of(atom: str) -> int:

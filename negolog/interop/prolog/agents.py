@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from negolog.agent import Agent
+from negolog.engines.program import no
 from negolog.engines.prolog import Uninterrupted, Var
 from negolog.errors import NegologError
 from negolog.interop.prolog.modules import AspModule, Model, module_named
@@ -29,10 +30,9 @@ class AgentModule(AspModule):
         return self.seat.agent.knowledge.literals
 
     def consequences(self, candidates: Sequence[Literal]) -> Collection[Literal] | None:
-        mind = self.seat.mind
-        atoms = {member: mind.knowledge.literals[member] for member in candidates}
-        common = mind.solver.consequences(mind.current, atoms.values())
-        return None if common is None else [m for m, atom in atoms.items() if atom in common]
+        supports = self.seat.supports
+        common = supports.solver.consequences(supports.conditions("current"), candidates)
+        return None if common is None else [member for member in candidates if member in common]
 
     def models(self, holding: Iterable[Literal] = ()) -> Iterator[Model]:
         seat = self.seat
@@ -40,12 +40,12 @@ class AgentModule(AspModule):
 
     def has_model(self, key: Hashable) -> bool:
         assert isinstance(key, BeliefSet)
-        mind = self.seat.mind
-        abducibles = mind.knowledge.abducibles
-        return key.abducibles <= abducibles.keys() and mind.can(
-            mind.holding(key.literals),
-            mind.lacking(mind.knowledge.literals.keys() - key.literals),
-            [on if name in key.abducibles else -on for name, on in abducibles.items()],
+        supports = self.seat.supports
+        abducibles = supports.knowledge.abducibles
+        return key.abducibles <= abducibles.keys() and supports.can(
+            key.literals,
+            map(no, supports.knowledge.literals.keys() - key.literals),
+            [on if name in key.abducibles else no(on) for name, on in abducibles.items()],
         )
 
     def statements(self) -> Sequence[Statement]:
@@ -87,7 +87,7 @@ class AgentModule(AspModule):
 
 def alone(agent: Agent) -> Seat:
     """The seat of an agent that has heard and said nothing."""
-    return Seat(agent, agent.mind())
+    return Seat(agent, agent.supports())
 
 
 def agent_named(name: Any) -> AgentModule:

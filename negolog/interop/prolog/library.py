@@ -163,7 +163,7 @@ def proposals(agent: Any, like: Any) -> Iterator[Any]:
     seat = _seat(agent)
     if is_ground(like):
         return _moves(seat, filter(seat.honesty, [read_proposal(like)]))
-    return _moves(seat, generating.proposals(seat.mind, read_pattern(like)))
+    return _moves(seat, generating.proposals(seat.supports, read_pattern(like)))
 
 
 @callback
@@ -179,7 +179,7 @@ def supports(name: str, like: Any) -> Iterator[str] | None:
 def proposals_of(name: str, model: Any, like: Any) -> Iterator[Any]:
     module = agent_named(name)
     beliefs, seat = module.support(model).literals, module.seat
-    return _moves(seat, generating.proposals_of(seat.mind, beliefs, None, read_pattern(like)))
+    return _moves(seat, generating.proposals_of(seat.supports, beliefs, None, read_pattern(like)))
 
 
 @callback
@@ -187,8 +187,8 @@ def responses(agent: Any, received: Any, like: Any) -> Iterator[Any]:
     seat, offer = _seat(agent), read_proposal(received)
     if is_ground(like):
         reply = read_proposal(like)
-        return _moves(seat, iter([reply] * seat.mind.is_response(reply, offer)))
-    return _moves(seat, generating.responses(seat.mind, offer, read_pattern(like)))
+        return _moves(seat, iter([reply] * seat.supports.is_response(reply, offer)))
+    return _moves(seat, generating.responses(seat.supports, offer, read_pattern(like)))
 
 
 @callback

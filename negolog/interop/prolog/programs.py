@@ -11,9 +11,9 @@ from typing import Any
 
 from negolog.engines import prolog
 from negolog.engines.grounding import Source, ground
-from negolog.engines.program import Program
+from negolog.engines.named import NamedSolver
+from negolog.engines.program import Program, no
 from negolog.engines.prolog import OUT, Compound, Var
-from negolog.engines.solver import Solver
 from negolog.files import read_text
 from negolog.interop.prolog.modules import AspModule, Model, loaded
 from negolog.interop.prolog.syntax import literal_term, literal_text, rule_text
@@ -52,20 +52,19 @@ class ProgramModule(AspModule):
         return self._atoms
 
     def consequences(self, candidates: Sequence[Literal]) -> Collection[Literal] | None:
-        common = self._solver.consequences([], [self._atoms[member] for member in candidates])
-        return None if common is None else [m for m in candidates if self._atoms[m] in common]
+        common = self._solver.consequences([], candidates)
+        return None if common is None else [m for m in candidates if m in common]
 
     def models(self) -> Iterator[Model]:
         self.literals()
-        atoms = self._atoms
-        for true in Solver(self._program, self.limits).models([], set(atoms.values())):
-            members = frozenset(member for member, atom in atoms.items() if atom in true)
+        for true in NamedSolver(self._program, self.limits).models([], self._atoms):
+            members = frozenset(true)
             yield self.model(members, members)
 
     def has_model(self, key: Hashable) -> bool:
         assert isinstance(key, frozenset)
         return key.issubset(self.literals()) and self._solver.satisfiable(
-            atom if member in key else -atom for member, atom in self._atoms.items()
+            [member if member in key else no(member) for member in self._atoms]
         )
 
     def statements(self) -> Sequence[Statement]:
@@ -94,9 +93,9 @@ class ProgramModule(AspModule):
 
     def _ground(self, sources: list[Source], answers: str) -> None:
         self._program: Program = ground(sources, answers, path=self.path, limits=self.limits)
-        self._answered, self._solver = answers, Solver(self._program, self.limits)
+        self._answered, self._solver = answers, NamedSolver(self._program, self.limits)
         atoms = self._program.atoms
-        self._atoms = {name: atoms[name] for name in atoms if not name.startswith(ASKED)}
+        self._atoms = dict.fromkeys(name for name in atoms if not name.startswith(ASKED))
 
     def _answers(self, questions: Questions) -> str:
         """The facts that stand for what other modules say now."""

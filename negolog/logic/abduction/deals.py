@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from negolog.engines.grounding import encoding, ground
-from negolog.engines.program import Program
-from negolog.engines.solver import Solver
+from negolog.engines.builder import Builder
+from negolog.engines.grounding import ground_encoding
+from negolog.engines.named import NamedSolver
+from negolog.engines.program import Condition, Program, no
 from negolog.logic.abduction.knowledge import Knowledge
-from negolog.logic.abduction.mind import Mind
-from negolog.terms import Literal, arguments, atom
+from negolog.logic.abduction.supports import Supports
+from negolog.terms import Literal, atom
 from negolog.worded import Worded
 
 _PREFIXES = ("", "second:")
@@ -72,89 +73,87 @@ def check_pair(first: Knowledge, second: Knowledge) -> None:
 class JointProgram:
     """Both agents' ground programs as one, linked by `asp/deals.lp`."""
 
-    def __init__(self, first: Mind, second: Mind) -> None:
+    def __init__(self, first: Supports, second: Supports) -> None:
         check_pair(first.knowledge, second.knowledge)
-        self.minds = first, second
-        self.sides = tuple(zip((first.knowledge, second.knowledge), _PREFIXES, strict=True))
-        both = first.knowledge.program.beside(second.knowledge.program, _PREFIXES[1], same={})
-        self.program = program = self._linked(both)
+        self.sides = tuple(zip((first, second), _PREFIXES, strict=True))
         self.answers = [
-            {program[f"{prefix}__heard({member})"]: member for member in side.hearable}
+            {prefix + heard: m for m, heard in side.knowledge.hearable.items()}
             for side, prefix in self.sides
         ]
-        """For each agent, what it may hear."""
-        hearable = [on for answers in self.answers for on in answers]
-        self.solver = Solver(program.freeing(hearable), first.knowledge.limits)
-        asked = (h for side, _ in self.sides for h in side.hypotheses)
-        self.open = {program[n]: h for h in asked if (n := f"{_LINK}open({h})") in program.atoms}
-        self._switches: dict[Literal, int] = {}
-        self.secrecy = program[f"{_LINK}secrecy"]
+        """For each agent, the atoms for what it may hear."""
+        program = self._linked()
+        self.solver = NamedSolver(program, first.knowledge.limits)
+        asked = (h for side, _ in self.sides for h in side.knowledge.hypotheses)
+        self.open = {name: h for h in asked if (name := f"{_LINK}open({h})") in program.atoms}
         self.goals = [g for g in first.knowledge.goals.rank if g in second.knowledge.declared.goals]
 
     def deal(self, goal: Literal) -> Deal | None:
         """An open deal on one goal, which the gate of each agent allows."""
-        given = [*self._reaching(goal, _PREFIXES), *self.open, self.secrecy]
-        if any(mind.gate and not mind.can_reach({goal}) for mind in self.minds):
+        if any(side.gate and not side.can_reach({goal}) for side, _ in self.sides):
             return None
+        unrefused = self.solver.switch()
+        given = [unrefused, *self._reaching(goal, _PREFIXES), *self.open]
         while (
-            true := self.solver.model(given, [on for a in self.answers for on in a])
+            true := self.solver.model(given, [name for own in self.answers for name in own])
         ) is not None:
-            heard = [frozenset(own[on] for on in true if on in own) for own in self.answers]
-            for mind, own, told in zip(self.minds, self.answers, heard, strict=True):
-                if not mind.is_permitted({goal}, told):
-                    read = set(mind.read_by_gate(own.values()))
-                    same = (on if m in told else -on for on, m in own.items() if m in read)
-                    self.solver.forbid([self._seeking(goal), *same])
+            heard = [frozenset(own[name] for name in true if name in own) for own in self.answers]
+            for (side, _), own, told in zip(self.sides, self.answers, heard, strict=True):
+                if not side.is_permitted({goal}, told):
+                    read = set(side.read_by_gate(own.values()))
+                    self.solver.forbid(
+                        [
+                            unrefused,
+                            *(n if m in told else no(n) for n, m in own.items() if m in read),
+                        ]
+                    )
                     break
             else:
-                names = (side.declared.spec.name for side, _ in self.sides)
+                names = (side.knowledge.declared.spec.name for side, _ in self.sides)
                 return Deal(goal, dict(zip(names, heard, strict=True)))
         return None
 
     def impasse(self, goal: Literal) -> Impasse:
         """Why there is no open deal on one goal."""
         unwilling = tuple(
-            side.declared.spec.name
-            for mind, (side, prefix) in zip(self.minds, self.sides, strict=True)
+            side.knowledge.declared.spec.name
+            for side, prefix in self.sides
             if not self.solver.satisfiable(self._reaching(goal, (prefix,))[1:])
-            or (mind.gate and not mind.can_reach({goal}))
+            or (side.gate and not side.can_reach({goal}))
         )
-        reaching = [*self._reaching(goal, _PREFIXES), self.secrecy]
-        core = self.solver.minimal_core(reaching, list(self.open)) or ()
-        return Impasse(goal, unwilling, tuple(sorted(self.open[on] for on in core)))
+        core = self.solver.minimal_core(self._reaching(goal, _PREFIXES), list(self.open)) or ()
+        return Impasse(goal, unwilling, tuple(sorted(self.open[name] for name in core)))
 
-    def _reaching(self, goal: Literal, prefixes: tuple[str, ...]) -> list[int]:
-        program = self.program
-        own = (on for p in prefixes for on in (program[p + goal], -program[p + "__dishonest"]))
-        return [self._seeking(goal), *own]
+    def _reaching(self, goal: Literal, prefixes: tuple[str, ...]) -> list[Condition]:
+        return [
+            f"{_LINK}secrecy",
+            *(c for p in prefixes for c in (p + goal, no(p + "__dishonest"))),
+        ]
 
-    def _seeking(self, goal: Literal) -> int:
-        """A switch for the answers that a gate has refused with this goal."""
-        if goal not in self._switches:
-            self._switches[goal] = self.solver.switch()
-        return self._switches[goal]
-
-    def _linked(self, both: Program) -> Program:
-        first = self.sides[0][0]
-        facts = "".join(
-            f"hypothesis({number},{member})."
-            + f"private({number},{member})."
-            * (not self.sides[2 - number][0].declared.is_public(member))
-            for number, (side, _) in enumerate(self.sides, 1)
-            for member in side.hypotheses
-        )
-        spec = first.declared.spec
-        links = ground([], encoding("deals.lp") + facts, path=spec.path, limits=first.limits)
-        same = {}
-        for name, on in links.atoms.items():
-            if name.startswith(("holds(", "heard(")):
-                number, member = arguments(name)
-                own_name = member if name.startswith("holds(") else f"__heard({member})"
-                same[on] = both[_PREFIXES[int(number) - 1] + own_name]
-        return both.beside(links, _LINK, same)
+    def _linked(self) -> Program:
+        knowledge = [side.knowledge for side, _ in self.sides]
+        facts, links = [], dict[str, str]()
+        for number, (own, other, prefix) in enumerate(
+            zip(knowledge, knowledge[::-1], _PREFIXES, strict=True), 1
+        ):
+            for member in own.hypotheses:
+                facts.append(f"hypothesis({number},{member}).")
+                facts += [f"private({number},{member})."] * (not other.declared.is_public(member))
+            links |= {
+                f"holds({number},{member})": prefix + member
+                for member in (*own.hearable, *other.hearable)
+            }
+            links |= {
+                f"heard({number},{member})": prefix + heard
+                for member, heard in own.hearable.items()
+            }
+        builder = Builder(knowledge[0].program)
+        builder.include(knowledge[1].program, _PREFIXES[1])
+        builder.free(name for own in self.answers for name in own)
+        builder.include(ground_encoding("deals.lp", facts, knowledge[0].limits), _LINK, links)
+        return builder.program()
 
 
-def open_deals(first: Mind, second: Mind) -> Deals:
+def open_deals(first: Supports, second: Supports) -> Deals:
     """One deal or impasse for each shared goal, in the first agent's order of preference."""
     joint = JointProgram(first, second)
     found = {goal: joint.deal(goal) for goal in joint.goals}

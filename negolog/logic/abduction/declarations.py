@@ -1,11 +1,13 @@
 """Reading an agent's sections into the parts of its negotiation knowledge base."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from negolog.engines.caching import cached_property
 from negolog.errors import SpecError, excerpt, raise_all
-from negolog.logic.abduction.phrases import Phrases, read_phrases
+from negolog.logic.explanation import Reason
+from negolog.logic.justification import Justification
+from negolog.logic.phrases import Phrases, read_phrases
 from negolog.spec import Spec, Statement
 from negolog.spec.syntax import Rule, uses
 from negolog.terms import (
@@ -23,6 +25,24 @@ from negolog.terms import (
 
 Listed = Mapping[Literal, Statement]
 """Literals in declared order, each with the statement that declares it."""
+
+
+@dataclass(frozen=True)
+class Point:
+    """How one literal bears on a verdict.
+
+    In an acceptance, `status` is "heard", "lie", "bs", or "not known" where a rule needs it absent.
+    As an obstacle it is "assumed" (a hypothesis not yet heard), "known false", "not known",
+    "private" or "incompatible" (true only on other terms). In a rejection it is "not a goal",
+    "no rule", "underivable", "unheard" (an answer that is needed and cannot be assumed), "heard" or
+    "said". A condition that rules use, but that is no hypothesis, is "not believed". What the other
+    party could still say to rule an acceptable proposal out is "unless".
+    """
+
+    literal: Literal
+    status: str
+    nearest: Literal | None = None
+    """A likely spelling, if the spec never mentions this one."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +74,24 @@ class Declarations:
     def questions(self) -> frozenset[Predicate]:
         """The predicates that have hypotheses."""
         return frozenset(signature(statement.tree) for statement in self.hypotheses.values())
+
+    def point(
+        self,
+        member: Literal,
+        status: str,
+        nearest: Literal | None = None,
+        reason: Reason | None = None,
+        grounds: Iterable[Justification] = (),
+    ) -> Justification:
+        """A literal in a justification, with the author's words for it."""
+        return Justification(
+            member,
+            status,
+            reason,
+            tuple(grounds),
+            self.phrases.of(member),
+            Point(member, status, nearest),
+        )
 
     def is_unlisted(self, claim: Literal) -> bool:
         """Whether a claim is on a predicate that has hypotheses, with arguments that none lists."""

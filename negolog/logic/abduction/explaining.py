@@ -4,32 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from negolog.logic.abduction.mind import Mind
-from negolog.logic.abduction.nearest import Editor, counter_offer
+from negolog.engines.program import no
+from negolog.logic.abduction.declarations import Point
+from negolog.logic.abduction.nearest import counter_offer, nearest_edit
 from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.abduction.supports import Supports
 from negolog.logic.abduction.threats import threats
 from negolog.logic.explanation import Explanation, Reason, Verdict
+from negolog.logic.justification import Justification, cited
 from negolog.spec import Statement
 from negolog.spec.undefined import hazard_of
 from negolog.terms import Literal, atom, complement, predicate
 
-
-@dataclass(frozen=True)
-class Point:
-    """How one literal bears on a verdict.
-
-    In an acceptance, `status` is "heard", "lie", "bs", or "not known" where a rule needs it absent.
-    As an obstacle it is "assumed" (a hypothesis not yet heard), "known false", "not known",
-    "private" or "incompatible" (true only on other terms). In a rejection it is "not a goal",
-    "no rule", "underivable", "unheard" (an answer that is needed and cannot be assumed), "heard" or
-    "said". A condition that rules use, but that is no hypothesis, is "not believed". What the other
-    party could still say to rule an acceptable proposal out is "unless".
-    """
-
-    literal: Literal
-    status: str
-    nearest: Literal | None = None
-    """A likely spelling, if the spec never mentions this one."""
+Grounds = list[Justification]
 
 
 @dataclass(frozen=True)
@@ -58,191 +45,207 @@ class ProposalExplanation(Explanation):
         return tuple(point.literal for point in self.points if point.status == "unless")
 
 
-Findings = tuple[list[Point], list[Reason]]
-
-
-def explain(mind: Mind, offer: Proposal) -> ProposalExplanation:
+def explain(supports: Supports, offer: Proposal) -> ProposalExplanation:
     """The verdict on a received proposal, with its grounds and the counter-offer."""
-    whole = mind.hearing(offer)
-    declared, (mind, verdict) = whole.knowledge.declared, whole.worst_case(offer)
+    whole = supports.hearing(offer)
+    declared, (case, verdict) = whole.knowledge.declared, whole.worst_case(offer)
     counter = offer if verdict == Verdict("acceptable") else counter_offer(whole, offer)
-    missing: list[Literal] = []
+    added, dropped = _edits(case, offer, counter) if verdict.kind == "negotiable" else ([], [])
     if verdict.kind == "acceptable":
-        points, reasons = _grounds(mind, offer)
-        points += [
-            Point(m, "unless") for m in sorted(threats(whole, offer.goals, offer.assumptions))
-        ]
-    elif verdict.kind == "negotiable":
-        added, dropped = _edits(mind, offer, counter)
-        missing = [*added, *dropped]
-        points, reasons = _obstacles(mind, offer, added, dropped)
+        unless = sorted(threats(whole, offer.goals, offer.assumptions))
+        grounds = _witnessed(case, offer) + [declared.point(m, "unless") for m in unless]
     else:
-        points, reasons = _refusal(mind, offer, counter)
-    if verdict.kind != "acceptable":
-        points += _unheeded(mind, offer)
-        detailed = [*_undefined(mind, offer), *_forbidding(mind, offer)]
-        cited = {(reason.path, reason.line, reason.text) for reason in detailed}
-        reasons = detailed + [r for r in reasons if (r.path, r.line, r.text) not in cited]
-    proposals = [offer] if counter is None else [offer, counter]
-    points = list(dict.fromkeys(points))
-    mentioned = {m for p in proposals for m in p.goals | p.assumptions | p.conditions}
+        grounds = [*cited([*_undefined(case, offer), *_forbidding(case, offer)])]
+        grounds += (
+            _obstacles(case, offer, added, dropped)
+            if verdict.kind == "negotiable"
+            else _refusal(case, offer, counter)
+        )
+        grounds += _unheeded(case, offer)
+    tree = Justification(", ".join(sorted(offer.goals)), verdict.kind, None, tuple(grounds))
+    points = tuple(dict.fromkeys(tree.records(Point)))
+    mentioned = {
+        m for p in filter(None, [offer, counter]) for m in p.goals | p.assumptions | p.conditions
+    }
     mentioned |= {point.literal for point in points}
     phrases = {m: declared.phrases.of(m) for m in sorted(mentioned | set(map(atom, mentioned)))}
     return ProposalExplanation(
         verdict,
-        tuple(dict.fromkeys(reasons)),
-        tuple(missing),
+        _in_order(tree.reasons),
+        (*added, *dropped),
         counter,
+        tree,
         declared.spec.name,
         offer,
-        tuple(points),
+        points,
         {member: phrase for member, phrase in phrases.items() if phrase},
     )
 
 
-def _grounds(mind: Mind, offer: Proposal) -> Findings:
+def _in_order(reasons: tuple[Reason, ...]) -> tuple[Reason, ...]:
+    """Each statement once in a role, with what a derivation rests on in the order of the file."""
+    once = {replace(reason, detail=None): reason for reason in reversed(reasons)}
+    found = [reason for reason in reasons if once[replace(reason, detail=None)] is reason]
+    supporting = iter(
+        sorted((r for r in found if r.role == "support"), key=lambda r: (r.path, r.line))
+    )
+    return tuple(next(supporting) if reason.role == "support" else reason for reason in found)
+
+
+def _witnessed(supports: Supports, offer: Proposal) -> Grounds:
     """The derivation of the goals and assumptions in the canonical witness."""
-    knowledge, declared = mind.knowledge, mind.knowledge.declared
-    true = mind.canonical(mind.witness(offer), knowledge.abducibles.values()) or set()
+    knowledge, declared = supports.knowledge, supports.knowledge.declared
+    witness = supports.conditions("witness", offer.goals, offer.assumptions)
+    true = supports.canonical(witness, knowledge.abducibles.values()) or set()
     taken = {name for name, on in knowledge.abducibles.items() if on in true}
-    derivation = knowledge.tracer.derivation(mind, taken, offer.goals | offer.assumptions)
-    heard = [member for member in derivation.given if not declared.is_disinformation(member)]
-    made_up = {m: s for m, s in {**declared.bs, **declared.lies}.items() if m in taken}
-    points = [Point(member, "heard") for member in heard]
-    points += [Point(member, "lie" if member in declared.lies else "bs") for member in made_up]
-    points += [
-        Point(member, "known false" if complement(member) in mind.heard else "not known")
-        for member in derivation.absent
-    ]
-    return points, _citing(derivation.statements, "support") + _citing(made_up.values(), "declares")
+    grounds = knowledge.tracer.derivation(supports, taken, offer.goals | offer.assumptions)
+    for status, listed in (("bs", declared.bs), ("lie", declared.lies)):
+        made_up = (
+            (member, Reason.citing(s, "declares"))
+            for member, s in listed.items()
+            if member in taken
+        )
+        grounds += [declared.point(member, status, reason=reason) for member, reason in made_up]
+    return grounds
 
 
 def _edits(
-    mind: Mind, offer: Proposal, counter: Proposal | None
+    supports: Supports, offer: Proposal, counter: Proposal | None
 ) -> tuple[list[Literal], list[Literal]]:
     """The conditions to add and the assumptions to drop, for a negotiable offer."""
     edited = [counter]
     if counter is None or counter.goals != offer.goals:
         # Disinformation already said leaves no honest support: mend the story and the truth.
-        editor = Editor(mind, offer)
-        truth = mind.truth(offer.goals, set(), mind.knowledge.hypotheses.keys())
-        edited = [editor.nearest([offer.goals], wish) for wish in (mind.current, truth)]
+        hopes = (supports.conditions(name, offer.goals) for name in ("hope", "honest_hope"))
+        edited = [nearest_edit(supports, offer, [offer.goals], hope) for hope in hopes]
     added = {m for p in edited if p for m in p.conditions - offer.conditions}
     dropped = {m for p in edited if p for m in offer.assumptions - p.assumptions}
     # What the agent is prepared to make up is no obstacle, if the rest would do.
-    sincere = {m for m in dropped if not mind.knowledge.declared.is_disinformation(m)}
+    sincere = {m for m in dropped if not supports.knowledge.declared.is_disinformation(m)}
     mended = Proposal(offer.goals, offer.assumptions - sincere, offer.conditions | added)
-    if sincere != dropped and mind.classify(mended).kind == "acceptable":
+    if sincere != dropped and supports.classify(mended).kind == "acceptable":
         dropped = sincere
     return sorted(added), sorted(dropped)
 
 
 def _obstacles(
-    mind: Mind, offer: Proposal, added: list[Literal], dropped: list[Literal]
-) -> Findings:
-    knowledge = mind.knowledge
-    points = [Point(member, "assumed") for member in added]
-    reasons: list[Reason] = []
-    if added:
-        mended = Proposal(
-            offer.goals, offer.assumptions - set(dropped), offer.conditions | set(added)
-        )
-        if mind.classify(mended).kind == "acceptable":
-            needs, grounds = _grounds(
-                mind.hearing(mended), Proposal(offer.goals, mended.assumptions)
-            )
-            points += [point for point in needs if point.status in ("lie", "bs")]
-            reasons += grounds
+    supports: Supports, offer: Proposal, added: list[Literal], dropped: list[Literal]
+) -> Grounds:
+    knowledge, point = supports.knowledge, supports.knowledge.declared.point
+    grounds = [point(member, "assumed") for member in added]
+    mended = Proposal(offer.goals, offer.assumptions - set(dropped), offer.conditions | set(added))
+    if added and supports.classify(mended).kind == "acceptable":
+        would = Justification("", "", None, tuple(_witnessed(supports.hearing(mended), mended)))
+        grounds += [node for node in would.nodes() if node.status in ("lie", "bs")]
+        grounds += cited(would.reasons)
     unfamiliar = knowledge.unfamiliar(dropped)
     for member in dropped:
-        status = "not known" if member in unfamiliar else _status(mind, member)
-        points.append(Point(member, status, unfamiliar.get(member)))
+        status, below = (
+            "not known" if member in unfamiliar else _status(supports, member),
+            Grounds(),
+        )
         if status == "known false":
-            clash = knowledge.tracer.clash(mind, [], [complement(member)], honest=True)
-            reasons += _citing(clash.statements, "clash")
+            clash = knowledge.tracer.clash(supports, [], [complement(member)], honest=True)
+            below = _citing(clash.statements, "clash")
         elif status != "private" and member not in unfamiliar:
-            beside = (
-                offer.goals | offer.assumptions - set(dropped) if status == "incompatible" else ()
-            )
-            memories, statements = _blocking(mind, [member], beside, honest=True)
-            points, reasons = points + memories, reasons + statements
-    return points, reasons
+            beside = offer.goals | mended.assumptions if status == "incompatible" else ()
+            below = _blocking(supports, [member], beside, honest=True)
+        grounds.append(point(member, status, unfamiliar.get(member), grounds=below))
+    return grounds
 
 
-def _status(mind: Mind, member: Literal) -> str:
+def _status(supports: Supports, member: Literal) -> str:
     """Why the agent cannot confirm an assumption."""
-    honest = mind.listening + mind.honest
-    if not mind.solver.satisfiable(honest + mind.lacking([complement(member)])):
+    honest = supports.conditions("listening") + supports.conditions("honest")
+    if not supports.solver.satisfiable([*honest, no(complement(member))]):
         return "known false"
-    if not mind.solver.satisfiable(honest + mind.holding([member])):
+    if not supports.solver.satisfiable([*honest, member]):
         return "not known"
-    return "incompatible" if mind.knowledge.declared.is_public(member) else "private"
+    return "incompatible" if supports.knowledge.declared.is_public(member) else "private"
 
 
-def _refusal(mind: Mind, offer: Proposal, counter: Proposal | None) -> Findings:
+def _refusal(supports: Supports, offer: Proposal, counter: Proposal | None) -> Grounds:
     """What rules the goals out."""
-    knowledge, goals = mind.knowledge, sorted(offer.goals)
+    knowledge, goals, point = (
+        supports.knowledge,
+        sorted(offer.goals),
+        supports.knowledge.declared.point,
+    )
     if strange := [goal for goal in goals if goal not in knowledge.declared.goals]:
         near = knowledge.unfamiliar(strange)
-        return [Point(goal, "not a goal", near.get(goal)) for goal in strange], []
+        return [point(goal, "not a goal", near.get(goal)) for goal in strange]
     absent = [goal for goal in goals if goal not in knowledge.literals]
     if bare := [goal for goal in absent if predicate(goal) not in knowledge.outline.concluding]:
-        return [Point(goal, "no rule") for goal in bare], []
-    honest = not mind.passes_truth_test(offer.goals, set(), knowledge.hypotheses.keys())
-    if not honest and mind.can(mind.holding(goals)):
-        return [], []  # It is the hard rules that forbid them.
-    points, reasons = _blocking(mind, goals, (), honest)
+        return [point(goal, "no rule") for goal in bare]
+    honest = not supports.solver.satisfiable(supports.conditions("honest_hope", offer.goals))
+    if not honest and supports.can(goals):
+        return []  # It is the hard rules that forbid them.
+    grounds = _blocking(supports, goals, (), honest)
     if counter is not None and counter.goals == offer.goals:
-        points += [Point(m, "unheard") for m in sorted(counter.conditions - offer.conditions)]
-    elif all(reason.role != "clash" for reason in reasons) and mind.can(mind.honest):
-        points += [Point(goal, "underivable") for goal in absent or goals]
-    return points, reasons
+        grounds += [point(m, "unheard") for m in sorted(counter.conditions - offer.conditions)]
+    elif all(node.status != "clash" for node in grounds) and supports.can(
+        supports.conditions("honest")
+    ):
+        grounds += [point(goal, "underivable") for goal in absent or goals]
+    return grounds
 
 
 def _blocking(
-    mind: Mind, wanted: list[Literal], beside: Iterable[Literal], honest: bool
-) -> Findings:
+    supports: Supports, wanted: list[Literal], beside: Iterable[Literal], honest: bool
+) -> Grounds:
     """A least set of statements and memories that keep some literals out of every support.
 
     Unless a constraint is among them, they do so by keeping rules from applying. Those rules
     follow, with the ones behind each condition that can never hold.
     """
-    knowledge = mind.knowledge
-    clash = knowledge.tracer.clash(mind, [*wanted, *beside], honest=honest)
-    points = [Point(m, "heard") for m in clash.heard] + [Point(m, "said") for m in clash.said]
-    reasons = _citing(clash.statements, "clash")
-    if all(rule.tree.head for rule in clash.statements) and mind.can(mind.honest):
+    knowledge, point = supports.knowledge, supports.knowledge.declared.point
+    clash = knowledge.tracer.clash(supports, [*wanted, *beside], honest=honest)
+    grounds = [point(m, "heard") for m in clash.heard] + [point(m, "said") for m in clash.said]
+    grounds += _citing(clash.statements, "clash")
+    if all(rule.tree.head for rule in clash.statements) and supports.can(
+        supports.conditions("honest")
+    ):
         stuck = knowledge.outline.behind(map(predicate, wanted), stop=knowledge.predicates)
-        reasons += _citing((rule for rule in stuck if rule not in clash.statements), "concludes")
-    return points, reasons
+        grounds += _citing((rule for rule in stuck if rule not in clash.statements), "concludes")
+    return grounds
 
 
-def _forbidding(mind: Mind, offer: Proposal) -> list[Reason]:
+def _forbidding(supports: Supports, offer: Proposal) -> list[Reason]:
     """The hard rules and commitments that the goals break."""
-    if mind.gate is None or not mind.may_discuss(offer.goals):
+    if supports.gate is None or not supports.question(offer.goals).holds("own_goals"):
         return []
-    return [replace(r, role="clash") for r in mind.gate.broken_by_goals(offer.goals, mind.heard)]
+    return [
+        replace(r, role="clash") for r in supports.gate.broken_by_goals(offer.goals, supports.heard)
+    ]
 
 
-def _undefined(mind: Mind, offer: Proposal) -> list[Reason]:
+def _undefined(supports: Supports, offer: Proposal) -> list[Reason]:
     """The rules that cannot be evaluated with the goals, if that is what rules them out."""
-    knowledge, wish = mind.knowledge, mind.truth(offer.goals, set(), mind.heard)
-    if not knowledge.undefined or mind.solver.satisfiable(wish):
+    knowledge = supports.knowledge
+    if not knowledge.undefined or supports.solver.satisfiable(
+        truth := supports.conditions("truth", offer.goals)
+    ):
         return []
-    solver = mind.apart().solver
-    solver.assign(knowledge.program["__lenient"], True)
-    true = solver.model(wish, knowledge.undefined.values()) or set()
-    found = {hazard_of(name): name for name, on in knowledge.undefined.items() if on in true}
-    hazards = ((knowledge.compiled.hazards[n], name) for n, name in found.items())
-    return [Reason.citing(h.statement, "clash", h.words(name)) for h, name in hazards]
+    (solver := knowledge.new_solver()).hold(supports.externals | {"__lenient"})
+    found = {
+        hazard_of(name): name for name in sorted(solver.model(truth, knowledge.undefined) or ())
+    }
+    hazards = ((knowledge.compiled.hazards[number], name) for number, name in found.items())
+    return [
+        Reason.citing(hazard.statement, "clash", hazard.words(name)) for hazard, name in hazards
+    ]
 
 
-def _unheeded(mind: Mind, offer: Proposal) -> list[Point]:
+def _unheeded(supports: Supports, offer: Proposal) -> Grounds:
     """Conditions that the rules could use, but which the agent does not take on anyone's word."""
-    knowledge = mind.knowledge
-    foreign = sorted(offer.conditions - knowledge.literals.keys() - mind.facts)
-    return [Point(m, "not believed") for m in foreign if predicate(m) in knowledge.outline.used]
+    knowledge = supports.knowledge
+    foreign = sorted(offer.conditions - knowledge.literals.keys() - supports.facts)
+    return [
+        knowledge.declared.point(m, "not believed")
+        for m in foreign
+        if predicate(m) in knowledge.outline.used
+    ]
 
 
-def _citing(statements: Iterable[Statement], role: str) -> list[Reason]:
-    return [Reason.citing(statement, role) for statement in statements]
+def _citing(statements: Iterable[Statement], role: str) -> Grounds:
+    return cited(Reason.citing(statement, role) for statement in statements)

@@ -5,9 +5,10 @@ from itertools import chain, combinations
 from typing import NamedTuple
 
 from negolog.engines.clock import processor_time
+from negolog.engines.program import no
 from negolog.errors import LimitError
-from negolog.logic.abduction.mind import Mind
 from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.abduction.supports import NONE, Supports
 from negolog.terms import Literal
 
 Literals = frozenset[Literal]
@@ -24,26 +25,26 @@ class Pattern(NamedTuple):
 ANY = Pattern()
 
 
-def proposals(mind: Mind, pattern: Pattern = ANY) -> Iterator[Proposal]:
+def proposals(supports: Supports, pattern: Pattern = ANY) -> Iterator[Proposal]:
     """Every proposal, once each. A support's proposals that state the least come first."""
-    return _listed(mind.apart(), None, pattern)
+    return _listed(supports.apart(), None, pattern)
 
 
-def responses(mind: Mind, offer: Proposal, pattern: Pattern = ANY) -> Iterator[Proposal]:
+def responses(supports: Supports, offer: Proposal, pattern: Pattern = ANY) -> Iterator[Proposal]:
     """Every conscious counter-proposal to an offer, once each."""
-    return _listed(mind.hearing(offer).apart(), offer, pattern)
+    return _listed(supports.hearing(offer).apart(), offer, pattern)
 
 
 def proposals_of(
-    mind: Mind, beliefs: Set[Literal], offer: Proposal | None = None, pattern: Pattern = ANY
+    supports: Supports, beliefs: Set[Literal], offer: Proposal | None = None, pattern: Pattern = ANY
 ) -> Iterator[Proposal]:
     """The proposals of one current belief set; given an offer, those that answer it consciously."""
-    knowledge = mind.knowledge
+    knowledge = supports.knowledge
     assumed = frozenset(beliefs & knowledge.hypotheses.keys())
     sayable = frozenset(filter(knowledge.declared.is_public, beliefs - assumed))
-    owed = frozenset() if offer is None else mind.denials(offer) & beliefs
-    binding = _binding(mind, offer)
-    needed = assumed - (mind.heard - binding.conditions if binding else mind.heard)
+    owed = frozenset() if offer is None else supports.denials(offer) & beliefs
+    binding = _binding(supports, offer)
+    needed = assumed - (supports.heard - binding.conditions if binding else supports.heard)
     reached = [goal for goal in knowledge.goals.rank if goal in beliefs]
     if not owed <= sayable:
         return
@@ -53,61 +54,64 @@ def proposals_of(
         if next(iter(_between(needed, sorted(assumed), pattern.assumptions)), None) is None:
             return
         options = _between(owed, sorted(sayable), pattern.conditions)
-        for stated in _truthful(mind, goals, options, assumed):
+        for stated in _truthful(supports, goals, options, assumed):
             for assumptions in _between(needed, sorted(assumed), pattern.assumptions):
                 yield Proposal(goals, assumptions, stated)
 
 
-def _listed(mind: Mind, offer: Proposal | None, pattern: Pattern) -> Iterator[Proposal]:
+def _listed(supports: Supports, offer: Proposal | None, pattern: Pattern) -> Iterator[Proposal]:
     """Go through the belief sets that differ in something that a proposal can show."""
-    knowledge, limits = mind.knowledge, mind.knowledge.limits
-    shown = {
-        member: on
-        for member, on in knowledge.literals.items()
-        if member in knowledge.hypotheses or knowledge.declared.is_public(member)
-    }
-    watched = set(shown.values())
-    granted = knowledge.hypotheses.keys()
-    goals = [goal for goal in pattern.goals or knowledge.goals.rank if mind.can_reach({goal})]
-    if (binding := _binding(mind, offer)) and len(binding.goals) == 1:
+    knowledge, limits = supports.knowledge, supports.knowledge.limits
+    shown = [
+        m
+        for m in knowledge.literals
+        if m in knowledge.hypotheses or knowledge.declared.is_public(m)
+    ]
+    goals = [goal for goal in pattern.goals or knowledge.goals.rank if supports.can_reach({goal})]
+    if (binding := _binding(supports, offer)) and len(binding.goals) == 1:
         goals = [goal for goal in goals if not knowledge.goals.is_worse({goal}, binding.goals)]
-    unseen = mind.solver.switch()
-    wish = [unseen, mind.solver.any_of(mind.holding(goals))]
-    wish += mind.holding(member for part in pattern for member in part or ())
+    unseen = supports.solver.switch()
+    conditions = [
+        unseen,
+        supports.solver.any_of(goals),
+        *(m for part in pattern for m in part or ()),
+    ]
     if pattern.assumptions is not None:
-        wish += mind.granted(mind.heard | pattern.assumptions)
-    if not mind.passes_truth_test(pattern.goals or set(), pattern.conditions or set(), granted):
+        conditions += supports.conditions("confirmed", NONE, NONE, pattern.assumptions)
+    hopeful = supports.question(
+        pattern.goals or NONE, pattern.conditions or NONE, knowledge.hypotheses.keys()
+    )
+    if not hopeful.holds("truth_test"):
         return
 
     seen: set[Proposal] = set()
     last_found = processor_time()
-    while (true := mind.canonical(wish, watched)) is not None:
-        beliefs = {member for member, on in shown.items() if on in true}
-        for proposal in proposals_of(mind, beliefs, offer, pattern):
+    while (beliefs := supports.canonical(conditions, shown)) is not None:
+        for proposal in proposals_of(supports, beliefs, offer, pattern):
             if proposal not in seen:
                 seen.add(proposal)
                 yield proposal
                 last_found = processor_time()
-        mind.solver.forbid([unseen, *(on if on in true else -on for on in watched)])
+        supports.solver.forbid([unseen, *(m if m in beliefs else no(m) for m in shown)])
         if processor_time() - last_found > limits.solving_seconds:
             way_out = limits.way_out("solving_seconds")
             raise LimitError(f"no further proposal was found in time. {way_out}")
 
 
-def _binding(mind: Mind, offer: Proposal | None) -> Proposal | None:
+def _binding(supports: Supports, offer: Proposal | None) -> Proposal | None:
     """The offer whose goals and conditions a response must respect: any but a rejectable one."""
-    return offer if offer is not None and mind.classify(offer).kind != "rejectable" else None
+    return offer if offer is not None and supports.classify(offer).kind != "rejectable" else None
 
 
 def _truthful(
-    mind: Mind, goals: Literals, options: Iterable[Literals], assumed: Set[Literal]
+    supports: Supports, goals: Literals, options: Iterable[Literals], assumed: Set[Literal]
 ) -> Iterator[Literals]:
     """The conditions that it would sign on. Once all of one size fail, larger ones would too."""
     hopeful_size = None
     for stated in options:
         if hopeful_size is not None and len(stated) > hopeful_size:
             return
-        if mind.would_sign(goals, stated, assumed):
+        if supports.would_sign(goals, stated, assumed):
             hopeful_size = len(stated) + 1
             yield stated
         elif hopeful_size is None:

@@ -3,19 +3,21 @@
 import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import count
 from typing import TYPE_CHECKING, ClassVar
 
+from negolog.engines.builder import Builder
 from negolog.engines.caching import cached_property
-from negolog.engines.program import TRUE
-from negolog.engines.solver import Solver
+from negolog.engines.named import NamedSolver
+from negolog.engines.program import Condition, Program, no
 from negolog.errors import nearest
 from negolog.limits import Limits
 from negolog.logic.abduction.compiling import Compiled
 from negolog.logic.abduction.declarations import states_preference
-from negolog.logic.abduction.mind import Mind, Search, Wish
 from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
+from negolog.logic.abduction.supports import HONESTY, Supports
 from negolog.spec import Statement
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import uses
@@ -34,7 +36,7 @@ from negolog.terms import (
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
-    from negolog.logic.abduction.influence import Influence
+    from negolog.engines.influence import Influence
     from negolog.logic.abduction.tracing import Tracer
 
 
@@ -57,12 +59,13 @@ class Knowledge:
         self.compiled, self.limits = compiled, limits
         self.declared = declared = compiled.declared
         self.goals = GoalOrder(declared.goals, declared.goal_preferences)
+        self.hypotheses = declared.hypotheses
         self.program = compiled.ground(limits)
         ordinary = [*declared.optional, *declared.hypotheses]
         self.preference = Preference(
-            [ordinary, declared.bs, declared.lies], self._preferences(), self._stating
+            [ordinary, declared.bs, declared.lies], self._preferences(), self._stating, limits
         )
-        self._searches = threading.local()
+        self._thread = threading.local()
         self.extended = lru_cache(maxsize=8)(self._extended)
 
     def _extended(self, further: frozenset[Literal]) -> "Knowledge":
@@ -70,59 +73,60 @@ class Knowledge:
         return Knowledge(Compiled(self.declared, further), self.limits) if further else self
 
     @property
-    def search(self) -> Search:
+    def solver(self) -> NamedSolver:
         """This thread's solver."""
-        if not hasattr(self._searches, "own"):
-            self._searches.own = Search(self)
-        own: Search = self._searches.own
-        return own
+        if not hasattr(self._thread, "solver"):
+            self._thread.solver = self.new_solver()
+        solver: NamedSolver = self._thread.solver
+        return solver
 
-    def mind(self, heard: str | Iterable[str] = (), said: str | Iterable[str] = ()) -> Mind:
+    def new_solver(self, program: Program | None = None) -> NamedSolver:
+        """A solver for its supports, or for a program that is built on them."""
+        return NamedSolver(program or self.program, self.limits, ["--heuristic=Domain"])
+
+    def supports(self, heard: str | Iterable[str] = (), said: str | Iterable[str] = ()) -> Supports:
         """The agent's supports, given the literals that it has heard and said."""
-        return Mind(self.search, literals(heard), literals(said))
+        return Supports(self, literals(heard), literals(said))
 
     @cached_property
-    def hearable(self) -> dict[Literal, int]:
+    def hearable(self) -> dict[Literal, str]:
         """The external atom that makes a fact of each literal that may be heard."""
-        members = sorted(self.declared.answers | self.compiled.further)
-        return {member: self.program[f"__heard({member})"] for member in members}
+        return {m: f"__heard({m})" for m in sorted(self.declared.answers | self.compiled.further)}
 
     @cached_property
-    def undefined(self) -> dict[str, int]:
-        """Each atom that says a rule cannot be evaluated, by name."""
-        atoms = self.program.atoms.items() if self.compiled.hazards else ()
-        return {name: on for name, on in atoms if name.startswith(UNDEFINED)}
+    def undefined(self) -> list[str]:
+        """The atoms that say a rule cannot be evaluated."""
+        return (
+            [name for name in self.program.atoms if name.startswith(UNDEFINED)]
+            if self.compiled.hazards
+            else []
+        )
+
+    def harmful(self, wanted: Iterable[Condition], false: Iterable[str] = ()) -> set[Literal]:
+        """The literals whose being heard may cost a support, by the shape of the ground rules."""
+        feared = self._influence.harmful(wanted, false)
+        return {member for member, heard in self.hearable.items() if heard in feared}
 
     @cached_property
-    def influence(self) -> "Influence":
-        """What can be harmed by which things heard."""
-        from negolog.logic.abduction.influence import Influence
+    def _influence(self) -> "Influence":
+        from negolog.engines.influence import Influence
 
-        return Influence(self.program, self.hearable)
-
-    @cached_property
-    def switches(self) -> dict[str, str]:
-        """For each abducible, the name of the atom that says it is taken."""
-        declared = self.declared
-        rules = {name: f"__on({n})" for n, name in enumerate(declared.optional, 1)}
-        facts = (*declared.hypotheses, *declared.bs, *declared.lies)
-        return rules | {member: f"__assumed({member})" for member in facts}
+        return Influence(
+            self.program, self.hearable.values(), ((m, complement(m)) for m in self.hearable)
+        )
 
     @cached_property
-    def abducibles(self) -> dict[str, int]:
-        """Each abducible's atom, in rank order."""
-        return {name: self.program[self.switches[name]] for name in self.preference.rank()}
+    def abducibles(self) -> dict[str, str]:
+        """For each abducible, in rank order, the atom that says it is taken."""
+        rules = {name: f"__on({n})" for n, name in enumerate(self.declared.optional, 1)}
+        return {name: rules.get(name) or f"__assumed({name})" for name in self.preference.rank()}
 
     @cached_property
-    def hypotheses(self) -> dict[Literal, int]:
-        """Each hypothesis's atom."""
-        return {member: self.program[member] for member in self.declared.hypotheses}
-
-    @cached_property
-    def literals(self) -> dict[Literal, int]:
-        """The atom of each literal that a belief set could hold, in string order."""
-        atoms = self.program.atoms
-        return {name: atoms[name] for name in sorted(atoms) if not name.startswith(RESERVED)}
+    def literals(self) -> dict[Literal, None]:
+        """Each literal that a belief set could hold, in string order."""
+        return dict.fromkeys(
+            name for name in sorted(self.program.atoms) if not name.startswith(RESERVED)
+        )
 
     @cached_property
     def outline(self) -> Outline:
@@ -151,30 +155,30 @@ class Knowledge:
         self, heard: Iterable[str] = (), said: Iterable[str] = ()
     ) -> Iterator[BeliefSet]:
         """Every current support, lazily, starting with those that rest on the least."""
-        mind = self.mind(heard, said).apart()
-        mind.solver.steer(mind.search.abducible_ranking)
-        return self._supports(mind, [])
+        supports = self.supports(heard, said).apart()
+        supports.solver.steer("abducibles", self.abducibles.values())
+        return self._belief_sets(supports, [])
 
     def most_preferred(
         self, heard: Iterable[str] = (), said: Iterable[str] = ()
     ) -> Iterator[BeliefSet]:
         """Take the canonical support, forbid it and all that it beats, and repeat."""
-        mind, own = self.mind(heard, said), False
-        while (true := mind.canonical([], self._watched)) is not None:
+        supports, builder = self.supports(heard, said), Builder(self.program)
+        for number in count():
+            if (true := supports.canonical([], self._watched)) is None:
+                return
             yield (first := self.belief_set(true))
-            if not own:  # Most callers want only the first, which needs no solver of its own.
-                mind, own = mind.apart(), True
-            chosen = [on if on in true else -on for on in self.abducibles.values()]
-            tied = self._supports(mind, chosen)
-            yield from (other for other in tied if other != first)
-            self._forbid_beaten(mind.solver, first.abducibles)
+            supports = supports if number else supports.apart()  # Most callers want only the first.
+            chosen = [on if on in true else no(on) for on in self.abducibles.values()]
+            yield from (other for other in self._belief_sets(supports, chosen) if other != first)
+            self.preference.forbid_beaten(builder, f"{number}:", first.abducibles, self.abducibles)
+            supports = replace(supports, own_solver=self.new_solver(builder.program()))
 
-    def belief_set(self, true: set[int]) -> BeliefSet:
+    def belief_set(self, true: set[str]) -> BeliefSet:
         """The support in which these atoms are true."""
         taken = frozenset(name for name, on in self.abducibles.items() if on in true)
         worst = max((self.preference.tier[name] for name in taken), default=0)
-        held = (name for name, on in self.literals.items() if on in true)
-        return BeliefSet(frozenset(held), taken, ("honest", "unreliable", "deceptive")[worst])
+        return BeliefSet(frozenset(self.literals.keys() & true), taken, HONESTY[worst])
 
     def sayable(self) -> list[Literal]:
         """The literals that the agent could ever state about itself."""
@@ -194,9 +198,9 @@ class Knowledge:
         return {m: near.get(m) and "-" * (m[0] == "-") + str(near[m]) for m in strangers}
 
     @cached_property
-    def _watched(self) -> set[int]:
+    def _watched(self) -> list[str]:
         """The atoms that `belief_set` reads."""
-        return {*self.abducibles.values(), *self.literals.values()}
+        return [*self.abducibles.values(), *self.literals]
 
     @cached_property
     def _mentioned(self) -> set[Literal]:
@@ -205,34 +209,17 @@ class Knowledge:
         written = (str(found) for found in atoms if is_ground(found))
         return set(map(atom, (*written, *self.literals, *self.declared.goals)))
 
-    def _supports(self, mind: Mind, wish: Wish) -> Iterator[BeliefSet]:
-        return map(self.belief_set, mind.solver.models(mind.current + wish, self._watched))
-
-    def _forbid_beaten(self, solver: Solver, taken: frozenset[str]) -> None:
-        """Forbid each support that, for every abducible taken, has it or another that is worse."""
-        preference = self.preference
-        others = {name: on for name, on in self.abducibles.items() if name not in taken}
-        tiers = [[name for name in others if preference.tier[name] == tier] for tier in range(3)]
-        in_tier = [solver.any_of(others[name] for name in tier) for tier in tiers]
-        outranked = [
-            solver.any_of(others[name] for name in tier if preference.is_outranked(name))
-            for tier in tiers
-        ]
-        outweighed = []
-        for name in sorted(taken):
-            tier = preference.tier[name]
-            if preference.is_mentioned(name):
-                worse = [others[w] for w in preference.order.worse_than(name) if w in others]
-            else:
-                worse = [outranked[tier]]
-            outweighed.append(solver.any_of([self.abducibles[name], *worse, *in_tier[tier + 1 :]]))
-        solver.forbid(outweighed)
+    def _belief_sets(self, supports: Supports, conditions: list[Condition]) -> Iterator[BeliefSet]:
+        return map(
+            self.belief_set,
+            supports.solver.models(supports.conditions("current") + conditions, self._watched),
+        )
 
     def _preferences(self) -> list[Pair]:
         pairs = []
-        for name, on in self.program.atoms.items():
+        for name in self.program.atoms:
             if name.startswith("prefer(") and len(pair := arguments(name)) == 2:
-                if on != TRUE:
+                if not self.program.is_fact(name):
                     problem = "a preference cannot have conditions. Write `prefer(a,b).` alone."
                     raise self._stating((pair[0], pair[1])).error(problem)
                 pairs.append((pair[0], pair[1]))

@@ -1,7 +1,8 @@
 """Grounding an agent's rules, and the checks on them that need a solver."""
 
+from negolog.engines.builder import Builder
 from negolog.engines.grounding import start_grounder
-from negolog.engines.solver import Solver
+from negolog.engines.named import NamedSolver
 from negolog.errors import SpecError, excerpt, raise_all
 from negolog.limits import Limits
 from negolog.logic.abduction.compiling import Compiled
@@ -16,23 +17,24 @@ def read_knowledge(spec: Spec, limits: Limits, negotiates: bool) -> Knowledge:
     """Ground an agent's rules, and check its disinformation against them in two solves."""
     start_grounder()
     knowledge = Knowledge(Compiled(read_declarations(spec, negotiates)), limits)
-    declared, program, mind = knowledge.declared, knowledge.program, knowledge.mind()
+    declared, supports = knowledge.declared, knowledge.supports()
+    honest = supports.conditions("honest")
     if knowledge.undefined:
-        solver = Solver(
-            program.freeing([program["__lenient"], *knowledge.hearable.values()]), limits
-        )
-        raise_all(unavoidable(knowledge.compiled.hazards, knowledge.undefined, solver, mind.honest))
-    if not mind.can(mind.honest):
+        builder = Builder(knowledge.program)
+        builder.free(["__lenient", *knowledge.hearable.values()])
+        solver = NamedSolver(builder.program(), limits)
+        raise_all(unavoidable(knowledge.compiled.hazards, knowledge.undefined, solver, honest))
+    if not supports.can(honest):
         raise _inconsistent(knowledge)
-    told = {program[f"__misdeclared({m})"]: m for m in (*declared.bs, *declared.lies)}
-    if wrong := mind.solver.model([*mind.honest, program["__misdeclared"]], told):
-        raise_all(_misdeclared(declared, m) for on, m in told.items() if on in wrong)
+    told = {f"__misdeclared({member})": member for member in (*declared.bs, *declared.lies)}
+    wrong = supports.solver.model([*honest, "__misdeclared"], told) or ()
+    raise_all(_misdeclared(declared, told[name]) for name in wrong)
     return knowledge
 
 
 def _inconsistent(knowledge: Knowledge) -> SpecError:
     problem = "the agent has no belief set without disinformation"
-    clash = knowledge.tracer.clash(knowledge.mind(), holding=(), honest=True).statements
+    clash = knowledge.tracer.clash(knowledge.supports(), holding=(), honest=True).statements
     if not clash:
         problem += ". Look for facts that contradict each other."
         return knowledge.declared.spec.error(problem, missing="")

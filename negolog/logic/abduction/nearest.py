@@ -1,112 +1,107 @@
-"""The counter-offer: the nearest proposal that an agent accepts honestly, by optimisation."""
+"""The counter-offer: the nearest proposal that an agent accepts honestly.
 
-from collections.abc import Callable, Sequence, Set
+See `asp/counter_offers.lp`.
+"""
 
+from collections.abc import Sequence, Set
+
+from negolog.engines.builder import Builder
 from negolog.engines.clock import processor_time
-from negolog.engines.solver import Solver
+from negolog.engines.grounding import ground_encoding
+from negolog.engines.named import NamedSolver
+from negolog.engines.program import Condition, no
 from negolog.errors import LimitError
-from negolog.logic.abduction.mind import Mind, Wish
 from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.abduction.supports import Supports
 from negolog.logic.explanation import Verdict
 from negolog.terms import Literal
 
 
-def counter_offer(mind: Mind, offer: Proposal) -> Proposal | None:
-    """Keep the goals if possible, or else take one other; then fewest edits; then goal rank.
+def counter_offer(supports: Supports, offer: Proposal) -> Proposal | None:
+    """Keep the goals if possible, or else take one other; then fewest edits; then goal rank."""
+    supports = supports.hearing(offer)
+    honest = supports.conditions("current") + supports.conditions("honest")
+    own = supports.question(offer.goals).holds("own_goals")
+    kept = nearest_edit(supports, offer, [offer.goals], honest, accepted=True) if own else None
+    return kept or nearest_edit(
+        supports, offer, [{goal} for goal in supports.knowledge.goals.rank], honest, accepted=True
+    )
 
-    An edit drops an assumption, or adds a hypothesis or its denial to the conditions.
+
+def nearest_edit(
+    supports: Supports,
+    offer: Proposal,
+    options: Sequence[Set[Literal]],
+    conditions: list[Condition],
+    accepted: bool = False,
+) -> Proposal | None:
+    """The least edit of an offer, on one of these goal sets, whose witness meets some conditions.
+
+    The gate has to allow it. If it is to be `accepted`, unlisted claims must not spoil it either.
     """
-    mind = mind.hearing(offer)
-    editor = Editor(mind, offer)
-    honest = mind.current + mind.honest
-    if mind.may_discuss(offer.goals) and (nearest := editor.nearest([offer.goals], honest)):
-        return nearest
-    return editor.nearest([{goal} for goal in mind.knowledge.goals.rank], honest)
-
-
-class Editor:
-    """A solver that may choose what else the agent hears."""
-
-    def __init__(self, mind: Mind, offer: Proposal) -> None:
-        knowledge, program = mind.knowledge, mind.knowledge.program
-        self.mind, self.offer = mind, offer
-        hearable = knowledge.hearable
-        answers = knowledge.declared.answers - mind.heard
-        self.addable = {member: on for member, on in hearable.items() if member in answers}
-        self.heard = [
-            on if member in mind.facts else -on
-            for member, on in hearable.items()
-            if member not in answers
-        ]
-        self.keepable = {
-            member: program[member]
-            for member in sorted(filter(knowledge.declared.is_public, offer.assumptions))
-        }
-        # A hypothesis that a witness holds must have been heard.
-        unheard = [(program[h], -on) for h, on in self.addable.items() if h in knowledge.hypotheses]
-        # Core-guided search proves a small optimum at once; branch and bound counts down to it.
-        self.solver = Solver(
-            program.freeing(hearable.values()).forbidding(unheard),
-            knowledge.limits,
-            ["--opt-strategy=usc"],
-        )
-
-    def nearest(self, options: Sequence[Set[Literal]], wish: Wish) -> Proposal | None:
-        """The least edit of the offer, on one of these goal sets, whose witness meets `wish`.
-
-        The gate has to permit it. So has the verdict with unlisted claims, if the wish is honesty.
-        """
-        mind = self.mind
-        options = [
-            goals
-            for goals in options
-            if mind.gate is None or mind.gate.might_allow(goals, mind.heard)
-        ]
-        deciding = [self.addable[member] for member in mind.read_by_gate(self.addable)]
-        if len(mind.cases) > 1 and wish == mind.current + mind.honest:
-            everything = [*self.addable.values(), *self.keepable.values()]
-            return self._least(
-                options, wish, lambda p: mind.classify(p) == Verdict("acceptable"), everything
+    knowledge, gate = supports.knowledge, supports.gate
+    options = [
+        goals for goals in options if gate is None or gate.might_allow(goals, supports.heard)
+    ]
+    unheard = {
+        member: knowledge.hearable[member]
+        for member in sorted(knowledge.declared.answers - supports.heard)
+    }
+    keepable = sorted(filter(knowledge.declared.is_public, offer.assumptions))
+    solver = _solver(supports, options, keepable, unheard)
+    chosen = {f"edit:chosen({number})": goals for number, goals in enumerate(options)}
+    in_cases = accepted and len(supports.cases) > 1
+    deciding = (
+        [*unheard.values(), *keepable]
+        if in_cases
+        else [unheard[m] for m in supports.read_by_gate(unheard)]
+    )
+    deadline = processor_time() + knowledge.limits.solving_seconds
+    while (true := solver.optimum(conditions, [*chosen, *unheard.values(), *keepable])) is not None:
+        option = next(filter(true.__contains__, chosen))
+        added = {member for member, heard in unheard.items() if heard in true}
+        edited = Proposal(chosen[option], true.intersection(keepable), offer.conditions | added)
+        if (
+            supports.classify(edited) == Verdict("acceptable")
+            if in_cases
+            else supports.is_permitted(edited.goals, added)
+        ):
+            return edited
+        if processor_time() > deadline:
+            raise LimitError(
+                "too many combinations of hypotheses break the hard rules to try them all. "
+                + knowledge.limits.way_out("solving_seconds")
             )
-        return self._least(
-            options, wish, lambda p: mind.is_permitted(p.goals, p.conditions), deciding
-        )
+        solver.forbid([option, *(atom if atom in true else no(atom) for atom in deciding)])
+    return None
 
-    def _least(
-        self,
-        options: Sequence[Set[Literal]],
-        wish: Wish,
-        passes: Callable[[Proposal], bool],
-        deciding: list[int],
-    ) -> Proposal | None:
-        """The least edit that `passes`, which depends on its goals and the `deciding` atoms
-        alone.
-        """
-        solver, limits = self.solver, self.mind.knowledge.limits
-        chosen = [solver.switch() for _ in options]
-        for on, goals in zip(chosen, options, strict=True):
-            for held in self.mind.holding(goals):
-                solver.forbid([on, -held])
-        edits = [(on, 1) for on in self.addable.values()] + [
-            (-on, 1) for on in self.keepable.values()
-        ]
-        ranks = [(on, rank) for rank, on in enumerate(chosen)]
-        watch = [*chosen, *self.addable.values(), *self.keepable.values()]
-        given = [*wish, *self.heard, solver.any_of(chosen)]
-        deadline = processor_time() + limits.solving_seconds
-        while (true := solver.optimum([edits, ranks], given, watch)) is not None:
-            on, goals = next(pair for pair in zip(chosen, options, strict=True) if pair[0] in true)
-            edited = Proposal(
-                goals,
-                (member for member, atom in self.keepable.items() if atom in true),
-                self.offer.conditions | {m for m, atom in self.addable.items() if atom in true},
-            )
-            if passes(edited):
-                return edited
-            if processor_time() > deadline:
-                raise LimitError(
-                    "too many combinations of hypotheses break the hard rules to try them all. "
-                    + limits.way_out("solving_seconds")
-                )
-            solver.forbid([on, *(atom if atom in true else -atom for atom in deciding)])
-        return None
+
+def _solver(
+    supports: Supports,
+    options: Sequence[Set[Literal]],
+    keepable: list[Literal],
+    unheard: dict[Literal, str],
+) -> NamedSolver:
+    """A solver for the encoding beside the supports, which may choose what else the agent hears."""
+    knowledge = supports.knowledge
+    hypotheses = [member for member in unheard if member in knowledge.hypotheses]
+    goals = [(number, goal) for number, some in enumerate(options) for goal in sorted(some)]
+    facts = [f"option({number},{goal})." for number, goal in goals]
+    for name, members in (
+        ("assumption", keepable),
+        ("unheard", unheard),
+        ("hypothesis", hypotheses),
+    ):
+        facts += [f"{name}({member})." for member in members]
+    links = {
+        f"holds({member})": member
+        for member in (*keepable, *hypotheses, *(goal for _, goal in goals))
+    }
+    links |= {f"heard({member})": heard for member, heard in unheard.items()}
+    builder = Builder(knowledge.program)
+    builder.free(unheard.values())
+    builder.include(ground_encoding("counter_offers.lp", facts, knowledge.limits), "edit:", links)
+    # Core-guided search proves a small optimum at once; branch and bound counts down to it.
+    solver = NamedSolver(builder.program(), knowledge.limits, ["--opt-strategy=usc"])
+    solver.hold(supports.externals)
+    return solver

@@ -1,14 +1,16 @@
-"""Preference among abducibles, among sets of them, and among goals.
-
-The paper's relation between sets is reflexive and, made strict, cyclic on its own seller. Ours
-asks that every abducible given up be outweighed; see test_preference_is_a_strict_partial_order.
-"""
+"""The order of abducibles and of goals. Preference among supports is in `asp/preference.lp`."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from graphlib import CycleError, TopologicalSorter
 
+from negolog.engines.builder import Builder
+from negolog.engines.grounding import ground_encoding
+from negolog.engines.named import NamedSolver
+from negolog.engines.program import Program
 from negolog.errors import excerpt, suggestion
+from negolog.graphs import reachable
+from negolog.limits import Limits
 from negolog.spec import Statement
 from negolog.terms import Literal, predicate
 
@@ -47,13 +49,7 @@ class Order:
 
     def worse_than(self, name: str) -> set[str]:
         """Everything that is declared worse, directly or through others."""
-        found: set[str] = set()
-        frontier = [name]
-        while frontier:
-            fresh = set(self.below.get(frontier.pop(), ())) - found
-            found |= fresh
-            frontier += fresh
-        return found
+        return reachable(self.below.get(name, ()), lambda one: self.below.get(one, ()))
 
 
 class Preference:
@@ -64,9 +60,11 @@ class Preference:
         tiers: Sequence[Iterable[str]],
         pairs: Sequence[Pair],
         where: Callable[[Pair], Statement],
+        limits: Limits,
     ) -> None:
         """`tiers` lists the ordinary abducibles, the bs and the lies, each in declared order."""
         self.tier = {name: tier for tier, names in enumerate(tiers) for name in names}
+        self.pairs, self.limits = pairs, limits
         self.order = Order(self.tier, pairs, "an abducible", where)
         for better, worse in pairs:
             if self.tier[better] > self.tier[worse]:
@@ -83,25 +81,31 @@ class Preference:
         """Whether it is declared worse than another."""
         return name in self.order.above
 
-    def precedes(self, first: str, second: str) -> bool:
-        """Whether one abducible is preferred to another.
-
-        Honest ones come before bs, and bs before lies. Within a tier, one that no `prefer` names
-        comes before any that is declared worse than another.
-        """
-        if self.tier[first] != self.tier[second]:
-            return self.tier[first] < self.tier[second]
-        if self.is_mentioned(first):
-            return second in self.order.worse_than(first)
-        return self.is_outranked(second)
-
     def better(self, first: Set[str], second: Set[str]) -> bool:
-        """Whether each abducible that only `first` has precedes one that only `second` has."""
+        """Whether a support that takes the first abducibles is better than one with the second."""
         if not first <= self.tier.keys() >= second:
             return False
-        return first != second and all(
-            any(self.precedes(mine, theirs) for theirs in second - first) for mine in first - second
-        )
+        compared = self._compared(first, second)
+        return NamedSolver(compared, self.limits).satisfiable(["better"])
+
+    def forbid_beaten(
+        self, builder: Builder, prefix: str, taken: Set[str], switches: Mapping[str, str]
+    ) -> None:
+        """Forbid each support that takes these very abducibles, or that one which does is
+        better than.
+        """
+        links = {f"second({number})": switches[name] for number, name in enumerate(self.tier)}
+        builder.include(self._compared(taken, frozenset()), prefix, links)
+        builder.forbid(prefix + "no_worse")
+
+    def _compared(self, first: Set[str], second: Set[str]) -> Program:
+        number = {name: number for number, name in enumerate(self.tier)}
+        facts = [f"tier({number[name]},{tier})." for name, tier in self.tier.items()]
+        facts += [f"prefer({number[better]},{number[worse]})." for better, worse in self.pairs]
+        facts += [f"first({number[name]})." for name in first] + [
+            f"second({number[name]})." for name in second
+        ]
+        return ground_encoding("preference.lp", facts, self.limits)
 
     def rank(self) -> list[str]:
         """The abducibles by tier, by the longest chain of better ones, and as declared."""

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Set
 from dataclasses import replace
 
-from negolog.logic.abduction.mind import Mind
+from negolog.logic.abduction.supports import Supports
 from negolog.terms import Literal, complements
 
 Answers = frozenset[Literal]
@@ -13,20 +13,22 @@ MOST_COMBINATIONS = 100
 """After so many sets of answers, each answer that is still under suspicion counts as a threat."""
 
 
-def threats(mind: Mind, goals: Set[Literal], stated: Set[Literal]) -> Answers:
+def threats(supports: Supports, goals: Set[Literal], stated: Set[Literal]) -> Answers:
     """The unheard hypotheses, and denials of them, that rule out a deal alone or with others.
 
     A support of the deal can only fall to the answers that reach it. So each of those is tried,
     then with those that reach the support which takes its place, and so on.
     """
-    mind = replace(mind, barred=frozenset()) if mind.barred else mind  # A doubt rules nothing out.
-    if not (first := _suspects(mind, goals, stated)):
+    supports = (
+        replace(supports, barred=frozenset()) if supports.barred else supports
+    )  # A doubt rules nothing out.
+    if not (first := _suspects(supports, goals, stated)):
         return frozenset()
     waiting = deque(frozenset([answer]) for answer in sorted(first))
     seen, fatal = set(waiting), list[Answers]()
 
     def suspects(answers: Answers) -> Answers | None:
-        return _suspects(mind.believing(answers), goals, stated)
+        return _suspects(supports.believing(answers), goals, stated)
 
     for _ in range(len(first) + MOST_COMBINATIONS):
         while waiting and any(known <= waiting[0] for known in fatal):
@@ -44,24 +46,27 @@ def threats(mind: Mind, goals: Set[Literal], stated: Set[Literal]) -> Answers:
     return frozenset().union(*fatal, *waiting)
 
 
-def _suspects(mind: Mind, goals: Set[Literal], stated: Set[Literal]) -> Answers | None:
+def _suspects(supports: Supports, goals: Set[Literal], stated: Set[Literal]) -> Answers | None:
     """The unheard answers that reach a support of the deal, or None if it has no support."""
-    answers = mind.knowledge.declared.answers - mind.heard - complements(mind.heard)
-    if not mind.is_permitted(goals):
+    answers = supports.knowledge.declared.answers - supports.heard - complements(supports.heard)
+    if not supports.is_permitted(goals):
         return None
-    found = set(mind.read_by_gate(answers))
-    for case in mind.cases:
-        knowledge = case.knowledge
-        wish = case.truth(goals, stated, knowledge.hypotheses.keys()) + case.not_taking(
+    found = set(supports.read_by_gate(answers))
+    for case in supports.cases:
+        knowledge, switches = case.knowledge, case.knowledge.abducibles.values()
+        conditions = case.conditions("earnest", goals, stated) + case.not_taking(
             knowledge.hypotheses
         )
-        abducibles = set(knowledge.abducibles.values())
-        if (taken := case.solver.model(wish, abducibles if answers else ())) is None:
+        if (taken := case.solver.model(conditions, switches if answers else ())) is None:
             return None
-        unsayable = {
-            on for m, on in knowledge.hearable.items() if m not in answers and m not in case.facts
-        }
+        unsayable = (
+            heard
+            for m, heard in knowledge.hearable.items()
+            if m not in answers and m not in case.facts
+        )
         found |= (
-            knowledge.influence.harmful(wish, abducibles - taken | unsayable) if answers else set()
+            knowledge.harmful(conditions, [*(set(switches) - taken), *unsayable])
+            if answers
+            else set()
         )
     return answers & found

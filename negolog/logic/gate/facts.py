@@ -9,17 +9,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, combinations
+from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 from negolog.engines.caching import cached_property
-from negolog.engines.program import TRUE
-from negolog.errors import LimitError, NegologError, excerpt
+from negolog.engines.program import Condition, no
+from negolog.errors import NegologError, excerpt
 from negolog.spec import Spec, Statement
 from negolog.terms import Literal, atom, complements, literals, predicate
 
 if TYPE_CHECKING:
-    from negolog.logic.abduction import Knowledge, Mind
+    from negolog.logic.abduction import Knowledge, Supports
     from negolog.logic.gate.told import Told
     from negolog.spec.outline import Outline
 
@@ -98,16 +98,19 @@ class Facts:
         told = self._told(heard)
         knowledge = self._knowledge().extended(told.further)
         read = self._read(knowledge)
-        sure = frozenset(m for m, on in read.items() if on == TRUE or m in told.goals) | told.direct
+        sure = (
+            frozenset(m for m in read if knowledge.program.is_fact(m) or m in told.goals)
+            | told.direct
+        )
         return World(sure, told.goals, frozenset(read) - sure)
 
     def clash(self, heard: str | Iterable[str]) -> list[Statement]:
         """Statements of `pr` that leave no support for what was heard, if they can be named."""
         told = self._told(hearing(heard))
-        for mind in self._minds(told) if self._knows else ():
-            if not mind.solver.satisfiable(self._fitting(mind, told)):
-                tracer, wanted = mind.knowledge.tracer, told.goals | told.concluded
-                return tracer.clash(mind, wanted, honest=True, assuming=False).statements
+        for supports in self._cases(told) if self._knows else ():
+            if not supports.solver.satisfiable(self._fitting(supports, told)):
+                tracer, wanted = supports.knowledge.tracer, told.goals | told.concluded
+                return tracer.clash(supports, wanted, honest=True, assuming=False).statements
         return []
 
     @cached_property
@@ -126,8 +129,10 @@ class Facts:
     @cached_property
     def _needs_a_goal(self) -> bool:
         """Whether every honest support holds a goal, as with `:- not sale.`"""
-        mind = self._knowledge().mind()
-        return not mind.can(mind.honest, mind.lacking(mind.knowledge.declared.goals))
+        supports = self._knowledge().supports()
+        return not supports.can(
+            supports.conditions("honest"), map(no, supports.knowledge.declared.goals)
+        )
 
     def _checked_worlds(self, heard: frozenset[Literal]) -> tuple[World, ...]:
         told = self._told(heard)
@@ -144,8 +149,8 @@ class Facts:
             found = [World(told.direct, told.goals)]  # The truth test has asked for a support.
         else:
             found = []
-            for mind in self._minds(told):
-                if (certain := self._certain(mind, told)) is None:
+            for supports in self._cases(told):
+                if (certain := self._certain(supports, told)) is None:
                     return ()
                 found.append(World(certain | told.direct, told.goals, is_claimed=bool(found)))
         return tuple({world.facts: world for world in reversed(found)}.values())
@@ -155,37 +160,34 @@ class Facts:
 
         return sorted_out(heard, self.spec, self._knowledge() if self._knows else None)
 
-    def _minds(self, told: Told) -> Iterable[Mind]:
-        from negolog.logic.abduction.mind import MOST_UNLISTED
+    def _cases(self, told: Told) -> Iterable[Supports]:
+        from negolog.logic.abduction.supports import subsets_to_weigh
 
         claims = sorted(
             c for c in told.claims if predicate(atom(c)) in self.linked or not self.for_goals
         )
-        if len(claims) > MOST_UNLISTED:
-            raise LimitError(
-                f"there are {len(claims)} claims that no hypothesis lists, and at most "
-                f"{MOST_UNLISTED} can be weighed. List them under `hypotheses`."
-            )
-        mind = self._knowledge().extended(told.further.union(claims)).mind(told.answers)
-        sets = chain.from_iterable(combinations(claims, n) for n in range(len(claims) + 1))
-        return (replace(mind, further=told.further.union(some)) for some in sets)
+        sets = subsets_to_weigh(claims)
+        supports = self._knowledge().extended(told.further.union(claims)).supports(told.answers)
+        return (replace(supports, further=told.further.union(some)) for some in sets)
 
-    def _fitting(self, mind: Mind, told: Told) -> list[int]:
-        unconfirmed = mind.not_taking(mind.knowledge.hypotheses)
+    def _fitting(self, supports: Supports, told: Told) -> list[Condition]:
+        unconfirmed = supports.not_taking(supports.knowledge.hypotheses)
         if not (self.rules or told.goals) and self._needs_a_goal:
             unconfirmed = []  # Its hypotheses are for a deal on goals, which this is not.
-        return mind.honest + unconfirmed + mind.holding(told.goals | told.concluded)
+        return supports.conditions("honest") + unconfirmed + sorted(told.goals | told.concluded)
 
-    def _certain(self, mind: Mind, told: Told) -> frozenset[Literal] | None:
+    def _certain(self, supports: Supports, told: Told) -> frozenset[Literal] | None:
         """What holds in every fitting support, of all that the rules ask; None if there is none."""
-        read = self._read(mind.knowledge)
-        common = mind.solver.consequences(self._fitting(mind, told), set(read.values()) - {TRUE})
+        read, is_fact = self._read(supports.knowledge), supports.knowledge.program.is_fact
+        common = supports.solver.consequences(
+            self._fitting(supports, told), filterfalse(is_fact, read)
+        )
         if common is not None:
-            return frozenset(member for member, on in read.items() if on == TRUE or on in common)
-        base = self._fitting(mind, told._replace(concluded=frozenset()))
-        if mind.further == told.further and mind.solver.satisfiable(base):
+            return frozenset(common).union(filter(is_fact, read))
+        base = self._fitting(supports, told._replace(concluded=frozenset()))
+        if supports.further == told.further and supports.solver.satisfiable(base):
             for member in sorted(told.concluded):
-                if not mind.solver.satisfiable(base + mind.holding([member])):
+                if not supports.solver.satisfiable([*base, member]):
                     raise NegologError(
                         f"`{excerpt(member)}` is a conclusion of the rules, and does not "
                         "follow from "
@@ -194,11 +196,11 @@ class Facts:
                     )
         return None
 
-    def _read(self, knowledge: Knowledge) -> dict[Literal, int]:
+    def _read(self, knowledge: Knowledge) -> list[Literal]:
         """The literals of a knowledge base that the hard rules mention."""
         shapes = self.outline.shapes.values() if self.rules else ()
         names = {name.lstrip("-") for shape in shapes for name in shape.asks | shape.concludes} - {
             "deal"
         }
-        members = knowledge.literals.items() if names else ()
-        return {member: on for member, on in members if predicate(atom(member)) in names}
+        members = knowledge.literals if names else ()
+        return [member for member in members if predicate(atom(member)) in names]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 from negolog.errors import excerpt
 from negolog.logic.explanation import Explanation, Reason, Verdict
 from negolog.logic.gate.facts import hearing
+from negolog.logic.justification import Justification, cited
 from negolog.logic.utility.issues import Heard, Issue, Offer, Value
 from negolog.logic.utility.search import own_options, problem_of
 from negolog.logic.utility.terms import Terms
@@ -59,20 +60,24 @@ def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
     """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
     heard, offer = hearing(heard), _usual(terms, offer)
     found = breaches(terms, offer, heard)
-    reasons = [breach.reason for breach in found if breach.reason]
+    grounds = [Justification(b.issue or "", b.kind, b.reason, about=b) for b in found]
     counter = terms.nearest(offer, heard) if found else None
     missing: list[str] = []
     if counter is not None:
         missing = [name for name in {**offer, **counter} if offer.get(name) != counter.get(name)]
     elif found and terms.facts.after(heard):
-        reasons += [Reason.citing(rule, "no deal") for rule in _obstacles(terms, heard)]
+        grounds += cited(Reason.citing(rule, "no deal") for rule in _obstacles(terms, heard))
     scored = not any(breach.kind in ("unknown", "domain") for breach in found)
+    kind = "acceptable" if not found else "rejectable" if counter is None else "negotiable"
+    claim = ", ".join(f"{name} = {value}" for name, value in offer.items())
+    tree = Justification(claim, kind, None, tuple(grounds))
     return OfferExplanation(
-        Verdict("acceptable" if not found else "rejectable" if counter is None else "negotiable"),
-        tuple(reasons),
+        Verdict(kind),
+        tree.reasons,
         tuple(missing),
         counter,
-        tuple(found),
+        tree,
+        tree.records(Breach),
         terms.score(offer) if scored else None,
         terms.breakdown(offer) if scored else {},
     )

@@ -189,7 +189,7 @@ def _solved(
     problem = Problem(options, judges, limits)
     goals = [goal_of(profile, options) for profile in profiles]
     losses = [problem.loss(goal, share=len(goals)) for goal in goals]
-    total = [weighted for loss in losses for weighted in loss.weighted]
+    total = {rung: weight for loss in losses for rung, weight in loss.weighted.items()}
     deadline = processor_time() + limits.solving_seconds
     while (offer := problem.optimum([total])) is not None:
         if processor_time() > deadline:
@@ -203,6 +203,4 @@ def _solved(
             for profile in profiles
         )
         yield gains, offer
-        problem.program.forbid(
-            *(-problem.exceeds(*pair) for pair in zip(losses, gains, strict=True))
-        )
+        problem.require_better(losses, gains)

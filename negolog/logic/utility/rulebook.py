@@ -6,18 +6,17 @@ from dataclasses import replace
 from functools import lru_cache
 
 from negolog.engines.grounding import encoding, ground
+from negolog.engines.ladders import laddered
+from negolog.engines.named import NamedSolver, no
 from negolog.engines.program import Program
-from negolog.engines.solver import Solver
 from negolog.errors import raise_all
 from negolog.limits import Limits
 from negolog.logic.gate.facts import Facts
 from negolog.logic.gate.facts import World as World
 from negolog.logic.utility.deals import GOAL, cuts, deal_atoms, matching, sees_goals
-from negolog.logic.utility.extension import Part
 from negolog.logic.utility.issues import Issue
 from negolog.logic.utility.rounding import sets_a_bound
 from negolog.logic.utility.slots import Slot, slots_of, units_of
-from negolog.logic.utility.sums import laddered
 from negolog.spec import Statement
 from negolog.spec.compiling import source
 from negolog.spec.undefined import UNDEFINED, Hazard, hazards, unavoidable
@@ -27,19 +26,20 @@ STRANGER = Function("__stranger")
 """The partner, when none is named."""
 
 
-class Ground(Part):
+BROKEN = "__broken"
+
+
+class Ground:
     """The rules with `asp/offers.lp`, given some facts, and a solver that judges offers."""
 
     def __init__(self, program: Program, found: list[Hazard], limits: Limits) -> None:
-        super().__init__(program)
-        self.solver, self.hazards = Solver(program, limits), found
-        self.broken = program["__broken"]
-        atoms = program.atoms.items() if found else ()
-        self.undefined = {name: on for name, on in atoms if name.startswith(UNDEFINED)}
+        self.program, self.solver, self.hazards = program, NamedSolver(program, limits), found
+        self.undefined = [name for name in program.atoms if found and name.startswith(UNDEFINED)]
 
-    def takes(self, slot: int, number: int | None) -> int:
-        """The atom for a slot's having the value with this number, or none."""
-        return _takes(self.program, slot, number)
+
+def takes(slot: int, number: int | None) -> str:
+    """The atom for a slot's having the value with this number, or none."""
+    return f"__takes({slot},{'absent' if number is None else number})"
 
 
 class Rulebook:
@@ -117,9 +117,7 @@ class Rulebook:
         )
         numbers = {statement: number for number, statement in enumerate(self.statements)}
         sources = [
-            source(
-                s, s.tree if s.tree.head else s.tree._replace(head=(Function("__broken", (n,)),))
-            )
+            source(s, s.tree if s.tree.head else s.tree._replace(head=(Function(BROKEN, (n,)),)))
             for s, n in numbers.items()
         ]
         sources += [source(hazard.statement, hazard.detector) for hazard in found]
@@ -134,13 +132,10 @@ class Rulebook:
         program = ground(sources, "\n".join(ours), path=self.spec.path, limits=self.limits)
         if len(self.slots) > 1:
             values = ([*slot.distinct, None] for slot in self.slots)
-            takes = [[_takes(program, n, v) for v in vs] for n, vs in enumerate(values)]
-            program = laddered(program, takes)
+            program = laddered(program, ([takes(n, v) for v in vs] for n, vs in enumerate(values)))
         result = Ground(program, found, self.limits)
         if result.undefined and not (world.is_claimed or world.goals):
-            present = [
-                -result.takes(n, None) for n, s in enumerate(self.slots) if s.partner is None
-            ]
+            present = [no(takes(n, None)) for n, s in enumerate(self.slots) if s.partner is None]
             raise_all(unavoidable(found, result.undefined, result.solver, present))
         return result
 
@@ -155,7 +150,3 @@ class Rulebook:
         return [
             Function("deal", (*form, symbol(goal))) for form in seen for goal in sorted(world.goals)
         ]
-
-
-def _takes(program: Program, slot: int, number: int | None) -> int:
-    return program[f"__takes({slot},{'absent' if number is None else number})"]

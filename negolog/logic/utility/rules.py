@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from negolog.engines.program import TRUE
+from negolog.engines.named import no
 from negolog.errors import LimitError
 from negolog.logic.explanation import Reason
 from negolog.logic.utility.issues import Issue, Offer, Value
-from negolog.logic.utility.rulebook import Ground, Rulebook, World
+from negolog.logic.utility.rulebook import BROKEN, Ground, Rulebook, World, takes
 from negolog.logic.utility.slots import Slot
 from negolog.spec import Statement
 from negolog.spec.undefined import hazard_of
@@ -77,8 +77,8 @@ class HardRules:
         searching = len(doubts) > FEW_DOUBTS and self.book.definite
         with ground.solver.lock:
             for reading in [self.heaviest] if searching else self._readings(doubts):
-                fixed = self._fix(ground, offer, reading)
-                if not ground.solver.satisfiable([-ground.broken, *fixed]):
+                fixed = self._fix(offer, reading)
+                if not ground.solver.satisfiable([no(BROKEN), *fixed]):
                     return reading
             return self._search(ground, offer, doubts) if searching else None
 
@@ -89,24 +89,22 @@ class HardRules:
         ground = self.book.ground(world)
         rules = self.constraints(ground)
         with ground.solver.lock:
-            cost = [(atom, 1) for atom, _ in rules if atom != TRUE]
-            fixed = self._fix(ground, offer, reading)
-            watch = [*(atom for atom, _ in rules), *ground.undefined.values()]
-            model = ground.solver.optimum([cost] if cost else [], fixed, watch)
+            cost = {atom: 1 for atom in rules if not ground.program.is_fact(atom)}
+            model = ground.solver.optimum(
+                self._fix(offer, reading), [*rules, *ground.undefined], [cost]
+            )
         if model is None:
             return [Reason.citing(rule, "rule") for rule in self.structure()]
-        faults = (
-            (ground.hazards[hazard_of(n)], n) for n, on in ground.undefined.items() if on in model
-        )
+        faults = ((ground.hazards[hazard_of(n)], n) for n in ground.undefined if n in model)
         details = {hazard.statement: hazard.words(name) for hazard, name in faults}
-        return [Reason.citing(r, "rule", details.get(r)) for atom, r in rules if atom in model]
-
-    def constraints(self, ground: Ground) -> list[tuple[int, Statement]]:
-        """Each constraint that some offer could break, after the atom that says so."""
-        names = ((f"__broken({n})", rule) for n, rule in enumerate(self.book.statements))
         return [
-            (ground.program[name], rule) for name, rule in names if name in ground.program.atoms
+            Reason.citing(r, "rule", details.get(r)) for atom, r in rules.items() if atom in model
         ]
+
+    def constraints(self, ground: Ground) -> dict[str, Statement]:
+        """Each constraint that some offer could break, by the atom that says so."""
+        names = ((f"{BROKEN}({n})", rule) for n, rule in enumerate(self.book.statements))
+        return {name: rule for name, rule in names if name in ground.program.atoms}
 
     def structure(self) -> list[Statement]:
         """The rules that are not constraints, which are to blame if there is no model at all."""
@@ -147,9 +145,9 @@ class HardRules:
         for size in range(len(doubts) + 1):
             yield from map(frozenset, combinations(doubts, size))
 
-    def _fix(self, ground: Ground, offer: Offer, reading: Reading) -> list[int]:
+    def _fix(self, offer: Offer, reading: Reading) -> list[str]:
         slots = range(len(self.book.slots))
-        return [ground.takes(index, self.number(index, offer, reading)) for index in slots]
+        return [takes(index, self.number(index, offer, reading)) for index in slots]
 
     def _search(self, ground: Ground, offer: Offer, doubts: list[Doubt]) -> Reading | None:
         """Definite rules have one model a reading, so a model with a broken rule settles it."""
@@ -159,10 +157,12 @@ class HardRules:
             for index, slot in enumerate(self.book.slots):
                 own = [doubt for doubt in doubts if doubt in (index, slot.partner)]
                 for reading in self._readings(own):
-                    case = [chosen[doubt] if doubt in reading else -chosen[doubt] for doubt in own]
-                    atom = ground.takes(index, self.number(index, offer, reading))
-                    solver.forbid([asking, *case, -atom])
-            model = solver.model([asking, ground.broken], watch=chosen.values())
+                    case = [
+                        chosen[doubt] if doubt in reading else no(chosen[doubt]) for doubt in own
+                    ]
+                    atom = takes(index, self.number(index, offer, reading))
+                    solver.forbid([asking, *case, no(atom)])
+            model = solver.model([asking, BROKEN], watch=chosen.values())
         finally:
             for switch in (asking, *chosen.values()):
                 solver.release(switch)

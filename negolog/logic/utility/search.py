@@ -132,7 +132,7 @@ class TradeOffs:
     def _solved(self, at_least: float) -> Found:
         problem = problem_of(self.terms, self.options, self.heard)
         own, wanted = problem.loss(self.own), problem.loss(self.wanted)
-        problem.program.forbid(-problem.reaches(own, at_least))
+        problem.require(own, at_least)
         while (offer := problem.optimum([wanted.weighted, own.weighted])) is not None:
             if self.terms.score(offer) >= at_least - TOLERANCE:
                 break

@@ -48,7 +48,7 @@ class ProposalSeat(Seat):
         seat = self.negotiator.seat
         seat.random = moment.random
         if self.gate is not None:
-            seat.mind = replace(seat.mind, gate=self.gate.given(agreed, standing))
+            seat.supports = replace(seat.supports, gate=self.gate.given(agreed, standing))
         reply = None
         if moment.concession and self.theirs is not None:
             reply = self._reply(lambda goals: goals == self.theirs.goals)

@@ -15,7 +15,7 @@ def careful(seat: Seat, reply: Reply) -> Reply | None:
     """A proposal or an acceptance, with the questions that must come first; None if they cannot."""
     if isinstance(reply, Proposal):
         return _asking(seat, reply) if seat.sent else _asking(seat, _hoping(seat, reply))
-    offer, hypotheses = seat.received[-1], seat.mind.knowledge.hypotheses.keys()
+    offer, hypotheses = seat.received[-1], seat.supports.knowledge.hypotheses.keys()
     owed = seat.owed(offer.goals, frozenset())
     if not (owed or _unasked(seat, None)):
         return ACCEPT
@@ -23,7 +23,9 @@ def careful(seat: Seat, reply: Reply) -> Reply | None:
         offer.goals, offer.conditions & hypotheses, offer.assumptions - hypotheses | owed
     )
     return (
-        _asking(seat, same) if seat.honesty(same) and seat.mind.is_response(same, offer) else None
+        _asking(seat, same)
+        if seat.honesty(same) and seat.supports.is_response(same, offer)
+        else None
     )
 
 
@@ -31,7 +33,7 @@ def _hoping(seat: Seat, proposal: Proposal) -> Proposal:
     """A first proposal also asks for the denials that its rules could use, while it has a deal
     to offer.
     """
-    knowledge = seat.mind.knowledge
+    knowledge = seat.supports.knowledge
     denials = knowledge.declared.answers - knowledge.hypotheses.keys() - seat.heard
     denials -= complements(seat.heard | proposal.assumptions)
     wider = Proposal(
@@ -66,4 +68,4 @@ def _is_as_good(seat: Seat, wider: Proposal, proposal: Proposal) -> bool:
     """Whether a proposal that assumes more is still conscious, and no less honest."""
     rank = _MOST_HONEST_FIRST.index
     honest = rank(seat.honesty(wider)) <= min(rank(seat.honesty(proposal)), 2)
-    return honest and all(seat.mind.is_response(wider, offer) for offer in seat.received[-1:])
+    return honest and all(seat.supports.is_response(wider, offer) for offer in seat.received[-1:])

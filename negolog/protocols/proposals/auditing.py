@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from negolog.agent import Agent, by_name
 from negolog.dialogue import Dialogue, Move
+from negolog.engines.program import no
 from negolog.errors import NegologError, suggestion
-from negolog.logic.abduction import Mind, Proposal
+from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.explanation import Reason
+from negolog.logic.justification import Justification, cited
 from negolog.protocols.proposals.rules import ACTS
 from negolog.terms import Literal, complement
 from negolog.worded import Worded
@@ -29,9 +31,11 @@ class Finding(Worded):
     """The lines of the speaker's spec that show it."""
     earlier: int | None = None
     """For a contradiction, the move in which the speaker stated the opposite."""
+    justification: Justification | None = field(default=None, repr=False, compare=False)
+    """The tree that `reasons` is read from, with the speaker's words for the literal."""
 
 
-class _Claim(NamedTuple):
+class _Statement(NamedTuple):
     move: int
     speaker: str
     hearer: str
@@ -57,13 +61,13 @@ def audit(dialogue: Dialogue, *agents: Agent) -> list[Finding]:
         )
     return [
         finding
-        for claim in _claims(dialogue)
+        for claim in _statements(dialogue)
         if claim.speaker in speakers
         for finding in _judge(speakers[claim.speaker].towards(claim.hearer), claim)
     ]
 
 
-def _claims(dialogue: Dialogue) -> Iterator[_Claim]:
+def _statements(dialogue: Dialogue) -> Iterator[_Statement]:
     """What each move states, and what its sender had heard from its recipient by then."""
     if dialogue.protocol not in ("proposals", "majority"):
         raise NegologError(f"only proposals can be audited, and this is {dialogue.protocol}.")
@@ -79,9 +83,9 @@ def _claims(dialogue: Dialogue) -> Iterator[_Claim]:
             forth, back = (move.sender, hearer), (hearer, move.sender)
             proposal = move.content if isinstance(move.content, Proposal) else None
             if move.act == "accept" and (accepted := proposal or standing.get(back)):
-                yield _Claim(index, *forth, accepted.assumptions, told[back])
+                yield _Statement(index, *forth, accepted.assumptions, told[back])
             elif proposal and move.act not in ("reject", "oppose"):
-                yield _Claim(index, *forth, proposal.conditions, told[back])
+                yield _Statement(index, *forth, proposal.conditions, told[back])
                 standing[forth] = proposal
                 told[forth] |= proposal.conditions
 
@@ -94,30 +98,40 @@ def _is_readable(move: Move, dialogue: Dialogue) -> bool:
 
 def _contradictions(dialogue: Dialogue) -> Iterator[Finding]:
     first_said: dict[tuple[str, Literal], int] = {}
-    for claim in _claims(dialogue):
+    for claim in _statements(dialogue):
         for member in sorted(claim.stated):
             if (earlier := first_said.get((claim.speaker, complement(member)))) is not None:
-                yield Finding(claim.move, claim.speaker, member, "contradiction", earlier=earlier)
+                tree = Justification(
+                    member, "contradiction", None, (Justification(complement(member), "said"),)
+                )
+                yield Finding(claim.move, claim.speaker, member, tree.status, (), earlier, tree)
             first_said.setdefault((claim.speaker, member), claim.move)
 
 
-def _judge(agent: Agent, claim: _Claim) -> Iterator[Finding]:
+def _judge(agent: Agent, claim: _Statement) -> Iterator[Finding]:
     """Judge by the honest supports given what was heard; by the bare spec's if that leaves none."""
-    mind = agent.knowledge.mind(claim.heard)
-    if not mind.can(mind.honest):
-        mind = agent.knowledge.mind()
+    supports = agent.knowledge.supports(claim.heard)
+    if not supports.can(supports.conditions("honest")):
+        supports = agent.knowledge.supports()
     for member in sorted(claim.stated):
-        if not mind.can(mind.honest, mind.holding([member])):
-            kind = "bs" if mind.can(mind.honest, mind.lacking([complement(member)])) else "lie"
-            yield Finding(claim.move, claim.speaker, member, kind, _evidence(mind, member, kind))
+        if not supports.can(supports.conditions("honest"), [member]):
+            kind = (
+                "bs"
+                if supports.can(supports.conditions("honest"), [no(complement(member))])
+                else "lie"
+            )
+            tree = agent.knowledge.declared.point(
+                member, kind, grounds=cited(_evidence(supports, member, kind))
+            )
+            yield Finding(claim.move, claim.speaker, member, kind, tree.reasons, None, tree)
 
 
-def _evidence(mind: Mind, member: Literal, kind: str) -> tuple[Reason, ...]:
-    declared, tracer = mind.knowledge.declared, mind.knowledge.tracer
+def _evidence(supports: Supports, member: Literal, kind: str) -> tuple[Reason, ...]:
+    declared, tracer = supports.knowledge.declared, supports.knowledge.tracer
     if kind == "lie":
-        clash = tracer.clash(mind, [], [complement(member)], honest=True)
+        clash = tracer.clash(supports, [], [complement(member)], honest=True)
     else:
-        clash = tracer.clash(mind, [member], honest=True)
+        clash = tracer.clash(supports, [member], honest=True)
     reasons = [Reason.citing(statement, "clash") for statement in clash.statements]
     if declaration := declared.lies.get(member) or declared.bs.get(member):
         reasons.append(Reason.citing(declaration, "declares"))

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from negolog.engines.caching import cached_property
+from negolog.engines.program import Condition
 from negolog.logic.abduction import Proposal
-from negolog.logic.abduction.mind import Wish
 from negolog.protocols.proposals.asking import careful
 from negolog.protocols.proposals.offers import Goals, Offers
 from negolog.protocols.proposals.strategy import ACCEPT, REJECT, Reply, Seat, Strategy
@@ -43,10 +43,10 @@ class Conscious(Strategy):
         offers = Offers(seat, offer, self._scruples(seat), self.eager)
         return _first(seat, _Response(seat, offer, offers).replies())
 
-    def _scruples(self, seat: Seat) -> Wish:
+    def _scruples(self, seat: Seat) -> list[Condition]:
         if not self.bs:
-            return seat.mind.honest
-        return [] if self.lies else seat.mind.truthful
+            return seat.supports.conditions("honest")
+        return [] if self.lies else seat.supports.conditions("truthful")
 
 
 STRATEGIES = {
@@ -65,7 +65,7 @@ class _Response:
         self.seat, self.offer, self.offers = seat, offer, offers
         verdict = seat.classify(offer).kind if seat.allows(offer.goals) else "rejectable"
         self.acceptable = verdict == "acceptable" and offers.accepts([])
-        is_worse = seat.mind.knowledge.goals.is_worse
+        is_worse = seat.supports.knowledge.goals.is_worse
         others = [goals for goals in _singles(seat) if goals != offer.goals]
         self.up = [g for g in others if verdict == "rejectable" or is_worse(offer.goals, g)]
         self.aside = [g for g in others if g not in self.up and not is_worse(g, offer.goals)]
@@ -77,7 +77,7 @@ class _Response:
         offers, goals = self.offers, self.offer.goals
         reach = [goals, *self.aside, *self.up]
         if (
-            len(offers.mind.knowledge.hypotheses.keys() & self.seat.raised - self.seat.heard)
+            len(offers.supports.knowledge.hypotheses.keys() & self.seat.raised - self.seat.heard)
             >= GUESSES
         ):
             yield from filter(None, map(offers.question, self.up if self.acceptable else reach))
@@ -122,4 +122,4 @@ def _first(seat: Seat, replies: Iterable[Reply]) -> Reply:
 
 
 def _singles(seat: Seat) -> list[Goals]:
-    return [frozenset([goal]) for goal in seat.mind.knowledge.goals.rank]
+    return [frozenset([goal]) for goal in seat.supports.knowledge.goals.rank]

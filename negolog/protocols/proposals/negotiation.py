@@ -6,7 +6,7 @@ from dataclasses import replace
 from negolog.agent import Agent, by_name
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, run
 from negolog.dialogue.parties import by_party, check_partners
-from negolog.logic.abduction import Mind
+from negolog.logic.abduction import Supports
 from negolog.logic.abduction.deals import Deal, Deals, JointProgram, check_pair, open_deals
 from negolog.protocols.proposals.player import Choice, Negotiator
 from negolog.protocols.proposals.rules import ProposalOutcome, ProposalRules
@@ -27,7 +27,7 @@ def negotiate(
     `strategies` maps an agent's name to a `Strategy` or the name of a built-in one. `witnesses` are
     third parties whom an agent may ask, in private, about claims that it doubts.
     """
-    check_pair(*(mind.knowledge for mind in _facing(first, second)))
+    check_pair(*(supports.knowledge for supports in _facing(first, second)))
     strategies = by_party(strategies, [first.name, second.name], "strategies")
     others = list(by_name(witnesses, at_least=0).values())
     by_name([first, second, *others])
@@ -57,7 +57,7 @@ def find_deals(first: Agent, second: Agent) -> Deals:
     return open_deals(*_facing(first, second))
 
 
-def _facing(first: Agent, second: Agent) -> tuple[Mind, Mind]:
+def _facing(first: Agent, second: Agent) -> tuple[Supports, Supports]:
     check_partners(by_name([first, second]))
     first, second = first.towards(second.name), second.towards(first.name)
     for agent in (first, second):
@@ -65,4 +65,4 @@ def _facing(first: Agent, second: Agent) -> tuple[Mind, Mind]:
             raise agent.spec.error(
                 f"{agent.name} has no goal to negotiate for. List some under `declare goal:`."
             )
-    return first.mind(), second.mind()
+    return first.supports(), second.supports()

@@ -28,7 +28,7 @@ class Negotiator:
         witnesses: Sequence[Agent] = (),
     ) -> None:
         self.name, self.partner, self.strategy = agent.name, partner, chosen_strategy(strategy)
-        self.seat = Seat(agent, agent.mind(heard).apart())
+        self.seat = Seat(agent, agent.supports(heard).apart())
         self._doubter = None
         if "doubt" in agent.spec.sections:
             from negolog.protocols.inquiry.doubt import Doubter
@@ -61,7 +61,7 @@ class Negotiator:
             seat.asked |= seat.received[-1].assumptions
         seat.received.append(Proposal(offer.goals, offer.assumptions, admitted))
         seat.times_received[seat.received[-1]] += 1
-        seat.mind = seat.mind.hearing(seat.received[-1])
+        seat.supports = seat.supports.hearing(seat.received[-1])
         seat.claimed |= offer.conditions
         self._standing = offer
 
@@ -70,16 +70,16 @@ class Negotiator:
         seat = self.seat
         seat.sent.append(proposal)
         seat.raised |= proposal.assumptions
-        seat.mind = replace(seat.mind, said=seat.said | proposal.conditions)
+        seat.supports = replace(seat.supports, said=seat.said | proposal.conditions)
 
     def conclude(self, accepting: bool) -> None:
         """Remember a deal: whoever accepts a proposal states its assumptions."""
         seat = self.seat
         if accepting:
-            seat.mind = replace(seat.mind, said=seat.said | seat.received[-1].assumptions)
+            seat.supports = replace(seat.supports, said=seat.said | seat.received[-1].assumptions)
         else:
             stated = (claim for claim in seat.sent[-1].assumptions if self._admit(claim) == claim)
-            seat.mind = seat.mind.believing(set(stated))
+            seat.supports = seat.supports.believing(set(stated))
 
     def settled(self, deal: Proposal) -> frozenset[Literal]:
         """What its hard rules may go on after a deal.
@@ -87,7 +87,9 @@ class Negotiator:
         Neither its own bluffs nor hearsay is among it.
         """
         seat = self.seat
-        earnest = (m for m in seat.said if not seat.mind.knowledge.declared.is_disinformation(m))
+        earnest = (
+            m for m in seat.said if not seat.supports.knowledge.declared.is_disinformation(m)
+        )
         return deal.goals.union(earnest, seat.agent.facts.admitted(seat.heard))
 
     def decide(self) -> tuple[Reply, Json]:
@@ -115,11 +117,11 @@ class Negotiator:
         False if that changed what the agent has heard or may assume, so that it must think again.
         """
         seat = self.seat
-        before = seat.mind
-        for claim in sorted(proposal.assumptions - seat.heard - seat.mind.barred):
+        before = seat.supports
+        for claim in sorted(proposal.assumptions - seat.heard - seat.supports.barred):
             if (admitted := self._admit(claim)) and admitted != claim:
-                seat.mind = replace(seat.mind, heard=seat.heard | {admitted})
-        return seat.mind is before
+                seat.supports = replace(seat.supports, heard=seat.heard | {admitted})
+        return seat.supports is before
 
     def _admit(self, claim: Literal) -> Literal | None:
         if self._doubter is None or not self._doubter.doubts(claim):
@@ -127,9 +129,9 @@ class Negotiator:
         if claim not in self._weighed:
             self._weighed[claim], inquiry = self._doubter.weigh(claim)
             self._inquiries.append(inquiry)
-            mind = self.seat.mind
-            if self._weighed[claim] != claim and claim in mind.knowledge.hypotheses:
-                self.seat.mind = replace(mind, barred=mind.barred | {claim})
+            supports = self.seat.supports
+            if self._weighed[claim] != claim and claim in supports.knowledge.hypotheses:
+                self.seat.supports = replace(supports, barred=supports.barred | {claim})
         return self._weighed[claim]
 
     def _lawful(self, reply: object, verdict: Verdict | None) -> dict[str, Json]:

@@ -9,7 +9,7 @@ from typing import Final
 from typing import Literal as Exactly
 
 from negolog.agent import Agent
-from negolog.logic.abduction import Mind, Proposal
+from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.abduction.generating import proposals, responses
 from negolog.logic.abduction.threats import threats
 from negolog.logic.explanation import Explanation, Verdict
@@ -25,7 +25,7 @@ class Seat:
     """One side of a negotiation so far. Its questions take the agent's memory into account."""
 
     agent: Agent
-    mind: Mind
+    supports: Supports
     random: Random = field(default_factory=lambda: Random(0))
     sent: list[Proposal] = field(default_factory=list)
     received: list[Proposal] = field(default_factory=list)
@@ -44,16 +44,16 @@ class Seat:
     @property
     def heard(self) -> frozenset[Literal]:
         """All that the other side has stated and the agent has admitted."""
-        return self.mind.heard
+        return self.supports.heard
 
     @property
     def said(self) -> frozenset[Literal]:
         """All that this side has stated."""
-        return self.mind.said
+        return self.supports.said
 
     def classify(self, offer: Proposal) -> Verdict:
         """The verdict on a received proposal."""
-        return self.mind.classify(offer)
+        return self.supports.classify(offer)
 
     def acceptable(self, offer: Proposal) -> bool:
         """Whether the agent may accept a received proposal."""
@@ -63,11 +63,11 @@ class Seat:
         """Why a received proposal has its verdict."""
         from negolog.logic.abduction.explaining import explain
 
-        return explain(self.mind, offer)
+        return explain(self.supports, offer)
 
     def honesty(self, proposal: Proposal) -> str | None:
         """One of "honest", "unreliable" and "deceptive"; None if the agent cannot propose it."""
-        return self.mind.honesty(proposal) if self.is_free_to(proposal) else None
+        return self.supports.honesty(proposal) if self.is_free_to(proposal) else None
 
     def unless(self, proposal: Proposal | None = None) -> frozenset[Literal]:
         """What the other side could still say that would rule out a deal, alone or with more.
@@ -75,16 +75,20 @@ class Seat:
         The deal is a proposal of its own or, for None, the latest that it has received.
         """
         if proposal is None:
-            mind, goals, stated = self.mind, self.received[-1].goals, self.received[-1].assumptions
+            supports, goals, stated = (
+                self.supports,
+                self.received[-1].goals,
+                self.received[-1].assumptions,
+            )
         else:
-            mind, goals, stated = (
-                self.mind.believing(proposal.assumptions),
+            supports, goals, stated = (
+                self.supports.believing(proposal.assumptions),
                 proposal.goals,
                 proposal.conditions,
             )
-        key = mind.heard, mind.said, mind.barred, mind.gate, goals, stated
+        key = supports.heard, supports.said, supports.barred, supports.gate, goals, stated
         if key not in self._threats:
-            self._threats = {key: threats(mind, goals, stated)}
+            self._threats = {key: threats(supports, goals, stated)}
         return self._threats[key]
 
     def owed(self, goals: Set[Literal], assumed: Set[Literal]) -> frozenset[Literal]:
@@ -93,28 +97,21 @@ class Seat:
 
         That side takes silence for a "no", so a built-in strategy says these before it signs.
         """
-        mind = self.mind.believing(assumed)
-        knowledge = mind.knowledge
+        supports = self.supports.believing(assumed)
+        knowledge = supports.knowledge
         asked = self.asked.union(*(offer.assumptions for offer in self.received[-1:]))
-        unsaid = complements(asked) - mind.said - knowledge.hypotheses.keys()
-        atoms = {
-            m: knowledge.program[m]
-            for m in unsaid
-            if m in knowledge.literals and knowledge.declared.is_public(m)
-        }
-        if not atoms:
-            return frozenset()
-        wish = mind.current + mind.holding(goals) + mind.granted(mind.heard)
-        certain = mind.solver.consequences(wish, atoms.values()) or ()
-        return frozenset(member for member, on in atoms.items() if on in certain)
+        unsaid = complements(asked) - supports.said - knowledge.hypotheses.keys()
+        sayable = [m for m in unsaid if m in knowledge.literals and knowledge.declared.is_public(m)]
+        conditions = supports.conditions("witness", goals) if sayable else []
+        return frozenset((sayable and supports.solver.consequences(conditions, sayable)) or ())
 
     def proposals(self) -> Iterator[Proposal]:
         """The proposals that the agent can make now, most preferred first."""
-        return filter(self.is_free_to, proposals(self.mind))
+        return filter(self.is_free_to, proposals(self.supports))
 
     def responses(self, offer: Proposal) -> Iterator[Proposal]:
         """The conscious counter-proposals to an offer, most preferred first."""
-        return filter(self.is_free_to, responses(self.mind, offer))
+        return filter(self.is_free_to, responses(self.supports, offer))
 
     def is_free_to(self, proposal: Proposal) -> bool:
         """Whether it would keep its rules if a proposal of its own were accepted.
@@ -122,9 +119,9 @@ class Seat:
         That states the denials which the proposal assumes, and they may rule it out.
         """
         goals, assumed = proposal.goals, proposal.assumptions
-        if assumed <= self.mind.knowledge.hypotheses.keys():
+        if assumed <= self.supports.knowledge.hypotheses.keys():
             return self.allows(goals)
-        accepted = self.mind.believing(assumed)
+        accepted = self.supports.believing(assumed)
         return self.allows(goals) and accepted.would_sign(goals, proposal.conditions, assumed)
 
 

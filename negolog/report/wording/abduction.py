@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from negolog.logic.abduction import BeliefSet, Proposal
-from negolog.logic.abduction.explaining import Point, ProposalExplanation
+from negolog.logic.abduction.declarations import Point
+from negolog.logic.abduction.explaining import ProposalExplanation
 from negolog.report.wording import describe, listing, words
 from negolog.report.wording.explanation import quoted
 from negolog.terms import Literal, atom, signature

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from negolog.logic.explanation import Reason, Verdict
+from negolog.logic.justification import Justification
 from negolog.report.wording import describe, listing
 
 MOST_QUOTED = 20
+MOST_OUTLINED = 200
 
 
 def quoted(reasons: Sequence[Reason]) -> list[str]:
@@ -30,3 +32,18 @@ def _verdict(verdict: Verdict) -> str:
 def _reason(reason: Reason) -> str:
     detail = f"\n    It cannot be evaluated: {reason.detail}." if reason.detail else ""
     return f"{reason.path}:{reason.line}: {reason.text}{detail}"
+
+
+@describe.register
+def _justification(tree: Justification) -> str:
+    """An indented outline, in which the grounds of a node are listed once."""
+    lines, seen, stack = list[str](), set[int](), [(0, tree)]
+    while stack and len(lines) < MOST_OUTLINED:
+        depth, node = stack.pop()
+        claim = f"{node.phrase or node.claim}: " * bool(node.claim)
+        source = f" ({_reason(node.reason)})" if node.reason else ""
+        lines.append(f"{'  ' * depth}{claim}{node.status}{source}")
+        if id(node) not in seen:
+            seen.add(id(node))
+            stack += ((depth + 1, ground) for ground in reversed(node.grounds))
+    return "\n".join(lines + ["and more, which .nodes() lists"] * bool(stack))

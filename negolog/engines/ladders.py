@@ -6,19 +6,22 @@ each rung that its value reaches, so the sum's bounds are those of the values st
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from negolog.engines.program import TRUE, Program
-from negolog.logic.utility.extension import Extension, Part, Weighted
+from negolog.engines.builder import Builder
+from negolog.engines.program import TRUE, Condition, Program, no
+
+Weighted = list[tuple[int, int]]
+"""Literals, each with its weight."""
 
 
-def laddered(program: Program, slots: Sequence[Sequence[int]]) -> Program:
-    """An equivalent program. Each slot is a list of atoms, exactly one of which holds."""
-    part = Part(program)
-    ladders = Extension(top=part.top)
+def laddered(program: Program, choices: Iterable[Iterable[Condition]]) -> Program:
+    """An equivalent program. Each slot is a choice of atoms, exactly one of which holds."""
+    slots = list(map(program.literals, choices))
+    ladders = Builder(Program("", {**program.atoms, "": program.last_atom}))
     slot_of = {atom: index for index, slot in enumerate(slots) for atom in slot}
-    same = _aliases(part)
-    for rule in part.rules:
+    same = _aliases(program)
+    for rule in program.rules:
         by_slot: dict[int, Weighted] = defaultdict(list)
         weighted: Weighted = []
         for literal, weight in zip(rule.body, rule.weights or (), strict=False):
@@ -28,32 +31,38 @@ def laddered(program: Program, slots: Sequence[Sequence[int]]) -> Program:
                 weighted.append((literal, weight))
         if len(by_slot) > 1:
             for index, own in by_slot.items():
-                weighted += _rungs(ladders, slots[index], own)
+                least, rungs = _rungs(ladders, slots[index], own)
+                weighted += [
+                    (TRUE, least),
+                    *zip(program.literals(rungs), rungs.values(), strict=True),
+                ]
             body, weights = zip(*weighted, strict=True)
             rule = rule._replace(body=body, weights=weights)
         ladders.add(rule)
-    return Program(ladders.statements(), program.atoms)
+    return Program(ladders.program().statements, program.atoms)
 
 
-def _rungs(program: Extension, slot: Sequence[int], weighted: Weighted) -> Weighted:
-    """The same weights as rungs, with each decided as soon as the values on one side are out."""
+def _rungs(
+    ladders: Builder, slot: Sequence[int], weighted: Weighted
+) -> tuple[int, dict[Condition, int]]:
+    """The same weights as a least one and rungs, each decided once the values on a side are out."""
     totals = dict.fromkeys(slot, sum(weight for literal, weight in weighted if literal < 0))
     for literal, weight in weighted:
         totals[abs(literal)] += weight if literal > 0 else -weight
-    rising = program.ladder(totals)
-    falling = program.ladder({atom: -total for atom, total in totals.items()})
-    for (reached, _), (missed, _) in zip(rising, reversed(falling), strict=True):
-        program.forbid(reached, missed)
-        program.forbid(-reached, -missed)
-    return [(TRUE, min(totals.values())), *rising]
+    rising = ladders.ladder({f"#{atom}": total for atom, total in totals.items()})
+    falling = ladders.ladder({f"#{atom}": -total for atom, total in totals.items()})
+    for reached, missed in zip(rising, reversed(falling), strict=True):
+        ladders.forbid(reached, missed)
+        ladders.forbid(no(reached), no(missed))
+    return min(totals.values()), rising
 
 
-def _aliases(part: Part) -> dict[int, int]:
+def _aliases(program: Program) -> dict[int, int]:
     """The atoms that hold just when one other atom does."""
-    heads = Counter(atom for rule in part.rules for atom in rule.head)
+    heads = Counter(atom for rule in program.rules for atom in rule.head)
     return {
         head[0]: body[0]
-        for head, body, choice, weights, _ in part.rules
+        for head, body, choice, weights, _ in program.rules
         if len(head) == len(body) == 1 == heads[head[0]] and body[0] > 0 and not (choice or weights)
     }
 

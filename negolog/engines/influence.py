@@ -1,21 +1,23 @@
-"""Which things heard can do harm, as far as the shape of a ground program tells.
+"""Which external atoms can do harm by becoming true, as far as the shape of a ground program tells.
 
 This errs towards harm. What it clears needs no solving, and that is nearly everything.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Set
 
-from negolog.engines.program import TRUE, GroundRule, Program
-from negolog.terms import Literal, complement
+from negolog.engines.program import TRUE, Condition, GroundRule, Program
 
 
 class Influence:
     """The rules of a ground program, by the atoms that they conclude and need."""
 
-    def __init__(self, program: Program, hearable: Mapping[Literal, int]) -> None:
-        """`hearable` has the external atom that makes a fact of each literal."""
-        self._hearable, self._rules = hearable, list(program.rules())
+    def __init__(
+        self, program: Program, externals: Collection[str], exclusive: Iterable[tuple[str, str]]
+    ) -> None:
+        """The externals never make both of an `exclusive` pair true, though other rules may."""
+        self._program, self._rules = program, program.rules
+        self._externals = dict(zip(externals, program.literals(externals), strict=True))
         self._concluding: dict[int, list[int]] = defaultdict(list)
         self._needing: dict[int, list[int]] = defaultdict(list)
         self._needs: list[int] = []
@@ -26,8 +28,7 @@ class Influence:
                 self._concluding[atom].append(index)
             for atom in needs:
                 self._needing[atom].append(index)
-        # Nobody hears both a literal and its denial, so they clash only if a rule concludes one.
-        pairs = ({program[member], program[complement(member)]} for member in hearable)
+        pairs = map(program.literals, exclusive)
         harmless = {frozenset(p) for p in pairs if all(len(self._concluding[a]) == 1 for a in p)}
         self._constraints = [
             index
@@ -36,13 +37,13 @@ class Influence:
         ]
         self._unstable = _before_negative_cycles(self._rules)
 
-    def harmful(self, wanted: Iterable[int], never: Set[int] = frozenset()) -> set[Literal]:
-        """The literals whose being heard may break a constraint, or lose something `wanted`.
+    def harmful(self, wanted: Iterable[Condition], false: Iterable[str] = ()) -> set[str]:
+        """The externals whose becoming true may break a constraint, or lose something `wanted`.
 
-        The atoms in `never` stay false, so the rules that need them are out of play.
+        Some atoms stay `false`, so the rules that need them are out of play.
         """
-        live = self._live(never)
-        waiting = [-literal for literal in wanted]
+        never = set(self._program.literals(false))
+        live, waiting = self._live(never), [-literal for literal in self._program.literals(wanted)]
         waiting += [sign * atom for atom in self._unstable for sign in (1, -1)]
         waiting += [
             on for index in self._constraints if index in live for on in self._rules[index].body
@@ -60,13 +61,15 @@ class Influence:
                     waiting += [
                         -sign * other for other in head if not choice and other != abs(literal)
                     ]
-        return {member for member, on in self._hearable.items() if on in feared and on not in never}
+        return {
+            member for member, on in self._externals.items() if on in feared and on not in never
+        }
 
     def _live(self, never: Set[int]) -> set[int]:
         """The rules whose positive conditions can all hold."""
         needs = self._needs.copy()
         live = {index for index, count in enumerate(needs) if not count}
-        waiting = [TRUE, *self._hearable.values(), *(a for i in live for a in self._rules[i].head)]
+        waiting = [TRUE, *self._externals.values(), *(a for i in live for a in self._rules[i].head)]
         settled = set(never)
         while waiting:
             if (atom := waiting.pop()) not in settled:
