@@ -197,6 +197,10 @@ class Agent:
     def towards(self, *partners: str) -> Agent:
         """The agent as it deals with these partners, with its `declare ... for NAME:` sections."""
         spec = self.spec
+        if partners not in self._towards and (spec.partners or spec.section("commitments")):
+            from negolog.logic.utility.spelling import check_addressed
+
+            check_addressed(spec, partners)
         own = [spec.partners[name] for name in partners if name in spec.partners]
         if not own and (partners == (spec.partner,) or not spec.section("commitments")):
             return self
@@ -216,6 +220,10 @@ class Agent:
     def supports(self, heard: Literals = (), said: Literals = ()) -> Supports:
         """Its supports and its gate, given the literals that it has heard and said."""
         supports = self.knowledge.supports(heard, said)
+        if supports.heard and (self.goal_gate or self.spec.vocabulary.announced):
+            from negolog.logic.gate.told import refuse_ignored
+
+            refuse_ignored(supports.heard, self.spec, self.knowledge)
         return supports if self.goal_gate is None else replace(supports, gate=self.goal_gate)
 
     # Judging a proposal, or an offer that maps issues to values.

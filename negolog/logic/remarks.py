@@ -9,8 +9,9 @@ from negolog.spec import Spec, Statement
 from negolog.spec.forms import Inference, Valued
 from negolog.spec.outline import signed
 from negolog.spec.slips import is_slip
-from negolog.spec.vocabulary import DEALS, asked
-from negolog.terms import atom, complement, predicate, signature
+from negolog.spec.syntax import Rule
+from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, asked
+from negolog.terms import Function, atom, complement, predicate, signature
 from negolog.worded import Worded
 
 
@@ -21,7 +22,8 @@ class Remark(Worded):
     `kind` is "never holds" for a condition that nothing supplies, "optional constraint",
     "unreachable" for a goal that nothing concludes, and "no evidence" for a premise that looks like
     a slip. A hypothesis that the partner cannot answer is "unknown to" or "private to" it. A
-    condition of a hard rule that nothing supplies is "only heard".
+    condition of a hard rule that nothing supplies is "only heard", and a conclusion that no rule
+    asks for is "unread".
     """
 
     topic: ClassVar[str] = "specs"
@@ -60,10 +62,15 @@ def remarks(knowledge: Knowledge) -> Iterator[Remark]:
 
 
 def rule_remarks(spec: Spec) -> Iterator[Remark]:
-    """The conditions of hard rules and commitments that nothing in the spec supplies."""
+    """What hard rules and commitments ask for and nothing supplies, and the other way round."""
     for own, (rule, _) in asked(spec.everywhere("rules", "commitments")).items():
         if own not in spec.vocabulary.supplied | DEALS:
             yield _remark(rule, "only heard", str(own))
+    read = asked(spec.everywhere(*RULE_SECTIONS))
+    for rule in spec.everywhere("rules", "commitments"):
+        match rule.tree:
+            case Rule((Function() as head,), (_, *_)) if signature(head) not in read:
+                yield _remark(rule, "unread", str(signature(head)))
 
 
 def evidence_remarks(spec: Spec, others: Iterable[Spec]) -> Iterator[Remark]:

@@ -7,19 +7,29 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from negolog.errors import SpecError, excerpt
-from negolog.spec.binding import global_names, names
+from negolog.spec.binding import global_names, matched, names
 from negolog.spec.places import Values, filled
-from negolog.spec.slips import without_quotes
+from negolog.spec.slips import AS_THERE, likenesses, meant_value, without_quotes
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import Aggregate, Comparison, Element, parts, terms_of, uses, written
-from negolog.spec.vocabulary import DEALS, Vocabulary, asked, concluded
+from negolog.spec.vocabulary import (
+    DEALS,
+    LISTED_SECTIONS,
+    RULE_SECTIONS,
+    Vocabulary,
+    asked,
+    concluded,
+)
 from negolog.terms import (
     Function,
     Operation,
     Pool,
+    Predicate,
     Term,
     Variable,
     is_ground,
+    may_match,
+    signature,
     spell,
     subterms,
     unquoted,
@@ -30,12 +40,14 @@ from negolog.terms import (
 def mistakes(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
     """Every such mistake in a spec."""
     yield from _misplaced(words, has_issues)
-    yield from _misspelt(words)
+    yield from _misspelt(words, has_issues)
     statements = [s for s in words.knowledge + words.hard if not s.tree.plain]
     for statement in statements:
         yield from _capitalised(statement, words)
         yield from _summed_once(statement)
-    texts = (s.text for s in (*statements, *words.listed, *words.spec.section("goal")))
+        yield from _mislabelled(statement)
+    yield from _unmatched(words, statements)
+    texts = (s.text for s in words.spec.everywhere(*RULE_SECTIONS, *LISTED_SECTIONS, "goal"))
     if any('"' in text for text in texts):  # Most large specs have no string, and are spared this.
         for values in words.places.groups():
             yield from _quoted_and_bare(values)
@@ -64,20 +76,86 @@ def _misplaced(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
                 )
 
 
-def _misspelt(words: Vocabulary) -> Iterator[SpecError]:
+def _misspelt(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
     """A predicate that nothing supplies, though something supplies one that is nearly the same."""
-    candidates = words.supplied | (DEALS if words.hard else set())
-    for predicate in words.asked.keys() - words.supplied - DEALS:
-        statement, atom = words.asked[predicate]
-        meant = words.meant(predicate, candidates)
-        if meant is not None and not (predicate.name == "deal" and meant in DEALS):
-            shown = meant if meant.name == predicate.name or meant not in DEALS else meant.name
+    if not (strangers := words.asked.keys() - words.supplied - DEALS):
+        return
+    alike: dict[str, set[Predicate]] = defaultdict(set)
+    for known in words.supplied | (DEALS if words.hard or has_issues else set()):
+        for key in likenesses(known.name):
+            alike[key].add(known)
+    for statement in words.knowledge + words.hard:
+        for predicate, (_, atom) in asked([statement]).items():
+            keys = likenesses(predicate.name) if predicate in strangers else ()
+            meant = words.meant(predicate, {known for key in keys for known in alike.get(key, ())})
+            if meant is not None and not (predicate.name == "deal" and statement in words.hard):
+                shown = meant if meant.name == predicate.name or meant not in DEALS else meant.name
+                yield statement.error(
+                    f"nothing supplies `{predicate}`, so this rule would not work. Did you mean "
+                    f"`{shown}`? If not, add `#defined {predicate.name}/{predicate.arity}.`",
+                    atom.at,
+                    missing=predicate.name,
+                )
+
+
+def _mislabelled(statement: Statement) -> Iterator[SpecError]:
+    """`rule(1): :- Body.`, which clingo reads as a rule that concludes `rule(1)`."""
+    match statement.tree.head:
+        case (Element(_, literal, ()) as label,) if literal is not None:
             yield statement.error(
-                f"nothing supplies `{predicate}`, so this rule would not work. Did you mean "
-                f"`{shown}`? If not, add `#defined {predicate.name}/{predicate.arity}.`",
-                atom.at,
-                missing=predicate.name,
+                f"`{excerpt(written(literal))}` cannot name a constraint. Write one word, as in "
+                "`margin_1: :- ...`.",
+                label.at,
             )
+
+
+def _unmatched(words: Vocabulary, statements: list[Statement]) -> Iterator[SpecError]:
+    """A rule that takes a value from facts which it just misses, as `budget(lpatop,B)` does."""
+    wanted = [
+        (statement, atom)
+        for statement in statements
+        for atom in statement.tree.body
+        if isinstance(atom, Function) and atom.name != "deal" and matched(atom)
+        if not all(isinstance(term, Variable) for term in atom.arguments)
+    ]
+    if not wanted:
+        return
+    facts: dict[Predicate, list[Function]] = defaultdict(list)
+    rules = words.knowledge + words.hard
+    for fact in filter(None, (rule.tree.fact for rule in rules)):
+        facts[signature(fact)].append(fact)
+    unsettled = concluded([*(rule for rule in rules if not rule.tree.fact), *words.listed])
+    for statement, atom in wanted:
+        own = signature(atom)
+        if (
+            own in unsettled
+            or own in words.announced
+            or any(may_match(atom, f) for f in facts[own])
+        ):
+            continue
+        for fact in facts[own]:
+            if all(map(_just_misses, atom.arguments, fact.arguments)):
+                yield statement.error(
+                    f"`{excerpt(str(atom))}` matches no fact, so this rule would not work. Is it "
+                    f"meant for `{excerpt(str(fact))}`? If not, add `#defined {own.name}/"
+                    f"{own.arity}.`",
+                    atom.at,
+                    missing=own.name,
+                )
+                break
+
+
+def _just_misses(pattern: Term, value: Term) -> bool:
+    """Whether a pattern matches a value, but for a slip or for being another sort of term."""
+    compounds = [term for term in (pattern, value) if isinstance(term, Function) and term.arguments]
+    if may_match(pattern, value) or len(compounds) == 1:
+        return True
+    if compounds:
+        pattern, value = (Function(term.name) for term in compounds)
+        arities = {len(term.arguments) for term in compounds}
+        if pattern == value:
+            return len(arities) > 1 or all(map(_just_misses, *(t.arguments for t in compounds)))
+    return meant_value(pattern, [value]) is not None
 
 
 def _capitalised(statement: Statement, words: Vocabulary) -> Iterator[SpecError]:
@@ -88,7 +166,11 @@ def _capitalised(statement: Statement, words: Vocabulary) -> Iterator[SpecError]
     if lone := {
         name for name, count in counts.items() if count == 1 and name[1:] and name[0] != "_"
     }:
-        for place, term in (pair for use in uses(rule) for pair in filled(use.atom)):
+        filling = [pair for use in uses(rule) for pair in filled(use.atom)]
+        tests = (part for part in parts(*rule.body) if isinstance(part, Comparison))
+        for left, _, right in (pair for test in tests for pair in test.pairs()):
+            filling += [(p, right if t == left else left) for p, t in filling if t in (left, right)]
+        for place, term in filling:
             if isinstance(term, Variable) and term.name in lone:
                 yield from filter(None, [capitalised(statement, term, words.places.values(place))])
 
@@ -125,8 +207,8 @@ def _quoted_and_bare(values: Values) -> Iterator[SpecError]:
                 yield here.statement.error(
                     f"`{excerpt(spell(quoted))}` is quoted here, and is "
                     f"`{excerpt(spell(plain))}` on "
-                    f"line {there.statement.line}. Rules compare the two, which never match. Write "
-                    "both in the same way.",
+                    f"line {there.statement.line}. Rules compare the two, which never match. "
+                    + AS_THERE,
                     here.at,
                 )
 
@@ -137,20 +219,32 @@ def _summed_once(statement: Statement) -> Iterator[SpecError]:
     for total in parts(*rule.head, *rule.body):
         if not (isinstance(total, Aggregate) and total.function.startswith("#sum")):
             continue
-        alone = [element for element in total.elements if len(element.terms) == 1]
-        weights = [element.terms[0] for element in alone]
-        may_coincide = len(set(weights)) < len(weights) or (weights[1:] and names(*weights))
-        for number, element in enumerate(alone, 1):
-            tags = _telling_apart(element, global_names(rule))
-            if tags or may_coincide:
-                longer = ",".join([spell(element.terms[0]), *(tags or [f"part{number}"])])
-                yield statement.error(
-                    f"in `{excerpt(written(element))}`, equal amounts would be summed only once. "
-                    f"Write the tuple as `{longer}`, with whatever tells the amounts apart"
-                    + (", and a name for each `_` and pool." if "Item" in tags else "."),
-                    element.at,
-                )
-                break
+        by_tags: dict[tuple[Term, ...], list[Element]] = defaultdict(list)
+        for element in total.elements:
+            # Fixed tags tell no two values of a deal apart either.
+            of_deals = any(getattr(part, "name", "") == "deal" for part in element.conditions)
+            tags = element.terms[1:]
+            if element.terms and not (tags and (names(*tags) or not names(element.terms[0]))):
+                by_tags[tags] += [element] * (of_deals or not tags)
+        for tags, alike in by_tags.items():
+            weights = [element.terms[0] for element in alike]
+            may_coincide = len(set(weights)) < len(weights) or (weights[1:] and names(*weights))
+            for number, element in enumerate(alike, 1):
+                deals = tuple(p for p in element.conditions if getattr(p, "name", "") == "deal")
+                apart = _telling_apart(element, global_names(rule))
+                if tags:
+                    of_deal = Element(element.terms, None, deals)
+                    apart = apart and _telling_apart(of_deal, global_names(rule))
+                if apart or may_coincide:
+                    longer = ",".join([*map(spell, element.terms), *(apart or [f"part{number}"])])
+                    yield statement.error(
+                        f"in `{excerpt(written(element))}`, equal amounts would be summed only "
+                        f"once. Write the tuple as `{longer}`, with whatever tells the amounts "
+                        "apart"
+                        + (", and a name for each `_` and pool." if "Item" in apart else "."),
+                        element.at,
+                    )
+                    break
 
 
 def _telling_apart(element: Element, shared: set[str]) -> list[str]:

@@ -10,7 +10,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from negolog.spec.statement import Statement
-from negolog.spec.syntax import Aggregate, Rule, parts, uses
+from negolog.spec.syntax import Aggregate, Comparison, Not, Part, Rule, parts, uses
+from negolog.spec.undefined import calculates
 from negolog.terms import Function, Pool, Variable
 
 
@@ -84,6 +85,23 @@ class Outline:
             found |= more
         return found
 
+    def feared(self) -> set[str]:
+        """The predicates whose holding may break a constraint. It errs towards more."""
+        if self.unsettled() is not None:
+            return self.used | {_opposite(name) for name in self.concluding}
+        plain = {s: all(map(_is_literal, s.tree.body)) for s in self.shapes}
+        waiting = [(s, True) for s in self.shapes if not s.tree.head or calculates(s.tree)]
+        seen = set[tuple[str, bool]]()
+        for statement, holding in waiting:
+            shape = self.shapes[statement]
+            signs = [(n, holding) for n in shape.needs] + [(n, not holding) for n in shape.unless]
+            if not plain[statement]:  # An aggregate may count either way.
+                signs = [(name, sign) for name in shape.asks for sign in (True, False)]
+            for name, sign in set(signs) - seen:
+                seen.add((name, sign))
+                waiting += [(rule, sign) for rule in self.concluding.get(name, ())]
+        return {name for name, sign in seen if sign}
+
     def unsettled(self) -> set[str] | None:
         """The predicates that rules choose or that cycles may leave open; None if there is neither.
 
@@ -103,6 +121,15 @@ class Outline:
         except CycleError:
             return chosen | {name for name, asked in needs.items() if asked}
         return None if definite else chosen
+
+
+def _is_literal(part: Part) -> bool:
+    atom = part.literal if isinstance(part, Not) else part
+    return isinstance(atom, Function | Comparison)
+
+
+def _opposite(name: str) -> str:
+    return name[1:] if name[0] == "-" else "-" + name
 
 
 def totalled(rule: Rule) -> frozenset[str]:

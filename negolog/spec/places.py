@@ -27,10 +27,12 @@ from negolog.terms import (
     Function,
     Operation,
     Pool,
+    Predicate,
     Term,
     Variable,
     alternatives,
     is_ground,
+    signature,
     subterms,
 )
 
@@ -53,6 +55,7 @@ class Places:
     def __init__(self, statements: Iterable[Statement]) -> None:
         self._joined: dict[Place, Place] = {}
         self._written: list[tuple[Term, Written]] = []
+        self._compounds: list[tuple[Place, Predicate]] = []
         numeric: list[Place] = []
         for number, statement in enumerate(statements):
             tree = statement.tree
@@ -65,6 +68,13 @@ class Places:
         self._values: dict[Place, Values] = defaultdict(lambda: defaultdict(list))
         for value, written in self._written:
             self._values[self._root(written.place)][value].append(written)
+        self._shapes: dict[Place, set[Predicate]] = defaultdict(set)
+        for place, shape in self._compounds:
+            self._shapes[self._root(place)].add(shape)
+
+    def shapes(self, place: Place) -> set[Predicate]:
+        """The names of the compound terms in a place, with their numbers of arguments."""
+        return self._shapes.get(self._root(place), set())
 
     def values(self, place: Place) -> Values:
         """What is written in a place, and in those joined with it."""
@@ -78,6 +88,10 @@ class Places:
         """Whether a rule calculates with what stands in a place, or ranks it against a number."""
         return self._root(place) in self._numeric
 
+    def are_joined(self, first: Place, second: Place) -> bool:
+        """Whether rules carry values between two places, or compare them."""
+        return self._root(first) == self._root(second)
+
     def join(self, first: Place, second: Place) -> None:
         """Note that a rule joins two places."""
         first, second = self._root(first), self._root(second)
@@ -85,8 +99,11 @@ class Places:
             self._joined[first] = second
 
     def write(self, value: Term, written: Written) -> None:
-        """Note a value."""
-        self._written.append((value, written))
+        """Note a value, or a pattern for one."""
+        if isinstance(value, Function) and value.arguments:
+            self._compounds.append((written.place, signature(value)))
+        if is_ground(value):
+            self._written.append((value, written))
 
     def _root(self, place: Place) -> Place:
         path = []
@@ -130,7 +147,7 @@ class _Walk(NamedTuple):
                 for place, term in filled(atom):
                     self._fill(place, term, scope, atom.at, id(atom) in self.stated)
         elif isinstance(part, Comparison):
-            for left, sign, right in part.links():
+            for left, sign, right in part.pairs():
                 for one, other in ((left, right), (right, left)):
                     if sign in ORDERS and isinstance(other, int | Operation):
                         numbers.append(one)
@@ -142,6 +159,12 @@ class _Walk(NamedTuple):
             for element in part.elements if part.function.startswith("#sum") else ():
                 weights = (term for term in element.terms[:1] if isinstance(term, Variable))
                 yield from (self._variable(weight, id(element)) for weight in weights)
+        elif isinstance(part, Aggregate):
+            for _, guard in part.guards:
+                place = self._variable(guard, scope) if isinstance(guard, Variable) else (id(part),)
+                self._fill(place, guard, scope, part.at, stated=False)
+                for element in (element for element in part.elements if element.terms):
+                    self._fill(place, element.terms[0], id(element), part.at, stated=False)
         yield from (self._variable(term, scope) for term in numbers if isinstance(term, Variable))
         for inner in inside(part):
             yield from self.part(inner, scope)
@@ -149,7 +172,7 @@ class _Walk(NamedTuple):
     def _fill(self, place: Place, term: Term, scope: int | None, at: int, stated: bool) -> None:
         if isinstance(term, Variable):
             self.places.join(place, self._variable(term, scope))
-        elif is_ground(term):
+        else:
             self.places.write(term, Written(self.statement, at, place, stated))
 
     def _variable(self, variable: Variable, scope: int | None) -> Place:

@@ -6,7 +6,7 @@ Here too is what is refused in any program, because clingo would misread it in s
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from negolog.errors import SpecError, excerpt, raise_all
@@ -39,6 +39,9 @@ from negolog.terms.arithmetic import calculated
 from negolog.terms.parser import negated
 
 Constants = Mapping[str, Term]
+
+MOST_SUBTERMS = 1_000
+"""In one `#const`, which can double at each step."""
 
 _LARGER_UNIT = f"the range of numbers, ±{LARGEST_INTEGER:,}. Use a larger unit, such as thousands."
 _QUOTED_NUMBER = "a quoted number is text, which is greater than every number. Remove the quotes."
@@ -98,6 +101,9 @@ def _constants(
             rule = Rule((Function("const", (own[name].tree.value,)),))
             for statement in _resolved([own[name].meaning(rule)], values, problems):
                 values[name] = statement.tree.fact.arguments[0]
+                if next(islice(subterms(values[name]), MOST_SUBTERMS, None), None) is not None:
+                    problem = f"`{name}` has over {MOST_SUBTERMS:,} parts. Write facts instead."
+                    raise own[name].error(problem)
     except CycleError as error:
         name = error.args[1][0]
         problems.append(own[name].error(f"`{name}` is defined by itself. Give it a value."))

@@ -5,12 +5,14 @@ A slip is an error, so this is strict: `a1` and `b1`, `plan_a` and `plan_b`, and
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from negolog.errors import edits
-from negolog.terms import Function, Term, is_ground, replaced, symbol, unquoted
+from negolog.terms import Function, Term, is_ground, replaced, spell, symbol, unquoted
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|[^\x00-\x7f]+")
+AS_THERE = "Use the same quotes and capitals, and the same encoding of accents."
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
@@ -43,12 +45,35 @@ def is_slip(written: str, meant: str) -> bool:
 
 
 def without_quotes(term: Term) -> Term:
-    """A term in which each string that could be written bare is.
+    """A term in which each string that could be written bare is, with its accents composed.
 
     >>> print(without_quotes(Function("id", ("acme", "7", "Big Co"))))
     id(acme,7,"Big Co")
     """
-    return replaced(term, lambda part: symbol(part) if isinstance(part, str) else part)
+
+    def bare(part: Term) -> Term:
+        return symbol(unicodedata.normalize("NFC", part)) if isinstance(part, str) else part
+
+    return replaced(term, bare)
+
+
+def plainly(term: Term) -> str:
+    """What is left of a value without its quotes and capitals.
+
+    >>> plainly("Acme") == plainly(Function("acme"))
+    True
+    """
+    return spell(without_quotes(term)).replace('"', "").casefold()
+
+
+def likenesses(name: str) -> set[str]:
+    """Keys, at least one of which a name shares with each slip for it."""
+    letters = "".join(_WORD.findall(name)).lower()
+    return {
+        letters,
+        _undoubled(letters),
+        *(letters[:n] + letters[n + 1 :] for n in range(len(letters))),
+    }
 
 
 def meant_value(value: Term, known: Iterable[Term]) -> Term | None:

@@ -24,6 +24,16 @@ class Comparison:
         """Each two neighbours, with the sign between them."""
         return zip(self.terms, self.signs, self.terms[1:], strict=False)
 
+    def pairs(self) -> Iterator[tuple[Term, str, Term]]:
+        """The links, with two tuples or like compounds compared member by member."""
+        waiting = list(self.links())
+        for left, sign, right in waiting:
+            match left, right:
+                case Function(f, xs), Function(g, ys) if f == g and len(xs) == len(ys) > 0:
+                    waiting += ((x, sign, y) for x, y in zip(xs, ys, strict=True))
+                case _:
+                    yield left, sign, right
+
 
 @dataclass(slots=True, unsafe_hash=True)
 class Not:

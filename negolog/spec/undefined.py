@@ -90,7 +90,7 @@ class Hazard(NamedTuple):
 
 def hazards(statements: Sequence[Statement], facts: Iterable[Function]) -> list[Hazard]:
     """Every fault that some rules may have. `facts` have the kinds of all that they are given."""
-    if not (suspects := [statement for statement in statements if _calculates(statement.tree)]):
+    if not (suspects := [statement for statement in statements if calculates(statement.tree)]):
         return []
     flow, found = Flow([statement.tree for statement in statements], facts), list[Hazard]()
     for statement in suspects:
@@ -184,7 +184,7 @@ def _own_faults(part: Part, scope: Scope) -> Iterator[Fault]:
     if not isinstance(part, Element):
         yield from _arithmetic_faults(own_terms(part), scope)
     if isinstance(part, Comparison):
-        for left, sign, right in part.links():
+        for left, sign, right in part.pairs():
             if sign in ORDERS:
                 subject = written(Comparison((left, right), (sign,)))
                 yield from _mixed(subject, part.at, left, scope, right)
@@ -279,7 +279,7 @@ def _renamed(part: Part, local: Set[str]) -> Part:
     return renamed
 
 
-def _calculates(rule: Rule) -> bool:
+def calculates(rule: Rule) -> bool:
     """Whether a rule has any arithmetic, or anything compared by size."""
     for part in () if rule.plain else parts(*rule.head, *rule.body):
         if isinstance(part, Comparison) and not set(part.signs).isdisjoint(ORDERS):

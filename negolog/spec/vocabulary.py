@@ -9,8 +9,8 @@ from negolog.spec.places import Places
 from negolog.spec.rules import announced
 from negolog.spec.slips import is_slip
 from negolog.spec.statement import Statement
-from negolog.spec.syntax import Rule, uses
-from negolog.terms import Function, Predicate
+from negolog.spec.syntax import Rule, atoms_of, uses
+from negolog.terms import Function, Pool, Predicate
 
 RULE_SECTIONS = ("pr", "pa", "rules", "commitments")
 LISTED_SECTIONS = ("hypotheses", "bs", "lying")
@@ -44,6 +44,15 @@ class Vocabulary:
         """All that something in the spec supplies or announces, for any partner."""
         elsewhere = self.spec.elsewhere(*RULE_SECTIONS, *LISTED_SECTIONS)
         return self.known | concluded(self.hard + elsewhere) | self.announced
+
+    @cached_property
+    def firm(self) -> set[Predicate]:
+        """What is supplied in every honest belief set, once its conditions are met or heard."""
+        heads = (rule.tree.head for rule in self.spec.rules.pr if len(rule.tree.head) == 1)
+        sure = (a for (head,) in heads if isinstance(head, Function | Pool) for a in atoms_of(head))
+        listed = concluded([*self.spec.section("hypotheses"), *self.spec.section("goal")])
+        stated = {Predicate(atom.name, len(atom.arguments)) for atom in sure if not atom.negative}
+        return stated | listed | concluded(self.hard) | self.announced | DEALS
 
     @cached_property
     def asked(self) -> Asked:

@@ -29,3 +29,63 @@ def test_the_question_is_not_acceptable_and_its_twin_is(case):
         assert verdict(case["spec"], case["ask"]) == case["right"]
     mended = case["spec"].replace(*case["mend"]) if "mend" in case else case["spec"]
     assert verdict(mended, case["fine"]) == "acceptable"
+
+
+PRICE = "declare issues: price : integer 0..100, {}. "
+SALE = "declare pa: sale. declare goal: sale. "
+
+
+def test_an_accent_that_is_encoded_otherwise_is_named():
+    rule = 'declare rules: :- deal(price,80), customer("M\u00fcller").'
+    agent = negolog.parse_agent(PRICE.format("down") + rule)
+    with pytest.raises(NegologError, match="accents"):
+        agent.classify({"price": 80}, heard=['customer("Mu\u0308ller")'])
+
+
+@pytest.mark.parametrize(
+    ("rules", "partner", "heard"),
+    [
+        ("declare rules for acme: :- deal(price,P), P > 10.", "Acme", []),
+        ('declare commitments: :- deal("acme",price,_).', "acme", []),
+        ('declare commitments: with(P) :- deal(P,price,_). :- with("acme").', "acme", []),
+        ("declare commitments: :- deal(P,price,_), banned(P).", "acme", ['banned("acme")']),
+        ("declare commitments: :- deal(P,price,_), banned(P).", "Acme", ["banned(acme)"]),
+    ],
+)
+def test_a_partner_in_other_quotes_or_capitals_is_refused(rules, partner, heard):
+    agent = negolog.parse_agent(PRICE.format("down") + rules, "buyer")
+    with pytest.raises(NegologError, match="acme"):
+        agent.towards(partner).classify({"price": 80}, heard=heard)
+    seller = negolog.parse_agent(PRICE.format("up"), partner)
+    with pytest.raises(NegologError, match="acme"):
+        negolog.bargain(agent, seller, heard={"buyer": heard})
+
+
+def test_what_the_owner_tells_a_member_binds_its_pr():
+    held = negolog.parse_agent(SALE + "declare pr: :- sale, hold.", "a")
+    group = [held, *(negolog.parse_agent(SALE, name) for name in "bc")]
+    assert negolog.convene(group).agreed
+    assert not negolog.convene(group, heard={"a": ["hold"]}).agreed
+
+
+def test_many_deal_breakers_do_not_put_off_a_clean_partner():
+    names = [f"h{number}" for number in range(20)]
+    spec = f"declare hypotheses: {'. '.join(names)}. declare rules: "
+    wary = negolog.parse_agent(SALE + spec + " ".join(f":- sale, {h}." for h in names), "a")
+    assert set(wary.explain(Proposal(["sale"])).unless) == set(names)
+    assert negolog.negotiate(wary, negolog.parse_agent(SALE, "b")).agreed
+
+
+@pytest.mark.parametrize("opens", [True, False])
+def test_it_asks_what_its_rules_on_terms_will_need(opens):
+    rules = "declare hypotheses: accident. declare rules: :- deal(price,P), P > 10, accident."
+    buyer = negolog.parse_agent(SALE + PRICE.format("down") + rules, "buyer")
+    dealer = negolog.parse_agent(SALE + PRICE.format("up") + "declare pr: accident.", "dealer")
+    talks = negolog.negotiate(*((buyer, dealer) if opens else (dealer, buyer)))
+    assert "accident" in talks.outcome.settled["buyer"]
+
+
+def test_a_constant_that_doubles_is_refused():
+    steps = " ".join(f"#const c{n + 1} = f(c{n},c{n})." for n in range(60))
+    with pytest.raises(negolog.SpecError, match="parts"):
+        negolog.parse_agent(f"{SALE}declare pr: #const c0 = 1. {steps} p(c60).")

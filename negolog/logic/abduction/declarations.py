@@ -9,6 +9,7 @@ from negolog.logic.explanation import Reason
 from negolog.logic.justification import Justification
 from negolog.logic.phrases import Phrases, read_phrases
 from negolog.spec import Spec, Statement
+from negolog.spec.slips import plainly
 from negolog.spec.syntax import Rule, uses
 from negolog.terms import (
     Function,
@@ -18,6 +19,7 @@ from negolog.terms import (
     complement,
     complements,
     is_ground,
+    parse_literal,
     signature,
     spell,
     subterms,
@@ -96,6 +98,12 @@ class Declarations:
     def is_unlisted(self, claim: Literal) -> bool:
         """Whether a claim is on a predicate that has hypotheses, with arguments that none lists."""
         return "(" in claim and claim not in self.answers and signature(claim) in self.questions
+
+    def as_meant(self, unlisted: frozenset[Literal]) -> frozenset[Literal]:
+        """Some unlisted claims, with the answers that differ from them in quotes or capitals."""
+        spelt = {plainly(parse_literal(claim)) for claim in unlisted}
+        answers = self.answers if unlisted else ()
+        return unlisted.union(m for m in answers if plainly(parse_literal(m)) in spelt)
 
     def is_disinformation(self, member: Literal) -> bool:
         """Whether a literal is a declared lie or bs."""

@@ -93,7 +93,7 @@ class Supports:
             *blank.conditions("listening"),
             *blank.conditions("confirmed"),
         ]
-        harmful = sorted(wider.harmful(wanted) & unlisted)
+        harmful = sorted(wider.harmful(wanted) & declared.as_meant(unlisted))
         sets = subsets_to_weigh(harmful)[1:]
         return [blank if self.further else self, *(replace(blank, further=some) for some in sets)]
 

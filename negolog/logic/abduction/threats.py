@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from negolog.logic.abduction.supports import Supports
-from negolog.terms import Literal, complements
+from negolog.terms import Literal, complements, predicate
 
 Answers = frozenset[Literal]
 
@@ -51,7 +51,8 @@ def _suspects(supports: Supports, goals: Set[Literal], stated: Set[Literal]) -> 
     answers = supports.knowledge.declared.answers - supports.heard - complements(supports.heard)
     if not supports.is_permitted(goals):
         return None
-    found = set(supports.read_by_gate(answers))
+    feared = supports.gate.facts.feared if supports.gate else ()
+    found = {member for member in supports.read_by_gate(answers) if predicate(member) in feared}
     for case in supports.cases:
         knowledge, switches = case.knowledge, case.knowledge.abducibles.values()
         conditions = case.conditions("earnest", goals, stated) + case.not_taking(

@@ -20,6 +20,7 @@ from negolog.terms import Literal, atom, complements, literals, predicate
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import Knowledge, Supports
+    from negolog.logic.gate.needed import Needs
     from negolog.logic.gate.told import Told
     from negolog.spec.outline import Outline
 
@@ -39,6 +40,8 @@ class World(NamedTuple):
     """Literals that may be facts or not, as suits the offer."""
     is_claimed: bool = False
     """Whether it rests on a claim that no hypothesis lists."""
+    heard: frozenset[Literal] = frozenset()
+    """What its owner has added to the spec's facts."""
 
 
 _NOTHING = (World(),)
@@ -121,6 +124,20 @@ class Facts:
         return Outline(self.rules)
 
     @cached_property
+    def needs(self) -> Needs:
+        """The atoms that give its rules a value, and that have to be heard."""
+        from negolog.logic.gate.needed import needs
+
+        return needs(self)
+
+    @cached_property
+    def feared(self) -> set[str]:
+        """The signed names of the predicates whose being heard may break a hard rule."""
+        known = self._knowledge().outline
+        read = {name for name in known.used if name.lstrip("-") in self.linked}
+        return self.outline.feared() | read
+
+    @cached_property
     def linked(self) -> set[str]:
         """The names of the predicates whose being heard may change what the hard rules see."""
         names = {name.lstrip("-") for name in self.outline.used} - {"deal"}
@@ -135,24 +152,29 @@ class Facts:
         )
 
     def _checked_worlds(self, heard: frozenset[Literal]) -> tuple[World, ...]:
-        told = self._told(heard)
-        if self.rules:
-            from negolog.logic.gate.told import require_heard
+        worlds = self._worlds_given(told := self._told(heard))
+        if self.rules and worlds:
+            from negolog.logic.gate.needed import require_heard
 
-            require_heard(self, told)
-        return self._worlds_given(told)
+            require_heard(self, told, next(world for world in worlds if not world.is_claimed))
+        return worlds
 
     def _worlds_given(self, told: Told) -> tuple[World, ...]:
         if not told.direct.isdisjoint(complements(told.direct)):
             return ()
+        added = told.direct | told.further
         if not self._knows or (self.for_goals and not self.linked):
-            found = [World(told.direct, told.goals)]  # The truth test has asked for a support.
+            found = [
+                World(told.direct, told.goals, heard=added)
+            ]  # The truth test asks for a support.
         else:
             found = []
             for supports in self._cases(told):
                 if (certain := self._certain(supports, told)) is None:
                     return ()
-                found.append(World(certain | told.direct, told.goals, is_claimed=bool(found)))
+                found.append(
+                    World(certain | told.direct, told.goals, is_claimed=bool(found), heard=added)
+                )
         return tuple({world.facts: world for world in reversed(found)}.values())
 
     def _told(self, heard: frozenset[Literal]) -> Told:
@@ -163,11 +185,12 @@ class Facts:
     def _cases(self, told: Told) -> Iterable[Supports]:
         from negolog.logic.abduction.supports import subsets_to_weigh
 
-        claims = sorted(
-            c for c in told.claims if predicate(atom(c)) in self.linked or not self.for_goals
-        )
+        knowledge = self._knowledge()
+        meant = knowledge.declared.as_meant(told.claims)
+        claims = sorted(c for c in meant if predicate(atom(c)) in self.linked or not self.for_goals)
         sets = subsets_to_weigh(claims)
-        supports = self._knowledge().extended(told.further.union(claims)).supports(told.answers)
+        unlisted = told.claims.intersection(claims)
+        supports = knowledge.extended(told.further | unlisted).supports(told.answers)
         return (replace(supports, further=told.further.union(some)) for some in sets)
 
     def _fitting(self, supports: Supports, told: Told) -> list[Condition]:

@@ -6,28 +6,27 @@ error.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from negolog.errors import NegologError, excerpt
-from negolog.logic.gate.facts import CLAIMED, Facts
+from negolog.logic.gate.facts import CLAIMED
 from negolog.spec import Spec, Statement
-from negolog.spec.binding import conditions_of, matched, names
 from negolog.spec.outline import signed
 from negolog.spec.places import filled
-from negolog.spec.slips import meant_value
-from negolog.spec.syntax import Aggregate, Element, Part, Rule, atoms_of, parts, terms_of, uses
+from negolog.spec.slips import AS_THERE, meant_value, plainly
+from negolog.spec.syntax import Rule, uses
 from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, Vocabulary, asked, concluded
 from negolog.terms import (
     Function,
     Literal,
     Pool,
-    Predicate,
     Term,
     parse_literal,
     signature,
     spell,
     symbol,
+    unquoted,
 )
 
 if TYPE_CHECKING:
@@ -134,19 +133,38 @@ def _is_atom(rule: Rule) -> bool:
 
 def _mistyped(tree: Function, words: Vocabulary) -> Iterator[str]:
     """An argument whose type or quoting is not that of the values which rules compare it with."""
+    own = signature(tree)
     for place, value in filled(tree):
         known = words.places.values(place)
         if value in known:
             continue
-        if words.places.is_numeric(place) and not isinstance(value, int):
+        shapes = words.places.shapes(place)
+        if isinstance(value, Function) and value.arguments and shapes:
+            if (shape := signature(value)) not in shapes and (meant := words.meant(shape, shapes)):
+                yield f"rules write `{meant}`, which `{spell(value)}` never matches."
+        elif words.places.is_numeric(place) and not isinstance(value, int):
             yield f"rules need a number where it has `{spell(value)}`. Write one without quotes."
-        elif (meant := meant_value(value, known)) is not None:
-            yield f"rules write `{spell(meant)}`, which `{spell(value)}` never matches."
+        elif same := [other for other in known if plainly(other) == plainly(value)]:
+            yield (
+                f"rules write `{spell(same[0])}`, which `{spell(value)}` never matches. {AS_THERE}"
+            )
+        elif own not in words.announced and (slip := _slip(value, known)):
+            yield (
+                f"rules write `{spell(slip)}`, which `{spell(value)}` never matches. If it is "
+                f"another value, add `#defined {own.name}/{own.arity}.`"
+            )
         elif known and not any(_is_like(value, other) for other in known):
             yield (
                 f"rules have values such as `{spell(next(iter(known)))}` where it has "
                 f"`{spell(value)}`. Write it in the same way."
             )
+
+
+def _slip(value: Term, known: Iterable[Term]) -> Term | None:
+    """A known value with letters swapped, added or left out. `iceland` is no slip for `ireland`."""
+    text = unquoted(value)
+    others = (v for v in known if len(unquoted(v)) != len(text) or set(unquoted(v)) == set(text))
+    return meant_value(value, others)
 
 
 def _is_like(value: Term, other: Term) -> bool:
@@ -160,53 +178,15 @@ def _is_like(value: Term, other: Term) -> bool:
     return kind(value) == kind(other) or (isinstance(value, str) and isinstance(other, str))
 
 
-def require_heard(facts: Facts, told: Told) -> None:
-    """Refuse a question for which a rule needs a value that nothing supplies, as from
-    `floor(F)`.
-    """
-    words = facts.spec.vocabulary
-    supplied = words.known | concluded(words.hard) | words.announced | DEALS
-    if not (words.asked.keys() - supplied):
-        return
-    supplied |= {signature(m) for m in told.direct | told.further if m[0] != "-"}
-    outline = facts.outline
-    rules = list(facts.rules)
-    if facts.for_goals:
-        tests = [rule for rule in rules if not rule.tree.head]
-        rules = tests + outline.behind(name for rule in tests for name in outline.shapes[rule].asks)
-    needs = [(rule, atom) for rule in rules for atom in _giving_values(rule.tree, supplied)]
-    read = {name for rule in rules for name in outline.shapes[rule].asks}
-    for rule in words.outline.behind(read):
-        passed_on = names(*terms_of(*rule.tree.head))
-        needs += [(rule, a) for a in _giving_values(rule.tree, supplied) if matched(a) & passed_on]
-    for statement, atom in needs:
-        own = signature(atom)
-        raise statement.error(
-            f"this rule takes a value from `{own}`, which nothing supplies and which was not "
-            "heard. Give it as "
-            "`heard`, state it as a fact or, if the rule may go without, add `#defined "
-            f"{own.name}/{own.arity}.`",
-            atom.at,
-            missing=own.name,
-        )
-
-
-def _giving_values(rule: Rule, supplied: set[Predicate]) -> Iterator[Function]:
-    """The atoms that nothing supplies, and that alone give some variable its value."""
-
-    def among(conditions: tuple[Part, ...], outer: set[str]) -> tuple[set[str], list[Function]]:
-        atoms = [
-            a for part in conditions if isinstance(part, Function | Pool) for a in atoms_of(part)
-        ]
-        bound = outer.union(*(matched(a) for a in atoms if signature(a) in supplied))
-        return bound, [a for a in atoms if signature(a) not in supplied and names(a) - bound]
-
-    bound, found = among(rule.body, set())
-    yield from found
-    for side in (rule.head, rule.body):
-        for part in parts(*side):
-            for element in part.elements if isinstance(part, Aggregate) else (part,):
-                if isinstance(element, Element):
-                    yield from among(
-                        conditions_of(element, side is rule.body and element is not part), bound
-                    )[1]
+def refuse_ignored(heard: Literals, spec: Spec, knowledge: Knowledge) -> None:
+    """With a proposal, `heard` is the other party's word, which cannot switch a rule on or off."""
+    words, declared = spec.vocabulary, knowledge.declared
+    waited_for = (words.announced | asked(words.hard).keys()) - words.known - concluded(words.hard)
+    for member in sorted(heard - declared.answers):
+        if signature(member) in waited_for:
+            raise NegologError(
+                f"`{excerpt(member)}` would be no fact: with a proposal, `heard` is what the other "
+                "party has said. List it under `hypotheses` or, if it is your own word, add it "
+                'with `agent.updated("pr", add=...)`.',
+                spec.path,
+            )

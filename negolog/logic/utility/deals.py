@@ -1,12 +1,25 @@
 """The `deal` atoms of hard rules: what they can match, and what their values are compared with."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 
 from negolog.logic.utility.issues import Issue
 from negolog.logic.utility.slots import Slot
 from negolog.spec import Spec
+from negolog.spec.kinds import Place, place_of
 from negolog.spec.syntax import Comparison, Rule, parts, terms_of, uses
-from negolog.terms import Function, Operation, Term, Variable, alternatives, symbol, variables
+from negolog.spec.vocabulary import DEALS, Vocabulary
+from negolog.terms import (
+    Function,
+    Operation,
+    Term,
+    Variable,
+    alternatives,
+    is_ground,
+    signature,
+    symbol,
+    variables,
+)
 
 GOAL = "goal"
 """The issue under which hard rules see the goals of a deal: deal(Partner, goal, Goal)."""
@@ -20,6 +33,53 @@ def goal_issue(goals: Iterable[str]) -> Issue:
 def deal_atoms(rule: Rule) -> Iterator[Function]:
     """The atoms `deal(Issue, Value)` and `deal(Partner, Issue, Value)` of a rule."""
     return (atom for atom, _ in uses(rule) if atom.name == "deal" and len(atom.arguments) in (2, 3))
+
+
+def passed_on(words: Vocabulary) -> dict[Place, set[tuple[Function, int]]]:
+    """The places of helper predicates that hold nothing but a part of a deal.
+
+    Each has the `deal` atoms, and the positions in them, that its values come from.
+    """
+    heads: dict[Place, list[tuple[Term, Rule]]] = defaultdict(list)
+    for rule in (statement.tree for statement in words.hard):
+        for atom, role in uses(rule):
+            if role == "concludes" and signature(atom) not in words.known | words.announced:
+                for index, term in enumerate(atom.arguments):
+                    heads[place_of(atom, index)].append((term, rule))
+    found: dict[Place, set[tuple[Function, int]]] = {}
+
+    def origins(term: Term, rule: Rule) -> set[tuple[Function, int]]:
+        for atom in rule.body if isinstance(term, Variable) else ():
+            if isinstance(atom, Function) and term in atom.arguments:
+                index = atom.arguments.index(term)
+                if signature(atom) in DEALS:
+                    return {(atom, index)}
+                if place_of(atom, index) in found:
+                    return found[place_of(atom, index)]
+        return set()
+
+    while fresh := {
+        place: set().union(*(origins(*head) for head in own))
+        for place, own in heads.items()
+        if place not in found and all(origins(*head) for head in own)
+    }:
+        found |= fresh
+    return found
+
+
+def asked_through(
+    rule: Rule, helpers: Mapping[Place, set[tuple[Function, int]]]
+) -> Iterator[list[Function]]:
+    """For each such place that a rule asks about, the `deal` atoms that it could stand for."""
+    for atom, role in uses(rule):
+        for index, term in enumerate(atom.arguments if role != "concludes" else ()):
+            alike = []
+            for deal, position in sorted(helpers.get(place_of(atom, index), ()), key=str):
+                terms = [t if is_ground(t) else Variable("_") for t in deal.arguments]
+                terms[position] = term
+                alike.append(Function("deal", tuple(terms), at=atom.at))
+            if alike:
+                yield alike
 
 
 def sees_goals(spec: Spec, arity: int, alone: bool) -> bool:

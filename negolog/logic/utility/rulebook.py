@@ -17,6 +17,7 @@ from negolog.logic.utility.deals import GOAL, cuts, deal_atoms, matching, sees_g
 from negolog.logic.utility.issues import Issue
 from negolog.logic.utility.rounding import sets_a_bound
 from negolog.logic.utility.slots import Slot, slots_of, units_of
+from negolog.logic.utility.spelling import check_facts
 from negolog.spec import Statement
 from negolog.spec.compiling import source
 from negolog.spec.undefined import UNDEFINED, Hazard, hazards, unavoidable
@@ -112,6 +113,9 @@ class Rulebook:
     def _grounded(self, world: World) -> Ground:
         goals = self._goals(world)
         given = [*map(parse_literal, world.facts | world.possible), *goals]
+        if world.heard:
+            deals = [a for slot in self.slots for a in slot.samples(self.partner, every=True)]
+            check_facts(self.spec.vocabulary, map(parse_literal, world.heard), deals + goals)
         found = hazards(
             self.statements, given + [a for s in self.slots for a in s.samples(self.partner)]
         )

@@ -104,8 +104,8 @@ class Slot:
             return written in self.symbols
         return isinstance(written, int) and written in self.numbers
 
-    def samples(self, partner: Term) -> list[Function]:
-        """`deal` atoms with each kind of value that it takes.
+    def samples(self, partner: Term, every: bool = False) -> list[Function]:
+        """`deal` atoms with each kind of value that it takes, or with `every` word.
 
         `partner` is for the offer in hand.
         """
@@ -113,7 +113,7 @@ class Slot:
             symbol(self.issue.name),
             partner if self.partner is None else symbol(self.partner),
         )
-        values = {type(value): value for value in self.symbols or [0]}.values()
+        values = {value if every else type(value): value for value in self.symbols or [0]}.values()
         forms = [(party, name)] if self.partner else [(party, name), (name,)]
         return [Function("deal", (*form, value)) for form in forms for value in values]
 

@@ -3,17 +3,20 @@
 A mistyped rule would never apply, and so would pass for one that always holds.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from negolog.errors import SpecError, excerpt, nearest, resembled, suggestion
+from negolog.errors import NegologError, SpecError, excerpt, nearest, resembled, suggestion
 from negolog.logic.utility.deals import (
     GOAL,
+    asked_through,
     deal_atoms,
     goal_issue,
     is_open,
     may_be,
     may_take,
     occurrences,
+    passed_on,
     tests,
 )
 from negolog.logic.utility.issues import Issue
@@ -21,10 +24,12 @@ from negolog.logic.utility.profile import Profile
 from negolog.logic.utility.reading import declared_issue
 from negolog.logic.utility.slots import Slot, slots_of, units_of
 from negolog.spec import Spec, Statement
-from negolog.spec.kinds import place_of
+from negolog.spec.kinds import Place, place_of
 from negolog.spec.mistakes import capitalised
-from negolog.spec.slips import meant_value
+from negolog.spec.places import filled
+from negolog.spec.slips import AS_THERE, meant_value, plainly, without_quotes
 from negolog.spec.syntax import ORDERS, uses
+from negolog.spec.vocabulary import Vocabulary
 from negolog.terms import (
     Function,
     Term,
@@ -53,14 +58,18 @@ def misspelt_deals(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
             hint = suggestion(spell(issue), map(spell, numeric))
             problem = f"`{spell(issue)}` is not an integer or real issue.{hint}"
             yield statement.error(problem, missing=unquoted(issue))
-    own = [slot for slot in slots if slot.partner is None]
+    own, helpers = [slot for slot in slots if slot.partner is None], passed_on(spec.vocabulary)
     for_rules = own if any(slot.issue.name != GOAL for slot in own) else slots
     for statements, arity, seen in (
         (spec.rules.rules, 2, for_rules),
         (spec.rules.commitments, 3, slots),
     ):
         for statement in statements:
-            yield from _Spelling(spec, statement, seen).errors(arity)
+            spelling = _Spelling(spec, statement, seen)
+            yield from spelling.errors(arity)
+            for alike in asked_through(statement.tree, helpers) if helpers else ():
+                found = [list(_Spelling(spec, statement, slots).arguments(a)) for a in alike]
+                yield from found[0] if all(found) else ()
 
 
 def check_committed(spec: Spec, present: Collection[str], closed: bool) -> None:
@@ -70,15 +79,48 @@ def check_committed(spec: Spec, present: Collection[str], closed: bool) -> None:
     are.
     """
     known = [symbol(name) for name in (*present, *spec.partners, *spec.absent)]
+    helpers = passed_on(spec.vocabulary)
     for statement in spec.rules.commitments:
         spelling = _Spelling(spec, statement, [])
-        for atom in deal_atoms(statement.tree):
+        through = (one for one, *more in asked_through(statement.tree, helpers) if not more)
+        for atom in (a for a in (*deal_atoms(statement.tree), *through) if a.arguments[2:]):
             for error in spelling.strays(atom, 0, known, known):
                 raise error
             for term in spelling.named(atom.arguments[0]):
                 alike = meant_value(term, known) or resembled(unquoted(term), present)
                 if term not in known and (closed or alike):
                     raise spelling.unknown(atom, term, "a partner", known)
+
+
+def check_addressed(spec: Spec, partners: Collection[str]) -> None:
+    """Refuse a partner's name that the spec has with other quotes or capitals."""
+    places = spec.vocabulary.places.values(("deal", 3, 0)) if spec.rules.commitments else {}
+    known = [*map(symbol, spec.partners), *places]
+    for name in map(symbol, partners):
+        for other in known if name not in known else ():
+            if plainly(other) == plainly(name):
+                raise (places[other][0].statement if other in places else spec).error(
+                    f"the partner is `{excerpt(spell(name))}`, and the spec has "
+                    f"`{excerpt(spell(other))}`, which never matches it. {AS_THERE}"
+                )
+
+
+def check_facts(words: Vocabulary, facts: Iterable[Function], deals: Iterable[Function]) -> None:
+    """Refuse a fact that rules compare with a part of a deal, but for its quotes or capitals."""
+    parts: dict[str, set[tuple[Place, Term]]] = defaultdict(set)
+    for deal in deals:
+        for index, term in enumerate(deal.arguments):
+            for place in (place_of(deal, index), ("deal", len(deal.arguments), index)):
+                parts[plainly(term)].add((place, term))
+    values = {pair: fact for fact in facts for pair in filled(fact)}
+    for (place, value), fact in values.items():
+        meant = {t for p, t in parts.get(plainly(value), ()) if words.places.are_joined(p, place)}
+        if meant and not any((place, term) in values for term in meant):
+            raise NegologError(
+                f"`{excerpt(str(fact))}` never matches a deal, which has "
+                f"`{excerpt(min(map(spell, meant)))}`. {AS_THERE}",
+                words.spec.path,
+            )
 
 
 def _issues(spec: Spec, profile: Profile | None) -> Mapping[str | None, list[Issue]]:
@@ -127,9 +169,9 @@ class _Spelling:
             elif len(atom.arguments) != arity:
                 yield error(f"in this section, write `{_FORMS[arity]}`.", atom.at)
             else:
-                yield from self._arguments(atom)
+                yield from self.arguments(atom)
 
-    def _arguments(self, atom: Function) -> Iterator[SpecError]:
+    def arguments(self, atom: Function) -> Iterator[SpecError]:
         *party, issue, value = atom.arguments
         slots = [
             s
@@ -150,9 +192,13 @@ class _Spelling:
         slots = [slot for slot in slots if may_be(issue, symbol(slot.issue.name))]
         if not slots or (lenient and is_open(issue)):
             return
-        yield from self.strays(
-            atom, len(party) + 1, [w for s in slots for w in s.symbols], everything
-        )
+        joined = self.words.places.values(place_of(atom, len(party) + 1))
+        numbers = [without_quotes(term) for term in joined if isinstance(term, str)]
+        values: list[Term] = [
+            n for n in numbers if isinstance(n, int) and any(s.matches(n) for s in slots)
+        ]
+        values += [word for slot in slots for word in slot.symbols]
+        yield from self.strays(atom, len(party) + 1, values, everything)
         names = list(dict.fromkeys(slot.issue.name for slot in slots))
         what = f"a value of `{names[0]}`" if len(names) == 1 else "a value of any issue"
         for sign, term in [

@@ -7,6 +7,7 @@ from typing import Any
 
 from negolog.agent import Agent, Literals
 from negolog.logic.abduction import Proposal
+from negolog.logic.gate.told import sorted_out
 from negolog.logic.utility import Issue, Offer
 from negolog.logic.utility.deals import GOAL, goal_issue
 from negolog.protocols.majority.seats import Deals, Moment, Seat
@@ -27,8 +28,11 @@ class ProposalSeat(Seat):
         witnesses: Sequence[Agent],
     ) -> None:
         super().__init__(agent, partner, {GOAL: goal_issue(agent.knowledge.declared.goals)})
+        heard = literals(heard)
+        if further := sorted_out(heard, agent.spec, agent.knowledge).further:
+            agent, heard = agent.updated("pr", add=sorted(further)), heard - further
         self.negotiator = Negotiator(agent, partner, strategy, heard, witnesses)
-        self.gate = agent.goal_gate and replace(agent.goal_gate, heard=literals(heard))
+        self.gate = agent.goal_gate and replace(agent.goal_gate, heard=heard)
         self.seen: set[Proposal] = set()
 
     def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:

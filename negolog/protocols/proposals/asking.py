@@ -6,7 +6,7 @@ affirming `accident`, the deal goes ahead.
 
 from negolog.logic.abduction import Proposal
 from negolog.protocols.proposals.strategy import ACCEPT, Reply, Seat
-from negolog.terms import Literal, complements
+from negolog.terms import Literal, complements, predicate
 
 _MOST_HONEST_FIRST = ["honest", "unreliable", "deceptive", None]
 
@@ -17,16 +17,14 @@ def careful(seat: Seat, reply: Reply) -> Reply | None:
         return _asking(seat, reply) if seat.sent else _asking(seat, _hoping(seat, reply))
     offer, hypotheses = seat.received[-1], seat.supports.knowledge.hypotheses.keys()
     owed = seat.owed(offer.goals, frozenset())
-    if not (owed or _unasked(seat, None)):
+    if not ((must := owed or _unasked(seat, None)) or _for_terms(seat, None)):
         return ACCEPT
     same = Proposal(
         offer.goals, offer.conditions & hypotheses, offer.assumptions - hypotheses | owed
     )
-    return (
-        _asking(seat, same)
-        if seat.honesty(same) and seat.supports.is_response(same, offer)
-        else None
-    )
+    lawful = seat.honesty(same) and seat.supports.is_response(same, offer)
+    asking = _asking(seat, same) if lawful else None
+    return asking if must or (asking and asking != same) else ACCEPT
 
 
 def _hoping(seat: Seat, proposal: Proposal) -> Proposal:
@@ -57,11 +55,26 @@ def _asking(seat: Seat, proposal: Proposal) -> Proposal | None:
         ) is None:
             return None
         proposal = wider
+    for question in sorted(complements(_for_terms(seat, proposal))):
+        wider = Proposal(proposal.goals, proposal.assumptions | {question}, proposal.conditions)
+        if _is_as_good(seat, wider, proposal) and not _unasked(seat, wider):
+            proposal = wider
     return proposal
 
 
 def _unasked(seat: Seat, proposal: Proposal | None) -> frozenset[Literal]:
     return seat.unless(proposal) - (complements(seat.raised) - seat.claimed)
+
+
+def _for_terms(seat: Seat, proposal: Proposal | None) -> frozenset[Literal]:
+    """The hypotheses, never raised, that may rule out some terms in a bargain after this deal."""
+    if not (seat.agent.has_issues and seat.agent.facts.rules):
+        return frozenset()
+    facts, raised = seat.agent.facts, seat.raised | seat.claimed | seat.heard
+    raised |= proposal.assumptions if proposal else set()
+    open_ = seat.supports.knowledge.hypotheses.keys() - raised - complements(raised)
+    feared = facts.outline.feared()
+    return frozenset(member for member in open_ if predicate(member) in feared)
 
 
 def _is_as_good(seat: Seat, wider: Proposal, proposal: Proposal) -> bool:

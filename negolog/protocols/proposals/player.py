@@ -11,7 +11,7 @@ from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Verdict
 from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY, STRATEGIES
 from negolog.protocols.proposals.strategy import ACCEPT, REJECT, Reply, Seat, Strategy
-from negolog.terms import Literal
+from negolog.terms import Literal, literals
 
 Choice = Strategy | type[Strategy] | str | None
 
@@ -28,7 +28,7 @@ class Negotiator:
         witnesses: Sequence[Agent] = (),
     ) -> None:
         self.name, self.partner, self.strategy = agent.name, partner, chosen_strategy(strategy)
-        self.seat = Seat(agent, agent.supports(heard).apart())
+        self.seat = Seat(agent, agent.supports().believing(literals(heard)).apart())
         self._doubter = None
         if "doubt" in agent.spec.sections:
             from negolog.protocols.inquiry.doubt import Doubter

@@ -34,6 +34,9 @@ def _remark(remark: Remark) -> str:
             name, _, arity = remark.subject.partition("/")
             text = f"nothing in the spec supplies {subject}, so it holds only if it is heard. If "
             text += f"that is meant, add `#defined {name}/{arity or 0}.`"
+        case "unread":
+            text = f"no rule asks for {subject}, so this forbids nothing. A constraint with a name "
+            text += "is written `name: :- ...`."
         case "unreachable":
             text = f"no rule concludes the goal {subject}, so no deal can be for it."
         case "no evidence":
