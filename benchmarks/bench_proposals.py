@@ -21,7 +21,8 @@ from benchmarks import catalogue
 from benchmarks.measure import Cost, process, report, seconds
 from negolog import Proposal
 from negolog.dialogue import run
-from negolog.protocols.proposals import Negotiator
+from negolog.protocols.bilateral import Memory, Negotiator
+from negolog.protocols.proposals import GoalsSeat
 from negolog.protocols.proposals.rules import ProposalRules
 
 SIZES = (300, 3000)
@@ -112,11 +113,12 @@ def against_baselines(folder: Path) -> None:
 def in_process(products: int) -> None:
     seller = negolog.parse_agent(catalogue.seller(products), "seller")
     buyer = negolog.parse_agent(catalogue.buyer(products), "buyer")
-    players = {"seller": Negotiator(seller, "buyer"), "buyer": Negotiator(buyer, "seller")}
+    seats = {agent.name: GoalsSeat(agent, Memory()) for agent in (seller, buyer)}
+    players = {name: Negotiator(seat) for name, seat in seats.items()}
     start = time.process_time()
     dialogue = run(ProposalRules(), players)
     used, moves = time.process_time() - start, len(dialogue.moves)
-    solves = sum(player.seat.supports.solver.numbered.solves for player in players.values())
+    solves = sum(seat.supports.solver.numbered.solves for seat in seats.values())
     figure = f"{dialogue.outcome.status} in {moves} moves and {used:.2f} s, "
     figure += f"{solves / moves:.0f} solves a move"
     report(f"{products}: negotiation", figure)

@@ -6,9 +6,11 @@ Every public name is imported on first use, so `import negolog` costs next to no
 from importlib import import_module
 from typing import Any
 
+from negolog.worded import RENDERERS
+
 _HOMES = {
-    "agent": "Agent load_agent load_agents parse_agent parse_agents",
-    "dialogue": "Dialogue Move Outcome",
+    "agent": "Agent by_name load_agent load_agents parse_agent parse_agents",
+    "dialogue": "PASS Dialogue Move Outcome Player Rules Table Turn View run",
     "errors": "LimitError NegologError SetupError SpecError StrategyError",
     "experiments": "replay run_trials tournament",
     "interop.domains": "load_domain",
@@ -18,11 +20,12 @@ _HOMES = {
     "logic.argumentation": "Framework load_framework",
     "logic.evidence": "Sentence Theory Value",
     "logic.explanation": "Explanation Reason Verdict",
-    "protocols": "load_dialogue",
+    "protocols": "load_dialogue register_protocol",
     "protocols.bargaining": "Concession bargain pareto_frontier prepare validate_conflict",
+    "protocols.bilateral": "ACCEPT REJECT Strategy",
     "protocols.inquiry": "inquire review",
     "protocols.majority": "Chair IdleChairWarning convene opposing_rate",
-    "protocols.proposals": "ACCEPT REJECT Strategy audit find_deal find_deals negotiate",
+    "protocols.proposals": "audit find_deal find_deals negotiate",
     "protocols.reallocation": "reallocate",
     "report.exports": "export_report",
     "report.page": "write_report",
@@ -30,6 +33,11 @@ _HOMES = {
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 
 __all__ = list(_HOME_OF)
+
+RENDERERS.update(
+    text=lambda value: import_module("negolog.report.wording").words(value),
+    html=lambda value: import_module("negolog.report.notebook").html(value),
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,13 +1,21 @@
 """The public names, for type checkers and editors. `__init__.py` imports them on first use."""
 
 from negolog.agent import Agent as Agent
+from negolog.agent import by_name as by_name
 from negolog.agent import load_agent as load_agent
 from negolog.agent import load_agents as load_agents
 from negolog.agent import parse_agent as parse_agent
 from negolog.agent import parse_agents as parse_agents
+from negolog.dialogue import PASS as PASS
 from negolog.dialogue import Dialogue as Dialogue
 from negolog.dialogue import Move as Move
 from negolog.dialogue import Outcome as Outcome
+from negolog.dialogue import Player as Player
+from negolog.dialogue import Rules as Rules
+from negolog.dialogue import Table as Table
+from negolog.dialogue import Turn as Turn
+from negolog.dialogue import View as View
+from negolog.dialogue import run as run
 from negolog.errors import LimitError as LimitError
 from negolog.errors import NegologError as NegologError
 from negolog.errors import SetupError as SetupError
@@ -30,20 +38,21 @@ from negolog.logic.explanation import Explanation as Explanation
 from negolog.logic.explanation import Reason as Reason
 from negolog.logic.explanation import Verdict as Verdict
 from negolog.protocols import load_dialogue as load_dialogue
+from negolog.protocols import register_protocol as register_protocol
 from negolog.protocols.bargaining import Concession as Concession
 from negolog.protocols.bargaining import bargain as bargain
 from negolog.protocols.bargaining import pareto_frontier as pareto_frontier
 from negolog.protocols.bargaining import prepare as prepare
 from negolog.protocols.bargaining import validate_conflict as validate_conflict
+from negolog.protocols.bilateral import ACCEPT as ACCEPT
+from negolog.protocols.bilateral import REJECT as REJECT
+from negolog.protocols.bilateral import Strategy as Strategy
 from negolog.protocols.inquiry import inquire as inquire
 from negolog.protocols.inquiry import review as review
 from negolog.protocols.majority import Chair as Chair
 from negolog.protocols.majority import IdleChairWarning as IdleChairWarning
 from negolog.protocols.majority import convene as convene
 from negolog.protocols.majority import opposing_rate as opposing_rate
-from negolog.protocols.proposals import ACCEPT as ACCEPT
-from negolog.protocols.proposals import REJECT as REJECT
-from negolog.protocols.proposals import Strategy as Strategy
 from negolog.protocols.proposals import audit as audit
 from negolog.protocols.proposals import find_deal as find_deal
 from negolog.protocols.proposals import find_deals as find_deals

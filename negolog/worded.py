@@ -1,10 +1,13 @@
 """How a result reaches the layer that puts it into words.
 
 Results are data, and `negolog.report` words them. Python asks the value itself for `str()`, and so
-does Jupyter for HTML, so these two calls are the only imports that point upwards.
+does Jupyter for HTML, so the package registers a function for each here.
 """
 
-from typing import ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+RENDERERS: dict[str, Callable[["Worded"], Any]] = {}
 
 
 class Worded:
@@ -13,11 +16,7 @@ class Worded:
     topic: ClassVar[str]
 
     def __str__(self) -> str:
-        from negolog.report.wording import words
+        return str(RENDERERS["text"](self))
 
-        return words(self)
-
-    def _repr_html_(self) -> str | None:
-        from negolog.report.notebook import html
-
-        return html(self)
+    def _repr_html_(self) -> Any:
+        return RENDERERS["html"](self)

@@ -9,13 +9,14 @@ import os
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from runpy import run_path
 
 import pytest
 
 import negolog
 from negolog import Move, NegologError, SpecError
 from negolog.dialogue import check
-from negolog.protocols import RULES
+from negolog.dialogue.registry import PROTOCOLS as REGISTERED
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 RECORDED = Path(__file__).parent / "recorded"
@@ -33,6 +34,10 @@ PROTOCOLS = {
     "bargaining": (negolog.bargain, SUPPLY_CHAIN),
     "conflict": (negolog.validate_conflict, SUPPLY_CHAIN),
     "majority": (negolog.convene, ["consortium/consortium.lp"]),
+    "single-text": (
+        run_path(EXAMPLES / "mediator/mediator.py")["mediate"],
+        ["mediator/parties.lp"],
+    ),
 }
 JUNK = [None, True, -1, 1e308, "", "x(", "<b>", [], [[]], ["a", 1], {}, {"a": {}}, {"goals": []}]
 
@@ -56,7 +61,7 @@ def saved(dialogue, tmp_path):
 
 
 def test_every_protocol_is_covered():
-    assert PROTOCOLS.keys() == RULES.keys()
+    assert PROTOCOLS.keys() == REGISTERED.keys()
 
 
 def test_it_ends_legally_and_the_same_way_each_time(game, dialogue):
@@ -161,3 +166,25 @@ def test_the_recorded_dialogue_is_unchanged(dialogue):
     if os.environ.get("NEGOLOG_RECORD"):
         dialogue.save(path)
     assert negolog.load_dialogue(path) == dialogue.minutes()
+
+
+def test_a_protocol_from_outside_has_its_words_and_a_page(tmp_path):
+    start, files = PROTOCOLS["single-text"]
+    dialogue = start(negolog.load_agents(EXAMPLES / files[0]))
+    # The landlord needs 850 and the tenant at most 950, so the third text passes.
+    assert str(dialogue).splitlines()[-4:] == [
+        "7. mediator to landlord and tenant: Who is for rent = 900?",
+        "8. landlord to mediator: I accept it.",
+        "9. tenant to mediator: I accept it.",
+        "Agreed: all voted for text 3.",
+    ]
+    negolog.write_report(dialogue, tmp_path / "page.html")
+    assert "Who is for rent = 900?" in (tmp_path / "page.html").read_text()
+
+
+def test_a_name_is_registered_once():
+    class Impostor(type(negolog.load_dialogue(RECORDED / "bargaining.json").rules)):
+        pass
+
+    with pytest.raises(NegologError, match="already"):
+        negolog.register_protocol(Impostor)

@@ -10,7 +10,7 @@ BAD_INPUT, LIMIT_REACHED = 2, 3
 
 COMMANDS = {
     "check": "specs",
-    "compile": "specs",
+    "compile": "judging",
     "beliefs": "specs",
     "classify": "judging",
     "explain": "judging",

@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.play import play_option
+from negolog.cli.play import Person, play_option
 from negolog.dialogue import Dialogue
 from negolog.dialogue.parties import by_party
 from negolog.interop.domains import load_parties
 from negolog.limits import Limits
-from negolog.protocols.bargaining import Strategy, bargain, validate_conflict
+from negolog.protocols.bargaining import bargain, validate_conflict
+from negolog.protocols.bilateral import Choice
 
 
 def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]) -> Any:
@@ -69,11 +70,11 @@ def bargain_command(
         if chosen or heard or play:
             raise click.UsageError("--conflict takes no --strategy, --heard or --play.")
         return validate_conflict(agents, index=conflict - 1, **settings)
-    strategies: dict[str, Strategy | str] = dict(chosen)
+    strategies: dict[str, Choice] = dict(chosen)
     if play is not None:
-        from negolog.cli.play_bargaining import Person
+        from negolog.cli import play_bargaining
 
         by_party({play: None}, [agent.name for agent in agents], "--play")
-        strategies[play] = Person(strategies.get(play))
+        strategies[play] = Person(play_bargaining, strategies.get(play))
     learnt = {name: [fact for party, fact in heard if party == name] for name, _ in heard}
     return bargain(agents, rounds=rounds, strategies=strategies, heard=learnt, **settings)

@@ -1,7 +1,7 @@
-"""Commands that judge one proposal or offer: `classify` and `explain`."""
+"""Commands that judge one proposal or offer: `classify`, `explain` and `compile`."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
@@ -25,7 +25,7 @@ _LITERAL_OPTIONS = {
 }
 
 
-def _judging(judge: Callable[..., None]) -> Callable[..., None]:
+def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[..., None]:
     """Give a command the options that describe a proposal or an offer, and the agent's memory."""
 
     @wraps(judge)
@@ -33,6 +33,8 @@ def _judging(judge: Callable[..., None]) -> Callable[..., None]:
         spec: str, name: str | None, limits: Limits, offer: Many, as_json: bool, **given: Many
     ) -> None:
         parts = (given["goal"], given["assume"], given["condition"])
+        if optional and not (offer or any(given.values())):
+            return judge(load_agent(spec, name, limits=limits), None, {}, as_json)
         if any(parts) if offer else not given["goal"]:
             raise click.UsageError("Give a proposal, with --goal, or else an offer, with --offer.")
         agent = load_agent(spec, name, limits=limits)
@@ -41,7 +43,7 @@ def _judging(judge: Callable[..., None]) -> Callable[..., None]:
         else:
             judged = Proposal(*parts)
             _point_out_typos(agent, [member for members in given.values() for member in members])
-        judge(agent, judged, {"heard": given["heard"], "said": given["said"]}, as_json)
+        return judge(agent, judged, {"heard": given["heard"], "said": given["said"]}, as_json)
 
     options = [
         click.argument("spec"),
@@ -73,6 +75,22 @@ def explain_command(agent: Agent, offer: Proposal | Offer, memory: Any, as_json:
     """Say why a proposal has its verdict, and what would be accepted."""
     why = agent.explain(offer, **memory)
     show(jsonable(why) | _fields(why.verdict) if as_json else why, as_json)
+
+
+@click.command("compile")
+@partial(_judging, optional=True)
+def compile_command(agent: Agent, offer: Proposal | None, memory: Any, as_json: bool) -> None:
+    """Print an agent as a program for plain clingo or, given a proposal, one for its verdict."""
+    from negolog.logic.standalone import dormant, verdict_program
+
+    if offer is None:
+        knowledge = agent.knowledge
+        program = knowledge.compiled.standalone(knowledge.literals) + dormant(agent.spec)
+    elif isinstance(offer, Proposal):
+        program = verdict_program(agent.supports(**memory), offer)
+    else:
+        raise click.UsageError("compile takes a proposal on goals. For terms, use `explain`.")
+    show({"program": program}, as_json, program)
 
 
 def _fields(verdict: Verdict) -> dict[str, Any]:

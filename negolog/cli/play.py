@@ -1,17 +1,19 @@
-"""A person at a prompt. Each protocol wraps this as an ordinary strategy."""
+"""A person at a prompt. It is an ordinary strategy."""
 
 import math
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import wraps
+from types import ModuleType
 from typing import Any, TypeVar
 
 import click
 
 from negolog.cli.options import warn
 from negolog.errors import NegologError, StrategyError
+from negolog.protocols.bilateral import REJECT, Choice, Reply, Situation, chosen
 
-Reply = TypeVar("Reply")
 Result = TypeVar("Result")
 
 
@@ -26,6 +28,30 @@ def play_option(command: Callable[..., Result]) -> Callable[..., Result]:
         return command(**options)
 
     return untimed
+
+
+@dataclass(frozen=True)
+class Person:
+    """A strategy that asks at the prompt. `adviser` suggests replies; by default, the spec does."""
+
+    prompts: ModuleType
+    """The words for one kind of offer: `news`, `usage`, `suggested` and `read`."""
+    adviser: Choice = None
+
+    def __call__(self, situation: Situation) -> Reply:
+        prompts, advice = self.prompts, chosen(self.adviser, situation.seat)(situation)
+        if not isinstance(advice, str) and "propose" not in situation.acts:
+            advice = REJECT
+        warn(prompts.news(situation))
+
+        def read(line: str) -> Reply:
+            reply = prompts.read(line, situation) if line else advice
+            if problem := situation.objection(reply):
+                raise NegologError(problem)
+            return reply
+
+        suggested = advice if isinstance(advice, str) else prompts.suggested(advice, situation)
+        return ask(situation.name, suggested, prompts.usage(situation), read)
 
 
 def ask(name: str, suggested: str, usage: str, read: Callable[[str], Reply]) -> Reply:

@@ -1,14 +1,12 @@
-"""A person who negotiates by proposals."""
+"""The prompts for a person who negotiates by proposals."""
 
 import re
-from dataclasses import dataclass
+from typing import cast
 
-from negolog.cli.options import warn
-from negolog.cli.play import ask
 from negolog.errors import NegologError, suggestion
 from negolog.logic.abduction import Proposal
-from negolog.protocols.proposals import ACCEPT, REJECT, Reply, Seat, Strategy
-from negolog.protocols.proposals.player import Choice, chosen_strategy
+from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Situation
+from negolog.protocols.proposals import GoalsSeat
 from negolog.report.wording.abduction import literals, proposal
 from negolog.terms.parser import STRING
 
@@ -17,57 +15,52 @@ _TOKEN = re.compile(rf"{STRING}|[\w']+|\S")
 _CONFESSIONS = {"unreliable": " (this rests on bs)", "deceptive": " (this rests on a lie)"}
 
 
-@dataclass(frozen=True)
-class Person(Strategy):
-    """A strategy that asks at the prompt. `adviser` suggests replies."""
-
-    adviser: Choice = None
-
-    def open(self, seat: Seat) -> Reply:
-        advice = chosen_strategy(self.adviser).open(seat)
-        warn(f"\nYou are {seat.agent.name}, and you open.{_barred(seat)}")
-        return _ask(seat, None, advice)
-
-    def respond(self, seat: Seat, offer: Proposal) -> Reply:
-        advice = chosen_strategy(self.adviser).respond(seat, offer)
-        news = "The other side proposes"
-        if "doubt" in seat.agent.spec.sections:  # The offer has only the conditions admitted.
-            news = "With each claim that you doubt as the evidence has it, the offer is"
-        warn(f"\n{news} {proposal(offer)}.{_barred(seat)}\n{seat.explain(offer)}")
-        return _ask(seat, offer, advice)
+def news(situation: Situation) -> str:
+    """Where things stand."""
+    seat, offer = cast(GoalsSeat, situation.seat), situation.offer
+    if offer is None:
+        return f"\nYou are {seat.agent.name}, and you open.{_barred(seat)}"
+    opening = "The other side proposes"
+    if "doubt" in seat.agent.spec.sections:  # The offer has only the conditions admitted.
+        opening = "With each claim that you doubt as the evidence has it, the offer is"
+    return f"\n{opening} {proposal(offer)}.{_barred(seat)}\n{seat.explain(offer)}"
 
 
-def _barred(seat: Seat) -> str:
+def _barred(seat: GoalsSeat) -> str:
     """Why a person is asked again after assuming a claim that the witnesses did not bear out."""
     if not (barred := seat.supports.barred):
         return ""
     return f"\nThe evidence did not bear out {literals(barred)}, so no deal can rest on that."
 
 
-def _ask(seat: Seat, offer: Proposal | None, advice: Reply) -> Reply:
-    def read(line: str) -> Reply:
-        word = line.casefold().removesuffix(".")
-        if word == ACCEPT and not (offer and seat.acceptable(offer)):
-            cause = "your own rules do not allow that deal" if offer else "nothing is on offer"
-            raise NegologError(f"you cannot accept, as {cause}.")
-        if word in (ACCEPT, REJECT):
-            return ACCEPT if word == ACCEPT else REJECT
-        return _supported(read_proposal(line), seat) if line else advice
+def suggested(offer: Proposal, situation: Situation) -> str:
+    """A proposal that is advised."""
+    return str(offer) + _CONFESSIONS.get(situation.seat.honesty(offer) or "", "")
 
-    suggested = str(advice)
-    if isinstance(advice, Proposal):
-        suggested += _CONFESSIONS.get(seat.honesty(advice) or "", "")
-    knowledge = seat.supports.knowledge
-    usage = (
+
+def usage(situation: Situation) -> str:
+    """What can be typed."""
+    knowledge = situation.seat.agent.knowledge
+    return (
         f"Type accept, reject, or a proposal: {_FORM}\n"
         f"  Goals: {literals(knowledge.goals.rank)}.\n"
         f"  Assumptions, about the other side: {literals(knowledge.hypotheses)}.\n"
         "  Conditions are about you. Write a denial as -student."
     )
-    return ask(seat.agent.name, suggested, usage, read)
 
 
-def _supported(reply: Proposal, seat: Seat) -> Proposal:
+def read(line: str, situation: Situation) -> Reply:
+    """The reply that a line gives."""
+    word, offer = line.casefold().removesuffix("."), situation.offer
+    if word == ACCEPT and not (offer and situation.allows(offer)):
+        cause = "your own rules do not allow that deal" if offer else "nothing is on offer"
+        raise NegologError(f"you cannot accept, as {cause}.")
+    if word in (ACCEPT, REJECT):
+        return word
+    return _supported(read_proposal(line), cast(GoalsSeat, situation.seat))
+
+
+def _supported(reply: Proposal, seat: GoalsSeat) -> Proposal:
     goals = seat.supports.knowledge.goals.rank
     for goal in sorted(reply.goals - set(goals)):
         way_out = suggestion(goal, [ACCEPT, REJECT, *goals]) or f" They are {literals(goals)}."

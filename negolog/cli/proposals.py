@@ -7,12 +7,13 @@ import click
 from negolog.agent import Agent, load_agents
 from negolog.cli.dialogues import dialogue_command
 from negolog.cli.options import json_option, limit_option, show, warn
-from negolog.cli.play import play_option
+from negolog.cli.play import Person, play_option
 from negolog.dialogue import Dialogue
 from negolog.errors import NegologError
 from negolog.limits import Limits
 from negolog.protocols import load_dialogue
-from negolog.protocols.proposals import STRATEGIES, Strategy, audit, find_deals, negotiate
+from negolog.protocols.bilateral import Choice
+from negolog.protocols.proposals import STRATEGIES, audit, find_deals, negotiate
 
 
 @click.command("negotiate")
@@ -37,15 +38,15 @@ def negotiate_command(
 ) -> Dialogue:
     """Let two agents negotiate by proposals. The first opens."""
     first, second = _pair(specs, limits)
-    strategies: dict[str, Strategy | str] = {}
+    strategies: dict[str, Choice] = {}
     for choice in choices:
         name, _, strategy = choice.rpartition("=")
         for party in [name] if name else [first.name, second.name]:
             strategies[party] = _strategy(strategy, limits)
     if play is not None:
-        from negolog.cli.play_proposals import Person
+        from negolog.cli import play_proposals
 
-        strategies[play] = Person(strategies.get(play))
+        strategies[play] = Person(play_proposals, strategies.get(play))
     witnesses = load_agents(witness, limits=limits)
     return negotiate(first, second, strategies=strategies, witnesses=witnesses, **options)
 
@@ -84,7 +85,7 @@ def _pair(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:
     return agents[0], agents[1]
 
 
-def _strategy(choice: str, limits: Limits) -> Strategy | str:
+def _strategy(choice: str, limits: Limits) -> Choice:
     if not choice.lower().endswith(".pl"):
         return choice
     from negolog.interop.prolog import PrologStrategy

@@ -1,4 +1,4 @@
-"""Commands that look at specs: `check`, `compile` and `beliefs`."""
+"""Commands that look at specs: `check` and `beliefs`."""
 
 from collections.abc import Sequence
 from itertools import islice, permutations
@@ -72,18 +72,6 @@ def doubtful(agents: Sequence[Agent]) -> list[Remark]:
     if len(thinkers) == 2:
         sources += [pair_remarks(a.knowledge, b.knowledge) for a, b in permutations(thinkers)]
     return [remark for source in sources for remark in islice(source, MOST_REMARKS)]
-
-
-@click.command("compile")
-@click.argument("spec")
-@agent_option
-@limit_option
-@json_option
-def compile_command(spec: str, name: str | None, limits: Limits, as_json: bool) -> None:
-    """Print an agent as a program for plain clingo."""
-    knowledge = load_agent(spec, name, limits=limits).knowledge
-    program = knowledge.compiled.standalone(knowledge.literals)
-    show({"program": program}, as_json, program)
 
 
 @click.command("beliefs")

@@ -1,6 +1,6 @@
 """What all protocols share: moves, rules, players, the loop that runs them, and its record."""
 
-from negolog.dialogue.loop import MAX_MOVES, MAX_SECONDS, run
+from negolog.dialogue.loop import MAX_MOVES, MAX_SECONDS, Table, run
 from negolog.dialogue.parts import PASS, Move, Outcome, Player, Rules, Turn, View
 from negolog.dialogue.record import Dialogue, Note, Objection, check
 
@@ -15,6 +15,7 @@ __all__ = [
     "Outcome",
     "Player",
     "Rules",
+    "Table",
     "Turn",
     "View",
     "check",

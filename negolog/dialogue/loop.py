@@ -2,8 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
@@ -28,61 +27,93 @@ def run(
     Reaching `max_moves`, `max_seconds` or a player's own limit gives the outcome "limit". A player
     that raises or breaks the rules gives a `StrategyError`, which holds the dialogue so far.
     """
-    numbers = all(isinstance(limit, int | float) for limit in (max_moves, max_seconds))
-    if not (numbers and max_moves >= 1 and max_seconds > 0):
-        raise NegologError("max_moves must be a number from 1 up, and max_seconds one above 0.")
-    table = _Table(rules, players, seed)
-    try:
-        with table.guard():
-            outcome = table.play(max_moves, max_seconds)
-    except LimitError as error:
-        outcome = Outcome("limit", f"{table.busy} reached a limit of its own")
-        table.note(table.busy, {"limit": str(error)})  # It may name a private file or rule.
-    return table.record(outcome)
+    table = Table(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
+    while table.outcome is None:
+        table.step()
+    return table.dialogue
 
 
-class _Table:
-    """A dialogue in progress."""
+class Table:
+    """A dialogue in progress, which advances one move at a time. Its arguments are as for `run`."""
 
-    def __init__(self, rules: Rules[Any], players: Mapping[str, Player], seed: int) -> None:
-        self.rules, self.players, self.seed = rules, players, seed
+    def __init__(
+        self,
+        rules: Rules[Any],
+        players: Mapping[str, Player],
+        *,
+        seed: int = 0,
+        max_moves: int = MAX_MOVES,
+        max_seconds: float = MAX_SECONDS,
+    ) -> None:
+        numbers = all(isinstance(limit, int | float) for limit in (max_moves, max_seconds))
+        if not (numbers and max_moves >= 1 and max_seconds > 0):
+            raise NegologError("max_moves must be a number from 1 up, and max_seconds one above 0.")
+        self.rules, self.players = rules, players
         self.state = rules.start(tuple(players))
         self.moves: list[Move] = []
-        self.notes: dict[str, list[Note]] = {}
-        self.generators = {name: Random(f"{seed} {name}") for name in players}
-        self.busy = "the referee"
+        self.outcome = rules.outcome(self.state)
+        """None until it is over."""
+        self._max_moves, self._max_seconds, self._seconds = max_moves, max_seconds, 0.0
+        self._notes: dict[str, list[Note]] = {}
+        self._scheduler = Random(f"{seed}")
+        self._generators = {name: Random(f"{seed} {name}") for name in players}
+        self._busy = "the referee"
 
-    def play(self, max_moves: int, max_seconds: float) -> Outcome:
-        deadline = time.monotonic() + max_seconds
-        scheduler = Random(f"{self.seed}")
-        cut_short = Outcome("limit", f"it reached max_moves, {max_moves}")
-        while (outcome := self.rules.outcome(self.state)) is None:
-            if time.monotonic() > deadline:
-                return Outcome("limit", f"it reached max_seconds, {max_seconds:g}")
-            spent = len(self.moves) >= max_moves
-            # With no move left, players are asked only if passing would end the dialogue.
-            if spent and self.rules.at_rest(self.state) is None:
-                return cut_short
-            turn = self.next_turn(scheduler, False) or self.next_turn(scheduler, True)
+    @property
+    def dialogue(self) -> Dialogue:
+        """The record so far."""
+        return self._record(self.outcome or Outcome("unfinished", "it is still going on"))
+
+    def step(self) -> Move | None:
+        """Have the next move made and heard. None if the dialogue ends without one."""
+        if self.outcome is not None:
+            raise NegologError("the dialogue is over.")
+        start, count = time.monotonic(), len(self.moves)
+        try:
+            self.outcome = self._advance()
+        except LimitError as error:
+            self.outcome = Outcome("limit", f"{self._busy} reached a limit of its own")
+            self._note(self._busy, {"limit": str(error)})  # It may name a private file or rule.
+        except StrategyError as error:
+            error.dialogue = self._record(Outcome("unfinished", f"{self._busy} failed"))
+            raise
+        except NegologError:
+            raise
+        except (Exception, SystemExit) as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            problem = f"{self._busy} failed with {type(error).__name__}: {error}"
+            failure = StrategyError(problem, frame.filename, frame.lineno)
+            failure.dialogue = self._record(Outcome("unfinished", f"{self._busy} failed"))
+            raise failure from error
+        self._seconds += time.monotonic() - start
+        return self.moves[-1] if len(self.moves) > count else None
+
+    def _advance(self) -> Outcome | None:
+        if self._seconds > self._max_seconds:
+            return Outcome("limit", f"it reached max_seconds, {self._max_seconds:g}")
+        spent = len(self.moves) >= self._max_moves
+        # With no move left, players are asked only if passing would end the dialogue.
+        if not (spent and self.rules.at_rest(self.state) is None):
+            turn = self._next_turn(False) or self._next_turn(True)
             if turn is None or turn.move is None:
                 if (outcome := self.rules.at_rest(self.state)) is None:
-                    raise StrategyError(f"{self.busy} passed, but the rules call for a move.")
+                    raise StrategyError(f"{self._busy} passed, but the rules call for a move.")
                 return outcome
-            if spent:
-                return cut_short
-            self.note(turn.move.sender, turn.note)
-            self.deliver(turn.move)
-        return outcome
+            if not spent:
+                self._note(turn.move.sender, turn.note)
+                self._deliver(turn.move)
+                return self.rules.outcome(self.state)
+        return Outcome("limit", f"it reached max_moves, {self._max_moves}")
 
-    def next_turn(self, scheduler: Random, last_call: bool) -> Turn | None:
+    def _next_turn(self, last_call: bool) -> Turn | None:
         """The first move that a speaker makes, once it is found legal."""
         order = self.rules.last_call if last_call else self.rules.schedule
-        for name in order(self.state, scheduler):
-            self.busy = name
-            view = View(self.rules.public(self.state, name), self.generators[name], last_call)
+        for name in order(self.state, self._scheduler):
+            self._busy = name
+            view = View(self.rules.public(self.state, name), self._generators[name], last_call)
             turn = self.players[name].speak(view)
             if turn.move is None:
-                self.note(name, turn.note)
+                self._note(name, turn.note)
                 continue
             if turn.move.sender != name:
                 raise StrategyError(f"{name} tried to speak as {turn.move.sender}.")
@@ -91,34 +122,17 @@ class _Table:
             return turn
         return None
 
-    def deliver(self, move: Move) -> None:
+    def _deliver(self, move: Move) -> None:
         self.moves.append(move)
         self.state = self.rules.after(self.state, move)
         for name in dict.fromkeys((move.sender, *move.recipients)):
-            self.busy = name
+            self._busy = name
             self.players[name].hear(move)
 
-    def note(self, name: str, content: Any) -> None:
+    def _note(self, name: str, content: Any) -> None:
         if content is not None:
-            self.notes.setdefault(name, []).append(Note(len(self.moves), content))
+            self._notes.setdefault(name, []).append(Note(len(self.moves), content))
 
-    def record(self, outcome: Outcome) -> Dialogue:
-        notes = {name: tuple(notes) for name, notes in self.notes.items()}
+    def _record(self, outcome: Outcome) -> Dialogue:
+        notes = {name: tuple(notes) for name, notes in self._notes.items()}
         return Dialogue(self.rules, tuple(self.players), tuple(self.moves), outcome, notes)
-
-    @contextmanager
-    def guard(self) -> Iterator[None]:
-        """Turn what a player raises into an error that says whose it was and keeps the moves."""
-        try:
-            yield
-        except StrategyError as error:
-            error.dialogue = self.record(Outcome("unfinished", f"{self.busy} failed"))
-            raise
-        except NegologError:
-            raise
-        except (Exception, SystemExit) as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            problem = f"{self.busy} failed with {type(error).__name__}: {error}"
-            failure = StrategyError(problem, frame.filename, frame.lineno)
-            failure.dialogue = self.record(Outcome("unfinished", f"{self.busy} failed"))
-            raise failure from error

@@ -106,7 +106,7 @@ class Rules(ABC, Generic[State]):
     """
 
     protocol: ClassVar[str]
-    """The name in transcripts, which is also that of the protocol's wording module."""
+    """The name in transcripts."""
 
     @abstractmethod
     def start(self, names: Sequence[str]) -> State:

@@ -1,12 +1,12 @@
 """Dialogues as versioned JSON files. The format is described in docs/transcripts.md."""
 
 import json
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from negolog.dialogue.parts import UNSETTLED, Move, Outcome, Rules
 from negolog.dialogue.record import Dialogue, Note, check, partial_outcome
+from negolog.dialogue.registry import rules_named
 from negolog.errors import NegologError, SpecError
 from negolog.files import PathLike, read_text, write_text
 from negolog.jsonable import Json, jsonable
@@ -71,9 +71,7 @@ def write_transcript(dialogue: Dialogue, path: PathLike) -> None:
     write_text(path, "{\n  " + ",\n  ".join(entries) + "\n}\n")
 
 
-def read_transcript(
-    path: PathLike, rules_named: Callable[[str], type[Rules[Any]]], limits: Limits
-) -> Dialogue:
+def read_transcript(path: PathLike, limits: Limits) -> Dialogue:
     """Load a dialogue. Its outcome is replayed from its moves, not taken on trust."""
     try:
         data = json.loads(read_text(path, limits), parse_constant=_refuse_constant)
@@ -85,7 +83,7 @@ def read_transcript(
         problem = "this holds a number, a character or a depth of nesting that no transcript has."
         raise SpecError(problem, str(path)) from None
     try:
-        return _dialogue(data, rules_named)
+        return _dialogue(data)
     except NegologError as error:
         if type(error) not in (NegologError, SpecError):
             raise
@@ -114,7 +112,7 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(name)
 
 
-def _dialogue(data: Json, rules_named: Callable[[str], type[Rules[Any]]]) -> Dialogue:
+def _dialogue(data: Json) -> Dialogue:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise NegologError(f'this is not a transcript: it lacks "format": "{FORMAT}".')
     if (version := member(data, "version", int)) != VERSION:

@@ -12,9 +12,9 @@ from negolog.files import PathLike
 from negolog.interop.domains import load_parties, load_scenarios
 from negolog.limits import Limits
 from negolog.logic.utility import Profile
-from negolog.protocols.bargaining import Strategy, check_issues, prepare, strategy_named
+from negolog.protocols.bargaining import StrategyFunction, check_issues, prepare, strategy_named
 
-Strategies = Iterable[Strategy | str] | Mapping[str, Strategy | str]
+Strategies = Iterable[StrategyFunction | str] | Mapping[str, StrategyFunction | str]
 Scenarios = PathLike | Iterable[PathLike] | Mapping[str, PathLike | Sequence[Agent]]
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class Seat(NamedTuple):
         return [*self.agents[self.opener :], *self.agents[: self.opener]]
 
 
-def entrants(strategies: Any) -> dict[str, Strategy]:
+def entrants(strategies: Any) -> dict[str, StrategyFunction]:
     """The strategies by the names that they have in the rows."""
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         strategies = [strategies]
@@ -53,7 +53,7 @@ def entrants(strategies: Any) -> dict[str, Strategy]:
     return distinct([(name, _strategy(strategy)) for name, strategy in named], "strategies")
 
 
-def _strategy(given: Any) -> Strategy:
+def _strategy(given: Any) -> StrategyFunction:
     if isinstance(given, str):
         return strategy_named(given)
     if isinstance(given, type):
@@ -67,7 +67,7 @@ def _strategy(given: Any) -> Strategy:
             f"a strategy is a name or a function, not {excerpt(repr(given))}. "
             "A tournament takes its strategies first, and then its scenarios."
         )
-    strategy: Strategy = given
+    strategy: StrategyFunction = given
     return strategy
 
 

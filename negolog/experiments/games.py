@@ -1,14 +1,14 @@
 """One game of a tournament, and its row."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import dist, inf
 from statistics import fmean
 from typing import NamedTuple
 
-from negolog.dialogue import Dialogue, Outcome
+from negolog.dialogue import Dialogue
 from negolog.errors import LimitError
 from negolog.experiments.blame import Notes, Running
 from negolog.experiments.design import Row
@@ -16,7 +16,13 @@ from negolog.experiments.entries import Seat
 from negolog.logic.utility import TOLERANCE, Terms
 from negolog.logic.utility.frontier import LEVELS
 from negolog.logic.utility.learning import accuracy
-from negolog.protocols.bargaining import BargainingOutcome, Reply, Situation, Strategy, bargain
+from negolog.protocols.bargaining import (
+    BargainingOutcome,
+    Reply,
+    Situation,
+    StrategyFunction,
+    bargain,
+)
 from negolog.protocols.bargaining.analysis import pareto_frontier
 from negolog.protocols.bargaining.parties import prepared
 
@@ -78,7 +84,9 @@ class Scorer:
     yardsticks: Mapping[str, Yardstick]
     notes: Notes
 
-    def game(self, seed: int, seat: Seat, strategy: Strategy, opponent: Strategy) -> Row:
+    def game(
+        self, seed: int, seat: Seat, strategy: StrategyFunction, opponent: StrategyFunction
+    ) -> Row:
         """Play one game."""
         with self.notes.kept(seed) as running:
             watched = (partial(_watched, running, s) for s in (strategy, opponent))
@@ -127,7 +135,9 @@ class Scorer:
         }
 
 
-def play(seat: Seat, strategy: Strategy, opponent: Strategy, *, rounds: int, seed: int) -> Dialogue:
+def play(
+    seat: Seat, strategy: StrategyFunction, opponent: StrategyFunction, *, rounds: int, seed: int
+) -> Dialogue:
     """The dialogue of one game. Only its rounds and the tournament's timeout cut it short."""
     chosen = {agent.name: opponent for agent in seat.agents} | {seat.party.name: strategy}
     return bargain(
@@ -135,15 +145,14 @@ def play(seat: Seat, strategy: Strategy, opponent: Strategy, *, rounds: int, see
     )
 
 
-def _watched(running: Running, strategy: Strategy, situation: Situation) -> Reply:
+def _watched(running: Running, strategy: StrategyFunction, situation: Situation) -> Reply:
     """A strategy answers for all that happens until another runs, such as an illegal reply."""
-
-    def at_end(tell: Callable[[Outcome], None]) -> None:
-        situation.at_end(lambda _: running(situation.name, situation.time))
-        situation.at_end(tell)
-
     running(situation.name, situation.time)
-    return strategy(situation._replace(at_end=at_end))
+    waiting = situation.seat.at_end
+    count, reply = len(waiting), strategy(situation)
+    if waiting[count:]:
+        waiting.insert(count, lambda _: running(situation.name, situation.time))
+    return reply
 
 
 def _terms(seat: Seat) -> dict[str, Terms]:
@@ -151,7 +160,7 @@ def _terms(seat: Seat) -> dict[str, Terms]:
 
 
 def _accuracy(
-    strategy: Strategy, name: str, terms: Mapping[str, Terms], dialogue: Dialogue
+    strategy: StrategyFunction, name: str, terms: Mapping[str, Terms], dialogue: Dialogue
 ) -> float | None:
     """How well the strategy's `model` knows the others at the end, if it has one."""
     model = getattr(strategy, "model", None)

@@ -14,7 +14,7 @@ from negolog.experiments.games import VERSION, Scorer, play, yardstick_of
 from negolog.experiments.ranking import Ranking, ranked
 from negolog.experiments.running import TIMEOUT, run_trials
 from negolog.limits import DEFAULT_LIMITS, Limits
-from negolog.protocols.bargaining import BargainingRules, Strategy, strategy_named
+from negolog.protocols.bargaining import BargainingRules, StrategyFunction, strategy_named
 
 
 def tournament(
@@ -75,7 +75,7 @@ def replay(
 
 
 def _replay(
-    players: Mapping[str, Strategy],
+    players: Mapping[str, StrategyFunction],
     seats: Mapping[str, Seat],
     rounds: int,
     here: bool,
@@ -118,7 +118,7 @@ def _in_a_worker(game: Callable[[], Dialogue]) -> Dialogue:
     return dialogue
 
 
-def _built_in(name: str) -> Strategy:
+def _built_in(name: str) -> StrategyFunction:
     try:
         return strategy_named(name)
     except NegologError:

@@ -10,9 +10,18 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from negolog.spec.statement import Statement
-from negolog.spec.syntax import Aggregate, Comparison, Not, Part, Rule, parts, uses
-from negolog.spec.undefined import calculates
-from negolog.terms import Function, Pool, Variable
+from negolog.spec.syntax import (
+    ORDERS,
+    Aggregate,
+    Comparison,
+    Not,
+    Part,
+    Rule,
+    own_terms,
+    parts,
+    uses,
+)
+from negolog.terms import Function, Operation, Pool, Variable, subterms, variables
 
 
 class Shape(NamedTuple):
@@ -141,3 +150,17 @@ def totalled(rule: Rule) -> frozenset[str]:
         and any(sign == "=" and isinstance(guard, Variable) for sign, guard in part.guards)
     )
     return shape_of(Rule((), tuple(assigned))).asks
+
+
+def calculates(rule: Rule) -> bool:
+    """Whether a rule has any arithmetic, or anything compared by size."""
+    for part in () if rule.plain else parts(*rule.head, *rule.body):
+        if isinstance(part, Comparison) and not set(part.signs).isdisjoint(ORDERS):
+            return True
+        if isinstance(part, Aggregate) and (
+            part.function not in ("", "#count") or variables(*own_terms(part))
+        ):
+            return True
+        if any(isinstance(term, Operation) for term in subterms(*own_terms(part))):
+            return True
+    return False

@@ -16,6 +16,7 @@ from negolog.errors import SpecError, excerpt
 from negolog.limits import LARGEST_INTEGER
 from negolog.spec.binding import conditions_of, global_names, names, steps
 from negolog.spec.kinds import ANY, NUMBER, TEXT, Flow, Scope, kinds_of
+from negolog.spec.outline import calculates
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     FALSE,
@@ -277,17 +278,3 @@ def _renamed(part: Part, local: Set[str]) -> Part:
 
     renamed: Part = with_terms(part, lambda term: replaced(term, own))
     return renamed
-
-
-def calculates(rule: Rule) -> bool:
-    """Whether a rule has any arithmetic, or anything compared by size."""
-    for part in () if rule.plain else parts(*rule.head, *rule.body):
-        if isinstance(part, Comparison) and not set(part.signs).isdisjoint(ORDERS):
-            return True
-        if isinstance(part, Aggregate) and (
-            part.function not in ("", "#count") or names(*own_terms(part))
-        ):
-            return True
-        if any(isinstance(term, Operation) for term in subterms(*own_terms(part))):
-            return True
-    return False

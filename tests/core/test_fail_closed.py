@@ -58,7 +58,7 @@ def test_a_partner_in_other_quotes_or_capitals_is_refused(rules, partner, heard)
         agent.towards(partner).classify({"price": 80}, heard=heard)
     seller = negolog.parse_agent(PRICE.format("up"), partner)
     with pytest.raises(NegologError, match="acme"):
-        negolog.bargain(agent, seller, heard={"buyer": heard})
+        negolog.bargain([agent, seller], heard={"buyer": heard})
 
 
 def test_what_the_owner_tells_a_member_binds_its_pr():

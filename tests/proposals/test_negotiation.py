@@ -77,9 +77,9 @@ def test_a_changed_secret_leaves_the_other_view_and_the_minutes_identical(seller
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        (ACCEPT, "accepted what its own rules do not allow"),
-        (Proposal("high_pr"), "proposed what its own rules do not support"),
-        (None, "Return a Proposal"),
+        (ACCEPT, "its own rules do not allow"),
+        (Proposal("high_pr"), "its own rules do not support"),
+        (None, "an offer, accept, reject"),
     ],
 )
 def test_no_strategy_can_break_its_agents_rules(reply, message, seller, buyer):

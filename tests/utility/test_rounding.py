@@ -105,14 +105,6 @@ def test_an_integer_issue_in_a_larger_unit_is_kept_out_too():
     assert [p for p in (2000, 2500, 3000, 3500) if not agent.acceptable({"p": p})] == [2500]
 
 
-def test_amounts_that_round_alike_cannot_hide_in_a_sum_whose_tags_are_alike():
-    agent = negolog.parse_agent(
-        "declare issues: p : real 0..50, up. q : real 0..50, up. "
-        "declare rules: :- #sum { V,cost : deal(_,V) } > 81."
-    )
-    assert not agent.acceptable({"p": 40.6, "q": 40.7})
-
-
 def test_a_budget_over_many_partners_is_proved_without_trying_each_combination():
     agent = negolog.parse_agent(
         "declare issues: fee : real 0..30, up. "

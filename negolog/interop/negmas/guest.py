@@ -22,12 +22,12 @@ from negolog.errors import NegologError
 from negolog.interop.negmas.exporting import function_of
 from negolog.interop.negmas.importing import Translation
 from negolog.logic.utility import TOLERANCE, Offer
-from negolog.protocols.bargaining import Reply, Situation, Strategy
+from negolog.protocols.bargaining import Reply, Situation, StrategyFunction
 
 _GENERATORS = threading.RLock()
 
 
-def negmas_strategy(make: Callable[[], Any]) -> Strategy:
+def negmas_strategy(make: Callable[[], Any]) -> StrategyFunction:
     """A strategy that asks a NegMAS negotiator, such as `BoulwareTBNegotiator`, what to do.
 
     `make` gives a new one for each dialogue. It knows nothing of limits and hard rules, so an

@@ -21,9 +21,11 @@ from negolog.interop.negmas.importing import (
     reservation_of,
     worth_of,
 )
+from negolog.logic.gate import hearing
 from negolog.logic.utility import TOLERANCE, Offer, Profile
-from negolog.protocols.bargaining import Bargainer, Preparation, Reply, Strategy, prepare
+from negolog.protocols.bargaining import Preparation, TermsSeat, prepare
 from negolog.protocols.bargaining.strategies import strategy_named
+from negolog.protocols.bilateral import Floor, Memory, Negotiator, Reply, StrategyFunction
 from negolog.terms import literals
 
 _ACTS = ("propose", "accept", "reject", "quit")
@@ -39,7 +41,7 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
     def __init__(
         self,
         agent: Agent | None = None,
-        strategy: Strategy | str | None = None,
+        strategy: StrategyFunction | str | None = None,
         *,
         heard: Literals = (),
         seed: int = 0,
@@ -101,7 +103,7 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
             reply = self._do("decide", None, ("propose", "quit"), *self._clock(state))
         if isinstance(reply, str):
             return None
-        self._do("sent", reply)
+        self._do("make", reply)
         side = self._seated()
         return side.translation.outcome(side.whole(reply))
 
@@ -139,7 +141,7 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
 
 
 class _Side:
-    """A negotiator's bargainer in one mechanism, within the domains of both."""
+    """A negotiator's seat in one mechanism, within the domains of both."""
 
     def __init__(self, owner: NegologNegotiator, nmi: Any, given: Any) -> None:
         agent, self.given = owner._agent, given
@@ -153,24 +155,24 @@ class _Side:
             issues = list(self.translation.issues.values())
             profile = profile_of(given, self.translation, issues, nmi.n_steps)
             preparation = prepare(agent_with(profile, "negotiator"))
-        self.bargainer = Bargainer(preparation, owner._strategy, owner._heard)
-        self.bargainer.allows = self._allows
+        self.seat = TermsSeat(preparation, Memory(hearing(owner._heard)))
+        self.seat.further, self.player = self._allows, Negotiator(self.seat, owner._strategy)
         self.random = Random(f"{owner._seed} {preparation.agent.name}")
 
     def handle(self, event: str, *details: Any) -> Any:
         """Pass on an offer that was received or sent, or ask for a decision."""
         if event != "decide":
-            return getattr(self.bargainer, event)(*details)
+            return getattr(self.seat, event)(*details)
         offer, acts, time, turns = details
-        return self.bargainer.decide(offer, acts, random=self.random, time=time, turns_left=turns)
+        return self.player.decide(Floor(acts, offer, (), time, turns), self.random)
 
     def whole(self, offer: Offer) -> Offer:
         """An offer with the defaults for what it leaves out."""
-        return {**self.bargainer.terms.profile.defaults, **offer}
+        return {**self.seat.terms.profile.defaults, **offer}
 
     def function(self, space: Any) -> Any:
         """The agent's own utility, over a mechanism's outcomes."""
-        agent = self.bargainer.preparation.agent
+        agent = self.seat.agent
         profile = prepare(agent).terms.profile
         if list(space.issues) == list(space_of(profile).issues):
             return function_of(profile, agent.name)

@@ -12,7 +12,8 @@ from negolog.interop.prolog.programs import modules_asked
 from negolog.interop.prolog.syntax import is_ground, literal_term, literal_text, rule_text
 from negolog.logic.abduction import BeliefSet, Proposal
 from negolog.logic.abduction.generating import Pattern
-from negolog.protocols.proposals import ACCEPT, REJECT, Reply, Seat
+from negolog.protocols.bilateral import ACCEPT, REJECT, Reply
+from negolog.protocols.proposals import GoalsSeat
 from negolog.spec import Statement
 from negolog.terms import Literal
 
@@ -22,7 +23,7 @@ _CLOSING: dict[Reply, Any] = {ACCEPT: ["true", [], []], REJECT: ["false", [], []
 class AgentModule(AspModule):
     """An agent with its memory, which is empty unless it is `playing` in a dialogue."""
 
-    def __init__(self, seat: Seat, playing: bool = False) -> None:
+    def __init__(self, seat: GoalsSeat, playing: bool = False) -> None:
         super().__init__()
         self.seat, self.playing = seat, playing
 
@@ -85,9 +86,9 @@ class AgentModule(AspModule):
         return model.key
 
 
-def alone(agent: Agent) -> Seat:
+def alone(agent: Agent) -> GoalsSeat:
     """The seat of an agent that has heard and said nothing."""
-    return Seat(agent, agent.supports())
+    return GoalsSeat(agent)
 
 
 def agent_named(name: Any) -> AgentModule:

@@ -1,6 +1,7 @@
 """The Python functions behind `prolog/negolog.pl`. Each is `python(name(...), Result)` there."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,7 +24,8 @@ from negolog.interop.prolog.syntax import is_ground, literal_term, rule_term, ru
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.abduction import Proposal, generating
 from negolog.logic.abduction.deals import check_pair
-from negolog.protocols.proposals import STRATEGIES, Negotiator, Seat
+from negolog.protocols.bilateral import Memory
+from negolog.protocols.proposals import STRATEGIES, GoalsSeat
 from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY
 from negolog.spec import SECTIONS, Spec, Statement, split_statements
 
@@ -228,7 +230,7 @@ def _section(name: str, part: Any) -> tuple[Statement, ...]:
     return agent_named(name).seat.agent.spec.section(part)
 
 
-def _moves(seat: Seat, found: Iterator[Proposal]) -> Iterator[Any]:
+def _moves(seat: GoalsSeat, found: Iterator[Proposal]) -> Iterator[Any]:
     return map(move_term, filter(seat.is_free_to, found))
 
 
@@ -257,7 +259,7 @@ def builtin_move(agent: Any, name: str) -> Any:
     return move_term(move)
 
 
-def _seat(agent: Any) -> Seat:
+def _seat(agent: Any) -> GoalsSeat:
     """An agent's seat; for `after(Agent, Partner, History)`, as those moves have left it."""
     match agent:
         case Compound("after", (name, partner, list(latest_first))):
@@ -269,8 +271,8 @@ def _seat(agent: Any) -> Seat:
                 raise NegologError(
                     f"`{name}` asks witnesses, so use `negolog negotiate --witness`."
                 )
-            player = Negotiator(own, partner)
+            seat = GoalsSeat(own, Memory())
             for age, move in reversed(list(enumerate(latest_first))):
-                (player.sent if age % 2 else player.receive)(read_proposal(move))
-            return player.seat
+                (seat.make if age % 2 else partial(seat.receive, partner))(read_proposal(move))
+            return seat
     return agent_named(agent).seat

@@ -14,7 +14,8 @@ from negolog.interop.prolog.agents import AgentModule, move_term, read_move
 from negolog.interop.prolog.library import import_library
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.abduction import Proposal
-from negolog.protocols.proposals import Reply, Seat, Strategy
+from negolog.protocols.bilateral import Reply, Strategy
+from negolog.protocols.proposals import GoalsSeat
 
 
 class PrologStrategy(Strategy):
@@ -26,7 +27,7 @@ class PrologStrategy(Strategy):
 
     def __init__(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
         self.path, self.limits = os.fspath(path), limits
-        self._copies: dict[int, tuple[Database, weakref.ref[Seat]]] = {}
+        self._copies: dict[int, tuple[Database, weakref.ref[GoalsSeat]]] = {}
         with self._loaded() as code:
             if not code.holds("current_predicate", Compound("/", "respond", 3)):
                 problem = "a strategy must define respond(Agent, Offer, Move). Add that predicate."
@@ -40,13 +41,13 @@ class PrologStrategy(Strategy):
         """Another process loads the file for itself."""
         return type(self), (Path(self.path).absolute(), self.limits)
 
-    def open(self, seat: Seat) -> Reply:
+    def open(self, seat: GoalsSeat) -> Reply:
         return self._move(seat, "opening") if self._opens else super().open(seat)
 
-    def respond(self, seat: Seat, offer: Proposal) -> Reply:
+    def respond(self, seat: GoalsSeat, offer: Proposal) -> Reply:
         return self._move(seat, "respond", move_term(offer))
 
-    def _move(self, seat: Seat, predicate: str, *offer: Any) -> Reply:
+    def _move(self, seat: GoalsSeat, predicate: str, *offer: Any) -> Reply:
         agent = AgentModule(seat, playing=True)
         with prolog.Uninterrupted() as block:
             agent.install(None)
@@ -55,7 +56,7 @@ class PrologStrategy(Strategy):
             finally:
                 agent.drop()
 
-    def _answer(self, seat: Seat, predicate: str, *arguments: Any) -> Reply:
+    def _answer(self, seat: GoalsSeat, predicate: str, *arguments: Any) -> Reply:
         whose = f"{seat.agent.name}'s strategy"
         try:
             goal = Compound(":", self._copy_for(seat).name, Compound(predicate, *arguments))
@@ -74,7 +75,7 @@ class PrologStrategy(Strategy):
             self.path,
         )
 
-    def _copy_for(self, seat: Seat) -> Database:
+    def _copy_for(self, seat: GoalsSeat) -> Database:
         if id(seat) not in self._copies:
             forget = partial(self._copies.pop, id(seat))  # No Python code, to lose a Ctrl-C in.
             self._copies[id(seat)] = self._loaded(), weakref.ref(seat, forget)

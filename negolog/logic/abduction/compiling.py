@@ -52,8 +52,8 @@ class Compiled:
 
         The nth firm rule has the condition `__kept(n)` if n is `switched`.
         """
-        sources = [source(statement, rule) for statement, rule in self._rules(switched)]
-        return ground(sources, self._frame() + ours, path=self.declared.spec.path, limits=limits)
+        sources = [source(statement, rule) for statement, rule in self.rules(switched)]
+        return ground(sources, self.frame() + ours, path=self.declared.spec.path, limits=limits)
 
     def standalone(self, shown: Iterable[Literal]) -> str:
         """A program for plain clingo, whose answer sets are the agent's belief sets."""
@@ -61,14 +61,14 @@ class Compiled:
         return "\n".join(
             [
                 "% The agent's rules, each with its line.",
-                *(f"{rule}  % {statement.line}" for statement, rule in self._rules(())),
-                "\n" + self._frame(),
+                *(f"{rule}  % {statement.line}" for statement, rule in self.rules()),
+                "\n" + self.frame(),
                 "#show.",
                 *(f"#show {_signature(form)}." for form in forms),
             ]
         )
 
-    def _rules(self, switched: Container[int]) -> Iterator[tuple[Statement, Rule]]:
+    def rules(self, switched: Container[int] = ()) -> Iterator[tuple[Statement, Rule]]:
         """Firm rules, each suspended while a lie denies it; optional ones; and what checks both."""
         declared, switches = self.declared, dict[Statement, Function]()
         denied = {_form(lie.tree.negated()) for lie in declared.lies.values()}
@@ -88,7 +88,7 @@ class Compiled:
             found = Rule((Function("__unevaluable"),), (Function(UNDEFINED, (n, Variable("_"))),))
             yield statement, found.given(*filter(None, [switches.get(statement)]))
 
-    def _frame(self) -> str:
+    def frame(self) -> str:
         """The encoding, its input, and the rules that connect its terms with the agent's
         literals.
         """

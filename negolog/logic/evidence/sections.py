@@ -10,6 +10,7 @@ from negolog.logic.evidence.doubts import Doubt, predicate
 from negolog.logic.evidence.language import Sentence
 from negolog.logic.evidence.syntax import read_doubt, read_sentence, read_statement
 from negolog.logic.evidence.theory import Theory
+from negolog.logic.phrases import Phrases, read_phrases
 from negolog.spec import Spec, Statement
 from negolog.spec.vocabulary import LISTED_SECTIONS, RULE_SECTIONS, asked, concluded
 
@@ -27,6 +28,7 @@ class Evidence:
     """What it may be asked; None for anything."""
     doubts: Mapping[str, Doubt]
     """Its doubts, by subject."""
+    phrases: Phrases
 
     def doubt_on(self, claim: terms.Literal) -> Doubt | None:
         """The doubt on the claim's atom, or else the one on its predicate."""
@@ -46,6 +48,7 @@ def read_evidence(spec: Spec, limits: Limits) -> Evidence:
         sentences("desires"),
         sentences("expertise") if "expertise" in spec.sections else None,
         _doubts(spec),
+        read_phrases(spec.section("phrases")),
     )
 
 

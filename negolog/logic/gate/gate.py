@@ -6,7 +6,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from negolog.logic.gate.facts import Facts
+from negolog.logic.gate.facts import Facts, World
 from negolog.terms import Literal
 
 if TYPE_CHECKING:
@@ -57,6 +57,10 @@ class Gate:
         if among_others and len(goals) > 1:
             return False  # Commitments remember one goal with each partner.
         return self.allows({}, self._on_the_table(goals, claims))
+
+    def worlds(self, goals: Set[Literal], claims: Set[Literal]) -> tuple[World, ...]:
+        """The sets of facts with which its hard rules judge such a deal."""
+        return self.facts.after(self._on_the_table(goals, claims))
 
     def might_allow(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
         """False if the rules forbid these goals whatever else is heard."""

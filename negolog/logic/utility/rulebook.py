@@ -110,15 +110,21 @@ class Rulebook:
             found[-1].check_unit(first[slot], stated=symbol(slot.issue.name) in units)
         return found
 
+    def given(self, world: World) -> list[Function]:
+        """The facts of a world, with its goals as `deal` atoms."""
+        return [*map(parse_literal, sorted(world.facts)), *self._goals(world)]
+
+    def hazards(self, world: World) -> list[Hazard]:
+        """The ways in which the rules may be undefined in a world."""
+        deals = [atom for slot in self.slots for atom in slot.samples(self.partner)]
+        given = [*self.given(world), *map(parse_literal, world.possible), *deals]
+        return hazards(self.statements, given)
+
     def _grounded(self, world: World) -> Ground:
-        goals = self._goals(world)
-        given = [*map(parse_literal, world.facts | world.possible), *goals]
+        goals, found = self._goals(world), self.hazards(world)
         if world.heard:
             deals = [a for slot in self.slots for a in slot.samples(self.partner, every=True)]
             check_facts(self.spec.vocabulary, map(parse_literal, world.heard), deals + goals)
-        found = hazards(
-            self.statements, given + [a for s in self.slots for a in s.samples(self.partner)]
-        )
         numbers = {statement: number for number, statement in enumerate(self.statements)}
         sources = [
             source(s, s.tree if s.tree.head else s.tree._replace(head=(Function(BROKEN, (n,)),)))

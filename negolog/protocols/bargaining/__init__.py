@@ -8,10 +8,9 @@ from negolog.protocols.bargaining.adaptive import Adaptive
 from negolog.protocols.bargaining.bargaining import bargain
 from negolog.protocols.bargaining.baselines import time_dependent
 from negolog.protocols.bargaining.parties import check_issues
-from negolog.protocols.bargaining.player import Bargainer
 from negolog.protocols.bargaining.preparation import Preparation, prepare
 from negolog.protocols.bargaining.rules import BargainingOutcome, BargainingRules
-from negolog.protocols.bargaining.situation import Reply, Situation, Strategy
+from negolog.protocols.bargaining.seat import TermsSeat
 from negolog.protocols.bargaining.strategies import Concession, own_strategy, strategy_named
 from negolog.protocols.bargaining.tactics import (
     ByIssue,
@@ -24,11 +23,11 @@ from negolog.protocols.bargaining.tactics import (
     total_dependent,
 )
 from negolog.protocols.bargaining.validation import potential_conflicts, validate_conflict
+from negolog.protocols.bilateral import Reply, Situation, StrategyFunction
 
 __all__ = [
     "STRATEGY_NAMES",
     "Adaptive",
-    "Bargainer",
     "BargainingOutcome",
     "BargainingRules",
     "ByIssue",
@@ -38,7 +37,8 @@ __all__ = [
     "Reply",
     "Situation",
     "Step",
-    "Strategy",
+    "StrategyFunction",
+    "TermsSeat",
     "bargain",
     "check_issues",
     "constant",

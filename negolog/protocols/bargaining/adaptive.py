@@ -12,7 +12,7 @@ from negolog.errors import StrategyError, excerpt
 from negolog.logic.utility import TOLERANCE, Offer, Terms, Value
 from negolog.logic.utility.learning import Guess, OpponentModel, frequency_model
 from negolog.logic.utility.search import TradeOffs, approach, own_options
-from negolog.protocols.bargaining.situation import Reply, Situation
+from negolog.protocols.bilateral import Reply, Situation
 
 FIRMNESS = 4
 """The power of time in its concession."""

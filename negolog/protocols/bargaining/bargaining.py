@@ -3,20 +3,21 @@
 from collections.abc import Iterable, Mapping
 
 from negolog.agent import Agent, Literals
-from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, run
+from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
 from negolog.dialogue.parties import by_party
+from negolog.logic.gate import hearing
 from negolog.protocols.bargaining.parties import prepared
-from negolog.protocols.bargaining.player import Bargainer, BargainingPlayer
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.rules import BargainingRules
-from negolog.protocols.bargaining.situation import Strategy
+from negolog.protocols.bargaining.seat import TermsSeat
+from negolog.protocols.bilateral import Choice, Memory, Negotiator, played
 
 
 def bargain(
     agents: Iterable[Agent | Preparation],
     *,
     rounds: int = 100,
-    strategies: Mapping[str, Strategy | str] | None = None,
+    strategies: Mapping[str, Choice] | None = None,
     heard: Mapping[str, Literals] | None = None,
     tries: int = 1,
     seed: int = 0,
@@ -34,12 +35,7 @@ def bargain(
     chosen, learnt = by_party(strategies, parties, "strategies"), by_party(heard, parties, "heard")
     players = {}
     for name, party in parties.items():
-        bargainer = Bargainer(party, chosen.get(name), learnt.get(name, ()))
-        party.terms.require_deal(bargainer.heard)
-        bargainer.parties = tuple(parties)
-        players[name] = BargainingPlayer(bargainer)
-    dialogue = run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
-    for player in players.values():
-        for tell in player.bargainer.at_end:
-            tell(dialogue.outcome)
-    return dialogue
+        seat = TermsSeat(party, Memory(hearing(learnt.get(name, ()))))
+        players[name] = Negotiator(seat, chosen.get(name))
+        party.terms.require_deal(seat.heard)
+    return played(rules, players, seed, max_moves, max_seconds)

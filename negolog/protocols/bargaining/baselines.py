@@ -5,7 +5,7 @@ from itertools import islice
 
 from negolog.logic.utility import TOLERANCE, Offer
 from negolog.protocols.bargaining import ranked
-from negolog.protocols.bargaining.situation import Reply, Situation, Strategy
+from negolog.protocols.bilateral import Reply, Situation, StrategyFunction
 
 GOODWILL = 0.05
 """The share of its range that tit-for-tat concedes unasked. Two of them would never move else."""
@@ -65,7 +65,7 @@ def micro(situation: Situation) -> Reply:
     """
     own = len({frozenset(offer.items()) for offer in situation.made})
     theirs = len({frozenset(offer.items()) for _, offer in situation.received})
-    offers, rest = situation.memory.setdefault(micro, ([], ranked.descending(situation)))
+    offers, rest = situation.memory.setdefault(micro, ([], ranked.descending(situation.seat)))
     offers += islice(rest, max(0, own + (own <= theirs) - len(offers)))
     if not offers:
         return "quit"
@@ -93,7 +93,7 @@ def _answer(situation: Situation, proposal: Offer, enough: Offer) -> Reply:
     return proposal if offer is not None or "propose" in situation.acts else "acknowledge"
 
 
-BASELINES: dict[str, Strategy] = {
+BASELINES: dict[str, StrategyFunction] = {
     strategy.__name__: strategy
     for strategy in (boulware, linear, conceder, hardliner, tit_for_tat, micro)
 }

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 from negolog.logic.utility import TOLERANCE, Offer, Terms, Value
 from negolog.logic.utility.options import goal_of
 from negolog.logic.utility.search import own_options, problem_of
-from negolog.protocols.bargaining.situation import Situation
+from negolog.protocols.bilateral import Seat, Situation
 
 MOST_LISTED = 10_000
 """A party with more offers than this lists a sample of so many."""
@@ -92,17 +92,17 @@ def just_above(situation: Situation, demand: float, best: Offer) -> Offer:
     return found
 
 
-def descending(situation: Situation) -> Iterator[Offer]:
+def descending(seat: Seat) -> Iterator[Offer]:
     """The legal offers, best first. Only a large nonlinear utility makes do with the sample."""
-    terms, listed = situation.terms, listing(situation.terms)
+    terms, listed = seat.terms, listing(seat.terms)
     if listed.complete or terms.profile.bonuses:
         offers: Iterator[Offer] = reversed(listed.offers)
     else:
-        offers = _solved(situation, listed) if terms.rules else _best_first(terms, listed)
+        offers = _solved(seat, listed) if terms.rules else _best_first(terms, listed)
     for offer in offers:
         if terms.profile.falls_short(offer):
             return
-        if situation.allows(offer):
+        if seat.acceptable(offer):
             yield offer
 
 
@@ -126,9 +126,9 @@ def _best_first(terms: Terms, listed: Listing) -> Iterator[Offer]:
                 heappush(waiting, (-terms.score(offer(following)), following, at))
 
 
-def _solved(situation: Situation, listed: Listing) -> Iterator[Offer]:
-    problem = problem_of(situation.terms, listed.options, situation.heard)
-    loss = problem.loss(goal_of(situation.terms.profile, listed.options))
+def _solved(seat: Seat, listed: Listing) -> Iterator[Offer]:
+    problem = problem_of(seat.terms, listed.options, seat.heard)
+    loss = problem.loss(goal_of(seat.terms.profile, listed.options))
     while (offer := problem.optimum([loss.weighted])) is not None:
         yield offer
         problem.exclude(offer)

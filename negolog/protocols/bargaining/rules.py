@@ -7,15 +7,15 @@ counter-proposal. A deadlock ends the dialogue unless a party restructures its p
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from negolog.dialogue import Move, Outcome, Rules
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
+from negolog.protocols.bilateral import WITH_OFFER, Floor
 
 Offer = dict[str, Any]
 
-WITH_OFFER = ("propose", "accept", "reject", "agree")
 WITHOUT_CONTENT = ("acknowledge", "quit", "restructure")
 
 
@@ -27,19 +27,6 @@ class BargainingOutcome(Outcome):
 
     deal: Offer | None = None
     proposals: int = 0
-
-
-class Floor(NamedTuple):
-    """What a party whose turn it is may do."""
-
-    acts: tuple[str, ...]
-    offer: Offer | None
-    """The offer that awaits its answer, or that all have accepted."""
-    others: tuple[str, ...]
-    time: float
-    """The share of the allowed proposals that has been used."""
-    turns_left: int
-    """How many more proposals it makes if all take turns."""
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The strategies of Lopes et al., section 4.4, each composed of an opening and a tactic."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from negolog.logic.utility import TOLERANCE, Offer, Value
 from negolog.protocols.bargaining.adaptive import adaptive
 from negolog.protocols.bargaining.baselines import BASELINES
 from negolog.protocols.bargaining.preparation import conceded
-from negolog.protocols.bargaining.situation import Reply, Situation, Strategy
 from negolog.protocols.bargaining.tactics import (
     ByIssue,
     ByPriority,
@@ -23,6 +23,7 @@ from negolog.protocols.bargaining.tactics import (
     realistic,
     total_dependent,
 )
+from negolog.protocols.bilateral import Reply, Situation, StrategyFunction
 
 _MODERATE = constant("moderate")
 
@@ -61,7 +62,8 @@ class Concession:
 
     def proposal(self, situation: Situation) -> Offer | None:
         """What it would propose next. Only an offer that is then made counts as conceded."""
-        terms, made = situation.terms, situation.made
+        terms = situation.terms
+        made: Sequence[Offer] = situation.made
         positions: dict[int, _Position] = situation.memory.setdefault("positions", {})
         if terms.profile.bonuses:
             raise NegologError(
@@ -75,7 +77,7 @@ class Concession:
             return opening
         start, shares = positions[len(made)] = self._after(before, situation)
         wanted = {name: conceded(terms.issues[name], start[name], x) for name, x in shares.items()}
-        legal = situation.nearest(wanted)
+        legal: Offer | None = situation.nearest(wanted)
         if legal is None or len(start) == len(before.opening):
             # A move to a legal offer, now or earlier, must not take a concession back.
             back = legal is None or terms.score(legal) > terms.score(made[-1]) + TOLERANCE
@@ -123,10 +125,10 @@ _CONCESSIONS = {
     "LPCM": Concession(realistic, _LOW_PRIORITY),
     "LPCMC": Concession(realistic, _LOW_PRIORITY, compensate=True),
 }
-_NAMED: dict[str, Strategy] = {**_CONCESSIONS, "adaptive": adaptive, **BASELINES}
+_NAMED: dict[str, StrategyFunction] = {**_CONCESSIONS, "adaptive": adaptive, **BASELINES}
 
 
-def strategy_named(name: str) -> Strategy:
+def strategy_named(name: str) -> StrategyFunction:
     """A built-in strategy. Case does not matter."""
     if name in _NAMED:
         return _NAMED[name]
@@ -141,7 +143,7 @@ def strategy_named(name: str) -> Strategy:
     )
 
 
-def own_strategy(agent: Agent) -> Strategy:
+def own_strategy(agent: Agent) -> StrategyFunction:
     """The strategy that an agent's `tactics` describe, or else the default."""
     tactics = agent.terms.tactics
     if tactics.opening is None and not tactics.paces:
@@ -153,7 +155,7 @@ def own_strategy(agent: Agent) -> Strategy:
     return replace(base, opening=opening, tactic=ByIssue(named, otherwise))
 
 
-def _default(agent: Agent) -> Strategy:
+def _default(agent: Agent) -> StrategyFunction:
     """SRCM1 for an agent with plans. One without must not miss an easy deal.
 
     A hidden score nears an issue's last option for some 90 rounds before it gets there, so a

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from negolog.logic.tactics import GRADES, checked_pace
 from negolog.logic.utility import TOLERANCE, Issue, Offer
 from negolog.protocols.bargaining.preparation import fallback
-from negolog.protocols.bargaining.situation import Situation
+from negolog.protocols.bilateral import Situation
 
 # The paper gives no figures. The three in the middle of each row are fitted to its Table 4.
 FACTORS = dict(zip(GRADES, (0.0, 0.08, 0.2, 0.6, 1.0), strict=True))

@@ -1,8 +1,8 @@
 """Where a belief came from: who said what, and which facts and rules led there."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, field
+from functools import cache, reduce
 from typing import ClassVar, NamedTuple, TypeVar
 
 from negolog.dialogue import Move
@@ -11,6 +11,8 @@ from negolog.limits import DEFAULT_LIMITS
 from negolog.logic.evidence import UNKNOWN, Sentence, Value
 from negolog.logic.evidence.syntax import read_atom
 from negolog.logic.explanation import Reason
+from negolog.logic.justification import Justification, grown
+from negolog.logic.phrases import Phrases
 from negolog.spec import Statement
 from negolog.worded import Worded
 
@@ -49,12 +51,20 @@ class Derivation(Worded):
     belief: Sentence
     steps: tuple[Step, ...]
     """Each step comes after those that it rests on."""
+    justification: Justification | None = field(default=None, repr=False, compare=False)
+    """The tree that the steps are read from, with each party's words for its atoms."""
 
 
 class History:
     """How every party's beliefs grew during a dialogue."""
 
-    def __init__(self, gains: Mapping[str, Sequence[Gain]], moves: Sequence[Move]) -> None:
+    def __init__(
+        self,
+        gains: Mapping[str, Sequence[Gain]],
+        moves: Sequence[Move],
+        phrases: Mapping[str, Phrases],
+    ) -> None:
+        self._phrases = phrases
         self._gains: dict[str, dict[str, list[Gain]]] = {name: {} for name in gains}
         for name, own in gains.items():
             for gain in own:
@@ -71,18 +81,18 @@ class History:
         values = (gain.sentence.value for gain in own.get(atom, ()))
         belief = Sentence(atom, reduce(Value.join, values, UNKNOWN))
 
-        # Depth first, with a stack of its own: a chain of rules may be longer than Python's.
-        steps: dict[Step, None] = {}
-        seen: set[tuple[str, Sentence]] = set()
-        stack: list[tuple[str, Sentence] | Step] = [*reversed([*_needs(name, [belief])])]
-        while stack:
-            if isinstance(item := stack.pop(), Step):
-                steps[item] = None
-            elif item not in seen:
-                seen.add(item)
-                step, needs = self._step(*item)
-                stack += [step, *reversed(needs)]
-        return Derivation(name, belief, tuple(steps))
+        step = cache(self._step)
+
+        def node(need: tuple[str, Sentence], grounds: tuple[Justification, ...]) -> Justification:
+            own = step(*need)[0]
+            status = own.reason.role if own.reason else "told"
+            phrase = self._phrases[own.agent].of(own.sentence.atom)
+            return Justification(str(own.sentence), status, own.reason, grounds, phrase, own)
+
+        grounds = grown(_needs(name, [belief]), lambda need: step(*need)[1], node)
+        phrase = self._phrases[name].of(atom)
+        tree = Justification(str(belief), "believed", None, tuple(grounds), phrase)
+        return Derivation(name, belief, tuple(dict.fromkeys(tree.records(Step))), tree)
 
     def _step(self, name: str, need: Sentence) -> tuple[Step, list[tuple[str, Sentence]]]:
         """The gain that meets a need, and its own needs. Taking the earliest avoids circles."""

@@ -58,7 +58,9 @@ class Game:
     def why(self, name: str, atom: str) -> Derivation:
         """Who said what, and which rules led to a party's present belief about an atom."""
         gains = {party: mind.gains() for party, mind in self._minds.items()}
-        return History(gains, self._moves).why(name, atom)
+        return History(
+            gains, self._moves, {n: mind.phrases for n, mind in self._minds.items()}
+        ).why(name, atom)
 
     def _verdict(self, move: Move) -> tuple[bool, str]:
         if not isinstance(move, Move):

@@ -107,6 +107,10 @@ def hold_inquiry(
         dialogue.outcome.detail,
         beliefs={name: mind.beliefs() for name, mind in minds.items()},
         roles=tuple(note.content["role"] for note in sorted(notes, key=lambda note: note.move)),
-        history=History({name: mind.gains() for name, mind in minds.items()}, dialogue.moves),
+        history=History(
+            {name: mind.gains() for name, mind in minds.items()},
+            dialogue.moves,
+            {n: mind.phrases for n, mind in minds.items()},
+        ),
     )
     return replace(dialogue, outcome=outcome)

@@ -50,7 +50,7 @@ class Mind:
         self, name: str, evidence: Evidence, parties: Sequence[str], rules: InquiryRules
     ) -> None:
         self.name, self._evidence, self._parties, self._rules = name, evidence, parties, rules
-        self._module = Database()
+        self._module, self.phrases = Database(), evidence.phrases
         desires = [desire.term() for desire in evidence.desires]
         self._ask(
             "open_mind", name, parties, rules.expertise_terms(), evidence.theory.terms(), desires

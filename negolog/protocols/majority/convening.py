@@ -1,7 +1,7 @@
 """Starting a negotiation among many parties."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -11,11 +11,12 @@ from negolog.dialogue.parties import by_party, check_partners
 from negolog.errors import NegologError, excerpt
 from negolog.logic.groups import MAX_CLIQUES
 from negolog.protocols.bargaining import check_issues
+from negolog.protocols.bilateral import Strategy
 from negolog.protocols.majority.chair import OPPOSED, Chair
 from negolog.protocols.majority.members import ChairPlayer, Member
 from negolog.protocols.majority.ring import CHAIR
 from negolog.protocols.majority.rules import DEFAULT_CHAIR, ROUNDS, MajorityRules
-from negolog.protocols.majority.seats import BargainingSeat, Seat
+from negolog.protocols.majority.sides import Side, TermsSide
 
 
 class IdleChairWarning(UserWarning):
@@ -39,22 +40,26 @@ def convene(
     """Let every pair among three or more agents negotiate, in a ring in the order given.
 
     `outcome.groups` holds the sets in which every pair agreed. A pair bargains if both have issues
-    towards each other, and otherwise exchanges proposals. `strategies` gives an agent a strategy of
-    either protocol, for its pairs of that kind, and `heard` gives literals that it has learnt.
-    `witnesses` are third parties whom an agent may ask about a proposal that it doubts.
+    towards each other, and otherwise exchanges proposals. `strategies` gives an agent a strategy:
+    if it has pairs of both kinds, a function plays its bargains and a `Strategy` its proposals.
+    `heard` gives literals that an agent has learnt. `witnesses` are third parties whom an agent may
+    ask about a proposal that it doubts.
     """
     rules = MajorityRules(chair, rounds, bool(stalemate), max_cliques)
     parties = _parties(agents)
     chosen, learnt = by_party(strategies, parties, "strategies"), by_party(heard, parties, "heard")
     others = list(by_name(witnesses, at_least=0).values())
     by_name([*parties.values(), *others])
-    seats: dict[str, dict[str, Seat]] = {name: {} for name in parties}
+    sides: dict[str, dict[str, Side]] = {name: {} for name in parties}
+    everywhere = {n for n, own in chosen.items() if callable(own) and _is_alike(n, parties)}
     for a, b in combinations(parties.values(), 2):
-        seats[a.name][b.name], seats[b.name][a.name] = _pair(a, b, chosen, learnt, others)
+        pair = _pair(a, b, chosen, everywhere, learnt, others)
+        sides[a.name][b.name], sides[b.name][a.name] = pair
     for name, strategy in chosen.items():
-        _check_used(name, strategy, seats[name].values())
+        if name not in everywhere:
+            _check_used(name, strategy, sides[name].values())
     players: dict[str, Player] = {
-        name: Member(agent, list(parties), seats[name]) for name, agent in parties.items()
+        name: Member(agent, list(parties), sides[name]) for name, agent in parties.items()
     }
     if chair is not None:
         players[CHAIR] = ChairPlayer()
@@ -82,33 +87,41 @@ def _pair(
     a: Agent,
     b: Agent,
     strategies: Mapping[str, Any],
+    everywhere: Container[str],
     heard: Mapping[str, Literals],
     witnesses: Sequence[Agent],
-) -> list[Seat]:
-    """The two seats of a pair, for whichever protocol both can follow."""
+) -> list[Side]:
+    """The two sides of a pair, for whichever protocol both can follow."""
     sides = [(a.towards(b.name), b.name), (b.towards(a.name), a.name)]
     (first, _), (second, _) = sides
 
     def given(agent: Agent, for_proposals: bool) -> tuple[Any, Literals]:
         strategy = strategies.get(agent.name)
-        fits = strategy is not None and _is_for_proposals(strategy) == for_proposals
+        fits = agent.name in everywhere or _is_for_proposals(strategy) == for_proposals
         return strategy if fits else None, heard.get(agent.name, ())
 
     if _issues(first) & _issues(second):
-        seats = [BargainingSeat(agent, to, *given(agent, False)) for agent, to in sides]
-        check_issues(seat.bargainer.preparation for seat in seats)
-        return [*seats]
+        pair = [TermsSide(agent, to, *given(agent, False)) for agent, to in sides]
+        check_issues(side.seat.preparation for side in pair)
+        return [*pair]
     if _goals(first) & _goals(second):
         from negolog.logic.abduction.deals import check_pair
-        from negolog.protocols.majority.proposing import ProposalSeat
+        from negolog.protocols.majority.proposing import GoalsSide
 
         check_pair(first.knowledge, second.knowledge)
-        return [ProposalSeat(agent, to, *given(agent, True), witnesses) for agent, to in sides]
+        return [GoalsSide(agent, to, *given(agent, True), witnesses) for agent, to in sides]
     agent, partner = min(sides, key=lambda side: bool(_issues(side[0])))
     raise agent.spec.error(
         f"{a.name} and {b.name} have nothing to negotiate: they share no issue and no goal. Give "
         f"both the same issue, as in `declare issues for {partner}:`, or the same goal."
     )
+
+
+def _is_alike(name: str, parties: Mapping[str, Agent]) -> bool:
+    """Whether all an agent's pairs bargain, or none does."""
+    own, others = parties[name], (agent for agent in parties.values() if agent.name != name)
+    shared = (_issues(own.towards(other.name)) & _issues(other.towards(name)) for other in others)
+    return len(set(map(bool, shared))) == 1
 
 
 def _issues(agent: Agent) -> set[str]:
@@ -120,16 +133,16 @@ def _goals(agent: Agent) -> set[str]:
 
 
 def _is_for_proposals(strategy: object) -> bool:
-    from negolog.protocols.proposals import STRATEGIES, Strategy
+    from negolog.protocols.proposals import STRATEGIES
 
     if isinstance(strategy, str):
         return strategy in STRATEGIES
     return issubclass(strategy if isinstance(strategy, type) else type(strategy), Strategy)
 
 
-def _check_used(name: str, strategy: object, seats: Iterable[Seat]) -> None:
+def _check_used(name: str, strategy: object, sides: Iterable[Side]) -> None:
     for_proposals = _is_for_proposals(strategy)
-    if all(isinstance(seat, BargainingSeat) == for_proposals for seat in seats):
+    if all(isinstance(side, TermsSide) == for_proposals for side in sides):
         protocol = "bargaining" if for_proposals else "proposals"
         raise NegologError(
             f"all {name}'s pairs negotiate by {protocol}, for which {excerpt(repr(strategy))} "

@@ -1,4 +1,4 @@
-"""A seat in a pair that negotiates by proposals."""
+"""A side in a pair that negotiates by proposals."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -10,13 +10,14 @@ from negolog.logic.abduction import Proposal
 from negolog.logic.gate.told import sorted_out
 from negolog.logic.utility import Issue, Offer
 from negolog.logic.utility.deals import GOAL, goal_issue
-from negolog.protocols.majority.seats import Deals, Moment, Seat
-from negolog.protocols.proposals import ACCEPT, REJECT, Negotiator
-from negolog.protocols.proposals.player import Choice
+from negolog.protocols.bilateral import ACCEPT, REJECT, Choice, Floor, Memory, Negotiator
+from negolog.protocols.majority.sides import Deals, Moment, Side
+from negolog.protocols.proposals import GoalsSeat
+from negolog.protocols.proposals.rules import ACTS
 from negolog.terms import Literal, literals
 
 
-class ProposalSeat(Seat):
+class GoalsSide(Side):
     """A proposal has no utility, so progress is a proposal that was not made before."""
 
     def __init__(
@@ -27,36 +28,32 @@ class ProposalSeat(Seat):
         heard: Literals,
         witnesses: Sequence[Agent],
     ) -> None:
-        super().__init__(agent, partner, {GOAL: goal_issue(agent.knowledge.declared.goals)})
         heard = literals(heard)
         if further := sorted_out(heard, agent.spec, agent.knowledge).further:
             agent, heard = agent.updated("pr", add=sorted(further)), heard - further
-        self.negotiator = Negotiator(agent, partner, strategy, heard, witnesses)
+        self.seat = GoalsSeat(agent, Memory(heard), witnesses)
+        issues = {GOAL: goal_issue(agent.knowledge.declared.goals)}
+        super().__init__(Negotiator(self.seat, strategy), partner, issues)
         self.gate = agent.goal_gate and replace(agent.goal_gate, heard=heard)
         self.seen: set[Proposal] = set()
 
     def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
         self.gate = self.gate and self.gate.across(self.partner, others)
 
-    def take(self, offer: Proposal) -> bool:
-        self.negotiator.receive(offer)
+    def is_progress(self, offer: Proposal) -> bool:
         new = offer not in self.seen
         self.seen.add(offer)
         return new
 
-    def sent(self, offer: Proposal) -> None:
-        self.negotiator.sent(offer)
-
     def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
         """Once warned, it stops asking for better goals, if it can deal on the partner's."""
-        seat = self.negotiator.seat
-        seat.random = moment.random
+        seat = self.seat
         if self.gate is not None:
             seat.supports = replace(seat.supports, gate=self.gate.given(agreed, standing))
         reply = None
         if moment.concession and self.theirs is not None:
-            reply = self._reply(lambda goals: goals == self.theirs.goals)
-        reply = reply or self._reply(lambda goals: True)
+            reply = self._reply(moment, lambda goals: goals == self.theirs.goals)
+        reply = reply or self._reply(moment, lambda goals: True)
         return None if reply == ACCEPT and not (moment.round and self.theirs) else reply
 
     def lead(self, reply: Any) -> float:
@@ -65,13 +62,14 @@ class ProposalSeat(Seat):
 
     def stands_by(self, offer: Proposal) -> bool:
         """What the partner has said since may rule the offer out, or call for an answer."""
-        seat = self.negotiator.seat
+        seat = self.seat
         return seat.honesty(offer) is not None and not seat.owed(offer.goals, offer.assumptions)
 
     def as_deal(self, offer: Proposal) -> Offer:
         return {GOAL: min(offer.goals)}
 
-    def _reply(self, allows: Callable[[Set[Literal]], bool]) -> Any:
-        self.negotiator.seat.allows = allows
-        reply, self.note = self.negotiator.decide()
+    def _reply(self, moment: Moment, allows: Callable[[Set[Literal]], bool]) -> Any:
+        self.seat.allows, offer = allows, next(reversed(self.seat.received), None)
+        reply = self.player.decide(Floor(ACTS, offer), moment.random)
+        self.note = self.seat.note(reply, offer)
         return None if reply == REJECT else reply

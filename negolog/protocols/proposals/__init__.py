@@ -3,19 +3,13 @@
 from negolog.protocols.proposals.auditing import Finding, audit
 from negolog.protocols.proposals.conscious import STRATEGIES, Conscious
 from negolog.protocols.proposals.negotiation import find_deal, find_deals, negotiate
-from negolog.protocols.proposals.player import Negotiator
-from negolog.protocols.proposals.strategy import ACCEPT, REJECT, Reply, Seat, Strategy
+from negolog.protocols.proposals.seat import GoalsSeat
 
 __all__ = [
-    "ACCEPT",
-    "REJECT",
     "STRATEGIES",
     "Conscious",
     "Finding",
-    "Negotiator",
-    "Reply",
-    "Seat",
-    "Strategy",
+    "GoalsSeat",
     "audit",
     "find_deal",
     "find_deals",

@@ -5,13 +5,14 @@ affirming `accident`, the deal goes ahead.
 """
 
 from negolog.logic.abduction import Proposal
-from negolog.protocols.proposals.strategy import ACCEPT, Reply, Seat
+from negolog.protocols.bilateral import ACCEPT, Reply
+from negolog.protocols.proposals.seat import GoalsSeat
 from negolog.terms import Literal, complements, predicate
 
 _MOST_HONEST_FIRST = ["honest", "unreliable", "deceptive", None]
 
 
-def careful(seat: Seat, reply: Reply) -> Reply | None:
+def careful(seat: GoalsSeat, reply: Reply) -> Reply | None:
     """A proposal or an acceptance, with the questions that must come first; None if they cannot."""
     if isinstance(reply, Proposal):
         return _asking(seat, reply) if seat.sent else _asking(seat, _hoping(seat, reply))
@@ -27,7 +28,7 @@ def careful(seat: Seat, reply: Reply) -> Reply | None:
     return asking if must or (asking and asking != same) else ACCEPT
 
 
-def _hoping(seat: Seat, proposal: Proposal) -> Proposal:
+def _hoping(seat: GoalsSeat, proposal: Proposal) -> Proposal:
     """A first proposal also asks for the denials that its rules could use, while it has a deal
     to offer.
     """
@@ -41,7 +42,7 @@ def _hoping(seat: Seat, proposal: Proposal) -> Proposal:
     return wider if usable else proposal
 
 
-def _asking(seat: Seat, proposal: Proposal) -> Proposal | None:
+def _asking(seat: GoalsSeat, proposal: Proposal) -> Proposal | None:
     while threats := _unasked(seat, proposal):
         if not threats.isdisjoint(seat.claimed):
             return None  # The agent doubts that claim, but it cannot sign as if it were never made.
@@ -62,11 +63,11 @@ def _asking(seat: Seat, proposal: Proposal) -> Proposal | None:
     return proposal
 
 
-def _unasked(seat: Seat, proposal: Proposal | None) -> frozenset[Literal]:
+def _unasked(seat: GoalsSeat, proposal: Proposal | None) -> frozenset[Literal]:
     return seat.unless(proposal) - (complements(seat.raised) - seat.claimed)
 
 
-def _for_terms(seat: Seat, proposal: Proposal | None) -> frozenset[Literal]:
+def _for_terms(seat: GoalsSeat, proposal: Proposal | None) -> frozenset[Literal]:
     """The hypotheses, never raised, that may rule out some terms in a bargain after this deal."""
     if not (seat.agent.has_issues and seat.agent.facts.rules):
         return frozenset()
@@ -77,7 +78,7 @@ def _for_terms(seat: Seat, proposal: Proposal | None) -> frozenset[Literal]:
     return frozenset(member for member in open_ if predicate(member) in feared)
 
 
-def _is_as_good(seat: Seat, wider: Proposal, proposal: Proposal) -> bool:
+def _is_as_good(seat: GoalsSeat, wider: Proposal, proposal: Proposal) -> bool:
     """Whether a proposal that assumes more is still conscious, and no less honest."""
     rank = _MOST_HONEST_FIRST.index
     honest = rank(seat.honesty(wider)) <= min(rank(seat.honesty(proposal)), 2)

@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from negolog.engines.caching import cached_property
 from negolog.engines.program import Condition
 from negolog.logic.abduction import Proposal
+from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Strategy
 from negolog.protocols.proposals.asking import careful
 from negolog.protocols.proposals.offers import Goals, Offers
-from negolog.protocols.proposals.strategy import ACCEPT, REJECT, Reply, Seat, Strategy
+from negolog.protocols.proposals.seat import GoalsSeat
 from negolog.terms import Literal
 
 PRESSED = 2
@@ -35,15 +36,15 @@ class Conscious(Strategy):
     eager: bool = False
     """Whether it does so whenever that meets the other side's wishes, not as a last resort."""
 
-    def open(self, seat: Seat) -> Reply:
+    def open(self, seat: GoalsSeat) -> Reply:
         offers = Offers(seat, None, self._scruples(seat), self.eager)
         return _first(seat, filter(None, map(offers.on, _singles(seat))))
 
-    def respond(self, seat: Seat, offer: Proposal) -> Reply:
+    def respond(self, seat: GoalsSeat, offer: Proposal) -> Reply:
         offers = Offers(seat, offer, self._scruples(seat), self.eager)
         return _first(seat, _Response(seat, offer, offers).replies())
 
-    def _scruples(self, seat: Seat) -> list[Condition]:
+    def _scruples(self, seat: GoalsSeat) -> list[Condition]:
         if not self.bs:
             return seat.supports.conditions("honest")
         return [] if self.lies else seat.supports.conditions("truthful")
@@ -61,7 +62,7 @@ DEFAULT_STRATEGY = "last-resort"
 class _Response:
     """The choice of one reply."""
 
-    def __init__(self, seat: Seat, offer: Proposal, offers: Offers) -> None:
+    def __init__(self, seat: GoalsSeat, offer: Proposal, offers: Offers) -> None:
         self.seat, self.offer, self.offers = seat, offer, offers
         verdict = seat.classify(offer).kind if seat.allows(offer.goals) else "rejectable"
         self.acceptable = verdict == "acceptable" and offers.accepts([])
@@ -117,9 +118,9 @@ class _Response:
         return Counter((sent.goals, sent.assumptions - self.seat.heard) for sent in self.seat.sent)
 
 
-def _first(seat: Seat, replies: Iterable[Reply]) -> Reply:
+def _first(seat: GoalsSeat, replies: Iterable[Reply]) -> Reply:
     return next(filter(None, (careful(seat, reply) for reply in replies)), REJECT)
 
 
-def _singles(seat: Seat) -> list[Goals]:
+def _singles(seat: GoalsSeat) -> list[Goals]:
     return [frozenset([goal]) for goal in seat.supports.knowledge.goals.rank]

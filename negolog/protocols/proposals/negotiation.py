@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from negolog.agent import Agent, by_name
-from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, run
+from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
 from negolog.dialogue.parties import by_party, check_partners
 from negolog.logic.abduction import Supports
 from negolog.logic.abduction.deals import Deal, Deals, JointProgram, check_pair, open_deals
-from negolog.protocols.proposals.player import Choice, Negotiator
+from negolog.protocols.bilateral import Choice, Memory, Negotiator, played
 from negolog.protocols.proposals.rules import ProposalOutcome, ProposalRules
+from negolog.protocols.proposals.seat import GoalsSeat
 
 
 def negotiate(
@@ -24,24 +25,21 @@ def negotiate(
 ) -> Dialogue:
     """Let two agents exchange proposals; the first opens.
 
-    `strategies` maps an agent's name to a `Strategy` or the name of a built-in one. `witnesses` are
+    `strategies` maps an agent's name to a strategy, or the name of a built-in one. `witnesses` are
     third parties whom an agent may ask, in private, about claims that it doubts.
     """
     check_pair(*(supports.knowledge for supports in _facing(first, second)))
     strategies = by_party(strategies, [first.name, second.name], "strategies")
     others = list(by_name(witnesses, at_least=0).values())
     by_name([first, second, *others])
-    players = {
-        agent.name: Negotiator(
-            agent.towards(other.name), other.name, strategies.get(agent.name), witnesses=others
-        )
+    seats = {
+        agent.name: GoalsSeat(agent.towards(other.name), Memory(), others)
         for agent, other in ((first, second), (second, first))
     }
-    dialogue = run(
-        ProposalRules(), players, seed=seed, max_moves=max_moves, max_seconds=max_seconds
-    )
+    players = {name: Negotiator(seat, strategies.get(name)) for name, seat in seats.items()}
+    dialogue = played(ProposalRules(), players, seed, max_moves, max_seconds)
     if isinstance(outcome := dialogue.outcome, ProposalOutcome) and outcome.deal:
-        settled = {name: player.settled(outcome.deal) for name, player in players.items()}
+        settled = {name: seat.settled(outcome.deal) for name, seat in seats.items()}
         return replace(dialogue, outcome=replace(outcome, settled=settled))
     return dialogue
 

@@ -10,7 +10,7 @@ from negolog.engines.caching import cached_property
 from negolog.engines.program import Condition, no
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.supports import NONE
-from negolog.protocols.proposals.strategy import Seat
+from negolog.protocols.proposals.seat import GoalsSeat
 from negolog.terms import Literal, complements
 
 Goals = frozenset[Literal]
@@ -20,7 +20,7 @@ class Offers:
     """The offers that one side could make in reply to a proposal, or to open."""
 
     def __init__(
-        self, seat: Seat, received: Proposal | None, scruples: list[Condition], eager: bool
+        self, seat: GoalsSeat, received: Proposal | None, scruples: list[Condition], eager: bool
     ) -> None:
         self.seat, self.received, self.scruples, self.eager = seat, received, scruples, eager
         self.supports = seat.supports

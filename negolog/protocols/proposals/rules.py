@@ -9,6 +9,7 @@ from negolog.dialogue.transcript import strings
 from negolog.errors import NegologError, suggestion
 from negolog.jsonable import Json
 from negolog.logic.abduction.proposal import Proposal
+from negolog.protocols.bilateral import Floor
 from negolog.terms import Literal
 
 ACTS = ("propose", "accept", "reject")
@@ -53,6 +54,9 @@ class ProposalRules(Rules[State]):
 
     def speakers(self, state: State) -> tuple[str, ...]:
         return (state.speaker,)
+
+    def public(self, state: State, name: str) -> Floor:
+        return Floor(ACTS, state.standing, (state.hearer,))
 
     def objection(self, state: State, move: Move) -> str | None:
         if move.sender != state.speaker:

@@ -10,6 +10,7 @@ from typing import Protocol, cast
 
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue
+from negolog.dialogue.registry import is_built_in
 from negolog.report.blocks import Block
 
 
@@ -27,4 +28,5 @@ class Subject(Protocol):
 
 def subject_of(dialogue: Dialogue) -> Subject:
     """The module for a dialogue's protocol."""
-    return cast(Subject, import_module(f"{__name__}.{dialogue.protocol}"))
+    name = dialogue.protocol if is_built_in(dialogue.rules) else "plain"
+    return cast(Subject, import_module(f"{__name__}.{name}"))

@@ -3,12 +3,17 @@
 from importlib import import_module
 
 from negolog.dialogue import Dialogue, Move, Outcome
+from negolog.dialogue.registry import PROTOCOLS, is_built_in
 from negolog.errors import NegologError
 from negolog.report.wording import describe, listing, words
 
 
 def say(move: Move, dialogue: Dialogue) -> str:
     """What a move says, without its sender."""
+    if not is_built_in(dialogue.rules):
+        if own := getattr(PROTOCOLS.get(dialogue.protocol), "say", None):
+            return str(own(move))
+        return move.act + ("" if move.content is None else f" {move.content}")
     wording = import_module(f"{__package__}.{dialogue.protocol}")
     return str(wording.say(move, dialogue))
 

@@ -68,15 +68,18 @@ def _derivation(derivation: Derivation) -> str:
     if not derivation.steps:
         return f"{derivation.agent} has no evidence on {derivation.belief.atom}."
     heading = f"{derivation.agent} believes that {_claim(derivation.belief)}, because:"
-    return "\n".join([heading, *(f"  {_step(step)}" for step in derivation.steps)])
+    nodes = derivation.justification.nodes() if derivation.justification else ()
+    glosses = {node.about: f" ({node.phrase})" for node in nodes if node.phrase}
+    steps = (f"  {_step(step, glosses.get(step, ''))}" for step in derivation.steps)
+    return "\n".join([heading, *steps])
 
 
-def _step(step: Step) -> str:
+def _step(step: Step, gloss: str) -> str:
     if step.reason is None:
         assert step.move is not None
-        return f"{step.informant} told {step.agent} {step.sentence} in move {step.move + 1}"
+        return f"{step.informant} told {step.agent} {step.sentence}{gloss} in move {step.move + 1}"
     verb = "concluded" if step.reason.role == "rule" else "knew"
-    return f"{step.agent} {verb} {step.sentence} from {words(step.reason)}"
+    return f"{step.agent} {verb} {step.sentence}{gloss} from {words(step.reason)}"
 
 
 @describe.register

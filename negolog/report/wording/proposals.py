@@ -25,6 +25,8 @@ def _outcome(outcome: ProposalOutcome) -> str:
 @describe.register
 def _finding(finding: Finding) -> str:
     stated = f"Move {finding.move + 1}: {finding.speaker} stated {finding.literal}"
+    if finding.justification and finding.justification.phrase:
+        stated += f" ({finding.justification.phrase})"
     if finding.earlier is not None:
         return f"{stated}, having stated the opposite in move {finding.earlier + 1}."
     what = "a lie: it knew it to be false" if finding.kind == "lie" else "bs: it had no grounds"

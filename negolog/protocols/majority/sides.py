@@ -1,4 +1,4 @@
-"""One player's side of one pair. The bilateral protocols' own players make every choice."""
+"""One player's side of one pair. The bilateral player makes every choice."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 
 from negolog.agent import Agent, Literals
 from negolog.jsonable import Json
+from negolog.logic.gate import hearing
 from negolog.logic.membership import Standing
 from negolog.logic.utility import TOLERANCE, Issue, Offer
-from negolog.protocols.bargaining import Bargainer, Strategy, prepare
+from negolog.protocols.bargaining import TermsSeat, prepare
+from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator
 
-ACCEPT = "accept"
 Deals = Mapping[str, Offer]
 
 
 class Moment(NamedTuple):
-    """When in the negotiation a seat is to choose."""
+    """When in the negotiation a side is to choose."""
 
     round: int
     rounds: int
@@ -27,11 +28,11 @@ class Moment(NamedTuple):
     random: Random
 
 
-class Seat(ABC):
+class Side(ABC):
     """What stands between a player and one partner."""
 
-    def __init__(self, agent: Agent, partner: str, issues: Mapping[str, Issue]) -> None:
-        self.partner, self.membership = partner, agent.membership
+    def __init__(self, player: Negotiator, partner: str, issues: Mapping[str, Issue]) -> None:
+        self.player, self.partner, self.membership = player, partner, player.seat.agent.membership
         self.issues = issues
         """What a deal in this pair settles, as commitments see it."""
         self.mine: Any = None
@@ -43,7 +44,9 @@ class Seat(ABC):
 
     def receive(self, offer: Any) -> None:
         """Take the partner's standing offer. An `oppose` repeats it, and None withdraws it."""
-        self.idle = 0 if offer is not None and self.take(offer) else self.idle + 1
+        if offer is not None:
+            self.player.seat.receive(self.partner, offer)
+        self.idle = 0 if offer is not None and self.is_progress(offer) else self.idle + 1
         self.theirs = offer
 
     def would_oppose(self, round: int, reply: Any) -> bool:
@@ -57,12 +60,12 @@ class Seat(ABC):
         """Let its commitments see the pairs with the other partners, which have these issues."""
 
     @abstractmethod
-    def take(self, offer: Any) -> bool:
-        """Pass an offer on to the bilateral player, and say whether it is progress."""
+    def is_progress(self, offer: Any) -> bool:
+        """Whether the offer just received is better than those before."""
 
-    @abstractmethod
     def sent(self, offer: Any) -> None:
         """Tell the bilateral player that its offer was made."""
+        self.player.seat.make(offer)
 
     @abstractmethod
     def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
@@ -81,17 +84,15 @@ class Seat(ABC):
         return dict(offer)
 
 
-class BargainingSeat(Seat):
-    """A seat in a pair that bargains over issues."""
+class TermsSide(Side):
+    """A side in a pair that bargains over issues."""
 
-    def __init__(
-        self, agent: Agent, partner: str, strategy: Strategy | str | None, heard: Literals
-    ) -> None:
-        self.bargainer = Bargainer(prepare(agent), strategy, heard)
-        self.terms = self.bargainer.terms
-        super().__init__(agent, partner, self.terms.issues)
+    def __init__(self, agent: Agent, partner: str, strategy: Choice, heard: Literals) -> None:
+        self.seat = TermsSeat(prepare(agent), Memory(hearing(heard)))
+        self.terms = self.seat.terms
+        super().__init__(Negotiator(self.seat, strategy), partner, self.terms.issues)
         if not agent.spec.section("commitments"):  # What those allow depends on the other deals.
-            self.terms.require_deal(self.bargainer.heard)
+            self.terms.require_deal(self.seat.heard)
         self.made: list[float] = []
         self.received: list[float] = []
         """What each side's offers have been worth to this one."""
@@ -99,29 +100,23 @@ class BargainingSeat(Seat):
     def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
         self.terms = self.terms.across(self.partner, others)
 
-    def take(self, offer: Offer) -> bool:
-        self.bargainer.receive(self.partner, offer)
+    def is_progress(self, offer: Offer) -> bool:
         self.received.append(self._worth(offer))
         return len(self.received) == 1 or self.received[-1] > self.received[-2] + TOLERANCE
 
     def sent(self, offer: Offer) -> None:
-        self.bargainer.sent(offer)
+        super().sent(offer)
         self.made.append(self._worth(offer))
 
     def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
-        self.bargainer.terms = self.terms.given(agreed, standing)
+        self.seat.current = self.terms.given(agreed, standing)
         offer = self.theirs if moment.round else None
         if offer is None and not moment.turns_left:
             return None  # There is nothing to answer, and no time for an offer.
         acts = ("propose",) * bool(moment.turns_left) + (ACCEPT,) * (offer is not None)
-        reply = self.bargainer.decide(
-            offer,
-            (*acts, "reject", "quit"),
-            random=moment.random,
-            time=moment.round / moment.rounds,
-            turns_left=moment.turns_left,
-            pressed=moment.concession,
-        )
+        time = moment.round / moment.rounds
+        floor = Floor((*acts, "reject", "quit"), offer, (), time, moment.turns_left)
+        reply = self.player.decide(floor, moment.random, moment.concession)
         return None if reply in ("reject", "quit") else reply
 
     def lead(self, reply: Any) -> float:

@@ -1,0 +1,135 @@
+"""All that decides a verdict, as a program for plain clingo."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from negolog.engines.grounding import encoding
+from negolog.logic.abduction import Proposal, Supports
+from negolog.logic.abduction.definitions import rules_of
+from negolog.logic.abduction.nearest import nearest_edit
+from negolog.logic.gate.facts import World
+from negolog.logic.utility.rulebook import Rulebook
+from negolog.spec import Spec, split_statements
+from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, atoms_of
+from negolog.terms import Function, Pool, Term, Variable, atom, parse_literal
+
+_WORLD = Variable("__W")
+_ASKED = (
+    "honest_witness",
+    "witness",
+    "truthful_witness",
+    "truth",
+    "honest_hope",
+    "hope",
+    "owning_up",
+)
+
+
+def dormant(spec: Spec) -> str:
+    """Hard rules and the definitions, in parts that clingo grounds only when it is asked to."""
+    hard = (f"{rule.tree._replace(label=None)}  % {rule.line}" for rule in spec.vocabulary.hard)
+    parts = ["\n% The hard rules and commitments, which judge `deal`.\n#program hard_rules.", *hard]
+    definitions = ["\n#program definitions.", encoding("proposals.lp"), encoding("verdicts.lp")]
+    return "\n".join([*parts * bool(spec.vocabulary.hard), *definitions, "#program base."])
+
+
+def verdict_program(supports: Supports, offer: Proposal) -> str:
+    """A program whose best answer set has `verdict(V)`.
+
+    What hard rules see holds in *every* support, which one program cannot ask. So that is given.
+    """
+    case = supports.worst_case(offer)[0]
+    knowledge, declared = case.knowledge, case.knowledge.declared
+    spoken = {*case.heard, *offer.assumptions, *declared.goals, *case.said}
+    spoken = {signed for member in spoken for signed in (atom(member), f"-{atom(member)}")}
+    question = {
+        "goal": offer.goals,
+        "stated": offer.assumptions,
+        "heard": case.heard,
+        "said": case.said,
+        "own_goal": declared.goals,
+        "hypothesis": declared.hypotheses,
+        "answer": declared.answers,
+        "public": filter(declared.is_public, spoken),
+        "disinformation": filter(declared.is_disinformation, spoken),
+        "world": _ASKED,
+    }
+    heard = [Rule((Function("__heard", (parse_literal(m),)),)) for m in sorted(case.facts)]
+    own = [rule for _, rule in knowledge.compiled.rules()]
+    definitions = {str(rule.head[0]) for rule in rules_of("proposals.lp")}
+
+    def defined(found: Function) -> Function:
+        if found.name == "holds":
+            return Function("in", (_WORLD, *found.arguments))
+        return Function("meets", (_WORLD, found)) if found.name in definitions else found
+
+    support = Function("some", (_WORLD,)), Not(Function("hard", (_WORLD,)))
+    return "\n".join(
+        [
+            "% Run with `clingo --eq=0`. The last answer has the verdict.\n\n% The question.",
+            *(f"{name}({m})." for name, members in question.items() for m in sorted(members)),
+            "\n% The agent's rules, and abduction.lp, in each world.",
+            *_copies([*own, *_parsed(knowledge.compiled.frame()), *heard], _within, support),
+            "\n% proposals.lp, in each world.",
+            *_copies(rules_of("proposals.lp"), defined, support),
+            "#defined questioned/1. #defined barred/1. #defined heard/1. #defined said/1.",
+            "#defined disinformation/1.\n",
+            *_gate(case, offer),
+            encoding("worlds.lp"),
+            encoding("verdicts.lp"),
+        ]
+    )
+
+
+def _gate(case: Supports, offer: Proposal) -> Iterator[str]:
+    if (gate := case.gate) is None or gate.rules is None:
+        yield "ungated.\n"
+        return
+    hope = case.conditions("honest_hope", offer.goals)
+    more = nearest_edit(case, Proposal(offer.goals), [offer.goals], hope)
+    claims = {"now": case.heard} | ({"more": case.heard | more.conditions} if more else {})
+    for when, heard in claims.items():
+        for number, world in enumerate(gate.worlds(offer.goals, heard)):
+            name = Function("rules", (Function(when), number))
+            yield f"% The hard rules and commitments, with what they see.\nworld({name})."
+            yield from _hard(gate.rules.book, world, name)
+
+
+def _hard(book: Rulebook, world: World, name: Term) -> Iterator[str]:
+    facts = [Rule((fact,)) for fact in book.given(world)]
+    undefined = [Rule((), hazard.detector.body) for hazard in book.hazards(world)]
+    rules = [*(statement.tree for statement in book.statements), *undefined, *facts]
+    yield from _copies(rules, lambda found: _within(found, name), (Function("some", (name,)),))
+
+
+def _parsed(text: str) -> list[Rule]:
+    """The rules of an encoding. Its external atoms are false, unless they are given as facts."""
+    lines = (line for line in text.split("\n") if not line.startswith("#external"))
+    trees = (statement.tree for statement in split_statements("\n".join(lines), "asp", "pr"))
+    return [tree for tree in trees if isinstance(tree, Rule)]
+
+
+def _within(found: Function, world: Term = _WORLD) -> Function:
+    return Function("in", (world, found))
+
+
+def _copies(
+    rules: Iterable[Rule], change: Callable[[Function], Function], conditions: tuple[Part, ...]
+) -> Iterator[str]:
+    """Rules with each atom changed, and with further conditions."""
+
+    def copy(part: Part) -> Part:
+        match part:
+            case Function():
+                return change(part)
+            case Pool():
+                return part.having(tuple(map(change, atoms_of(part))))
+            case Not(literal):
+                return Not(copy(literal))
+            case Element(terms, literal, inner):
+                return Element(terms, literal and copy(literal), tuple(map(copy, inner)))
+            case Aggregate(function, elements, guards):
+                return Aggregate(function, tuple(map(copy, elements)), guards)  # type: ignore[arg-type]
+        return part
+
+    for rule in rules:
+        yield str(Rule(tuple(map(copy, rule.head)), (*conditions, *map(copy, rule.body))))

@@ -1,0 +1,135 @@
+"""A strategy is a function of a `Situation`. The class `Strategy` is one way to write it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+from negolog.errors import excerpt
+from negolog.protocols.bilateral.seat import Reply, Seat
+
+if TYPE_CHECKING:
+    from negolog.dialogue import Outcome
+    from negolog.logic.utility import Terms
+    from negolog.protocols.bargaining.preparation import Preparation
+
+ACCEPT: Final = "accept"
+REJECT: Final = "reject"
+
+
+class Situation(NamedTuple):
+    """One turn, as one party sees it. It holds nothing that is private to another."""
+
+    seat: Seat
+    offer: Any
+    """The offer to answer. There is none if it opens, or if its own was turned down."""
+    acts: tuple[str, ...]
+    """What the protocol allows. If "propose" is not among them, an offer counts as "reject"."""
+    time: float
+    turns_left: int
+    pressed: float = 0.0
+    """The share of the gap to its limits that a chair's warning calls for."""
+
+    @property
+    def name(self) -> str:
+        """The agent's name."""
+        return self.seat.agent.name
+
+    @property
+    def preparation(self) -> Preparation:
+        """Its agenda and its proposal sets."""
+        return self.seat.preparation
+
+    @property
+    def terms(self) -> Terms:
+        """Its issues, scores and hard rules."""
+        return self.seat.terms
+
+    @property
+    def heard(self) -> frozenset[str]:
+        """What it has learnt."""
+        return self.seat.heard
+
+    @property
+    def made(self) -> Sequence[Any]:
+        """Its own offers."""
+        return self.seat.memory.made
+
+    @property
+    def received(self) -> Sequence[tuple[str, Any]]:
+        """The others' offers, each with its sender."""
+        return self.seat.memory.received
+
+    @property
+    def critique(self) -> Mapping[str, int]:
+        """The rank that the latest critique by another gave each issue. 1 matters most."""
+        return self.seat.memory.critique
+
+    @property
+    def random(self) -> Random:
+        """The party's own seeded generator."""
+        return self.seat.random
+
+    @property
+    def memory(self) -> dict[Any, Any]:
+        """The strategy's own, for the length of the dialogue or until it is restructured."""
+        return self.seat.scratch
+
+    @property
+    def parties(self) -> tuple[str, ...]:
+        """Everyone in the order of their turns. It is empty where a protocol fixes no order."""
+        return self.seat.parties
+
+    def at_end(self, tell: Callable[[Outcome], None]) -> None:
+        """Have a function called with the outcome."""
+        self.seat.at_end.append(tell)
+
+    def allows(self, offer: Any) -> bool:
+        """Whether it may accept an offer. Terms that it may accept, it may also offer."""
+        return self.seat.acceptable(offer)
+
+    def nearest(self, offer: Any) -> Any:
+        """The closest offer that it could agree to, if one is found."""
+        return self.seat.nearest(offer)
+
+    def objection(self, reply: Reply) -> str | None:
+        """Why a reply would be refused, if it would."""
+        if is_offer(reply):
+            if "propose" not in self.acts:
+                return "no counter-proposal can be made now."
+            return self.seat.fault(reply, accepting=False)
+        if not isinstance(reply, str) or reply not in self.acts or reply == "propose":
+            possible = ", ".join("an offer" if act == "propose" else act for act in self.acts)
+            return f"{excerpt(repr(reply))} is not a reply that it can give now: {possible}."
+        if reply == ACCEPT and self.offer is None:
+            return "there is no offer to accept."
+        return self.seat.fault(self.offer, accepting=True) if reply == ACCEPT else None
+
+
+class Strategy(ABC):
+    """How an agent chooses its moves. Whatever it chooses, the agent keeps to its own rules."""
+
+    def open(self, seat: Any) -> Reply:
+        """A move when there is no offer to answer: by default, the best proposal."""
+        return next(seat.proposals(), REJECT)
+
+    @abstractmethod
+    def respond(self, seat: Any, offer: Any) -> Reply:
+        """A counter-proposal, `ACCEPT` or `REJECT`."""
+
+    def __call__(self, situation: Situation) -> Reply:
+        seat, offer = situation.seat, situation.offer
+        reply = self.open(seat) if offer is None else self.respond(seat, offer)
+        return "quit" if reply == REJECT and REJECT not in situation.acts else reply
+
+
+StrategyFunction = Callable[[Situation], Reply]
+Choice = StrategyFunction | type[Strategy] | str | None
+"""A strategy or its class, the name of a built-in one, or None for the agent's own."""
+
+
+def is_offer(reply: object) -> bool:
+    """Whether a reply is terms or a proposal."""
+    return isinstance(reply, Mapping) or hasattr(reply, "assumptions")

@@ -1,0 +1,246 @@
+"""A seat at a negotiation on goals. It remembers what was said, and doubts what it is told to."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence, Set
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from negolog.agent import Agent
+from negolog.engines.caching import cached_property
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.jsonable import Json, jsonable
+from negolog.logic.abduction import Proposal
+from negolog.logic.abduction.generating import proposals, responses
+from negolog.logic.abduction.threats import threats
+from negolog.logic.explanation import Explanation, Verdict
+from negolog.protocols.bilateral import REJECT, Memory, Reply, Seat, StrategyFunction
+from negolog.terms import Literal, complements
+
+if TYPE_CHECKING:
+    from negolog.protocols.inquiry.doubt import Doubter
+
+
+class GoalsSeat(Seat):
+    """All but its `memory` follows from that."""
+
+    def __init__(
+        self, agent: Agent, memory: Memory | None = None, witnesses: Sequence[Agent] = ()
+    ) -> None:
+        super().__init__(agent, memory)
+        self.supports = agent.supports().believing(self.memory.told)
+        if memory is not None:  # A dialogue has a solver of its own.
+            self.supports = self.supports.apart()
+        self.received: list[Proposal] = []
+        """The other side's proposals, with only those conditions that the agent admitted."""
+        self.times_received = Counter[Proposal]()
+        self.asked: set[Literal] = set()
+        """What the other side assumed before its latest proposal."""
+        self.raised: set[Literal] = set()
+        """What this side has assumed."""
+        self.claimed: set[Literal] = set()
+        """What the other side has stated, whether it was admitted or not."""
+        self.allows: Callable[[Set[Literal]], bool] = lambda goals: True
+        """Whether the protocol leaves it free to deal on these goals now."""
+        self._witnesses = witnesses
+        self._inquiries: list[Json] = []
+        self._threats: dict[object, frozenset[Literal]] = {}
+        self._honest: dict[Proposal, str | None] = {}
+        for claim, admitted in self.memory.weighed.items():
+            self._settle(claim, admitted)
+        for _, offer in self.memory.received:
+            self._take(offer)
+        for offer in self.memory.made:
+            self._state(offer)
+
+    @property
+    def heard(self) -> frozenset[Literal]:  # type: ignore[override]
+        """All that the other side has stated and the agent has admitted."""
+        return self.supports.heard
+
+    @property
+    def said(self) -> frozenset[Literal]:  # type: ignore[override]
+        """All that this side has stated."""
+        return self.supports.said
+
+    def nearest(self, offer: Proposal) -> Proposal | None:
+        counter: Proposal | None = self.explain(offer).counter
+        return counter
+
+    def classify(self, offer: Proposal) -> Verdict:
+        """The verdict on a received proposal."""
+        return self.supports.classify(offer)
+
+    def acceptable(self, offer: Proposal) -> bool:
+        """Whether the agent may accept a received proposal."""
+        return self.allows(offer.goals) and self.classify(offer).kind == "acceptable"
+
+    def explain(self, offer: Proposal) -> Explanation:
+        """Why a received proposal has its verdict."""
+        from negolog.logic.abduction.explaining import explain
+
+        return explain(self.supports, offer)
+
+    def honesty(self, proposal: Proposal) -> str | None:
+        """One of "honest", "unreliable" and "deceptive"; None if the agent cannot propose it."""
+        return self.supports.honesty(proposal) if self.is_free_to(proposal) else None
+
+    def unless(self, proposal: Proposal | None = None) -> frozenset[Literal]:
+        """What the other side could still say that would rule out a deal, alone or with more.
+
+        The deal is a proposal of its own or, for None, the latest that it has received.
+        """
+        if proposal is None:
+            supports, goals, stated = (
+                self.supports,
+                self.received[-1].goals,
+                self.received[-1].assumptions,
+            )
+        else:
+            supports, goals, stated = (
+                self.supports.believing(proposal.assumptions),
+                proposal.goals,
+                proposal.conditions,
+            )
+        key = supports.heard, supports.said, supports.barred, supports.gate, goals, stated
+        if key not in self._threats:
+            self._threats = {key: threats(supports, goals, stated)}
+        return self._threats[key]
+
+    def owed(self, goals: Set[Literal], assumed: Set[Literal]) -> frozenset[Literal]:
+        """What a deal would make true of the agent, unsaid, against an assumption of the other
+        side.
+
+        That side takes silence for a "no", so a built-in strategy says these before it signs.
+        """
+        supports = self.supports.believing(assumed)
+        knowledge = supports.knowledge
+        asked = self.asked.union(*(offer.assumptions for offer in self.received[-1:]))
+        unsaid = complements(asked) - supports.said - knowledge.hypotheses.keys()
+        sayable = [m for m in unsaid if m in knowledge.literals and knowledge.declared.is_public(m)]
+        conditions = supports.conditions("witness", goals) if sayable else []
+        return frozenset((sayable and supports.solver.consequences(conditions, sayable)) or ())
+
+    def proposals(self) -> Iterator[Proposal]:
+        """The proposals that the agent can make now, most preferred first."""
+        return filter(self.is_free_to, proposals(self.supports))
+
+    def responses(self, offer: Proposal) -> Iterator[Proposal]:
+        """The conscious counter-proposals to an offer, most preferred first."""
+        return filter(self.is_free_to, responses(self.supports, offer))
+
+    def is_free_to(self, proposal: Proposal) -> bool:
+        """Whether it would keep its rules if a proposal of its own were accepted.
+
+        That states the denials which the proposal assumes, and they may rule it out.
+        """
+        goals, assumed = proposal.goals, proposal.assumptions
+        if assumed <= self.supports.knowledge.hypotheses.keys():
+            return self.allows(goals)
+        accepted = self.supports.believing(assumed)
+        return self.allows(goals) and accepted.would_sign(goals, proposal.conditions, assumed)
+
+    # What the player asks.
+
+    def strategy(self, name: str | None) -> StrategyFunction:
+        from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY, STRATEGIES
+
+        if (name := name or DEFAULT_STRATEGY) not in STRATEGIES:
+            hint = suggestion(name, STRATEGIES) or f" The strategies are {', '.join(STRATEGIES)}."
+            raise NegologError(f"unknown strategy `{name}`.{hint}")
+        return STRATEGIES[name]
+
+    def fault(self, offer: Proposal, accepting: bool) -> str | None:
+        if accepting:
+            advice = "Ask `seat.acceptable(offer)` first."
+            return (
+                None
+                if self.acceptable(offer)
+                else f"its own rules do not allow that deal. {advice}"
+            )
+        if not isinstance(offer, Proposal):
+            return "this negotiation is on goals. Return a Proposal, ACCEPT or REJECT."
+        self._honest = {offer: self.honesty(offer)}
+        if self._honest[offer] is None:
+            return f"its own rules do not support {excerpt(repr(offer), 200)}."
+        return None
+
+    def note(self, reply: Reply, offer: Proposal | None) -> Json:
+        note: dict[str, Json] = {}
+        if self.received:
+            note["verdict"] = self.classify(self.received[-1])
+        if own := reply if isinstance(reply, Proposal) else None:
+            note["honesty"] = self._honest.get(own) or self.honesty(own)
+        if reply != REJECT and (unconfirmed := self.unless(own)):
+            note["unconfirmed"] = unconfirmed
+        if self._inquiries:
+            note["inquiries"], self._inquiries = self._inquiries, []
+        return jsonable(note) or None
+
+    def receive(self, sender: str, offer: Proposal) -> None:
+        super().receive(sender, offer)
+        self._take(offer)
+
+    def make(self, offer: Proposal) -> None:
+        super().make(offer)
+        self._state(offer)
+
+    def as_heard(self, offer: Proposal) -> Proposal:
+        return self.received[-1]
+
+    def vouches_for(self, offer: Proposal) -> bool:
+        """Weigh the doubted claims that a proposal assumes, since an acceptance would bind it."""
+        before = self.supports
+        for claim in sorted(getattr(offer, "assumptions", set()) - self.heard - before.barred):
+            self._admit(claim)
+        return self.supports is before
+
+    def conclude(self, accepting: bool) -> None:
+        """Whoever accepts a proposal states its assumptions."""
+        if accepting:
+            self.supports = replace(self.supports, said=self.said | self.received[-1].assumptions)
+        else:
+            stated = {claim for claim in self.sent[-1].assumptions if self._admit(claim) == claim}
+            self.supports = self.supports.believing(stated)
+
+    def settled(self, deal: Proposal) -> frozenset[Literal]:
+        """What its hard rules may go on after a deal: neither its own bluffs, nor hearsay."""
+        declared = self.supports.knowledge.declared
+        earnest = (member for member in self.said if not declared.is_disinformation(member))
+        return deal.goals.union(earnest, self.agent.facts.admitted(self.heard))
+
+    def _take(self, offer: Proposal) -> None:
+        """Of an offer's conditions, only what is admitted is heard."""
+        admitted = list(filter(None, map(self._admit, sorted(offer.conditions))))
+        if self.received:
+            self.asked |= self.received[-1].assumptions
+        self.received.append(Proposal(offer.goals, offer.assumptions, admitted))
+        self.times_received[self.received[-1]] += 1
+        self.supports = self.supports.hearing(self.received[-1])
+        self.claimed |= offer.conditions
+
+    def _state(self, proposal: Proposal) -> None:
+        self.raised |= proposal.assumptions
+        self.supports = replace(self.supports, said=self.said | proposal.conditions)
+
+    def _admit(self, claim: Literal) -> Literal | None:
+        """A claim, what the evidence has in its place, or None."""
+        if "doubt" not in self.agent.spec.sections or not self._doubt.doubts(claim):
+            return claim
+        weighed = self.memory.weighed
+        if claim not in weighed:
+            weighed[claim], inquiry = self._doubt.weigh(claim)
+            self._inquiries.append(inquiry)
+            self._settle(claim, weighed[claim])
+        return weighed[claim]
+
+    def _settle(self, claim: Literal, admitted: Literal | None) -> None:
+        supports = self.supports
+        if admitted != claim and claim in supports.knowledge.hypotheses:
+            supports = replace(supports, barred=supports.barred | {claim})
+        self.supports = supports.believing({admitted} if admitted and admitted != claim else set())
+
+    @cached_property
+    def _doubt(self) -> "Doubter":
+        from negolog.protocols.inquiry.doubt import Doubter
+
+        return Doubter(self.agent, self._witnesses)
