@@ -211,6 +211,9 @@ take_over :-
     at_halt(cancel_unseen_halt),
     set_prolog_gc_thread(false),        % It might hold a lock at a fork.
     set_prolog_flag(encoding, utf8),
+    set_prolog_flag(message_context, []),
+    set_prolog_flag(answer_write_options,
+                    [quoted(true), portray(true), max_depth(0), spacing(next_argument)]),
     prolog_load_context(directory, Folder),
     assertz(user:file_search_path(library, Folder)).
 

@@ -39,12 +39,9 @@ run_goal(Text) :-
 
 %!  prepare_toplevel is det.
 %
-%   True when answers are printed in full, and line editing is on if this
-%   Prolog and this terminal have it.
+%   True when line editing is on, if this Prolog and this terminal have it.
 
 prepare_toplevel :-
-    set_prolog_flag(answer_write_options,
-                    [quoted(true), portray(true), max_depth(0), spacing(next_argument)]),
     (   at_terminal,
         \+ getenv('TERM', dumb),
         exists_source(library(editline))

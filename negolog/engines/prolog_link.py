@@ -197,16 +197,20 @@ class Link:
         new = (engine := self._own_engine()) < 0
         if new and (engine := core.PL_thread_attach_engine(None)) < 0:
             raise SetupError("SWI-Prolog cannot run in this thread. Use the main thread.")
-        outer = self._pacemaker.watch(engine)
+        outer, reply = self._pacemaker.watch(engine), ""
         try:
             if new:
                 self._call(self._serve_nested, "first([],prepare_engine)")
-            return self._call(self._serve_nested if outer else self._serve, request)
+            reply = self._call(self._serve_nested if outer else self._serve, request)
         finally:
             self._pacemaker.watch(outer)
             signal_stack.restore()
-            if new and threading.current_thread() is not threading.main_thread():
+            # The main thread keeps its engine, but not after an abort, which can land where it
+            # leaves a table half made for good.
+            is_main = threading.current_thread() is threading.main_thread()
+            if (not outer and not reply) if is_main else new:
                 core._lib.PL_thread_destroy_engine()
+        return reply
 
     def _call(self, predicate: int, request: str) -> str:
         core = self._core

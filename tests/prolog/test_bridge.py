@@ -178,6 +178,14 @@ def test_a_limit_is_never_an_answer(program, body):
     assert SYSTEM.holds("true")
 
 
+def test_the_engine_of_a_stopped_query_is_thrown_away():
+    SYSTEM.holds("nb_setval", "mark", 1)
+    assert SYSTEM.holds("nb_current", "mark", 1)
+    with pytest.raises(LimitError):
+        SYSTEM.holds("sleep", 1000, limits=BRIEF)
+    assert not SYSTEM.holds("nb_current", "mark", 1)
+
+
 def test_a_full_stack_is_a_limit():
     with pytest.raises(LimitError, match="out of memory"):
         SYSTEM.holds("length", Var("_"), 10**10)
