@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from itertools import combinations, count, product
 from random import Random
 
@@ -132,7 +134,13 @@ def test_ctrl_c_ends_the_command_and_its_grounder(hard_file):
         finally:
             if process.poll() is None:
                 process.kill()
-    assert process.returncode == 1 and not any(child.is_running() for child in children)
+    assert process.returncode == 1
+    # A child that was just being started ends by itself, when it sees its pipe closed.
+    deadline = time.monotonic() + 60
+    with suppress(psutil.NoSuchProcess):
+        while children[0].status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs a timer of processor time")
