@@ -7,7 +7,10 @@
 %         __other(S,P,I)   slot S is issue I of the agent's deal with another partner, P
 %         __partner(P)     the offer in hand is for P
 %         __hazard(H,R)    __undefined(H,_) says that rule R cannot be evaluated
-%         __value(S,N,V)   the value numbered N of slot S is written V
+%         __value(S,N,V)   the value numbered N of slot S is written V. A number that is left open
+%                          has the one value `__v(S)`
+%         __test(F)        external: the comparison F of open numbers holds
+%         __element(I,T)   the instance I of an aggregate over open numbers has the tuple T
 % Output  __takes(S,N)     slot S has its value N, or is `absent`
 %         __broken         some rule is broken
 #defined __own/2.
@@ -17,6 +20,11 @@
 #defined __broken/1.
 #defined __hazard/2.
 #defined __undefined/2.
+#defined __element/2.
+#defined __because/2.
+
+% A comparison that grounding has settled is 1 if it holds.
+__test(1).
 
 % Each slot has one of its values, or none.
 __slot(S) :- __own(S,_).
@@ -40,3 +48,6 @@ __broken :- __broken(_).
 #show __broken/0.
 #show __broken/1.
 #show __undefined/2.
+#show __test/1.
+#show __element/2.
+#show __because/2.

@@ -18,21 +18,24 @@ from negolog.files import PathLike
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.spec import SECTIONS, Spec, read_specs, split_specs
 from negolog.spec.editing import edited
+from negolog.terms import literals
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import BeliefSet, Knowledge, Proposal, Supports
     from negolog.logic.evidence import Evidence
     from negolog.logic.explanation import Explanation, Verdict
     from negolog.logic.gate import Facts, Gate
+    from negolog.logic.inputs import Inputs
     from negolog.logic.membership import Membership
+    from negolog.logic.offers import Profile, Terms
+    from negolog.logic.offers.claims import Hearing
     from negolog.logic.plans import Planning
     from negolog.logic.resources import Resources
-    from negolog.logic.utility import Profile, Terms
 
 Literals = str | Iterable[str]
 Offer = Mapping[str, Any]
 
-_WORDED = (*SECTIONS["knowledge"], *SECTIONS["hard_rules"], "issues")
+_WORDED = (*SECTIONS["knowledge"], *SECTIONS["hard_rules"], "issues", "inputs")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,8 +46,10 @@ class Agent:
     limits: Limits = DEFAULT_LIMITS
     profile: Profile | None = None
     """Issues and utilities from a scenario file, which stand in for an `issues` section."""
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """Its inputs so far, checked and typed."""
     _general: Agent | None = field(default=None, init=False)
-    """The agent that `towards` made this one of, if the two have the same knowledge."""
+    """The agent that this one is a copy of, if the two have the same knowledge."""
     _towards: dict[tuple[str, ...], Agent] = field(default_factory=dict, init=False)
 
     @property
@@ -57,9 +62,26 @@ class Agent:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Solvers cannot be pickled, so another process builds its own."""
-        return Agent, (self.spec, self.limits, self.profile)
+        return Agent, (self.spec, self.limits, self.profile, self.given)
 
     # Its parts, one for each group of sections.
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        """The inputs that its spec declares, with those that it has been given."""
+        from negolog.logic.inputs import Inputs
+
+        return Inputs(self.spec, self.given)
+
+    @cached_property
+    def _known_inputs(self) -> list[str]:
+        """The inputs that `pr` or `pa` use, or that it may speak of."""
+        words = self.spec.vocabulary
+        public = (statement.tree.name for statement in self.spec.section("public"))
+        used = (
+            {name.lstrip("-") for name in words.outline.used}.union(public) if words.inputs else ()
+        )
+        return [name for name in words.inputs if name in used]
 
     @cached_property
     def knowledge(self) -> Knowledge:
@@ -68,7 +90,12 @@ class Agent:
 
         if self._general is not None:
             return self._general.knowledge
-        return read_knowledge(self.spec, self.limits, self._negotiates)
+        facts = []
+        if names := self._known_inputs:
+            self.inputs.require()
+            scalars = [name for name in names if not hasattr(self.inputs.declared[name], "columns")]
+            facts = self.inputs.facts(self.spec.vocabulary.knowledge, whole=scalars)
+        return read_knowledge(self.spec, self.limits, self._negotiates, facts)
 
     @cached_property
     def facts(self) -> Facts:
@@ -77,7 +104,10 @@ class Agent:
 
         spec = self.spec
         return Facts(
-            spec, partial(getattr, self, "knowledge"), spec.rules.rules + spec.rules.commitments
+            spec,
+            partial(getattr, self, "knowledge"),
+            self.inputs,
+            spec.rules.rules + spec.rules.commitments,
         )
 
     @cached_property
@@ -87,7 +117,7 @@ class Agent:
             return None
         from negolog.logic.gate.goals import goal_gate
 
-        return goal_gate(self.spec, self.limits, partial(getattr, self, "knowledge"))
+        return goal_gate(self.spec, self.limits, partial(getattr, self, "knowledge"), self.inputs)
 
     @cached_property
     def resources(self) -> Resources:
@@ -113,7 +143,7 @@ class Agent:
     @cached_property
     def terms(self) -> Terms:
         """The issues that it bargains over, its utilities and its hard rules."""
-        from negolog.logic.utility import read_terms
+        from negolog.logic.offers import read_terms
 
         terms = read_terms(self.spec, self.limits, self.facts, self.profile)
         return self.planning.fitted(terms) if self.spec.section("aims") else terms
@@ -145,6 +175,8 @@ class Agent:
             for agent in map(self.towards, own) if own else [self] * bool(declared):
                 if part == "wording":
                     agent._check_wording()
+                elif "inputs" in agent.spec.sections and agent.inputs.lacking:
+                    agent._try_without_inputs(part)
                 elif part == "hard_rules":
                     agent._try_hard_rules()
                 elif agent.spec.declares(part) or part == "terms":
@@ -160,13 +192,35 @@ class Agent:
         if spec.declares("knowledge") or spec.declares("hard_rules"):
             start_grounder()
         words, has_issues = spec.vocabulary, bool(self.profile or spec.everywhere("issues"))
-        if self._negotiates and (words.knowledge or words.hard):
+        if spec.everywhere("inputs"):
+            from negolog.logic.inputs.checks import faulty_inputs
+
+            raise_all(faulty_inputs(spec))
+        if self._negotiates and (words.knowledge or words.hard or spec.declares("hard_rules")):
             problems = list(mistakes(words, has_issues))
-            if words.hard:
-                from negolog.logic.utility.spelling import misspelt_deals
+            if words.hard or words.properties:
+                from negolog.logic.offers.spelling import misspelt_deals
 
                 problems += misspelt_deals(spec, self.profile)
             raise_all(problems)
+
+    def _try_without_inputs(self, part: str) -> None:
+        """Build as much of a part as can be before its inputs are known."""
+        if part == "terms":
+            from negolog.logic.offers.bounds import unknown_bound
+            from negolog.logic.offers.reading import named_bounds, read_issues
+
+            read_issues(issues := self.spec.section("issues"), self.profile)
+            errors = (unknown_bound(*pair, self.facts) for pair in named_bounds(issues).items())
+            raise_all(filter(None, errors))
+        elif part == "hard_rules":
+            from negolog.logic.gate.facts import World
+            from negolog.logic.offers.rulebook import Rulebook
+
+            if (book := Rulebook(self.facts, self.limits, {None: ()}, None)).is_open(World()):
+                book.ground(World(is_claimed=True))
+        elif part != "knowledge" or not self._known_inputs:
+            getattr(self, part)
 
     def _try_hard_rules(self) -> None:
         """Ground them, with nothing heard."""
@@ -174,17 +228,28 @@ class Agent:
             rules = self.terms.rules
             book = rules and rules.book
         else:
-            from negolog.logic.utility.rulebook import Rulebook
+            from negolog.logic.offers.rulebook import Rulebook
 
             book = Rulebook(self.facts, self.limits, {None: ()}, self.spec.partner)
         if book and book.statements:
-            book.ground(self.facts.at_first())
+            world = self.facts.at_first()
+            book.ground(world, None if book.is_open(world) else ((None,),) * len(book.slots))
 
     # Copies.
 
     def updated(self, section: str, *, add: Literals = (), remove: Literals = ()) -> Agent:
         """A copy with statements added to and removed from a section. Final dots are optional."""
         return replace(self, spec=edited(self.spec, section, add, remove, self.limits)).validated()
+
+    def with_inputs(self, /, **inputs: object) -> Agent:
+        """A copy with more inputs.
+
+        A table is the path of a CSV or JSON file, dicts or a DataFrame.
+        """
+        copy = replace(self, given=self.inputs.adding(inputs, self.limits).given)
+        if not (self._known_inputs or self.spec.partners):
+            object.__setattr__(copy, "_general", self._general or self)
+        return copy
 
     def with_rules(self, rules: str) -> Agent:
         """A copy with more hard rules over `deal(Issue, Value)`."""
@@ -198,7 +263,7 @@ class Agent:
         """The agent as it deals with these partners, with its `declare ... for NAME:` sections."""
         spec = self.spec
         if partners not in self._towards and (spec.partners or spec.section("commitments")):
-            from negolog.logic.utility.spelling import check_addressed
+            from negolog.logic.offers.spelling import check_addressed
 
             check_addressed(spec, partners)
         own = [spec.partners[name] for name in partners if name in spec.partners]
@@ -219,6 +284,8 @@ class Agent:
 
     def supports(self, heard: Literals = (), said: Literals = ()) -> Supports:
         """Its supports and its gate, given the literals that it has heard and said."""
+        if "inputs" in self.spec.sections:
+            self.inputs.require()
         supports = self.knowledge.supports(heard, said)
         if supports.heard and (self.goal_gate or self.spec.vocabulary.announced):
             from negolog.logic.gate.told import refuse_ignored
@@ -234,6 +301,8 @@ class Agent:
         """The verdict, given the literals that the agent has heard and said before."""
         if isinstance(offer, Mapping):
             return self.terms.classify(offer, heard)
+        if getattr(offer, "terms", None):
+            return self._doubting(self._hearing(heard, said), offer)
         supports = self.supports(heard, said)
         return self._with_doubts(supports.classify(offer), supports, offer)
 
@@ -255,10 +324,34 @@ class Agent:
         """The verdict, the statements behind it, and the nearest offer that would do."""
         if isinstance(offer, Mapping):
             return self.terms.explain(offer, heard)
+        if getattr(offer, "terms", None):
+            hearing = self._hearing(heard, said)
+            whole = hearing.explain(offer)
+            return replace(whole, verdict=self._doubting(hearing, offer, whole.verdict))
         from negolog.logic.abduction.explaining import explain
 
         why = explain(supports := self.supports(heard, said), offer)
         return replace(why, verdict=self._with_doubts(why.verdict, supports, offer))
+
+    def _hearing(self, heard: Literals, said: Literals) -> Hearing:
+        from negolog.logic.gate import hearing
+        from negolog.logic.offers.claims import Hearing
+
+        return Hearing(self.terms, hearing(heard), said=literals(said))
+
+    def _doubting(
+        self, hearing: Hearing, offer: Proposal, verdict: Verdict | None = None
+    ) -> Verdict:
+        """The verdict on an offer with terms, with the doubted conditions that it rests on."""
+        verdict = verdict or hearing.classify(offer)
+        if "doubt" not in self.spec.sections:
+            return verdict
+        doubted = frozenset(filter(self.evidence.doubt_on, offer.conditions))
+        rests = (
+            doubted
+            and hearing.classify(offer.having(conditions=offer.conditions - doubted)) != verdict
+        )
+        return replace(verdict, doubted=tuple(sorted(doubted)) if rests else ())
 
     def _with_doubts(self, verdict: Verdict, supports: Supports, offer: Proposal) -> Verdict:
         """A verdict with the doubted claims that it rests on."""

@@ -41,6 +41,9 @@ def raise_all(errors: Iterable[SpecError]) -> None:
 class LimitError(NegologError):
     """A limit was reached, so the answer is unknown. It never means "no"."""
 
+    bounds: tuple[object, object] | None = None
+    """Where a search was stopped: the best value that it had found, and one that none can pass."""
+
 
 class SetupError(NegologError):
     """An optional package or SWI-Prolog is missing."""

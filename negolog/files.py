@@ -9,7 +9,7 @@ from negolog.limits import DEFAULT_LIMITS, Limits
 
 PathLike = str | os.PathLike[str]
 
-_INPUT_SUFFIXES = (".lp", ".pl", ".aba", ".asp", ".xml")
+_INPUT_SUFFIXES = (".lp", ".pl", ".aba", ".asp", ".af", ".apx", ".tgf", ".xml")
 
 
 def read_bytes(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> bytes:

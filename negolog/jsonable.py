@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import fields, is_dataclass
+from datetime import date
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -11,16 +13,18 @@ Json = Any
 def jsonable(value: object) -> Json:
     """`value` as dicts, lists and scalars.
 
-    Sets come out sorted and fractions as text. Dataclass fields with `repr=False` are left out,
-    and a value with an `as_json` method gives its own form.
+    Sets come out sorted, and exact numbers and dates as text. Dataclass fields with `repr=False`
+    are left out, and a value with an `as_json` method gives its own form.
 
     >>> jsonable({"held": frozenset("ba"), "for": Fraction(1, 2)})
     {'held': ['a', 'b'], 'for': '1/2'}
     """
     if value is None or isinstance(value, str | int | float):
         return value
-    if isinstance(value, Fraction):
+    if isinstance(value, Fraction | date):
         return str(value)
+    if isinstance(value, Decimal):
+        return f"{value:f}"
     if isinstance(value, Mapping):
         return {str(key): jsonable(item) for key, item in value.items()}
     if isinstance(value, Set):

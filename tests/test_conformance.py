@@ -154,7 +154,7 @@ def test_a_truncated_or_newer_transcript_says_so(saved):
     text = saved.read_text()
     for damaged, message in [
         (text[: len(text) // 2], "cut short"),
-        (text.replace('"version": 1', '"version": 2'), "Upgrade negolog"),
+        (text.replace('"version": 1', '"version": 3'), "Upgrade negolog"),
     ]:
         saved.write_text(damaged)
         with pytest.raises(SpecError, match=message):

@@ -65,7 +65,7 @@ def bargain_command(
     **settings: Any,
 ) -> Dialogue:
     """Bargain over issues, from spec files or a Genius or GeniusWeb scenario."""
-    agents = load_parties(paths, limits)
+    agents = given(load_parties(paths, limits))
     if conflict is not None:
         if chosen or heard or play:
             raise click.UsageError("--conflict takes no --strategy, --heard or --play.")

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from negolog.cli import LIMIT_REACHED
+from negolog.cli.inputs import input_options
 from negolog.cli.options import json_option, limit_option, show, warn
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
 from negolog.dialogue.transcript import document
@@ -31,6 +32,7 @@ _OPTIONS = (
         show_default=True,
         help="Stop after so long.",
     ),
+    input_options,
     limit_option,
     json_option,
 )

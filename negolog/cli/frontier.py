@@ -2,6 +2,7 @@
 
 import click
 
+from negolog.cli.inputs import given, input_options
 from negolog.cli.options import json_option, limit_option, show
 from negolog.jsonable import jsonable
 from negolog.limits import Limits
@@ -17,6 +18,7 @@ from negolog.limits import Limits
 )
 @click.option("--levels", default=11, show_default=True, help="Values to try of a real issue.")
 @json_option
+@input_options
 @limit_option
 def frontier_command(
     paths: tuple[str, ...], offer: tuple[str, ...], levels: int, as_json: bool, limits: Limits
@@ -25,7 +27,7 @@ def frontier_command(
     from negolog.interop.domains import load_parties
     from negolog.protocols.bargaining.analysis import pareto_frontier
 
-    frontier = pareto_frontier(load_parties(paths, limits), levels=levels)
+    frontier = pareto_frontier(given(load_parties(paths, limits)), levels=levels)
     if offer:
         distances = frontier.distances(frontier.terms[0].read_offer(offer))
         show({**jsonable(frontier), "deal": distances}, as_json, f"{frontier}\n{distances}")

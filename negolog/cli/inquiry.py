@@ -7,6 +7,7 @@ import click
 
 from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
+from negolog.cli.inputs import given, input_options
 from negolog.cli.options import json_option, limit_option, show
 from negolog.dialogue import Dialogue
 from negolog.errors import NegologError
@@ -36,7 +37,7 @@ def inquire_command(
     """Let agents pool evidence by asking each other."""
     if why and click.get_current_context().params["viewer"] is not None:
         raise click.UsageError("--why quotes every party's rules, so it cannot go with --viewer.")
-    dialogue = inquire(load_agents(specs, limits=limits), **options)
+    dialogue = inquire(given(load_agents(specs, limits=limits)), **options)
     outcome = dialogue.outcome
     assert isinstance(outcome, InquiryOutcome)
     derivations = tuple(outcome.why(name, atom) for name, atom in why)
@@ -49,6 +50,7 @@ def inquire_command(
 @click.option("--after", type=click.IntRange(0), metavar="N", help="Stop after move N.")
 @click.option("--state", multiple=True, metavar="NAME", help="Show this party's cognitive state.")
 @_why_option
+@input_options
 @limit_option
 @json_option
 def review_command(
@@ -61,7 +63,7 @@ def review_command(
     as_json: bool,
 ) -> None:
     """Name the role of each move of an inquiry, or why it is illegal."""
-    dialogue, agents = load_dialogue(transcript), load_agents(specs, limits=limits)
+    dialogue, agents = load_dialogue(transcript), given(load_agents(specs, limits=limits))
     moves = moves_of(dialogue, agents)
     if after is not None and after > len(moves):
         raise NegologError(f"there is no move {after}: the last is {len(moves)}.", transcript)

@@ -7,6 +7,8 @@ from typing import Any
 import click
 
 from negolog.agent import Agent, Offer, load_agent
+from negolog.cli.inputs import given as with_inputs
+from negolog.cli.inputs import input_options
 from negolog.cli.options import agent_option, json_option, limit_option, show, warn
 from negolog.jsonable import jsonable
 from negolog.limits import Limits
@@ -34,15 +36,15 @@ def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[...
     ) -> None:
         parts = (given["goal"], given["assume"], given["condition"])
         if optional and not (offer or any(given.values())):
-            return judge(load_agent(spec, name, limits=limits), None, {}, as_json)
-        if any(parts) if offer else not given["goal"]:
-            raise click.UsageError("Give a proposal, with --goal, or else an offer, with --offer.")
-        agent = load_agent(spec, name, limits=limits)
-        if offer:
-            judged: Proposal | Offer = agent.terms.read_offer(list(offer))
-        else:
-            judged = Proposal(*parts)
-            _point_out_typos(agent, [member for members in given.values() for member in members])
+            return judge(with_inputs([load_agent(spec, name, limits=limits)])[0], None, {}, as_json)
+        if not (offer or given["goal"]):
+            raise click.UsageError("Give a proposal, with --goal, or terms, with --offer, or both.")
+        agent = with_inputs([load_agent(spec, name, limits=limits)])[0]
+        judged: Proposal | Offer = agent.terms.read_offer(list(offer)) if offer else {}
+        if any(parts):
+            judged = Proposal(*parts, terms=dict(judged))
+            literals_ = parts if offer else given.values()
+            _point_out_typos(agent, [member for members in literals_ for member in members])
         return judge(agent, judged, {"heard": given["heard"], "said": given["said"]}, as_json)
 
     options = [
@@ -53,6 +55,7 @@ def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[...
         ),
         click.option("--offer", multiple=True, metavar="ISSUE=VALUE", help="A bargaining offer."),
         agent_option,
+        input_options,
         limit_option,
         json_option,
     ]
@@ -86,7 +89,7 @@ def compile_command(agent: Agent, offer: Proposal | None, memory: Any, as_json: 
     if offer is None:
         knowledge = agent.knowledge
         program = knowledge.compiled.standalone(knowledge.literals) + dormant(agent.spec)
-    elif isinstance(offer, Proposal):
+    elif isinstance(offer, Proposal) and not offer.terms:
         program = verdict_program(agent.supports(**memory), offer)
     else:
         raise click.UsageError("compile takes a proposal on goals. For terms, use `explain`.")

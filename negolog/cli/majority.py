@@ -8,6 +8,7 @@ import click
 
 from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
+from negolog.cli.inputs import given
 from negolog.cli.options import warn
 from negolog.dialogue import Dialogue
 from negolog.interop.domains import load_parties
@@ -66,8 +67,8 @@ def convene_command(
     # Even where there is to be no chair, a setting out of range is a mistake worth naming.
     chair = Chair(rate=Chair.rate if rate is None else rate, risk=risk, patience=patience)
     seated = None if method == "none" else replace(chair, method=method)
-    agents = load_parties(specs, limits)
-    witnesses = load_agents(witness, limits=limits)
+    agents = given(load_parties(specs, limits))
+    witnesses = given(load_agents(witness, limits=limits), all_used=False)
     with warnings.catch_warnings(action="always", category=IdleChairWarning):
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         return convene(agents, chair=seated, witnesses=witnesses, **options)

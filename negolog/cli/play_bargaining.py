@@ -1,7 +1,7 @@
 """The prompts for a person who bargains."""
 
 from negolog.errors import NegologError, excerpt, suggestion
-from negolog.logic.utility import Offer
+from negolog.logic.offers import Offer
 from negolog.protocols.bilateral import Reply, Situation
 from negolog.report.wording import listing
 from negolog.report.wording.bargaining import offer_words

@@ -94,4 +94,4 @@ def read_proposal(line: str) -> Proposal:
             part = parts[token]
         elif token not in (",", ";", "and"):
             part.append(token)
-    return Proposal(*parts.values())
+    return Proposal(parts["propose"], parts["if"], parts["stating"])

@@ -6,6 +6,7 @@ import click
 
 from negolog.agent import Agent, load_agents
 from negolog.cli.dialogues import dialogue_command
+from negolog.cli.inputs import given, input_options
 from negolog.cli.options import json_option, limit_option, show, warn
 from negolog.cli.play import Person, play_option
 from negolog.dialogue import Dialogue
@@ -47,12 +48,13 @@ def negotiate_command(
         from negolog.cli import play_proposals
 
         strategies[play] = Person(play_proposals, strategies.get(play))
-    witnesses = load_agents(witness, limits=limits)
+    witnesses = given(load_agents(witness, limits=limits), all_used=False)
     return negotiate(first, second, strategies=strategies, witnesses=witnesses, **options)
 
 
 @click.command("deals")
 @click.argument("specs", nargs=-1, required=True, metavar="SPEC SPEC")
+@input_options
 @limit_option
 @json_option
 def deals_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
@@ -68,17 +70,18 @@ def deals_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None
 @click.command("audit")
 @click.argument("transcript")
 @click.argument("specs", nargs=-1, metavar="[SPEC]...")
+@input_options
 @limit_option
 @json_option
 def audit_command(transcript: str, specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
     """Find the lies and bs in a transcript or, with no spec, the self-contradictions."""
-    findings = audit(load_dialogue(transcript), *load_agents(specs, limits=limits))
+    findings = audit(load_dialogue(transcript), *given(load_agents(specs, limits=limits)))
     nothing = "No lie and no bs was stated." if specs else "No party contradicts itself."
     show({"findings": findings}, as_json, "\n".join(map(str, findings)) or nothing)
 
 
 def _pair(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:
-    agents = load_agents(specs, limits=limits)
+    agents = given(load_agents(specs, limits=limits))
     if len(agents) != 2:
         names = ", ".join(agent.name for agent in agents)
         raise NegologError(f"this takes two agents, and was given {len(agents)}: {names}.")

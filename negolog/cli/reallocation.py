@@ -31,4 +31,4 @@ from negolog.protocols.reallocation import SCHEDULES, reallocate
 @dialogue_command
 def reallocate_command(specs: tuple[str, ...], limits: Limits, **options: Any) -> Dialogue:
     """Let agents ask each other for the resources that they need."""
-    return reallocate(load_agents(specs, limits=limits), **options)
+    return reallocate(given(load_agents(specs, limits=limits)), **options)

@@ -9,13 +9,14 @@ import click
 
 from negolog.agent import Agent, load_agent
 from negolog.cli import BAD_INPUT, LIMIT_REACHED
+from negolog.cli.inputs import given, input_options
 from negolog.cli.options import agent_option, json_option, limit_option, show, warn
 from negolog.diagnosis import diagnose
 from negolog.errors import SpecError
 from negolog.jsonable import Json
 from negolog.limits import Limits
+from negolog.logic.offers.explaining import require_possible
 from negolog.logic.remarks import Remark, evidence_remarks, pair_remarks, remarks, rule_remarks
-from negolog.logic.utility.explaining import require_possible
 from negolog.report.wording.specs import summary
 from negolog.spec import SECTIONS
 from negolog.terms import signature
@@ -26,6 +27,7 @@ _PROBLEM = ("path", "line", "column", "problem")
 
 @click.command("check")
 @click.argument("specs", nargs=-1, required=True)
+@input_options
 @limit_option
 @json_option
 def check_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
@@ -34,6 +36,7 @@ def check_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None
     for path in specs:
         found, faults = _diagnosed(path, limits)
         agents, problems = agents + found, problems + faults
+    agents = given(agents, all_used=not problems)
     for agent in agents:
         try:
             facts.append(_facts(agent))
@@ -65,7 +68,11 @@ def _diagnosed(path: str, limits: Limits) -> tuple[list[Agent], list[SpecError]]
 
 def doubtful(agents: Sequence[Agent]) -> list[Remark]:
     """The first few remarks on each agent and, if there are just two, on how they fit together."""
-    thinkers = [a for a in agents if a.spec.declares("knowledge") and not a.spec.partners]
+    thinkers = [
+        a
+        for a in agents
+        if a.spec.declares("knowledge") and not (a.spec.partners or a.inputs.lacking)
+    ]
     sources = [remarks(agent.knowledge) for agent in thinkers]
     sources += [rule_remarks(agent.spec) for agent in agents]
     sources += [evidence_remarks(agent.spec, [a.spec for a in agents]) for agent in agents]
@@ -86,13 +93,14 @@ def doubtful(agents: Sequence[Agent]) -> list[Remark]:
     help="Stop after so many, with status 3; 0 lists all.",
 )
 @agent_option
+@input_options
 @limit_option
 @json_option
 def beliefs_command(
     spec: str, preferred: bool, most: int, name: str | None, limits: Limits, as_json: bool
 ) -> None:
     """List an agent's belief sets."""
-    agent = load_agent(spec, name, limits=limits)
+    agent = given([load_agent(spec, name, limits=limits)])[0]
     supports = agent.most_preferred() if preferred else agent.belief_sets()
     wanted = islice(supports, most or None)
     listed = list(wanted) if as_json else []
@@ -109,11 +117,12 @@ def beliefs_command(
 def _facts(agent: Agent) -> dict[str, Json]:
     spec = agent.spec
     own = {name for sections in spec.partners.values() for name in sections}
-    speaks = spec.declares("knowledge") and own.isdisjoint(SECTIONS["knowledge"])
+    ready = not agent.inputs.lacking
+    speaks = ready and spec.declares("knowledge") and own.isdisjoint(SECTIONS["knowledge"])
     sizes = {name: len(statements) for name, statements in spec.sections.items()}
     if "goal" in sizes:
         sizes["goal"] -= sum(signature(goal.tree) == ("prefer", 2) for goal in spec.section("goal"))
-    if agent.has_issues and agent.terms.rules:
+    if ready and agent.has_issues and agent.terms.rules:
         require_possible(agent.terms)
     return {
         "name": agent.name,

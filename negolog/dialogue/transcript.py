@@ -1,7 +1,10 @@
 """Dialogues as versioned JSON files. The format is described in docs/transcripts.md."""
 
 import json
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from negolog.dialogue.parts import UNSETTLED, Move, Outcome, Rules
@@ -13,11 +16,13 @@ from negolog.jsonable import Json, jsonable
 from negolog.limits import Limits
 
 FORMAT = "negolog-transcript"
-VERSION = 1
+VERSION = 2
+"""A dialogue with no decimal, and no offer with both terms and claims, is saved as version 1."""
 
 TRANSCRIPT_LIMITS = Limits(file_megabytes=256)
 """A dialogue of the default greatest length must load again."""
 
+_DECIMAL = re.compile(r"-?[0-9]{1,400}(\.[0-9]{1,400})?")
 T = TypeVar("T")
 _KINDS = {
     str: "a string",
@@ -33,7 +38,7 @@ def document(dialogue: Dialogue) -> dict[str, Json]:
     rules = dialogue.rules
     data = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1,
         "protocol": rules.protocol,
         "settings": jsonable(rules.settings()),
         "parties": list(dialogue.parties),
@@ -53,6 +58,13 @@ def document(dialogue: Dialogue) -> dict[str, Json]:
         }
         for move in dialogue.moves
     ]
+    offers = [getattr(move.content, "terms", move.content) for move in dialogue.moves]
+    decimals = {
+        n for o in offers if isinstance(o, dict) for n, v in o.items() if isinstance(v, Decimal)
+    }
+    if decimals or any(getattr(move.content, "terms", None) for move in dialogue.moves):
+        moves = data.pop("moves")
+        data |= {"version": VERSION, "decimals": sorted(decimals), "moves": moves}
     return data
 
 
@@ -83,7 +95,7 @@ def read_transcript(path: PathLike, limits: Limits) -> Dialogue:
         problem = "this holds a number, a character or a depth of nesting that no transcript has."
         raise SpecError(problem, str(path)) from None
     try:
-        return _dialogue(data)
+        return from_document(data)
     except NegologError as error:
         if type(error) not in (NegologError, SpecError):
             raise
@@ -112,13 +124,14 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(name)
 
 
-def _dialogue(data: Json) -> Dialogue:
+def from_document(data: Json) -> Dialogue:
+    """The dialogue in some JSON data."""
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise NegologError(f'this is not a transcript: it lacks "format": "{FORMAT}".')
-    if (version := member(data, "version", int)) != VERSION:
+    if (version := member(data, "version", int)) not in range(1, VERSION + 1):
         raise NegologError(
-            f"this transcript has format version {version}, and this negolog reads version "
-            f"{VERSION}." + " Upgrade negolog to open it." * (version > VERSION)
+            f"this transcript has format version {version}, and this negolog reads versions "
+            f"1 to {VERSION}." + " Upgrade negolog to open it." * (version > VERSION)
         )
     kind = rules_named(member(data, "protocol", str))
     try:
@@ -128,7 +141,10 @@ def _dialogue(data: Json) -> Dialogue:
     parties = strings(data, "parties")
     if len(set(parties)) < len(parties):
         raise NegologError("`parties` repeats a name.")
-    moves = tuple(_move(rules, move, n) for n, move in enumerate(member(data, "moves", list), 1))
+    decimals = strings(data, "decimals", [])
+    moves = tuple(
+        _move(rules, move, n, decimals) for n, move in enumerate(member(data, "moves", list), 1)
+    )
 
     viewer = member(data, "viewer", str) if "viewer" in data else None
     if viewer is None:
@@ -145,18 +161,32 @@ def _dialogue(data: Json) -> Dialogue:
     return view
 
 
-def _move(rules: Rules[Any], data: Json, number: int) -> Move:
+def _move(rules: Rules[Any], data: Json, number: int, decimals: Sequence[str]) -> Move:
     try:
         act = member(data, "act", str)
         return Move(
             member(data, "sender", str),
             strings(data, "recipients"),
             act,
-            rules.decode(act, data.get("content")),
+            rules.decode(act, _exact(data.get("content"), decimals)),
             member(data, "thread", str, "main"),
         )
     except NegologError as error:
         raise NegologError(f"move {number}: {error.problem}") from None
+
+
+def _exact(content: Json, decimals: Sequence[str]) -> Any:
+    """An offer in which the text of each decimal issue is a number again."""
+    if not (decimals and isinstance(content, dict)):
+        return content
+
+    def value(name: str, given: Json) -> Any:
+        is_number = name in decimals and isinstance(given, str) and _DECIMAL.fullmatch(given)
+        return (
+            Decimal(given) if is_number else _exact(given, decimals) if name == "terms" else given
+        )
+
+    return {name: value(name, given) for name, given in content.items()}
 
 
 def _outcome(

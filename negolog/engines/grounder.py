@@ -25,7 +25,7 @@ def ground(request: dict[str, Any], control: clingo.Control, messages: list[str]
         control.ground([("base", [])], context=arithmetic)
         control.solve()  # This only ends the output.
     except OverflowError:
-        return {"overflow": arithmetic.overflowed}
+        return {"overflow": [part.number for part in arithmetic.place.arguments]}
     except RuntimeError as error:
         return {"messages": messages or [str(error)]}
     return {}

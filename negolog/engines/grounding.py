@@ -10,7 +10,8 @@ from negolog.engines.grounder_pool import start_grounder as start_grounder
 from negolog.engines.program import Program
 from negolog.errors import LimitError, SpecError, excerpt, raise_all
 from negolog.files import resource
-from negolog.limits import DEFAULT_LIMITS, LARGEST_INTEGER, Limits
+from negolog.limits import DEFAULT_LIMITS, Limits
+from negolog.terms.exact import decoded, encoded
 
 
 class Origin(Protocol):
@@ -31,6 +32,13 @@ class Source(NamedTuple):
     """Whether it calls `arithmetic.py`."""
 
 
+class Overflow(Exception):
+    """A number in this rule has outgrown the arithmetic that the rule was compiled for."""
+
+    def __init__(self, origin: Origin) -> None:
+        self.origin = origin
+
+
 @cache
 def encoding(name: str) -> str:
     """The text of a file in `asp/`."""
@@ -46,7 +54,7 @@ def ground(
     """
     reply = ask(
         {
-            "text": "\n".join([*(rule.text for rule in rules), ours]),
+            "text": encoded("\n".join([*(rule.text for rule in rules), ours])),
             "calculates": any(rule.calculates for rule in rules),
             "seconds": limits.grounding_seconds,
             "megabytes": limits.grounding_megabytes,
@@ -54,16 +62,13 @@ def ground(
     )
     match reply:
         case {"aspif": aspif}:
-            return Program.from_aspif(aspif)
+            return Program.from_aspif(decoded(aspif))
         case {"messages": messages}:
             raise_all(_faults(messages, rules))
             raise SpecError(f"clingo cannot ground these rules: {excerpt(messages[0], 200)}", path)
         case {"overflow": place}:
             origins = (rule.origin for rule in rules if rule.calculates)
-            raise next(one for one in origins if [one.line, one.column] == place).error(
-                f"a calculation here can go past the range of numbers, ±{LARGEST_INTEGER:,}. "
-                "Use a larger unit, such as thousands."
-            )
+            raise Overflow(next(one for one in origins if [one.line, one.column] == place))
         case {"limit": name}:
             unit = "seconds" if name == "grounding_seconds" else "MB"
             raise LimitError(

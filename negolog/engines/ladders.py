@@ -16,7 +16,10 @@ Weighted = list[tuple[int, int]]
 
 
 def laddered(program: Program, choices: Iterable[Iterable[Condition]]) -> Program:
-    """An equivalent program. Each slot is a choice of atoms, exactly one of which holds."""
+    """An equivalent program. Each slot is a choice of atoms, exactly one of which holds.
+
+    Its externals are all free.
+    """
     slots = list(map(program.literals, choices))
     ladders = Builder(Program("", {**program.atoms, "": program.last_atom}))
     slot_of = {atom: index for index, slot in enumerate(slots) for atom in slot}
@@ -39,6 +42,7 @@ def laddered(program: Program, choices: Iterable[Iterable[Condition]]) -> Progra
             body, weights = zip(*weighted, strict=True)
             rule = rule._replace(body=body, weights=weights)
         ladders.add(rule)
+    ladders.free(f"#{atom}" for atom in program.externals)
     return Program(ladders.program().statements, program.atoms)
 
 

@@ -13,9 +13,9 @@ from negolog.errors import LimitError
 from negolog.experiments.blame import Notes, Running
 from negolog.experiments.design import Row
 from negolog.experiments.entries import Seat
-from negolog.logic.utility import TOLERANCE, Terms
-from negolog.logic.utility.frontier import LEVELS
-from negolog.logic.utility.learning import accuracy
+from negolog.logic.offers import TOLERANCE, Terms
+from negolog.logic.offers.frontier import LEVELS
+from negolog.logic.offers.learning import accuracy
 from negolog.protocols.bargaining import (
     BargainingOutcome,
     Reply,

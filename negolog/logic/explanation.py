@@ -36,9 +36,13 @@ class Reason(Worded):
     """The name of a constraint, or the label of a rule under `pa`."""
     detail: str | None = None
     """Why the rule cannot be evaluated, if it cannot."""
+    values: str | None = None
+    """The values that broke it, as in "P = 71.50 is under L * (1 - X) = 74.20"."""
 
     @classmethod
-    def citing(cls, statement: Statement, role: str, detail: str | None = None) -> Self:
+    def citing(
+        cls, statement: Statement, role: str, detail: str | None = None, values: str | None = None
+    ) -> Self:
         """A reason that quotes a statement, on one line."""
         text = " ".join(line.strip() for line in statement.text.split("\n"))
         return cls(
@@ -48,6 +52,7 @@ class Reason(Worded):
             role,
             getattr(statement.tree, "label", None),
             detail,
+            values,
         )
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from negolog.logic.abduction.knowledge import Knowledge
+from negolog.logic.offers.reading import named_bounds
 from negolog.spec import Spec, Statement
 from negolog.spec.forms import Inference, Valued
 from negolog.spec.outline import signed
 from negolog.spec.slips import is_slip
 from negolog.spec.syntax import Rule
 from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, asked
-from negolog.terms import Function, atom, complement, predicate, signature
+from negolog.terms import Function, Predicate, atom, complement, predicate, signature
 from negolog.worded import Worded
 
 
@@ -40,7 +41,9 @@ class Remark(Worded):
 def remarks(knowledge: Knowledge) -> Iterator[Remark]:
     """The doubtful statements of one agent, lazily."""
     declared, outline = knowledge.declared, knowledge.outline
-    announced = {own.name for own in declared.spec.vocabulary.announced}
+    announced = {
+        own.name for own in declared.spec.vocabulary.announced | declared.spec.vocabulary.given
+    }
     listed = (*declared.hypotheses, *map(complement, declared.hypotheses))
     supplied = {*outline.concluding, *map(predicate, (*listed, *declared.bs, *declared.lies))}
     optional = set(declared.optional.values())
@@ -66,7 +69,8 @@ def rule_remarks(spec: Spec) -> Iterator[Remark]:
     for own, (rule, _) in asked(spec.everywhere("rules", "commitments")).items():
         if own not in spec.vocabulary.supplied | DEALS:
             yield _remark(rule, "only heard", str(own))
-    read = asked(spec.everywhere(*RULE_SECTIONS))
+    read = {*asked(spec.everywhere(*RULE_SECTIONS, "properties"))}
+    read |= {Predicate(name, 1) for name in named_bounds(spec.everywhere("issues"))}
     for rule in spec.everywhere("rules", "commitments"):
         match rule.tree:
             case Rule((Function() as head,), (_, *_)) if signature(head) not in read:

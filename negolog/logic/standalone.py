@@ -7,7 +7,7 @@ from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.abduction.definitions import rules_of
 from negolog.logic.abduction.nearest import nearest_edit
 from negolog.logic.gate.facts import World
-from negolog.logic.utility.rulebook import Rulebook
+from negolog.logic.offers.rulebook import Rulebook
 from negolog.spec import Spec, split_statements
 from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, atoms_of
 from negolog.terms import Function, Pool, Term, Variable, atom, parse_literal

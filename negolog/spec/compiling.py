@@ -1,28 +1,105 @@
-"""Rules as text for the grounder, with their arithmetic checked.
+"""Rules as text for the grounder, with exact arithmetic.
 
 clingo's integers wrap around in silence, so each sum, difference, product and power becomes a call
-to `engines/arithmetic.py`. Only what clingo has to solve for a variable stays as it is.
+to `engines/arithmetic.py`. Only what clingo has to solve for a variable stays as it is. A rule that
+may meet any other number is rewritten by `exact.py`, as are all once an integer has overflowed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
-from negolog.engines.grounding import Source
+from negolog.engines.caching import cached_property
+from negolog.engines.grounding import Overflow, Source, ground
+from negolog.engines.program import Program
+from negolog.graphs import reachable
+from negolog.limits import Limits
 from negolog.spec.binding import conditions_of, global_names, names, steps
+from negolog.spec.marks import Given, Marking
 from negolog.spec.statement import Statement
-from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, positive, rewritten, terms_of
-from negolog.terms import Function, Operation, Term, Variable, replaced, subterms
+from negolog.spec.syntax import (
+    Aggregate,
+    Element,
+    Not,
+    Part,
+    Rule,
+    positive,
+    rewritten,
+    terms_of,
+    uses,
+)
+from negolog.terms import Function, Operation, Term, Variable, may_match, replaced, subterms
+from negolog.terms.arithmetic import TOO_LARGE
 
 _GROWING = ("+", "-", "*", "**")
 
 
-def source(statement: Statement, rule: Rule | None = None) -> Source:
-    """A statement's rule, or this rewriting of it, for the grounder."""
-    rule = statement.tree if rule is None else rule
-    checked = (
-        rule if rule.plain else _checked(rule, Function("", (statement.line, statement.column)))
-    )
-    return Source(str(checked), statement, calculates=not rule.plain and checked != rule)
+class Compilation:
+    """Some rules, each with its statement, ready to be ground with any facts like the `given`."""
+
+    def __init__(
+        self,
+        rules: Iterable[tuple[Statement, Rule]],
+        given: Given = (),
+        context: Sequence[Rule] = (),
+        lazy: bool = False,
+    ) -> None:
+        """Values may also come from the rules in `context`. For `lazy`, see `Marking`."""
+        self._rules, self._given = list(rules), list(given)
+        self._context, self._lazy = context, lazy
+        self._sources = self._compiled(overflows=False)
+
+    @cached_property
+    def sums(self) -> bool:
+        """Whether a rule has an aggregate."""
+        bodies = (part for _, rule in self._rules for part in rule.body)
+        return any(isinstance(positive(part), Aggregate) for part in bodies)
+
+    def ground(self, ours: str, path: str, limits: Limits) -> Program:
+        """The ground program, with text of `ours`."""
+        try:
+            return ground(self._sources, ours, path=path, limits=limits)
+        except Overflow:
+            self._sources = self._compiled(overflows=True)
+        try:
+            return ground(self._sources, ours, path=path, limits=limits)
+        except Overflow as overflow:
+            raise overflow.origin.error(TOO_LARGE) from None
+
+    def _compiled(self, overflows: bool) -> list[Source]:
+        trees = [rule for _, rule in self._rules]
+        marking = Marking([*trees, *self._context], self._given, self._lazy, overflows)
+        sources = []
+        for key, (statement, rule) in enumerate(self._rules):
+            if not marking.of_rule(rule):
+                sources.append(_source(statement, rule))
+                continue
+            from negolog.spec.exact import Exact
+
+            exact = Exact(statement, rule, marking, key, _is_recursive(rule, trees))
+            for one in (exact.rule, *exact.helpers):
+                text = one if isinstance(one, str) else _source(statement, one).text
+                sources.append(Source(text, statement, calculates=True))
+        return sources
+
+
+def _source(statement: Statement, rule: Rule) -> Source:
+    if rule.plain:
+        return Source(str(rule), statement)
+    checked = _checked(rule, Function("", (statement.line, statement.column)))
+    return Source(str(checked), statement, calculates=checked != rule)
+
+
+def _is_recursive(rule: Rule, rules: Sequence[Rule]) -> bool:
+    """Whether a rule may rest on its own conclusion."""
+
+    def behind(later: Rule) -> Iterator[Rule]:
+        asked = [atom for atom, role in uses(later) if role != "concludes"]
+        for earlier in rules if asked else ():
+            heads = (atom for atom, role in uses(earlier) if role == "concludes")
+            if any(may_match(atom, head) for head in heads for atom in asked):
+                yield earlier
+
+    return bool(rule.head and rule.body) and rule in reachable(behind(rule), behind)
 
 
 def _checked(rule: Rule, place: Term) -> Rule:

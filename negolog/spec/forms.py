@@ -36,7 +36,7 @@ class Setting(NamedTuple):
     value: Word | None
 
 
-Table = list[tuple[Word, Word]]
+Table = list[tuple[Word, Word | None]]
 """`{red = 1, blue = 0.5}`"""
 
 
@@ -93,3 +93,31 @@ class Doubting(NamedTuple):
     denied: bool
     value: Word | None
     witnesses: tuple[Word, ...]
+
+
+class Input(NamedTuple):
+    """`age : integer 0..120, default 30.`, or a column of a table."""
+
+    name: str
+    kind: str
+    """One of `INPUT_KINDS`, or "one of", or "in"."""
+    values: tuple[Term, ...] = ()
+    """The ends of its range, the values that it may take, or the name of its table."""
+    default: Word | None = None
+
+
+class InputTable(NamedTuple):
+    """`price_list(sku : text, list : decimal).`"""
+
+    name: str
+    columns: tuple[Input, ...]
+
+
+class PublicReason(NamedTuple):
+    """`minimum: "Our smallest contract is $5,000".`"""
+
+    label: str
+    words: str
+
+
+INPUT_KINDS = ("text", "integer", "decimal", "date", "boolean", "approval")

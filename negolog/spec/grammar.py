@@ -1,16 +1,22 @@
 """The grammar of every section, on top of that of rules."""
 
 from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
 from typing import Any
 
-from negolog.errors import excerpt
+from negolog.errors import excerpt, suggestion
 from negolog.limits import Limits
 from negolog.spec.forms import (
+    INPUT_KINDS,
     Batch,
     Doubting,
     Inference,
+    Input,
+    InputTable,
     IssueStatement,
     Phrase,
+    PublicReason,
     Range,
     Setting,
     Table,
@@ -20,7 +26,7 @@ from negolog.spec.forms import (
 )
 from negolog.spec.parser import RuleParser, plain_rule
 from negolog.spec.syntax import Atom, Rule
-from negolog.terms import Function, Predicate, Term, parse_literal
+from negolog.terms import Function, Operation, Predicate, Term, parse_literal, symbol
 from negolog.terms.literals import is_plain, misplaced, not_ground, why_not_ground
 from negolog.terms.parser import ParseError, TermParser
 
@@ -143,13 +149,15 @@ class StatementParser(RuleParser):
         if word and self.token in (",", "."):
             return Setting(word, None)
         value = self._word() if word else self._number()
-        if word and not (value.is_number and self.token == ".."):
+        if word and self.token != "..":
             return Setting(word, value)
         self.expect("..")
-        return Range(word, value, self._number())
+        return Range(word, value, self._word() if self.kind == "name" else self._number())
 
-    def _entry(self) -> tuple[Word, Word]:
+    def _entry(self) -> tuple[Word, Word | None]:
         value = self._word()
+        if self.token in (",", "}"):
+            return value, None
         self.expect("=")
         return value, self._word()
 
@@ -157,7 +165,7 @@ class StatementParser(RuleParser):
         at = self.at
         if self.kind == "string":
             return Word(self.string(), at=at)
-        is_name = self.token[:1].isalpha() or self.token[:1] == "_"
+        is_name = self.token[:1].isalpha() or self.token[:1] == "_" or self.kind == "date"
         return Word(self.take(), at=at) if is_name else self._number()
 
     def _number(self) -> Word:
@@ -165,6 +173,54 @@ class StatementParser(RuleParser):
         if self.kind != "number" or self.token[1:2] in ("x", "o", "b"):
             raise self.unexpected()
         return Word(sign + self.take(), True, at)
+
+    # Inputs, and what the partner is told.
+
+    def input(self) -> Input | InputTable:
+        """`segment : {smb, enterprise}.` or `price_list(sku : text, list : decimal).`"""
+        self.way_out = (
+            "Write an input as `age : integer 0..120, default 30.`, and a table as "
+            "`price_list(sku : text, list : decimal).`"
+        )
+        if self.peek() == "(":
+            name, _, columns = self.name(), self.take(), self.listed(self._typed)
+            self.expect(")")
+            return InputTable(name, columns)
+        found = self._typed()
+        if self.skip(","):
+            self.expect("default")
+            return found._replace(default=self._word())
+        return found
+
+    def _typed(self) -> Input:
+        name = self.name() if self.kind == "name" else self._word().text
+        self.expect(":")
+        if self.skip("{"):
+            words = self.listed(self._word)
+            self.expect("}")
+            return Input(name, "one of", tuple(symbol(word.text) for word in words))
+        if self.skip("in"):
+            return Input(name, "in", (self.name(),))
+        if (kind := self.token) not in INPUT_KINDS:
+            hint = suggestion(kind, INPUT_KINDS) or f" The types are {', '.join(INPUT_KINDS)}."
+            raise ParseError(f"`{excerpt(kind)}` is not a type.{hint}", self.at)
+        self.take()
+        if self.token in (",", ".", ")"):
+            return Input(name, kind)
+        at, span = self.at, self.term()
+        types = {"integer": int, "decimal": int | Decimal, "date": date}.get(kind, ())
+        match span:
+            case Operation("..", (low, high)) if isinstance(low, types) and isinstance(high, types):
+                if not high < low:  # type: ignore[operator]
+                    return Input(name, kind, (low, high))
+        raise ParseError(f"this is no range of the type {kind}, from low to high.", at)
+
+    def reason(self) -> PublicReason:
+        """`minimum: "Our smallest contract is $5,000".`"""
+        self.way_out = 'Write the name of a constraint and its words: `minimum: "Too small".`'
+        label = self.name()
+        self.expect(":")
+        return PublicReason(label, self.string())
 
     # Plans.
 
@@ -306,7 +362,7 @@ Form = Callable[[Any], Any]
 """A method of the parser, which reads one kind of statement."""
 
 FORMS: dict[str, Form] = {
-    **dict.fromkeys(["pr", "rules", "commitments"], StatementParser.firm_rule),
+    **dict.fromkeys(["pr", "rules", "commitments", "properties"], StatementParser.firm_rule),
     "pa": StatementParser.labelled_rule,
     **dict.fromkeys(["lying", "bs", "hypotheses", "goal"], StatementParser.listed_literal),
     "public": StatementParser.public,
@@ -321,6 +377,8 @@ FORMS: dict[str, Form] = {
     "conflicts": StatementParser.axiom,
     "restructuring": StatementParser.batch,
     "issues": StatementParser.issue,
+    "inputs": StatementParser.input,
+    "reasons": StatementParser.reason,
     "group": StatementParser.words,
 }
 """How each section's statements are read."""

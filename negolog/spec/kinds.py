@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from negolog.spec.binding import conditions_of
 from negolog.spec.syntax import Aggregate, Comparison, Element, Part, Rule, atoms_of, uses
-from negolog.terms import Function, Operation, Pool, Term, Variable, is_ground
+from negolog.terms import Function, Operation, Pool, Term, Variable, is_amount, is_ground
 
 Kinds = frozenset[str]
 Place = tuple[object, ...]
@@ -36,7 +36,7 @@ def kinds_of(term: Term, scope: Scope) -> Kinds:
             return frozenset().union(*(kinds_of(member, scope) for member in members))
         case Function("#inf" | "#sup"):
             return EXTREME
-        case Function() | str():
+        case Function() | str() if not is_amount(term):
             return TEXT
     return NUMBER
 

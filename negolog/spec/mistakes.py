@@ -6,7 +6,7 @@ These checks are for agents that have goals or issues. A plain program keeps cli
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from negolog.errors import SpecError, excerpt
+from negolog.errors import SpecError, excerpt, suggestion
 from negolog.spec.binding import global_names, matched, names
 from negolog.spec.places import Values, filled
 from negolog.spec.slips import AS_THERE, likenesses, meant_value, without_quotes
@@ -41,12 +41,13 @@ def mistakes(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
     """Every such mistake in a spec."""
     yield from _misplaced(words, has_issues)
     yield from _misspelt(words, has_issues)
-    statements = [s for s in words.knowledge + words.hard if not s.tree.plain]
+    statements = [s for s in words.knowledge + words.hard + words.properties if not s.tree.plain]
     for statement in statements:
         yield from _capitalised(statement, words)
         yield from _summed_once(statement)
         yield from _mislabelled(statement)
     yield from _unmatched(words, statements)
+    yield from _unlabelled(words)
     texts = (s.text for s in words.spec.everywhere(*RULE_SECTIONS, *LISTED_SECTIONS, "goal"))
     if any('"' in text for text in texts):  # Most large specs have no string, and are spared this.
         for values in words.places.groups():
@@ -78,17 +79,20 @@ def _misplaced(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
 
 def _misspelt(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
     """A predicate that nothing supplies, though something supplies one that is nearly the same."""
-    if not (strangers := words.asked.keys() - words.supplied - DEALS):
+    supplied = words.supplied | concluded(words.properties)
+    if not (strangers := (words.asked | asked(words.properties)).keys() - supplied - DEALS):
         return
     alike: dict[str, set[Predicate]] = defaultdict(set)
-    for known in words.supplied | (DEALS if words.hard or has_issues else set()):
+    for known in supplied | (DEALS if words.hard or has_issues else set()):
         for key in likenesses(known.name):
             alike[key].add(known)
-    for statement in words.knowledge + words.hard:
+    for statement in words.knowledge + words.hard + words.properties:
         for predicate, (_, atom) in asked([statement]).items():
             keys = likenesses(predicate.name) if predicate in strangers else ()
             meant = words.meant(predicate, {known for key in keys for known in alike.get(key, ())})
-            if meant is not None and not (predicate.name == "deal" and statement in words.hard):
+            if meant is not None and not (
+                predicate.name == "deal" and statement not in words.knowledge
+            ):
                 shown = meant if meant.name == predicate.name or meant not in DEALS else meant.name
                 yield statement.error(
                     f"nothing supplies `{predicate}`, so this rule would not work. Did you mean "
@@ -107,6 +111,19 @@ def _mislabelled(statement: Statement) -> Iterator[SpecError]:
                 "`margin_1: :- ...`.",
                 label.at,
             )
+
+
+def _unlabelled(words: Vocabulary) -> Iterator[SpecError]:
+    """A reason for no rule, and a property with no name."""
+    trees = (statement.tree for statement in words.spec.everywhere("rules", "commitments"))
+    labels = [tree.label for tree in trees if getattr(tree, "label", None)]
+    for statement in words.spec.section("reasons"):
+        if (label := statement.tree.label) not in labels:
+            hint = suggestion(label, labels) or f" Name one, as in `{label}: :- ...`."
+            yield statement.error(f"no hard rule is named `{label}`.{hint}", missing=label)
+    for statement in words.properties:
+        if not (statement.tree.head or statement.tree.label):
+            yield statement.error("a property has a name. Write `name: :- ...`.")
 
 
 def _unmatched(words: Vocabulary, statements: list[Statement]) -> Iterator[SpecError]:

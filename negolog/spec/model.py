@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from negolog.engines.caching import cached_property
 from negolog.errors import SpecError
@@ -13,12 +13,13 @@ if TYPE_CHECKING:
     from negolog.spec.vocabulary import Vocabulary
 
 SECTIONS = {
+    "inputs": ("inputs",),
     "knowledge": ("pr", "pa", "lying", "bs", "hypotheses", "goal", "public", "phrases"),
     "resources": ("has", "needs", "fallbacks", "knows"),
     "evidence": ("evidence", "desires", "expertise", "doubt"),
     "planning": ("beliefs", "aims", "plans", "conflicts", "acquaintances", "restructuring"),
     "terms": ("issues", "tactics"),
-    "hard_rules": ("rules", "commitments"),
+    "hard_rules": ("rules", "commitments", "properties", "reasons"),
     "membership": ("group",),
 }
 """The section names, under the part of an agent that each builds."""
@@ -60,7 +61,7 @@ class Spec:
 
     @cached_property
     def rules(self) -> Rules:
-        """The rules of its four sections of rules, with each `#const` put in."""
+        """The rules of its sections of rules, with each `#const` put in."""
         return read_rules(self.sections)
 
     @cached_property
@@ -69,6 +70,11 @@ class Spec:
         from negolog.spec.vocabulary import Vocabulary
 
         return Vocabulary(self)
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """What is compiled from it once, for all the agents that differ only in their inputs."""
+        return {}
 
     def __reduce__(self) -> tuple[object, ...]:
         """What is worked out from it is not worth sending to another process."""

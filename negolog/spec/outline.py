@@ -9,6 +9,7 @@ from collections.abc import Container, Iterable
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from negolog.engines.caching import cached_property
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     ORDERS,
@@ -110,6 +111,11 @@ class Outline:
                 seen.add((name, sign))
                 waiting += [(rule, sign) for rule in self.concluding.get(name, ())]
         return {name for name, sign in seen if sign}
+
+    @cached_property
+    def is_definite(self) -> bool:
+        """Whether any facts give exactly one model, once the constraints are set aside."""
+        return self.unsettled() is None
 
     def unsettled(self) -> set[str] | None:
         """The predicates that rules choose or that cycles may leave open; None if there is neither.

@@ -31,6 +31,7 @@ from negolog.terms import (
     Term,
     Variable,
     alternatives,
+    is_amount,
     is_ground,
     signature,
     subterms,
@@ -68,6 +69,9 @@ class Places:
         self._values: dict[Place, Values] = defaultdict(lambda: defaultdict(list))
         for value, written in self._written:
             self._values[self._root(written.place)][value].append(written)
+        self._of_deals = {
+            self._root(p) for p in [*self._joined, *self._joined.values()] if p[0] == "deal"
+        }
         self._shapes: dict[Place, set[Predicate]] = defaultdict(set)
         for place, shape in self._compounds:
             self._shapes[self._root(place)].add(shape)
@@ -87,6 +91,10 @@ class Places:
     def is_numeric(self, place: Place) -> bool:
         """Whether a rule calculates with what stands in a place, or ranks it against a number."""
         return self._root(place) in self._numeric
+
+    def has_deal(self, place: Place) -> bool:
+        """Whether rules compare what stands in a place with a part of a deal."""
+        return self._root(place) in self._of_deals
 
     def are_joined(self, first: Place, second: Place) -> bool:
         """Whether rules carry values between two places, or compare them."""
@@ -149,7 +157,7 @@ class _Walk(NamedTuple):
         elif isinstance(part, Comparison):
             for left, sign, right in part.pairs():
                 for one, other in ((left, right), (right, left)):
-                    if sign in ORDERS and isinstance(other, int | Operation):
+                    if sign in ORDERS and (is_amount(other) or isinstance(other, Operation)):
                         numbers.append(one)
                     elif isinstance(one, Variable):
                         for place, term in _nested(self._variable(one, scope), other):

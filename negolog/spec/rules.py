@@ -4,13 +4,12 @@ Here too is what is refused in any program, because clingo would misread it in s
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, islice
 from typing import NamedTuple
 
 from negolog.errors import SpecError, excerpt, raise_all
-from negolog.limits import LARGEST_INTEGER
+from negolog.spec.slips import without_quotes
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     ORDERS,
@@ -32,10 +31,11 @@ from negolog.terms import (
     Term,
     Variable,
     alternatives,
+    is_amount,
     replaced,
     subterms,
 )
-from negolog.terms.arithmetic import calculated
+from negolog.terms.arithmetic import TOO_LARGE, calculated
 from negolog.terms.parser import negated
 
 Constants = Mapping[str, Term]
@@ -43,7 +43,6 @@ Constants = Mapping[str, Term]
 MOST_SUBTERMS = 1_000
 """In one `#const`, which can double at each step."""
 
-_LARGER_UNIT = f"the range of numbers, ±{LARGEST_INTEGER:,}. Use a larger unit, such as thousands."
 _QUOTED_NUMBER = "a quoted number is text, which is greater than every number. Remove the quotes."
 
 
@@ -54,25 +53,27 @@ class Rules(NamedTuple):
     pa: list[Statement]
     rules: list[Statement]
     commitments: list[Statement]
+    properties: list[Statement]
     constants: Constants
     """Those of `pr`, which hold in every section."""
 
 
 def read_rules(sections: Mapping[str, Iterable[Statement]]) -> Rules:
     """The rules of a spec. Hard rules may have constants of their own, besides those of `pr`."""
-    pr, pa, rules, commitments = (sections.get(name, ()) for name in Rules._fields[:4])
+    pr, pa, rules, commitments, properties = (sections.get(name, ()) for name in Rules._fields[:5])
     problems = [
         statement.error(f"`{excerpt(statement.text)}` cannot be optional. Move it to `pr`.")
         for statement in pa
         if isinstance(statement.tree, Constant)
     ]
     general = _constants(pr, {}, problems)
-    hard = _constants([*rules, *commitments], general, problems)
+    hard = _constants([*rules, *commitments, *properties], general, problems)
     found = Rules(
         list(_resolved(pr, general, problems)),
         list(_resolved(pa, general, problems)),
         list(_resolved(rules, hard, problems)),
         list(_resolved(commitments, hard, problems)),
+        list(_resolved(properties, hard, problems)),
         general,
     )
     raise_all(problems)
@@ -135,11 +136,11 @@ def _evaluated(statement: Statement, constants: Constants) -> Rule:
             case Operation("-", (inner,)):
                 return negated(inner, term.at)
             case Operation(operator, operands) if all(type(n) is int for n in operands):
-                if (result := calculated(operator, operands)) is None:
-                    return term
-                if abs(result) > LARGEST_INTEGER:
-                    raise statement.error(f"this calculation goes past {_LARGER_UNIT}", term.at)
-                return result
+                try:
+                    result = calculated(operator, operands)
+                except OverflowError:
+                    raise statement.error(TOO_LARGE, term.at) from None
+                return result if isinstance(result, int) else term
         return term
 
     for at, problem in chain(
@@ -150,17 +151,13 @@ def _evaluated(statement: Statement, constants: Constants) -> Rule:
 
 
 def _unusable(rule: Rule) -> Iterator[tuple[int, str]]:
-    """Numbers that clingo does not have, and names that the encodings do."""
+    """Names that the encodings have."""
     for part in parts(*rule.head, *rule.body):
         at = getattr(part, "at", 0)
         atoms = atoms_of(part) if isinstance(part, Function | Pool) else own_terms(part)
         for term in subterms(*atoms):
             at = getattr(term, "at", 0) or at
-            if isinstance(term, Decimal):
-                yield at, "rules have whole numbers only. Use a smaller unit, such as cents."
-            elif isinstance(term, int) and abs(term) > LARGEST_INTEGER:
-                yield at, f"{term} is past {_LARGER_UNIT}"
-            elif isinstance(term, Function | Variable) and term.name.startswith(RESERVED):
+            if isinstance(term, Function | Variable) and term.name.startswith(RESERVED):
                 yield at, f"names that start with {RESERVED} are reserved. Choose another."
 
 
@@ -179,10 +176,10 @@ def _words_as_numbers(rule: Rule, constants: Constants) -> Iterator[tuple[int, s
             links = [(Variable("_"), sign, guard) for sign, guard in part.guards]
         for left, sign, right in links:
             for term, other in ((left, right), (right, left)):
-                if isinstance(term, str) and term.isdigit() and sign in ORDERS:
+                if isinstance(term, str) and is_amount(without_quotes(term)) and sign in ORDERS:
                     yield getattr(part, "at", 0), _QUOTED_NUMBER
                 for word in words(term):
-                    if isinstance(other, int):
+                    if is_amount(other):
                         yield word.at, _compared(word, sign, other, word_first=term is left)
                     elif sign in ORDERS and not word.arguments:
                         yield word.at, _not_a_number(word.name, "compared by size")
@@ -192,7 +189,7 @@ def _words_as_numbers(rule: Rule, constants: Constants) -> Iterator[tuple[int, s
                     yield word.at, _not_a_number(word.name, "used in arithmetic")
 
 
-def _compared(word: Function, sign: str, number: int, word_first: bool) -> str:
+def _compared(word: Function, sign: str, number: Term, word_first: bool) -> str:
     if word.arguments:
         return _not_a_number(word.name, "compared with one")
     true = sign == "!=" or sign[0] == (">" if word_first else "<")

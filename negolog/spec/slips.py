@@ -7,9 +7,21 @@ A slip is an error, so this is strict: `a1` and `b1`, `plan_a` and `plan_b`, and
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
-from negolog.errors import edits
-from negolog.terms import Function, Term, is_ground, replaced, spell, symbol, unquoted
+from negolog.errors import NegologError, edits
+from negolog.terms import (
+    Function,
+    Term,
+    is_amount,
+    is_ground,
+    parse_term,
+    replaced,
+    spell,
+    symbol,
+    unquoted,
+)
+from negolog.terms.exact import DATE
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|[^\x00-\x7f]+")
 AS_THERE = "Use the same quotes and capitals, and the same encoding of accents."
@@ -52,6 +64,9 @@ def without_quotes(term: Term) -> Term:
     """
 
     def bare(part: Term) -> Term:
+        if isinstance(part, str) and re.fullmatch(rf"-?[0-9]{{1,99}}\.[0-9]{{1,99}}|{DATE}", part):
+            with suppress(NegologError):
+                return parse_term(part)
         return symbol(unicodedata.normalize("NFC", part)) if isinstance(part, str) else part
 
     return replaced(term, bare)
@@ -81,7 +96,7 @@ def meant_value(value: Term, known: Iterable[Term]) -> Term | None:
     bare, text = without_quotes(value), unquoted(value)
     for other in known:
         if other != value and is_ground(other):
-            words = not any(isinstance(term, int) or _is_compound(term) for term in (value, other))
+            words = not any(is_amount(term) or _is_compound(term) for term in (value, other))
             if without_quotes(other) == bare or (words and is_slip(text, unquoted(other))):
                 return other
     return None

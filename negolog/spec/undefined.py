@@ -8,6 +8,7 @@ first, so `U > 0, P / U > 20` is never undefined, in whichever order it is writt
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import partial
 from typing import NamedTuple
 
 from negolog.engines.named import NamedSolver
@@ -16,6 +17,7 @@ from negolog.errors import SpecError, excerpt
 from negolog.limits import LARGEST_INTEGER
 from negolog.spec.binding import conditions_of, global_names, names, steps
 from negolog.spec.kinds import ANY, NUMBER, TEXT, Flow, Scope, kinds_of
+from negolog.spec.marks import DATED, DECIMAL, PLAIN, Marking
 from negolog.spec.outline import calculates
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
@@ -44,11 +46,13 @@ from negolog.terms import (
     spell,
     subterms,
 )
+from negolog.terms.arithmetic import OF_DECIMALS
 
 UNDEFINED = "__undefined"
 _LOCAL = "__"
 """Put before an element's own variables, when they join the rule's."""
 
+_WHOLE = ("..", "**", "&", "?", "^", "~")
 _CALCULATES = "calculates with what is not a number"
 _COMPARES = "compares a number with text by size"
 
@@ -75,7 +79,10 @@ class Hazard(NamedTuple):
         values = parse_literal(atom).arguments[1]
         assert isinstance(values, Function)
         named = zip(sorted(names(*self.fault.terms)), values.arguments, strict=True)
-        where = ", ".join(f"{name} = {excerpt(spell(value))}" for name, value in named)
+        known = (
+            (name, v) for name, v in named if getattr(v, "name", "") not in ("__v", "__e", "__day")
+        )
+        where = ", ".join(f"{name} = {excerpt(spell(value))}" for name, value in known)
         return f"`{excerpt(self.fault.subject)}` {self.fault.problem}" + f", where {where}" * bool(
             where
         )
@@ -93,9 +100,10 @@ def hazards(statements: Sequence[Statement], facts: Iterable[Function]) -> list[
     """Every fault that some rules may have. `facts` have the kinds of all that they are given."""
     if not (suspects := [statement for statement in statements if calculates(statement.tree)]):
         return []
-    flow, found = Flow([statement.tree for statement in statements], facts), list[Hazard]()
+    rules, facts, found = [statement.tree for statement in statements], list(facts), list[Hazard]()
+    flow, marking = Flow(rules, facts), Marking(rules, ((fact, PLAIN) for fact in facts))
     for statement in suspects:
-        for fault, conditions, local in _Search(statement.tree, flow).faults():
+        for fault, conditions, local in _Search(statement.tree, flow, marking).faults():
             values = Function("", tuple(map(Variable, sorted(names(*fault.terms)))))
             head = _renamed(Function(UNDEFINED, (len(found), values)), local)
             tests = (_renamed(test, local) for test in fault.tests)
@@ -130,7 +138,8 @@ Found = tuple[Fault, tuple[Part, ...], Set[str]]
 class _Search:
     """The walk through one rule, in the order in which it can be evaluated."""
 
-    def __init__(self, rule: Rule, flow: Flow) -> None:
+    def __init__(self, rule: Rule, flow: Flow, marking: Marking) -> None:
+        self.marks = partial(marking.of, scope=marking.scope(rule))
         self.rule, self.flow, self.shared = rule, flow, global_names(rule)
 
     def faults(self) -> Iterator[Found]:
@@ -160,7 +169,7 @@ class _Search:
 
     def _within(self, part: Part, scope: Scope, in_body: bool = True) -> Iterator[Found]:
         part = positive(part)
-        for fault in _own_faults(part, scope):
+        for fault in (*_own_faults(part, scope), *self._exact_faults(part)):
             yield fault, (), frozenset()
         aggregate = part if isinstance(part, Aggregate) else None
         for element in aggregate.elements if aggregate else (part,):
@@ -169,9 +178,17 @@ class _Search:
             conditions = conditions_of(element, in_body and aggregate is not None)
             inner = self.flow.scope(conditions, scope)
             found = [(f, before) for f, before, _ in self._among(conditions, inner, self.shared)]
-            last = [*_arithmetic_faults(element.terms, inner)]
+            last = [
+                *_arithmetic_faults(element.terms, inner),
+                *self._exact_faults(Function("", element.terms)),
+            ]
             if element.literal is not None and element.literal not in conditions:
                 last += _own_faults(positive(element.literal), inner)
+                last += self._exact_faults(positive(element.literal))
+            if aggregate and aggregate.function.startswith("#sum") and element.terms:
+                last += self._exact_faults(
+                    Function("", (Operation("*", (element.terms[0], 1), element.at),))
+                )
             if aggregate and element.terms:
                 last += _weight_faults(
                     aggregate, element, inner, self.flow.weights(aggregate, scope)
@@ -179,6 +196,31 @@ class _Search:
             local = names(*(t for p in parts(element) for t in own_terms(p))) - self.shared
             for fault, before in (*found, *((fault, conditions) for fault in last)):
                 yield fault, tuple(_renamed(condition, local) for condition in before), local
+
+    def _exact_faults(self, part: Part) -> Iterator[Fault]:
+        """Dates among numbers, and fractions where only whole numbers will do."""
+        terms = () if isinstance(part, Element) else own_terms(part)
+        cases = [
+            (t.operator, t.arguments, str(t), t.at)
+            for t in subterms(*terms)
+            if isinstance(t, Operation)
+        ]
+        for left, sign, right in part.pairs() if isinstance(part, Comparison) else ():
+            cases.append(
+                (
+                    sign,
+                    (left, right),
+                    f"{spell(left)} {sign} {spell(right)}",
+                    getattr(part, "at", 0),
+                )
+            )
+        for sign, operands, subject, at in cases:
+            marks = self.marks(Function("", operands))
+            if marks >= DATED or (marks and sign in _WHOLE):
+                sign = OF_DECIMALS.get(sign, sign) if marks >= DECIMAL else sign
+                test = Comparison((Function("@undefined", (sign, *operands)), 1), ("=",))
+                problem = "mixes dates and numbers" if marks >= DATED else "needs a whole number"
+                yield Fault(subject, problem, at, operands, (test,))
 
 
 def _own_faults(part: Part, scope: Scope) -> Iterator[Fault]:
@@ -248,6 +290,14 @@ def _is_number(term: Term) -> Comparison:
 
 def _is_text(term: Term) -> Comparison:
     return Comparison((_one(LARGEST_INTEGER), _one(term), _one(Function("#sup"))), ("<", "<"))
+
+
+def tested_kind(test: Comparison) -> tuple[int, Term] | None:
+    """1 or 2 and a term, if a comparison is the test for its being a number, or text."""
+    match test.terms:
+        case (_, Function("", (term,)), _) if test in (_is_number(term), _is_text(term)):
+            return 1 if test == _is_number(term) else 2, term
+    return None
 
 
 def _one(term: Term) -> Function:

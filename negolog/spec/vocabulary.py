@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from negolog.engines.caching import cached_property
+from negolog.spec.forms import Input, InputTable
 from negolog.spec.model import Spec
 from negolog.spec.outline import Outline
 from negolog.spec.places import Places
@@ -27,12 +28,19 @@ class Vocabulary:
         self.spec = spec
         self.knowledge = spec.rules.pr + spec.rules.pa
         self.hard = spec.rules.rules + spec.rules.commitments
+        self.properties = spec.rules.properties
+        self.inputs: dict[str, Statement] = {s.tree.name: s for s in spec.everywhere("inputs")}
         self.listed = [found for name in LISTED_SECTIONS for found in spec.section(name)]
 
     @cached_property
     def known(self) -> set[Predicate]:
         """What `pr` and `pa` conclude, and what may be assumed or made up."""
         return concluded(self.knowledge + self.listed)
+
+    @cached_property
+    def given(self) -> set[Predicate]:
+        """The predicates of its inputs."""
+        return {predicate_of(statement.tree) for statement in self.inputs.values()}
 
     @cached_property
     def announced(self) -> set[Predicate]:
@@ -43,7 +51,7 @@ class Vocabulary:
     def supplied(self) -> set[Predicate]:
         """All that something in the spec supplies or announces, for any partner."""
         elsewhere = self.spec.elsewhere(*RULE_SECTIONS, *LISTED_SECTIONS)
-        return self.known | concluded(self.hard + elsewhere) | self.announced
+        return self.known | concluded(self.hard + elsewhere) | self.announced | self.given
 
     @cached_property
     def firm(self) -> set[Predicate]:
@@ -52,7 +60,7 @@ class Vocabulary:
         sure = (a for (head,) in heads if isinstance(head, Function | Pool) for a in atoms_of(head))
         listed = concluded([*self.spec.section("hypotheses"), *self.spec.section("goal")])
         stated = {Predicate(atom.name, len(atom.arguments)) for atom in sure if not atom.negative}
-        return stated | listed | concluded(self.hard) | self.announced | DEALS
+        return stated | listed | concluded(self.hard) | self.announced | self.given | DEALS
 
     @cached_property
     def asked(self) -> Asked:
@@ -68,7 +76,7 @@ class Vocabulary:
     def places(self) -> Places:
         """The places of its rules and literals."""
         goals = [goal for goal in self.spec.section("goal") if goal.tree.name != "prefer"]
-        return Places([*self.knowledge, *self.hard, *self.listed, *goals])
+        return Places([*self.knowledge, *self.hard, *self.properties, *self.listed, *goals])
 
     def meant(self, stranger: Predicate, among: Iterable[Predicate]) -> Predicate | None:
         """The predicate that has this one's name with other arguments, or is a slip away."""
@@ -78,6 +86,13 @@ class Vocabulary:
         return next(
             (p for p in others if p.name == stranger.name or is_slip(stranger.name, p.name)), None
         )
+
+
+def predicate_of(declared: Input | InputTable) -> Predicate:
+    """The predicate by which rules see an input."""
+    if isinstance(declared, InputTable):
+        return Predicate(declared.name, len(declared.columns))
+    return Predicate(declared.name, int(declared.kind not in ("boolean", "approval")))
 
 
 def concluded(statements: Iterable[Statement]) -> set[Predicate]:

@@ -1,41 +1,70 @@
-"""clingo's arithmetic on whole numbers, except that nothing wraps around."""
+"""clingo's arithmetic, on exact numbers of any size."""
 
+import operator
 from collections.abc import Callable, Sequence
-from operator import add, and_, invert, mul, neg, or_, sub, xor
+from fractions import Fraction
+from math import trunc
 from typing import Any
 
+from negolog.terms.exact import Number
 
-def _quotient(a: int, b: int) -> int:
-    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+MOST_BITS = 4_000
+"""About 1,200 digits. A rule that makes ever larger numbers stops here."""
+TOO_LARGE = "a calculation here has over a thousand digits. Look for a number that keeps growing."
 
+EXACTLY = "//"
+"""Division that does not truncate."""
 
-def _power(a: int, b: int) -> int:
-    """Any power past the 64th is out of range alike, so it is not worked out."""
-    return int(a ** min(b, 64 + b % 2)) if b >= 0 else 0 // a
-
-
-_UNARY: dict[str, Callable[..., int]] = {"-": neg, "~": invert, "|": abs}
-_BINARY: dict[str, Callable[..., int]] = {
-    "+": add,
-    "-": sub,
-    "*": mul,
-    "/": _quotient,
-    "\\": lambda a, b: a - b * _quotient(a, b),
-    "**": _power,
-    "&": and_,
-    "?": or_,
-    "^": xor,
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "!=": operator.ne,
 }
 
 
-def calculated(operator: str, operands: Sequence[Any]) -> int | None:
-    r"""The result of an operation on whole numbers, or None if it has no one result.
+def _power(base: Number, exponent: Number) -> Number:
+    if not isinstance(exponent, int):
+        raise TypeError
+    size = max(base.numerator.bit_length(), base.denominator.bit_length()) - 1
+    if size * abs(exponent) > MOST_BITS:
+        raise OverflowError
+    return Fraction(base) ** exponent
+
+
+_UNARY: dict[str, Callable[..., Number]] = {"-": operator.neg, "~": operator.invert, "|": abs}
+_BINARY: dict[str, Callable[..., Number]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda a, b: trunc(Fraction(a) / b),
+    EXACTLY: lambda a, b: Fraction(a) / b,
+    "\\": lambda a, b: a - b * trunc(Fraction(a) / b),
+    "**": lambda a, b: _power(a, b) if b >= 0 else 0 // a,
+    "***": _power,
+    "&": operator.and_,
+    "?": operator.or_,
+    "^": operator.xor,
+}
+OF_DECIMALS = {"/": EXACTLY, "**": "***"}
+"""What two operators become where a side is of a decimal type."""
+
+
+def calculated(sign: str, operands: Sequence[Any]) -> Number | None:
+    r"""The result of an operation, or None if it has no one result. A huge one is an overflow.
 
     >>> calculated("/", [-7, 2]), calculated("\\", [-7, 2]), calculated("/", [1, 0])
     (-3, -1, None)
     """
-    operation = (_BINARY if len(operands) == 2 else _UNARY).get(operator)
+    operation = (_BINARY if len(operands) == 2 else _UNARY).get(sign)
     try:
-        return operation(*operands) if operation else None
-    except ZeroDivisionError:
+        result = operation(*operands) if operation else None
+    except (ZeroDivisionError, TypeError):
         return None
+    if result is None:
+        return None
+    if max(result.numerator.bit_length(), result.denominator.bit_length()) > MOST_BITS:
+        raise OverflowError
+    return result.numerator if result.denominator == 1 else result

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from negolog.errors import NegologError, excerpt
 from negolog.limits import DEFAULT_LIMITS, LARGEST_INTEGER, Limits
+from negolog.terms.exact import as_decimal, number_of
 from negolog.terms.parser import NAME, ParseError, TermParser
-from negolog.terms.tree import Function, Operation, Pool, Term, Variable, spell, subterms
+from negolog.terms.tree import Function, Operation, Pool, Term, Variable, replaced, spell, subterms
 
 Literal = str
 
@@ -76,10 +77,8 @@ def why_not_ground(term: Term) -> str | None:
                 return f"`{excerpt(name)}` is a variable. Start a name with a small letter."
             case Function(name) if name.startswith(RESERVED):
                 return f"names that start with {RESERVED} are reserved. Choose another name."
-            case int() if abs(part) > LARGEST_INTEGER:
-                return f"numbers must lie within ±{LARGEST_INTEGER:,}. Scale it down."
-            case Operation("..") | Pool() | Decimal():
-                return "it has a range, a pool or a decimal point. List each, with whole numbers."
+            case Operation("..") | Pool():
+                return "it has a range or a pool. List each."
             case Operation(operator):
                 return f"`{operator}` is out of place. {_EXAMPLE}"
     return None
@@ -103,12 +102,32 @@ def literal(text: str, limits: Limits = DEFAULT_LIMITS) -> Literal:
     term = parse_term(text, limits)
     if not isinstance(term, Function) or not term.name or term.name.startswith("#"):
         raise NegologError(f"`{excerpt(text)}` is not a literal. {_EXAMPLE}")
-    return str(term)
+    return str(canonical(term))
+
+
+def canonical(term: Term) -> Term:
+    """A term in which equal numbers are written alike.
+
+    >>> print(canonical(parse_term("rate(0.50,2.0)")))
+    rate(0.5,2)
+    """
+
+    def shortest(part: Term) -> Term:
+        number = number_of(part) if isinstance(part, Decimal) else None
+        return (
+            part
+            if number is None
+            else number
+            if isinstance(number, int)
+            else as_decimal(number) or 0
+        )
+
+    return replaced(term, shortest)
 
 
 def literals(texts: str | Iterable[str]) -> frozenset[Literal]:
     """Check several literals. A lone string is one literal, not a sequence of letters."""
-    if isinstance(texts, str) or not isinstance(texts, Iterable):
+    if isinstance(texts, str) or not isinstance(texts, Iterable) or hasattr(texts, "goals"):
         texts = [texts]
     elif hasattr(texts, "items"):
         raise NegologError(
@@ -120,7 +139,13 @@ def literals(texts: str | Iterable[str]) -> frozenset[Literal]:
 
 def parse_literal(member: Literal, at: int = 0) -> Function:
     """The tree of a literal that is in its one spelling already."""
-    if '"' in member or member.count("(") > 1 or "-" in member[1:] or "#" in member:
+    if (
+        '"' in member
+        or member.count("(") > 1
+        or "-" in member[1:]
+        or "#" in member
+        or "." in member
+    ):
         tree = TermParser(member, _ANY_DEPTH).operand()
         assert isinstance(tree, Function)
         return tree

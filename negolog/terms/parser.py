@@ -6,11 +6,13 @@ up a generated parser takes longer than a whole verdict may.
 
 import re
 from collections.abc import Callable
+from datetime import date
 from decimal import Decimal
 from typing import TypeVar
 
 from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
+from negolog.terms.exact import DATE
 from negolog.terms.tree import Function, Operation, Pool, Term, Variable
 
 T = TypeVar("T")
@@ -25,6 +27,7 @@ MOST_OPERATORS = 200
 _TOKEN = re.compile(
     rf"""\s*+(?:(?P<name>{NAME})
     |(?P<variable>[_']*[A-Z][A-Za-z0-9_']*|_(?![\w']))
+    |(?P<date>{DATE})
     |(?P<number>0x[0-9A-Fa-f]+|0o[0-7]+|0b[01]+|[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)
     |(?P<string>{STRING})
     |(?P<sign>\#sum\+|\#\w*|:-|:~|\.\.|\*\*|[<>!=]=|<>|[\w']+|\S))""",
@@ -33,7 +36,7 @@ _TOKEN = re.compile(
 _BINDING = {"..": 1, "^": 2, "?": 3, "&": 4, "+": 5, "-": 5, "*": 6, "/": 6, "\\": 6, "**": 7}
 _UNARY = 8
 _EXTREMES = {"#inf": "#inf", "#infimum": "#inf", "#sup": "#sup", "#supremum": "#sup"}
-_MOST_DIGITS = 40
+_MOST_DIGITS, _MOST_EXPONENT = 4_000, 300
 
 
 class ParseError(NegologError):
@@ -120,6 +123,8 @@ class TermParser:
             return Variable(self.take(), at)
         if kind == "number":
             return self.number()
+        if kind == "date":
+            return self.day()
         if kind == "string":
             return self.string()
         if self.token == "(":
@@ -142,13 +147,24 @@ class TermParser:
         """A number without a sign."""
         if self.kind != "number":
             raise self.unexpected()
-        if len(self.token) > _MOST_DIGITS or len(self.token.lower().partition("e")[2]) > 4:
+        exponent = self.token.lower().partition("e")[2] if self.token[1:2] != "x" else ""
+        if len(self.token) > _MOST_DIGITS or abs(int(exponent or 0)) > _MOST_EXPONENT:
             problem = f"`{excerpt(self.token)}` is past the range of numbers. Use a larger unit."
             raise ParseError(problem, self.at)
         token = self.take()
         if token[1:2] in ("x", "o", "b"):
             return int(token, 0)
         return int(token) if token.isdigit() else Decimal(token)
+
+    def day(self) -> date:
+        """A date."""
+        try:
+            found = date.fromisoformat(self.token)
+        except ValueError:
+            problem = f"`{excerpt(self.token)}` is not a date. Write one as `2026-01-31`, and put "
+            raise ParseError(problem + "spaces around a minus.", self.at) from None
+        self.take()
+        return found
 
     def string(self) -> str:
         """The text between a string's quotes."""
@@ -185,7 +201,7 @@ class TermParser:
 def negated(term: Term, at: int = 0) -> Term:
     """A term under a minus sign."""
     if isinstance(term, int | Decimal):
-        return -term
+        return -term if isinstance(term, int) or not term else term.copy_negate()
     if isinstance(term, Function) and not term.name.startswith("#"):
         return Function(term.name, term.arguments, not term.negative, at)
     if isinstance(term, Pool):

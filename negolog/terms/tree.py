@@ -6,7 +6,10 @@ are never changed. They are not frozen only because that would double the cost o
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
+
+from negolog.terms.exact import EXACT
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -87,7 +90,7 @@ class Pool:
         return Pool(arguments, self.at)
 
 
-Term = Function | Variable | Operation | Pool | int | Decimal | str
+Term = Function | Variable | Operation | Pool | int | Decimal | date | str
 """A Python string here stands for a quoted string, not a constant."""
 
 _BRANCHING = (Function, Operation, Pool)
@@ -101,7 +104,12 @@ def spell(term: Term) -> str:
     """
     if isinstance(term, str):
         return '"' + term.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
-    return str(term)
+    return f"{term:f}" if isinstance(term, Decimal) else str(term)
+
+
+def is_amount(term: object) -> bool:
+    """Whether a term is a number or a date."""
+    return isinstance(term, int | Decimal | date) or getattr(term, "name", "") == EXACT
 
 
 def subterms(*terms: Term) -> Iterator[Term]:

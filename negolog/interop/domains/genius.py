@@ -12,7 +12,7 @@ from negolog.interop.domains.markup import Element, root_of
 from negolog.interop.domains.shapes import Found, same_names
 from negolog.interop.domains.values import valued
 from negolog.limits import Limits
-from negolog.logic.utility import Bonus, Issue, Profile
+from negolog.logic.offers import Bonus, Issue, Profile
 
 _DOMAIN, _PROFILE = "negotiation_template", "utility_space"
 _TAGS = (

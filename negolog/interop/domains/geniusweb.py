@@ -12,7 +12,7 @@ from negolog.files import read_bytes, read_text
 from negolog.interop.domains.shapes import Found, blamed_on, number, same_names, text
 from negolog.interop.domains.values import MOST_STEPS, stepped, valued
 from negolog.limits import Limits
-from negolog.logic.utility import TOLERANCE, Issue, Profile
+from negolog.logic.offers import TOLERANCE, Issue, Profile
 
 WEIGHTS_OFF = 0.001
 """How far from 1 the weights may sum, as when three issues each have 0.333."""

@@ -21,7 +21,7 @@ from negolog.interop.domains.values import (
     valued,
 )
 from negolog.limits import Limits
-from negolog.logic.utility import Bonus, Issue, Profile
+from negolog.logic.offers import Bonus, Issue, Profile
 
 _SIGN = re.compile(rb"type\W{0,9}:.{0,200}(OutcomeSpace|Fun)")
 _KEYS = (

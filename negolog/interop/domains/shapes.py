@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
-from negolog.logic.utility import Profile
-from negolog.logic.utility.issues import LARGEST
+from negolog.logic.offers import Profile
+from negolog.logic.offers.issues import LARGEST
 
 
 class Found(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import ceil, floor, inf, nextafter
 
 from negolog.errors import NegologError, excerpt
-from negolog.logic.utility import TOLERANCE, Issue, Profile, Value
+from negolog.logic.offers import TOLERANCE, Issue, Profile, Value
 
 MOST_STEPS = 10_000
 
@@ -22,6 +22,8 @@ class Stepped(Issue):
     >>> rate.kind, rate.holds(0.5), rate.holds(0.25)
     ('real', True, False)
     """
+
+    is_listed = True
 
     @cached_property
     def _worths(self) -> dict[Value, float]:
@@ -72,7 +74,7 @@ def valued(issue: Issue, worth: Worth, bends: Iterable[float] = ()) -> Issue:
     """
     if issue.kind == "qualitative":
         return replace(issue, table={value: worth(value) for value in issue.table})
-    if isinstance(issue, Stepped):
+    if issue.is_listed:
         return replace(issue, curve=tuple((x, worth(x)) for x, _ in issue.curve))
     low, high = issue.low, issue.high
     points = {low, high}

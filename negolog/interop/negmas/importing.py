@@ -16,7 +16,7 @@ from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.interop.domains.shapes import text
 from negolog.interop.domains.values import is_listed, stepped, summed, traced
-from negolog.logic.utility import Issue, Offer, Profile, Value
+from negolog.logic.offers import Issue, Offer, Profile, Value
 from negolog.spec import Spec
 
 MOST_LISTED = 100_000

@@ -22,7 +22,7 @@ from negolog.interop.negmas.importing import (
     worth_of,
 )
 from negolog.logic.gate import hearing
-from negolog.logic.utility import TOLERANCE, Offer, Profile
+from negolog.logic.offers import TOLERANCE, Offer, Profile
 from negolog.protocols.bargaining import Preparation, TermsSeat, prepare
 from negolog.protocols.bargaining.strategies import strategy_named
 from negolog.protocols.bilateral import Floor, Memory, Negotiator, Reply, StrategyFunction

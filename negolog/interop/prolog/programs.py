@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from negolog.engines import prolog
-from negolog.engines.grounding import Source, ground
 from negolog.engines.named import NamedSolver
 from negolog.engines.program import Program, no
 from negolog.engines.prolog import OUT, Compound, Var
@@ -20,7 +19,7 @@ from negolog.interop.prolog.syntax import literal_term, literal_text, rule_text
 from negolog.interop.prolog.syntax import subterms as prolog_subterms
 from negolog.limits import Limits
 from negolog.spec import Statement, split_statements
-from negolog.spec.compiling import source
+from negolog.spec.compiling import Compilation
 from negolog.spec.parser import RuleParser
 from negolog.spec.rules import read_rules
 from negolog.spec.syntax import Part, uses
@@ -85,14 +84,14 @@ class ProgramModule(AspModule):
     def _compile(self, rules: list[Statement], imports: set[str]) -> None:
         asked = imports | _lone_names(rules)
         resolved = read_rules({"pr": [_parsed(rule, asked, self.limits) for rule in rules]}).pr
-        sources = list(map(source, resolved))
+        sources = Compilation((rule, rule.tree) for rule in resolved)
         questions = {found: rule for rule in resolved for found in _questions(rule)}
         self._ground(sources, self._answers(questions))
         self._rules, self._imports = rules, imports
         self._sources, self._questions = sources, questions
 
-    def _ground(self, sources: list[Source], answers: str) -> None:
-        self._program: Program = ground(sources, answers, path=self.path, limits=self.limits)
+    def _ground(self, sources: Compilation, answers: str) -> None:
+        self._program: Program = sources.ground(answers, self.path, self.limits)
         self._answered, self._solver = answers, NamedSolver(self._program, self.limits)
         atoms = self._program.atoms
         self._atoms = dict.fromkeys(name for name in atoms if not name.startswith(ASKED))

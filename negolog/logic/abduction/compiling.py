@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import product
 
 from negolog.engines.caching import cached_property
-from negolog.engines.grounding import encoding, ground
+from negolog.engines.grounding import encoding
 from negolog.engines.program import Program
 from negolog.limits import Limits
 from negolog.logic.abduction.declarations import Declarations
 from negolog.spec import Statement
-from negolog.spec.compiling import source
+from negolog.spec.compiling import Compilation
+from negolog.spec.marks import PLAIN
 from negolog.spec.syntax import Aggregate, Comparison, Element, Not, Part, Rule, atoms_of
 from negolog.spec.undefined import UNDEFINED, Hazard, hazards
 from negolog.terms import (
@@ -39,21 +40,27 @@ class Compiled:
     def hazards(self) -> list[Hazard]:
         """The ways in which its rules may be undefined."""
         declared = self.declared
-        given = [
-            s.tree
-            for listed in (declared.hypotheses, declared.bs, declared.lies)
-            for s in listed.values()
-        ]
         rules = [*declared.firm, *declared.optional.values()] * declared.negotiates
-        return hazards(rules, [*given, *map(parse_literal, self.further)])
+        return hazards(rules, self._given)
+
+    @cached_property
+    def _given(self) -> list[Function]:
+        """What may be a fact without any rule."""
+        declared = self.declared
+        listed = (declared.hypotheses, declared.bs, declared.lies)
+        return [
+            *(s.tree for own in listed for s in own.values()),
+            *map(parse_literal, self.further),
+        ]
 
     def ground(self, limits: Limits, switched: Container[int] = (), ours: str = "") -> Program:
         """The ground program.
 
         The nth firm rule has the condition `__kept(n)` if n is `switched`.
         """
-        sources = [source(statement, rule) for statement, rule in self.rules(switched)]
-        return ground(sources, self.frame() + ours, path=self.declared.spec.path, limits=limits)
+        given = ((fact, PLAIN) for fact in self._given if fact.arguments)
+        rules = Compilation(self.rules(switched), given)
+        return rules.ground(self.frame() + ours, self.declared.spec.path, limits)
 
     def standalone(self, shown: Iterable[Literal]) -> str:
         """A program for plain clingo, whose answer sets are the agent's belief sets."""

@@ -1,6 +1,6 @@
 """Reading an agent's sections into the parts of its negotiation knowledge base."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from negolog.engines.caching import cached_property
@@ -19,6 +19,7 @@ from negolog.terms import (
     complement,
     complements,
     is_ground,
+    literal,
     parse_literal,
     signature,
     spell,
@@ -53,7 +54,7 @@ class Declarations:
 
     spec: Spec
     firm: list[Statement]
-    """The rules under `pr`."""
+    """The rules under `pr`, and the inputs that they use."""
     optional: Mapping[str, Statement]
     """The rules under `pa`, by name."""
     hypotheses: Listed
@@ -114,12 +115,12 @@ class Declarations:
         if member in self.goals or any(map(self.is_disinformation, (member, complement(member)))):
             return True
         if self.public is None:
-            return "(" not in member
+            return "(" not in member and atom(member) not in self.spec.vocabulary.inputs
         return atom(member) in self.public or signature(member) in self.public
 
 
-def read_declarations(spec: Spec, negotiates: bool) -> Declarations:
-    """Read and check everything that needs no solver."""
+def read_declarations(spec: Spec, negotiates: bool, inputs: Sequence[Function]) -> Declarations:
+    """Read and check everything that needs no solver. The `inputs` are facts beside `pr`."""
     hypotheses, bs, lies, goals = (
         _listed(spec.section(section)) for section in ("hypotheses", "bs", "lying", "goal")
     )
@@ -133,7 +134,7 @@ def read_declarations(spec: Spec, negotiates: bool) -> Declarations:
     raise_all(problems)
     return Declarations(
         spec,
-        spec.rules.pr,
+        [*spec.rules.pr, *(spec.vocabulary.inputs[i.name].meaning(Rule((i,))) for i in inputs)],
         optional,
         hypotheses,
         bs,
@@ -149,7 +150,8 @@ def read_declarations(spec: Spec, negotiates: bool) -> Declarations:
 def _listed(statements: tuple[Statement, ...]) -> dict[Literal, Statement]:
     listed: dict[Literal, Statement] = {}
     for statement in statements:
-        listed.setdefault(str(statement.tree), statement)
+        member = str(statement.tree)
+        listed.setdefault(literal(member) if "." in member else member, statement)
     return listed
 
 

@@ -1,5 +1,7 @@
 """Grounding an agent's rules, and the checks on them that need a solver."""
 
+from collections.abc import Sequence
+
 from negolog.engines.builder import Builder
 from negolog.engines.grounding import start_grounder
 from negolog.engines.named import NamedSolver
@@ -10,13 +12,15 @@ from negolog.logic.abduction.declarations import Declarations, read_declarations
 from negolog.logic.abduction.knowledge import Knowledge
 from negolog.spec import Spec
 from negolog.spec.undefined import unavoidable
-from negolog.terms import Literal, complement
+from negolog.terms import Function, Literal, complement
 
 
-def read_knowledge(spec: Spec, limits: Limits, negotiates: bool) -> Knowledge:
+def read_knowledge(
+    spec: Spec, limits: Limits, negotiates: bool, inputs: Sequence[Function] = ()
+) -> Knowledge:
     """Ground an agent's rules, and check its disinformation against them in two solves."""
     start_grounder()
-    knowledge = Knowledge(Compiled(read_declarations(spec, negotiates)), limits)
+    knowledge = Knowledge(Compiled(read_declarations(spec, negotiates, inputs)), limits)
     declared, supports = knowledge.declared, knowledge.supports()
     honest = supports.conditions("honest")
     if knowledge.undefined:

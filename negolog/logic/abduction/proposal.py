@@ -1,17 +1,18 @@
 """The proposal, <G, S, R> in the paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from negolog.errors import NegologError
+from negolog.jsonable import jsonable
 from negolog.terms import Literal, literals
 from negolog.worded import Worded
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Proposal(Worded):
-    """A deal on `goals` (G), if `assumptions` (S) hold of the receiver.
+    """A deal on `goals` (G), on `terms` or on both, if `assumptions` (S) hold of the receiver.
 
     `conditions` (R) are what the sender states about itself.
 
@@ -24,19 +25,54 @@ class Proposal(Worded):
     goals: frozenset[Literal]
     assumptions: frozenset[Literal]
     conditions: frozenset[Literal]
+    terms: Mapping[str, Any]
 
     def __init__(
         self,
-        goals: str | Iterable[str],
+        goals: str | Iterable[str] = (),
         assumptions: str | Iterable[str] = (),
         conditions: str | Iterable[str] = (),
+        terms: Mapping[str, Any] | None = None,
     ) -> None:
+        if not isinstance(terms, Mapping | None):
+            raise NegologError(f"terms map issues to values; a {type(terms).__name__} does not.")
         object.__setattr__(self, "goals", literals(goals))
         object.__setattr__(self, "assumptions", literals(assumptions))
         object.__setattr__(self, "conditions", literals(conditions))
-        if not self.goals:
-            raise NegologError("a proposal needs at least one goal.")
+        object.__setattr__(self, "terms", dict(terms or {}))
+        if not (self.goals or self.terms):
+            raise NegologError("a proposal needs at least one goal, or some terms.")
+
+    def having(self, **parts: Any) -> "Proposal":
+        """A copy in which some parts differ."""
+        return Proposal(**vars(self) | parts)
+
+    def as_json(self) -> dict[str, Any]:
+        """Its parts. It has `terms` only if there are any."""
+        return {
+            name: jsonable(part) for name, part in vars(self).items() if part or name != "terms"
+        }
+
+    def keys(self) -> Iterable[str]:
+        """The issues of its terms. So `dict(offer)` and `offer["price"]` serve either form."""
+        return self.terms.keys()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.terms)
+
+    def __getitem__(self, issue: str) -> Any:
+        return self.terms[issue]
+
+    def __hash__(self) -> int:
+        return hash((self.goals, self.assumptions, self.conditions, frozenset(self.terms.items())))
 
     def __repr__(self) -> str:
-        parts = (f"{name}={sorted(members)}" for name, members in vars(self).items())
-        return f"Proposal({', '.join(parts)})"
+        parts = (
+            f"{name}={sorted(vars(self)[name])}" for name in ("goals", "assumptions", "conditions")
+        )
+        return f"Proposal({', '.join(parts)}{f', terms={self.terms}' * bool(self.terms)})"
+
+
+def terms_of(offer: Proposal | Mapping[str, Any]) -> Mapping[str, Any]:
+    """The terms of an offer in either form."""
+    return offer.terms if isinstance(offer, Proposal) else offer

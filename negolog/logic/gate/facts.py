@@ -6,7 +6,7 @@ and that assumes no unconfirmed hypothesis. So an agent's own lies and bs never 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import lru_cache
 from itertools import filterfalse
@@ -16,12 +16,13 @@ from negolog.engines.caching import cached_property
 from negolog.engines.program import Condition, no
 from negolog.errors import NegologError, excerpt
 from negolog.spec import Spec, Statement
-from negolog.terms import Literal, atom, complements, literals, predicate
+from negolog.terms import Literal, atom, complements, literal, literals, parse_term, predicate
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import Knowledge, Supports
     from negolog.logic.gate.needed import Needs
     from negolog.logic.gate.told import Told
+    from negolog.logic.inputs import Inputs
     from negolog.spec.outline import Outline
 
 CLAIMED = "_claimed"
@@ -49,7 +50,14 @@ _NOTHING = (World(),)
 
 def hearing(heard: str | Iterable[str]) -> frozenset[Literal]:
     """What is given as `heard`, as literals. A set of them is taken to be checked already."""
-    return heard if isinstance(heard, _Checked) else _Checked(literals(heard))
+    if isinstance(heard, _Checked):
+        return heard
+    texts = list(heard) if isinstance(heard, Iterator) else heard
+    found = set(literals(texts))
+    for text in [texts] if isinstance(texts, str) else texts:
+        if "." in text:  # `80.00` stays a decimal, so that it divides exactly.
+            found = found - {literal(text)} | {str(parse_term(text))}
+    return _Checked(found)
 
 
 class _Checked(frozenset[Literal]):
@@ -63,16 +71,17 @@ class Facts:
         self,
         spec: Spec,
         knowledge: Callable[[], Knowledge],
+        inputs: Inputs,
         rules: Sequence[Statement],
         for_goals: bool = False,
     ) -> None:
         self.spec, self.rules, self.for_goals = spec, rules, for_goals
-        self._knowledge = knowledge
+        self.knowledge, self.inputs = knowledge, inputs
         self._knows = spec.declares("knowledge")
         self._worlds = lru_cache(maxsize=256)(self._checked_worlds)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Facts, (self.spec, self._knowledge, self.rules, self.for_goals)
+        return Facts, (self.spec, self.knowledge, self.inputs, self.rules, self.for_goals)
 
     def after(self, heard: str | Iterable[str]) -> tuple[World, ...]:
         """The facts without unlisted claims, and with each set of them.
@@ -85,31 +94,44 @@ class Facts:
 
     def at_first(self) -> World:
         """The facts before anything is heard, to try the rules on. None, if there is no support."""
-        return (self._worlds_given(self._told(frozenset())) or _NOTHING)[0]
+        return (self._worlds_given(self.told(frozenset())) or _NOTHING)[0]
 
     def admitted(self, claims: Set[Literal]) -> frozenset[Literal]:
         """The other party's claims as `heard`.
 
         Those on no predicate of a hypothesis are left out.
         """
-        declared = self._knowledge().declared
+        if not (claims and self._knows):
+            return frozenset()
+        declared = self.knowledge().declared
         unlisted = (f"{CLAIMED}({claim})" for claim in claims if declared.is_unlisted(claim))
         return declared.answers.intersection(claims).union(unlisted)
 
     def at_most(self, heard: frozenset[Literal]) -> World:
         """A world that can be any of those which hearing more could give."""
-        told = self._told(heard)
-        knowledge = self._knowledge().extended(told.further)
-        read = self._read(knowledge)
-        sure = (
-            frozenset(m for m in read if knowledge.program.is_fact(m) or m in told.goals)
-            | told.direct
-        )
-        return World(sure, told.goals, frozenset(read) - sure)
+        told = self.told(heard)
+        sure, read = self._direct(told), frozenset[Literal]()
+        if self._knows:
+            knowledge = self.knowledge().extended(told.further)
+            read = frozenset(self._read(knowledge))
+            sure |= {m for m in read if knowledge.program.is_fact(m) or m in told.goals}
+        waiting = self.inputs.approvals - sure
+        either = waiting | complements(waiting)
+        return World(sure - either, told.goals, read - sure | either)
+
+    def hopes(self, heard: frozenset[Literal]) -> list[Literal]:
+        """The approvals and hypotheses, not yet heard either way, that may change what rules
+        see.
+        """
+        asked = {name.lstrip("-") for name in self.outline.used}
+        found = self.inputs.approvals & asked
+        if self._knows:
+            found |= {m for m in self.knowledge().hypotheses if predicate(atom(m)) in self.linked}
+        return sorted(found - heard - complements(heard))
 
     def clash(self, heard: str | Iterable[str]) -> list[Statement]:
         """Statements of `pr` that leave no support for what was heard, if they can be named."""
-        told = self._told(hearing(heard))
+        told = self.told(hearing(heard))
         for supports in self._cases(told) if self._knows else ():
             if not supports.solver.satisfiable(self._fitting(supports, told)):
                 tracer, wanted = supports.knowledge.tracer, told.goals | told.concluded
@@ -121,7 +143,10 @@ class Facts:
         """The predicates of the hard rules."""
         from negolog.spec.outline import Outline
 
-        return Outline(self.rules)
+        if (key := (Outline, self.for_goals)) not in self.spec.memo:
+            self.spec.memo[key] = Outline(self.rules)
+        outline: Outline = self.spec.memo[key]
+        return outline
 
     @cached_property
     def needs(self) -> Needs:
@@ -133,7 +158,7 @@ class Facts:
     @cached_property
     def feared(self) -> set[str]:
         """The signed names of the predicates whose being heard may break a hard rule."""
-        known = self._knowledge().outline
+        known = self.knowledge().outline
         read = {name for name in known.used if name.lstrip("-") in self.linked}
         return self.outline.feared() | read
 
@@ -141,18 +166,18 @@ class Facts:
     def linked(self) -> set[str]:
         """The names of the predicates whose being heard may change what the hard rules see."""
         names = {name.lstrip("-") for name in self.outline.used} - {"deal"}
-        return self._knowledge().outline.linked(names) if names else names
+        return self.knowledge().outline.linked(names) if names else names
 
     @cached_property
     def _needs_a_goal(self) -> bool:
         """Whether every honest support holds a goal, as with `:- not sale.`"""
-        supports = self._knowledge().supports()
+        supports = self.knowledge().supports()
         return not supports.can(
             supports.conditions("honest"), map(no, supports.knowledge.declared.goals)
         )
 
     def _checked_worlds(self, heard: frozenset[Literal]) -> tuple[World, ...]:
-        worlds = self._worlds_given(told := self._told(heard))
+        worlds = self._worlds_given(told := self.told(heard))
         if self.rules and worlds:
             from negolog.logic.gate.needed import require_heard
 
@@ -162,30 +187,39 @@ class Facts:
     def _worlds_given(self, told: Told) -> tuple[World, ...]:
         if not told.direct.isdisjoint(complements(told.direct)):
             return ()
+        direct = self._direct(told)
         added = told.direct | told.further
         if not self._knows or (self.for_goals and not self.linked):
-            found = [
-                World(told.direct, told.goals, heard=added)
-            ]  # The truth test asks for a support.
+            found = [World(direct, told.goals, heard=added)]  # The truth test asks for a support.
         else:
             found = []
             for supports in self._cases(told):
                 if (certain := self._certain(supports, told)) is None:
                     return ()
                 found.append(
-                    World(certain | told.direct, told.goals, is_claimed=bool(found), heard=added)
+                    World(certain | direct, told.goals, is_claimed=bool(found), heard=added)
                 )
         return tuple({world.facts: world for world in reversed(found)}.values())
 
-    def _told(self, heard: frozenset[Literal]) -> Told:
+    def told(self, heard: frozenset[Literal]) -> Told:
+        """What is heard, by what is done with it."""
         from negolog.logic.gate.told import sorted_out
 
-        return sorted_out(heard, self.spec, self._knowledge() if self._knows else None)
+        return sorted_out(heard, self.spec, self.knowledge() if self._knows else None)
+
+    def _direct(self, told: Told) -> frozenset[Literal]:
+        """The inputs, and what else only hard rules use."""
+        self.inputs.require()
+        return self._inputs - complements(told.direct) | told.direct
+
+    @cached_property
+    def _inputs(self) -> frozenset[Literal]:
+        return frozenset(map(str, self.inputs.facts(self.rules)))
 
     def _cases(self, told: Told) -> Iterable[Supports]:
         from negolog.logic.abduction.supports import subsets_to_weigh
 
-        knowledge = self._knowledge()
+        knowledge = self.knowledge()
         meant = knowledge.declared.as_meant(told.claims)
         claims = sorted(c for c in meant if predicate(atom(c)) in self.linked or not self.for_goals)
         sets = subsets_to_weigh(claims)

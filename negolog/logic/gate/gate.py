@@ -11,9 +11,9 @@ from negolog.terms import Literal
 
 if TYPE_CHECKING:
     from negolog.logic.explanation import Reason
-    from negolog.logic.utility.issues import Heard, Issue, Offer
-    from negolog.logic.utility.profile import Profile
-    from negolog.logic.utility.rules import HardRules
+    from negolog.logic.offers.issues import Heard, Issue, Offer
+    from negolog.logic.offers.profile import Profile
+    from negolog.logic.offers.rules import HardRules
 
 
 @dataclass(frozen=True, eq=False)

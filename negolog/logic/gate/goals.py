@@ -6,15 +6,18 @@ from negolog.limits import Limits
 from negolog.logic.abduction import Knowledge
 from negolog.logic.gate.facts import Facts
 from negolog.logic.gate.gate import Gate
-from negolog.logic.utility.deals import GOAL, deal_atoms, may_be, sees_goals
-from negolog.logic.utility.rulebook import Rulebook
-from negolog.logic.utility.rules import HardRules
+from negolog.logic.inputs import Inputs
+from negolog.logic.offers.deals import GOAL, deal_atoms, may_be, sees_goals
+from negolog.logic.offers.rulebook import Rulebook
+from negolog.logic.offers.rules import HardRules
 from negolog.spec import Spec, Statement
 from negolog.spec.outline import Outline
 from negolog.terms import Function
 
 
-def goal_gate(spec: Spec, limits: Limits, knowledge: Callable[[], Knowledge]) -> Gate | None:
+def goal_gate(
+    spec: Spec, limits: Limits, knowledge: Callable[[], Knowledge], inputs: Inputs
+) -> Gate | None:
     """None if no hard rule or commitment has anything to say about goals."""
     statements = spec.vocabulary.hard
     outline = Outline(statements)
@@ -30,7 +33,7 @@ def goal_gate(spec: Spec, limits: Limits, knowledge: Callable[[], Knowledge]) ->
 
     kept = [statement for statement in statements if not is_about_terms(statement)]
     needed = {*kept, *outline.behind(name for rule in kept for name in outline.shapes[rule].asks)}
-    facts = Facts(spec, knowledge, [s for s in statements if s in needed], for_goals=True)
+    facts = Facts(spec, knowledge, inputs, [s for s in statements if s in needed], for_goals=True)
     if all(rule.tree.head for rule in facts.rules) and facts.outline.unsettled() is None:
         return None
     return Gate(facts, HardRules(Rulebook(facts, limits, {None: ()}, spec.partner)))

@@ -7,6 +7,7 @@ error.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from negolog.errors import NegologError, excerpt
@@ -22,6 +23,8 @@ from negolog.terms import (
     Literal,
     Pool,
     Term,
+    is_amount,
+    literal,
     parse_literal,
     signature,
     spell,
@@ -56,14 +59,14 @@ def sorted_out(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> Told
     """Sort what is heard. What the spec cannot use is an error."""
     found: dict[str, set[Literal]] = {kind: set() for kind in Told._fields}
     for member in sorted(heard):
-        tree = parse_literal(member)
+        tree = parse_literal(literal(member) if "." in member else member)
         claim = spell(tree.arguments[0]) if signature(tree) == (CLAIMED, 1) else ""
         if knowledge and knowledge.declared.is_unlisted(claim):
             found["claims"].add(claim)
             continue
         try:
             if kind := _kind(tree, spec.vocabulary, knowledge):
-                found[kind].add(member)
+                found[kind].add(member if kind == "direct" else str(tree))
         except NegologError as error:
             raise NegologError(
                 f"`{excerpt(member)}` cannot be heard: {error.problem}", spec.path
@@ -73,6 +76,10 @@ def sorted_out(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> Told
 
 def _kind(tree: Function, words: Vocabulary, knowledge: Knowledge | None) -> str | None:
     member, own = str(tree), signature(tree)
+    if own in words.given:
+        if getattr(words.inputs[own.name].tree, "kind", "") == "approval":
+            return "direct"
+        raise NegologError(f"it is an input. Give it with `with_inputs({own.name}=...)`.")
     if knowledge is not None:
         declared = knowledge.declared
         if member in declared.answers:
@@ -142,7 +149,7 @@ def _mistyped(tree: Function, words: Vocabulary) -> Iterator[str]:
         if isinstance(value, Function) and value.arguments and shapes:
             if (shape := signature(value)) not in shapes and (meant := words.meant(shape, shapes)):
                 yield f"rules write `{meant}`, which `{spell(value)}` never matches."
-        elif words.places.is_numeric(place) and not isinstance(value, int):
+        elif words.places.is_numeric(place) and not is_amount(value):
             yield f"rules need a number where it has `{spell(value)}`. Write one without quotes."
         elif same := [other for other in known if plainly(other) == plainly(value)]:
             yield (
@@ -171,6 +178,8 @@ def _is_like(value: Term, other: Term) -> bool:
     """Whether two values are of one type. Text that has to be quoted is like a name."""
 
     def kind(term: Term) -> object:
+        if isinstance(term, Decimal):
+            return int
         if isinstance(term, Function):
             return bool(term.arguments)
         return False if isinstance(term, str) and isinstance(symbol(term), str) else type(term)

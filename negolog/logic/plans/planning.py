@@ -10,11 +10,11 @@ from negolog.engines.prolog import OUT, Compound
 from negolog.errors import NegologError
 from negolog.limits import Limits
 from negolog.logic.explanation import Reason
+from negolog.logic.offers import Terms
 from negolog.logic.plans.library import Library, is_social, read_libraries
 from negolog.logic.plans.proposals import ProposalSets
 from negolog.logic.plans.structure import Problem, read_problem, scaled
 from negolog.logic.plans.syntax import spell
-from negolog.logic.utility import Terms
 from negolog.spec import Spec, Statement
 from negolog.worded import Worded
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Container, Iterator
 from heapq import heappop, heappush
 from itertools import count
 
+from negolog.logic.offers import Offer, Terms, Value
 from negolog.logic.plans.search import Fact, Facts, Search
 from negolog.logic.plans.structure import Problem
-from negolog.logic.utility import Offer, Terms, Value
 
 _REQUIRED = 3.0
 """A gain that outweighs any difference in score."""

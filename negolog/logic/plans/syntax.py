@@ -104,7 +104,7 @@ class Clause:
                 atom = Compound(name, *map(self._term, arguments)) if arguments else name
                 return Compound("-", atom) if negative else atom
             case int() | Decimal():
-                if abs(float(term)) > LARGEST:
+                if not -LARGEST <= term <= LARGEST:
                     raise NegologError(f"numbers go up to {LARGEST:g}. Use a larger unit.")
                 return number(float(term))
             case str():

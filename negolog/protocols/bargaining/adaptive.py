@@ -9,9 +9,9 @@ from math import ceil, isfinite
 from numbers import Real
 
 from negolog.errors import StrategyError, excerpt
-from negolog.logic.utility import TOLERANCE, Offer, Terms, Value
-from negolog.logic.utility.learning import Guess, OpponentModel, frequency_model
-from negolog.logic.utility.search import TradeOffs, approach, own_options
+from negolog.logic.offers import TOLERANCE, Offer, Terms, Value
+from negolog.logic.offers.learning import Guess, OpponentModel, frequency_model
+from negolog.logic.offers.search import TradeOffs, approach, own_options
 from negolog.protocols.bilateral import Reply, Situation
 
 FIRMNESS = 4
@@ -92,7 +92,7 @@ class _Negotiator:
         """Start from terms that may be new, as when another pair has come to a deal."""
         terms: Terms = situation.terms
         self.terms, self.heard = terms, situation.heard
-        self.options = own_options(terms)
+        self.options = own_options(terms, self.heard)
         best = terms.best_offer(self.heard)
         self.best = best if best is not None and terms.allows(best, self.heard) else None
         self.top = terms.score(self.best or {})
@@ -138,7 +138,12 @@ class _Negotiator:
             return self.best
         if self.trade_offs is None or self.aim[0] != demand:
             self.trade_offs = self.trade_offs or TradeOffs(
-                self.terms, self.options, self._guess(situation), self.heard, most=_TRADE_OFFS
+                self.terms,
+                self.options,
+                self._guess(situation),
+                self.heard,
+                most=_TRADE_OFFS,
+                roughly=True,
             )
             if len(self.terms.profile.bonuses) > RUGGED:
                 self.aim = demand, approach(self.trade_offs, self.best, demand)

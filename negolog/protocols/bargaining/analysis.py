@@ -6,7 +6,7 @@ from negolog.agent import Agent, Literals
 from negolog.dialogue.parties import by_party
 from negolog.errors import NegologError
 from negolog.logic.gate import hearing
-from negolog.logic.utility.frontier import LEVELS, MOST_POINTS, Frontier, frontier_of
+from negolog.logic.offers.frontier import LEVELS, MOST_POINTS, Frontier, frontier_of
 from negolog.protocols.bargaining.parties import prepared
 from negolog.protocols.bargaining.preparation import Preparation
 

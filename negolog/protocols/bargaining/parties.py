@@ -61,8 +61,8 @@ def check_issues(parties: Iterable[Preparation]) -> None:
             if name not in known:
                 cause = f"which is not among {them}'s issues.{suggestion(name, known)}"
                 cause += " Declare it for both."
-            elif (issue.table or known[name].table) and issue.table.keys().isdisjoint(
-                known[name].table
+            elif (issue.table or known[name].table) and set(map(str, issue.table)).isdisjoint(
+                map(str, known[name].table)
             ):
                 cause = f"{issue.domain()}, but {them} takes {known[name].domain()}. "
                 cause += "Give both the same kind of domain, with some value in common."

@@ -9,9 +9,9 @@ from math import prod
 from random import Random
 from weakref import WeakKeyDictionary
 
-from negolog.logic.utility import TOLERANCE, Offer, Terms, Value
-from negolog.logic.utility.options import goal_of
-from negolog.logic.utility.search import own_options, problem_of
+from negolog.logic.offers import TOLERANCE, Offer, Terms, Value
+from negolog.logic.offers.options import goal_of
+from negolog.logic.offers.search import own_options, problem_of
 from negolog.protocols.bilateral import Seat, Situation
 
 MOST_LISTED = 10_000
@@ -127,8 +127,11 @@ def _best_first(terms: Terms, listed: Listing) -> Iterator[Offer]:
 
 
 def _solved(seat: Seat, listed: Listing) -> Iterator[Offer]:
-    problem = problem_of(seat.terms, listed.options, seat.heard)
-    loss = problem.loss(goal_of(seat.terms.profile, listed.options))
-    while (offer := problem.optimum([loss.weighted])) is not None:
+    options = {name: list(values) for name, values in listed.options.items()}
+    problem, goal = (
+        problem_of(seat.terms, options, seat.heard),
+        goal_of(seat.terms.profile, options),
+    )
+    while (offer := problem.optimum(goal)) is not None:
         yield offer
         problem.exclude(offer)

@@ -5,8 +5,10 @@ counter-proposal. A deadlock ends the dialogue unless a party restructures its p
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, ClassVar
 
 from negolog.dialogue import Move, Outcome, Rules
@@ -25,8 +27,11 @@ class BargainingOutcome(Outcome):
 
     topic: ClassVar[str] = "bargaining"
 
-    deal: Offer | None = None
+    deal: Any = None
+    """Its terms; or a `Proposal`, if it has goals, assumptions or conditions too."""
     proposals: int = 0
+    claims: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """What each party stated on the way to the deal, or by accepting it."""
 
 
 @dataclass
@@ -45,6 +50,7 @@ class State:
     used: int = 0
     """Proposals since the start or the latest restructuring."""
     proposals: int = 0
+    claims: dict[str, frozenset[str]] = field(default_factory=dict)
     deadlock: str = ""
     ended: BargainingOutcome | None = None
 
@@ -105,6 +111,9 @@ class BargainingRules(Rules[State]):
         return _malformed(move.act, move.content)
 
     def after(self, state: State, move: Move) -> State:
+        part = {"propose": "conditions", "accept": "assumptions"}.get(move.act, "")
+        if stated := getattr(move.content, part, None):
+            state.claims[move.sender] = state.claims.get(move.sender, frozenset()) | stated
         match move.act:
             case "propose":
                 state.tries = state.tries + 1 if move.sender == state.holder else 1
@@ -114,7 +123,9 @@ class BargainingRules(Rules[State]):
             case "accept" if len(state.names) > 2:
                 del state.waiting[0]
             case "accept" | "agree":
-                state.ended = BargainingOutcome("agreed", "", dict(move.content), state.proposals)
+                state.ended = BargainingOutcome(
+                    "agreed", "", copy(move.content), state.proposals, state.claims
+                )
             case "reject" | "critique":
                 del state.waiting[0]
                 state.unanimous = False
@@ -128,7 +139,9 @@ class BargainingRules(Rules[State]):
                 detail = f"{move.sender} broke off"
                 state.ended = BargainingOutcome("no deal", detail, None, state.proposals)
             case "restructure":
-                return State(state.names, state.names[0], proposals=state.proposals)
+                return State(
+                    state.names, state.names[0], proposals=state.proposals, claims=state.claims
+                )
         if not state.waiting and not state.unanimous:
             state.offer = None
             if not self._left(state):
@@ -144,6 +157,10 @@ class BargainingRules(Rules[State]):
         return BargainingOutcome("no deal", state.deadlock, None, state.proposals)
 
     def decode(self, act: str, content: Json) -> Any:
+        if isinstance(content, dict) and isinstance(content.get("terms"), dict):
+            from negolog.protocols.proposals.rules import decode_proposal
+
+            content = decode_proposal(content)
         if problem := _malformed(act, content):
             raise NegologError(problem)
         return content
@@ -161,6 +178,7 @@ def decode_offer(content: Json) -> Offer:
 
 def _malformed(act: str, content: object) -> str | None:
     if act in WITH_OFFER:
+        content = getattr(content, "terms", None) or content
         sound = isinstance(content, dict) and all(map(_is_fact, content.items()))
         return None if sound else "an offer maps each issue's name to a finite number or a string."
     if act == "critique":
@@ -176,6 +194,6 @@ def _malformed(act: str, content: object) -> str | None:
 
 def _is_fact(fact: tuple[object, object]) -> bool:
     issue, value = fact
-    if isinstance(value, float):
+    if isinstance(value, float | Decimal):
         return isinstance(issue, str) and math.isfinite(value)
     return isinstance(issue, str) and isinstance(value, str | int) and not isinstance(value, bool)

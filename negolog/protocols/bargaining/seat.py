@@ -1,32 +1,51 @@
 """A seat at a bargain over terms."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from negolog.errors import NegologError
-from negolog.jsonable import Json
+from negolog.jsonable import Json, jsonable
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.logic.gate import hearing
-from negolog.logic.utility import Offer, Terms
+from negolog.logic.offers import Offer, Terms
+from negolog.logic.offers.explaining import has_offer
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.ranked import descending
 from negolog.protocols.bargaining.strategies import own_strategy, strategy_named
 from negolog.protocols.bilateral import Memory, Reply, Seat, StrategyFunction
 from negolog.terms import Literal
 
+if TYPE_CHECKING:
+    from negolog.logic.offers.claims import Hearing
+
 
 class TermsSeat(Seat):
-    """A protocol may change its `current` terms between turns, and may add a `further` test."""
+    """A strategy sees the terms of each offer. Their claims are heard, and `standing` has them.
 
-    said: frozenset[Literal] = frozenset()
+    A protocol may `adopt` other terms between turns, and may add a `further` test.
+    """
+
+    insists = False
+    """Whether it repeats a question that the partner has passed over."""
 
     def __init__(self, preparation: Preparation, memory: Memory | None = None) -> None:
         super().__init__(preparation.agent, memory)
-        self.heard = hearing(self.memory.told)
         self.further: Callable[[Offer], bool] | None = None
         for _ in range(self.memory.restructurings):
             preparation = preparation.restructured()
-        self._preparation, self.current = preparation, preparation.terms
+        self._preparation = preparation
+        self.told = self.heard = hearing(self.memory.told)
+        self.claimed: frozenset[Literal] = frozenset()
+        """What others have stated and it has admitted."""
+        self.said = self.raised = self.asked = self.claimed
+        """What it has stated, what it has assumed, and what others have assumed of it."""
+        self._begin()
+        for sender, offer in self.memory.received:
+            self._take(sender, offer)
+        for offer in self.memory.made:
+            self._state(offer)
 
     @property
     def preparation(self) -> Preparation:
@@ -34,31 +53,70 @@ class TermsSeat(Seat):
 
     @property
     def terms(self) -> Terms:
-        return self.current
+        return self._terms
+
+    @property
+    def sent(self) -> list[Offer]:
+        return self._sent
+
+    @property
+    def exchanged(self) -> list[tuple[str, Offer]]:
+        return self._exchanged
 
     @property
     def received(self) -> list[Offer]:  # type: ignore[override]
-        """The others' offers."""
-        return [offer for _, offer in self.memory.received]
+        """The terms of the others' offers."""
+        return [offer for _, offer in self._exchanged]
 
-    def classify(self, offer: Offer) -> Verdict:
-        return self.current.classify(offer, self.heard)
+    @property
+    def hearing(self) -> "Hearing":
+        """What judges an offer that has more than terms."""
+        from negolog.logic.offers.claims import Hearing
 
-    def acceptable(self, offer: Offer) -> bool:
-        allowed = self.current.allows(offer, self.heard)
-        return allowed and (self.further is None or self.further(offer))
+        return Hearing(self._terms, self.told, self.claimed, self.said)
 
-    def explain(self, offer: Offer) -> Explanation:
-        return self.current.explain(offer, self.heard)
+    def adopt(self, terms: Terms) -> None:
+        """Go on with other terms. It keeps to what the partner has requested, where it can."""
+        self._free = self._terms = terms
+        if self._exchanged and (kept := terms.keeping(self._exchanged[-1][1])) is not terms:
+            same = self._kept and self._kept[0] is terms and self._kept[1].pinned == kept.pinned
+            self._kept = self._kept if same else (terms, kept)
+            assert self._kept
+            if has_offer(self._kept[1], self.heard):
+                self._terms = self._kept[1]
 
-    def honesty(self, offer: Offer) -> str | None:
-        return None if self.fault(offer, accepting=False) else "honest"
+    def classify(self, offer: Any) -> Verdict:
+        if _is_whole(offer := self._whole(offer)):
+            return self.hearing.classify(offer)
+        return self._free.classify(offer, self.heard)
+
+    def acceptable(self, offer: Any) -> bool:
+        if _is_whole(whole := self._whole(offer)):
+            return self.hearing.accepts(whole) and self._passes(whole.terms)
+        return self._terms.allows(offer, self.heard) and self._passes(offer)
+
+    def explain(self, offer: Any) -> Explanation:
+        if _is_whole(offer := self._whole(offer)):
+            return self.hearing._replace(terms=self._free).explain(offer)
+        return self._free.explain(offer, self.heard)
+
+    def honesty(self, offer: Any) -> str | None:
+        if not _is_whole(offer):
+            return (
+                "honest" if self._terms.allows(offer, self.heard) and self._passes(offer) else None
+            )
+        if any(self.admit(claim) != claim for claim in sorted(offer.assumptions - self.claimed)):
+            return None
+        accepted = self.hearing._replace(claims=self.claimed | offer.assumptions)
+        heard = accepted.heard(offer.having(conditions=()))
+        legal = self._terms.allows(offer.terms, heard) and self._passes(offer.terms)
+        return self.hearing.supports().honesty(offer) if legal else None
 
     def nearest(self, offer: Offer) -> Offer | None:
-        if self.acceptable(offer):
+        if self.honesty(offer := dict(offer)):
             return offer
-        closest = self.current.nearest(offer, self.heard)
-        return closest if closest is not None and self.acceptable(closest) else None
+        closest = self._terms.nearest(offer, self.heard)
+        return closest if closest is not None and self.honesty(closest) else None
 
     def proposals(self) -> Iterator[Offer]:
         return descending(self)
@@ -67,41 +125,97 @@ class TermsSeat(Seat):
         return self.proposals()
 
     def strategy(self, name: str | None) -> StrategyFunction:
-        return own_strategy(self.agent) if name is None else strategy_named(name)
+        strategy = own_strategy(self.agent) if name is None else strategy_named(name)
+        if not self.agent.spec.declares("knowledge"):
+            return strategy
+        from negolog.protocols.bargaining.asking import careful
 
-    def fault(self, offer: Offer, accepting: bool) -> str | None:
+        return partial(careful, strategy)
+
+    def fault(self, offer: Any, accepting: bool) -> str | None:
         verb = "accept" if accepting else "offer"
         try:
-            offer = self.current.checked(offer)
+            terms = self._terms.checked(offer)
         except NegologError as error:
             return f"it cannot {verb} that. {error.problem}"
-        if self.acceptable(offer):
+        if _is_whole(offer) and not (accepting or len(self.parties) == 2):
+            return "only a bargain between two carries more than terms."
+        if self.acceptable(offer) if accepting else self.honesty(offer):
             return None
-        breach = self.current.objection(offer, self.heard)
-        return f"it cannot {verb} that. {breach or 'It conflicts with what is promised elsewhere.'}"
+        whole = _is_whole(self._whole(offer) if accepting else offer)
+        otherwise = (
+            "Its rules do not support what it states or assumes."
+            if whole
+            else "It conflicts with what is promised elsewhere."
+        )
+        return f"it cannot {verb} that. {self._terms.objection(terms, self.heard) or otherwise}"
 
-    def note(self, reply: Reply, offer: Offer | None) -> Json:
+    def note(self, reply: Reply, offer: Any) -> Json:
         note: dict[str, Json] = {}
-        if isinstance(reply, Mapping) or reply == "accept":
-            note["score"] = self.current.score(offer or {} if reply == "accept" else reply)
-        if self.heard and not self.sent:
-            note["heard"] = sorted(self.heard)
+        if not isinstance(reply, str) or reply == "accept":
+            note["score"] = self._terms.score(
+                self._terms.usual(dict(offer if reply == "accept" else reply))
+            )
+        if self.told and not self.sent:
+            note["heard"] = sorted(self.told)
+        if self._inquiries:
+            note["inquiries"], self._inquiries = jsonable(self._inquiries), []
         return note or None
 
-    def receive(self, sender: str, offer: Offer) -> None:
-        super().receive(sender, dict(offer))
+    def receive(self, sender: str, offer: Any) -> None:
+        super().receive(sender, offer)
+        self._take(sender, offer)
 
-    def make(self, offer: Offer) -> None:
-        super().make(dict(offer))
+    def make(self, offer: Any) -> None:
+        super().make(offer)
+        self._state(offer)
 
-    def as_heard(self, offer: Offer) -> Offer:
-        return dict(offer)
+    def as_heard(self, offer: Any) -> Offer:
+        return self._terms.usual(dict(offer))
 
-    def checked(self, offer: Offer) -> Offer:
-        return self.current.checked(offer)
+    def checked(self, offer: Any) -> Any:
+        terms = self._terms.checked(offer)
+        return offer.having(terms=terms) if _is_whole(offer) else terms
 
     def restructure(self) -> None:
-        self._preparation = self._preparation.restructured()
-        self.current, self.scratch = self._preparation.terms, {}
+        self._preparation, self.scratch = self._preparation.restructured(), {}
         count = self.memory.restructurings + 1
         self.memory = replace(self.memory, made=[], received=[], restructurings=count)
+        self._begin()
+
+    def _begin(self) -> None:
+        self._sent: list[Offer] = []
+        self._exchanged: list[tuple[str, Offer]] = []
+        self._kept: tuple[Terms, Terms] | None = None
+        self.standing: Any = None
+        """The latest offer by another, if it has more than terms, with the conditions admitted."""
+        self.adopt(self._preparation.terms)
+
+    def _take(self, sender: str, offer: Any) -> None:
+        self._exchanged.append((sender, self.as_heard(offer)))
+        self.standing = None
+        if _is_whole(offer):
+            admitted = frozenset(filter(None, map(self.admit, sorted(offer.conditions))))
+            self.standing = offer.having(conditions=admitted, terms=self.as_heard(offer))
+            self.claimed, self.asked = self.claimed | admitted, self.asked | offer.assumptions
+            self.heard = hearing(self.told | self._terms.facts.admitted(self.claimed))
+        self.adopt(self._free)
+
+    def _state(self, offer: Any) -> None:
+        self._sent.append(self.as_heard(offer))
+        if _is_whole(offer):
+            self.said, self.raised = self.said | offer.conditions, self.raised | offer.assumptions
+
+    def _whole(self, offer: Any) -> Any:
+        """The offer on the table, if these are its terms: accepting them accepts all of it."""
+        return (
+            self.standing if self.standing is not None and offer == self.standing.terms else offer
+        )
+
+    def _passes(self, offer: Offer) -> bool:
+        return self.further is None or self.further(offer)
+
+
+def _is_whole(offer: object) -> bool:
+    """Whether an offer is a `Proposal`, and not terms alone."""
+    return hasattr(offer, "assumptions")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from negolog.agent import Agent
 from negolog.errors import NegologError, StrategyError, excerpt, suggestion
+from negolog.logic.offers import TOLERANCE, Offer, Value
 from negolog.logic.tactics import CONCESSION_STRATEGIES, Pace
-from negolog.logic.utility import TOLERANCE, Offer, Value
 from negolog.protocols.bargaining.adaptive import adaptive
 from negolog.protocols.bargaining.baselines import BASELINES
 from negolog.protocols.bargaining.preparation import conceded
@@ -165,7 +165,12 @@ def _default(agent: Agent) -> StrategyFunction:
         return _CONCESSIONS["SRCM1"]
     terms = agent.terms
     qualitative = any(issue.kind == "qualitative" for issue in terms.issues.values())
-    searches = qualitative or agent.profile is not None or agent.spec.section("rules")
+    searches = (
+        qualitative
+        or agent.profile is not None
+        or agent.spec.section("rules")
+        or any(i.requested for i in terms.issues.values())
+    )
     return adaptive if searches else _closing
 
 

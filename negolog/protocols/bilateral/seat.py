@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from negolog.engines.caching import cached_property
 from negolog.errors import NegologError
 
 if TYPE_CHECKING:
@@ -15,9 +16,10 @@ if TYPE_CHECKING:
     from negolog.dialogue import Outcome
     from negolog.jsonable import Json
     from negolog.logic.explanation import Explanation, Verdict
-    from negolog.logic.utility import Terms
+    from negolog.logic.offers import Terms
     from negolog.protocols.bargaining.preparation import Preparation
     from negolog.protocols.bilateral.strategy import StrategyFunction
+    from negolog.protocols.inquiry.doubt import Doubter
     from negolog.terms import Literal
 
 Reply = Any
@@ -43,12 +45,15 @@ class Memory:
 class Seat(ABC):
     """An agent with its memory. Every question takes that memory into account."""
 
-    def __init__(self, agent: Agent, memory: Memory | None = None) -> None:
+    def __init__(
+        self, agent: Agent, memory: Memory | None = None, witnesses: Sequence[Agent] = ()
+    ) -> None:
         self.agent, self.memory, self.random = agent, memory or Memory(), Random(0)
         self.scratch: dict[Any, Any] = {}
         """The strategy's own."""
         self.parties: tuple[str, ...] = ()
         self.at_end: list[Callable[[Outcome], None]] = []
+        self._witnesses, self._inquiries = witnesses, list[Any]()
 
     # What a strategy may ask.
 
@@ -60,6 +65,11 @@ class Seat(ABC):
     def sent(self) -> list[Any]:
         """Its own offers so far."""
         return self.memory.made
+
+    @property
+    def exchanged(self) -> Sequence[tuple[str, Any]]:
+        """The others' offers, each with its sender."""
+        return self.memory.received
 
     @abstractmethod
     def classify(self, offer: Any) -> Verdict:
@@ -143,3 +153,23 @@ class Seat(ABC):
 
     def restructure(self) -> None:  # noqa: B027
         """Start afresh after a deadlock."""
+
+    def admit(self, claim: Literal) -> Literal | None:
+        """A claim or, if the agent doubts it, what the evidence has in its place, or None."""
+        if "doubt" not in self.agent.spec.sections or not self._doubter.doubts(claim):
+            return claim
+        weighed = self.memory.weighed
+        if claim not in weighed:
+            weighed[claim], inquiry = self._doubter.weigh(claim)
+            self._inquiries.append(inquiry)
+            self._settle(claim, weighed[claim])
+        return weighed[claim]
+
+    def _settle(self, claim: Literal, admitted: Literal | None) -> None:  # noqa: B027
+        """Take in what the witnesses made of a claim."""
+
+    @cached_property
+    def _doubter(self) -> Doubter:
+        from negolog.protocols.inquiry.doubt import Doubter
+
+        return Doubter(self.agent, self._witnesses)

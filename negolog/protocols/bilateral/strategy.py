@@ -12,7 +12,7 @@ from negolog.protocols.bilateral.seat import Reply, Seat
 
 if TYPE_CHECKING:
     from negolog.dialogue import Outcome
-    from negolog.logic.utility import Terms
+    from negolog.logic.offers import Terms
     from negolog.protocols.bargaining.preparation import Preparation
 
 ACCEPT: Final = "accept"
@@ -55,12 +55,12 @@ class Situation(NamedTuple):
     @property
     def made(self) -> Sequence[Any]:
         """Its own offers."""
-        return self.seat.memory.made
+        return self.seat.sent
 
     @property
     def received(self) -> Sequence[tuple[str, Any]]:
         """The others' offers, each with its sender."""
-        return self.seat.memory.received
+        return self.seat.exchanged
 
     @property
     def critique(self) -> Mapping[str, int]:

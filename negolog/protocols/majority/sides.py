@@ -9,7 +9,7 @@ from negolog.agent import Agent, Literals
 from negolog.jsonable import Json
 from negolog.logic.gate import hearing
 from negolog.logic.membership import Standing
-from negolog.logic.utility import TOLERANCE, Issue, Offer
+from negolog.logic.offers import TOLERANCE, Issue, Offer
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator
 
@@ -109,7 +109,7 @@ class TermsSide(Side):
         self.made.append(self._worth(offer))
 
     def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
-        self.seat.current = self.terms.given(agreed, standing)
+        self.seat.adopt(self.terms.given(agreed, standing))
         offer = self.theirs if moment.round else None
         if offer is None and not moment.turns_left:
             return None  # There is nothing to answer, and no time for an offer.
@@ -127,5 +127,5 @@ class TermsSide(Side):
         """The score of an offer, in which a value outside the agent's domains counts as absent."""
         issues = self.terms.issues
         return self.terms.score(
-            {n: v for n, v in offer.items() if n in issues and issues[n].holds(v)}
+            {n: v for n, v in self.terms.usual(offer).items() if n in issues and issues[n].holds(v)}
         )

@@ -69,8 +69,10 @@ def audit(dialogue: Dialogue, *agents: Agent) -> list[Finding]:
 
 def _statements(dialogue: Dialogue) -> Iterator[_Statement]:
     """What each move states, and what its sender had heard from its recipient by then."""
-    if dialogue.protocol not in ("proposals", "majority"):
-        raise NegologError(f"only proposals can be audited, and this is {dialogue.protocol}.")
+    if dialogue.protocol not in ("proposals", "bargaining", "majority"):
+        raise NegologError(
+            f"only proposals and bargains can be audited, and this is {dialogue.protocol}."
+        )
     told: dict[tuple[str, str], frozenset[Literal]] = defaultdict(frozenset)
     standing: dict[tuple[str, str], Proposal] = {}
     for index, move in enumerate(dialogue.moves):
@@ -82,9 +84,13 @@ def _statements(dialogue: Dialogue) -> Iterator[_Statement]:
         for hearer in move.recipients[:1]:
             forth, back = (move.sender, hearer), (hearer, move.sender)
             proposal = move.content if isinstance(move.content, Proposal) else None
-            if move.act == "accept" and (accepted := proposal or standing.get(back)):
+            if move.act == "accept" and (
+                accepted := proposal or (not move.content and standing.get(back))
+            ):
                 yield _Statement(index, *forth, accepted.assumptions, told[back])
-            elif proposal and move.act not in ("reject", "oppose"):
+            elif isinstance(move.content, dict):
+                standing.pop(forth, None)
+            elif proposal and move.act not in ("reject", "oppose", "agree"):
                 yield _Statement(index, *forth, proposal.conditions, told[back])
                 standing[forth] = proposal
                 told[forth] |= proposal.conditions

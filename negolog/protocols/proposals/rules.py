@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from negolog.dialogue import Move, Outcome, Rules
-from negolog.dialogue.transcript import strings
+from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, suggestion
 from negolog.jsonable import Json
 from negolog.logic.abduction.proposal import Proposal
@@ -66,7 +66,8 @@ class ProposalRules(Rules[State]):
         if move.act not in ACTS:
             return f"`{move.act}` is not one of propose, accept and reject."
         if move.act == "propose":
-            return None if isinstance(move.content, Proposal) else "there is no proposal in it."
+            on_goals = isinstance(move.content, Proposal) and not move.content.terms
+            return None if on_goals else "there is no proposal on goals alone in it."
         if move.act == "accept" and state.standing is None:
             return "there is no proposal to accept."
         if move.content not in (None, state.standing):
@@ -92,7 +93,8 @@ class ProposalRules(Rules[State]):
 
 def decode_proposal(content: Json) -> Proposal:
     """A proposal from a transcript."""
-    proposal = Proposal(*(strings(content, part, []) for part in _PARTS))
-    for part in content.keys() - set(_PARTS):
+    goals, assumptions, conditions = (strings(content, part, []) for part in _PARTS)
+    proposal = Proposal(goals, assumptions, conditions, member(content, "terms", dict, {}))
+    for part in content.keys() - {*_PARTS, "terms"}:
         raise NegologError(f"a proposal has no `{part}`.{suggestion(part, _PARTS)}")
     return proposal

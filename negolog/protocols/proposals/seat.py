@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from negolog.agent import Agent
-from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.jsonable import Json, jsonable
 from negolog.logic.abduction import Proposal
@@ -16,9 +14,6 @@ from negolog.logic.explanation import Explanation, Verdict
 from negolog.protocols.bilateral import REJECT, Memory, Reply, Seat, StrategyFunction
 from negolog.terms import Literal, complements
 
-if TYPE_CHECKING:
-    from negolog.protocols.inquiry.doubt import Doubter
-
 
 class GoalsSeat(Seat):
     """All but its `memory` follows from that."""
@@ -26,7 +21,7 @@ class GoalsSeat(Seat):
     def __init__(
         self, agent: Agent, memory: Memory | None = None, witnesses: Sequence[Agent] = ()
     ) -> None:
-        super().__init__(agent, memory)
+        super().__init__(agent, memory, witnesses)
         self.supports = agent.supports().believing(self.memory.told)
         if memory is not None:  # A dialogue has a solver of its own.
             self.supports = self.supports.apart()
@@ -41,8 +36,6 @@ class GoalsSeat(Seat):
         """What the other side has stated, whether it was admitted or not."""
         self.allows: Callable[[Set[Literal]], bool] = lambda goals: True
         """Whether the protocol leaves it free to deal on these goals now."""
-        self._witnesses = witnesses
-        self._inquiries: list[Json] = []
         self._threats: dict[object, frozenset[Literal]] = {}
         self._honest: dict[Proposal, str | None] = {}
         for claim, admitted in self.memory.weighed.items():
@@ -157,8 +150,8 @@ class GoalsSeat(Seat):
                 if self.acceptable(offer)
                 else f"its own rules do not allow that deal. {advice}"
             )
-        if not isinstance(offer, Proposal):
-            return "this negotiation is on goals. Return a Proposal, ACCEPT or REJECT."
+        if not isinstance(offer, Proposal) or offer.terms:
+            return "this negotiation is on goals alone. For terms, use `bargain`."
         self._honest = {offer: self.honesty(offer)}
         if self._honest[offer] is None:
             return f"its own rules do not support {excerpt(repr(offer), 200)}."
@@ -191,7 +184,7 @@ class GoalsSeat(Seat):
         """Weigh the doubted claims that a proposal assumes, since an acceptance would bind it."""
         before = self.supports
         for claim in sorted(getattr(offer, "assumptions", set()) - self.heard - before.barred):
-            self._admit(claim)
+            self.admit(claim)
         return self.supports is before
 
     def conclude(self, accepting: bool) -> None:
@@ -199,7 +192,7 @@ class GoalsSeat(Seat):
         if accepting:
             self.supports = replace(self.supports, said=self.said | self.received[-1].assumptions)
         else:
-            stated = {claim for claim in self.sent[-1].assumptions if self._admit(claim) == claim}
+            stated = {claim for claim in self.sent[-1].assumptions if self.admit(claim) == claim}
             self.supports = self.supports.believing(stated)
 
     def settled(self, deal: Proposal) -> frozenset[Literal]:
@@ -210,7 +203,7 @@ class GoalsSeat(Seat):
 
     def _take(self, offer: Proposal) -> None:
         """Of an offer's conditions, only what is admitted is heard."""
-        admitted = list(filter(None, map(self._admit, sorted(offer.conditions))))
+        admitted = list(filter(None, map(self.admit, sorted(offer.conditions))))
         if self.received:
             self.asked |= self.received[-1].assumptions
         self.received.append(Proposal(offer.goals, offer.assumptions, admitted))
@@ -222,25 +215,8 @@ class GoalsSeat(Seat):
         self.raised |= proposal.assumptions
         self.supports = replace(self.supports, said=self.said | proposal.conditions)
 
-    def _admit(self, claim: Literal) -> Literal | None:
-        """A claim, what the evidence has in its place, or None."""
-        if "doubt" not in self.agent.spec.sections or not self._doubt.doubts(claim):
-            return claim
-        weighed = self.memory.weighed
-        if claim not in weighed:
-            weighed[claim], inquiry = self._doubt.weigh(claim)
-            self._inquiries.append(inquiry)
-            self._settle(claim, weighed[claim])
-        return weighed[claim]
-
     def _settle(self, claim: Literal, admitted: Literal | None) -> None:
         supports = self.supports
         if admitted != claim and claim in supports.knowledge.hypotheses:
             supports = replace(supports, barred=supports.barred | {claim})
         self.supports = supports.believing({admitted} if admitted and admitted != claim else set())
-
-    @cached_property
-    def _doubt(self) -> "Doubter":
-        from negolog.protocols.inquiry.doubt import Doubter
-
-        return Doubter(self.agent, self._witnesses)

@@ -45,11 +45,11 @@ def curves(panels: Sequence[Panel]) -> Figure:
     for axes, panel, named in zip(grid[:, 0], panels, levels, strict=True):
         for place, series in enumerate(panel.series):
             apart = 0.4 * ((place + 0.5) / len(panel.series) - 0.5)  # Equal values stay visible.
-            points = [(x, named[str(y)] + apart if named else y) for x, y in series.points]
+            points = [(x, named[str(y)] + apart if named else float(y)) for x, y in series.points]
             _plot(axes, series._replace(points=points), discrete=bool(named))
         if panel.deal:
             move, value = panel.deal
-            _star(axes, (move, named[str(value)] if named else value))
+            _star(axes, (move, named[str(value)] if named else float(value)))
         if panel.floor:
             axes.axhline(panel.floor, color=GREY, linestyle=":")
         if named:
@@ -71,7 +71,10 @@ def _levels(panel: Panel) -> dict[str, int]:
     values += [panel.deal[1]] if panel.deal else []
     if all(not isinstance(value, str) and abs(value) < 1e300 for value in values):
         return {}
-    return {text: place for place, text in enumerate(sorted(set(map(str, values)), key=_natural))}
+    rising = sorted(
+        set(map(str, values)), key=_natural, reverse=all(str(v)[:1].isdigit() for v in values)
+    )
+    return {text: place for place, text in enumerate(rising)}
 
 
 def _natural(text: str) -> list[str]:

@@ -1,11 +1,16 @@
 """Bargaining: concession curves, offers against the Pareto frontier, and each offer's verdict."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move
 from negolog.errors import NegologError, SpecError
-from negolog.logic.utility import Offer, Terms
+from negolog.logic.abduction import Proposal
+from negolog.logic.explanation import Explanation
+from negolog.logic.gate import hearing
+from negolog.logic.offers import Offer, Terms
+from negolog.logic.offers.claims import Hearing
 from negolog.protocols.bargaining import prepare
 from negolog.protocols.bargaining.analysis import pareto_frontier
 from negolog.report.blocks import (
@@ -35,7 +40,10 @@ Numbered = tuple[int, Move]
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
     """Each issue's values, which are public, then the pictures that need utilities."""
-    moves = legal_moves(dialogue)
+    moves = [
+        (n, replace(m, content=getattr(m.content, "terms", m.content)))
+        for n, m in legal_moves(dialogue)
+    ]
     offers = [(number, move) for number, move in moves if move.act == "propose"]
     if not offers:
         return []
@@ -62,7 +70,7 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
     blocks: list[Block] = [_issue_table(terms), Text("", remark)]
     for number, move in shown:
         try:
-            why = terms.explain(move.content, _heard(dialogue, agent.name))
+            why = _judged(dialogue, terms, number, move)
         except SpecError as error:
             return [*blocks, Text("Verdicts", f"There are none: {error}", "limit")]
         whose = "its own offer" if move.sender == agent.name else f"{move.sender}'s offer"
@@ -73,7 +81,7 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
 def worth(terms: Terms, offer: Offer) -> float | None:
     """An offer's undiscounted utility, unless it has an issue or a value that the terms lack."""
     issues = terms.issues
-    known = all(name in issues and issues[name].holds(value) for name, value in offer.items())
+    known = all(n in issues and issues[n].holds(v) for n, v in terms.usual(offer).items())
     return terms.utility(offer) if known else None
 
 
@@ -94,6 +102,23 @@ def _heard(dialogue: Dialogue, name: str) -> list[str]:
         note.content for note in dialogue.notes.get(name, ()) if isinstance(note.content, dict)
     )
     return next((note["heard"] for note in notes if "heard" in note), [])
+
+
+def _judged(dialogue: Dialogue, terms: Terms, number: int, move: Move) -> Explanation:
+    """An offer as the agent saw it, with the claims made so far and, if its own, those assumed."""
+    name, offer = terms.spec.name, move.content
+    earlier = (
+        m.content for m in dialogue.moves[:number] if m.act == "propose" and m.sender != name
+    )
+    claims = frozenset().union(*(getattr(one, "conditions", ()) for one in earlier))
+    if isinstance(offer, Proposal) and move.sender == name:
+        claims, offer = claims | offer.assumptions, offer.having(assumptions=(), conditions=())
+    judge = Hearing(terms, hearing(_heard(dialogue, name)), claims)
+    return (
+        judge.explain(offer if isinstance(offer, Proposal) else Proposal(terms=offer))
+        if offer
+        else terms.explain({})
+    )
 
 
 def _issue_table(terms: Terms) -> Table:

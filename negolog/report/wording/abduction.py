@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from negolog.logic.abduction import BeliefSet, Proposal
 from negolog.logic.abduction.declarations import Point
 from negolog.logic.abduction.explaining import ProposalExplanation
+from negolog.logic.offers.issues import figure
 from negolog.report.wording import describe, listing, words
 from negolog.report.wording.explanation import quoted
 from negolog.terms import Literal, atom, signature
@@ -54,7 +55,8 @@ def literals(
 
 def proposal(offer: Proposal, phrases: Mapping[Literal, str] | None = None) -> str:
     """A proposal as one clause."""
-    text = literals(offer.goals, phrases)
+    terms = ", ".join(f"{issue} = {figure(value)}" for issue, value in offer.terms.items())
+    text = " at ".join(filter(None, [literals(offer.goals, phrases) * bool(offer.goals), terms]))
     if offer.assumptions:
         text += f", if {literals(offer.assumptions, phrases)}"
     if offer.conditions:

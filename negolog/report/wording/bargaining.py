@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from negolog.dialogue import Dialogue, Move
+from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.offers.issues import figure
 from negolog.protocols.bargaining.rules import BargainingOutcome
-from negolog.report.wording import count, describe
+from negolog.report.wording import count, describe, words
 
 _PLAIN = {
     "accept": "I accept.",
@@ -17,20 +19,15 @@ _PLAIN = {
 }
 
 
-def offer_words(offer: Mapping[str, Any]) -> str:
-    """An offer on one line, with seven significant digits in a number, and at least its cents.
+def offer_words(offer: Mapping[str, Any] | Proposal) -> str:
+    """An offer on one line. Each number is printed whole, so a legal offer is legal as printed.
 
-    >>> offer_words({"price": 109.44000001, "lead": 9.0, "colour": "red"})
+    >>> offer_words({"price": 109.44, "lead": 9.0, "colour": "red"})
     'price = 109.44, lead = 9, colour = red'
     """
-    facts = (f"{issue} = {_value(value)}" for issue, value in offer.items())
-    return ", ".join(facts) or "nothing"
-
-
-def _value(value: Any) -> str:
-    if not isinstance(value, float):
-        return str(value)
-    return f"{value:.{max(7, len(str(int(abs(value)))) + 2)}g}"
+    if isinstance(offer, Proposal):
+        return words(offer)
+    return ", ".join(f"{issue} = {figure(value)}" for issue, value in offer.items()) or "nothing"
 
 
 def say(move: Move, dialogue: Dialogue) -> str:

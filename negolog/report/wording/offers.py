@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from negolog.errors import excerpt, suggestion
-from negolog.logic.utility.explaining import Breach, OfferExplanation
-from negolog.logic.utility.frontier import Distances, Frontier, Point
-from negolog.report.wording import count, describe, listing
+from negolog.logic.offers.explaining import Breach, OfferExplanation
+from negolog.logic.offers.frontier import Distances, Frontier, Point
+from negolog.logic.offers.issues import figure
+from negolog.report.wording import count, describe, listing, words
 from negolog.report.wording.bargaining import offer_words
 from negolog.report.wording.explanation import quoted
 
@@ -22,21 +23,14 @@ def _breach(breach: Breach) -> str:
         case "domain" if isinstance(bound, list):
             return f"`{breach.value}` is not a value of {name}.{suggestion(breach.value, bound)}"
         case "domain":
-            span = f"{bound['kind']} {bound['from']:.12g}..{bound['to']:.12g}"
+            span = f"{bound['kind']} {figure(bound['from'])}..{figure(bound['to'])}"
             return f"{name} = {breach.value} is outside the domain, {span}."
         case "absent":
             return f"It leaves out {name}, which has no default."
         case "limit":
-            limit = bound if isinstance(bound, str) else f"{bound:.12g}"
-            value = breach.value if isinstance(bound, str) else f"{breach.value:.12g}"
-            return f"{name} = {value} is past the limit of {limit}."
+            return f"{name} = {figure(breach.value)} is past the limit of {figure(bound)}."
         case "reservation":
             return f"It scores {breach.value:.6g}, under the reservation value of {bound:.6g}."
-        case "unit":
-            return (
-                f"{name} = {breach.value:.12g} cannot be shown to obey a hard rule, which sees "
-                f"only multiples of {bound:.12g}. `decimals` among the rules sets a finer unit."
-            )
         case "support":
             return "No honest belief set fits what was heard without assuming a hypothesis."
     return "It breaks a hard rule."
@@ -44,20 +38,29 @@ def _breach(breach: Breach) -> str:
 
 @describe.register
 def _explanation(why: OfferExplanation) -> str:
-    lines = [f"The offer is {why.verdict.kind}."]
+    lines = [f"The offer is {words(why.verdict)}."]
     if why.score is not None:
         shares = ", ".join(f"{name} {share:.4g}" for name, share in why.breakdown.items() if share)
         lines[0] += f" It scores {why.score:.4g}" + (f" ({shares})." if shares else ".")
     rules = [reason for reason in why.reasons if reason.role == "rule"]
-    for words, alike in groupby((b for b in why.breaches if b.kind != "rule"), _breach):
-        lines += [words, *quoted([breach.reason for breach in alike if breach.reason])]
+    for text, alike in groupby((b for b in why.breaches if b.kind != "rule"), _breach):
+        lines += [text, *quoted([breach.reason for breach in alike if breach.reason])]
     if rules:
         lines += [f"It breaks {count(len(rules), 'hard rule')}:", *quoted(rules)]
+    if why.on_goals is not None and why.on_goals.verdict.kind != "acceptable":
+        lines += words(why.on_goals).split("\n")[1:-1]
+    if why.missing:
+        lines.append(f"These terms would be acceptable with {listing(why.missing)}.")
     if why.counter is not None:
         lines.append(f"The nearest legal offer is: {offer_words(why.counter)}.")
     elif why.breaches:
         obstacles = [reason for reason in why.reasons if reason.role == "no deal"]
-        lines += ["No offer would do" + (", because of:" if obstacles else "."), *quoted(obstacles)]
+        lines += [
+            "No offer would do"
+            + " as things stand" * (why.verdict.kind == "negotiable")
+            + (", because of:" if obstacles else "."),
+            *quoted(obstacles),
+        ]
     return "\n".join(lines)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
-from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value
+from negolog.logic.offers.issues import TOLERANCE, Issue, Offer, Value
 from negolog.spec import Statement
 
 
@@ -80,7 +80,7 @@ class Profile:
         """What a value adds to the score. None stands for absence; the unknown adds nothing."""
         if (issue := self.named.get(name)) is None:
             return 0.0
-        value = issue.default if value is None else value
+        value = issue.default if value is None else issue.usual(value)
         return issue.weight * issue.score(value) if issue.holds(value) else 0.0
 
     def breakdown(self, offer: Offer) -> dict[str, float]:

@@ -6,9 +6,9 @@ from math import sqrt
 from random import Random
 from statistics import fmean
 
-from negolog.logic.utility.issues import Issue, Offer, Value
-from negolog.logic.utility.profile import Profile
-from negolog.logic.utility.search import distance
+from negolog.logic.offers.issues import Issue, Offer, Value
+from negolog.logic.offers.profile import Profile
+from negolog.logic.offers.search import distance
 
 Guess = Callable[[str, Value], float]
 """What a value of an issue adds to the other side's score, on any scale."""
@@ -85,7 +85,7 @@ def _values(issue: Issue) -> Sequence[Value]:
     """All the values of an issue or, of a wide or real range, some even levels."""
     if not issue.curve:
         return list(issue.table)
-    low, width = issue.low, issue.high - issue.low
+    low, width = float(issue.low), float(issue.high - issue.low)
     even = (low + width * step / (_LEVELS - 1) for step in range(_LEVELS))
-    levels = set(map(round, even) if issue.kind == "integer" else even)
+    levels = {issue.around(round(x, issue.places) if issue.step else x)[0] for x in even}
     return sorted(filter(issue.holds, {*levels, *issue.corners()}))

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor, inf
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 from unicodedata import normalize
 
+from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.spec import Statement
+from negolog.terms.exact import Number, as_decimal, given_number, number_of
 
 Value = Any
-"""A number for an integer or real issue, and a string for a qualitative one."""
+"""An `int`, a `Decimal` or a `float`, by the kind of issue; or a name or an `int` from a table."""
 Offer = Mapping[str, Value]
 Heard = str | Iterable[str]
 """Literals that an agent has been told, which its hard rules may use."""
@@ -41,10 +45,10 @@ class Issue:
     """
 
     name: str
-    kind: Literal["integer", "real", "qualitative"]
+    kind: Literal["integer", "decimal", "real", "qualitative"]
     curve: tuple[tuple[float, float], ...] = ()
     """A number's worth: straight lines through these points, which span the domain."""
-    table: Mapping[str, float] = field(default_factory=dict)
+    table: Mapping[Value, float] = field(default_factory=dict)
     """What each value of a qualitative issue is worth."""
     weight: float = 1.0
     limit: Value = None
@@ -56,16 +60,59 @@ class Issue:
     """The value that it takes when an offer leaves it out."""
     sources: Mapping[str, Statement] = field(default_factory=dict, compare=False, repr=False)
     """The statement that gave its "domain", its "limit", and so on."""
+    ends: tuple[Decimal, Decimal] | None = None
+    """The exact ends of a decimal issue, each with as many places as its values have."""
+    requested: bool = False
+    """Whether it is the partner's to choose."""
+
+    is_listed: ClassVar[bool] = False
+    """Whether a numeric issue takes only its `corners`."""
+
+    @cached_property
+    def places(self) -> int:
+        """The decimals in a value of a decimal issue."""
+        return -int(self.ends[0].as_tuple().exponent) if self.ends else 0
+
+    @cached_property
+    def step(self) -> Number | None:
+        """How far apart the values of a numeric issue are. A real one has no step."""
+        return None if self.kind == "real" else number_of(Fraction(1, 10**self.places))
+
+    def typed(self, number: Number) -> Value:
+        """An exact value of a numeric issue, in its usual type."""
+        if self.kind == "real":
+            return float(number)
+        return as_decimal(number, self.places) if self.ends else int(number)
+
+    def around(self, number: Any) -> list[Value]:
+        """A number as a value or, if it lies between two values, both of them."""
+        if self.step is None:
+            return [float(number)]
+        steps = Fraction(number_of(number)) / self.step
+        return [
+            self.typed(count * self.step) for count in dict.fromkeys([floor(steps), ceil(steps)])
+        ]
+
+    def place(self, value: Value) -> int | None:
+        """Where a value stands in the table, from 0.
+
+        Every number has place 0, and None has none.
+        """
+        return None if value is None else 0 if self.curve else self._places[value]
+
+    @cached_property
+    def _places(self) -> dict[Value, int]:
+        return {value: place for place, value in enumerate(self.table)}
 
     @property
     def low(self) -> Value:
         """The least value of a numeric issue."""
-        return self.curve[0][0]
+        return self.ends[0] if self.ends else self.curve[0][0]
 
     @property
     def high(self) -> Value:
         """The greatest value of a numeric issue."""
-        return self.curve[-1][0]
+        return self.ends[1] if self.ends else self.curve[-1][0]
 
     @property
     def span(self) -> tuple[Value, Value]:
@@ -92,6 +139,8 @@ class Issue:
         """The values between which worth changes in a straight line; all, if it is qualitative."""
         if self.kind == "qualitative":
             return list(self.table)
+        if self.ends:
+            return list(self.ends)
         if self.kind == "real":
             return [float(x) for x, _ in self.curve]
         return sorted({whole(x) for x, _ in self.curve for whole in (floor, ceil)})
@@ -100,6 +149,8 @@ class Issue:
         """The value function, V, for a value in the domain."""
         if not self.curve:
             return self.table[value]
+        if type(value) is Decimal:
+            value = float(value)
         for (left, start), (right, end) in pairwise(self.curve):
             if value <= right and left < right:
                 worth: float = start + (end - start) * (value - left) / (right - left)
@@ -121,7 +172,9 @@ class Issue:
                 if start < score < end or end < score < start:
                     exact = tidy(left + (right - left) * (score - start) / (end - start))
                     exact = min(max(exact, left), right)
-                    values += [floor(exact), ceil(exact)] if self.kind == "integer" else [exact]
+                    values += (
+                        [exact] if self.kind == "real" else filter(self.holds, self.around(exact))
+                    )
         least, found = inf, None
         for value in values:
             if score - TOLERANCE <= (worth := self.score(value)) < least:
@@ -137,61 +190,81 @@ class Issue:
             return True
         if not self.curve:
             return self.table[value] >= self.table[bound] - TOLERANCE
-        return bool(value >= bound - TOLERANCE if self._rising else value <= bound + TOLERANCE)
+        if type(value) is not type(bound):
+            value, bound = number_of(value), number_of(bound)
+        return bool(value >= bound if self._rising else value <= bound)
 
-    def holds(self, value: object) -> bool:
-        """Whether a value is in the domain."""
+    def holds(self, value: Any) -> bool:
+        """Whether a value is in the domain. Text is no number here: see `usual`."""
         if not self.curve:
-            return isinstance(value, str) and value in self.table
-        number: Any = value
-        if type(value) not in (float, int) and (
-            isinstance(value, bool) or not isinstance(value, Real)
-        ):
+            return type(value) is not bool and isinstance(value, str | int) and value in self.table
+        if type(value) is (float if self.kind == "real" else int) and not self.ends:
+            return bool(self.curve[0][0] <= value <= self.curve[-1][0])
+        if isinstance(value, str) or (number := given_number(value)) is None:
             return False
-        within = self.curve[0][0] <= number <= self.curve[-1][0]
-        return bool(within and (self.kind == "real" or number == int(number)))
+        low, high = self._exact_ends
+        return low <= number <= high and not (self.step and number % self.step)
+
+    @cached_property
+    def _exact_ends(self) -> tuple[Number, Number]:
+        return number_of(self.low), number_of(self.high)
 
     def usual(self, value: Value) -> Value:
-        """A qualitative value that was given as a number, such as 12, as its text.
+        """A value in the type that the spec wrote, if it has one there, from any number or text.
 
         Accents may be composed or not.
         """
-        if type(value) is str and value not in self.table:
-            return next(
-                (own for own in self.table if normalize("NFC", own) == normalize("NFC", value)),
-                value,
-            )
-        if self.curve or type(value) not in (int, float):
+        if self.curve:
+            if type(value) is (float if self.kind == "real" else int) and not self.ends:
+                return value
+            if (number := given_number(value)) is None or (self.step and number % self.step):
+                return value
+            exact = -1e300 < number < 1e300 and number_of(typed := self.typed(number)) == number
+            return typed if exact else as_decimal(number) or value
+        if type(value) in (str, int) and value in self.table:
             return value
-        return str(value) if str(value) in self.table else str(value).removesuffix(".0")
+        spellings = {normalize("NFC", str(own)): own for own in self.table}
+        text = normalize("NFC", str(value)) if isinstance(value, str | Real | Decimal) else ""
+        if text not in spellings and (number := given_number(value)) is not None:
+            return next((own for own in self.table if given_number(own) == number), value)
+        return spellings.get(text, value) if type(value) is not bool else value
 
     def checked(self, value: Value) -> Value:
         """A value in the domain, in its usual type. Any other is an error that names the domain."""
         if type(value) is str and value in self.table:
             return value
-        value = self.usual(value)
-        if not self.holds(value):
-            hint = suggestion(str(value), self.table)
+        if not self.holds(value := self.usual(value)):
+            hint = suggestion(str(value), map(str, self.table))
             raise NegologError(
                 f"`{excerpt(str(value))}` is not a value of `{self.name}`, "
                 f"which takes {self.domain()}.{hint}"
             )
-        return {"integer": int, "real": float, "qualitative": str}[self.kind](value)
+        return value
 
     def read(self, text: str) -> Value:
         """The value that someone typed, with or without quotes."""
-        if not self.curve:
-            spellings = (text, text.strip(), text.strip().removeprefix('"').removesuffix('"'))
-            return self.checked(next((s for s in spellings if s in self.table), text.strip()))
-        try:
-            number = float(text)
-        except ValueError:
-            return self.checked(text.strip())
-        return self.checked(int(number) if number.is_integer() else number)
+        bare = text.strip().removeprefix('"').removesuffix('"')
+        return self.checked(next((s for s in (text, text.strip()) if s in self.table), bare))
 
     def domain(self) -> str:
         """The domain, for a message."""
         if not self.curve:
             return "one of " + excerpt(", ".join(f"`{value}`" for value in self.table), 200)
         number = "a whole number" if self.kind == "integer" else "a number"
-        return f"{number} from {self.low:.12g} to {self.high:.12g}"
+        steps = f", in steps of {figure(self.typed(self.step))}" if self.ends and self.step else ""
+        return f"{number} from {figure(self.low)} to {figure(self.high)}{steps}"
+
+
+def figure(value: Value) -> str:
+    """A value as it is printed. It reads back as the very same value.
+
+    >>> figure(9.0), figure(1234567.894), figure(Decimal("71.50"))
+    ('9', '1234567.894', '71.50')
+    """
+    return (
+        f"{value:f}"
+        if isinstance(value, Decimal)
+        else repr(float(value)).removesuffix(".0")
+        if isinstance(value, float)
+        else str(value)
+    )

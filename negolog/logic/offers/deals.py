@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from negolog.logic.utility.issues import Issue
-from negolog.logic.utility.slots import Slot
+from negolog.logic.offers.issues import Issue
+from negolog.logic.offers.slots import Slot
 from negolog.spec import Spec
 from negolog.spec.kinds import Place, place_of
 from negolog.spec.syntax import Comparison, Rule, parts, terms_of, uses
@@ -126,7 +126,8 @@ def may_take(slot: Slot, term: Term) -> bool:
         return is_open(term) or slot.matches(term)
     if slot.symbols:
         return any(isinstance(value, int) and value in numbers for value in slot.symbols)
-    return max(numbers.start, slot.numbers.start) < min(numbers.stop, slot.numbers.stop)
+    low, high = (slot.number(end) or 0 for end in (slot.issue.low, slot.issue.high))
+    return max(numbers.start, low) <= min(numbers.stop - 1, high)
 
 
 def matching(atom: Function, slots: Iterable[Slot], partner: Term) -> Iterator[Slot]:
@@ -152,15 +153,3 @@ def tests(rule: Rule, variable: Term) -> Iterator[tuple[str, Term]]:
             for one, other in ((left, right), (right, left)):
                 if one == variable != Variable("_"):
                     yield from ((sign, term) for term in alternatives(other))
-
-
-def cuts(rule: Rule, value: Term) -> set[int] | None:
-    """The numbers that a rule compares the value of a `deal` atom with, or None if it does more."""
-    terms = [term for term in alternatives(value) if term != Variable("_")]
-    if terms == [value] and isinstance(value, Variable):
-        comparisons = (p for p in parts(*rule.head, *rule.body) if isinstance(p, Comparison))
-        if occurrences(rule, value) != 1 + sum(part.terms.count(value) for part in comparisons):
-            return None
-        terms = [term for _, term in tests(rule, value)]
-    ends = [end for term in terms for end in (term.arguments if span(term) is not None else [term])]  # type: ignore[union-attr]
-    return None if any(map(is_open, ends)) else {end for end in ends if isinstance(end, int)}

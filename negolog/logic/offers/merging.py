@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from operator import add
 from typing import Any, NamedTuple
 
-from negolog.logic.utility.issues import Value
-from negolog.logic.utility.options import Goal, Options
+from negolog.logic.offers.issues import Value
+from negolog.logic.offers.options import Goal, Options
 
 DIGITS = 10
 """Sums that agree to so many decimals are equal."""

@@ -1,8 +1,8 @@
 """Issues, utilities and hard rules: what an agent may agree to, and what it is worth."""
 
-from negolog.logic.utility.issues import TOLERANCE, Issue, Offer, Value, tidy
-from negolog.logic.utility.profile import Bonus, Profile
-from negolog.logic.utility.terms import Terms, read_terms
+from negolog.logic.offers.issues import TOLERANCE, Issue, Offer, Value, tidy
+from negolog.logic.offers.profile import Bonus, Profile
+from negolog.logic.offers.terms import Terms, read_terms
 
 __all__ = [
     "TOLERANCE",

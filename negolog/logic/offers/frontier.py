@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import dist, prod
-from typing import ClassVar, overload
+from typing import TYPE_CHECKING, ClassVar, overload
 
-from negolog.engines.clock import processor_time
-from negolog.errors import LimitError, NegologError
-from negolog.logic.utility.issues import TOLERANCE, Heard, Offer, Value
-from negolog.logic.utility.merging import Entry, merged, offer_of, stages_of, undominated
-from negolog.logic.utility.options import Options, goal_of, landmarks, values_of
-from negolog.logic.utility.search import units
-from negolog.logic.utility.terms import Terms
+from negolog.engines.deadline import Deadline
+from negolog.errors import NegologError
+from negolog.logic.offers.issues import TOLERANCE, Heard, Offer, Value
+from negolog.logic.offers.merging import Entry, Merged, merged, offer_of, stages_of, undominated
+from negolog.logic.offers.options import Goal, Options, goal_of, landmarks, values_of
+from negolog.logic.offers.search import cuts, own_options
+from negolog.logic.offers.terms import Terms
 from negolog.worded import Worded
+
+if TYPE_CHECKING:
+    from negolog.logic.offers.problem import Judge
 
 LEVELS = 11
 MOST_POINTS = 20_000
@@ -25,7 +28,7 @@ MOST_UNITS = 200
 class Point(Worded):
     """An offer, and its undiscounted utility for each party."""
 
-    topic: ClassVar[str] = "utility"
+    topic: ClassVar[str] = "offers"
 
     utilities: tuple[float, ...]
     offer: dict[str, Value]
@@ -35,7 +38,7 @@ class Point(Worded):
 class Distances(Worded):
     """How far a deal's utilities lie from the frontier and its fair points, in a straight line."""
 
-    topic: ClassVar[str] = "utility"
+    topic: ClassVar[str] = "offers"
 
     utilities: tuple[float, ...]
     pareto: float | None
@@ -47,7 +50,7 @@ class Distances(Worded):
 class Frontier(Worded, Sequence[Point]):
     """The legal offers that no other improves on for everyone, best for the first party first."""
 
-    topic: ClassVar[str] = "utility"
+    topic: ClassVar[str] = "offers"
 
     parties: tuple[str, ...]
     points: tuple[Point, ...]
@@ -90,20 +93,15 @@ def frontier_of(
 ) -> Frontier:
     """The frontier within everyone's limits and hard rules, whatever their reservation values."""
     everyone = list(parties.values())
-    options, sampled = _shared_options(everyone, levels)
+    options, sampled = _shared_options(parties, heard, levels)
     entries: list[Entry] = []
     error = 0.0
     willing = all(terms.facts.after(heard.get(name, ())) for name, terms in parties.items())
     if willing and all(options.values()) and all(_may_lack(terms, options) for terms in everyone):
-        tangled = {name: values for name, values in options.items() if _tangled(everyone, name)}
-        apart = {name: values for name, values in options.items() if name not in tangled}
-        stages = stages_of(apart, [goal_of(terms.profile, apart) for terms in everyone])
-        if any(terms.rules or terms.profile.bonuses for terms in everyone):
-            stages.insert(0, list(_solved(parties, heard, tangled)))
-        front, error = merged(stages, len(everyone), most_points)
+        front, error = _front(parties, heard, options, most_points)
         for _, chain in front:
             offer = offer_of(chain)
-            utilities = tuple(terms.score(offer) for terms in everyone)
+            utilities = tuple(terms.score(terms.usual(offer)) for terms in everyone)
             entries.append((utilities, {name: offer[name] for name in options}))
     points = tuple(Point(*entry) for entry in undominated(entries))
     floor = [terms.profile.reservation for terms in everyone]
@@ -145,13 +143,17 @@ def _gains(points: Sequence[Point], floor: Sequence[float]) -> list[tuple[Point,
     return [(point, gains) for point, gains in found if min(gains) >= -TOLERANCE]
 
 
-def _shared_options(everyone: Sequence[Terms], levels: int) -> tuple[Options, tuple[str, ...]]:
+def _shared_options(
+    parties: Mapping[str, Terms], heard: Mapping[str, Heard], levels: int
+) -> tuple[Options, tuple[str, ...]]:
     """The values to try for the issues that all have, and the issues that this only samples."""
-    options, sampled = {}, []
+    options, sampled, everyone = {}, [], list(parties.values())
+    judged = [(t, heard.get(name, ())) for name, t in parties.items() if t.rules]
+    edges = [cuts(terms, own_options(terms), told) for terms, told in judged]
     for name in everyone[0].issues:
         if all(name in terms.issues for terms in everyone):
             marks = landmarks((terms.profile for terms in everyone), name)
-            ruled = {value for terms in everyone for value in units(terms, name)}
+            ruled = {value for own in edges for value in own.get(name, ())}
             marks |= ruled if len(ruled) <= MOST_UNITS else set()
             views = [terms.issues[name] for terms in everyone]
             options[name], complete = values_of(views, marks, levels, MOST_INTEGERS)
@@ -177,30 +179,56 @@ def _tangled(everyone: Sequence[Terms], name: str) -> bool:
     )
 
 
+def _front(
+    parties: Mapping[str, Terms], heard: Mapping[str, Heard], options: Options, most: int
+) -> Merged:
+    """Merge, learning the rules that get in the way.
+
+    If they tie too much, a solver does its part.
+    """
+    everyone = list(parties.values())
+    judges = [one for name, terms in parties.items() for one in terms.judges(heard.get(name, ()))]
+    goals = [goal_of(terms.profile, options) for terms in everyone]
+    if not any(goal.bonuses for goal in goals):
+        if not judges:
+            return merged(stages_of(options, goals), len(goals), most)
+        from negolog.logic.offers.nogoods import Nogoods
+
+        nogoods = Nogoods(options, judges)
+        while nogoods.suffice:
+            front = merged(nogoods.stages(goals), len(goals), most)
+            offers = (offer_of(chain) for _, chain in front.entries if nogoods.suffice)
+            if not sum(map(nogoods.learn, offers)) and nogoods.suffice:
+                return front
+    tangled = {name: values for name, values in options.items() if _tangled(everyone, name)}
+    apart = {name: values for name, values in options.items() if name not in tangled}
+    stages = stages_of(apart, [goal_of(terms.profile, apart) for terms in everyone])
+    return merged([list(_solved(everyone, judges, tangled)), *stages], len(goals), most)
+
+
 def _solved(
-    parties: Mapping[str, Terms], heard: Mapping[str, Heard], options: Options
+    everyone: Sequence[Terms], judges: Sequence["Judge"], options: Options
 ) -> Iterator[Entry]:
     """The frontier over some issues: again and again, the greatest sum not yet dominated."""
-    from negolog.logic.utility.solving import Problem
+    from negolog.logic.offers.problem import problem_of
 
-    profiles = [terms.profile for terms in parties.values()]
-    limits = next(iter(parties.values())).limits
-    judges = [one for name, terms in parties.items() for one in terms.judges(heard.get(name, ()))]
-    problem = Problem(options, judges, limits)
+    profiles, limits = [terms.profile for terms in everyone], everyone[0].limits
+    problem = problem_of(options, judges, limits)
     goals = [goal_of(profile, options) for profile in profiles]
-    losses = [problem.loss(goal, share=len(goals)) for goal in goals]
-    total = {rung: weight for loss in losses for rung, weight in loss.weighted.items()}
-    deadline = processor_time() + limits.solving_seconds
-    while (offer := problem.optimum([total])) is not None:
-        if processor_time() > deadline:
-            raise LimitError(
-                f"the frontier took over {limits.solving_seconds:g} seconds, so it is unknown. "
-                + limits.way_out("solving_seconds")
-            )
+    together = Goal(
+        {
+            name: list(map(sum, zip(*(goal.gains[name] for goal in goals), strict=True)))
+            for name in options
+        },
+        tuple(bonus for goal in goals for bonus in goal.bonuses),
+    )
+    deadline = Deadline(limits)
+    while (offer := problem.optimum(together)) is not None:
+        deadline.check()
         gains = tuple(
             sum(profile.share(name, value) for name, value in offer.items())
             + sum(bonus.worth for bonus in profile.bonuses if bonus.applies(offer))
             for profile in profiles
         )
         yield gains, offer
-        problem.require_better(losses, gains)
+        problem.require_better(goals, gains)

@@ -1,14 +1,24 @@
 """The values that a search tries for each issue, and what they gain."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
-from negolog.logic.utility.issues import Issue, Value, tidy
-from negolog.logic.utility.profile import Bonus, Profile
+from negolog.logic.offers.issues import Issue, Value, tidy
+from negolog.logic.offers.profile import Bonus, Profile
+from negolog.terms.exact import number_of
 
 Options = Mapping[str, Sequence[Value]]
 """The values to try, by issue. None stands for leaving the issue out."""
+
+
+class Spread(list[Value]):
+    """Some values of a numeric issue, in order, which stand for all those between them too."""
+
+    def __init__(self, values: Iterable[Value], issue: Issue) -> None:
+        super().__init__(values)
+        self.issue = issue
 
 
 class Goal(NamedTuple):
@@ -38,7 +48,7 @@ def landmarks(profiles: Iterable[Profile], name: str) -> set[float]:
 
 
 def values_of(
-    views: Sequence[Issue], marks: Iterable[float], levels: int, most_integers: int
+    views: Sequence[Issue], marks: Iterable[Value], levels: int, most_integers: int
 ) -> tuple[list[Value], bool]:
     """The values that are within all these views of an issue, and whether none is left out.
 
@@ -49,15 +59,17 @@ def values_of(
     """
 
     def suits(value: Value) -> bool:
-        return all(view.holds(value) and view.meets(value, view.limit) for view in views)
+        own = ((view, view.usual(value)) for view in views)
+        return all(view.holds(seen) and view.meets(seen, view.limit) for view, seen in own)
 
     if any(view.kind == "qualitative" for view in views):
         return list(filter(suits, views[0].table)), True
-    low, high = max(view.span[0] for view in views), min(view.span[1] for view in views)
-    whole = any(view.kind == "integer" for view in views)
-    if whole and high - low < most_integers:
-        return list(filter(suits, range(ceil(low), floor(high) + 1))), True
-    steps = (tidy(low + (high - low) * step / (levels - 1)) for step in range(1, levels - 1))
-    points = [low, *steps, high, *marks]
-    found = {f(x) for x in points for f in (floor, ceil)} if whole else set(map(float, points))
+    low, high = max(number_of(v.span[0]) for v in views), min(number_of(v.span[1]) for v in views)
+    coarsest = max(views, key=lambda view: view.step or 0)
+    if (step := coarsest.step) and high - low < most_integers * step:
+        counts = range(ceil(Fraction(low) / step), floor(Fraction(high) / step) + 1)
+        return list(filter(suits, (coarsest.typed(count * step) for count in counts))), True
+    first, width = float(low), float(high - low)
+    steps = (tidy(first + width * level / (levels - 1)) for level in range(1, levels - 1))
+    found = {value for x in (low, *steps, high, *marks) for value in coarsest.around(x)}
     return sorted(filter(suits, found)), low >= high

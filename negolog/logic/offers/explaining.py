@@ -1,85 +1,176 @@
 """The verdict on an offer, and the limits and rules behind it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from negolog.errors import excerpt
 from negolog.logic.explanation import Explanation, Reason, Verdict
-from negolog.logic.gate.facts import hearing
+from negolog.logic.gate.facts import World, hearing
 from negolog.logic.justification import Justification, cited
-from negolog.logic.utility.issues import Heard, Issue, Offer, Value
-from negolog.logic.utility.search import own_options, problem_of
-from negolog.logic.utility.terms import Terms
+from negolog.logic.offers.hoping import fewest
+from negolog.logic.offers.issues import Heard, Issue, Offer, Value
+from negolog.logic.offers.search import own_options, problem_of
+from negolog.logic.offers.terms import Terms
 from negolog.spec import Statement
 from negolog.spec.vocabulary import DEALS
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
-    from negolog.logic.utility.solving import Problem
+    from negolog.logic.offers.problem import Problem
 
-Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule", "unit", "support"]
+Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule", "support"]
+_SHARES = (0.001, 0.03, 1.0)
+"""Where in its range to try a requested issue."""
 
 
 @dataclass(frozen=True)
 class Breach(Worded):
     """One thing that is wrong with an offer."""
 
-    topic: ClassVar[str] = "utility"
+    topic: ClassVar[str] = "offers"
 
     kind: Kind
     issue: str | None = None
     value: Value = None
     bound: Value = None
-    """The limit or reservation value, the values or issues that there are, or the unit."""
+    """The limit or reservation value, or the values or issues that there are."""
     reason: Reason | None = None
 
 
 @dataclass(frozen=True)
 class OfferExplanation(Explanation):
-    """Why an agent allows an offer or not. `missing` names the issues that `counter` changes."""
+    """Why an agent allows an offer or not.
 
-    topic: ClassVar[str] = "utility"
+    `missing` has the fewest hypotheses and approvals that would make these very terms acceptable.
+    """
+
+    topic: ClassVar[str] = "offers"
 
     breaches: tuple[Breach, ...] = ()
     score: float | None = None
     """None if the offer has an unknown issue or value."""
     breakdown: dict[str, float] = field(default_factory=dict)
+    changed: tuple[str, ...] = ()
+    """The issues that `counter` changes."""
+    public: tuple[str, ...] = ()
+    """The words under `reasons` for the rules that it breaks. The partner may hear these alone."""
+    on_goals: Explanation | None = None
+    """The explanation for its goals and assumptions, if it has any."""
 
 
 def classify(terms: Terms, offer: Offer, heard: Heard) -> Verdict:
-    """Acceptable if the offer is allowed, negotiable if another is, and else rejectable."""
-    heard = hearing(heard)
-    if terms.allows(_usual(terms, offer), heard):
+    """Acceptable if the offer is allowed, negotiable if another is or could be, else rejectable."""
+    if terms.gate.allows(offer := terms.usual(offer), heard := hearing(heard)):
         return Verdict("acceptable")
-    best = terms.best_offer(heard)
-    return Verdict("negotiable" if best is not None and terms.allows(best, heard) else "rejectable")
+    hopeful = has_offer(terms, heard, offer) or _is_within_reach(terms, heard)
+    return Verdict("negotiable" if hopeful else "rejectable")
+
+
+def missing_for(terms: Terms, offer: Offer, heard: frozenset[str]) -> tuple[str, ...]:
+    """The fewest hypotheses and approvals with which an offer would be allowed; or none."""
+    rules, whole = terms.rules, {**terms.profile.defaults, **offer}
+    if (
+        rules is None
+        or not terms.facts.after(heard)
+        or not replace(terms.gate, rules=None).allows(offer, heard)
+    ):
+        return ()
+    return (
+        fewest(terms.facts, heard, partial(terms.gate.allows, offer), partial(rules.allow, whole))
+        or ()
+    )
+
+
+def public_reasons(terms: Terms, reasons: Iterable[Reason]) -> tuple[str, ...]:
+    """What the partner may be told of some broken rules."""
+    words = dict(statement.tree for statement in terms.spec.section("reasons"))
+    return tuple(
+        dict.fromkeys(words[r.label] for r in reasons if r.role == "rule" and r.label in words)
+    )
+
+
+def has_offer(terms: Terms, heard: frozenset[str], like: Offer = {}) -> bool:
+    """Whether any offer is allowed. Most often the best values will do, and spare a search."""
+    if heard not in terms.hopeful:
+        best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
+        requested = [
+            issue
+            for issue in terms.issues.values()
+            if issue.requested and issue.name not in terms.pinned
+        ]
+        guesses = [{issue.name: like.get(issue.name) for issue in requested}]
+        for share in _SHARES * bool(requested):
+            guesses.append(
+                {
+                    i.name: i.around(float(i.low) + share * float(i.high - i.low))[-1]
+                    for i in requested
+                    if i.curve
+                }
+            )
+        found = any(terms.gate.allows(best | guess, heard) for guess in guesses)
+        terms.hopeful[heard] = found or (
+            (top := terms.best_offer(heard)) is not None and terms.allows(top, heard)
+        )
+    return terms.hopeful[heard]
+
+
+def _is_within_reach(terms: Terms, heard: frozenset[str]) -> bool:
+    """Whether some offer would be allowed, given more hypotheses or approvals."""
+    if terms.rules is None or not terms.facts.after(heard):
+        return False
+    return (
+        fewest(
+            terms.facts,
+            heard,
+            lambda more: has_offer(terms, more),
+            partial(_might_deal, terms),
+        )
+        is not None
+    )
+
+
+def _might_deal(terms: Terms, world: World) -> bool:
+    from negolog.logic.offers.calculating import Calculating
+    from negolog.logic.offers.problem import Judge
+
+    assert terms.rules
+    if not terms.rules.book.is_open(world):
+        return True
+    return (
+        Calculating(own_options(terms), [Judge(terms.rules, world)], terms.limits).optimum()
+        is not None
+    )
 
 
 def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
     """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
-    heard, offer = hearing(heard), _usual(terms, offer)
+    heard, offer = hearing(heard), terms.usual(offer)
     found = breaches(terms, offer, heard)
     grounds = [Justification(b.issue or "", b.kind, b.reason, about=b) for b in found]
     counter = terms.nearest(offer, heard) if found else None
-    missing: list[str] = []
+    missing, changed = missing_for(terms, offer, heard) if found else (), []
     if counter is not None:
-        missing = [name for name in {**offer, **counter} if offer.get(name) != counter.get(name)]
+        changed = [name for name in {**offer, **counter} if offer.get(name) != counter.get(name)]
     elif found and terms.facts.after(heard):
         grounds += cited(Reason.citing(rule, "no deal") for rule in _obstacles(terms, heard))
     scored = not any(breach.kind in ("unknown", "domain") for breach in found)
-    kind = "acceptable" if not found else "rejectable" if counter is None else "negotiable"
+    hopeful = not found or counter is not None or missing or _is_within_reach(terms, heard)
+    kind = "acceptable" if not found else "negotiable" if hopeful else "rejectable"
     claim = ", ".join(f"{name} = {value}" for name, value in offer.items())
     tree = Justification(claim, kind, None, tuple(grounds))
     return OfferExplanation(
         Verdict(kind),
         tree.reasons,
-        tuple(missing),
+        missing,
         counter,
         tree,
         tree.records(Breach),
         terms.score(offer) if scored else None,
         terms.breakdown(offer) if scored else {},
+        tuple(changed),
+        public_reasons(terms, tree.reasons),
     )
 
 
@@ -105,12 +196,12 @@ def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
         )
     if terms.rules is None:
         return found
-    if broken := dict.fromkeys(r for world in worlds for r in terms.rules.broken(whole, world)):
-        return found + [Breach("rule", reason=reason) for reason in broken]
-    for slot, rule in terms.rules.undecided(whole):
-        value, reason = terms.rules.value(slot, whole), Reason.citing(rule, "unit")
-        found.append(Breach("unit", slot.issue.name, value, slot.value(1), reason))
-    return found
+    broken = {
+        (r.path, r.line, r.text): r
+        for world in reversed(worlds)
+        for r in terms.rules.broken(whole, world)
+    }
+    return found + [Breach("rule", reason=reason) for reason in broken.values()]
 
 
 def require_deal(terms: Terms, heard: Heard) -> None:
@@ -136,7 +227,12 @@ def require_deal(terms: Terms, heard: Heard) -> None:
 def require_possible(terms: Terms) -> None:
     """The same with nothing heard, unless it is something to hear that the rules wait for."""
     words = terms.spec.vocabulary
-    waiting = words.spec.section("hypotheses") or words.spec.section("goal") or words.announced
+    waiting = (
+        words.spec.section("hypotheses")
+        or words.spec.section("goal")
+        or words.announced
+        or terms.facts.inputs.approvals
+    )
     if not (waiting or words.asked.keys() - words.supplied - DEALS or words.spec.rules.commitments):
         require_deal(terms, ())
 
@@ -158,8 +254,8 @@ def _obstacles(terms: Terms, heard: Heard) -> list[Statement]:
 
 def _impossible(terms: Terms, heard: Heard) -> "Problem | None":
     """The search for an offer within the limits and hard rules, if it has found none."""
-    problem = problem_of(terms, own_options(terms), heard)
-    return problem if problem.optimum([]) is None else None
+    problem = problem_of(terms, own_options(terms, heard), heard)
+    return problem if problem.optimum() is None else None
 
 
 def _issue_breaches(issue: Issue, offer: Offer, optional: bool) -> Iterator[Breach]:
@@ -169,16 +265,16 @@ def _issue_breaches(issue: Issue, offer: Offer, optional: bool) -> Iterator[Brea
             yield Breach("absent", name, reason=_citing(issue.sources.get("domain"), "absent"))
     elif not issue.holds(value):
         reason = _citing(issue.sources.get("domain"), "domain")
-        domain = list(issue.table) or {"kind": issue.kind, "from": issue.low, "to": issue.high}
+        domain = list(map(str, issue.table)) or {
+            "kind": issue.kind,
+            "from": issue.low,
+            "to": issue.high,
+        }
         yield Breach("domain", name, excerpt(str(value)), domain, reason)
     elif not issue.meets(value, issue.limit):
         yield Breach(
             "limit", name, value, issue.limit, _citing(issue.sources.get("limit"), "limit")
         )
-
-
-def _usual(terms: Terms, offer: Offer) -> Offer:
-    return {n: terms.issues[n].usual(v) if n in terms.issues else v for n, v in offer.items()}
 
 
 def _citing(statement: Statement | None, role: str) -> Reason | None:

@@ -1,30 +1,36 @@
 """The best, the closest and the nearest offer, without listing the offers.
 
-Additive scores without hard rules are merged issue by issue, and everything else goes to clingo.
+Additive scores are merged issue by issue, and rules are learnt as they get in the
+way. Everything else goes to a solver.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
+from math import ceil, floor, log10
 from typing import TYPE_CHECKING
 
-from negolog.engines.caching import cached_property
 from negolog.errors import LimitError
-from negolog.logic.utility.issues import TOLERANCE, Heard, Issue, Offer, Value
-from negolog.logic.utility.merging import Merged, merged, offer_of, stages_of
-from negolog.logic.utility.options import Goal, Options, goal_of, landmarks, values_of
-from negolog.logic.utility.profile import Bonus, Profile
+from negolog.logic.offers.issues import TOLERANCE, Heard, Issue, Offer, Value
+from negolog.logic.offers.merging import Merged, merged, offer_of, stages_of
+from negolog.logic.offers.options import Goal, Options, Spread, goal_of, landmarks, values_of
+from negolog.logic.offers.profile import Bonus, Profile
+from negolog.terms.exact import as_decimal, given_number
 
 if TYPE_CHECKING:
-    from negolog.logic.utility.solving import Problem
-    from negolog.logic.utility.terms import Terms
+    from negolog.logic.offers.problem import Problem
+    from negolog.logic.offers.terms import Terms
 
 LEVELS = 21
 MOST_INTEGERS = 200
 MOST_TRADE_OFFS = 20_000
+_DIGITS = 6
+"""A real value that has to clear a bound does so by about a millionth of its range."""
 
 Found = dict[str, Value] | None
 
@@ -33,21 +39,32 @@ def best_offer(terms: Terms, heard: Heard) -> Found:
     """The offer worth most among those that the limits and hard rules allow."""
     if not terms.facts.after(heard):
         return None
+    best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
     if terms.rules is None and not terms.profile.bonuses:
-        return {name: issue.best for name, issue in terms.issues.items()}
-    problem = problem_of(terms, own_options(terms), heard)
-    loss = problem.loss(goal_of(terms.profile, problem.options))
-    return problem.optimum([loss.weighted], by_cores=bool(terms.profile.bonuses))
+        return best
+    if not terms.profile.bonuses and terms.allows(best, heard):
+        return best
+    options = own_options(terms, heard)
+    return problem_of(terms, options, heard).optimum(goal_of(terms.profile, options))
 
 
 def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
-    """The allowed offer at the least distance, and of those the one worth most."""
-    if terms.allows(offer, heard):
+    """The allowed offer at the least distance, and of those the one worth most.
+
+    It keeps the values of requested issues, if any allowed offer does.
+    """
+    if terms.allows(offer := terms.usual(offer), heard):
         return dict(offer)
     if not terms.facts.after(heard):
         return None
+    if (kept := terms.keeping(offer)) is not terms and (found := _nearest(kept, offer, heard)):
+        return found
+    return _nearest(terms, offer, heard)
+
+
+def _nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     given: Offer = {name: offer.get(name) for name in terms.issues}
-    options = own_options(terms, lambda name: [given[name]] * _is_number(given[name]), given)
+    options = own_options(terms, heard, lambda name: [given[name]] * _is_number(given[name]), given)
 
     def resemblance(name: str, value: Value) -> float:
         return -distance(terms.issues[name], given[name], value)
@@ -62,7 +79,7 @@ def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
 
 def closest(terms: Terms, wanted: Profile, at_least: float, heard: Heard) -> Found:
     """The offer worth most to `wanted`, among the allowed ones that score `at_least` so much."""
-    options = own_options(terms, partial(landmarks, [wanted]))
+    options = own_options(terms, heard, partial(landmarks, [wanted]))
     trade_offs = TradeOffs(terms, options, wanted.share, heard, wanted.bonuses)
     if trade_offs.front is not None and trade_offs.front.error:
         raise LimitError(
@@ -85,7 +102,8 @@ def distance(issue: Issue, given: Value, value: Value) -> float:
     start, end = (issue.default if v is None else v for v in (given, value))
     stated = 1e-6 * ((given is None) != (value is None))
     if issue.kind != "qualitative" and _is_number(start) and end is not None:
-        return float(abs(min(max(start, issue.low), issue.high) - end) / _width(issue)) + stated
+        low, high = float(issue.low), float(issue.high)
+        return abs(min(max(float(start), low), high) - float(end)) / (high - low or 1.0) + stated
     if issue.holds(start) and end is not None:
         return float(start != end) + 1e-3 * abs(issue.score(start) - issue.score(end)) + stated
     return 1.0
@@ -102,11 +120,20 @@ class TradeOffs:
     heard: Heard
     bonuses: tuple[Bonus, ...] = ()
     most: int = MOST_TRADE_OFFS
+    roughly: bool = False
+    """Whether a thinned front will do, where a solver could be exact."""
 
     def __post_init__(self) -> None:
         self.own = goal_of(self.terms.profile, self.options)
         gains = {name: [self.gain(name, v) for v in vs] for name, vs in self.options.items()}
         self.wanted = Goal(gains, self.bonuses)
+        self._nogoods = None
+        if self.terms.rules:
+            from negolog.logic.offers.nogoods import Nogoods
+
+            self._nogoods = Nogoods(self.options, self.terms.judges(self.heard))
+        self.front = self._merged()
+        """All the trade-offs, or the `most` that are kept, if merging can find them."""
 
     def closest(self, at_least: float) -> Found:
         """The best offer for the second goal among those that score `at_least` so much."""
@@ -114,26 +141,34 @@ class TradeOffs:
         at_least = max(at_least, profile.reservation)
         if at_least > profile.cap + TOLERANCE or not self.terms.facts.after(self.heard):
             return None
-        if self.front is None:
-            offer = self._solved(at_least)
-        else:
+        while self.front is not None:
             entries = self.front.entries
             count = bisect_right(entries, TOLERANCE - at_least, key=lambda entry: -entry[0][0])
             offer = offer_of(entries[count - 1][1]) if count else None
+            if offer is None or not (self._nogoods and self._nogoods.learn(offer)):
+                break
+            self.front = self._merged()
+        else:
+            offer = self._solved(at_least)
         return self._refined(offer, at_least) if offer and not self.bonuses else offer
 
-    @cached_property
-    def front(self) -> Merged | None:
-        """All the trade-offs, or the `most` that are kept, if merging can find them."""
-        if self.terms.rules or self.own.bonuses or self.wanted.bonuses:
+    def _merged(self) -> Merged | None:
+        goals, nogoods = [self.own, self.wanted], self._nogoods
+        if self.own.bonuses or self.wanted.bonuses or (nogoods and not nogoods.suffice):
             return None
-        return merged(stages_of(self.options, [self.own, self.wanted]), 2, self.most)
+        front = merged(
+            nogoods.stages(goals) if nogoods else stages_of(self.options, goals), 2, self.most
+        )
+        return (
+            None
+            if nogoods and (not nogoods.suffice or (front.error and not self.roughly))
+            else front
+        )
 
     def _solved(self, at_least: float) -> Found:
         problem = problem_of(self.terms, self.options, self.heard)
-        own, wanted = problem.loss(self.own), problem.loss(self.wanted)
-        problem.require(own, at_least)
-        while (offer := problem.optimum([wanted.weighted, own.weighted])) is not None:
+        problem.require(self.own, at_least)
+        while (offer := problem.optimum(self.wanted, self.own)) is not None:
             if self.terms.score(offer) >= at_least - TOLERANCE:
                 break
             problem.exclude(offer)
@@ -173,42 +208,65 @@ def approach(trade_offs: TradeOffs, start: Offer, at_least: float) -> Offer:
 
 
 def own_options(
-    terms: Terms, marks: Callable[[str], Iterable[float]] = lambda _: (), given: Offer | None = None
+    terms: Terms,
+    heard: Heard | None = None,
+    marks: Callable[[str], Iterable[Value]] = lambda _: (),
+    given: Offer | None = None,
 ) -> Options:
     """The values to try for each issue, with its absence where an offer may leave it out.
 
-    A default says the same as absence, so that is tried only where the offer `given` has None.
+    With `heard`, they include those at which its rules change their mind. A default says the same
+    as absence, so that is tried only where the offer `given` has None.
     """
-    options = {}
-    for name, issue in terms.issues.items():
-        points = [*marks(name), *landmarks([terms.profile], name), *units(terms, name)]
-        values, _ = values_of([issue], points, LEVELS, MOST_INTEGERS)
-        if issue.default is None:
-            may_lack = name in terms.optional
-        else:
-            left_out = given is not None and given[name] is None
-            may_lack = left_out and issue.meets(issue.default, issue.limit)
-        options[name] = values + [None] * may_lack
-    return options
+
+    def found(ruled: Mapping[str, Iterable[Value]]) -> Options:
+        options: dict[str, list[Value]] = {}
+        for name, issue in terms.issues.items():
+            points = [*marks(name), *landmarks([terms.profile], name), *ruled.get(name, ())]
+            values, _ = values_of([issue], points, LEVELS, MOST_INTEGERS)
+            if issue.default is None:
+                may_lack = name in terms.optional
+            else:
+                left_out = given is not None and given[name] is None
+                may_lack = left_out and issue.meets(issue.default, issue.limit)
+            spreads = issue.curve and not issue.is_listed and values[1:]
+            values += [None] * may_lack
+            options[name] = Spread(values, issue) if spreads else values
+        return options | {name: [value] for name, value in terms.pinned.items()}
+
+    options = found({})
+    return found(ruled) if heard is not None and (ruled := cuts(terms, options, heard)) else options
 
 
-def units(terms: Terms, name: str) -> list[float]:
-    """The values of a numeric issue that the hard rules tell apart."""
-    slots = terms.rules.book.slots if terms.rules else []
-    own = (s for s in slots if s.partner is None and s.issue.name == name and s.issue.curve)
-    return [slot.value(number) for slot in own for number in slot.distinct]
+def cuts(terms: Terms, options: Options, heard: Heard) -> dict[str, set[Value]]:
+    """The values of each numeric issue on either side of what the hard rules compare it with."""
+    found: dict[str, set[Value]] = defaultdict(set)
+    for judge in terms.judges(heard):
+        if not (book := judge.rules.book).is_open(judge.world):
+            for index, name in judge.free(options).items():
+                if (issue := terms.issues[name]).curve:
+                    found[name].update(book.slots[index].every_value(issue))
+        for name, roots in (judge.cuts(options) or {}).items():
+            issue = terms.issues[name]
+            step = issue.step or Fraction(10) ** (floor(log10(issue.high - issue.low)) - _DIGITS)
+            for root in roots:
+                counts = range(ceil(Fraction(root) / step) - 1, floor(Fraction(root) / step) + 2)
+                found[name].update(
+                    [root] * (as_decimal(root) is not None), (n * step for n in counts)
+                )
+    return found
 
 
 def problem_of(terms: Terms, options: Options, heard: Heard) -> Problem:
     """The search among some options under an agent's hard rules."""
-    from negolog.logic.utility.solving import Problem
+    from negolog.logic.offers import problem
 
-    return Problem(options, terms.judges(heard), terms.limits)
+    return problem.problem_of(options, terms.judges(heard), terms.limits)
 
 
 def _is_number(value: Value) -> bool:
-    return type(value) is not bool and isinstance(value, int | float) and abs(value) < 1e300
-
-
-def _width(issue: Issue) -> float:
-    return float(issue.high - issue.low) or 1.0
+    return (
+        not isinstance(value, str)
+        and (number := given_number(value)) is not None
+        and -1e300 < number < 1e300
+    )

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from negolog.errors import NegologError, SpecError, excerpt, nearest, resembled, suggestion
-from negolog.logic.utility.deals import (
+from negolog.logic.offers.deals import (
     GOAL,
     asked_through,
     deal_atoms,
@@ -19,10 +19,10 @@ from negolog.logic.utility.deals import (
     passed_on,
     tests,
 )
-from negolog.logic.utility.issues import Issue
-from negolog.logic.utility.profile import Profile
-from negolog.logic.utility.reading import declared_issue
-from negolog.logic.utility.slots import Slot, slots_of, units_of
+from negolog.logic.offers.issues import Issue
+from negolog.logic.offers.profile import Profile
+from negolog.logic.offers.reading import declared_issue
+from negolog.logic.offers.slots import Slot, slots_of, units_of
 from negolog.spec import Spec, Statement
 from negolog.spec.kinds import Place, place_of
 from negolog.spec.mistakes import capitalised
@@ -35,6 +35,7 @@ from negolog.terms import (
     Term,
     Variable,
     alternatives,
+    is_amount,
     is_ground,
     signature,
     spell,
@@ -56,13 +57,14 @@ def misspelt_deals(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
     for issue, (_, statement) in units.items():
         if issue not in numeric:
             hint = suggestion(spell(issue), map(spell, numeric))
-            problem = f"`{spell(issue)}` is not an integer or real issue.{hint}"
+            problem = f"`{spell(issue)}` is not a numeric issue.{hint}"
             yield statement.error(problem, missing=unquoted(issue))
     own, helpers = [slot for slot in slots if slot.partner is None], passed_on(spec.vocabulary)
     for_rules = own if any(slot.issue.name != GOAL for slot in own) else slots
     for statements, arity, seen in (
         (spec.rules.rules, 2, for_rules),
         (spec.rules.commitments, 3, slots),
+        (spec.rules.properties, 2, for_rules),
     ):
         for statement in statements:
             spelling = _Spelling(spec, statement, seen)
@@ -195,7 +197,7 @@ class _Spelling:
         joined = self.words.places.values(place_of(atom, len(party) + 1))
         numbers = [without_quotes(term) for term in joined if isinstance(term, str)]
         values: list[Term] = [
-            n for n in numbers if isinstance(n, int) and any(s.matches(n) for s in slots)
+            n for n in numbers if is_amount(n) and any(s.matches(n) for s in slots)
         ]
         values += [word for slot in slots for word in slot.symbols]
         yield from self.strays(atom, len(party) + 1, values, everything)
@@ -208,10 +210,7 @@ class _Spelling:
             if sign in ORDERS:
                 yield from self._ranked(atom, term, slots)
             elif not any(may_take(slot, term) for slot in slots):
-                spans = (
-                    list(map(spell, s.symbols)) or [f"{s.numbers[0]}..{s.numbers[-1]}"]
-                    for s in slots
-                )
+                spans = (list(map(spell, s.symbols)) or [s.span] for s in slots)
                 yield self._unknown(atom, term, what, [w for span in spans for w in span])
 
     def named(self, argument: Term) -> list[Term]:
@@ -252,12 +251,12 @@ class _Spelling:
     def _ranked(self, atom: Function, term: Term, slots: list[Slot]) -> Iterator[SpecError]:
         """Refuse to rank a word against a number, since clingo puts every word above."""
         values = (value for slot in slots for value in slot.symbols or [0])
-        if is_ground(term) and not any(isinstance(v, int) == isinstance(term, int) for v in values):
+        if is_ground(term) and not any(is_amount(v) == is_amount(term) for v in values):
             yield self.statement.error(
                 f"`{atom.arguments[-1]}` cannot be ranked against `{excerpt(spell(term))}`, "
                 "because the values of "
                 f"`{slots[0].issue.name}` are "
-                f"{'words' if isinstance(term, int) else 'numbers'}. Name the values, "
+                f"{'words' if is_amount(term) else 'numbers'}. Name the values, "
                 "or give them sizes with facts such as `size(large, 3).`",
                 atom.at,
             )

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
 from negolog.logic.gate import Facts, Gate, hearing
+from negolog.logic.offers import search
+from negolog.logic.offers.issues import Heard, Issue, Offer, Value
+from negolog.logic.offers.profile import Profile, normalised
 from negolog.logic.tactics import Tactics, read_tactics
-from negolog.logic.utility import search
-from negolog.logic.utility.issues import Heard, Issue, Offer, Value
-from negolog.logic.utility.profile import Profile, normalised
 from negolog.spec import Spec
 
 if TYPE_CHECKING:
     from negolog.logic.explanation import Verdict
-    from negolog.logic.utility.explaining import OfferExplanation
-    from negolog.logic.utility.rulebook import World
-    from negolog.logic.utility.rules import HardRules
+    from negolog.logic.offers.explaining import OfferExplanation
+    from negolog.logic.offers.problem import Judge
+    from negolog.logic.offers.rules import HardRules
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +36,18 @@ class Terms:
     rules: HardRules | None = None
     optional: frozenset[str] = frozenset()
     """The issues that an offer may leave out although they have no default."""
+    pinned: Mapping[str, Value] = field(default_factory=dict)
+    """The values of requested issues, which its searches keep."""
 
     @cached_property
     def gate(self) -> Gate:
         """What decides whether it would sign an offer."""
         return Gate(self.facts, self.rules, self.profile, self.optional)
+
+    @cached_property
+    def hopeful(self) -> dict[frozenset[str], bool]:
+        """Whether any offer is allowed, by what was heard, as far as that has been asked."""
+        return {}
 
     @property
     def issues(self) -> Mapping[str, Issue]:
@@ -70,13 +77,28 @@ class Terms:
             return self
         return replace(self, rules=self.rules.given(agreed, standing or {}))
 
-    def judges(self, heard: Heard) -> list[tuple[HardRules, World]]:
+    def judges(self, heard: Heard) -> list[Judge]:
         """Its hard rules, with each set of facts under which an offer has to obey them."""
-        return [(self.rules, world) for world in self.facts.after(heard) if self.rules]
+        if self.rules is None:
+            return []
+        from negolog.logic.offers.problem import Judge
+
+        return [Judge(self.rules, world) for world in self.facts.after(heard)]
+
+    def keeping(self, offer: Offer) -> Terms:
+        """These terms, with the values that an offer asks for on the requested issues."""
+        asked = ((issue, offer.get(name)) for name, issue in self.issues.items() if issue.requested)
+        pinned = {issue.name: value for issue, value in asked if issue.holds(value)}
+        return self if pinned == self.pinned else replace(self, pinned=pinned)
+
+    def usual(self, offer: Offer) -> dict[str, Value]:
+        """An offer with each value in its usual type, where it has one."""
+        issues = self.profile.named
+        return {name: issues[name].usual(v) if name in issues else v for name, v in offer.items()}
 
     def checked(self, offer: Offer) -> dict[str, Value]:
         """An offer with each value in its usual type. An unknown issue or value is an error."""
-        if not isinstance(offer, Mapping):
+        if not isinstance(offer := getattr(offer, "terms", None) or offer, Mapping):
             raise NegologError(
                 f"an offer maps issues to values; a {type(offer).__name__} does not."
             )
@@ -120,32 +142,39 @@ class Terms:
 
     def allows(self, offer: Offer, heard: Heard = ()) -> bool:
         """Whether the gate allows an offer."""
-        return self.gate.allows(offer, heard)
+        if self.gate.allows(offer, heard):
+            return True
+        usual = self.usual(offer)
+        return (
+            any(usual[n] is not v for n, v in offer.items())
+            and usual != offer
+            and self.gate.allows(usual, heard)
+        )
 
     def objection(self, offer: Offer, heard: Heard = ()) -> str | None:
         """Why an offer is not allowed, in words that are for the agent's owner alone."""
         if self.allows(offer, heard := hearing(heard)):
             return None
-        from negolog.logic.utility.explaining import breaches
+        from negolog.logic.offers.explaining import breaches
 
         return str(breaches(self, offer, heard)[0])
 
     def classify(self, offer: Offer, heard: Heard = ()) -> Verdict:
         """Acceptable if the offer is allowed, negotiable if another is, and else rejectable."""
-        from negolog.logic.utility.explaining import classify
+        from negolog.logic.offers.explaining import classify
 
         return classify(self, offer, heard)
 
     def explain(self, offer: Offer, heard: Heard = ()) -> OfferExplanation:
         """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
-        from negolog.logic.utility.explaining import explain
+        from negolog.logic.offers.explaining import explain
 
         return explain(self, offer, heard)
 
     def require_deal(self, heard: Heard = ()) -> None:
         """Raise a `SpecError` that quotes the hard rules, if they allow no deal."""
         if self.rules is not None or not self.facts.after(heard := hearing(heard)):
-            from negolog.logic.utility.explaining import require_deal
+            from negolog.logic.offers.explaining import require_deal
 
             require_deal(self, hearing(heard))
 
@@ -166,8 +195,10 @@ class Terms:
 
 def read_terms(spec: Spec, limits: Limits, facts: Facts, profile: Profile | None = None) -> Terms:
     """The terms of a spec. A `profile` from a scenario file stands in for its issues."""
+    facts.inputs.require()
+    given = profile
     if statements := spec.section("issues"):
-        from negolog.logic.utility.reading import read_issues
+        from negolog.logic.offers.reading import named_bounds, read_issues
 
         profile = read_issues(statements, profile)
     if profile is None or not profile.issues:
@@ -178,8 +209,13 @@ def read_terms(spec: Spec, limits: Limits, facts: Facts, profile: Profile | None
         )
     rules = None
     if spec.rules.rules or spec.rules.commitments:
-        from negolog.logic.utility.rulebook import Rulebook
-        from negolog.logic.utility.rules import HardRules
+        from negolog.logic.offers.rulebook import Rulebook
+        from negolog.logic.offers.rules import HardRules
 
         rules = HardRules(Rulebook(facts, limits, {None: profile.issues}, spec.partner))
+    if statements and (names := named_bounds(statements)):
+        from negolog.logic.offers.bounds import bound
+
+        values = {name: bound(name, statement, facts, rules) for name, statement in names.items()}
+        profile = read_issues(statements, given, values)
     return Terms(spec, limits, profile, read_tactics(spec, profile.named), facts, rules)

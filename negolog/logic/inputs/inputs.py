@@ -1,0 +1,179 @@
+"""The inputs that an agent has been given, and the facts that rules see of them."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from negolog.engines.caching import cached_property
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.limits import LARGEST_INTEGER, Limits
+from negolog.logic.inputs.tables import Row, Rows, read_table
+from negolog.logic.inputs.values import Given, typed
+from negolog.spec import Spec, Statement
+from negolog.spec.forms import Input, InputTable
+from negolog.spec.syntax import Rule, uses
+from negolog.terms import Function, Term, Variable, is_ground, symbol, unquoted
+from negolog.terms.exact import is_native
+
+_SAMPLES: dict[str, Term] = {"decimal": Decimal("0.5"), "date": date(2000, 1, 1), "integer": 0}
+
+
+def columns_of(declared: Input | InputTable, spec: Spec) -> tuple[Input, ...]:
+    """The type of each argument of an input."""
+    if isinstance(declared, InputTable):
+        return declared.columns
+    if declared.kind == "in":
+        table = spec.vocabulary.inputs[str(declared.values[0])].tree
+        return (table.columns[0]._replace(name=declared.name),)
+    return (declared,)
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Typed values and tables by name, for the inputs that a spec declares."""
+
+    spec: Spec
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def declared(self) -> dict[str, Input | InputTable]:
+        """Each input, by name."""
+        return {statement.tree.name: statement.tree for statement in self.spec.section("inputs")}
+
+    def adding(self, more: Mapping[str, object], limits: Limits) -> "Inputs":
+        """A copy with more values, each of which has been checked."""
+        given = dict(self.given)
+        keyed = {own.values[0] for own in self._scalars.values() if own.kind == "in"}
+        for name, value in more.items():
+            if (declared := self.declared.get(name)) is None:
+                known = ", ".join(self.declared) or "none: declare them under `declare inputs:`"
+                hint = suggestion(name, self.declared) or f" Its inputs are {known}."
+                raise NegologError(
+                    f"`{excerpt(name)}` is not an input of {self.spec.name}.{hint}", self.spec.path
+                )
+            if isinstance(declared, InputTable):
+                given[name] = read_table(declared, value, name in keyed, limits)
+            else:
+                given[name] = typed(columns_of(declared, self.spec)[0], value)
+        found = Inputs(self.spec, given)
+        for name, own in self._scalars.items():
+            table = given.get(str(own.values[0])) if own.kind == "in" else None
+            if table and name in found.values and not table.having(0, value := found.values[name]):
+                hint = suggestion(str(value), map(str, table.index(0)))
+                raise NegologError(
+                    f"`{name}` is `{excerpt(str(value))}`, which is not in `{own.values[0]}`.{hint}"
+                )
+        return found
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """What is given, with the defaults for the rest."""
+        defaults = {
+            name: typed(columns_of(own, self.spec)[0], own.default.text) if own.default else False
+            for name, own in self._scalars.items()
+            if own.default or own.kind == "approval"
+        }
+        return defaults | dict(self.given)
+
+    @cached_property
+    def lacking(self) -> list[str]:
+        """The required inputs that have not been given."""
+        return [name for name in self.declared if name not in self.values]
+
+    @cached_property
+    def approvals(self) -> frozenset[str]:
+        """The approvals that have not been given."""
+        return frozenset(
+            n for n, own in self._scalars.items() if own.kind == "approval" and not self.values[n]
+        )
+
+    def require(self) -> None:
+        """Refuse a question while a required input is missing."""
+        if names := self.lacking:
+            raise self.spec.vocabulary.inputs[names[0]].error(
+                f"{self.spec.name} needs the input{'s' * bool(names[1:])} "
+                f"{', '.join(f'`{name}`' for name in names)}. Give {'them' if names[1:] else 'it'} "
+                f"with `with_inputs({names[0]}=...)`, or `--input {names[0]}=...`.",
+                missing=names[0],
+            )
+
+    def facts(self, rules: Sequence[Statement], whole: Collection[str] = ()) -> list[Function]:
+        """What some rules can use of the inputs, and all of those named as `whole`."""
+        atoms = [
+            (atom, s.tree)
+            for s in rules
+            if self.declared
+            for atom, _ in uses(s.tree)
+            if atom.name in self.declared
+        ]
+        found = []
+        for name in dict.fromkeys([*(atom.name for atom, _ in atoms), *whole]):
+            if (value := self.values.get(name)) is None:
+                continue
+            if isinstance(value, bool):
+                found.append(Function(name, negative=not value))
+            elif not isinstance(value, Rows):
+                found.append(self.fact(name, (value,)))
+            else:
+                own = (
+                    self._reached(value, atom, rule) for atom, rule in atoms if atom.name == name
+                )
+                rows = value.rows if name in whole else (row for some in own for row in some)
+                found += [self.fact(name, row) for row in dict.fromkeys(rows)]
+        return found
+
+    def fact(self, name: str, row: Row) -> Function:
+        """An input's values as a fact."""
+        return Function(
+            name, tuple(self._term(value, (name, len(row), n)) for n, value in enumerate(row))
+        )
+
+    @cached_property
+    def samples(self) -> list[Function]:
+        """A fact of each input's declared types, whatever its values."""
+        typed_ = ((n, columns_of(own, self.spec)) for n, own in self.declared.items())
+        return [Function(name, tuple(map(_sample, columns))) for name, columns in typed_]
+
+    def as_json(self) -> dict[str, Any]:
+        """The single values that were given, as `with_inputs` takes them."""
+        single = {name: value for name, value in self.given.items() if name in self._scalars}
+        return {n: v if isinstance(v, int) else unquoted(v) for n, v in single.items()}
+
+    @cached_property
+    def _scalars(self) -> dict[str, Input]:
+        return {name: own for name, own in self.declared.items() if isinstance(own, Input)}
+
+    def _term(self, value: Given, place: tuple[str, int, int]) -> Term:
+        """Text is a string, unless rules compare it with the same name written bare."""
+        if isinstance(value, bool):
+            return Function(str(value).lower())
+        if not isinstance(value, str) or (bare := symbol(value)) == value:
+            return value
+        places = self.spec.vocabulary.places
+        return bare if bare in places.values(place) or places.has_deal(place) else value
+
+    def _reached(self, table: Rows, atom: Function, rule: Rule) -> Iterator[Row]:
+        """The rows that an atom can match. A rule that looks one up by an input needs no others."""
+        known: dict[Term, Given] = {
+            part.arguments[0]: self.values[part.name]
+            for part in rule.body
+            if isinstance(part, Function) and len(part.arguments) == 1 and not part.negative
+            if part.name in self._scalars and part.name in self.values
+            if isinstance(part.arguments[0], Variable) and part.arguments[0].name != "_"
+        }
+        columns = columns_of(self.declared[atom.name], self.spec)
+        for index, term in enumerate(atom.arguments if len(atom.arguments) == len(columns) else ()):
+            value = known.get(term, term)
+            if is_ground(value) and columns[index].kind != "boolean":
+                return iter(
+                    table.having(index, unquoted(value) if columns[index].kind == "text" else value)
+                )
+        return iter(table.rows)
+
+
+def _sample(column: Input) -> Term:
+    if column.kind == "integer" and not all(map(is_native, column.values)):
+        return LARGEST_INTEGER + 1
+    return column.values[0] if column.kind == "one of" else _SAMPLES.get(column.kind, "")

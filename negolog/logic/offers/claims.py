@@ -1,0 +1,87 @@
+"""One offer with terms, and with goals, assumptions or conditions.
+
+Its goals and assumptions are judged as in any proposal. Its terms go to the gate, with the goals on
+the table and the conditions heard. The verdict is the worse of the two.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from negolog.logic.abduction import Knowledge, Proposal, Supports
+from negolog.logic.explanation import Verdict
+from negolog.logic.gate.facts import hearing
+from negolog.logic.justification import Justification
+from negolog.logic.offers import explaining
+from negolog.logic.offers.explaining import OfferExplanation
+from negolog.logic.offers.terms import Terms
+from negolog.terms import Literal
+
+_ACCEPTABLE = Verdict("acceptable")
+
+
+class Hearing(NamedTuple):
+    """An agent's terms, with what its owner has told it, what others claim and what it has said."""
+
+    terms: Terms
+    told: frozenset[Literal] = frozenset()
+    claims: frozenset[Literal] = frozenset()
+    said: frozenset[Literal] = frozenset()
+
+    def heard(self, offer: Proposal) -> frozenset[Literal]:
+        """What the gate is given with an offer."""
+        claims = self.terms.facts.admitted(self.claims | offer.conditions)
+        return hearing(self.told | claims | offer.goals) if claims or offer.goals else self.told
+
+    def supports(self) -> Supports:
+        """The agent's supports. The gate is asked apart."""
+        facts = self.terms.facts
+        told = facts.told(self.told)
+        knowledge: Knowledge = facts.knowledge().extended(told.further)
+        return Supports(knowledge, told.answers | self.claims, self.said, further=told.further)
+
+    def on_goals(self, offer: Proposal) -> Verdict:
+        """The verdict on all but the terms."""
+        return self.supports().classify(offer) if offer.goals or offer.assumptions else _ACCEPTABLE
+
+    def accepts(self, offer: Proposal) -> bool:
+        """Whether it may accept an offer."""
+        acceptable = self.on_goals(offer).kind == "acceptable"
+        return acceptable and self.terms.allows(offer.terms, self.heard(offer))
+
+    def classify(self, offer: Proposal) -> Verdict:
+        """The verdict."""
+        if (verdict := self.on_goals(offer)).kind == "negotiable":
+            return self.explain(offer).verdict
+        if verdict.kind == "rejectable":
+            return verdict
+        on_terms = explaining.classify(self.terms, offer.terms, self.heard(offer))
+        return verdict if on_terms.kind == "acceptable" else on_terms
+
+    def explain(self, offer: Proposal) -> OfferExplanation:
+        """The verdict with its grounds, and a counter-offer that is a proposal too."""
+        if not (offer.goals or offer.assumptions):
+            why = explaining.explain(self.terms, offer.terms, self.heard(offer))
+            return replace(why, counter=why.counter and offer.having(terms=why.counter))
+        from negolog.logic.abduction.explaining import explain
+
+        first = explain(self.supports(), offer)
+        mended = offer if first.verdict.kind == "acceptable" else first.counter
+        if first.verdict.kind == "rejectable" or mended is None:
+            return OfferExplanation(
+                first.verdict, first.reasons, (), None, first.justification, on_goals=first
+            )
+        why = explaining.explain(self.terms, offer.terms, self.heard(mended))
+        verdict = first.verdict if why.verdict.kind == "acceptable" else why.verdict
+        grounds = tuple(filter(None, [first.justification, why.justification]))
+        helps = why.verdict.kind == "acceptable" or why.missing
+        return replace(
+            why,
+            verdict=verdict,
+            reasons=(*first.reasons, *why.reasons),
+            missing=(*first.missing, *why.missing) if helps else (),
+            counter=why.counter and mended.having(terms=why.counter),
+            justification=Justification(
+                ", ".join(sorted(offer.goals)), verdict.kind, None, grounds
+            ),
+            on_goals=first,
+        )

@@ -1,0 +1,43 @@
+"""The fewest hypotheses and approvals that would let some terms pass."""
+
+from collections.abc import Callable
+from itertools import combinations
+
+from negolog.errors import LimitError
+from negolog.logic.gate.facts import Facts, World, hearing
+from negolog.terms import Literal
+
+MOST_TRIED = 2_000
+
+
+def fewest(
+    facts: Facts,
+    heard: frozenset[Literal],
+    passes: Callable[[frozenset[Literal]], bool],
+    might_pass: Callable[[World], bool],
+) -> tuple[Literal, ...] | None:
+    """The first of the smallest sets that `passes` once it is heard too, if there is one.
+
+    `might_pass` takes a world in which any of them may hold. That shows which are needed anyway.
+    """
+    if not (hopes := facts.hopes(heard)):
+        return None
+    if len(hopes) > 2:
+        world = facts.at_most(heard)
+        if not might_pass(world):
+            return None
+        needed = [m for m in hopes if not might_pass(world._replace(possible=world.possible - {m}))]
+    else:
+        needed = []
+    others = [member for member in hopes if member not in needed]
+    sets = (some for size in range(len(others) + 1) for some in combinations(others, size))
+    for tried, some in enumerate(sets):
+        if tried == MOST_TRIED:
+            raise LimitError(
+                f"over {MOST_TRIED:,} sets of hypotheses and approvals could bear on this offer. "
+                "Give some of them as `heard`.",
+                facts.spec.path,
+            )
+        if (found := sorted([*needed, *some])) and passes(hearing(heard.union(found))):
+            return tuple(found)
+    return None

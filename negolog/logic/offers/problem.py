@@ -1,0 +1,112 @@
+"""What is asked of a search among offers, and which solver can answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from negolog.engines.program import no
+from negolog.limits import Limits
+from negolog.logic.offers.formulas import roots, value_of
+from negolog.logic.offers.ground import takes
+from negolog.logic.offers.issues import Offer, Value
+from negolog.logic.offers.options import Goal, Options
+from negolog.spec import Statement
+from negolog.terms.exact import Number
+
+if TYPE_CHECKING:
+    from negolog.logic.gate.facts import World
+    from negolog.logic.offers.rules import HardRules
+
+
+class Judge(NamedTuple):
+    """Some hard rules, with one set of the facts that they see."""
+
+    rules: HardRules
+    world: World
+
+    def cuts(self, options: Options) -> dict[str, set[Number]] | None:
+        """For each numeric issue, the values at which a comparison can change its mind.
+
+        None if a comparison ties two such issues, or is not linear: that takes arithmetic.
+        """
+        book = self.rules.book
+        if not book.is_open(self.world):
+            return {}
+        if (ground := book.ground(self.world)).lazy:
+            return None
+        numbers = dict(enumerate(self.rules.numbers(_first(options))))
+        free, found = self.free(options), dict[str, set[Number]]()
+        for name, test in ground.tests.items():
+            for index in (reads := free.keys() & ground.reads[name]):
+                if len(reads) > 1 or (own := roots(test, index, numbers)) is None:
+                    return None
+                slot = book.slots[index]
+                found.setdefault(slot.issue.name, set()).update(root * slot.unit for root in own)
+        return found
+
+    def conditions(self, options: Options, index: int) -> list[set[str]]:
+        """What each option makes of a slot and of the tests on it, where each has one slot."""
+        rules, slot = self.rules, self.rules.book.slots[index]
+        ground = rules.book.ground(self.world)
+        tests = {name: test for name, test in ground.tests.items() if index in ground.reads[name]}
+        numbers = rules.numbers(_first(options))
+        found = []
+        for option in options[slot.issue.name]:
+            value = slot.issue.default if option is None else option
+            numbers[index] = slot.number(value)
+            outcomes = (
+                name if value_of(test, numbers) else no(name) for name, test in tests.items()
+            )
+            found.append({takes(index, slot.issue.place(value)), *outcomes})
+        return found
+
+    def settled(self, options: Options, reading: frozenset[str]) -> list[str]:
+        """The conditions that no choice among the options changes."""
+        ground, free = self.rules.book.ground(self.world), self.free(options)
+        offer = _first(options)
+        taken = self.rules.taken(offer, reading)
+        outcomes = zip(ground.tests, ground.outcomes(self.rules.numbers(offer)), strict=True)
+        return [
+            *(atom for index, atom in enumerate(taken) if index not in free),
+            *(outcome for name, outcome in outcomes if free.keys().isdisjoint(ground.reads[name])),
+        ]
+
+    def free(self, options: Options) -> dict[int, str]:
+        """The slots for which a search has more than one option."""
+        own = ((n, s.issue.name) for n, s in enumerate(self.rules.book.slots) if s.partner is None)
+        return {n: name for n, name in own if options.get(name, ())[1:]}
+
+
+class Problem(Protocol):
+    """The offers that some options make, and that some judges allow."""
+
+    def optimum(self, *goals: Goal) -> dict[str, Value] | None:
+        """A legal offer that gains most, the first goal counting most."""
+
+    def require(self, goal: Goal, gain: float) -> None:
+        """Keep each offer that gains this much, and none that is far short."""
+
+    def require_better(self, goals: Sequence[Goal], gains: Sequence[float]) -> None:
+        """Keep the offers that gain more on one of the goals, by more than rounding."""
+
+    def exclude(self, offer: Offer) -> None:
+        """Rule out one offer."""
+
+    def culprits(self) -> list[Statement]:
+        """After a search that found nothing, constraints that are enough to explain it."""
+
+
+def _first(options: Options) -> Offer:
+    return {name: values[0] for name, values in options.items() if values and values[0] is not None}
+
+
+def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> Problem:
+    """clingo chooses among the options, unless that takes arithmetic."""
+    if all(judge.cuts(options) is not None for judge in judges):
+        from negolog.logic.offers.choosing import Choosing
+
+        return Choosing(options, judges, limits)
+    from negolog.logic.offers.calculating import Calculating
+
+    return Calculating(options, judges, limits)

@@ -1,0 +1,241 @@
+"""An agent's hard rules and commitments, ground once for each set of facts that they may see.
+
+A number of the offer stays open, so one grounding serves all offers. The rules can also be ground
+with given values. That explains a verdict, and serves the few rules that need the values
+themselves.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from negolog.engines.caching import cached_property
+from negolog.engines.grounding import encoding
+from negolog.engines.ladders import laddered
+from negolog.engines.named import no
+from negolog.errors import raise_all
+from negolog.limits import LARGEST_INTEGER, Limits
+from negolog.logic.gate.facts import Facts
+from negolog.logic.gate.facts import World as World
+from negolog.logic.offers.deals import GOAL, deal_atoms, matching, sees_goals
+from negolog.logic.offers.ground import BROKEN, Ground, takes
+from negolog.logic.offers.issues import Issue, Value
+from negolog.logic.offers.reading import named_bounds
+from negolog.logic.offers.slots import slots_of, units_of
+from negolog.logic.offers.spelling import check_facts
+from negolog.spec.compiling import Compilation
+from negolog.spec.exact import ELEMENT, NeedsValues
+from negolog.spec.marks import OPEN, PLAIN
+from negolog.spec.syntax import Aggregate, Comparison, Part, Rule
+from negolog.spec.undefined import Hazard, hazards, unavoidable
+from negolog.terms import (
+    Function,
+    Operation,
+    Pool,
+    Term,
+    Variable,
+    parse_literal,
+    replaced,
+    spell,
+    subterms,
+    symbol,
+)
+
+STRANGER = Function("__stranger")
+"""The partner, when none is named."""
+BECAUSE = "__because"
+
+Listed = tuple[tuple[Value, ...], ...]
+"""The values that each slot may take. None stands for its absence."""
+
+
+class _Compiled(NamedTuple):
+    rules: Compilation
+    hazards: list[Hazard]
+
+
+class Rulebook:
+    """The rules of some `facts`, towards one `partner` or a stranger."""
+
+    def __init__(
+        self,
+        facts: Facts,
+        limits: Limits,
+        issues: Mapping[str | None, Iterable[Issue]],
+        partner: str | None,
+    ) -> None:
+        """`issues` are by other partner, with those of the offer in hand under None."""
+        self.facts, self.spec, self.limits = facts, facts.spec, limits
+        self.issues = {name: tuple(own) for name, own in issues.items()}
+        self._name = partner
+        self.partner: Term = STRANGER if partner is None else symbol(partner)
+        self.statements = list(facts.rules)
+        self.definite = facts.outline.is_definite
+        """Whether any deal gives exactly one model, once the constraints are set aside."""
+        units = {
+            issue: places for issue, (places, _) in units_of(self.spec.vocabulary.hard).items()
+        }
+        slots = slots_of(self.issues, units)
+        atoms = (atom for statement in self.statements for atom in deal_atoms(statement.tree))
+        mentioned = {slot for atom in atoms for slot in matching(atom, slots, self.partner)}
+        self.slots = [slot for slot in slots if slot in mentioned]
+        self.ground = lru_cache(maxsize=64)(self._grounded)
+        self._samples = lru_cache(maxsize=64)(self._forms)
+        self.is_open = lru_cache(maxsize=64)(self._is_open)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Solvers cannot be pickled, so another process builds its own."""
+        return Rulebook, (self.facts, self.limits, self.issues, self._name)
+
+    def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> "Rulebook":
+        """The same rules towards a partner, with the issues that it has with each other one."""
+        if not others and partner == self._name:
+            return self
+        issues: dict[str | None, Iterable[Issue]] = {None: self.issues[None]}
+        issues.update((name, own.values()) for name, own in others.items())
+        return Rulebook(self.facts, self.limits, issues, partner)
+
+    def _is_open(self, world: World) -> bool:
+        """Whether the rules can be ground with the offer's numbers left open."""
+        return self._compiled(world, "open") is not None
+
+    def given(self, world: World) -> list[Function]:
+        """The facts of a world, with its goals as `deal` atoms."""
+        return [*map(parse_literal, sorted(world.facts)), *self._goals(world)]
+
+    def hazards(self, world: World) -> list[Hazard]:
+        """The ways in which the rules may be undefined in a world."""
+        return hazards(self.statements, [*self._samples(world), *self._deals])
+
+    @cached_property
+    def _deals(self) -> list[Function]:
+        return [atom for slot in self.slots for atom in slot.samples(self.partner)]
+
+    def _forms(self, world: World) -> frozenset[Function]:
+        """A fact of each form that a world has. Worlds of the same forms share a compilation."""
+        facts = map(parse_literal, world.facts | world.possible)
+        like = (
+            f.having(tuple(replaced(t, _sample) for t in f.arguments)) for f in facts if f.arguments
+        )
+        return frozenset([*like, *self._goals(world), *self.facts.inputs.samples])
+
+    def _compiled(self, world: World, purpose: str) -> _Compiled | None:
+        """For "open" numbers, or "listed" values, or those with what "explains" a broken rule."""
+        key = purpose, self.facts.for_goals, self._samples(world), self._form
+        if key not in self.spec.memo:
+            found, rules = self.hazards(world), []
+            for number, statement in enumerate(self.statements):
+                tree = statement.tree
+                broken = tree._replace(head=(Function(BROKEN, (number,)),))
+                rules.append((statement, tree if tree.head else broken))
+                if purpose == "explains" and not tree.head:
+                    rules += [(statement, rule) for rule in _because(number, tree)]
+            rules += [(hazard.statement, hazard.detector) for hazard in found]
+            given = [(fact, PLAIN) for fact in self._samples(world)]
+            for slot in self.slots:
+                marks = OPEN if purpose == "open" and slot.issue.curve else PLAIN
+                given += [(atom, marks) for atom in slot.samples(self.partner)]
+            known = [statement.tree for statement in self.spec.vocabulary.knowledge]
+            try:
+                self.spec.memo[key] = _Compiled(
+                    Compilation(rules, given, known, purpose == "open"), found
+                )
+            except NeedsValues:
+                self.spec.memo[key] = None
+        compiled: _Compiled | None = self.spec.memo[key]
+        return compiled
+
+    @cached_property
+    def _form(self) -> str:
+        return " ".join(map(str, self._deals))
+
+    def _grounded(
+        self, world: World, listed: Listed | None = None, explains: bool = False
+    ) -> Ground:
+        compiled = self._compiled(
+            world, "explains" if explains else "open" if listed is None else "listed"
+        )
+        assert compiled is not None
+        goals, found = self._goals(world), compiled.hazards
+        if world.heard:
+            deals = [a for slot in self.slots for a in slot.samples(self.partner, every=True)]
+            check_facts(self.spec.vocabulary, map(parse_literal, world.heard), deals + goals)
+        numbers = {statement: number for number, statement in enumerate(self.statements)}
+        ours = [
+            encoding("offers.lp"),
+            f"__partner({spell(self.partner)}).",
+            *(slot.facts(n, listed and listed[n]) for n, slot in enumerate(self.slots)),
+            *(f"__hazard({n},{numbers[hazard.statement]})." for n, hazard in enumerate(found)),
+            *(f"{fact}." for fact in (*sorted(world.facts), *goals)),
+            *(f"{{ {fact} }}." for fact in sorted(world.possible)),
+            *(f"#show {name}/1." for name in named_bounds(self.spec.section("issues"))),
+        ]
+        program = compiled.rules.ground("\n".join(ours), self.spec.path, self.limits)
+        sizes = map(len, listed) if listed else (len(slot.symbols) or 1 for slot in self.slots)
+        choices = [[takes(n, v) for v in (*range(size), None)] for n, size in enumerate(sizes)]
+        if (
+            compiled.rules.sums
+            and not any(a.startswith(ELEMENT) for a in program.atoms)
+            and sum(len(choice) > 2 for choice in choices) > 1
+        ):
+            program = laddered(program, ([c for c in own if c in program.atoms] for own in choices))
+        result = Ground(program, found, self.limits)
+        if result.undefined and listed is None and not (world.is_claimed or world.goals):
+            present = [no(takes(n, None)) for n, s in enumerate(self.slots) if s.partner is None]
+            raise_all(unavoidable(found, result.undefined, result.solver, present))
+        return result
+
+    def _goals(self, world: World) -> list[Function]:
+        """The goals on the table, as `deal` atoms."""
+        if not world.goals or any(issue.name == GOAL for issue in self.issues[None]):
+            return []
+        forms = [(Function(GOAL),), (self.partner, Function(GOAL))]
+        seen = [
+            form for form in forms if sees_goals(self.spec, len(form) + 1, self.facts.for_goals)
+        ]
+        return [
+            Function("deal", (*form, symbol(goal))) for form in seen for goal in sorted(world.goals)
+        ]
+
+
+def _sample(term: Term) -> Term:
+    if isinstance(term, int):
+        return 0 if abs(term) <= LARGEST_INTEGER else LARGEST_INTEGER + 1
+    if isinstance(term, Function):
+        return term if term.arguments or term.name[:1] == "#" else Function("a")
+    return {Decimal: Decimal("0.5"), date: date(2000, 1, 1)}.get(type(term), "")  # type: ignore[return-value]
+
+
+def comparisons(rule: Rule) -> Iterator[tuple[Term | Aggregate, str, Term]]:
+    """The comparisons in a constraint's body that are between single values."""
+    for part in rule.body:
+        links: Iterable[tuple[Term | Aggregate, str, Term]] = ()
+        if isinstance(part, Comparison):
+            links = part.links()
+        elif isinstance(part, Aggregate) and part.function:
+            links = [(Aggregate(part.function, part.elements), *guard) for guard in part.guards]
+        for link in links:
+            terms = subterms(*(side for side in link[::2] if not isinstance(side, Aggregate)))
+            several = any(
+                isinstance(t, Pool)
+                or t == Variable("_")
+                or (isinstance(t, Operation) and t.operator == "..")
+                for t in terms
+            )
+            if not several and link[1] != "=":
+                yield link
+
+
+def _because(number: int, rule: Rule) -> Iterator[Rule]:
+    """A rule that gives the two sides of each comparison, where a constraint is broken."""
+    sides, more = list[Term](), list[Part]()
+    for left, _, right in comparisons(rule):
+        if isinstance(left, Aggregate):
+            value = Variable(f"__Total{len(more)}")
+            more.append(Aggregate(left.function, left.elements, (("=", value),)))
+            left = value
+        sides += [left, right]
+    if sides:
+        yield Rule((Function(BECAUSE, (number, Function("", tuple(sides)))),), (*rule.body, *more))

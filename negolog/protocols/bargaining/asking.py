@@ -1,0 +1,78 @@
+"""What the built-in strategies add to terms, in a bargain between two: questions and answers."""
+
+from __future__ import annotations
+
+from itertools import chain, combinations, islice
+from typing import TYPE_CHECKING, cast
+
+from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.gate import hearing
+from negolog.logic.offers import Offer
+from negolog.logic.offers.explaining import missing_for
+from negolog.protocols.bilateral import ACCEPT, Reply, Situation, StrategyFunction
+from negolog.terms import Literal, complements, predicate
+
+if TYPE_CHECKING:
+    from negolog.protocols.bargaining.seat import TermsSeat
+
+MOST_COMBINATIONS = 64
+
+
+def careful(strategy: StrategyFunction, situation: Situation) -> Reply:
+    """A strategy's reply, once it has asked what could rule the terms out and answered in turn.
+
+    Near the end it also offers the partner's own terms, if a hypothesis would make them legal.
+    """
+    seat, reply, offer = cast("TermsSeat", situation.seat), strategy(situation), situation.offer
+    if len(seat.parties) != 2 or "propose" not in situation.acts:
+        return reply
+    ending = situation.turns_left <= 2 or reply == "quit"
+    if offer is not None and reply != ACCEPT and ending and not situation.allows(offer):
+        missing = set(missing_for(seat.terms, offer, seat.heard))
+        if missing and missing <= seat.agent.knowledge.hypotheses.keys() - seat.raised:
+            hope = worded(seat, offer, missing)
+            if not situation.objection(hope):
+                return hope
+    if isinstance(reply, str) and reply != ACCEPT:
+        return reply
+    whole = worded(seat, offer if reply == ACCEPT else reply)
+    if not isinstance(whole, Proposal):
+        return reply
+    return "quit" if situation.objection(whole) else whole
+
+
+def worded(seat: TermsSeat, terms: Offer, assumed: set[Literal] | None = None) -> Offer | Proposal:
+    """Terms with the assumptions that they need, and the answers that the partner is owed."""
+    assumed = assumed or set()
+    feared = threats(seat, terms, hearing(seat.heard | assumed))
+    questions = complements(feared - complements(feared & seat.agent.knowledge.hypotheses.keys()))
+    assumed |= questions if seat.insists else questions - seat.raised
+    conditions = _owed(seat)
+    return Proposal((), assumed, conditions, terms) if assumed or conditions else terms
+
+
+def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozenset[Literal]:
+    """The unheard answers that would rule some terms out, alone or together."""
+    facts = seat.terms.facts
+    answers = facts.knowledge().declared.answers - heard - complements(heard)
+    suspects = sorted(m for m in answers if facts.rules and predicate(m) in facts.feared)
+    sets = chain.from_iterable(combinations(suspects, n) for n in range(1, len(suspects) + 1))
+    together = [m for m in suspects if m in facts.knowledge().hypotheses]
+    found: set[Literal] = set()
+    for some in chain(islice(sets, len(suspects) + MOST_COMBINATIONS), [together]):
+        fresh = some and found.isdisjoint(some) and complements(some).isdisjoint(some)
+        if fresh and not seat.terms.allows(terms, hearing(heard.union(some))):
+            found.update(some)
+    return frozenset(found)
+
+
+def _owed(seat: TermsSeat) -> frozenset[Literal]:
+    """What it knows of itself against the partner's assumptions. Silence would pass for a "no"."""
+    supports = seat.hearing.supports()
+    knowledge = supports.knowledge
+    unsaid = complements(seat.asked) - seat.said - knowledge.declared.answers
+    sayable = [
+        m for m in sorted(unsaid) if m in knowledge.literals and knowledge.declared.is_public(m)
+    ]
+    true = sayable and supports.solver.consequences(supports.conditions("truth"), sayable)
+    return frozenset(true or ())
