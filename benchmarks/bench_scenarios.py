@@ -29,7 +29,7 @@ import clingo
 
 import negolog
 from benchmarks.measure import report, seconds
-from tests.utility.chain import Chain
+from tests.offers.chain import Chain
 
 ROUNDS = 100
 SMALL = ("anl_domain00", "dog_choosing", "flight_booking", "itex_cypress", "laptop", "son_real")

@@ -6,7 +6,7 @@ Every public name is imported on first use, so `import negolog` costs next to no
 from importlib import import_module
 from typing import Any
 
-from negolog.worded import RENDERERS
+from negolog.hooks import HOOKS
 
 _HOMES = {
     "agent": "Agent by_name load_agent load_agents parse_agent parse_agents",
@@ -23,6 +23,7 @@ _HOMES = {
     "protocols": "load_dialogue register_protocol",
     "protocols.bargaining": "Concession bargain pareto_frontier prepare validate_conflict",
     "protocols.bilateral": "ACCEPT REJECT Strategy",
+    "protocols.conversation": "Conversation Refused",
     "protocols.inquiry": "inquire review",
     "protocols.majority": "Chair IdleChairWarning convene opposing_rate",
     "protocols.proposals": "audit find_deal find_deals negotiate",
@@ -34,9 +35,11 @@ _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.s
 
 __all__ = list(_HOME_OF)
 
-RENDERERS.update(
-    text=lambda value: import_module("negolog.report.wording").words(value),
-    html=lambda value: import_module("negolog.report.notebook").html(value),
+HOOKS.update(
+    words="negolog.report.wording:words",
+    html="negolog.report.notebook:html",
+    conversation="negolog.protocols.conversation:Conversation",
+    resume="negolog.protocols.conversation:resume",
 )
 
 

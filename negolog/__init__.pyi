@@ -47,6 +47,8 @@ from negolog.protocols.bargaining import validate_conflict as validate_conflict
 from negolog.protocols.bilateral import ACCEPT as ACCEPT
 from negolog.protocols.bilateral import REJECT as REJECT
 from negolog.protocols.bilateral import Strategy as Strategy
+from negolog.protocols.conversation import Conversation as Conversation
+from negolog.protocols.conversation import Refused as Refused
 from negolog.protocols.inquiry import inquire as inquire
 from negolog.protocols.inquiry import review as review
 from negolog.protocols.majority import Chair as Chair

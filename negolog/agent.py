@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, SpecError, raise_all, suggestion
 from negolog.files import PathLike
+from negolog.hooks import hook
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.spec import SECTIONS, Spec, read_specs, split_specs
 from negolog.spec.editing import edited
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from negolog.logic.gate import Facts, Gate
     from negolog.logic.inputs import Inputs
     from negolog.logic.membership import Membership
-    from negolog.logic.offers import Profile, Terms
+    from negolog.logic.offers import Issue, Profile, Terms
     from negolog.logic.offers.claims import Hearing
     from negolog.logic.plans import Planning
     from negolog.logic.resources import Resources
@@ -246,7 +247,11 @@ class Agent:
 
         A table is the path of a CSV or JSON file, dicts or a DataFrame.
         """
-        copy = replace(self, given=self.inputs.adding(inputs, self.limits).given)
+        return self.having_inputs(self.inputs.adding(inputs, self.limits).given)
+
+    def having_inputs(self, checked: Mapping[str, Any]) -> Agent:
+        """The same for inputs from another agent's `given`."""
+        copy = replace(self, given={**self.given, **checked})
         if not (self._known_inputs or self.spec.partners):
             object.__setattr__(copy, "_general", self._general or self)
         return copy
@@ -284,8 +289,6 @@ class Agent:
 
     def supports(self, heard: Literals = (), said: Literals = ()) -> Supports:
         """Its supports and its gate, given the literals that it has heard and said."""
-        if "inputs" in self.spec.sections:
-            self.inputs.require()
         supports = self.knowledge.supports(heard, said)
         if supports.heard and (self.goal_gate or self.spec.vocabulary.announced):
             from negolog.logic.gate.told import refuse_ignored
@@ -303,6 +306,7 @@ class Agent:
             return self.terms.classify(offer, heard)
         if getattr(offer, "terms", None):
             return self._doubting(self._hearing(heard, said), offer)
+        self.inputs.require()
         supports = self.supports(heard, said)
         return self._with_doubts(supports.classify(offer), supports, offer)
 
@@ -330,6 +334,7 @@ class Agent:
             return replace(whole, verdict=self._doubting(hearing, offer, whole.verdict))
         from negolog.logic.abduction.explaining import explain
 
+        self.inputs.require()
         why = explain(supports := self.supports(heard, said), offer)
         return replace(why, verdict=self._with_doubts(why.verdict, supports, offer))
 
@@ -400,7 +405,26 @@ class Agent:
         """Whether `reply` is a conscious counter-proposal to `offer`."""
         return self.supports(heard, said).is_response(reply, offer)
 
+    # An outside partner.
+
+    def conversation(
+        self, partner: str, *, rounds: int = 10, strategy: Any = None, seed: int = 0
+    ) -> Any:
+        """A `Conversation` with an outside partner, in which each side has so many `rounds`."""
+        return hook("conversation")(self, partner, rounds, strategy, seed)
+
+    def resume(self, text: str, *, strategy: Any = None) -> Any:
+        """The `Conversation` that `dumps` gave as text. Give a `strategy` of your own again."""
+        return hook("resume")(self, text, strategy)
+
     # Bargaining.
+
+    @cached_property
+    def unbounded_issues(self) -> Mapping[str, Issue]:
+        """Its issues without the bounds that its inputs set, as deals with others may have them."""
+        from negolog.logic.offers.reading import read_issues
+
+        return read_issues(self.spec.section("issues"), self.profile).named
 
     def utility(self, offer: Offer, time: float = 0.0) -> float:
         """What an offer is worth to it, at a relative time from 0 to 1."""

@@ -1,13 +1,8 @@
-"""How a result reaches the layer that puts it into words.
+"""Results are data, and `negolog.report` puts them into words."""
 
-Results are data, and `negolog.report` words them. Python asks the value itself for `str()`, and so
-does Jupyter for HTML, so the package registers a function for each here.
-"""
-
-from collections.abc import Callable
 from typing import Any, ClassVar
 
-RENDERERS: dict[str, Callable[["Worded"], Any]] = {}
+from negolog.hooks import hook
 
 
 class Worded:
@@ -16,7 +11,7 @@ class Worded:
     topic: ClassVar[str]
 
     def __str__(self) -> str:
-        return str(RENDERERS["text"](self))
+        return str(hook("words")(self))
 
     def _repr_html_(self) -> Any:
-        return RENDERERS["html"](self)
+        return hook("html")(self)

@@ -10,6 +10,8 @@
             proposal/3,
             honesty/3,
             verdict/3,
+            counter_offer/3,
+            give_inputs/2,
             acceptable/2,
             negotiable/2,
             rejectable/2,
@@ -131,6 +133,22 @@ honesty(Agent, Proposal, Label) :-
 verdict(Agent, Proposal, Verdict) :-
     must_be(ground, Agent-Proposal),
     python(verdict(Agent, Proposal), Verdict).
+
+%!  counter_offer(+Agent, +Proposal, -Counter) is semidet.
+%
+%   True when Counter is the nearest proposal that Agent accepts honestly.
+
+counter_offer(Agent, Proposal, Counter) :-
+    must_be(ground, Agent-Proposal),
+    python(counter_offer(Agent, Proposal), Counter).
+
+%!  give_inputs(+Agent, +Inputs:list) is det.
+%
+%   True when Agent has been given Inputs, a list of Name=Value.
+
+give_inputs(Agent, Inputs) :-
+    must_be(ground, Agent-Inputs),
+    python(give_inputs(Agent, Inputs), _).
 
 %!  acceptable(+Agent, +Proposal) is semidet.
 %

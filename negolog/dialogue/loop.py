@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
@@ -44,13 +44,17 @@ class Table:
         seed: int = 0,
         max_moves: int = MAX_MOVES,
         max_seconds: float = MAX_SECONDS,
+        moves: Iterable[Move] = (),
     ) -> None:
+        """It goes on from some legal `moves`, which the players know of already."""
         numbers = all(isinstance(limit, int | float) for limit in (max_moves, max_seconds))
         if not (numbers and max_moves >= 1 and max_seconds > 0):
             raise NegologError("max_moves must be a number from 1 up, and max_seconds one above 0.")
         self.rules, self.players = rules, players
         self.state = rules.start(tuple(players))
-        self.moves: list[Move] = []
+        self.moves = list(moves)
+        for move in self.moves:
+            self.state = rules.after(self.state, move)
         self.outcome = rules.outcome(self.state)
         """None until it is over."""
         self._max_moves, self._max_seconds, self._seconds = max_moves, max_seconds, 0.0
@@ -87,6 +91,16 @@ class Table:
             raise failure from error
         self._seconds += time.monotonic() - start
         return self.moves[-1] if len(self.moves) > count else None
+
+    def play(self, turn: Turn) -> None:
+        """Have a move heard that was made away from the table."""
+        assert turn.move is not None
+        over = "the dialogue is over." if self.outcome else None
+        if reason := over or objection(self.rules, self.state, self.players, turn.move):
+            raise NegologError(f"that move is illegal: {reason}")
+        self._note(turn.move.sender, turn.note)
+        self._deliver(turn.move)
+        self.outcome = self.rules.outcome(self.state)
 
     def _advance(self) -> Outcome | None:
         if self._seconds > self._max_seconds:

@@ -17,7 +17,7 @@ from negolog.limits import Limits
 
 FORMAT = "negolog-transcript"
 VERSION = 2
-"""A dialogue with no decimal, and no offer with both terms and claims, is saved as version 1."""
+"""A dialogue with no decimal, withdrawal or offer with terms and claims is saved as version 1."""
 
 TRANSCRIPT_LIMITS = Limits(file_megabytes=256)
 """A dialogue of the default greatest length must load again."""
@@ -62,7 +62,9 @@ def document(dialogue: Dialogue) -> dict[str, Json]:
     decimals = {
         n for o in offers if isinstance(o, dict) for n, v in o.items() if isinstance(v, Decimal)
     }
-    if decimals or any(getattr(move.content, "terms", None) for move in dialogue.moves):
+    if decimals or any(
+        m.act == "withdraw" or getattr(m.content, "terms", None) for m in dialogue.moves
+    ):
         moves = data.pop("moves")
         data |= {"version": VERSION, "decimals": sorted(decimals), "moves": moves}
     return data

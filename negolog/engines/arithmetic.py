@@ -80,9 +80,9 @@ class Arithmetic:
         joined = _joined("and", [a, b])
         return joined if wanted == YES else _comparison("=", joined, NO)
 
-    def kind(self, value: Symbol) -> Symbol:
-        """1 for a number or a date, 2 for text, and 0 for `#inf` and `#sup`."""
-        return Number(1 if _amount(value) else 0 if value in (Infimum, Supremum) else 2)
+    def is_a(self, kind: Symbol, value: Symbol) -> Symbol:
+        """Whether a value is a number or a date, if `kind` is 1, or else whether it is text."""
+        return Number(value not in (Infimum, Supremum) and bool(_amount(value)) == (kind == YES))
 
     def undefined(self, sign: Symbol, *operands: Symbol) -> Symbol:
         """1 if an operation or a comparison makes no sense for these numbers and dates."""

@@ -14,7 +14,7 @@ CONCESSION_STRATEGIES = tuple(
     f"S{start}C{pace}{family}" for start in "HRL" for pace in "SMR" for family in "12"
 )
 """Start high, reasonable or low; concede slowly, moderately or rapidly; by family 1 or 2."""
-STRATEGY_NAMES = (*CONCESSION_STRATEGIES, "LPCM", "LPCMC", "adaptive")
+STRATEGY_NAMES = (*CONCESSION_STRATEGIES, "LPCM", "LPCMC", "discreet", "adaptive")
 BASELINE_NAMES = ("boulware", "linear", "conceder", "hardliner", "tit_for_tat", "micro")
 OPENINGS = ("optimistic", "realistic", "pessimistic")
 GRADES = ("stalemate", "tough", "moderate", "soft", "compromise")
@@ -56,7 +56,9 @@ def read_tactics(spec: Spec, issues: Collection[str]) -> Tactics:
             tactics = _amended(tactics, statement, issues)
         except NegologError as error:
             raise statement.error(error.problem, missing="") from None
-        if tactics.strategy in ("adaptive", *BASELINE_NAMES) and (tactics.opening or tactics.paces):
+        if tactics.strategy in ("discreet", "adaptive", *BASELINE_NAMES) and (
+            tactics.opening or tactics.paces
+        ):
             problem = (
                 f"`{tactics.strategy}` takes no `opening` or `concede`. Remove them, or the "
                 "strategy."
@@ -76,7 +78,7 @@ def strategy_name(name: str) -> str:
             return known
     raise NegologError(
         f"unknown strategy `{excerpt(name)}`.{suggestion(name, STRATEGY_NAMES)} The strategies are "
-        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC and adaptive."
+        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC, discreet and adaptive."
     )
 
 

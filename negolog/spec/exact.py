@@ -113,7 +113,7 @@ class Exact:
 
     def _conditions(self, parts: Parts, outer: Set[str], before: Parts) -> tuple[Parts, set[str]]:
         done, bound = list[Part](), set(outer)
-        for step in steps(parts, self.shared, outer):
+        for step in steps(map(self._of_kind, parts), self.shared, outer):
             for part in step.conditions:
                 if step.solved:
                     done.append(self._solved(part, bound))
@@ -122,6 +122,15 @@ class Exact:
                 if not isinstance(part, Not | Element):
                     bound |= names(*own_terms(part))
         return tuple(done), bound
+
+    def _of_kind(self, part: Part) -> Part:
+        """The test for a number or for text cannot go by clingo's order of terms."""
+        inner = positive(part)
+        kind = tested_kind(inner) if isinstance(inner, Comparison) else None
+        if not (kind and self._marks(kind[1])):
+            return part
+        test = Comparison((Function("@is_a", kind), 0), (">",))
+        return Not(test) if _is_denied(part) else test
 
     def _solved(self, part: Part, bound: Set[str]) -> Part:
         """clingo solves `p(X+1)` for X only among its own integers."""
@@ -164,14 +173,9 @@ class Exact:
         if isinstance(inner, Comparison):
             if not self._marks(*inner.terms):
                 return part
-            if kind := tested_kind(inner):
-                number, term = kind
-                test: Part = Comparison((Function("@kind", (self._term(term),)), number), ("=",))
-            elif getattr(inner.terms[0], "name", "") == "@undefined":
-                test = with_terms(inner, self._term)
-            else:
-                return self._test(list(inner.links()), before, wanted=not _is_denied(part))
-            return Not(test) if _is_denied(part) else test
+            if getattr(inner.terms[0], "name", "") in ("@is_a", "@undefined"):
+                return with_terms(part, self._term)  # type: ignore[no-any-return]
+            return self._test(list(inner.links()), before, wanted=not _is_denied(part))
         if isinstance(inner, Pool) or not isinstance(inner, Function):
             if self._touched(inner) >= OPEN:
                 raise NeedsValues

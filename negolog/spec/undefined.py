@@ -218,7 +218,7 @@ class _Search:
             marks = self.marks(Function("", operands))
             if marks >= DATED or (marks and sign in _WHOLE):
                 sign = OF_DECIMALS.get(sign, sign) if marks >= DECIMAL else sign
-                test = Comparison((Function("@undefined", (sign, *operands)), 1), ("=",))
+                test = Comparison((Function("@undefined", (sign, *operands)), 0), (">",))
                 problem = "mixes dates and numbers" if marks >= DATED else "needs a whole number"
                 yield Fault(subject, problem, at, operands, (test,))
 

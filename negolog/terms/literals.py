@@ -128,7 +128,7 @@ def canonical(term: Term) -> Term:
 def literals(texts: str | Iterable[str]) -> frozenset[Literal]:
     """Check several literals. A lone string is one literal, not a sequence of letters."""
     if isinstance(texts, str) or not isinstance(texts, Iterable) or hasattr(texts, "goals"):
-        texts = [texts]
+        texts = [texts]  # type: ignore[list-item]
     elif hasattr(texts, "items"):
         raise NegologError(
             "literals come in a list, not a mapping, whose values would be ignored. Write "

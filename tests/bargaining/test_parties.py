@@ -75,4 +75,4 @@ def test_an_argument_of_the_wrong_type_is_named(call):
 def test_the_outcome_words_a_number_as_the_move_did():
     agents = table("p : real 0..1000000, up.", "p : real 0..1000000, down.")
     strategies = {"a": lambda _: {"p": 2e6 / 3}, "b": lambda _: "accept"}
-    assert str(negolog.bargain(agents, strategies=strategies)).count("p = 666666.67.") == 2
+    assert str(negolog.bargain(agents, strategies=strategies)).count("p = 666666.6666666666.") == 2

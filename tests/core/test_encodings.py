@@ -121,7 +121,7 @@ def test_offers_and_their_choice():
     rules = """__own(0,pay). __value(0,0,net30). __value(0,1,upfront).
         __broken(0) :- not deal(pay,upfront)."""
     legal = [model for model in answers(rules, "offers.lp") if "__broken" not in model]
-    assert legal == [{"__takes(0,1)"}]
+    assert legal == [{"__takes(0,1)", "__test(1)"}]
     assert len(answers("options(0,2). options(1,3).", "choice.lp")) == 6
 
 

@@ -342,6 +342,10 @@ def test_no_move_of_any_protocol_breaks_a_rule(seed):
         negolog.bargain([theirs, ours], strategies={"ours": "SRCM1"}, **options),
         negolog.convene([ours, theirs, theirs.renamed("carol")], **options),
     ):
+        known = facts[1]
         for move in dialogue.moves:
-            if move.sender == "ours" and move.act in ("cfp", "propose", "accept") and move.content:
-                assert legal(move.content["price"], move.content["colour"] == "blue", *facts)
+            offer = move.content
+            known |= move.sender != "ours" and "member" in getattr(offer, "conditions", ())
+            if move.sender == "ours" and move.act in ("cfp", "propose", "accept") and offer:
+                assumed = known or "member" in getattr(offer, "assumptions", ())
+                assert legal(offer["price"], offer["colour"] == "blue", facts[0], assumed)

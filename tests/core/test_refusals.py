@@ -21,7 +21,6 @@ FILES = {
     "preference_cycle": (2, "cycle: a, b"),
     "inconsistent": (3, "no belief set", "line 2: ok.", "line 3: :- ok."),
     "include": (2, "cannot read files"),
-    "overflow": (2, "2,147,483,647"),
 }
 
 TEXTS = [
@@ -40,17 +39,7 @@ TEXTS = [
     (b"declare pr:\n#minimize { 1 : a }.", 2, "cannot optimise"),
     (b"declare pr:\n#external a.", 2, "#external"),
     (b"declare pr:\n__on(1).", 2, "reserved"),
-    (b"declare pr:\nprice(9.99).", 2, "whole numbers"),
-    (b"declare pr:\np(100000).\nq(X*X) :- p(X).", 3, "range of numbers"),
-    (
-        b"declare pr:\np(2000000000,(a;b)).\nq(S) :- S = #sum { X,Y : p(X,Y) }.",
-        3,
-        "range of numbers",
-    ),
-    (b"declare pr:\n#const cap = 3000000*1000.\nok :- cap < 5.", 2, "range of numbers"),
-    (b"declare pr: q(100000). r(3).\nok :- q(X), r(R), R = Y+1, X*X < 9.", 2, "range of numbers"),
-    (b"declare pr: q(100000). w(1410065408).\nok :- q(X), w(X*X).", 2, "range of numbers"),
-    (b"declare pr: #const k = 2000000000. q(-k).\nok :- q(X), X-k > 0.", 2, "range of numbers"),
+    (b"declare pr:\nq(2).\nq(X*X) :- q(X).", 3, "thousand digits"),
     (b"declare pr:\nok :- price(P), P <= budget.", 2, "compared by size"),
     (b"declare pr:\nok :- price(P) > 1000.", 2, "compared with one"),
     (b'declare pr:\nok :- price(P), P <= "100".', 2, "Remove the quotes"),

@@ -271,7 +271,6 @@ def test_modules_cannot_ask_each_other_in_a_circle(query):
         ("acceptable(s, [[], [], []])", "at least one goal"),
         ("acceptable(s, [[_], [], []])", "instantiated"),
         ("acceptable(s, [['High'], [], []])", "no counterpart"),
-        ("acceptable(s, [[price(2147483648)], [], []])", "numbers must lie"),
         ("proposal(s, [_, _])", "three lists"),
         ("once(b:model(M)), proposal(s, M, _)", "not a belief set of `s`"),
         ("most_preferred(s, M), s:assert(new), proposal(s, M, _)", "before it was changed"),

@@ -5,11 +5,17 @@ from typing import Any
 
 from negolog.agent import Agent
 from negolog.engines.program import no
-from negolog.engines.prolog import Uninterrupted, Var
+from negolog.engines.prolog import Compound, Uninterrupted, Var
 from negolog.errors import NegologError
 from negolog.interop.prolog.modules import AspModule, Model, module_named
 from negolog.interop.prolog.programs import modules_asked
-from negolog.interop.prolog.syntax import is_ground, literal_term, literal_text, rule_text
+from negolog.interop.prolog.syntax import (
+    amount_term,
+    is_ground,
+    literal_term,
+    literal_text,
+    rule_text,
+)
 from negolog.logic.abduction import BeliefSet, Proposal
 from negolog.logic.abduction.generating import Pattern
 from negolog.protocols.bilateral import ACCEPT, REJECT, Reply
@@ -61,7 +67,10 @@ class AgentModule(AspModule):
             raise NegologError("an agent's rules cannot change while it negotiates.")
         if modules_asked(add):
             raise NegologError("an agent's rules cannot ask other modules. Assert the answer.")
-        agent = self.seat.agent.updated(section, add=map(rule_text, add), remove=remove)
+        self.become(self.seat.agent.updated(section, add=map(rule_text, add), remove=remove))
+
+    def become(self, agent: Agent) -> None:
+        """Stand for another agent from now on."""
         seat = alone(agent)
         with Uninterrupted():
             self.seat = seat
@@ -102,7 +111,8 @@ def move_term(move: Reply) -> Any:
     """A proposal as `[G,S,R]`, acceptance as `[true,[],[]]` and rejection as `[false,[],[]]`."""
     if isinstance(move, Proposal):
         parts = (move.goals, move.assumptions, move.conditions)
-        return [list(map(literal_term, sorted(part))) for part in parts]
+        terms = [Compound("=", name, amount_term(value)) for name, value in move.terms.items()]
+        return [list(map(literal_term, sorted(part))) for part in parts] + [terms] * bool(terms)
     return _CLOSING[move]
 
 
@@ -112,11 +122,26 @@ def read_move(term: Any) -> Reply:
 
 
 def read_proposal(term: Any) -> Proposal:
-    """The proposal that a ground term stands for."""
-    goals, assumptions, conditions = read_pattern(term)
+    """The proposal that a ground term stands for. A fourth list has its terms."""
+    terms = read_settings(term[3]) if isinstance(term, list) and len(term) == 4 else {}
+    goals, assumptions, conditions = read_pattern(term[:3] if terms else term)
     if goals is None or assumptions is None or conditions is None:
         raise NegologError("this proposal must be ground, but it has a variable.")
-    return Proposal(goals, assumptions, conditions)
+    return Proposal(goals, assumptions, conditions, terms)
+
+
+def read_settings(items: Any) -> dict[str, Any]:
+    """The names and values in a list such as `[price=71.50, pay=net30]`."""
+    found = {}
+    for item in items if isinstance(items, list) else [None]:
+        match item:
+            case Compound("=", (str(name), value)) if name not in found:
+                found[name] = getattr(value, "text", value)
+            case _:
+                raise NegologError(
+                    "write a list with each name once, as in [price=71.50, seats=4]."
+                )
+    return found
 
 
 def read_pattern(term: Any) -> Pattern:

@@ -17,6 +17,7 @@ from negolog.interop.prolog.agents import (
     move_term,
     read_pattern,
     read_proposal,
+    read_settings,
 )
 from negolog.interop.prolog.modules import Model, module_named, spelt_like
 from negolog.interop.prolog.programs import load_program
@@ -203,9 +204,25 @@ def verdict(agent: Any, proposal: Any) -> Any:
     seat, offer = _seat(agent), read_proposal(proposal)
     if not seat.allows(offer.goals):
         return "rejectable"
-    found = seat.classify(offer)
+    found = seat.agent.classify(offer) if offer.terms else seat.classify(offer)
     how = "with_disinformation" if found.needs_disinformation else "honestly"
     return Compound("acceptable", how) if found.kind == "acceptable" else str(found.kind)
+
+
+@callback
+def counter_offer(agent: Any, proposal: Any) -> Any:
+    seat, offer = _seat(agent), read_proposal(proposal)
+    counter = seat.agent.explain(offer).counter if offer.terms else seat.nearest(offer)
+    return counter and move_term(counter)
+
+
+@callback
+def give_inputs(name: str, inputs: Any) -> bool:
+    module = agent_named(name)
+    if module.playing:
+        raise NegologError("an agent's inputs cannot change while it negotiates.")
+    module.become(module.seat.agent.with_inputs(**read_settings(inputs)))
+    return True
 
 
 @callback

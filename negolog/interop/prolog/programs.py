@@ -91,10 +91,12 @@ class ProgramModule(AspModule):
         self._sources, self._questions = sources, questions
 
     def _ground(self, sources: Compilation, answers: str) -> None:
-        self._program: Program = sources.ground(answers, self.path, self.limits)
-        self._answered, self._solver = answers, NamedSolver(self._program, self.limits)
-        atoms = self._program.atoms
-        self._atoms = dict.fromkeys(name for name in atoms if not name.startswith(ASKED))
+        program = sources.ground(answers, self.path, self.limits)
+        solver = NamedSolver(program, self.limits)
+        atoms = dict.fromkeys(name for name in program.atoms if not name.startswith(ASKED))
+        with prolog.Uninterrupted():
+            self._program: Program = program
+            self._solver, self._atoms, self._answered = solver, atoms, answers
 
     def _answers(self, questions: Questions) -> str:
         """The facts that stand for what other modules say now."""

@@ -7,6 +7,9 @@ only literals, `not` and comparisons; any other rule is a string in clingo's syn
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -16,6 +19,7 @@ from negolog.engines.prolog_terms import write
 from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
 from negolog.terms import Function, Literal, Variable
+from negolog.terms.exact import DATE, as_decimal, given_number, number_of, written
 from negolog.terms.parser import NAME, TermParser, tokens
 
 _COMPARISONS = {"=": "=", "\\=": "!=", "<": "<", ">": ">", "=<": "<=", ">=": ">="}
@@ -33,6 +37,17 @@ def literal_term(member: Literal) -> Any:
     '-'('maker'('p1',"Acme"))
     """
     return member if member.isidentifier() else _prolog(terms.parse_literal(member))
+
+
+def amount_term(value: Any) -> Any:
+    """A value for Prolog. A decimal is the float that prints as it, or else its text.
+
+    >>> amount_term(Decimal("71.50")), amount_term(date(2026, 12, 31))
+    (71.5, '2026-12-31')
+    """
+    if isinstance(value, Decimal):
+        return float(value) if number_of(float(value)) == value else String(f"{value:f}")
+    return str(value) if isinstance(value, date) else value
 
 
 def literal_text(term: Any) -> Literal:
@@ -117,6 +132,8 @@ def _goal(parser: TermParser) -> Any:
 def _prolog(term: terms.Term) -> Any:
     if isinstance(term, int | str):
         return String(term) if isinstance(term, str) else term
+    if isinstance(term, Decimal | date):
+        return amount_term(term)
     if isinstance(term, Variable):
         return Var(f"_{term.at}" if term.name == "_" else term.name)
     if not isinstance(term, Function):
@@ -138,6 +155,12 @@ def _text(term: Any, name_of: Naming) -> str:
             return name_of(term)
         case int():
             return str(term)
+        case float() | Fraction() if (number := given_number(term)) is not None and as_decimal(
+            number
+        ):
+            return written(number)
+        case str() if re.fullmatch(DATE, term):
+            return term
         case String(text):
             return terms.spell(text)
         case "#inf" | "#sup":
@@ -154,7 +177,7 @@ def _text(term: Any, name_of: Naming) -> str:
     shown = repr(term) if isinstance(term, float) else write(term)
     raise NegologError(
         f"`{excerpt(shown)}` has no counterpart in ASP, whose terms are made of small-letter "
-        'names, whole numbers and "strings". A rule may also be given as a string, in clingo\'s '
+        'names, numbers and "strings". A rule may also be given as a string, in clingo\'s '
         "syntax."
     )
 

@@ -9,6 +9,7 @@ from negolog.logic.inputs.inputs import columns_of
 from negolog.logic.inputs.values import typed
 from negolog.spec import Spec, Statement
 from negolog.spec.forms import Input, InputTable
+from negolog.spec.slips import meant_value
 from negolog.spec.syntax import uses
 from negolog.spec.vocabulary import predicate_of
 from negolog.terms import Function, Term, alternatives, is_amount, is_ground, signature, spell
@@ -76,19 +77,28 @@ def _uses(statement: Statement, spec: Spec) -> Iterator[SpecError]:
             yield statement.error(f"`-{atom.name}` never holds. Write `not {atom.name}`.", atom.at)
         for index, column in enumerate(columns_of(own, spec) if atom.arguments else ()):
             written = words.places.values((atom.name, len(atom.arguments), index))
-            asked = [
-                t for t, found in written.items() if any(w.statement == statement for w in found)
-            ]
-            direct = [term for term in alternatives(atom.arguments[index]) if is_ground(term)]
-            for term in dict.fromkeys([*direct, *asked * (column.kind == "one of")]):
+            places = {
+                t: (statement, atom.at) for t in alternatives(atom.arguments[index]) if is_ground(t)
+            }
+            if column.kind == "one of":  # Also where a helper passes it on.
+                places |= {
+                    t: ws[0][:2]
+                    for t, ws in written.items()
+                    if not any(w.stated for w in ws) and _is_like_one(t, column)
+                }
+            for term, (where, at) in places.items():
                 if not _may_be(column, term):
                     hint = suggestion(spell(term).strip('"'), map(spell, column.values))
                     kind = "value" if column.kind == "one of" else f"{column.kind} value"
-                    yield statement.error(
+                    yield where.error(
                         f"`{excerpt(spell(term))}` is no {kind} of `{column.name}`, so this rule "
                         f"would never work.{hint if column.kind == 'one of' else ''}",
-                        atom.at,
+                        at,
                     )
+
+
+def _is_like_one(term: Term, column: Input) -> bool:
+    return meant_value(term, column.values) is not None
 
 
 def _may_be(column: Input, term: Term) -> bool:

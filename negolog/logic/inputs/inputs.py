@@ -136,10 +136,24 @@ class Inputs:
         typed_ = ((n, columns_of(own, self.spec)) for n, own in self.declared.items())
         return [Function(name, tuple(map(_sample, columns))) for name, columns in typed_]
 
-    def as_json(self) -> dict[str, Any]:
-        """The single values that were given, as `with_inputs` takes them."""
-        single = {name: value for name, value in self.given.items() if name in self._scalars}
-        return {n: v if isinstance(v, int) else unquoted(v) for n, v in single.items()}
+    def as_json(self, tables: bool = True, only: Collection[str] | None = None) -> dict[str, Any]:
+        """What was given, as `with_inputs` takes it."""
+
+        def plain(value: Given) -> Any:
+            return value if isinstance(value, int) else unquoted(value)
+
+        found: dict[str, Any] = {}
+        for name, value in self.given.items():
+            if only is not None and name not in only:
+                continue
+            if not isinstance(value, Rows):
+                found[name] = plain(value)
+            elif tables:
+                columns = [column.name for column in columns_of(self.declared[name], self.spec)]
+                found[name] = [
+                    dict(zip(columns, map(plain, row), strict=True)) for row in value.rows
+                ]
+        return found
 
     @cached_property
     def _scalars(self) -> dict[str, Input]:

@@ -150,6 +150,8 @@ class Calculating:
             step = values.issue.step
             self.numbers[name] = ("*", step, smt.integer()) if step else smt.real()
             smt.require(("<=", number_of(present[0]), self.numbers[name], number_of(present[-1])))
+            if values.listed:
+                smt.require(any_of(("=", self.numbers[name], number_of(one)) for one in present))
             return
         chosen = self.chosen[name] = dict(zip(values, smt.one_of(len(values)), strict=True))
         if not any(isinstance(value, str) for value in present):
@@ -162,7 +164,9 @@ class Calculating:
     @property
     def _reals(self) -> list[str]:
         return [
-            n for n, own in self.options.items() if isinstance(own, Spread) and not own.issue.step
+            n
+            for n, own in self.options.items()
+            if isinstance(own, Spread) and not (own.issue.step or own.listed)
         ]
 
     def _has(self, name: str, value: Value) -> Expression:

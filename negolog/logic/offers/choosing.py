@@ -112,7 +112,7 @@ class Choosing:
         """Make a copy of the rules judge the chosen options, on one reading."""
         (rules, world), options = judge, self.options
         book, free = rules.book, judge.free(options)
-        if book.is_open(world):
+        if book.is_open(world) and judge.cuts(options) is not None:
             ground, settled = book.ground(world), judge.settled(options, reading)
             needs = {index: judge.conditions(options, index) for index in free}
         else:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from negolog.logic.abduction import Knowledge, Proposal, Supports
-from negolog.logic.explanation import Verdict
+from negolog.logic.explanation import Explanation, Verdict
 from negolog.logic.gate.facts import hearing
 from negolog.logic.justification import Justification
 from negolog.logic.offers import explaining
@@ -60,17 +60,20 @@ class Hearing(NamedTuple):
     def explain(self, offer: Proposal) -> OfferExplanation:
         """The verdict with its grounds, and a counter-offer that is a proposal too."""
         if not (offer.goals or offer.assumptions):
-            why = explaining.explain(self.terms, offer.terms, self.heard(offer))
-            return replace(why, counter=why.counter and offer.having(terms=why.counter))
+            return self._on_terms(offer)
         from negolog.logic.abduction.explaining import explain
 
-        first = explain(self.supports(), offer)
+        first = (
+            explain(self.supports(), offer.having(terms={}))
+            if offer.goals
+            else self._on_assumptions(offer)
+        )
         mended = offer if first.verdict.kind == "acceptable" else first.counter
         if first.verdict.kind == "rejectable" or mended is None:
             return OfferExplanation(
                 first.verdict, first.reasons, (), None, first.justification, on_goals=first
             )
-        why = explaining.explain(self.terms, offer.terms, self.heard(mended))
+        why = self._on_terms(mended.having(terms=offer.terms))
         verdict = first.verdict if why.verdict.kind == "acceptable" else why.verdict
         grounds = tuple(filter(None, [first.justification, why.justification]))
         helps = why.verdict.kind == "acceptable" or why.missing
@@ -79,9 +82,22 @@ class Hearing(NamedTuple):
             verdict=verdict,
             reasons=(*first.reasons, *why.reasons),
             missing=(*first.missing, *why.missing) if helps else (),
-            counter=why.counter and mended.having(terms=why.counter),
             justification=Justification(
                 ", ".join(sorted(offer.goals)), verdict.kind, None, grounds
             ),
             on_goals=first,
         )
+
+    def _on_terms(self, offer: Proposal) -> OfferExplanation:
+        why = explaining.explain(self.terms, offer.terms, self.heard(offer))
+        terms = self.terms.usual(offer.terms) if why.verdict.kind == "acceptable" else why.counter
+        return replace(why, counter=terms and offer.having(terms=terms))
+
+    def _on_assumptions(self, offer: Proposal) -> Explanation:
+        """With no goal to trace, it only finds the assumptions that it cannot confirm."""
+        kept = offer.having(assumptions=())
+        for member in sorted(offer.assumptions):
+            wider = kept.having(assumptions=kept.assumptions | {member})
+            kept = wider if self.on_goals(wider).kind == "acceptable" else kept
+        dropped = tuple(sorted(offer.assumptions - kept.assumptions))
+        return Explanation(self.on_goals(offer), (), dropped, kept)

@@ -91,16 +91,16 @@ def public_reasons(terms: Terms, reasons: Iterable[Reason]) -> tuple[str, ...]:
     )
 
 
-def has_offer(terms: Terms, heard: frozenset[str], like: Offer = {}) -> bool:
+def has_offer(terms: Terms, heard: frozenset[str], like: Offer | None = None) -> bool:
     """Whether any offer is allowed. Most often the best values will do, and spare a search."""
-    if heard not in terms.hopeful:
+    if heard not in terms.memo:
         best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
         requested = [
             issue
             for issue in terms.issues.values()
             if issue.requested and issue.name not in terms.pinned
         ]
-        guesses = [{issue.name: like.get(issue.name) for issue in requested}]
+        guesses = [{issue.name: (like or {}).get(issue.name) for issue in requested}]
         for share in _SHARES * bool(requested):
             guesses.append(
                 {
@@ -110,10 +110,10 @@ def has_offer(terms: Terms, heard: frozenset[str], like: Offer = {}) -> bool:
                 }
             )
         found = any(terms.gate.allows(best | guess, heard) for guess in guesses)
-        terms.hopeful[heard] = found or (
+        terms.memo[heard] = found or (
             (top := terms.best_offer(heard)) is not None and terms.allows(top, heard)
         )
-    return terms.hopeful[heard]
+    return bool(terms.memo[heard])
 
 
 def _is_within_reach(terms: Terms, heard: frozenset[str]) -> bool:

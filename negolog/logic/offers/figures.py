@@ -15,13 +15,15 @@ _SIGNS = {"<": "is under", "<=": "is at most", ">": "is over", ">=": "is at leas
 def comparison_words(
     left: Term | Aggregate, sign: str, right: Term, first: Any, second: Any, places: int
 ) -> str:
-    """A comparison with the values of its sides. Fractions get at least so many `places`.
+    """A comparison with the values of its sides. If either is a fraction, both get `places`.
 
     >>> from decimal import Decimal
     >>> from negolog.terms import Variable
     >>> comparison_words(Variable("P"), "<", 80, Decimal("71.5"), 80, places=2)
     'P = 71.50 is under 80'
     """
+
+    places *= any(isinstance(formula(value), Fraction) for value in (first, second))
 
     def side(term: Term | Aggregate, value: Term) -> str:
         if isinstance(term, Aggregate):
@@ -32,7 +34,7 @@ def comparison_words(
 
 
 def _figure(value: Term, places: int) -> str:
-    if not isinstance(number := formula(value), Fraction):
+    if not isinstance(number := formula(value), Fraction | int):
         return excerpt(spell(value), 60)
     digits = as_decimal(number, places)
     return excerpt(f"{digits:f}", 60) if digits is not None else f"about {float(number):.10g}"

@@ -1,6 +1,6 @@
 """The fewest hypotheses and approvals that would let some terms pass."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import combinations
 
 from negolog.errors import LimitError
@@ -15,12 +15,13 @@ def fewest(
     heard: frozenset[Literal],
     passes: Callable[[frozenset[Literal]], bool],
     might_pass: Callable[[World], bool],
+    among: Container[Literal] | None = None,
 ) -> tuple[Literal, ...] | None:
     """The first of the smallest sets that `passes` once it is heard too, if there is one.
 
     `might_pass` takes a world in which any of them may hold. That shows which are needed anyway.
     """
-    if not (hopes := facts.hopes(heard)):
+    if not (hopes := [m for m in facts.hopes(heard) if among is None or m in among]):
         return None
     if len(hopes) > 2:
         world = facts.at_most(heard)

@@ -14,11 +14,14 @@ Options = Mapping[str, Sequence[Value]]
 
 
 class Spread(list[Value]):
-    """Some values of a numeric issue, in order, which stand for all those between them too."""
+    """Some values of a numeric issue, in order.
 
-    def __init__(self, values: Iterable[Value], issue: Issue) -> None:
+    Unless `listed`, they stand for those between too.
+    """
+
+    def __init__(self, values: Iterable[Value], issue: Issue, listed: bool = False) -> None:
         super().__init__(values)
-        self.issue = issue
+        self.issue, self.listed = issue, listed
 
 
 class Goal(NamedTuple):

@@ -103,7 +103,8 @@ def _first(options: Options) -> Offer:
 
 def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> Problem:
     """clingo chooses among the options, unless that takes arithmetic."""
-    if all(judge.cuts(options) is not None for judge in judges):
+    needs_values = not all(judge.rules.book.is_open(judge.world) for judge in judges)
+    if needs_values or all(judge.cuts(options) is not None for judge in judges):
         from negolog.logic.offers.choosing import Choosing
 
         return Choosing(options, judges, limits)

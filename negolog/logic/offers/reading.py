@@ -149,7 +149,9 @@ def _declared(name: str, domain: Range | Table, direction: str | None, bounds: B
     kind, words = domain.kind, (domain.low, domain.high)
     if kind not in ("integer", "decimal", "real"):
         span = "..".join(word.text for word in words)
-        raise NegologError(f"write `decimal {span}` for money, `integer {span}` or `real {span}`.")
+        raise NegologError(
+            f"write `real {span}`, `integer {span}` or, for money, `decimal {span}`."
+        )
     low, high = (_end(word, bounds, sign) for word, sign in zip(words, (-1, 1), strict=True))
     if kind == "integer" and any(
         w.is_number and n % 1 for w, n in zip(words, (low, high), strict=True)

@@ -20,7 +20,7 @@ from negolog.logic.offers.issues import TOLERANCE, Heard, Issue, Offer, Value
 from negolog.logic.offers.merging import Merged, merged, offer_of, stages_of
 from negolog.logic.offers.options import Goal, Options, Spread, goal_of, landmarks, values_of
 from negolog.logic.offers.profile import Bonus, Profile
-from negolog.terms.exact import as_decimal, given_number
+from negolog.terms.exact import as_decimal, given_number, number_of
 
 if TYPE_CHECKING:
     from negolog.logic.offers.problem import Problem
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 LEVELS = 21
 MOST_INTEGERS = 200
 MOST_TRADE_OFFS = 20_000
+_FINE = 10**7
 _DIGITS = 6
 """A real value that has to clear a bound does so by about a millionth of its range."""
 
@@ -45,7 +46,8 @@ def best_offer(terms: Terms, heard: Heard) -> Found:
     if not terms.profile.bonuses and terms.allows(best, heard):
         return best
     options = own_options(terms, heard)
-    return problem_of(terms, options, heard).optimum(goal_of(terms.profile, options))
+    found = problem_of(terms, options, heard).optimum(goal_of(terms.profile, options))
+    return found if terms.profile.bonuses else _polished(terms, found, best, heard)
 
 
 def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
@@ -74,7 +76,26 @@ def _nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     if terms.allows(plain := {n: v for n, v in each.items() if v is not None}, heard):
         return plain
     trade_offs = TradeOffs(terms, options, resemblance, heard, most=MOST_TRADE_OFFS // 20)
-    return trade_offs.closest(terms.profile.reservation)
+    return _polished(terms, trade_offs.closest(terms.profile.reservation), each, heard)
+
+
+def _polished(terms: Terms, offer: Found, aim: Offer, heard: Heard) -> Found:
+    """An offer moved towards an aim, on issues with steps too fine for a score to tell apart."""
+    for name, issue in terms.issues.items():
+        step, fine = (
+            issue.step,
+            issue.curve and issue.step and issue.high - issue.low > issue.step * _FINE,
+        )
+        if not (offer and step and fine and name in offer and aim.get(name) is not None):
+            continue
+        stride = step
+        while stride >= step and (gap := number_of(aim[name]) - number_of(offer[name])):
+            moved = number_of(offer[name]) + max(-stride, min(gap, stride))
+            if terms.allows(trial := {**offer, name: issue.typed(moved)}, heard):
+                offer, stride = trial, stride * 2
+            else:
+                stride = number_of(Fraction(stride) / 2)
+    return offer
 
 
 def closest(terms: Terms, wanted: Profile, at_least: float, heard: Heard) -> Found:
@@ -122,6 +143,8 @@ class TradeOffs:
     most: int = MOST_TRADE_OFFS
     roughly: bool = False
     """Whether a thinned front will do, where a solver could be exact."""
+    refines: bool = True
+    """Whether a number may lie between two options."""
 
     def __post_init__(self) -> None:
         self.own = goal_of(self.terms.profile, self.options)
@@ -150,7 +173,9 @@ class TradeOffs:
             self.front = self._merged()
         else:
             offer = self._solved(at_least)
-        return self._refined(offer, at_least) if offer and not self.bonuses else offer
+        return (
+            self._refined(offer, at_least) if offer and self.refines and not self.bonuses else offer
+        )
 
     def _merged(self) -> Merged | None:
         goals, nogoods = [self.own, self.wanted], self._nogoods

@@ -57,7 +57,7 @@ def misspelt_deals(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
     for issue, (_, statement) in units.items():
         if issue not in numeric:
             hint = suggestion(spell(issue), map(spell, numeric))
-            problem = f"`{spell(issue)}` is not a numeric issue.{hint}"
+            problem = f"`{spell(issue)}` is not an integer or real issue, nor a decimal one.{hint}"
             yield statement.error(problem, missing=unquoted(issue))
     own, helpers = [slot for slot in slots if slot.partner is None], passed_on(spec.vocabulary)
     for_rules = own if any(slot.issue.name != GOAL for slot in own) else slots

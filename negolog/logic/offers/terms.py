@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt
@@ -45,8 +45,8 @@ class Terms:
         return Gate(self.facts, self.rules, self.profile, self.optional)
 
     @cached_property
-    def hopeful(self) -> dict[frozenset[str], bool]:
-        """Whether any offer is allowed, by what was heard, as far as that has been asked."""
+    def memo(self) -> dict[object, Any]:
+        """What searches have found out about these terms."""
         return {}
 
     @property
@@ -89,7 +89,12 @@ class Terms:
         """These terms, with the values that an offer asks for on the requested issues."""
         asked = ((issue, offer.get(name)) for name, issue in self.issues.items() if issue.requested)
         pinned = {issue.name: value for issue, value in asked if issue.holds(value)}
-        return self if pinned == self.pinned else replace(self, pinned=pinned)
+        if pinned == self.pinned:
+            return self
+        kept: Terms | None = self.memo.get("kept")
+        if kept is None or kept.pinned != pinned:
+            kept = self.memo["kept"] = replace(self, pinned=pinned)
+        return kept
 
     def usual(self, offer: Offer) -> dict[str, Value]:
         """An offer with each value in its usual type, where it has one."""

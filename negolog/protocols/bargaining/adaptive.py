@@ -1,4 +1,4 @@
-"""The default strategy for scenarios and for agents with hard rules.
+"""A strategy that searches among all legal offers, with an opponent model of your choice.
 
 It asks for a score that falls slowly with time, and sooner under a discount. Among the legal
 offers that reach this demand, it makes the one that seems best for the other side.

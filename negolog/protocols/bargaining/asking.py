@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from itertools import chain, combinations, islice
 from typing import TYPE_CHECKING, cast
 
@@ -33,22 +34,44 @@ def careful(strategy: StrategyFunction, situation: Situation) -> Reply:
             hope = worded(seat, offer, missing)
             if not situation.objection(hope):
                 return hope
-    if isinstance(reply, str) and reply != ACCEPT:
+    if isinstance(reply, str) and not (reply == ACCEPT and unasked(seat, offer)):
         return reply
     whole = worded(seat, offer if reply == ACCEPT else reply)
     if not isinstance(whole, Proposal):
         return reply
-    return "quit" if situation.objection(whole) else whole
+    unsure = (
+        whole,
+        whole.having(assumptions=whole.assumptions - seat.agent.knowledge.hypotheses.keys()),
+    )
+    return next((one for one in unsure if not situation.objection(one)), "quit")
 
 
-def worded(seat: TermsSeat, terms: Offer, assumed: set[Literal] | None = None) -> Offer | Proposal:
-    """Terms with the assumptions that they need, and the answers that the partner is owed."""
-    assumed = assumed or set()
-    feared = threats(seat, terms, hearing(seat.heard | assumed))
-    questions = complements(feared - complements(feared & seat.agent.knowledge.hypotheses.keys()))
-    assumed |= questions if seat.insists else questions - seat.raised
-    conditions = _owed(seat)
-    return Proposal((), assumed, conditions, terms) if assumed or conditions else terms
+def worded(
+    seat: TermsSeat,
+    terms: Offer,
+    assumed: Set[Literal] = frozenset(),
+    draft: Proposal | None = None,
+) -> Offer | Proposal:
+    """Terms with the goals on the table, the assumptions that they need, and what it owes in
+    answer.
+    """
+    questions = _questions(seat, terms, hearing(seat.heard | assumed))
+    assumed = assumed | (questions if seat.insists else questions - seat.raised)
+    goals, conditions = (
+        (draft and draft.goals) or seat.goals,
+        _owed(seat).union(draft.conditions if draft else ()),
+    )
+    return Proposal(goals, assumed, conditions, terms) if goals or assumed or conditions else terms
+
+
+def unasked(seat: TermsSeat, terms: Offer) -> frozenset[Literal]:
+    """What it has to ask or to say before it accepts some terms."""
+    return _questions(seat, terms, seat.heard) - seat.raised | _owed(seat)
+
+
+def _questions(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozenset[Literal]:
+    feared = threats(seat, terms, heard)
+    return complements(feared - complements(feared & seat.agent.knowledge.hypotheses.keys()))
 
 
 def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozenset[Literal]:

@@ -18,7 +18,7 @@ from negolog.protocols.bilateral import WITH_OFFER, Floor
 
 Offer = dict[str, Any]
 
-WITHOUT_CONTENT = ("acknowledge", "quit", "restructure")
+WITHOUT_CONTENT = ("acknowledge", "quit", "restructure", "withdraw")
 
 
 @dataclass(frozen=True)
@@ -100,11 +100,12 @@ class BargainingRules(Rules[State]):
         return Floor(self.acts(state), state.offer, state.others(name), time, turns)
 
     def objection(self, state: State, move: Move) -> str | None:
-        if move.sender not in (speakers := self.speakers(state)):
+        withdraws = move.act == "withdraw" and state.waiting and len(state.names) == 2
+        if move.sender not in (speakers := [state.holder] if withdraws else self.speakers(state)):
             return f"it is {speakers[0]}'s turn."
         if move.thread != "main" or sorted(move.recipients) != sorted(state.others(move.sender)):
             return "every move goes to all the other parties, on the main thread."
-        if move.act not in (acts := self.acts(state)):
+        if move.act not in (acts := self.acts(state)) and not withdraws:
             return f"`{excerpt(move.act)}` is not possible now, only {', '.join(acts)}."
         if move.act in ("accept", "reject", "agree") and move.content != state.offer:
             return f"`{move.act}` must name the offer on the table."
@@ -126,7 +127,7 @@ class BargainingRules(Rules[State]):
                 state.ended = BargainingOutcome(
                     "agreed", "", copy(move.content), state.proposals, state.claims
                 )
-            case "reject" | "critique":
+            case "reject" | "critique" | "withdraw":
                 del state.waiting[0]
                 state.unanimous = False
             case "acknowledge":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from negolog.errors import NegologError
 from negolog.jsonable import Json, jsonable
+from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.logic.gate import hearing
 from negolog.logic.offers import Offer, Terms
@@ -41,11 +42,14 @@ class TermsSeat(Seat):
         """What others have stated and it has admitted."""
         self.said = self.raised = self.asked = self.claimed
         """What it has stated, what it has assumed, and what others have assumed of it."""
+        self.goals = self.claimed
+        """The goals on the table: the latest of the partner's that it could deal on."""
         self._begin()
         for sender, offer in self.memory.received:
             self._take(sender, offer)
         for offer in self.memory.made:
             self._state(offer)
+        self.adopt(self._free)
 
     @property
     def preparation(self) -> Preparation:
@@ -78,12 +82,9 @@ class TermsSeat(Seat):
     def adopt(self, terms: Terms) -> None:
         """Go on with other terms. It keeps to what the partner has requested, where it can."""
         self._free = self._terms = terms
-        if self._exchanged and (kept := terms.keeping(self._exchanged[-1][1])) is not terms:
-            same = self._kept and self._kept[0] is terms and self._kept[1].pinned == kept.pinned
-            self._kept = self._kept if same else (terms, kept)
-            assert self._kept
-            if has_offer(self._kept[1], self.heard):
-                self._terms = self._kept[1]
+        kept = terms.keeping(self._exchanged[-1][1]) if self._exchanged else terms
+        if kept is not terms and has_offer(kept, self.heard):
+            self._terms = kept
 
     def classify(self, offer: Any) -> Verdict:
         if _is_whole(offer := self._whole(offer)):
@@ -140,6 +141,8 @@ class TermsSeat(Seat):
             return f"it cannot {verb} that. {error.problem}"
         if _is_whole(offer) and not (accepting or len(self.parties) == 2):
             return "only a bargain between two carries more than terms."
+        if self.goals and not _is_whole(offer):  # Terms alone put no goal on the table.
+            offer = Proposal(terms=offer)
         if self.acceptable(offer) if accepting else self.honesty(offer):
             return None
         whole = _is_whole(self._whole(offer) if accepting else offer)
@@ -165,6 +168,7 @@ class TermsSeat(Seat):
     def receive(self, sender: str, offer: Any) -> None:
         super().receive(sender, offer)
         self._take(sender, offer)
+        self.adopt(self._free)
 
     def make(self, offer: Any) -> None:
         super().make(offer)
@@ -186,7 +190,6 @@ class TermsSeat(Seat):
     def _begin(self) -> None:
         self._sent: list[Offer] = []
         self._exchanged: list[tuple[str, Offer]] = []
-        self._kept: tuple[Terms, Terms] | None = None
         self.standing: Any = None
         """The latest offer by another, if it has more than terms, with the conditions admitted."""
         self.adopt(self._preparation.terms)
@@ -198,8 +201,10 @@ class TermsSeat(Seat):
             admitted = frozenset(filter(None, map(self.admit, sorted(offer.conditions))))
             self.standing = offer.having(conditions=admitted, terms=self.as_heard(offer))
             self.claimed, self.asked = self.claimed | admitted, self.asked | offer.assumptions
-            self.heard = hearing(self.told | self._terms.facts.admitted(self.claimed))
-        self.adopt(self._free)
+            bare = self.standing.having(assumptions=())
+            if offer.goals and self.hearing.on_goals(bare).kind == "acceptable":
+                self.goals = offer.goals
+            self.heard = hearing(self.told | self.goals | self._terms.facts.admitted(self.claimed))
 
     def _state(self, offer: Any) -> None:
         self._sent.append(self.as_heard(offer))

@@ -10,6 +10,7 @@ from negolog.logic.offers import TOLERANCE, Offer, Value
 from negolog.logic.tactics import CONCESSION_STRATEGIES, Pace
 from negolog.protocols.bargaining.adaptive import adaptive
 from negolog.protocols.bargaining.baselines import BASELINES
+from negolog.protocols.bargaining.discreet import discreet
 from negolog.protocols.bargaining.preparation import conceded
 from negolog.protocols.bargaining.tactics import (
     ByIssue,
@@ -75,7 +76,7 @@ class Concession:
             if (opening := None if wanted is None else situation.nearest(wanted)) is not None:
                 positions[len(made)] = _Position(opening, dict.fromkeys(opening, 0.0))
             return opening
-        start, shares = positions[len(made)] = self._after(before, situation)
+        start, shares = positions[len(made)] = self._after(before := _Position(*before), situation)
         wanted = {name: conceded(terms.issues[name], start[name], x) for name, x in shares.items()}
         legal: Offer | None = situation.nearest(wanted)
         if legal is None or len(start) == len(before.opening):
@@ -125,7 +126,12 @@ _CONCESSIONS = {
     "LPCM": Concession(realistic, _LOW_PRIORITY),
     "LPCMC": Concession(realistic, _LOW_PRIORITY, compensate=True),
 }
-_NAMED: dict[str, StrategyFunction] = {**_CONCESSIONS, "adaptive": adaptive, **BASELINES}
+_NAMED: dict[str, StrategyFunction] = {
+    **_CONCESSIONS,
+    "adaptive": adaptive,
+    "discreet": discreet,
+    **BASELINES,
+}
 
 
 def strategy_named(name: str) -> StrategyFunction:
@@ -138,7 +144,7 @@ def strategy_named(name: str) -> StrategyFunction:
             return strategy
     raise NegologError(
         f"unknown strategy `{excerpt(name)}`.{suggestion(name, _NAMED)} The strategies are "
-        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC, adaptive, "
+        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC, discreet, adaptive, "
         f"{', '.join(BASELINES)}."
     )
 
@@ -156,33 +162,8 @@ def own_strategy(agent: Agent) -> StrategyFunction:
 
 
 def _default(agent: Agent) -> StrategyFunction:
-    """SRCM1 for an agent with plans. One without must not miss an easy deal.
-
-    A hidden score nears an issue's last option for some 90 rounds before it gets there, so a
-    qualitative issue needs a search.
-    """
-    if agent.spec.section("aims"):
-        return _CONCESSIONS["SRCM1"]
-    terms = agent.terms
-    qualitative = any(issue.kind == "qualitative" for issue in terms.issues.values())
-    searches = (
-        qualitative
-        or agent.profile is not None
-        or agent.spec.section("rules")
-        or any(i.requested for i in terms.issues.values())
-    )
-    return adaptive if searches else _closing
-
-
-def _closing(situation: Situation) -> Reply:
-    """SRCM1, but at the deadline it takes any legal offer, or makes the one nearest to it."""
-    offer = situation.offer
-    if offer is not None and situation.turns_left <= 1:
-        if situation.allows(offer):
-            return "accept"
-        if "propose" in situation.acts and (nearest := situation.nearest(offer)) is not None:
-            return nearest
-    return _CONCESSIONS["SRCM1"](situation)
+    """An agent with plans makes its opening from them, as the paper has it."""
+    return _CONCESSIONS["SRCM1"] if agent.spec.section("aims") else discreet
 
 
 def _tactic(pace: Pace) -> Tactic:

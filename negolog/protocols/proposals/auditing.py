@@ -99,7 +99,7 @@ def _statements(dialogue: Dialogue) -> Iterator[_Statement]:
 def _is_readable(move: Move, dialogue: Dialogue) -> bool:
     """A move may be out of turn and still be judged, but who said what must be clear."""
     between = sorted((move.sender, *move.recipients)) == sorted(dialogue.parties)
-    return between and move.act in ACTS
+    return between and move.act in (*ACTS, "withdraw")
 
 
 def _contradictions(dialogue: Dialogue) -> Iterator[Finding]:

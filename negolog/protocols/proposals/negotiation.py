@@ -59,6 +59,7 @@ def _facing(first: Agent, second: Agent) -> tuple[Supports, Supports]:
     check_partners(by_name([first, second]))
     first, second = first.towards(second.name), second.towards(first.name)
     for agent in (first, second):
+        agent.inputs.require()
         if not agent.spec.section("goal"):
             raise agent.spec.error(
                 f"{agent.name} has no goal to negotiate for. List some under `declare goal:`."

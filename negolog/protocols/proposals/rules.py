@@ -43,7 +43,10 @@ class State(NamedTuple):
 
 
 class ProposalRules(Rules[State]):
-    """Alternating proposals. An acceptance or rejection repeats the proposal that it answers."""
+    """Alternating proposals. An acceptance or rejection repeats the proposal that it answers.
+
+    Its sender may withdraw the proposal on the table, and then speaks again.
+    """
 
     protocol = "proposals"
 
@@ -59,6 +62,8 @@ class ProposalRules(Rules[State]):
         return Floor(ACTS, state.standing, (state.hearer,))
 
     def objection(self, state: State, move: Move) -> str | None:
+        if move == Move(state.hearer, (state.speaker,), "withdraw") and state.standing:
+            return None
         if move.sender != state.speaker:
             return f"it is {state.speaker}'s turn."
         if move.recipients != (state.hearer,) or move.thread != "main":
@@ -75,7 +80,7 @@ class ProposalRules(Rules[State]):
         return None
 
     def after(self, state: State, move: Move) -> State:
-        if move.act == "propose":
+        if move.act in ("propose", "withdraw"):
             return State(state.hearer, state.speaker, move.content)
         if move.act == "accept":
             outcome = ProposalOutcome("agreed", f"{move.sender} accepted", state.standing)

@@ -14,6 +14,7 @@ _PLAIN = {
     "reject": "I reject that.",
     "acknowledge": "I yield the floor.",
     "agree": "We are all agreed.",
+    "withdraw": "I withdraw my offer.",
     "quit": "I break off.",
     "restructure": "We are in deadlock. Let us start afresh.",
 }

@@ -47,11 +47,16 @@ def _explanation(why: OfferExplanation) -> str:
         lines += [text, *quoted([breach.reason for breach in alike if breach.reason])]
     if rules:
         lines += [f"It breaks {count(len(rules), 'hard rule')}:", *quoted(rules)]
-    if why.on_goals is not None and why.on_goals.verdict.kind != "acceptable":
-        lines += words(why.on_goals).split("\n")[1:-1]
-    if why.missing:
-        lines.append(f"These terms would be acceptable with {listing(why.missing)}.")
-    if why.counter is not None:
+    first, missing = why.on_goals, why.missing
+    if first is not None and first.verdict.kind != "acceptable":
+        missing = tuple(member for member in missing if member not in first.missing)
+        if hasattr(first, "proposal"):
+            lines += words(first).split("\n")[1:-1]
+        elif first.missing:
+            lines.append(f"It cannot confirm {listing(first.missing)}.")
+    if missing:
+        lines.append(f"These terms would be acceptable with {listing(missing)}.")
+    if why.counter is not None and why.verdict.kind != "acceptable":
         lines.append(f"The nearest legal offer is: {offer_words(why.counter)}.")
     elif why.breaches:
         obstacles = [reason for reason in why.reasons if reason.role == "no deal"]

@@ -12,7 +12,9 @@ def say(move: Move, dialogue: Dialogue) -> str:
     """What a move says."""
     if move.act == "propose" and move.content is not None:
         return f"proposes {proposal(move.content)}"
-    return {"accept": "accepts", "reject": "rejects"}.get(move.act, move.act)
+    return {"accept": "accepts", "reject": "rejects", "withdraw": "withdraws its proposal"}.get(
+        move.act, move.act
+    )
 
 
 @describe.register

@@ -40,14 +40,16 @@ def test_only_an_issue_with_a_default_or_an_optional_one_may_be_absent(supplier)
     assert strict.explain({"price": 115, "lead": 20}).counter["warranty"] == 12
 
 
-def test_limits_have_a_tolerance(supplier):
+def test_limits_are_exact(supplier):
     terms = supplier.terms
-    assert terms.within_limits({"price": 90 - 1e-10, "warranty": 12 + 1e-10})
-    assert not terms.within_limits({"price": 89.999})
-    assert not terms.within_limits({"warranty": 12.001})
+    assert terms.within_limits({"price": 90, "warranty": 12})
+    assert not terms.within_limits({"price": 90 - 1e-10})
+    assert not terms.within_limits({"warranty": 12 + 1e-10})
 
 
-@pytest.mark.parametrize("value", [float("nan"), float("inf"), 121, "100", None, True, [], 10**400])
+@pytest.mark.parametrize(
+    "value", [float("nan"), float("inf"), 121, "many", None, True, [], 10**400]
+)
 def test_a_value_outside_the_domain_is_never_allowed(supplier, value):
     offer = {"price": value, "lead": 20}
     why = supplier.explain(offer)
@@ -61,7 +63,7 @@ def test_an_explanation_cites_the_limit_and_gives_the_nearest_offer(supplier):
     why = supplier.explain({"price": 85.5, "lead": 20, "prize": 1})
     assert [(reason.line, reason.role) for reason in why.reasons] == [(2, "limit")]
     assert why.counter == {"price": 90, "lead": 20}
-    assert why.missing == ("price", "prize")
+    assert why.changed == ("price", "prize")
     assert "Did you mean `price`?" in str(why)
     assert "price = 85.5 is past the limit of 90." in str(why)
 
@@ -102,8 +104,8 @@ def test_a_typed_offer(typed):
         "n : integer 0..5, up."
     )
     offer = agent.terms.read_offer(typed)
-    assert offer == {"Size of disk": "60", "film": "good, bad & ugly", "n": 3}
-    assert agent.acceptable({**offer, "Size of disk": 60})
+    assert offer == {"Size of disk": 60, "film": "good, bad & ugly", "n": 3}
+    assert agent.acceptable({**offer, "Size of disk": "60"})
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import pytest
 import negolog
 from negolog.logic.offers.merging import undominated as merge_undominated
 from negolog.logic.tactics import STRATEGY_NAMES
-from tests.utility.chain import Chain
-from tests.utility.oracle import OFFERS, Party, roundings, undominated
+from tests.offers.chain import Chain
+from tests.offers.oracle import OFFERS, Party, undominated
 
 
 def close(expected):
@@ -139,8 +139,7 @@ def test_commitments_hold_whichever_standing_offers_are_accepted(seed, choice):
 
     def safe(price):
         subsets = (c for n in range(5) for c in combinations(standing.values(), n))
-        readings = (r for taken in subsets for r in roundings([price, agreed["q"], *taken]))
-        return all(low <= sum(reading) <= high for reading in readings)
+        return all(low <= price + agreed["q"] + sum(taken) <= high for taken in subsets)
 
     prices = [n / 2 for n in range(21)]
     assert [p for p in prices if terms.allows({"price": p})] == list(filter(safe, prices))

@@ -53,8 +53,6 @@ def agent_with(rules):
         ("deal(colour, red).", "cannot assert"),
         ("{ deal(colour, red) }.", "cannot assert"),
         (":- -deal(colour, red).", "cannot assert or deny"),
-        (":- deal(rate, R), R > 50.", r"decimals\(rate, 2\)"),
-        (":- deal(price, P), P > 99.5.", "whole numbers"),
         ("decimals(prize, 1).", "Did you mean `price`"),
         ("decimals(colour, 1).", "not an integer or real"),
         (":- deal(colour, red) deal(price, 90).", "syntax error"),
@@ -99,12 +97,12 @@ def test_rules_of_every_form_are_obeyed(rule):
     ("rule", "legal", "illegal"),
     [
         ("P < 90", [90, 90.5], [89.5, 89.999999999]),
-        ("P <= 90", [91], [90, 90.5]),
+        ("P <= 90", [90.5, 91], [90]),
         ("P > 100", [99.5, 100], [100.000000001, 100.4]),
         (r"P \ 5 != 0", [95], [95.5, 94.9]),
     ],
 )
-def test_a_real_number_must_be_legal_rounded_either_way(rule, legal, illegal):
+def test_a_real_number_is_judged_as_it_is(rule, legal, illegal):
     agent = agent_with(f":- deal(price, P), {rule}.")
     assert [p for p in legal + illegal if agent.acceptable({**OFFER, "price": p})] == legal
 
@@ -120,14 +118,14 @@ def test_the_best_offer_may_lie_between_two_units():
     assert agent.explain({**OFFER, "price": 115}).counter == {**OFFER, "price": 100.5}
 
 
-def test_a_wide_range_needs_a_larger_unit_only_for_arithmetic():
+def test_a_wide_range_needs_no_larger_unit():
     text = "declare issues: p : integer 0..9000000, up. declare rules: :- deal(p, P), {}."
-    assert negolog.parse_agent(text.format("P > 450")).best_offer() == {"p": 450}
-    with pytest.raises(LimitError, match=r"decimals\(p, -3\)"):
-        negolog.parse_agent(text.format("2 * P > 900"))
+    assert negolog.parse_agent(text.format("2 * P > 900")).best_offer() == {"p": 450}
     agent = negolog.parse_agent(text.format("2 * P > 900") + "decimals(p, -4).")
     assert agent.best_offer() == {"p": 4_500_000}
     assert not agent.acceptable({"p": 4_500_001})
+    with pytest.raises(LimitError, match="try over 20,000 values"):
+        negolog.parse_agent(text.format("P & 1 = 0")).best_offer()
 
 
 @pytest.mark.parametrize(
@@ -211,7 +209,7 @@ def test_a_users_strategy_cannot_break_a_rule(reply):
 
 def test_with_rules_leaves_the_agent_as_it_was():
     agent = agent_with("")
-    assert agent.with_rules(":- deal(colour, red)").best_offer()["colour"] == "60"
+    assert agent.with_rules(":- deal(colour, red)").best_offer()["colour"] == 60
     assert agent.best_offer()["colour"] == "red"
 
 

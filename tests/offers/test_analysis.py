@@ -7,7 +7,7 @@ import pytest
 
 import negolog
 from negolog import LimitError, Limits, NegologError
-from tests.utility.oracle import OFFERS, Party
+from tests.offers.oracle import OFFERS, Party
 
 
 def pair(first, second, limits=Limits()):  # noqa: B008
@@ -51,7 +51,7 @@ def test_a_thinned_frontier_says_how_far_off_it_may_be():
 
 
 def test_a_frontier_under_rules_that_runs_out_of_time_is_unknown():
-    ruled = "p : integer 0..900, up. declare rules: :- deal(p, 3)."
+    ruled = "p : integer 0..900, up. declare rules: :- deal(p, P), P * P = 9."
     agents = pair(ruled, "p : integer 0..900, down.", Limits(solving_seconds=1e-4))
     with pytest.raises(LimitError, match="solving_seconds"):
         negolog.pareto_frontier(agents)

@@ -1,4 +1,4 @@
-"""A value between two units is allowed only if the rules, read over the real numbers, allow it."""
+"""A real value is allowed just if the rules, read over the real numbers, allow it."""
 
 from fractions import Fraction
 from itertools import product
@@ -65,28 +65,10 @@ BOUNDS = [
 
 
 @pytest.mark.parametrize(("rules", "forbids"), NARROW + BOUNDS)
-def test_nothing_forbidden_is_allowed_and_whole_units_are_judged_exactly(rules, forbids):
+def test_every_value_is_judged_exactly(rules, forbids):
     terms = agent_with(rules).terms
     for p, q in product(PRICES, [1, Fraction(3, 2)]):
-        allowed = terms.allows({"p": float(p), "q": float(q)})
-        assert not (allowed and forbids(p, q)), (p, q)
-        assert allowed or forbids(p, q) or p.denominator > 1 or q.denominator > 1
-
-
-@pytest.mark.parametrize("rules", [rules for rules, _ in BOUNDS] + [NARROW[0][0]])
-def test_ordinary_rules_allow_values_between_units(rules):
-    p = 101.5 if rules == NARROW[0][0] else 100.5
-    assert agent_with(rules).acceptable({"p": p, "q": 1.5})
-
-
-def test_the_explanation_cites_the_rule_and_decimals_are_the_way_out():
-    rule = "gap({},{}). :- deal(p,P), gap(A,B), P > A, P < B."
-    why = agent_with(rule.format(100, 101)).explain({"p": 103.7, "q": 1})
-    assert "`decimals`" in str(why)
-    assert [reason.line for reason in why.reasons] == [2]
-    assert why.counter == {"p": 104, "q": 1}
-    finer = agent_with(rule.format(1000, 1010) + " decimals(p, 1).")
-    assert [finer.acceptable({"p": p, "q": 1}) for p in (103.7, 100.5)] == [True, False]
+        assert terms.allows({"p": float(p), "q": float(q)}) != forbids(p, q), (p, q)
 
 
 def test_a_search_keeps_out_of_a_narrow_stretch():
@@ -114,7 +96,7 @@ def test_a_budget_over_many_partners_is_proved_without_trying_each_combination()
     partners = [f"s{n}" for n in range(20)]
     others = dict.fromkeys(partners, agent.terms.issues)
     bound = agent.terms.across("last", others)
-    # Twenty offers that each round up to 20 leave 20 of the 420.
-    terms = bound.given({}, {name: {"fee": 19.5} for name in partners})
-    assert terms.best_offer() == {"fee": 20}
-    assert [terms.allows({"fee": fee}) for fee in (19.5, 20.5)] == [True, False]
+    # Twenty offers of 19.75 leave 25 of the 420.
+    terms = bound.given({}, {name: {"fee": 19.75} for name in partners})
+    assert terms.best_offer() == {"fee": 25}
+    assert [terms.allows({"fee": fee}) for fee in (25, 25.01)] == [True, False]

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from itertools import product
-from math import ceil, floor
 from random import Random
 
 import negolog
 from negolog.logic.offers import Bonus
 
-DOMAINS = {"a": ["x", "y", "z"], "b": ["x", "Y y", "3"], "m": range(-1, 4), "n": range(4)}
-WRITTEN = {"x": "x", "y": "y", "z": "z", "Y y": '"Y y"', "3": "3"}
+DOMAINS = {"a": ["x", "y", "z"], "b": ["x", "Y y", 3], "m": range(-1, 4), "n": range(4)}
+WRITTEN = {"x": "x", "y": "y", "z": "z", "Y y": '"Y y"', 3: "3"}
 OFFERS = [dict(zip(DOMAINS, values, strict=True)) for values in product(*DOMAINS.values())]
 
 
@@ -21,7 +20,7 @@ def random_rule(random, number):
             (f":- deal(a,{a}), deal(b,{WRITTEN[b]}).", lambda o: (o["a"], o["b"]) == (a, b)),
             (f":- deal(m,M), M > {k}, not deal(a,{a}).", lambda o: o["m"] > k and o["a"] != a),
             (f":- deal(m,M), deal(n,N), M + N < {k}.", lambda o: o["m"] + o["n"] < k),
-            (f":- deal(_,{k}).", lambda o: k in (o["m"], o["n"]) or o["b"] == str(k)),
+            (f":- deal(_,{k}).", lambda o: k in (o["m"], o["n"]) or o["b"] == k),
             (":- deal(a,V), deal(b,V).", lambda o: o["a"] == o["b"]),
             (f":- not 1 {{ deal(n,{k}..3) }}.", lambda o: o["n"] < k),
             (
@@ -90,7 +89,3 @@ def undominated(vectors):
         (v for v in distinct if not any(w != v and all(map(float.__ge__, w, v)) for w in distinct)),
         reverse=True,
     )
-
-
-def roundings(numbers):
-    return product(*({floor(x), ceil(x)} for x in numbers))

@@ -1,0 +1,50 @@
+% What a software vendor's sales desk may sign. Prices are for one seat and one month.
+declare inputs:
+price_list(sku : text, list : decimal, cost : decimal).
+sku          : in price_list.
+segment      : {smb, enterprise}.
+today        : date 2026-10-01..2027-03-31.
+credit_hold  : boolean, default false.
+cfo_approved : approval.
+
+declare issues:
+price : decimal 0.01..list, up, weight 6.
+seats : integer 1..50000, requested.
+term  : {12 = 0, 24 = 0.6, 36 = 1}, weight 2.
+pay   : {net60 = 0, net30 = 0.5, upfront = 1}.
+
+declare hypotheses: nonprofit.
+
+declare rules:
+list(L) :- sku(S), price_list(S, L, _).
+cost(C) :- sku(S), price_list(S, _, C).
+total(P * N * T) :- deal(price, P), deal(seats, N), deal(term, T).
+share_off(1 - P / L) :- deal(price, P), list(L).
+
+% Discounts add up.
+off(base, 0.05).
+off(segment, 0.05) :- segment(enterprise).
+off(volume, 0.08)  :- deal(seats, N), N >= 500.
+off(term, 0.05)    :- deal(term, T), T >= 24.
+off(upfront, 0.03) :- deal(pay, upfront).
+off(charity, 0.20) :- nonprofit.
+off(quarter, 0.04) :- today(D), D <= 2026-12-31, 2026-12-31 - D <= 14.
+allowed(X) :- X = #sum { Share, Why : off(Why, Share) }.
+
+discount: :- deal(price, P), list(L), allowed(X), P < L * (1 - X).
+margin:   :- deal(price, P), cost(C), P < C * 1.25.
+minimum:  :- total(V), V < 5000.
+large:    :- total(V), V > 50000000, not cfo_approved.
+credit:   :- credit_hold, not deal(pay, upfront).
+
+% A customer hears these words. The other rules stay secret.
+declare reasons:
+minimum: "Our smallest contract is $5,000".
+credit:  "This account has to pay up front".
+
+% What no deal should ever be. The third is false, late in the quarter.
+declare properties:
+never_at_a_loss:   :- deal(price, P), cost(C), P <= C.
+half_off_at_most:  :- share_off(S), S > 0.5.
+small_firms_pay:   :- share_off(S), S > 0.15, segment(smb), not nonprofit, deal(seats, N), N < 500.
+large_is_approved: :- total(V), V >= 50000000, not cfo_approved.

@@ -1,0 +1,48 @@
+"""Round values of an issue, which cut its range into bands. They depend on its domain alone.
+
+A strategy that offers only such values shows no more of a secret bound than the band that it is in.
+"""
+
+from fractions import Fraction
+from functools import lru_cache
+from math import floor, log10
+
+from negolog.terms.exact import Number
+
+WIDTH = Fraction(1, 20)
+"""A band is at most this share of its values, and of the range."""
+_FINEST = Fraction(1, 1000)
+"""Near zero, a band is still this share of the range, or nearly."""
+
+
+@lru_cache(maxsize=256)
+def edges(low: Number, high: Number, step: Number | None, relative: bool) -> tuple[Number, ...]:
+    """The ends of a range and the round values between. Unless `relative`, they are evenly apart.
+
+    >>> found = [x for x in edges(0, 1000, 1, True) if x >= 100]
+    >>> all(high <= low * (1 + WIDTH) for low, high in zip(found, found[1:]))
+    True
+    >>> [float(x) for x in edges(80, 87, None, False)][:3]
+    [80.0, 80.2, 80.4]
+    """
+    width = Fraction(high - low)
+    if not width:
+        return (low,)
+    finest = max(Fraction(step or 0), _round_below(width * _FINEST))
+    widest = max(finest, _round_below(width * WIDTH))
+    found, at = {low, high}, Fraction(0)
+    nearest = min(max(low, 0), high)
+    if relative and max(nearest, -nearest) * WIDTH < widest:
+        while (band := at * WIDTH) < widest and at < max(high, -low):
+            found |= {at, -at}
+            unit = max(finest if band < finest else _round_below(band / 2), Fraction(step or 0))
+            at = max(floor((at + band) / unit), floor(at / unit) + 1) * unit
+    counts = range(floor(low / widest), floor(high / widest) + 1)
+    found |= {count * widest for count in counts if abs(count * widest) >= at} | {at, -at}
+    return tuple(sorted(x for x in found if low <= x <= high and not (step and x % step)))
+
+
+def _round_below(number: Fraction) -> Fraction:
+    """The greatest of 1, 2, 5, 10, 20 and so on, either way, that is at most a number."""
+    power = Fraction(10) ** floor(log10(number) + 1e-12)
+    return power * max(digit for digit in (1, 2, 5) if digit == 1 or digit * power <= number)

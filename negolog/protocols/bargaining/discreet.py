@@ -1,0 +1,182 @@
+"""The default strategy. It concedes in round steps, and keeps its bounds to itself.
+
+It asks for a score that falls with time, and as far as the partner has moved. Among the round
+offers that reach this demand, it makes the one that seems best for the other side. Its moves follow
+from the moves so far, so all that it keeps between turns is a cache.
+"""
+
+from math import ceil
+
+from negolog.logic.offers import TOLERANCE, Offer, Value
+from negolog.logic.offers.learning import frequency_model
+from negolog.logic.offers.options import Options, Spread
+from negolog.logic.offers.search import TradeOffs, approach
+from negolog.protocols.bargaining.adaptive import RUGGED, STEPS
+from negolog.protocols.bargaining.lattice import Lattice, narrowed, untied
+from negolog.protocols.bilateral import ACCEPT, Reply, Situation
+
+FIRST_STEP, HOLDING, FIRMNESS = 0.04, 0.25, 4
+"""With a fair offer in hand, the share that it gives up at first and by the end, and how late."""
+UNMOVED = 0.5
+"""The most that it gives up to a partner who never moves."""
+MOVED = 0.1
+"""A partner who has come this share of the way gets its full concessions."""
+_TRADE_OFFS = 100
+_TRIES = 4
+
+
+def discreet(situation: Situation) -> Reply:
+    """Accept what is as good as the next offer or, at the deadline, whatever is legal."""
+    terms, heard, offer = situation.terms, situation.heard, situation.offer
+    state = situation.memory.get(discreet)
+    if state is None or state.terms is not terms or state.heard != heard:
+        state = situation.memory[discreet] = _Haggling(situation)
+    if state.lattice.best is None:
+        return "quit"
+    state.catch_up(situation)
+    if situation.pressed:
+        situation.memory["keeps"] = situation.memory.get("keeps", 1.0) * (1 - situation.pressed)
+    proposing, last = "propose" in situation.acts, situation.turns_left <= 1
+    demand = state.demand(situation)
+    score = terms.score(offer) if offer is not None and situation.allows(offer) else None
+    if score is not None and (score >= demand - TOLERANCE or (last and not proposing)):
+        return ACCEPT
+    if not proposing:
+        return "reject" if offer is not None else "acknowledge"
+    seat = situation.seat
+    if last and len(state.senders) == 1:
+        legal = [one for one in state.received.values() if seat.honesty(one)]
+        if theirs := max(legal, key=terms.score, default=None):
+            return (
+                ACCEPT if score is not None and score >= terms.score(theirs) - TOLERANCE else theirs
+            )
+    choices = (state.proposal(situation, demand), *situation.made[-1:], state.lattice.best)
+    if (choice := next(filter(seat.honesty, choices), None)) is None:
+        return "quit"
+    return ACCEPT if score is not None and score >= terms.score(choice) - TOLERANCE else choice
+
+
+class _Haggling:
+    """What follows from the moves so far, under one set of terms."""
+
+    def __init__(self, situation: Situation) -> None:
+        self.terms, self.heard = terms, heard = situation.terms, situation.heard
+        if (key := (Lattice, heard)) not in terms.memo:
+            terms.memo[key] = Lattice(terms, heard)
+        self.lattice: Lattice = terms.memo[key]
+        self.top = terms.score(self.lattice.best or {})
+        self.changes = [
+            (n, v) for n, vs in self.lattice.options.items() for v in vs if v is not None
+        ]
+        self.is_single = sum(len(values) > 1 for values in self.lattice.options.values()) <= 1
+        self.received: dict[object, Offer] = {}
+        self.made: set[object] = set()
+        self.senders: dict[str, float] = {}
+        """What each one's first offer was worth."""
+        self.moved, self.in_hand, self.counted = 0.0, False, (0, 0)
+        self._trade_offs: dict[object, TradeOffs] = {}
+        self._aims: dict[object, Offer | None] = {}
+
+    def catch_up(self, situation: Situation) -> None:
+        received, made = self.counted
+        self.counted = len(situation.received), len(situation.made)
+        self.made.update(frozenset(offer.items()) for offer in situation.made[made:])
+        for sender, offer in situation.received[received:]:
+            if (key := frozenset(offer.items())) not in self.received or sender not in self.senders:
+                self.received[key] = offer
+                worth = sum(self.terms.profile.share(name, value) for name, value in offer.items())
+                first = self.senders.setdefault(sender, worth)
+                self.moved = max(self.moved, (worth - first) / max(self.top - first, TOLERANCE))
+                self.in_hand = self.in_hand or self.lattice.is_safe(offer)
+
+    def demand(self, situation: Situation) -> float:
+        """Without an offer that it could take, it concedes evenly, to close by the deadline."""
+        discount, time = self.terms.profile.discount, situation.time
+        horizon = discount**2
+        given = (
+            FIRST_STEP + (HOLDING - FIRST_STEP) * min(1.0, time / max(horizon, 0.01)) ** FIRMNESS
+        )
+        given = 1 - (1 - given) * discount ** max(0.0, time - horizon)
+        if not self.in_hand or len(self.senders) > 1:
+            even = (
+                1.0 if situation.turns_left <= 1 else time if self.lattice.guarded else 5 * time - 4
+            )
+            given = max(given, even)
+        given = min(given, UNMOVED + (1 - UNMOVED) * min(1.0, self.moved / MOVED))
+        level = ceil((1 - given) * situation.memory.get("keeps", 1.0) * STEPS - TOLERANCE)
+        least = self.lattice.least
+        demand = least + int(level) / STEPS * (self.top - least)
+        steady = self.is_single or self.lattice.guarded
+        if steady and situation.made and self.lattice.is_safe(situation.made[-1]):
+            return min(demand, self.terms.score(situation.made[-1]))
+        return demand
+
+    def proposal(self, situation: Situation, demand: float) -> Offer:
+        best = self.lattice.best
+        assert best is not None
+        if not situation.made and situation.turns_left > 1 and not situation.pressed:
+            return best
+        seen = 2 ** len(self.received).bit_length() // 2  # A guess changes ever more slowly.
+        if (key := (demand, seen, self.moved > 0)) not in self._aims:
+            self._aims[key] = self.lattice.clear(
+                lambda options: self._closest(options, seen, demand), self._options(situation)
+            )
+        aim = self._aims[key] or best
+        if self.is_single or self.lattice.guarded or frozenset(aim.items()) not in self.made:
+            return aim
+        return self._variation(situation, aim, demand) or aim
+
+    def _options(self, situation: Situation) -> Options:
+        """For a partner who has not moved, no issue goes more than halfway to its bound."""
+        lattice, options = self.lattice, dict(self.lattice.options)
+        for name in () if self.moved > 0 or "keeps" in situation.memory else lattice.guarded:
+            issue, ends = self.terms.issues[name], (lattice.best or {}, lattice.worst)
+            if all(name in end for end in ends):
+                half = sum(issue.score(end[name]) for end in ends) / 2 - TOLERANCE
+                kept = [v for v in options[name] if v is None or issue.score(v) >= half]
+                options[name] = narrowed(options[name], kept) if kept else options[name]
+        return options
+
+    def _closest(self, options: Options, seen: int, demand: float) -> Offer | None:
+        terms, key = (
+            self.terms,
+            (
+                seen,
+                *map(len, options.values()),
+                *(vs[0] for vs in options.values()),
+                *(vs[-1] for vs in options.values()),
+            ),
+        )
+        if key not in self._trade_offs or options.keys() & self.lattice.ruled:
+            guess = frequency_model(terms.issues, list(self.received.values())[:seen])
+
+            def gain(name: str, value: Value) -> float:
+                issue, values = terms.issues[name], options[name]
+                if self.is_single:
+                    return -terms.profile.share(name, value)
+                trifle = (
+                    0.0
+                    if isinstance(values, Spread) or not terms.rules
+                    else untied(name, values.index(value))
+                )
+                value = issue.default if value is None else value
+                return (0.0 if value is None else guess(name, value)) - trifle
+
+            found = TradeOffs(
+                terms, options, gain, self.heard, most=_TRADE_OFFS, roughly=True, refines=False
+            )
+            self._trade_offs = {key: found}
+        if len(terms.profile.bonuses) > RUGGED:
+            return approach(self._trade_offs[key], self.lattice.best or {}, demand)
+        return self._trade_offs[key].closest(demand)
+
+    def _variation(self, situation: Situation, aim: Offer, demand: float) -> Offer | None:
+        """An offer that it has not made yet, since the guess may be wrong."""
+        draw, changes, made = situation.random.random, self.changes, situation.made
+        for attempt in range(_TRIES):
+            name, value = changes[int(draw() * len(changes))]
+            trial = {**(made[int(draw() * len(made))] if attempt else aim), name: value}
+            fresh = frozenset(trial.items()) not in self.made
+            if fresh and self.terms.score(trial) >= demand and situation.allows(trial):
+                return trial
+        return None

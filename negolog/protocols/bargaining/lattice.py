@@ -1,0 +1,164 @@
+"""The offers that a discreet party makes: round values, none of which sits on a secret bound."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+
+from negolog.engines.caching import cached_property
+from negolog.logic.offers import TOLERANCE, Issue, Offer, Terms, Value
+from negolog.logic.offers.options import Goal, Options, Spread, goal_of, landmarks
+from negolog.logic.offers.search import own_options, problem_of
+from negolog.protocols.bargaining.bands import edges
+from negolog.terms import Literal
+from negolog.terms.exact import number_of
+
+_MOST_DROPPED = 4
+Search = Callable[[Options], Offer | None]
+
+
+class Lattice:
+    """A party's round offers, given what it has heard."""
+
+    def __init__(self, terms: Terms, heard: frozenset[Literal]) -> None:
+        self.terms, self.heard = terms, heard
+        slots = terms.rules.book.slots if terms.rules else ()
+        self.ruled = {s.issue.name for s in slots if s.partner is None and s.issue.curve}
+        self.ruled &= terms.issues.keys() - terms.pinned.keys()
+        self.guarded = self.ruled | {
+            n for n, i in terms.issues.items() if i.curve and i.limit is not None
+        }
+        """The numeric issues that may have a secret bound."""
+        self.options = dict(own_options(terms))
+        for name, values in self.options.items():
+            if isinstance(values, Spread) or name in self.guarded - terms.pinned.keys():
+                issue = terms.issues[name]
+                own = self._values(issue) + [None] * (None in values)
+                self.options[name] = (
+                    Spread(own, issue, listed=True) if own[1:] and own[1] is not None else own
+                )
+
+    @cached_property
+    def best(self) -> Offer | None:
+        """The offer that it opens with. If no round one is legal, the best of all."""
+        terms = self.terms
+        each = {n: max(vs, key=partial(terms.profile.share, n)) for n, vs in self.options.items()}
+        plain = {name: value for name, value in each.items() if value is not None}
+        if (
+            not terms.profile.bonuses
+            and terms.allows(plain, self.heard)
+            and not self._on_edge(plain)
+        ):
+            return plain
+        found = self.clear(partial(self._extreme, 1)) if terms.facts.after(self.heard) else None
+        found = found if found and terms.allows(found, self.heard) else terms.best_offer(self.heard)
+        return found if found and terms.allows(found, self.heard) else None
+
+    @cached_property
+    def worst(self) -> Offer:
+        """The round offer that is worth least, whatever the reservation value."""
+        terms = self.terms
+        each = {n: min(vs, key=partial(terms.profile.share, n)) for n, vs in self.options.items()}
+        plain = {name: value for name, value in each.items() if value is not None}
+        if terms.rules is None or terms.profile.bonuses or not self.ruled:
+            return plain
+        return self.clear(partial(self._extreme, -1)) or self.best or plain
+
+    @cached_property
+    def least(self) -> float:
+        """The score below which it makes no offer."""
+        profile, floor = self.terms.profile, 0.0
+        if profile.reservation > 0:
+            floor = float(
+                next((x for x in edges(0, 1, None, True) if x > number_of(profile.reservation)), 1)
+            )
+        if not profile.bonuses:
+            floor = max(floor, profile.score(self.worst))
+        return min(floor, profile.score(self.best or {}))
+
+    def clear(self, search: Search, options: Options | None = None) -> Offer | None:
+        """What a search finds, once the values that sit on a bound are left out."""
+        options, first = options or self.options, None
+        for _ in range(_MOST_DROPPED):
+            if (offer := search(options)) is None or not (edge := self._on_edge(offer)):
+                return offer or first
+            first, values = first or offer, options[edge]
+            kept = [value for value in values if value != offer[edge]]
+            if not kept:
+                break
+            options = {**options, edge: narrowed(values, kept)}
+        return first
+
+    def is_safe(self, offer: Offer) -> bool:
+        """Whether an offer would still be legal at the worse edge of each of its bands."""
+        terms, rounded = self.terms, dict(offer)
+        for name in self.guarded & offer.keys():
+            issue, values = terms.issues[name], [v for v in self.options[name] if v is not None]
+            if not issue.holds(offer[name]):
+                return False
+            place = (
+                bisect_right(values, offer[name]) - 1
+                if _rises(issue)
+                else bisect_left(values, offer[name])
+            )
+            if not 0 <= place < len(values):
+                return False
+            rounded[name] = values[place]
+        legal = terms.allows(rounded, self.heard) and not self._on_edge(rounded)
+        return legal and terms.score(rounded) >= self.least - TOLERANCE
+
+    def _values(self, issue: Issue) -> list[Value]:
+        if issue.is_listed:
+            values = list(issue.corners())
+        else:
+            marks = edges(
+                number_of(issue.low), number_of(issue.high), issue.step, issue.name in self.guarded
+            )
+            bends = (
+                v for x in landmarks([self.terms.profile], issue.name) for v in issue.around(x)
+            )
+            values = sorted({*map(issue.typed, marks), *filter(issue.holds, bends)})
+        values = [v for v in values if issue.meets(v, issue.limit) and v != issue.limit]
+        if (hope := issue.aspiration) is not None and values:
+            lower = [v for v in values if issue.meets(hope, v)]
+            values = sorted({*lower, hope}) if lower else [min(values, key=issue.score)]
+        return values or [issue.best]
+
+    def _on_edge(self, offer: Offer) -> str | None:
+        """An issue on which the rules allow a value, and nothing worse."""
+        terms = self.terms
+        for name in sorted(self.ruled & offer.keys()):
+            issue, value = terms.issues[name], number_of(offer[name])
+            slight = issue.step or Fraction(number_of(issue.high - issue.low)) / 10**9
+            way = -1 if _rises(issue) else 1
+            worse = [issue.typed(value + way * slight * count) for count in (1, 2)]
+            if not issue.requested and all(map(issue.holds, worse[:1])):
+                trials = ({**offer, name: v} for v in worse if issue.holds(v))
+                rules, worlds = terms.rules, terms.facts.after(self.heard)
+                if not any(all(rules.allow(t, w) for w in worlds if rules) for t in trials):
+                    return name
+        return None
+
+    def _extreme(self, sign: int, options: Options) -> Offer | None:
+        own = goal_of(self.terms.profile, options)
+        gains = {
+            n: [sign * g - untied(n, at) for at, g in enumerate(own.gains[n])] for n in options
+        }
+        return problem_of(self.terms, options, self.heard).optimum(Goal(gains, own.bonuses))
+
+
+def untied(name: str, place: int) -> float:
+    """A trifle that grows with an option's place, so that no solver has to break a tie."""
+    return place * (7 + sum(map(ord, name)) % 13) * 1e-9
+
+
+def narrowed(values: Sequence[Value], kept: list[Value]) -> list[Value]:
+    """Some of an issue's options."""
+    spreads = isinstance(values, Spread) and sum(value is not None for value in kept) > 1
+    return (
+        Spread(kept, values.issue, listed=True) if spreads and isinstance(values, Spread) else kept
+    )
+
+
+def _rises(issue: Issue) -> bool:
+    return issue.curve[-1][1] >= issue.curve[0][1]

@@ -1,0 +1,368 @@
+"""A conversation: the agent's seat at a table where the other chair is a stranger's."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy, deepcopy
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any
+
+from negolog.agent import Agent
+from negolog.dialogue import Dialogue, Move, Note, Outcome, Table, Turn
+from negolog.errors import LimitError, NegologError, excerpt
+from negolog.logic.abduction.proposal import Proposal
+from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator, Reply
+from negolog.protocols.conversation.messages import read_message
+from negolog.protocols.conversation.replies import Answer, BadMessage, Refused
+from negolog.protocols.conversation.subjects import Deals, subject_of
+from negolog.terms import Literal
+
+MOST_REFUSALS = 3
+REFER = "refer"
+
+
+@dataclass
+class State:
+    """All that has happened, as plain data. The rest of a conversation follows from it."""
+
+    parties: tuple[str, str]
+    moves: list[Move] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    learnt: dict[str, Any] = field(default_factory=dict)
+    weighed: dict[Literal, Literal | None] = field(default_factory=dict)
+    scratch: dict[str, Any] = field(default_factory=dict)
+    """What the strategy keeps under names."""
+    refusals: int = 0
+    referred: bool = False
+    approved: list[str] = field(default_factory=list)
+    declined: list[int] = field(default_factory=list)
+    """The moves whose offers the owner would not approve."""
+
+
+class Conversation:
+    """One agent's side of a negotiation. Start one with `agent.conversation`."""
+
+    def __init__(
+        self,
+        agent: Agent,
+        partner: str,
+        rounds: int = 10,
+        strategy: Choice = None,
+        seed: int = 0,
+        state: State | None = None,
+        others: Deals | None = None,
+    ) -> None:
+        if (
+            not isinstance(partner, str)
+            or not partner.isprintable()
+            or partner.strip() in ("", agent.name)
+        ):
+            raise NegologError(f"name the partner with some text other than `{agent.name}`.")
+        if type(rounds) is not int or rounds < 1:
+            raise NegologError(
+                f"rounds must be a whole number, at least 1, not {excerpt(repr(rounds))}."
+            )
+        self.base, self.partner, self.rounds = agent, partner, rounds
+        self.strategy, self.seed, self._others = strategy, seed, others
+        self.state = state or State((partner, agent.name))
+        self._suggestion: tuple[Reply, Answer] | None
+        self._sit()
+
+    # What has happened.
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How it ended, or None while it is open."""
+        return self._table.outcome or self._table.rules.at_rest(self._table.state)
+
+    @property
+    def dialogue(self) -> Dialogue:
+        """The transcript so far, with the agent's own notes."""
+        record = self._table.dialogue
+        return replace(
+            record,
+            outcome=self.outcome or record.outcome,
+            notes={self.agent.name: tuple(self.state.notes)},
+        )
+
+    @property
+    def referred(self) -> Proposal | None:
+        """The offer that waits for the owner's approval, if one does."""
+        return _whole(self._floor.offer) if self.state.referred else None
+
+    @property
+    def awaited(self) -> tuple[str, ...]:
+        """The approvals that the referred offer still needs."""
+        return (
+            self._subject.approvals_for(self._floor.offer, self.state.approved)
+            if self.state.referred
+            else ()
+        )
+
+    @property
+    def standing(self) -> Proposal | None:
+        """The agent's own offer, while the partner may accept it."""
+        return _whole(self._floor.offer) if self.outcome is None and not self._is_ours else None
+
+    def dumps(self) -> str:
+        """The conversation as JSON, for `agent.resume`. It is private to the owner."""
+        from negolog.protocols.conversation.storing import dumps
+
+        return dumps(self)
+
+    # The partner.
+
+    def open(self) -> Answer:
+        """Speak first."""
+        if self.state.moves:
+            raise BadMessage("the conversation has begun already.")
+        with self._whole_or_not():
+            self.state.parties = (self.agent.name, self.partner)
+            self._sit()
+            return self.send(self.suggest())
+
+    def receive(self, message: object) -> Answer:
+        """Hear an offer, "accept" or "quit", and send the agent's own reply."""
+        with self._whole_or_not():
+            self.hear(message)
+            return self.suggest() if self.outcome is not None else self.send(self.suggest())
+
+    def hear(self, message: object) -> None:
+        """Take in a message.
+
+        A malformed one, or one out of turn, is an error and changes nothing.
+        """
+        if self.outcome is not None:
+            raise BadMessage("the conversation is over.")
+        heard, floor = read_message(message, self._subject.issues), self._floor
+        with self._whole_or_not():
+            if self._is_ours:
+                if not (self.state.referred and heard == "quit"):
+                    raise BadMessage("your last message has not been answered yet.")
+                self._play(self.agent.name, self._subject.ending)
+            elif heard in (ACCEPT, "reject") and floor.offer is None:
+                raise BadMessage(f"there is no offer to {heard}.")
+            elif heard == ACCEPT and self._player.seat.fault(floor.offer, accepting=False):
+                self._play(self.agent.name, "withdraw")
+            elif isinstance(heard, str):
+                self._play(self.partner, self._subject.ending if heard == "quit" else heard)
+            else:
+                self._play(self.partner, heard if "propose" in floor.acts else "reject")
+                self._subject.weigh(self._player.seat)
+
+    # Whoever speaks for the agent.
+
+    def suggest(self) -> Answer:
+        """The reply that the agent's strategy would send. Once it is over, how it ended."""
+        moves = self.state.moves
+        if (outcome := self.outcome) is not None:
+            act = ACCEPT if outcome.status == "agreed" else self._subject.ending
+            return Answer(act, _whole(getattr(outcome, "deal", None)), (), moves[-1].act)
+        if not self._is_ours:
+            raise BadMessage("it is the partner's turn.")
+        if self._suggestion is None:
+            reply, offer = self._decided(self._player), self._floor.offer
+            if self.state.referred or (reply != ACCEPT and self._is_to_refer(offer)):
+                reply = REFER
+            self._suggestion = reply, self._answer(reply)
+        return self._suggestion[1]
+
+    def send(self, draft: object, paced: bool = True) -> Answer:
+        """Send a draft if it is legal and, unless `paced` is false, as good as the suggestion."""
+        if self.outcome is not None:
+            raise BadMessage("the conversation is over.")
+        if not self.state.moves and not self._is_ours:
+            self.state.parties = (self.agent.name, self.partner)
+            self._sit()
+        instead = self.suggest()
+        assert self._suggestion is not None
+        reply = self._suggestion[0]
+        if not (isinstance(draft, Answer) and draft == instead) and not (
+            reply == REFER and isinstance(draft, str) and draft == REFER
+        ):
+            reply = self._guarded(draft, reply, instead, paced)
+        with self._whole_or_not():
+            if reply == REFER:
+                self.state.referred = True
+                return instead
+            answer = self._answer(reply)
+            self._play(self.agent.name, reply)
+            return answer
+
+    # The owner.
+
+    def learn(self, **inputs: object) -> None:
+        """Change some inputs from now on. A standing offer that they forbid is never signed."""
+        for name in inputs:
+            if getattr(self.agent.inputs.declared.get(name), "kind", "") == "approval":
+                raise NegologError(f"`{name}` is given for one offer at a time, with `approve`.")
+        given = self.agent.with_inputs(**inputs).given
+        with self._whole_or_not():
+            self.state.learnt |= {name: given[name] for name in inputs}
+            self._sit()
+
+    def approve(self, approval: str) -> Answer:
+        """Give an approval for the referred offer alone, and reply."""
+        self._require_referral()
+        if approval not in (known := self.agent.inputs.approvals):
+            raise NegologError(
+                f"`{excerpt(str(approval))}` is not one of {', '.join(sorted(known))}."
+            )
+        with self._whole_or_not():
+            self.state.approved = sorted({*self.state.approved, approval})
+            offer, player = self._floor.offer, self._approving(self.state.approved)
+            if not player.seat.fault(offer, accepting=True):
+                answer = self._answer(ACCEPT)
+                self._play(self.agent.name, ACCEPT, {"approved": self.state.approved})
+                return answer
+            self.state.referred, self._suggestion = bool(self.awaited), None
+            return self.send(self.suggest())
+
+    def decline(self) -> Answer:
+        """Refuse to approve the referred offer, and reply."""
+        self._require_referral()
+        with self._whole_or_not():
+            self.state.declined.append(len(self.state.moves) - 1)
+            self.state.referred, self._suggestion = False, None
+            return self.send(self.suggest())
+
+    # The seat and the table.
+
+    def _sit(self) -> None:
+        """Work out everything from the state. No search is made."""
+        state = self.state
+        base = self.base.having_inputs(state.learnt) if state.learnt else self.base
+        self.agent = base.towards(self.partner)
+        self._subject = subject_of(self.agent, self.partner, self.rounds, self._others)
+        self._player = self._approving(())
+        players = {
+            name: self._player if name == self.agent.name else _Stranger() for name in state.parties
+        }
+        self._table = Table(self._subject.rules, players, moves=state.moves)  # type: ignore[arg-type]
+        self._suggestion = None
+
+    def _approving(self, approvals: Any) -> Negotiator:
+        offers = [move for move in self.state.moves if move.act == "propose"]
+        made = [move.content for move in offers if move.sender != self.partner]
+        received = [(self.partner, move.content) for move in offers if move.sender == self.partner]
+        seat = self._subject.seat(Memory(frozenset(approvals), made, received, self.state.weighed))
+        seat.parties = self.state.parties
+        return Negotiator(seat, self.strategy)
+
+    @property
+    def _is_ours(self) -> bool:
+        return self.partner not in self._table.rules.speakers(self._table.state)
+
+    @property
+    def _floor(self) -> Floor:
+        floor: Floor = self._table.rules.public(self._table.state, self.agent.name)
+        spent = sum(move.act == "propose" for move in self.state.moves) >= 2 * self.rounds
+        acts = (
+            a
+            for a in floor.acts
+            if a not in ("critique", "acknowledge") and not (a == "propose" and spent)
+        )
+        return floor._replace(acts=tuple(acts))
+
+    def _decided(self, player: Negotiator) -> Reply:
+        """A strategy starts each turn with only what it keeps under names, as after a
+        resumption.
+        """
+        player.seat.scratch = deepcopy(self.state.scratch)
+        reply = player.decide(self._floor, Random(f"{self.seed} {len(self.state.moves)}"))
+        return self._subject.ending if reply == "reject" else reply
+
+    def _is_to_refer(self, offer: Any) -> bool:
+        moves = self.state.moves
+        if offer is None or any(moves[index].content == offer for index in self.state.declined):
+            return False
+        needed = self._subject.approvals_for(offer, ())
+        return bool(needed) and self._decided(self._approving(needed)) == ACCEPT
+
+    def _answer(self, reply: Reply) -> Answer:
+        offer, after = self._floor.offer, self.state.moves[-1].act if self.state.moves else ""
+        if reply in (ACCEPT, REFER):
+            return Answer(reply, _whole(offer), (), after)
+        reasons = self._subject.public_reasons(self._player.seat, offer)
+        return (
+            Answer(reply, None, reasons, after)
+            if isinstance(reply, str)
+            else Answer("propose", _whole(reply), reasons, after)
+        )
+
+    def _guarded(self, draft: object, suggested: Reply, instead: Answer, paced: bool) -> Reply:
+        """A draft as it may go out. A secret rule and the pace are refused in the same words."""
+        subject, situation = self._subject, self._player.situation(self._floor)
+        problem, reasons = "That cannot be sent.", tuple[str, ...]()
+        try:
+            reply = read_message(draft, subject.issues)
+            reply = (
+                subject.ending
+                if reply in ("quit", "reject")
+                else subject.completed(situation, reply)
+            )
+            if self.state.referred:
+                problem = "An offer waits for the owner's approval."
+            elif paced and self.state.refusals >= MOST_REFUSALS and reply != suggested:
+                problem = f"After {MOST_REFUSALS} refusals, only the suggestion can be sent."
+            elif reply is not None and not situation.objection(reply):
+                standard = ACCEPT if suggested == REFER else suggested
+                if not paced or subject.is_as_good(situation, reply, standard):
+                    return reply if isinstance(reply, str) else situation.seat.checked(reply)
+            else:
+                offer = self._floor.offer if reply in (ACCEPT, None) else reply
+                reasons = subject.public_reasons(situation.seat, offer)
+        except BadMessage as error:
+            problem = f"That cannot be read: {error.problem}"
+        except LimitError:
+            pass
+        self.state.refusals += 1
+        raise Refused(" ".join([problem, *(f"{words.rstrip('.')}." for words in reasons)]), instead)
+
+    def _play(self, sender: str, reply: Reply, more: Mapping[str, Any] | None = None) -> None:
+        state, seat, offer = self.state, self._player.seat, self._floor.offer
+        act, content = (reply, offer) if isinstance(reply, str) else ("propose", reply)
+        recipient = next(name for name in state.parties if name != sender)
+        move = Move(
+            sender, (recipient,), act, content if act in ("propose", ACCEPT, "reject") else None
+        )
+        if sender != self.partner and act != "withdraw":
+            if note := {**(seat.note(reply, offer) or {}), **(more or {})}:
+                state.notes.append(Note(len(state.moves), note))
+            state.scratch = {
+                name: kept for name, kept in seat.scratch.items() if isinstance(name, str)
+            }
+        self._table.play(Turn(move))
+        state.moves.append(move)
+        state.refusals, state.referred, state.approved, self._suggestion = 0, False, [], None
+
+    def _require_referral(self) -> None:
+        if not self.state.referred:
+            raise NegologError("no offer waits for an approval.")
+
+    @contextmanager
+    def _whole_or_not(self) -> Iterator[None]:
+        """After any failure, all is as it was. A limit is told without the rule that reached it."""
+        before = State(**{n: copy(v) for n, v in vars(self.state).items()})
+        try:
+            yield
+        except BaseException as error:
+            if self.state != before or not isinstance(error, BadMessage):
+                self.state = before
+                self._sit()
+            if isinstance(error, LimitError) and error.path is not None:
+                raise LimitError(
+                    "that could not be weighed within the limits. Try a simpler offer."
+                ) from error
+            raise
+
+
+class _Stranger:
+    """The partner's chair. Its moves come from outside."""
+
+    def hear(self, move: Move) -> None:
+        pass
+
+
+def _whole(offer: Any) -> Proposal | None:
+    return offer if offer is None or isinstance(offer, Proposal) else Proposal(terms=offer)

@@ -1,0 +1,199 @@
+"""What differs between a conversation on terms and one on goals."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
+
+from negolog.agent import Agent
+from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.gate import hearing
+from negolog.logic.offers import TOLERANCE, Issue, Offer
+from negolog.logic.offers.explaining import breaches, public_reasons
+from negolog.logic.offers.hoping import fewest
+from negolog.protocols.bargaining import BargainingRules, TermsSeat, prepare
+from negolog.protocols.bilateral import ACCEPT, Memory, Reply, Seat, Situation
+from negolog.spec.vocabulary import concluded
+
+_MOST_LISTED = 20
+_HONESTY = ["honest", "unreliable", "deceptive"]
+
+
+class Deals(NamedTuple):
+    """What an agent has agreed with other partners, and offers that they may yet accept."""
+
+    agreed: Mapping[str, Offer]
+    standing: Mapping[str, Offer]
+
+
+class OnTerms:
+    """A bargain."""
+
+    ending = "quit"
+
+    def __init__(self, agent: Agent, partner: str, rounds: int, others: Deals | None) -> None:
+        self.rules, preparation = BargainingRules(rounds), prepare(agent)
+        if others and (names := sorted({*others.agreed, *others.standing})):
+            theirs = dict.fromkeys(names, agent.unbounded_issues)
+            terms = preparation.terms.across(partner, theirs).given(*others)
+            preparation = replace(preparation, terms=terms)
+        self.preparation, self.issues = preparation, preparation.terms.issues
+        self._seat: TermsSeat | None = None
+
+    def seat(self, memory: Memory) -> TermsSeat:
+        """A seat that repeats its assumptions in every offer that needs them."""
+        seat = TermsSeat(self.preparation, memory)
+        seat.insists, self._seat = True, self._seat or seat
+        return seat
+
+    def weigh(self, seat: Seat) -> None:
+        """Reach now any limit that the partner's claims lead to."""
+        seat.terms.facts.after(seat.heard)
+
+    def approvals_for(self, offer: Any, given: Collection[str]) -> tuple[str, ...]:
+        """The fewest further approvals with which it could accept the offer on the table."""
+        seat, facts = self._seat, self.preparation.terms.facts
+        assert seat is not None
+        if not facts.inputs.approvals:
+            return ()
+        judge, whole = seat.hearing, seat.standing or Proposal(terms=seat.as_heard(offer))
+
+        def passes(approved: frozenset[str]) -> bool:
+            return approved <= facts.inputs.approvals and judge._replace(told=approved).accepts(
+                whole
+            )
+
+        if passes(told := hearing(given)):
+            return ()
+        return fewest(facts, told, passes, lambda _: True, among=facts.inputs.approvals) or ()
+
+    def public_reasons(self, seat: Seat, offer: Any) -> tuple[str, ...]:
+        """The words under `reasons` for the rules that an offer breaks."""
+        terms = seat.terms
+        if offer is None or isinstance(offer, str) or not terms.spec.section("reasons"):
+            return ()
+        found = breaches(terms, terms.usual(dict(offer)), seat.heard)
+        return public_reasons(terms, (breach.reason for breach in found if breach.reason))
+
+    def completed(self, situation: Situation, reply: Reply) -> Reply:
+        """A draft with the questions that it has to carry; None if these stand in its way."""
+        if not self.preparation.agent.spec.declares("knowledge"):
+            return reply
+        from negolog.protocols.bargaining.asking import unasked, worded
+
+        seat = cast(TermsSeat, situation.seat)
+        if reply == ACCEPT:
+            asks = (
+                situation.offer is not None
+                and "propose" in situation.acts
+                and unasked(seat, situation.offer)
+            )
+            return None if asks else reply
+        whole = reply if isinstance(reply, Proposal) else Proposal(terms=reply)
+        if not seat.terms.within_limits(whole.terms):
+            return reply
+        return worded(seat, whole.terms, set(whole.assumptions), whole)
+
+    def is_as_good(self, situation: Situation, draft: Reply, suggested: Reply) -> bool:
+        """Whether a legal draft is worth as much as the suggestion, and is no less honest."""
+        terms = situation.terms
+
+        def worth(reply: Reply) -> float:
+            if reply == self.ending:
+                return terms.profile.reservation
+            return terms.score(terms.usual(dict(situation.offer if reply == ACCEPT else reply)))
+
+        if draft == self.ending:
+            return bool(suggested == draft)
+        return worth(draft) >= worth(suggested) - TOLERANCE and _is_as_honest(
+            situation, draft, suggested
+        )
+
+
+class OnGoals:
+    """An exchange of proposals."""
+
+    ending = "reject"
+    issues: Mapping[str, Issue] | None = None
+
+    def __init__(self, agent: Agent) -> None:
+        from negolog.protocols.proposals.rules import ProposalRules
+
+        if not agent.spec.section("goal"):
+            raise agent.spec.error(
+                f"{agent.name} has nothing to negotiate. Add `declare issues:` or `declare goal:`."
+            )
+        self.agent, self.rules = agent, ProposalRules()
+
+    def seat(self, memory: Memory) -> Seat:
+        """A seat."""
+        from negolog.protocols.proposals import GoalsSeat
+
+        return GoalsSeat(self.agent, memory)
+
+    def weigh(self, seat: Seat) -> None:
+        """Reach now any limit that the partner's claims lead to."""
+        seat.classify(seat.received[-1])
+
+    def approvals_for(self, offer: Any, given: Collection[str]) -> tuple[str, ...]:
+        """None: an approval is for terms."""
+        return ()
+
+    def public_reasons(self, seat: Any, offer: Any) -> tuple[str, ...]:
+        """The words under `reasons` for the rules that a proposal's goals break."""
+        words, gate = dict(s.tree for s in self.agent.spec.section("reasons")), seat.supports.gate
+        if not (
+            words
+            and gate
+            and isinstance(offer, Proposal)
+            and offer.goals <= seat.supports.knowledge.declared.goals.keys()
+        ):
+            return ()
+        broken = gate.broken_by_goals(offer.goals, seat.heard)
+        return tuple(dict.fromkeys(words[rule.label] for rule in broken if rule.label in words))
+
+    def completed(self, situation: Situation, reply: Reply) -> Reply:
+        """A draft with the questions that it has to carry; None if these stand in its way."""
+        from negolog.protocols.proposals.asking import careful
+
+        if situation.objection(reply):
+            return reply
+        whole = careful(cast(Any, situation.seat), reply)
+        return None if (reply == ACCEPT) != (whole == ACCEPT) else whole
+
+    def is_as_good(self, situation: Situation, draft: Reply, suggested: Reply) -> bool:
+        """Whether a legal draft is for goals that are no worse, and is no less honest."""
+        if self.ending in (draft, suggested):
+            return bool(suggested == self.ending)
+        ours, theirs = (
+            (situation.offer if reply == ACCEPT else reply).goals for reply in (draft, suggested)
+        )
+        worse = self.agent.knowledge.goals.is_worse(ours, theirs)
+        return not worse and _is_as_honest(situation, draft, suggested)
+
+
+def subject_of(agent: Agent, partner: str, rounds: int, others: Deals | None) -> OnTerms | OnGoals:
+    """What an agent talks about: its terms if it has any, and else its goals."""
+    agent.inputs.require()
+    if "public" not in agent.spec.sections:
+        words = agent.spec.vocabulary
+        listed = concluded([*agent.spec.section("goal"), *words.listed])
+        if exposed := sorted(own.name for own in words.known - listed if not own.arity):
+            raise agent.spec.error(
+                f"a stranger could ask {agent.name} about {', '.join(exposed[:_MOST_LISTED])}"
+                f"{' and more' * bool(exposed[_MOST_LISTED:])}. List what it may speak of under "
+                "`declare public:`, which may be empty."
+            )
+    return OnTerms(agent, partner, rounds, others) if agent.has_issues else OnGoals(agent)
+
+
+def _is_as_honest(situation: Situation, draft: Reply, suggested: Reply) -> bool:
+    def rank(reply: Reply) -> int:
+        if reply == ACCEPT:
+            return 2 * situation.seat.classify(situation.offer).needs_disinformation
+        return (
+            0
+            if isinstance(reply, str)
+            else _HONESTY.index(situation.seat.honesty(reply) or "honest")
+        )
+
+    return rank(draft) == 0 or rank(draft) <= rank(suggested)
