@@ -22,6 +22,7 @@
 #defined __undefined/2.
 #defined __element/2.
 #defined __because/2.
+#defined __value_of/2.
 
 % A comparison that grounding has settled is 1 if it holds.
 __test(1).
@@ -51,3 +52,4 @@ __broken :- __broken(_).
 #show __test/1.
 #show __element/2.
 #show __because/2.
+#show __value_of/2.

@@ -28,7 +28,6 @@ from negolog.interop.domains import load_domain as load_domain
 from negolog.interop.prolog import PrologStrategy as PrologStrategy
 from negolog.limits import Limits as Limits
 from negolog.logic.abduction import BeliefSet as BeliefSet
-from negolog.logic.abduction import Proposal as Proposal
 from negolog.logic.argumentation import Framework as Framework
 from negolog.logic.argumentation import load_framework as load_framework
 from negolog.logic.evidence import Sentence as Sentence
@@ -37,6 +36,10 @@ from negolog.logic.evidence import Value as Value
 from negolog.logic.explanation import Explanation as Explanation
 from negolog.logic.explanation import Reason as Reason
 from negolog.logic.explanation import Verdict as Verdict
+from negolog.logic.proposal import Proposal as Proposal
+from negolog.proofs import diff as diff
+from negolog.proofs import extreme as extreme
+from negolog.proofs import prove as prove
 from negolog.protocols import load_dialogue as load_dialogue
 from negolog.protocols import register_protocol as register_protocol
 from negolog.protocols.bargaining import Concession as Concession

@@ -19,7 +19,7 @@ from negolog.hooks import hook
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.spec import SECTIONS, Spec, read_specs, split_specs
 from negolog.spec.editing import edited
-from negolog.terms import literals
+from negolog.terms import literals, unquoted
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import BeliefSet, Knowledge, Proposal, Supports
@@ -420,11 +420,26 @@ class Agent:
     # Bargaining.
 
     @cached_property
-    def unbounded_issues(self) -> Mapping[str, Issue]:
-        """Its issues without the bounds that its inputs set, as deals with others may have them."""
+    def unbounded_profile(self) -> Profile:
+        """Its profile without the bounds that its inputs set, so as to cover every customer."""
         from negolog.logic.offers.reading import read_issues
 
-        return read_issues(self.spec.section("issues"), self.profile).named
+        return read_issues(self.spec.section("issues"), self.profile)
+
+    @property
+    def unbounded_issues(self) -> Mapping[str, Issue]:
+        """The issues of that profile."""
+        return self.unbounded_profile.named
+
+    @property
+    def named_partners(self) -> list[str]:
+        """The partners that its commitments name, or compare a partner with."""
+        names = (
+            self.spec.vocabulary.places.values(("deal", 3, 0))
+            if self.spec.rules.commitments
+            else ()
+        )
+        return sorted({unquoted(name) for name in names} - {self.spec.partner})
 
     def utility(self, offer: Offer, time: float = 0.0) -> float:
         """What an offer is worth to it, at a relative time from 0 to 1."""

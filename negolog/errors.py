@@ -41,7 +41,7 @@ def raise_all(errors: Iterable[SpecError]) -> None:
 class LimitError(NegologError):
     """A limit was reached, so the answer is unknown. It never means "no"."""
 
-    bounds: tuple[object, object] | None = None
+    bounds: tuple[Any, Any] | None = None
     """Where a search was stopped: the best value that it had found, and one that none can pass."""
 
 

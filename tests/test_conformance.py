@@ -154,7 +154,7 @@ def test_a_truncated_or_newer_transcript_says_so(saved):
     text = saved.read_text()
     for damaged, message in [
         (text[: len(text) // 2], "cut short"),
-        (text.replace('"version": 1', '"version": 3'), "Upgrade negolog"),
+        (json.dumps(json.loads(text) | {"version": 3}), "Upgrade negolog"),
     ]:
         saved.write_text(damaged)
         with pytest.raises(SpecError, match=message):
@@ -188,3 +188,12 @@ def test_a_name_is_registered_once():
 
     with pytest.raises(NegologError, match="already"):
         negolog.register_protocol(Impostor)
+
+
+@pytest.mark.parametrize("path", sorted(RECORDED.glob("released/*.json")), ids=lambda p: p.stem)
+def test_a_transcript_from_a_release_opens_whole(path, tmp_path):
+    loaded = negolog.load_dialogue(path)
+    assert loaded.check() is None and loaded.agreed
+    loaded.save(tmp_path / "again.json")
+    before, after = (json.loads(one.read_text()) for one in (path, tmp_path / "again.json"))
+    assert (after["version"], after["moves"]) == (1, before["moves"])

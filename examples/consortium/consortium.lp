@@ -1,8 +1,10 @@
 % Five partners in a research project. It goes ahead only among those who all agree, pair by pair.
 % The university pays each of the others a fee, in thousands. The others settle `days` of access
 % to each other's staff and machines, except the maker and the startup, who settle a licence.
+% They concede a share of the gap in each round, so one who hardly does stands out.
 
 declare agent university:
+declare tactics: strategy(srcm1).
 declare issues:
 fee : integer 0..100, down, limit 70, aspiration 20.
 declare issues for cloud:
@@ -26,6 +28,7 @@ declare issues for startup:     days : integer 0..60, down, limit 40, aspiration
 
 
 declare agent hospital:
+declare tactics: strategy(srcm1).
 declare issues for university:  fee : integer 0..100, up, limit 30, aspiration 70.
 declare issues for cloud:       days : integer 0..60, up, limit 15, aspiration 50.
 declare issues for maker:       days : integer 0..60, down, limit 35, aspiration 10.
@@ -36,6 +39,7 @@ declare commitments:
 
 
 declare agent maker:
+declare tactics: strategy(srcm1).
 declare issues for university:  fee : integer 0..100, up, limit 25, aspiration 60.
 declare issues for cloud:       days : integer 0..60, up, limit 10, aspiration 45.
 declare issues for hospital:    days : integer 0..60, up, limit 15, aspiration 40.
@@ -54,6 +58,7 @@ prefer(exclusive_licence, shared_licence).
 
 % The startup complains two rounds out of three, whatever its partners do.
 declare agent startup:
+declare tactics: strategy(srcm1).
 declare group:
 oppose streak 2.
 declare issues for university:  fee : integer 0..100, up, limit 20, aspiration 60.

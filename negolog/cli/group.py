@@ -32,5 +32,6 @@ class _Commands(click.Group):
 def group() -> None:
     """Negotiating agents whose rules are logic programs.
 
-    The exit status is 0 for any answer, 2 for bad input and 3 when a limit is reached.
+    The exit status is 0 for any answer, 1 when prove or diff finds a deal, 2 for bad input and 3
+    when a limit is reached.
     """

@@ -32,7 +32,13 @@ def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[...
 
     @wraps(judge)
     def command(
-        spec: str, name: str | None, limits: Limits, offer: Many, as_json: bool, **given: Many
+        spec: str,
+        name: str | None,
+        partner: str | None,
+        limits: Limits,
+        offer: Many,
+        as_json: bool,
+        **given: Many,
     ) -> None:
         parts = (given["goal"], given["assume"], given["condition"])
         if optional and not (offer or any(given.values())):
@@ -40,6 +46,7 @@ def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[...
         if not (offer or given["goal"]):
             raise click.UsageError("Give a proposal, with --goal, or terms, with --offer, or both.")
         agent = with_inputs([load_agent(spec, name, limits=limits)])[0]
+        agent = agent.towards(partner) if partner else agent
         judged: Proposal | Offer = agent.terms.read_offer(list(offer)) if offer else {}
         if any(parts):
             judged = Proposal(*parts, terms=dict(judged))
@@ -54,6 +61,7 @@ def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[...
             for flag, text in _LITERAL_OPTIONS.items()
         ),
         click.option("--offer", multiple=True, metavar="ISSUE=VALUE", help="A bargaining offer."),
+        click.option("--partner", metavar="NAME", help="Whom the deal is with."),
         agent_option,
         input_options,
         limit_option,

@@ -21,6 +21,9 @@ from negolog.limits import Limits
 @click.option(
     "--plans", "kind", flag_value="plans", help="FILE is the spec of an agent with plans."
 )
+@click.option(
+    "--policy", "kind", flag_value="policy", help="FILE is a spec, whose policy is proved."
+)
 @input_options
 @limit_option
 @json_option
@@ -45,11 +48,11 @@ def report_command(
 
     if Path(output).resolve() in {Path(source).resolve() for source in (path, *specs)}:
         raise NegologError("the page would overwrite its own input. Name another file.", output)
-    if kind and (specs or len(names) > (kind == "plans")):
+    if kind and (specs or len(names) > (kind != "aba")):
         raise click.UsageError(f"--{kind} draws one file alone.")
     if kind == "aba":
         write_report(load_framework(path, limits=limits), output)
-    elif kind == "plans":
+    elif kind:
         write_report(given([load_agent(path, *names, limits=limits)])[0], output)
     else:
         largest = max(limits.file_megabytes, TRANSCRIPT_LIMITS.file_megabytes)

@@ -27,10 +27,13 @@ _PROBLEM = ("path", "line", "column", "problem")
 
 @click.command("check")
 @click.argument("specs", nargs=-1, required=True)
+@click.option(
+    "--deep", is_flag=True, help="Also ask a solver for idle rules, and inputs with no deal."
+)
 @input_options
 @limit_option
 @json_option
-def check_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
+def check_command(specs: tuple[str, ...], deep: bool, limits: Limits, as_json: bool) -> None:
     """Check spec files or a scenario's folder: list every problem, or what each agent may say."""
     agents, problems, facts = list[Agent](), list[SpecError](), []
     for path in specs:
@@ -42,7 +45,11 @@ def check_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None
             facts.append(_facts(agent))
         except SpecError as fault:
             problems.append(fault)
-    notes = doubtful(agents)
+    notes: list[object] = [*doubtful(agents)]
+    if deep:
+        from negolog.proofs import flaws
+
+        notes += [f for a in agents if a.has_issues or a.spec.section("goal") for f in flaws(a)]
     if as_json:
         listed = [{name: getattr(error, name) for name in _PROBLEM} for error in problems]
         show({"agents": facts, "notes": notes, "problems": listed}, as_json)

@@ -62,9 +62,8 @@ def document(dialogue: Dialogue) -> dict[str, Json]:
     decimals = {
         n for o in offers if isinstance(o, dict) for n, v in o.items() if isinstance(v, Decimal)
     }
-    if decimals or any(
-        m.act == "withdraw" or getattr(m.content, "terms", None) for m in dialogue.moves
-    ):
+    withdrawn = any(m.act == "withdraw" and m.content is None for m in dialogue.moves)
+    if decimals or withdrawn or any(getattr(m.content, "terms", None) for m in dialogue.moves):
         moves = data.pop("moves")
         data |= {"version": VERSION, "decimals": sorted(decimals), "moves": moves}
     return data

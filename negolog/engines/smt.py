@@ -6,16 +6,17 @@ checks each model of a program that may have one.
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from math import prod
 from typing import Any
 
 import z3
 
 from negolog.engines.clock import processor_time
 from negolog.engines.named import NamedSolver
-from negolog.engines.program import TRUE
+from negolog.engines.program import TRUE, GroundRule, Program
 from negolog.errors import LimitError
 from negolog.limits import Limits
 from negolog.terms.exact import Number, number_of
@@ -26,6 +27,9 @@ operands.
 """
 
 _SEED_MILLISECONDS = 200
+_MOST_PLANES = 60
+_QUADRANTS = (">=", ">=", ">="), ("<=", "<=", ">="), (">=", "<=", "<="), ("<=", ">=", "<=")
+_ENDLESS = 10**40
 _threads = threading.local()
 
 
@@ -44,12 +48,42 @@ def sum_of(members: Iterable[Expression]) -> Expression:
     return "+", 0, *members
 
 
+def substituted(expression: Expression, values: Mapping[str, Expression]) -> Expression:
+    """An expression with values in place of some variables."""
+    if isinstance(expression, tuple):
+        return expression[0], *(substituted(operand, values) for operand in expression[1:])
+    return values.get(expression, expression) if isinstance(expression, str) else expression
+
+
+def mattering(solver: NamedSolver, model: Sequence[str], given: Sequence[str]) -> list[str]:
+    """Those `given` atoms that a model needs as they are.
+
+    It stays one, however the others are set.
+    """
+    program = solver.program
+    atoms = range(TRUE, program.last_atom + 1)
+    true = solver.numbered.model(program.literals(model), atoms) or set()
+    names = {program[name]: name for name in given if name in program.atoms}
+    needed = set[int]()
+    for rule in sorted(program.rules, key=lambda rule: len(rule.body)):
+        false = [abs(on) for on in rule.body if (abs(on) in true or abs(on) == TRUE) != (on > 0)]
+        if rule.weights is not None or not false:
+            needed.update(map(abs, rule.body), () if rule.choice and not rule.body else rule.head)
+        elif all(atom in names and atom not in needed for atom in false):
+            needed.add(false[0])
+    return [name for atom, name in names.items() if atom in needed]
+
+
 class Smt:
     """Variables, and what is required of them."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits, self.is_linear = limits, True
         self.lines: list[str] = []
+        self._basic: list[str] = []
+        self._shared: dict[str, str] = {}
+        self._wholes: set[str] = set()
+        self.products: dict[tuple[Expression, Expression], str] = {}
         self.solvers: list[NamedSolver] = []
 
     def boolean(self) -> str:
@@ -58,7 +92,18 @@ class Smt:
 
     def integer(self) -> str:
         """A new whole number."""
-        return self._declared("Int")
+        self._wholes.add(name := self._declared("Int"))
+        return name
+
+    def product(self, *operands: Expression) -> Expression:
+        """A product. That of two whole variables is a third, which `Session` holds to them."""
+        factors = list(_factors(("*", *operands)))
+        unknown = [factor for factor in factors if isinstance(factor, str | tuple)]
+        if len(unknown) != 2 or not self._wholes.issuperset(unknown):
+            return "*", *operands
+        if (pair := (min(unknown), max(unknown))) not in self.products:
+            self.products[pair], self.is_linear = self.integer(), False
+        return "*", prod(f for f in factors if f not in unknown), self.products[pair]
 
     def real(self) -> str:
         """A new real number."""
@@ -70,13 +115,16 @@ class Smt:
             return [True]
         members = [self.boolean() for _ in range(count)]
         self.require(all_of([any_of(members), ("(_ at-most 1)", False, *members)]))
+        self._basic.append(self.lines[-1])
         return list(members)
 
     def named(self, number: Expression) -> str:
         """A short name for a number, so that its text is not repeated."""
-        name = f"n{len(self.lines)}"
-        self.lines.append(f"(define-fun {name} () Real (+ 0.0 {self.text(number)}))")
-        return name
+        return self._defined("Real", f"(+ 0.0 {self.text(number)})")
+
+    def shared(self, condition: Expression) -> str:
+        """A short name for a condition. Conditions that are written alike have the same one."""
+        return self._defined("Bool", self.text(condition))
 
     def require(self, condition: Expression) -> None:
         """Keep only the models that meet a condition."""
@@ -90,11 +138,7 @@ class Smt:
         self.lines += [f"(declare-const a{copy}_{atom} Bool)" for atom in atoms]
         supports: dict[int, list[Expression]] = defaultdict(list)
         for rule in program.rules:
-            members = [_literal(copy, on) for on in rule.body]
-            body = all_of(members)
-            if rule.weights is not None:
-                weighted = zip(members, rule.weights, strict=True)
-                body = ">=", sum_of(("ite", on, weight, 0) for on, weight in weighted), rule.bound
+            body = _body(rule, [_literal(copy, on) for on in rule.body])
             if not rule.choice:
                 self.require(("=>", body, any_of(_literal(copy, atom) for atom in rule.head)))
             for atom in rule.head:
@@ -109,15 +153,26 @@ class Smt:
         return _literal(copy, self.solvers[copy].program[name])
 
     @contextmanager
-    def session(self, conditions: Iterable[Expression]) -> Iterator["Session"]:
-        """Questions under further conditions, all within one `solving_seconds`."""
+    def session(
+        self, conditions: Iterable[Expression], vet: Callable[["Session"], bool] | None = None
+    ) -> Iterator["Session"]:
+        """Questions under further conditions, all within one `solving_seconds`.
+
+        A model counts only if `vet` passes it. Otherwise `vet` has required what rules it out.
+        """
         idle = vars(_threads).setdefault("contexts", [])
-        session = Session(self, idle.pop() if idle else z3.Context())
-        session.send("(push)" + "".join(self.lines))
+        session = Session(self, idle.pop() if idle else z3.Context(), vet)
+        session.send("(push)")
         session.keep(all_of(conditions))
         yield session
         session.send("(pop)")
         idle.append(session.context)  # After an exception, its state is unknown.
+
+    def declarations(self) -> "Smt":
+        """A copy with the same variables, and with only those conditions that `one_of` made."""
+        copy = Smt(self.limits)
+        copy.lines = list(self._basic)
+        return copy
 
     def text(self, expression: Expression) -> str:
         """An expression in SMT-LIB."""
@@ -131,19 +186,62 @@ class Smt:
         digits = str(abs(top)) if bottom == 1 else f"(/ {abs(top)}.0 {bottom}.0)"
         return f"(- {digits})" if top < 0 else digits
 
+    def _defined(self, sort: str, text: str) -> str:
+        if text not in self._shared:
+            self._shared[text] = f"n{len(self.lines)}"
+            self.lines.append(f"(define-fun {self._shared[text]} () {sort} {text})")
+        return self._shared[text]
+
     def _declared(self, sort: str) -> str:
         name = f"v{len(self.lines)}"
         self.lines.append(f"(declare-const {name} {sort})")
+        self._basic.append(self.lines[-1])
         return name
+
+
+class Circuit:
+    """The atoms of a program with one answer set, each as a function of the atoms that are given.
+
+    What two programs have in common becomes one expression, so Z3 need not prove it equal.
+    """
+
+    def __init__(self, smt: Smt, program: Program, given: Callable[[str], Expression]) -> None:
+        """`given` has None for an atom that follows from the rules."""
+        self.smt, self.program, self.given = smt, program, given
+        self._names = {number: name for name, number in program.atoms.items()}
+        self._made: dict[int, Expression] = {TRUE: True}
+        self._rules: dict[int | None, list[GroundRule]] = defaultdict(list)
+        for rule in (rule for rule in program.rules if not rule.choice):
+            self._rules[rule.head[0] if rule.head else None].append(rule)
+
+    def atom(self, name: str) -> Expression:
+        """Whether an atom holds."""
+        return self._literal(self.program[name])
+
+    def consistent(self) -> Expression:
+        """Whether no constraint applies."""
+        return "not", self._derived(None)
+
+    def _literal(self, on: int) -> Expression:
+        if (atom := abs(on)) not in self._made:
+            own = self.given(self._names[atom]) if atom in self._names else None
+            self._made[atom] = self.smt.shared(self._derived(atom) if own is None else own)
+        made = self._made[atom]
+        return made if on > 0 else ("not", made)
+
+    def _derived(self, atom: int | None) -> Expression:
+        bodies = (_body(rule, [*map(self._literal, rule.body)]) for rule in self._rules[atom])
+        return any_of(sorted(map(self.smt.text, bodies)))
 
 
 class Session:
     """A run of questions. A value is of the model that the last `check` found, or else of any."""
 
-    def __init__(self, smt: Smt, context: Any) -> None:
-        self.smt, self.context = smt, context
+    def __init__(self, smt: Smt, context: Any, vet: Callable[["Session"], bool] | None) -> None:
+        self.smt, self.context, self._vet = smt, context, vet
+        self._sent = 0
         self._deadline = processor_time() + smt.limits.solving_seconds
-        self._tried, self._has_model = 0, False
+        self._tried, self._planes, self._has_model = 0, 0, False
         on_main = threading.current_thread() is threading.main_thread()
         self.send(f"(set-option :ctrl_c {smt.text(on_main)})")
 
@@ -153,11 +251,61 @@ class Session:
 
     def keep(self, condition: Expression) -> None:
         """Require a condition for the rest of the session."""
+        self._catch_up()
         self.send(f"(assert {self.smt.text(condition)})")
         self._has_model = False
 
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """What is kept within the block is dropped after it."""
+        sent = self._catch_up()
+        self.send("(push)")
+        self._has_model = False
+        yield
+        self.send("(pop)")
+        self._sent, self._has_model = sent, False
+
+    def _catch_up(self) -> int:
+        if self._sent < len(self.smt.lines):
+            self.send("".join(self.smt.lines[self._sent :]))
+            self._sent, self._has_model = len(self.smt.lines), False
+        return self._sent
+
     def check(self, *conditions: Expression) -> bool:
         """Whether some model meets these conditions too."""
+        while self._check(conditions):
+            if self._multiplies(conditions) and (self._vet is None or self._vet(self)):
+                return True
+        return False
+
+    def _multiplies(self, conditions: Sequence[Expression]) -> bool:
+        """Whether there is a model near this one in which the products are right.
+
+        If not, tangent planes rule this one out. Z3's own method for products is complete but can
+        stall on easy cases, so it comes last.
+        """
+        points = [
+            (p, x, y, self.value(x), self.value(y)) for (x, y), p in self.smt.products.items()
+        ]
+        if all(self.value(p) == a * b for p, _, _, a, b in points):
+            return True
+        for p, x, y, a, b in points:
+            plane = "-", ("+", ("*", a, y), ("*", b, x)), a * b
+            for first, second, side in _QUADRANTS:
+                self.smt.require(("=>", ("and", (first, x, a), (second, y, b)), (side, p, plane)))
+        self._planes += 1
+        if self._planes % _MOST_PLANES == 0:
+            self.keep(all_of(("=", p, ("*", x, y)) for p, x, y, _, _ in points))
+        return any(
+            self._check([*conditions, *pinned])
+            for pinned in (
+                [("=", y, b) for _, _, y, _, b in points],
+                [("=", x, a) for _, x, _, a, _ in points],
+            )
+        )
+
+    def _check(self, conditions: Sequence[Expression]) -> bool:
+        self._catch_up()
         self._tried += 1
         name, limits = f"t{self._tried}", self.smt.limits
         self.send(
@@ -203,8 +351,8 @@ class Session:
 
         Z3's own optimiser can stop short on products without saying so, and only gives a start.
         """
-        best, stride = self.value(objective), Fraction(1)
-        if self.smt.is_linear and (ceiling is None or ceiling - best > precision):
+        best, stride = self.value(objective), Fraction(1, 16)
+        if self.smt.is_linear and not self._vet and (ceiling is None or ceiling - best > precision):
             self.send(
                 f"(push)(set-option :timeout {_SEED_MILLISECONDS})(maximize "
                 f"{self.smt.text(objective)})"
@@ -217,10 +365,12 @@ class Session:
         turn = 0
         try:
             while ceiling is None or ceiling - best > precision:
-                if turn % 8 == 0:  # Often there is nothing better at all.
+                if turn % 3 == 0:  # Often there is nothing better at all.
                     wanted = best + precision
                 elif ceiling is None:
-                    wanted = best + (stride := stride * 16)
+                    wanted = best + (stride := max(stride * 4, abs(Fraction(best)) / 2))
+                    if stride > _ENDLESS:
+                        raise LimitError("this value has no bound. Give the inputs ranges.")
                 else:
                     wanted = _short((best + ceiling) / Fraction(2), (ceiling - best) / Fraction(4))
                 turn += 1
@@ -260,6 +410,20 @@ def _literal(copy: int, on: int) -> Expression:
     if abs(on) == TRUE:
         return on > 0
     return f"a{copy}_{on}" if on > 0 else ("not", f"a{copy}_{-on}")
+
+
+def _body(rule: GroundRule, members: Sequence[Expression]) -> Expression:
+    if rule.weights is None:
+        return all_of(members)
+    weighted = zip(members, rule.weights, strict=True)
+    return ">=", sum_of(("ite", on, weight, 0) for on, weight in weighted), rule.bound
+
+
+def _factors(expression: Expression) -> Iterator[Expression]:
+    if isinstance(expression, tuple) and expression[0] == "*":
+        yield from (factor for operand in expression[1:] for factor in _factors(operand))
+    else:
+        yield expression
 
 
 def _is_variable(expression: Expression) -> bool:

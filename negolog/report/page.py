@@ -1,4 +1,4 @@
-"""One self-contained HTML page for a dialogue, a tournament, a framework or an agent's plans."""
+"""One self-contained HTML page for a dialogue, a tournament, a framework or an agent."""
 
 from __future__ import annotations
 
@@ -29,7 +29,9 @@ def write_report(
     path: PathLike,
     agents: Agent | Iterable[Agent] = (),
 ) -> None:
-    """Write a page that needs no network, for a dialogue, a tournament, a framework or plans.
+    """Write a page that needs no network, for a dialogue, a tournament, a framework or an agent.
+
+    An agent's page has its plans if it has any, and otherwise what can be proved of its policy.
 
     A dialogue's page holds nothing private, except about the parties that are in `agents`: it
     adds their views, and the pictures that need their specs.
@@ -44,7 +46,7 @@ def write_report(
     elif given or not isinstance(subject, Ranking | Framework | Agent):
         raise NegologError(
             "write_report takes a dialogue and any of its agents, or else just a tournament's "
-            "ranking, a framework or an agent with plans. For a transcript, call load_dialogue."
+            "ranking, a framework or an agent. For a transcript, call load_dialogue."
         )
     elif isinstance(subject, Ranking):
         from negolog.report.subjects.tournaments import tournament_page
@@ -54,6 +56,12 @@ def write_report(
         from negolog.report.subjects.frameworks import framework_page
 
         page = framework_page(subject)
+    elif not subject.spec.section("aims") and (
+        subject.has_issues or subject.spec.everywhere("properties")
+    ):
+        from negolog.report.subjects.policies import policy_page
+
+        page = policy_page(subject)
     else:
         from negolog.report.subjects.plans import plans_page
 

@@ -14,7 +14,7 @@ from negolog.engines.program import Program
 from negolog.graphs import reachable
 from negolog.limits import Limits
 from negolog.spec.binding import conditions_of, global_names, names, steps
-from negolog.spec.marks import Given, Marking
+from negolog.spec.marks import OPEN, Given, Marking
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     Aggregate,
@@ -79,6 +79,8 @@ class Compilation:
             for one in (exact.rule, *exact.helpers):
                 text = one if isinstance(one, str) else _source(statement, one).text
                 sources.append(Source(text, statement, calculates=True))
+            if not self._lazy and marking.of_rule(rule) >= OPEN:
+                sources.append(Source("__test(1).", statement))
         return sources
 
 

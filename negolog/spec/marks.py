@@ -12,6 +12,7 @@ from negolog.spec.binding import names
 from negolog.spec.syntax import Aggregate, Comparison, Part, Rule, parts, terms_of, uses
 from negolog.terms import Function, Operation, Term, Variable, may_match, subterms
 from negolog.terms.exact import EXACT, is_native
+from negolog.terms.tree import FORMULAS
 
 Marks = frozenset[str]
 Scope = Mapping[str, Marks]
@@ -34,6 +35,8 @@ def own_marks(term: Term) -> Marks:
     """The marks of a constant."""
     if isinstance(term, Decimal) or (isinstance(term, Function) and term.name == EXACT):
         return DECIMAL
+    if isinstance(term, Function) and term.name in FORMULAS:
+        return OPEN | DATED if term.name == "__day" else OPEN
     if isinstance(term, date):
         return DATED
     return WIDE if isinstance(term, int) and not is_native(term) else PLAIN

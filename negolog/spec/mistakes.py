@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from negolog.errors import SpecError, excerpt, suggestion
 from negolog.spec.binding import global_names, matched, names
+from negolog.spec.outline import Outline
 from negolog.spec.places import Values, filled
 from negolog.spec.slips import AS_THERE, likenesses, meant_value, without_quotes
 from negolog.spec.statement import Statement
@@ -79,7 +80,7 @@ def _misplaced(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
 
 def _misspelt(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
     """A predicate that nothing supplies, though something supplies one that is nearly the same."""
-    supplied = words.supplied | concluded(words.properties)
+    supplied = words.described
     if not (strangers := (words.asked | asked(words.properties)).keys() - supplied - DEALS):
         return
     alike: dict[str, set[Predicate]] = defaultdict(set)
@@ -124,6 +125,14 @@ def _unlabelled(words: Vocabulary) -> Iterator[SpecError]:
     for statement in words.properties:
         if not (statement.tree.head or statement.tree.label):
             yield statement.error("a property has a name. Write `name: :- ...`.")
+        elif not concluded([statement]).isdisjoint({*words.asked, *words.supplied}):
+            yield statement.error(
+                "a property never changes what the agent does. Conclude a new predicate."
+            )
+    if words.properties and not Outline(words.properties).is_definite:
+        yield words.properties[0].error(
+            "the rules under `properties` have no choice, denial or recursion."
+        )
 
 
 def _unmatched(words: Vocabulary, statements: list[Statement]) -> Iterator[SpecError]:

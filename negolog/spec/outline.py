@@ -117,6 +117,20 @@ class Outline:
         """Whether any facts give exactly one model, once the constraints are set aside."""
         return self.unsettled() is None
 
+    @cached_property
+    def is_stratified(self) -> bool:
+        """Whether any facts give at most one model: there is no choice, and no cycle through
+        `not`.
+        """
+        for statement, shape in self.shapes.items():
+            head, body = statement.tree[:2]
+            if head and not (len(head) == 1 and isinstance(head[0], Function | Pool)):
+                return False
+            loose = shape.unless if all(map(_is_literal, body)) else shape.asks
+            if head and loose and statement in self.behind(loose):
+                return False
+        return True
+
     def unsettled(self) -> set[str] | None:
         """The predicates that rules choose or that cycles may leave open; None if there is neither.
 

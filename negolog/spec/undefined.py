@@ -47,6 +47,7 @@ from negolog.terms import (
     subterms,
 )
 from negolog.terms.arithmetic import OF_DECIMALS
+from negolog.terms.tree import FORMULAS
 
 UNDEFINED = "__undefined"
 _LOCAL = "__"
@@ -79,9 +80,7 @@ class Hazard(NamedTuple):
         values = parse_literal(atom).arguments[1]
         assert isinstance(values, Function)
         named = zip(sorted(names(*self.fault.terms)), values.arguments, strict=True)
-        known = (
-            (name, v) for name, v in named if getattr(v, "name", "") not in ("__v", "__e", "__day")
-        )
+        known = ((name, v) for name, v in named if getattr(v, "name", "") not in FORMULAS)
         where = ", ".join(f"{name} = {excerpt(spell(value))}" for name, value in known)
         return f"`{excerpt(self.fault.subject)}` {self.fault.problem}" + f", where {where}" * bool(
             where

@@ -54,6 +54,11 @@ class Vocabulary:
         return self.known | concluded(self.hard + elsewhere) | self.announced | self.given
 
     @cached_property
+    def described(self) -> set[Predicate]:
+        """What is supplied, with what its properties conclude."""
+        return self.supplied | concluded(self.properties)
+
+    @cached_property
     def firm(self) -> set[Predicate]:
         """What is supplied in every honest belief set, once its conditions are met or heard."""
         heads = (rule.tree.head for rule in self.spec.rules.pr if len(rule.tree.head) == 1)

@@ -93,6 +93,8 @@ class Pool:
 Term = Function | Variable | Operation | Pool | int | Decimal | date | str
 """A Python string here stands for a quoted string, not a constant."""
 
+FORMULAS = ("__v", "__e", "__day")
+"""The names of the terms for a number or a date that is left open."""
 _BRANCHING = (Function, Operation, Pool)
 
 
@@ -109,7 +111,7 @@ def spell(term: Term) -> str:
 
 def is_amount(term: object) -> bool:
     """Whether a term is a number or a date."""
-    return isinstance(term, int | Decimal | date) or getattr(term, "name", "") == EXACT
+    return isinstance(term, int | Decimal | date) or getattr(term, "name", "") in (EXACT, *FORMULAS)
 
 
 def subterms(*terms: Term) -> Iterator[Term]:

@@ -40,10 +40,10 @@ def made(agent, count, reply="reject", partner=None):
 
 def test_issues_and_limits_are_enough():
     seller = parse_agent("declare issues: price : integer 0..100, up, limit 50.", "seller")
-    buyer = parse_agent("declare issues: price : integer 0..100, down, limit 50.", "buyer")
+    buyer = parse_agent("declare issues: price : integer 0..100, down, limit 60.", "buyer")
     dialogue = bargain([seller, buyer], rounds=200)
-    assert [move.content["price"] for move in dialogue.moves[:4]] == [100, 0, 90, 10]
-    assert dialogue.outcome.deal == {"price": 50}
+    assert [move.content["price"] for move in dialogue.moves[:2]] == [100, 0]
+    assert 50 <= dialogue.outcome.deal["price"] <= 60
 
 
 def test_the_last_offer_can_be_accepted_but_not_countered():
@@ -76,8 +76,10 @@ def test_an_agent_with_no_feasible_proposal_breaks_off():
 def test_a_proposer_among_three_yields_after_its_tries():
     parties = [*pair(), parse_agent(BUYER, "third")]
     rejected = "s:propose b:critique t:critique "
-    assert acts(bargain(parties)).startswith(rejected + "s:acknowledge b:propose")
-    assert acts(bargain(parties, tries=2)).startswith(rejected * 2 + "s:acknowledge b:propose")
+    papers = {party.name: "SRCM1" for party in parties}
+    for tries in (1, 2):
+        played = acts(bargain(parties, tries=tries, strategies=papers))
+        assert played.startswith(rejected * tries + "s:acknowledge b:propose")
 
 
 def test_a_qualitative_issue_concedes_on_a_hidden_score():

@@ -193,7 +193,7 @@ def test_a_long_chain_of_parts_that_share_issues_is_solved():
         ("go if age > 1.", 3, "`age` is used as a number"),
         ("go score high.", 3, "`high` is used as a number"),
         ("go by a(1 / 0).\na(X).", 3, "divides by zero"),
-        ("go by a(1e999).\na(X).", 3, "numbers go up to"),
+        ("go by a(1e999).\na(X).", 3, "Use a larger unit"),
         ("go\n:- a.", 4, "`:- a` is out of place"),
         ("go by.", 3, "ends too soon"),
         ("go by a does b.", 3, "not both"),
@@ -217,7 +217,7 @@ def test_a_fault_in_plans_names_its_line(text, line, message):
 @pytest.mark.parametrize(
     ("plans", "line", "message"),
     [
-        ("go by price(7).\nprice(P).", 4, "`7` is not a value of `price`"),
+        ("go by price(7).\nprice(P).", 4, "`7(.0)?` is not a value of `price`"),
         ("go by prise(1).\nprise(P).", 4, "Did you mean `price`"),
         ("go by price(1), price(2).\nprice(P).", 1, "two values"),
         ("go.", 1, "offers anything"),

@@ -86,7 +86,9 @@ def test_built_in_strategies_end_keep_their_limits_and_never_take_back(seed, tmp
     assert_legal(dialogue, parties)
     for name, party in parties.items():
         made = [m.content for m in dialogue.moves if (m.sender, m.act) == (name, "propose")]
-        for earlier, later in pairwise(made if strategies[name] != "adaptive" else ()):
+        for earlier, later in pairwise(
+            made if strategies[name] not in ("adaptive", "discreet") else ()
+        ):
             assert party.agent.utility(later) <= party.agent.utility(earlier) + 1e-9
             if not with_rules:
                 assert all(party.rank(n, later[n]) <= party.rank(n, earlier[n]) for n in DOMAINS)

@@ -45,3 +45,13 @@ def test_a_derivation():
         ("wet : t", status) for status in ("believed", "told", "fact")
     }
     assert "(the street is wet)" in str(why)
+
+
+def test_a_dispute_is_a_tree_of_attacks():
+    framework = negolog.Framework.from_attacks(["a", "b", "c"], [("b", "a"), ("c", "b")])
+    tree = framework.explain("a").justification
+    assert [(node.claim, node.status) for node in tree.nodes() if node.about] == [
+        ("c", "accepted"),
+        ("b", "defeated"),
+        ("a", "accepted"),
+    ]

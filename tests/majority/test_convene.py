@@ -24,8 +24,9 @@ from negolog.protocols.majority import Chair, IdleChairWarning
 
 pytestmark = pytest.mark.filterwarnings("ignore::negolog.protocols.majority.IdleChairWarning")
 
-BUYS = "declare issues: price : real 0..100, down, limit 70, aspiration 20."
-SELLS = "declare issues: price : real 0..100, up, limit 30, aspiration 80."
+PAPERS = "declare tactics: strategy(srcm1)."
+BUYS = f"{PAPERS} declare issues: price : real 0..100, down, limit 70, aspiration 20."
+SELLS = f"{PAPERS} declare issues: price : real 0..100, up, limit 30, aspiration 80."
 HARD = "declare tactics: concede(constant(0)). declare group: oppose never."
 FIRM = "declare group: oppose behind 0.1."
 

@@ -5,7 +5,7 @@ After Nguyen, Son, Pontelli and Sakama, "ASP-Prolog for Negotiation Among Dishon
 
 from negolog.logic.abduction.knowledge import BeliefSet, Knowledge
 from negolog.logic.abduction.loading import read_knowledge
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.abduction.supports import Supports
+from negolog.logic.proposal import Proposal
 
 __all__ = ["BeliefSet", "Knowledge", "Proposal", "Supports", "read_knowledge"]

@@ -7,11 +7,11 @@ from typing import ClassVar
 from negolog.engines.program import no
 from negolog.logic.abduction.declarations import Point
 from negolog.logic.abduction.nearest import counter_offer, nearest_edit
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.abduction.supports import Supports
 from negolog.logic.abduction.threats import threats
 from negolog.logic.explanation import Explanation, Reason, Verdict
 from negolog.logic.justification import Justification, cited
+from negolog.logic.proposal import Proposal
 from negolog.spec import Statement
 from negolog.spec.undefined import hazard_of
 from negolog.terms import Literal, atom, complement, predicate

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from negolog.engines.clock import processor_time
 from negolog.engines.program import no
 from negolog.errors import LimitError
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.abduction.supports import NONE, Supports
+from negolog.logic.proposal import Proposal
 from negolog.terms import Literal
 
 Literals = frozenset[Literal]

@@ -11,9 +11,9 @@ from negolog.engines.grounding import ground_encoding
 from negolog.engines.named import NamedSolver
 from negolog.engines.program import Condition, no
 from negolog.errors import LimitError
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.abduction.supports import Supports
 from negolog.logic.explanation import Verdict
+from negolog.logic.proposal import Proposal
 from negolog.terms import Literal
 
 

@@ -16,8 +16,8 @@ from negolog.engines.named import NamedSolver
 from negolog.engines.program import Condition, no
 from negolog.errors import LimitError, NegologError
 from negolog.logic.abduction.definitions import Input, Question
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.explanation import Verdict
+from negolog.logic.proposal import Proposal
 from negolog.terms import Literal, atom, complement, complements, predicate
 
 if TYPE_CHECKING:

@@ -14,6 +14,7 @@ from negolog.logic.argumentation.closure import Growing, Proofs, Shrinking
 from negolog.logic.argumentation.reasoner import Reasoner
 from negolog.logic.argumentation.system import System, spell
 from negolog.logic.explanation import Reason
+from negolog.logic.justification import Justification, cited, grown
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
@@ -60,6 +61,23 @@ class Dispute(Worded):
     """False if it stops at `MOST_ARGUMENTS`. The answer is exact either way."""
     abstract: bool = False
     """True in Dung's kind of framework, where an argument is only its name, the `claim`."""
+
+    @property
+    def justification(self) -> Justification:
+        """The arguments for the sentence, each over its rules and the arguments that attack it."""
+
+        def attackers(target: int) -> list[int]:
+            return [attack.attacker for attack in self.attacks if attack.target == target]
+
+        def node(index: int, grounds: tuple[Justification, ...]) -> Justification:
+            own = self.arguments[index]
+            return Justification(
+                own.claim, own.standing, None, (*cited(own.rules), *grounds), about=own
+            )
+
+        roots = (n for n, own in enumerate(self.arguments) if own.claim == self.sentence)
+        status = "accepted" if self.accepted else "not accepted"
+        return Justification(self.sentence, status, None, tuple(grown(roots, attackers, node)))
 
     def graph(self) -> DiGraph[int]:
         """The arguments and attacks for networkx: see `graphs.dispute_graph`."""

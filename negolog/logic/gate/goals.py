@@ -19,7 +19,14 @@ def goal_gate(
     spec: Spec, limits: Limits, knowledge: Callable[[], Knowledge], inputs: Inputs
 ) -> Gate | None:
     """None if no hard rule or commitment has anything to say about goals."""
-    statements = spec.vocabulary.hard
+    facts = Facts(spec, knowledge, inputs, about_goals(spec, spec.vocabulary.hard), for_goals=True)
+    if all(rule.tree.head for rule in facts.rules) and facts.outline.unsettled() is None:
+        return None
+    return Gate(facts, HardRules(Rulebook(facts, limits, {None: ()}, spec.partner)))
+
+
+def about_goals(spec: Spec, statements: list[Statement]) -> list[Statement]:
+    """Some rules, less those that are about terms alone."""
     outline = Outline(statements)
 
     def deals_behind(statement: Statement) -> Iterable[Function]:
@@ -33,7 +40,4 @@ def goal_gate(
 
     kept = [statement for statement in statements if not is_about_terms(statement)]
     needed = {*kept, *outline.behind(name for rule in kept for name in outline.shapes[rule].asks)}
-    facts = Facts(spec, knowledge, inputs, [s for s in statements if s in needed], for_goals=True)
-    if all(rule.tree.head for rule in facts.rules) and facts.outline.unsettled() is None:
-        return None
-    return Gate(facts, HardRules(Rulebook(facts, limits, {None: ()}, spec.partner)))
+    return [statement for statement in statements if statement in needed]

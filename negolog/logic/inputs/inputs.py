@@ -99,8 +99,11 @@ class Inputs:
                 missing=names[0],
             )
 
-    def facts(self, rules: Sequence[Statement], whole: Collection[str] = ()) -> list[Function]:
+    def facts(
+        self, rules: Sequence[Statement], whole: Collection[str] = (), defaults: bool = True
+    ) -> list[Function]:
         """What some rules can use of the inputs, and all of those named as `whole`."""
+        values = self.values if defaults else self.given
         atoms = [
             (atom, s.tree)
             for s in rules
@@ -110,7 +113,7 @@ class Inputs:
         ]
         found = []
         for name in dict.fromkeys([*(atom.name for atom, _ in atoms), *whole]):
-            if (value := self.values.get(name)) is None:
+            if (value := values.get(name)) is None:
                 continue
             if isinstance(value, bool):
                 found.append(Function(name, negative=not value))
@@ -118,7 +121,9 @@ class Inputs:
                 found.append(self.fact(name, (value,)))
             else:
                 own = (
-                    self._reached(value, atom, rule) for atom, rule in atoms if atom.name == name
+                    self._reached(value, atom, rule, values)
+                    for atom, rule in atoms
+                    if atom.name == name
                 )
                 rows = value.rows if name in whole else (row for some in own for row in some)
                 found += [self.fact(name, row) for row in dict.fromkeys(rows)]
@@ -168,13 +173,15 @@ class Inputs:
         places = self.spec.vocabulary.places
         return bare if bare in places.values(place) or places.has_deal(place) else value
 
-    def _reached(self, table: Rows, atom: Function, rule: Rule) -> Iterator[Row]:
+    def _reached(
+        self, table: Rows, atom: Function, rule: Rule, values: Mapping[str, Any]
+    ) -> Iterator[Row]:
         """The rows that an atom can match. A rule that looks one up by an input needs no others."""
         known: dict[Term, Given] = {
-            part.arguments[0]: self.values[part.name]
+            part.arguments[0]: values[part.name]
             for part in rule.body
             if isinstance(part, Function) and len(part.arguments) == 1 and not part.negative
-            if part.name in self._scalars and part.name in self.values
+            if part.name in self._scalars and part.name in values
             if isinstance(part.arguments[0], Variable) and part.arguments[0].name != "_"
         }
         columns = columns_of(self.declared[atom.name], self.spec)

@@ -28,8 +28,8 @@ _THOUSANDS = re.compile(r"-?\d{1,3}(,\d{3})+\.\d+")
 class Rows:
     """Typed rows, which can be looked up by any column."""
 
-    def __init__(self, rows: list[Row]) -> None:
-        self.rows = rows
+    def __init__(self, rows: list[Row], path: str | None = None) -> None:
+        self.rows, self.path = rows, path
         self._indexes: dict[int, dict[Given, list[Row]]] = {}
 
     def having(self, column: int, value: Given) -> list[Row]:
@@ -73,7 +73,7 @@ def read_table(declared: InputTable, source: object, keyed: bool, limits: Limits
             ) from None
     if not rows and keyed:
         raise NegologError(f"`{declared.name}` has no rows. Add some.", path)
-    return Rows(rows)
+    return Rows(rows, path)
 
 
 def read_json(path: PathLike, limits: Limits) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from math import ceil, floor
 
@@ -13,7 +14,7 @@ from negolog.logic.offers.issues import TOLERANCE, Offer, Value
 from negolog.logic.offers.options import Goal, Options, Spread
 from negolog.logic.offers.problem import Judge
 from negolog.logic.offers.rules import NONE_LAPSE, Reading
-from negolog.logic.offers.translating import Copy
+from negolog.logic.offers.translating import Translation
 from negolog.spec import Statement
 from negolog.terms.exact import Number, number_of
 
@@ -33,7 +34,7 @@ class Calculating:
         """The value of each numeric issue."""
         self.chosen: dict[str, dict[Value, Expression]] = {}
         """Whether each listed option is taken. Of a spread, only absence is listed."""
-        self.copies: list[Copy] = []
+        self.copies: list[tuple[Judge, Reading]] = []
         self._kept: dict[Expression, Statement] = {}
         self._gains: dict[int, tuple[Goal, Expression]] = {}
         self._precision = _SLACK / 1000
@@ -71,7 +72,9 @@ class Calculating:
     def best(self, objectives: Sequence[tuple[Expression, Number]]) -> dict[str, Value] | None:
         """A legal offer that is greatest by each expression in turn. Each comes with a ceiling."""
         for _ in range(MOST_RETRIES):
-            with self.smt.session(("not", copy.atom(BROKEN)) for copy in self.copies) as session:
+            with self.smt.session(
+                ("not", self.smt.atom(n, BROKEN)) for n in range(len(self.copies))
+            ) as session:
                 if not session.check():
                     return None
                 for objective, ceiling in objectives:
@@ -80,13 +83,12 @@ class Calculating:
                         (">=", objective, best - (_CLOSE if self._reals else _SLACK / 1000))
                     )
                 offer = self._rounded(session)
-                if any([session.refutes(copy.name) for copy in self.copies if not copy.definite]):  # noqa: C419
+                unsettled = (n for n, (j, _) in enumerate(self.copies) if not j.rules.book.definite)
+                if any(map(session.refutes, unsettled)):
                     continue
             for judge in self.judges:
                 if (reading := judge.rules.failing(offer, judge.world)) is not None:
-                    if not any(
-                        (copy.judge, copy.reading) == (judge, reading) for copy in self.copies
-                    ):
+                    if (judge, reading) not in self.copies:
                         self._tie(judge, reading)
                     self.exclude(offer)
                     break
@@ -201,7 +203,10 @@ class Calculating:
                 numbers.append(0)
                 listed = ((v, on) for v, on in self.chosen[name].items() if v is not None)
                 taken += [(takes(index, slot.issue.place(value)), on) for value, on in listed]
-        self.copies.append(copy := Copy(self.smt, judge, reading, numbers))
+        self.copies.append((judge, reading))
+        ground = rules.book.ground(judge.world)
+        atoms = partial(self.smt.atom, self.smt.include(ground.solver))
+        (copy := Translation(self.smt, ground, dict(enumerate(numbers)), atoms)).tie()
         for atom, condition in taken:
             self.smt.require(("=>", condition, copy.atom(atom)))
         constraints = rules.constraints(copy.ground).items()
@@ -211,7 +216,7 @@ class Calculating:
         """The offer in the session's model, once each real value has a short decimal."""
         for name in self._reals:
             number = self.numbers[name]
-            for value in _roundings(session.value(number), self.options[name]):
+            for value in roundings(session.value(number), self.options[name]):
                 if session.check(("=", number, value)):
                     session.keep(("=", number, value))
                     break
@@ -225,11 +230,10 @@ class Calculating:
         return offer
 
 
-def _roundings(value: Number, options: Sequence[Value]) -> Iterator[Number]:
+def roundings(value: Number, options: Sequence[Value] = ()) -> Iterator[Number]:
     """The nearest option, and then ever longer decimals on either side of a value."""
-    tried = [
-        min((number_of(one) for one in options if one is not None), key=lambda x: (x - value) ** 2)
-    ]
+    listed = (number_of(one) for one in options if one is not None)
+    tried: list[Number] = sorted(listed, key=lambda x: (x - value) ** 2)[:1]
     for digits in range(MOST_DIGITS + 1):
         scaled = value * 10**digits
         sides = sorted({floor(scaled), ceil(scaled)}, key=lambda side: abs(side - scaled))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf, prod
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from negolog.engines.program import no
@@ -10,13 +11,15 @@ from negolog.limits import Limits
 from negolog.logic.offers.formulas import roots, value_of
 from negolog.logic.offers.ground import takes
 from negolog.logic.offers.issues import Offer, Value
-from negolog.logic.offers.options import Goal, Options
+from negolog.logic.offers.options import Goal, Options, Spread
 from negolog.spec import Statement
 from negolog.terms.exact import Number
 
 if TYPE_CHECKING:
     from negolog.logic.gate.facts import World
     from negolog.logic.offers.rules import HardRules
+
+_FEW = 200
 
 
 class Judge(NamedTuple):
@@ -108,6 +111,11 @@ def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> Pro
         from negolog.logic.offers.choosing import Choosing
 
         return Choosing(options, judges, limits)
+    sizes = (inf if isinstance(o, Spread) and not o.listed else len(o) for o in options.values())
+    if prod(sizes) <= _FEW:
+        from negolog.logic.offers.trying import Trying
+
+        return Trying(options, judges, limits)
     from negolog.logic.offers.calculating import Calculating
 
     return Calculating(options, judges, limits)

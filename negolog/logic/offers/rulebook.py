@@ -38,6 +38,7 @@ from negolog.terms import (
     Variable,
     parse_literal,
     replaced,
+    signature,
     spell,
     subterms,
     symbol,
@@ -163,6 +164,7 @@ class Rulebook:
             deals = [a for slot in self.slots for a in slot.samples(self.partner, every=True)]
             check_facts(self.spec.vocabulary, map(parse_literal, world.heard), deals + goals)
         numbers = {statement: number for number, statement in enumerate(self.statements)}
+        free = {("-" * (fact[0] == "-"), signature(fact)) for fact in world.possible}
         ours = [
             encoding("offers.lp"),
             f"__partner({spell(self.partner)}).",
@@ -170,6 +172,7 @@ class Rulebook:
             *(f"__hazard({n},{numbers[hazard.statement]})." for n, hazard in enumerate(found)),
             *(f"{fact}." for fact in (*sorted(world.facts), *goals)),
             *(f"{{ {fact} }}." for fact in sorted(world.possible)),
+            *(f"#show {sign}{own.name}/{own.arity}." for sign, own in sorted(free)),
             *(f"#show {name}/1." for name in named_bounds(self.spec.section("issues"))),
         ]
         program = compiled.rules.ground("\n".join(ours), self.spec.path, self.limits)

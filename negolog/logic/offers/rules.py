@@ -117,6 +117,24 @@ class HardRules:
             if atom in model
         ]
 
+    def first_broken(self, offer: Offer, world: World) -> Statement | None:
+        """One rule that an offer breaks. Unlike `broken`, this needs no further grounding."""
+        if not self.book.is_open(world):
+            return next(
+                (
+                    r
+                    for r in self.book.statements
+                    for why in self.broken(offer, world)
+                    if why.line == r.line
+                ),
+                None,
+            )
+        ground = self.book.ground(world)
+        with ground.solver.lock:
+            rules = self.constraints(ground)
+            true = ground.model(self.taken(offer, NONE_LAPSE), self.numbers(offer), rules) or ()
+        return next((rule for atom, rule in rules.items() if atom in true), None)
+
     def _compared(self, rule: Statement, pairs: Sequence[tuple[object, object]]) -> str:
         from negolog.logic.offers.figures import comparison_words
 

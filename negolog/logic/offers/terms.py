@@ -164,6 +164,16 @@ class Terms:
 
         return str(breaches(self, offer, heard)[0])
 
+    def first_obstacle(self, offer: Offer) -> str | None:
+        """The name of the first rule that forbids an offer, or else "a limit"; None if it is
+        allowed.
+        """
+        if self.allows(offer):
+            return None
+        broken = (judge.rules.first_broken(offer, judge.world) for judge in self.judges(()))
+        rule = next(filter(None, broken), None) if self.within_limits(offer) else None
+        return "a limit" if rule is None else rule.tree.label or f"line {rule.line}"
+
     def classify(self, offer: Offer, heard: Heard = ()) -> Verdict:
         """Acceptable if the offer is allowed, negotiable if another is, and else rejectable."""
         from negolog.logic.offers.explaining import classify

@@ -1,36 +1,44 @@
-"""One copy of some ground rules for Z3, with each comparison tied to what it compares."""
+"""The formulas of ground rules as expressions for Z3."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from negolog.engines.smt import Expression, Smt, all_of, any_of, sum_of
 from negolog.logic.offers.formulas import Formula
-from negolog.logic.offers.problem import Judge
-from negolog.logic.offers.rules import Reading
+from negolog.logic.offers.ground import Ground
 from negolog.terms.arithmetic import COMPARISONS, EXACTLY
 
 _INFINITE = 10**60
 """What stands for `#sup`, the least of nothing."""
 
 
-class Copy:
-    """A judge's rules on one reading, with an expression for the number in each slot."""
+class Translation:
+    """The formulas of some ground rules, given an expression for each slot and for each atom."""
 
     def __init__(
-        self, smt: Smt, judge: Judge, reading: Reading, numbers: Sequence[Expression]
+        self,
+        smt: Smt | None,
+        ground: Ground,
+        numbers: Mapping[int, Expression],
+        atom: Callable[[str], Expression],
     ) -> None:
-        self.smt, self.judge, self.reading, self._numbers = smt, judge, reading, numbers
-        self.ground = ground = judge.rules.book.ground(judge.world)
-        self.definite = judge.rules.book.definite
-        self.name = smt.include(ground.solver)
+        """Without an `smt` to name them in, long expressions are written out."""
+        self.smt, self.ground, self._numbers, self.atom = smt, ground, numbers, atom
+        self._named = smt.named if smt else lambda number: number
         self._totals: dict[str, Expression] = {}
-        for name, test in (ground.tests | ground.lazy).items():
-            smt.require(("=", self.atom(name), self._truth(test)))
 
-    def atom(self, name: str) -> Expression:
-        """Whether an atom holds in this copy."""
-        return self.smt.atom(self.name, name)
+    def tie(self) -> None:
+        """Require each comparison's atom to hold just when the comparison does."""
+        assert self.smt is not None
+        for name, test in (self.ground.tests | self.ground.lazy).items():
+            self.smt.require(("=", self.atom(name), self.truth(test)))
+
+    def condition(self, condition: str) -> Expression:
+        """An atom, or `not` one."""
+        return (
+            ("not", self.atom(condition[4:])) if condition[:4] == "not " else self.atom(condition)
+        )
 
     def number(self, found: Formula) -> Expression:
         """The value of a formula."""
@@ -44,23 +52,26 @@ class Copy:
         first, *rest = map(self.number, operands)
         if sign == "|":
             return "ite", (">=", first, 0), first, ("-", first)
+        if sign == "*" and self.smt:
+            return self.smt.product(first, *rest)
         if sign in ("+", "-", "*"):
             return sign, first, *rest
-        if not isinstance(rest[0], int | Fraction):
+        if self.smt and not isinstance(rest[0], int | Fraction):
             self.smt.is_linear = False
         quotient = ("/", first, rest[0])
         if sign == EXACTLY:
             return quotient
         down, up = ("to_int", quotient), ("-", ("to_int", ("-", quotient)))
-        whole = self.smt.named(("ite", (">=", quotient, 0), down, up))
+        whole = self._named(("ite", (">=", quotient, 0), down, up))
         return whole if sign == "/" else ("-", first, ("*", rest[0], whole))
 
-    def _truth(self, test: Formula) -> Expression:
+    def truth(self, test: Formula) -> Expression:
+        """Whether a comparison holds."""
         sign, *operands = test
         if sign not in COMPARISONS:
-            return sign, *map(self._truth, operands)
+            return sign, *map(self.truth, operands)
         if isinstance(operands[0], tuple) and operands[0][0] in (*COMPARISONS, "and", "or"):
-            return "not", self._truth(operands[0])  # It is compared with 0.
+            return "not", self.truth(operands[0])  # It is compared with 0.
         return "distinct" if sign == "!=" else sign, *map(self.number, operands)
 
     def _total(self, function: str, instance: str) -> Expression:
@@ -86,13 +97,13 @@ class Copy:
                 beats, result = ("<", _INFINITE) if function == "#min" else (">", -_INFINITE)
                 total: Expression = result
                 for on, weight in counted:
-                    total = self.smt.named(
+                    total = self._named(
                         ("ite", all_of([on, (beats, weight, total)]), weight, total)
                     )
             else:
                 if function == "#sum+":
                     counted = [(all_of([on, (">", weight, 0)]), weight) for on, weight in counted]
-                total = self.smt.named(sum_of(("ite", on, weight, 0) for on, weight in counted))
+                total = self._named(sum_of(("ite", on, weight, 0) for on, weight in counted))
             self._totals[instance] = total
         return self._totals[instance]
 

@@ -6,10 +6,10 @@ from collections.abc import Set
 from itertools import chain, combinations, islice
 from typing import TYPE_CHECKING, cast
 
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.gate import hearing
 from negolog.logic.offers import Offer
 from negolog.logic.offers.explaining import missing_for
+from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation, StrategyFunction
 from negolog.terms import Literal, complements, predicate
 

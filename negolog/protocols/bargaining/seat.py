@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from negolog.errors import NegologError
 from negolog.jsonable import Json, jsonable
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.logic.gate import hearing
 from negolog.logic.offers import Offer, Terms
 from negolog.logic.offers.explaining import has_offer
+from negolog.logic.proposal import Proposal
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.ranked import descending
 from negolog.protocols.bargaining.strategies import own_strategy, strategy_named

@@ -10,7 +10,7 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move, Note, Outcome, Table, Turn
 from negolog.errors import LimitError, NegologError, excerpt
-from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator, Reply
 from negolog.protocols.conversation.messages import read_message
 from negolog.protocols.conversation.replies import Answer, BadMessage, Refused

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from negolog.errors import NegologError
-from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.proposal import Proposal
 from negolog.worded import Worded
 
 

@@ -10,7 +10,7 @@ from negolog.dialogue import Note
 from negolog.dialogue.transcript import document, from_document, member, strings
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
-from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation.conversation import Conversation, State
 from negolog.protocols.conversation.subjects import Deals

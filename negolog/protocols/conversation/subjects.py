@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from negolog.agent import Agent
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.gate import hearing
 from negolog.logic.offers import TOLERANCE, Issue, Offer
 from negolog.logic.offers.explaining import breaches, public_reasons
 from negolog.logic.offers.hoping import fewest
+from negolog.logic.proposal import Proposal
 from negolog.protocols.bargaining import BargainingRules, TermsSeat, prepare
 from negolog.protocols.bilateral import ACCEPT, Memory, Reply, Seat, Situation
 from negolog.spec.vocabulary import concluded

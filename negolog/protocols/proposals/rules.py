@@ -8,7 +8,7 @@ from negolog.dialogue import Move, Outcome, Rules
 from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, suggestion
 from negolog.jsonable import Json
-from negolog.logic.abduction.proposal import Proposal
+from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Floor
 from negolog.terms import Literal
 

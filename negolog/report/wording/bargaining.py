@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from negolog.dialogue import Dialogue, Move
-from negolog.logic.abduction.proposal import Proposal
 from negolog.logic.offers.issues import figure
+from negolog.logic.proposal import Proposal
 from negolog.protocols.bargaining.rules import BargainingOutcome
 from negolog.report.wording import count, describe, words
 

@@ -1,0 +1,269 @@
+"""`prove`, `extreme` and `diff`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from fractions import Fraction
+from typing import Any, ClassVar
+
+from negolog.agent import Agent
+from negolog.engines.smt import Expression, Session, all_of, any_of
+from negolog.errors import LimitError, NegologError, excerpt, suggestion
+from negolog.proofs.policy import Policy
+from negolog.proofs.unknowns import Unknowns, parts
+from negolog.proofs.witness import Witness, witness_of
+from negolog.terms.exact import Number, as_decimal, written
+from negolog.worded import Worded
+
+MOST_UNCONFIRMED = 50
+_PRECISION = Fraction(1, 10**12)
+_SLACK = Fraction(1, 10**6)
+
+
+@dataclass(frozen=True)
+class Property(Worded):
+    """Whether no deal that an agent could sign breaks a named constraint."""
+
+    topic: ClassVar[str] = "proofs"
+
+    name: str
+    holds: bool
+    witness: Witness | None = None
+    vacuous: bool = False
+    """Whether its body can never apply, even without the agent's rules."""
+
+
+@dataclass(frozen=True)
+class Difference(Worded):
+    """A deal that only the new policy would sign, and one that only the old would; or None."""
+
+    topic: ClassVar[str] = "proofs"
+
+    gained: Witness | None
+    lost: Witness | None
+
+
+def prove(agent: Agent) -> list[Property]:
+    """Each property under `declare properties:`, over all offers, claims, approvals and open
+    inputs.
+    """
+    found: dict[str, Property] = {}
+    for (facing, on_terms), unknowns in _cases(settings(agent)):
+        if not facing.spec.rules.properties:
+            continue
+        policy = Policy(facing, unknowns, on_terms)
+        possible, helpers = (
+            policy.possible(),
+            [rule for rule in policy.properties if rule.tree.head],
+        )
+        for rule in (rule for rule in policy.properties if not rule.tree.head):
+            before = found.get(name := rule.tree.label, Property(name, True, None, True))
+            if not before.holds:
+                continue
+            broken = any_of(map(policy.broken, (rule, *helpers)))
+            with policy.smt.session([possible, broken], policy.vet) as session:
+                vacuous = before.vacuous and not session.check()
+                session.keep(policy.obeyed())
+                witness = None if vacuous else confirmed(session, policy)
+            witness = witness and witness.breaking(facing, [*helpers, rule])
+            found[name] = Property(name, witness is None, witness, vacuous)
+    if not found:
+        raise agent.spec.error(
+            f"{agent.name} has no property to prove. Add one under `declare properties:`, as in "
+            "`never_free: :- deal(price, 0).`"
+        )
+    return list(found.values())
+
+
+def extreme(
+    agent: Agent, *, lowest: str | None = None, highest: str | None = None, claims: bool = True
+) -> Witness | None:
+    """The deal with the lowest or highest value of an issue, or of a predicate of one argument.
+
+    None if no deal has a value for it. With `claims=False`, no hypothesis is taken as confirmed.
+    """
+    if (lowest is None) == (highest is None):
+        raise NegologError('give one of `lowest=` and `highest=`, as in `lowest="price"`.')
+    name, sign = (str(lowest), -1) if highest is None else (highest, 1)
+    views = settings(agent)
+    issues = {
+        n: issue
+        for facing, on_terms in views
+        if on_terms
+        for n, issue in facing.unbounded_issues.items()
+    }
+    known = {
+        own.name
+        for facing, _ in views
+        for own in facing.spec.vocabulary.described
+        if own.arity == 1
+    }
+    if name not in {*issues, *known}:
+        hint = (
+            suggestion(name, [*issues, *known])
+            or f" They are {excerpt(', '.join([*issues, *sorted(known)]), 200)}."
+        )
+        raise NegologError(
+            f"`{excerpt(name)}` is no issue, and no predicate of one argument.{hint}"
+        )
+    if name in issues and not (
+        issues[name].curve or all(type(v) is int for v in issues[name].table)
+    ):
+        raise NegologError(f"the values of `{name}` are words, so none is lowest or highest.")
+    cases = list(_cases([view for view in views if view[1] or name not in issues]))
+    best: tuple[Number | None, Witness | None] = None, None
+    for (facing, on_terms), unknowns in cases:
+        watched = [name] * (name not in issues)
+        policy = Policy(facing, unknowns, on_terms, claims=claims, watched=watched)
+        try:
+            best = _greatest(policy, name, sign, best[0]) or best
+        except LimitError as error:
+            raise _stopped(error, name, sign, policy, len(cases) == 1) from None
+    return best[1]
+
+
+def diff(old: Agent, new: Agent) -> Difference:
+    """What an edit changes. Inputs that only one of the two was given count for both."""
+    return Difference(_only(new, old), _only(old, new))
+
+
+def settings(agent: Agent, partners: Sequence[str] = ()) -> list[tuple[Agent, bool]]:
+    """The agent towards a stranger and each partner that it names: for terms, and for goals
+    alone.
+    """
+    if not isinstance(agent, Agent):
+        raise NegologError(f"expected an agent, not a {type(agent).__name__}. Use load_agent.")
+    names = dict.fromkeys([*agent.spec.partners, *agent.named_partners, *partners])
+    found = [
+        (facing, on_terms)
+        for facing in (agent, *map(agent.towards, names))
+        for on_terms, able in ((True, facing.has_issues), (False, facing.spec.section("goal")))
+        if able
+    ]
+    if not found:
+        raise agent.spec.error(
+            f"{agent.name} signs nothing. Add `declare issues:` or `declare goal:`."
+        )
+    return found
+
+
+def _cases(views: Sequence[tuple[Agent, bool]]) -> Iterator[tuple[tuple[Agent, bool], Unknowns]]:
+    return ((view, unknowns) for view in views for unknowns in parts(view[0]))
+
+
+def confirmed(
+    session: Session,
+    policy: Policy,
+    others: Sequence[Policy] = (),
+    check: Callable[[Witness], bool] = lambda witness: True,
+) -> Witness | None:
+    """A deal of the session's that the gate confirms, or None if it has none."""
+    for _ in range(MOST_UNCONFIRMED):
+        if not session.check():
+            return None
+        with session.trial():
+            found = policy.unknowns.plainest(session)
+        witness = witness_of(policy, found, others)
+        if witness.is_signed_by(policy.agent.having_inputs(policy.inputs.given)) and check(witness):
+            return witness
+        session.keep(("not", policy.unknowns.exactly(found)))
+    raise LimitError(
+        f"the gate refused {MOST_UNCONFIRMED} deals that the solver found, so the answer is "
+        "unknown. "
+        "Give more of the inputs.",
+        policy.agent.spec.path,
+    )
+
+
+def _greatest(
+    policy: Policy, name: str, sign: int, to_beat: Number | None
+) -> tuple[Number, Witness] | None:
+    conditions, objective = [policy.possible(), policy.obeyed()], policy.smt.real()
+    conditions.append(
+        any_of(
+            all_of([on, ("=", objective, ("*", sign, value))])
+            for on, value in policy.values_of(name)
+        )
+    )
+    conditions.append(to_beat is None or (">", objective, to_beat))
+    issue = policy.issues.get(name)
+    is_rough = not all(policy.unknowns.steps.values())
+    with policy.smt.session(conditions, policy.vet) as session:
+        if not session.check():
+            return None
+        best = session.maximum(objective, None, (issue and issue.step) or _PRECISION)
+        with session.trial():
+            session.keep((">=", objective, best - _SLACK * is_rough))
+            found = policy.unknowns.plainest(session)
+            best = session.value(objective)
+    witness = witness_of(policy, found)
+    if not witness.is_signed_by(policy.agent):
+        raise LimitError(
+            "the gate refused the deal that the solver found, so the extreme is unknown."
+        )
+    number, declared = sign * best, policy.inputs.open.get(name)
+    value: Any = (
+        number if isinstance(number, int) or (digits := as_decimal(number)) is None else digits
+    )
+    if issue and issue.curve:
+        value = issue.typed(number)
+    elif declared and declared.kind == "date":
+        value = date.fromordinal(int(number))
+    return best, replace(
+        witness, value=value, subject=f"{'highest' if sign > 0 else 'lowest'} {name}"
+    )
+
+
+def _stopped(error: LimitError, name: str, sign: int, policy: Policy, is_whole: bool) -> LimitError:
+    reached, beyond = (None if end is None else sign * end for end in error.bounds or (None, None))
+    beyond = beyond if is_whole else None
+    if reached is None:
+        return error
+
+    def figure(number: Number) -> str:
+        return written(round(Fraction(number), 6))
+
+    way = "highest" if sign > 0 else "lowest"
+    known = f"The {way} `{name}` found is {figure(reached)}"
+    known += "." if beyond is None else f", and none passes {figure(beyond)}."
+    stopped = LimitError(f"{error.problem} {known}", policy.agent.spec.path)
+    stopped.bounds = reached, beyond
+    return stopped
+
+
+def _only(signer: Agent, other: Agent) -> Witness | None:
+    """A deal that one agent would sign and another would not."""
+    settings(other)
+    views = settings(signer, [*other.spec.partners, *other.named_partners])
+    for (facing, on_terms), unknowns in _cases(views):
+        refuser = other.towards(facing.spec.partner) if facing.spec.partner else other
+        if witness := _unsigned(facing, refuser, on_terms, unknowns):
+            return witness
+    return None
+
+
+def _unsigned(signer: Agent, other: Agent, on_terms: bool, unknowns: Unknowns) -> Witness | None:
+    policy = Policy(signer, unknowns, on_terms, fixed=other.given)
+    conditions: list[Expression] = [policy.possible(), policy.obeyed()]
+    other = other.having_inputs(
+        {n: v for n, v in signer.given.items() if n in other.inputs.declared} | dict(other.given)
+    )
+    if not (other.has_issues if on_terms else other.spec.section("goal")):
+        with policy.smt.session(conditions, policy.vet) as session:
+            return confirmed(session, policy)
+    second = Policy(other, unknowns, on_terms)
+    conditions += [*policy.goals(), *second.own_inputs(policy)]
+    if second.is_decided:
+        conditions.append(("not", all_of([second.possible(), second.obeyed()])))
+
+    def vet(session: Session) -> bool:
+        if not policy.vet(session):
+            return False
+        if second.is_decided or (region := second.region(session)) is None:
+            return True
+        session.smt.require(("not", region))
+        return False
+
+    with policy.smt.session(conditions, vet) as session:
+        witness = confirmed(session, policy, [second], lambda deal: not deal.is_signed_by(other))
+    return witness and witness.refused_by(other)

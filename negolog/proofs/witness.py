@@ -1,0 +1,141 @@
+"""One deal that answers a question, as a manager would read it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+
+from negolog.agent import Agent
+from negolog.errors import NegologError
+from negolog.logic.abduction import Proposal
+from negolog.logic.explanation import Reason
+from negolog.logic.gate.facts import hearing
+from negolog.logic.inputs.tables import Rows
+from negolog.logic.offers.issues import figure
+from negolog.proofs.policy import Policy
+from negolog.proofs.unknowns import Key
+from negolog.spec import Statement
+from negolog.terms import Literal, unquoted
+from negolog.worded import Worded
+
+
+@dataclass(frozen=True)
+class Witness(Worded):
+    """A deal that the gate has confirmed."""
+
+    topic: ClassVar[str] = "proofs"
+
+    terms: Mapping[str, Any]
+    goals: frozenset[Literal]
+    conditions: frozenset[Literal]
+    """The partner's claims."""
+    inputs: Mapping[str, Any]
+    """Every single input, approvals included."""
+    heard: frozenset[Literal] = frozenset()
+    """What the owner has said besides."""
+    partner: str | None = None
+    """The partner, if the deal needs the agent's sections for it."""
+    value: Any = None
+    """For an extreme, the value that was asked for."""
+    reasons: tuple[Reason, ...] = ()
+    """The property or the rules that it breaks, with the values that do."""
+    command: str = ""
+    """The command that shows the agent's verdict on it."""
+    subject: str = field(default="", repr=False)
+
+    @property
+    def offer(self) -> Proposal:
+        """The deal as a proposal."""
+        return Proposal(self.goals, (), self.conditions, self.terms)
+
+    def facing(self, agent: Agent) -> Agent:
+        """An agent with this deal's inputs, where it was given none of its own."""
+        wanted = agent.inputs.declared.keys() - agent.given.keys()
+        agent = agent.with_inputs(**{n: v for n, v in self.inputs.items() if n in wanted})
+        if self.heard and not self.terms:
+            return agent.updated("pr", add=sorted(self.heard))
+        return agent
+
+    def is_signed_by(self, agent: Agent) -> bool:
+        """What the gate says. A question that the agent cannot be asked is not signed."""
+        try:
+            facing = self.facing(agent)
+            heard = self._usable(facing)
+        except NegologError as error:
+            if type(error) is not NegologError:
+                raise
+            return False
+        if self.terms and not self.goals:
+            return facing.terms.allows(self.terms, heard | facing.facts.admitted(self.conditions))
+        return facing.acceptable(self.offer, heard=heard)
+
+    def refused_by(self, agent: Agent) -> "Witness":
+        """The same with the rules for which an agent refuses it."""
+        try:
+            facing = self.facing(agent)
+            why = facing.explain(self.offer, heard=self._usable(facing))
+        except NegologError:
+            return self
+        return replace(
+            self, reasons=tuple(r for r in why.reasons if r.role not in ("support", "no deal"))
+        )
+
+    def breaking(self, agent: Agent, properties: Sequence[Statement]) -> "Witness":
+        """The same with the values by which it breaks a property, given with its helpers."""
+        spec = agent.spec.with_section("rules", (*agent.spec.section("rules"), *properties))
+        kept = [s for s in spec.section("properties") if not hasattr(s.tree, "head")]
+        strict = replace(agent, spec=spec.with_section("properties", kept))
+        return self.refused_by(strict)
+
+    def _usable(self, agent: Agent) -> frozenset[Literal]:
+        asked = {own.name for own in agent.spec.vocabulary.asked}
+        return hearing(
+            m for m in self.heard if self.terms and m.lstrip("-").partition("(")[0] in asked
+        )
+
+
+def witness_of(policy: Policy, found: Mapping[Key, Any], others: Sequence[Policy] = ()) -> Witness:
+    """The deal in a model."""
+
+    def true(kind: str) -> frozenset[Literal]:
+        return frozenset(name for (own, name), value in found.items() if own == kind and value)
+
+    terms = {
+        name: issue.typed(found["issue", name]) if issue.curve else found["issue", name]
+        for name, issue in policy.issues.items()
+        if name not in true("absent")
+    }
+    inputs: dict[str, Any] = {}
+    for one in (*others, policy):
+        given = {n: v for n, v in one.inputs.given.items() if not isinstance(v, Rows)}
+        inputs |= {
+            n: str(v) if hasattr(v, "arguments") else v for n, v in given.items()
+        } | one.inputs.values(found)
+    agent = policy.agent
+    inputs = {name: inputs[name] for name in (*agent.inputs.declared, *inputs) if name in inputs}
+    witness = Witness(terms, true("goal"), true("claim"), inputs, true("heard"), agent.spec.partner)
+    return replace(witness, command=_command(policy, witness))
+
+
+def _command(policy: Policy, witness: Witness) -> str:
+    agent = policy.agent
+    words = ["negolog", "explain", agent.spec.path]
+    words += ["--agent", agent.name] * (agent.spec.line > 1)
+    words += ["--partner", witness.partner] if witness.partner else []
+    for name in agent.inputs.declared:
+        value = witness.inputs.get(name, policy.inputs.given.get(name))
+        text = value.path or "FILE" if isinstance(value, Rows) else spelt(value)
+        words += ["--input", f"{name}={text}"]
+    words += (word for n, v in witness.terms.items() for word in ("--offer", f"{n}={figure(v)}"))
+    for flag, members in (
+        ("goal", witness.goals),
+        ("condition", witness.conditions),
+        ("heard", witness.heard),
+    ):
+        words += (f"--{flag}={member}" for member in sorted(members))
+    return shlex.join(words)
+
+
+def spelt(value: Any) -> str:
+    """An input's value, as `--input` takes it."""
+    return str(value).lower() if isinstance(value, bool) else unquoted(value)

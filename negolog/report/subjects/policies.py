@@ -1,0 +1,104 @@
+"""A policy: its properties, its extremes, and the offers that it allows one customer."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from negolog.agent import Agent
+from negolog.errors import LimitError
+from negolog.logic.offers import Issue
+from negolog.proofs import Witness, extreme, prove
+from negolog.proofs.witness import spelt
+from negolog.report.blocks import GREY, Block, Key, Page, Picture, Section, Table, Text, colour
+from negolog.report.pictures.regions import region
+from negolog.report.wording import count
+from negolog.report.wording.proofs import value_words
+
+_LEVELS, _MOST_ISSUES = 70, 4
+_LEGAL = "#bfe6d6"
+
+
+def policy_page(agent: Agent) -> Page:
+    """All that can be proved of an agent, with the inputs that it has."""
+    properties = prove(agent) if agent.spec.everywhere("properties") else []
+    texts: list[Block] = [
+        Text("", str(p), "acceptable" if p.holds else "rejectable") for p in properties
+    ]
+    sections = [Section("Properties", texts)]
+    if agent.has_issues:
+        numeric = [i for i in agent.unbounded_issues.values() if i.curve and not i.requested][
+            :_MOST_ISSUES
+        ]
+        sections += [Section("Extremes", [_extremes(agent, numeric)] * bool(numeric))]
+        sections += [Section("Legal offers", list(_region(agent, numeric)))]
+    held = sum(one.holds for one in properties)
+    subtitle = f"{held} of {count(len(properties), 'property', 'properties')} hold" * bool(
+        properties
+    )
+    return Page(f"Proofs: {agent.name}", subtitle, [s for s in sections if s.blocks], [agent.name])
+
+
+def _extremes(agent: Agent, issues: list[Issue]) -> Table:
+    def cell(**question: Any) -> str:
+        try:
+            witness = extreme(agent, **question)
+        except LimitError:
+            return "unknown"
+        return "no deal" if witness is None else value_words(witness)
+
+    names = [(issue.name, way) for issue in issues for way in ("lowest", "highest")]
+    rows = [
+        (f"{way} {name}", *(cell(**{way: name}, claims=c) for c in (False, True)))
+        for name, way in names
+    ]
+    caption = "Over every deal that it could sign. The two columns differ by what a lie can gain."
+    return Table("", ("", "With no claim", "With any claims"), rows, caption, figures=True)
+
+
+def _region(agent: Agent, numeric: list[Issue]) -> Iterator[Block]:
+    if len(agent.unbounded_issues) < 2:
+        return
+    if agent.inputs.lacking:
+        witness: Witness | None = (
+            extreme(agent, highest=numeric[0].name, claims=False) if numeric else None
+        )
+        if witness is None:
+            return
+        agent = agent.with_inputs(**{name: witness.inputs[name] for name in agent.inputs.lacking})
+    terms = agent.terms
+    ranked = sorted(terms.issues.values(), key=lambda issue: (not issue.curve, -issue.weight))
+    up, along = ranked[:2]
+    rest = terms.best_offer() or {name: issue.best for name, issue in terms.issues.items()}
+    labels, values = ["legal"], [_levels(along), _levels(up)]
+
+    def kind(x: Any, y: Any) -> int:
+        name = terms.first_obstacle(rest | {along.name: x, up.name: y}) or "legal"
+        if name not in labels:
+            labels.append(name)
+        return labels.index(name)
+
+    cells = [[kind(x, y) for x in values[0]] for y in values[1]]
+    colours = [
+        _LEGAL,
+        *(colour(n) if name != "a limit" else GREY for n, name in enumerate(labels[1:])),
+    ]
+    fixed = {n: v for n, v in agent.inputs.values.items() if not hasattr(v, "rows")}
+    fixed |= {name: value for name, value in rest.items() if name not in (along.name, up.name)}
+    caption = "Each colour is the first rule that forbids an offer. "
+    caption += f"Here {', '.join(f'{n} = {spelt(v)}' for n, v in fixed.items())}." * bool(fixed)
+    legend = [Key("■", ink, name) for ink, name in zip(colours, labels, strict=True)]
+    yield Picture("", region([along.name, up.name], values, cells, colours), caption, legend)
+
+
+def _levels(issue: Issue) -> list[Any]:
+    """Values to try.
+
+    A range of several powers of ten is spaced by ratios, if nobody prefers an end.
+    """
+    if not issue.curve:
+        return list(issue.table)
+    low, high = float(issue.low), float(issue.high)
+    shares = [level / (_LEVELS - 1) for level in range(_LEVELS)]
+    by_ratio = issue.requested and 0 < low < high / 100
+    points = (low * (high / low) ** s if by_ratio else low + (high - low) * s for s in shares)
+    found = {issue.around(point)[0] for point in points} | {issue.low, issue.high}
+    return sorted(filter(issue.holds, found))
