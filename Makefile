@@ -1,4 +1,4 @@
-# `make demo` and `make test` do all their own set-up, inside this folder, except that `make test`
+# `make demo`, `make desk` and `make test` do all their own set-up, inside this folder, except that `make test`
 # installs SWI-Prolog and Chromium if they are missing, and says so first.
 PYTHON ?= python3
 UV := .tools/bin/uv
@@ -12,11 +12,15 @@ need = @$(1) >/dev/null 2>&1 || { \
 	$(SUDO) apt-get update -qq && \
 	$(SUDO) apt-get install -y -qq --no-install-recommends $(2); }
 
-.PHONY: demo test lint benchmarks everything
+.PHONY: demo desk test lint benchmarks everything
 
 demo: $(UV)
 	@$(UV) sync --quiet --frozen --inexact --no-dev --python $(PYTHON)
 	$(RUN)/negolog negotiate examples/camera/seller.lp examples/camera/buyer.lp
+
+desk: $(UV)
+	@$(UV) sync --quiet --frozen --inexact --no-dev --extra desk --python $(PYTHON)
+	$(RUN)/negolog serve examples/desk/policy.lp --inputs examples/desk/inputs.json --demo
 
 test: everything
 	$(call need,command -v chromium || ! command -v apt-get,chromium)

@@ -6,6 +6,7 @@ from negolog.agent import load_agent as load_agent
 from negolog.agent import load_agents as load_agents
 from negolog.agent import parse_agent as parse_agent
 from negolog.agent import parse_agents as parse_agents
+from negolog.desk import Desk as Desk
 from negolog.dialogue import PASS as PASS
 from negolog.dialogue import Dialogue as Dialogue
 from negolog.dialogue import Move as Move

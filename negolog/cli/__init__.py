@@ -17,6 +17,8 @@ COMMANDS = {
     "prove": "proofs",
     "extreme": "proofs",
     "diff": "proofs",
+    "serve": "desk",
+    "mcp": "desk",
     "deals": "proposals",
     "negotiate": "proposals",
     "audit": "proposals",

@@ -65,6 +65,8 @@ class Conversation:
         self.base, self.partner, self.rounds = agent, partner, rounds
         self.strategy, self.seed, self._others = strategy, seed, others
         self.state = state or State((partner, agent.name))
+        self.lapsed = False
+        """Whether its standing offer has run out, and is withdrawn if the partner accepts it."""
         self._suggestion: tuple[Reply, Answer] | None
         self._sit()
 
@@ -88,7 +90,7 @@ class Conversation:
     @property
     def referred(self) -> Proposal | None:
         """The offer that waits for the owner's approval, if one does."""
-        return _whole(self._floor.offer) if self.state.referred else None
+        return whole(self._floor.offer) if self.state.referred else None
 
     @property
     def awaited(self) -> tuple[str, ...]:
@@ -102,7 +104,20 @@ class Conversation:
     @property
     def standing(self) -> Proposal | None:
         """The agent's own offer, while the partner may accept it."""
-        return _whole(self._floor.offer) if self.outcome is None and not self._is_ours else None
+        return whole(self._floor.offer) if self.outcome is None and not self._is_ours else None
+
+    @property
+    def binding(self) -> Proposal | None:
+        """The deal, or else the standing offer."""
+        return self.suggest().offer if self.outcome is not None else self.standing
+
+    def holds_beside(self, others: Deals | None) -> bool:
+        """Whether what binds the agent here is legal beside these deals with other partners."""
+        last, state = self.state.moves[-1], self.state
+        twin = Conversation(self.base, self.partner, self.rounds, state=state, others=others)
+        accepted = last.act == ACCEPT and last.sender != self.partner
+        approved = state.notes[-1].content.get("approved", ()) if accepted and state.notes else ()
+        return not twin._approving(approved).seat.fault(last.content, accepting=accepted)
 
     def dumps(self) -> str:
         """The conversation as JSON, for `agent.resume`. It is private to the owner."""
@@ -142,7 +157,7 @@ class Conversation:
                 self._play(self.agent.name, self._subject.ending)
             elif heard in (ACCEPT, "reject") and floor.offer is None:
                 raise BadMessage(f"there is no offer to {heard}.")
-            elif heard == ACCEPT and self._player.seat.fault(floor.offer, accepting=False):
+            elif heard == ACCEPT and (self.lapsed or self._player.seat.fault(floor.offer, False)):
                 self._play(self.agent.name, "withdraw")
             elif isinstance(heard, str):
                 self._play(self.partner, self._subject.ending if heard == "quit" else heard)
@@ -157,7 +172,7 @@ class Conversation:
         moves = self.state.moves
         if (outcome := self.outcome) is not None:
             act = ACCEPT if outcome.status == "agreed" else self._subject.ending
-            return Answer(act, _whole(getattr(outcome, "deal", None)), (), moves[-1].act)
+            return Answer(act, whole(getattr(outcome, "deal", None)), (), moves[-1].act)
         if not self._is_ours:
             raise BadMessage("it is the partner's turn.")
         if self._suggestion is None:
@@ -282,12 +297,12 @@ class Conversation:
     def _answer(self, reply: Reply) -> Answer:
         offer, after = self._floor.offer, self.state.moves[-1].act if self.state.moves else ""
         if reply in (ACCEPT, REFER):
-            return Answer(reply, _whole(offer), (), after)
+            return Answer(reply, whole(offer), (), after)
         reasons = self._subject.public_reasons(self._player.seat, offer)
         return (
             Answer(reply, None, reasons, after)
             if isinstance(reply, str)
-            else Answer("propose", _whole(reply), reasons, after)
+            else Answer("propose", whole(reply), reasons, after)
         )
 
     def _guarded(self, draft: object, suggested: Reply, instead: Answer, paced: bool) -> Reply:
@@ -364,5 +379,6 @@ class _Stranger:
         pass
 
 
-def _whole(offer: Any) -> Proposal | None:
+def whole(offer: Any) -> Proposal | None:
+    """An offer as a proposal, if it is terms alone."""
     return offer if offer is None or isinstance(offer, Proposal) else Proposal(terms=offer)

@@ -1,0 +1,12 @@
+"""Many conversations in one database, and the ways in to it: HTTP, two pages and MCP."""
+
+from importlib.util import find_spec
+
+from negolog.errors import missing_extra
+
+if not find_spec("sqlalchemy"):
+    raise missing_extra("desk", "A desk")
+
+from negolog.desk.desk import Desk
+
+__all__ = ["Desk"]

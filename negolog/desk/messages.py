@@ -1,0 +1,47 @@
+"""Messages and replies as JSON, in the one form that HTTP, MCP and the database share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from negolog.errors import NegologError
+from negolog.jsonable import jsonable
+from negolog.logic.offers import Issue
+from negolog.logic.proposal import Proposal
+from negolog.protocols.conversation.messages import read_message
+from negolog.protocols.conversation.replies import Answer, BadMessage
+
+_CLAIMS = ("goals", "assumptions", "conditions")
+
+
+def message_of(
+    act: str = "propose",
+    terms: Mapping[str, Any] | None = None,
+    goals: Sequence[str] = (),
+    assumptions: Sequence[str] = (),
+    conditions: Sequence[str] = (),
+) -> Proposal | str:
+    """A message from its fields. Only a proposal has any but the act."""
+    if act != "propose":
+        if terms or goals or assumptions or conditions:
+            raise BadMessage('only the act "propose" has terms or claims.')
+        return act
+    try:
+        return Proposal(goals, assumptions, conditions, terms)
+    except NegologError as error:
+        raise BadMessage(error.problem) from None
+
+
+def fields_of(answer: Answer) -> dict[str, Any]:
+    """A reply's fields, all of which are safe to show."""
+    offer = answer.offer
+    fields = {"act": answer.act, "terms": jsonable(offer.terms) if offer else {}}
+    fields |= {name: sorted(getattr(offer, name, ())) for name in _CLAIMS}
+    return fields | {"reasons": list(answer.reasons), "message": answer.message}
+
+
+def answer_of(fields: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
+    """The reply that has these fields, and says what it comes `after`."""
+    terms = read_message(fields["terms"], issues) if fields["terms"] else None
+    claims = [fields[name] for name in _CLAIMS]
+    offer = Proposal(claims[0], claims[1], claims[2], terms) if terms or claims[0] else None
+    return Answer(fields["act"], offer, tuple(fields["reasons"]), fields["after"])

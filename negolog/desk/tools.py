@@ -1,0 +1,82 @@
+"""An MCP server through which a language model speaks for the owner in one conversation."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging import getLogger
+from typing import Any, Literal
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+from negolog.desk.desk import Desk
+from negolog.desk.messages import fields_of, message_of
+from negolog.errors import NegologError
+from negolog.protocols.conversation.replies import BadMessage, Refused
+
+Act = Literal["propose", "accept", "quit"]
+Terms = dict[str, str | int | float] | None
+Claims = list[str] | None
+_INSTRUCTIONS = """You negotiate for an owner whose policy you cannot see. Pass each message of the
+partner's to `hear`, ask `suggest` for a reply, and `send` that or a better one. Promise the partner
+only the terms that `send` gives back."""
+
+
+def server(desk: Desk, partner: str) -> MCPServer:
+    """Four tools, none of which shows a secret, sets an input or approves."""
+    tools, agent = MCPServer("negolog", instructions=_INSTRUCTIONS, log_level="WARNING"), desk.agent
+
+    @tools.tool()
+    def status() -> dict[str, Any]:
+        """How the conversation stands, what has been said, and the issues with their values."""
+        row, issues = desk.find(partner=partner), agent.unbounded_issues if agent.has_issues else {}
+        assert row is not None
+        values = {n: sorted(issue.table, key=str) or "a number" for n, issue in issues.items()}
+        return {"partner": partner, "status": row.status, "lines": row.lines, "issues": values}
+
+    @tools.tool()
+    def hear(
+        act: Act = "propose",
+        terms: Terms = None,
+        goals: Claims = None,
+        assumptions: Claims = None,
+        conditions: Claims = None,
+    ) -> dict[str, Any]:
+        """Record what the partner said. Its claims about itself are `conditions`."""
+        with _discreetly():
+            said = message_of(act, terms, goals or (), assumptions or (), conditions or ())
+            desk.hear(partner, said)
+        return dict(status())
+
+    @tools.tool()
+    def suggest() -> dict[str, Any]:
+        """The reply that the owner's policy would send."""
+        with _discreetly():
+            return fields_of(desk.conversation(partner).suggest())
+
+    @tools.tool()
+    def send(
+        act: Literal[Act, "reject", "refer"] = "propose",
+        terms: Terms = None,
+        goals: Claims = None,
+        assumptions: Claims = None,
+        conditions: Claims = None,
+    ) -> dict[str, Any]:
+        """Send a reply. It is refused unless it is legal, and as good as the suggestion."""
+        with _discreetly():
+            draft = message_of(act, terms, goals or (), assumptions or (), conditions or ())
+            return fields_of(desk.send(partner, draft))
+
+    return tools
+
+
+@contextmanager
+def _discreetly() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refused:
+        raise ToolError(f"{refused.message} You may send: {refused.instead.message}") from None
+    except BadMessage as error:
+        raise ToolError(error.problem) from None
+    except NegologError as error:
+        getLogger("negolog").warning("%s", error)
+        raise ToolError("that cannot be answered. Try another offer.") from None
