@@ -154,7 +154,7 @@ def warm_up(file: Path) -> None:
     os.environ["PYTHONPYCACHEPREFIX"] = str(file.parent)
     file.write_text("p aba 1\na 1\nc 1 1\n")
     scored(["-m", "negolog", "aba", "-p", "SE-ST", "-f", str(file)], 60)
-    scored(["-c", "import negolog.engines.copies, negolog.engines.grounding"], 60)
+    scored(["-c", "import negolog.engines.clingo.copies, negolog.engines.clingo.grounding"], 60)
     for program in ([str(BASELINE)], ["-c", OURS], ["-c", PYARG]):
         timed(program, ["DS-PR", str(file), "1"], 60)
 

@@ -3,7 +3,7 @@
 Both sides ask the same goals of the same Prolog in this process, and pyswip's are given as ready
 text. Memory is the resident size, compared between the end of a warm-up and the end of the run,
 after both garbage collectors have run. It is flat if it grows by less than 5 MB.
-`prolog_interrupts.py` has the method for Ctrl-C.
+`interrupts.py` has the method for Ctrl-C.
 """
 
 import gc

@@ -20,7 +20,7 @@ from statistics import quantiles
 import negolog
 from benchmarks.desk import POLICY, each
 from benchmarks.measure import report
-from negolog.desk.store import CONVERSATIONS
+from negolog.service.store import CONVERSATIONS
 
 CLIENTS, TALKS = 4, 12
 OFFERS = [{"price": f"{40 + n}.00", "seats": 600, "term": 24, "pay": "net60"} for n in range(10)]

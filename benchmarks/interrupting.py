@@ -20,8 +20,8 @@ from random import Random
 
 import negolog
 from negolog import Proposal
-from negolog.engines.grounding import ground
-from negolog.engines.solver import Solver
+from negolog.engines.clingo.grounding import ground
+from negolog.engines.clingo.solver import Solver
 
 ROOT = Path(__file__).parent.parent
 Questions = list[Callable[[], object]]

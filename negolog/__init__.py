@@ -10,7 +10,7 @@ from negolog.hooks import HOOKS
 
 _HOMES = {
     "agent": "Agent by_name load_agent load_agents parse_agent parse_agents",
-    "desk": "Desk",
+    "service": "Desk",
     "dialogue": "PASS Dialogue Move Outcome Player Rules Table Turn View run",
     "errors": "LimitError NegologError SetupError SpecError StrategyError",
     "experiments": "replay run_trials tournament",

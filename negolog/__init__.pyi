@@ -6,7 +6,6 @@ from negolog.agent import load_agent as load_agent
 from negolog.agent import load_agents as load_agents
 from negolog.agent import parse_agent as parse_agent
 from negolog.agent import parse_agents as parse_agents
-from negolog.desk import Desk as Desk
 from negolog.dialogue import PASS as PASS
 from negolog.dialogue import Dialogue as Dialogue
 from negolog.dialogue import Move as Move
@@ -66,3 +65,4 @@ from negolog.protocols.proposals import negotiate as negotiate
 from negolog.protocols.reallocation import reallocate as reallocate
 from negolog.report.exports import export_report as export_report
 from negolog.report.page import write_report as write_report
+from negolog.service import Desk as Desk

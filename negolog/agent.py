@@ -186,7 +186,7 @@ class Agent:
 
     def _check_wording(self) -> None:
         """Refuse rules that a slip has switched off."""
-        from negolog.engines.grounding import start_grounder
+        from negolog.engines.clingo.grounding import start_grounder
         from negolog.spec.mistakes import mistakes
 
         spec = self.spec

@@ -5,7 +5,7 @@
 
 /** <module> The Prolog half of the bridge to Python
 
-negolog/engines/prolog.py sends each query to serve/2 as text. It defines
+negolog/engines/prolog/ sends each query to serve/2 as text. It defines
 python_text/2 and python_pulse/0 before it loads this file; without them the
 file still loads, and python/2 says what is missing.
 */

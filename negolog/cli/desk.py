@@ -52,9 +52,9 @@ def serve_command(
     """Run a deal desk over HTTP. The owner's token is NEGOLOG_TOKEN, or is made up and printed."""
     if not all(map(find_spec, ("fastapi", "uvicorn", "jinja2", "python_multipart"))):
         raise missing_extra("desk", "Serving a desk")
-    from negolog.desk import Desk
-    from negolog.desk.access import Access
-    from negolog.desk.serving import listen, serve
+    from negolog.service import Desk
+    from negolog.service.access import Access
+    from negolog.service.serving import listen, serve
 
     (agent,) = given([load_agent(spec, name, limits=limits)])
     desk, listener = Desk(agent, store, valid_for=timedelta(days)), listen(host, port)
@@ -87,8 +87,8 @@ def mcp_command(
     """Let a language model speak for the owner to one partner, by the Model Context Protocol."""
     if not find_spec("mcp"):
         raise missing_extra("mcp", "An MCP server")
-    from negolog.desk import Desk
-    from negolog.desk.tools import server
+    from negolog.service import Desk
+    from negolog.service.tools import server
 
     (agent,) = given([load_agent(spec, name, limits=limits)])
     desk = Desk(agent, store, valid_for=timedelta(days))

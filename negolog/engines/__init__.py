@@ -1,1 +1,1 @@
-"""The only code that imports clingo or pyswip. No object of theirs leaves this package."""
+"""The only code that imports clingo, pyswip or Z3. No object of theirs leaves this package."""

@@ -14,9 +14,9 @@ from typing import Any
 
 import z3
 
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import TRUE, GroundRule, Program
 from negolog.engines.clock import processor_time
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import TRUE, GroundRule, Program
 from negolog.errors import LimitError
 from negolog.limits import Limits
 from negolog.terms.exact import Number, number_of

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from negolog.experiments.estimates import Estimate, estimate, estimates
-from negolog.experiments.ranking import Comparison, Ranking, Standing
+from negolog.experiments.ranking import PairedTest, Ranking, Standing
 from negolog.experiments.results import Results, read_rows
 from negolog.experiments.running import Interrupted, run_trials
 
@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from negolog.experiments.tournaments import replay, tournament
 
 __all__ = [
-    "Comparison",
     "Estimate",
     "Interrupted",
+    "PairedTest",
     "Ranking",
     "Results",
     "Standing",

@@ -19,7 +19,7 @@ Scenarios = PathLike | Iterable[PathLike] | Mapping[str, PathLike | Sequence[Age
 T = TypeVar("T")
 
 
-class Seat(NamedTuple):
+class Placing(NamedTuple):
     """One party's place in a scenario, when a certain party opens."""
 
     scenario: str
@@ -71,7 +71,7 @@ def _strategy(given: Any) -> StrategyFunction:
     return strategy
 
 
-def seats_of(scenarios: Any, limits: Limits) -> dict[str, Seat]:
+def seats_of(scenarios: Any, limits: Limits) -> dict[str, Placing]:
     """Every seat by its label: each party of each scenario, with each party as the opener."""
     if not isinstance(scenarios, Mapping):
         paths = [scenarios] if isinstance(scenarios, str | os.PathLike) else list(scenarios)
@@ -93,7 +93,7 @@ def seats_of(scenarios: Any, limits: Limits) -> dict[str, Seat]:
         check_issues([prepare(agent) for agent in agents])
         for agent in agents:
             agent.terms.require_deal()
-            seats += [Seat(name, agents, agent, opener) for opener in range(len(agents))]
+            seats += [Placing(name, agents, agent, opener) for opener in range(len(agents))]
     if not seats:
         raise NegologError("a tournament takes at least one scenario.")
     return distinct([(seat.label, seat) for seat in seats], "seats")
@@ -109,7 +109,7 @@ def distinct(named: Sequence[tuple[str, T]], plural: str) -> dict[str, T]:
     return dict(named)
 
 
-def fingerprint(seats: Iterable[Seat], rounds: int) -> str:
+def fingerprint(seats: Iterable[Placing], rounds: int) -> str:
     """It changes with what the agents want, so that a resumed run cannot mix in stale rows.
 
     Stored rows hold it, so the text that is digested here must never change.

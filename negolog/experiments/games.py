@@ -12,7 +12,7 @@ from negolog.dialogue import Dialogue
 from negolog.errors import LimitError
 from negolog.experiments.blame import Notes, Running
 from negolog.experiments.design import Row
-from negolog.experiments.entries import Seat
+from negolog.experiments.entries import Placing
 from negolog.logic.offers import TOLERANCE, Terms
 from negolog.logic.offers.frontier import LEVELS
 from negolog.logic.offers.learning import accuracy
@@ -57,7 +57,7 @@ class Yardstick(NamedTuple):
         }
 
 
-def yardstick_of(seat: Seat) -> Yardstick:
+def yardstick_of(seat: Placing) -> Yardstick:
     """The yardstick of a seat's scenario."""
     terms = _terms(seat)
     plain = Yardstick(
@@ -85,7 +85,7 @@ class Scorer:
     notes: Notes
 
     def game(
-        self, seed: int, seat: Seat, strategy: StrategyFunction, opponent: StrategyFunction
+        self, seed: int, seat: Placing, strategy: StrategyFunction, opponent: StrategyFunction
     ) -> Row:
         """Play one game."""
         with self.notes.kept(seed) as running:
@@ -136,7 +136,7 @@ class Scorer:
 
 
 def play(
-    seat: Seat, strategy: StrategyFunction, opponent: StrategyFunction, *, rounds: int, seed: int
+    seat: Placing, strategy: StrategyFunction, opponent: StrategyFunction, *, rounds: int, seed: int
 ) -> Dialogue:
     """The dialogue of one game. Only its rounds and the tournament's timeout cut it short."""
     chosen = {agent.name: opponent for agent in seat.agents} | {seat.party.name: strategy}
@@ -155,7 +155,7 @@ def _watched(running: Running, strategy: StrategyFunction, situation: Situation)
     return reply
 
 
-def _terms(seat: Seat) -> dict[str, Terms]:
+def _terms(seat: Placing) -> dict[str, Terms]:
     return {name: party.terms for name, party in prepared(seat.agents).items()}
 
 

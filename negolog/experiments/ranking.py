@@ -45,7 +45,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PairedTest:
     """A two-sided paired t-test of two strategies' utility, corrected for the number of tests."""
 
     first: str
@@ -67,7 +67,7 @@ class Ranking(Worded):
     """Each strategy's mean utility against each opponent."""
     by_scenario: Mapping[str, Mapping[str, float]]
     """Each strategy's mean utility in each scenario."""
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[PairedTest, ...]
     rounds: int
     approximate: tuple[str, ...]
     """The scenarios whose frontier was sampled or not found."""
@@ -146,7 +146,7 @@ def _means(pairings: Pairings, part: int) -> dict[str, float]:
     return {name: _mean(group) for name, group in groups.items()}
 
 
-def _comparisons(utilities: Mapping[str, Pairings]) -> tuple[Comparison, ...]:
+def _comparisons(utilities: Mapping[str, Pairings]) -> tuple[PairedTest, ...]:
     pairs, fine, coarse = [], [], []
     for (first, ours), (second, theirs) in combinations(utilities.items(), 2):
         if shared := [pairing for pairing in ours if pairing in theirs]:
@@ -159,4 +159,4 @@ def _comparisons(utilities: Mapping[str, Pairings]) -> tuple[Comparison, ...]:
             fine.append(t_test(levelled))
             coarse.append(t_test(map(fmean, scenarios.values())))
     tests = zip(pairs, holm(fine), holm(coarse), strict=True)
-    return tuple(Comparison(*pair, p, over_scenarios) for pair, p, over_scenarios in tests)
+    return tuple(PairedTest(*pair, p, over_scenarios) for pair, p, over_scenarios in tests)

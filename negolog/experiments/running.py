@@ -14,7 +14,7 @@ from types import FrameType
 from negolog.errors import NegologError
 from negolog.experiments.design import Experiment, Grid, Trial, plan
 from negolog.experiments.results import Results
-from negolog.experiments.workers import SLICE, Batch, Job, dismiss, run_batch, run_slice
+from negolog.experiments.workers import SLICE, FinishedRows, Job, dismiss, run_batch, run_slice
 from negolog.files import PathLike
 
 TIMEOUT = 600.0
@@ -120,7 +120,7 @@ class _Dispatcher:
         self.job, self.results, self.workers = job, results, workers
         self.fresh = results.missing()
         self.returned: deque[int] = deque()
-        self.running: dict[Future[Batch], list[int]] = {}
+        self.running: dict[Future[FinishedRows], list[int]] = {}
         self.size = 1
         self.interrupted = False
 
@@ -154,7 +154,7 @@ class _Dispatcher:
             return [self.returned.popleft() for _ in range(min(size, len(self.returned)))]
         return list(islice(self.fresh, size))
 
-    def gather(self, future: Future[Batch]) -> None:
+    def gather(self, future: Future[FinishedRows]) -> None:
         numbers = self.running.pop(future)
         with self.blaming_the_executor():
             lines, seconds = future.result()

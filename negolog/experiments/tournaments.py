@@ -9,7 +9,14 @@ from negolog.dialogue import Dialogue
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.experiments.blame import Notes
 from negolog.experiments.design import Explained, Grid
-from negolog.experiments.entries import Scenarios, Seat, Strategies, entrants, fingerprint, seats_of
+from negolog.experiments.entries import (
+    Placing,
+    Scenarios,
+    Strategies,
+    entrants,
+    fingerprint,
+    seats_of,
+)
 from negolog.experiments.games import VERSION, Scorer, play, yardstick_of
 from negolog.experiments.ranking import Ranking, ranked
 from negolog.experiments.running import TIMEOUT, run_trials
@@ -76,7 +83,7 @@ def replay(
 
 def _replay(
     players: Mapping[str, StrategyFunction],
-    seats: Mapping[str, Seat],
+    seats: Mapping[str, Placing],
     rounds: int,
     here: bool,
     row: Mapping[str, Any],

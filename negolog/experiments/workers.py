@@ -43,7 +43,7 @@ class Job(NamedTuple):
     timeout: float
 
 
-class Batch(NamedTuple):
+class FinishedRows(NamedTuple):
     """The rows of the first few trials that were asked for, and how long they took."""
 
     lines: list[bytes]
@@ -126,7 +126,7 @@ class _Worker:
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
 
-    def run(self, numbers: Sequence[int]) -> Batch:
+    def run(self, numbers: Sequence[int]) -> FinishedRows:
         if not self.loaded:
             self.load()
         start, lines = time.monotonic(), []
@@ -138,7 +138,7 @@ class _Worker:
             self.close()
             if len(lines) < len(numbers) and not self.dismissed:
                 lines.append(self.job.design.failure(numbers[len(lines)], error))
-        return Batch(lines, time.monotonic() - start)
+        return FinishedRows(lines, time.monotonic() - start)
 
     def load(self) -> None:
         self.send(self.job)
@@ -180,11 +180,11 @@ _busy: set[_Worker] = set()
 _dismissed: set[str] = set()
 
 
-def run_batch(job: Job, numbers: Sequence[int]) -> Batch:
+def run_batch(job: Job, numbers: Sequence[int]) -> FinishedRows:
     """Run some of these trials, from the first on, in a worker that is kept for the next batch."""
     with _lock:
         if job.token in _dismissed:
-            return Batch([], 0)
+            return FinishedRows([], 0)
         for old in list(_idle):
             if time.monotonic() - old.born > _RETIREMENT or old.process.poll() is not None:
                 _retire(old)

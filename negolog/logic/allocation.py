@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from negolog.engines.clingo.grounding import ground_encoding
+from negolog.engines.clingo.program import Program
 from negolog.engines.clock import processor_time
-from negolog.engines.grounding import ground_encoding
-from negolog.engines.program import Program
 from negolog.errors import LimitError
 from negolog.limits import Limits
 from negolog.logic.resources import Resource, Resources
@@ -56,7 +56,7 @@ def _optimum(program: Program, limits: Limits) -> tuple[set[str], bool]:
     Cores prove optima among many loosely tied agents, but give nothing until they have. Branch and
     bound gives ever better models, so it comes second.
     """
-    from negolog.engines.named import NamedSolver
+    from negolog.engines.clingo.named import NamedSolver
 
     seconds = limits.solving_seconds * TIME_SHARE / 2
     best: set[str] = set()  # Satisfying nobody is always possible.

@@ -8,7 +8,7 @@ from negolog.errors import excerpt, suggestion
 from negolog.spec import Spec, Statement
 
 
-class Standing(NamedTuple):
+class PairProgress(NamedTuple):
     """How one pair's negotiation is going, as one of the two sees it."""
 
     round: int
@@ -35,7 +35,7 @@ class Membership:
     concession: float = 0.5
     """The share of the gap to its limit that it then concedes."""
 
-    def has_grounds(self, standing: Standing) -> bool:
+    def has_grounds(self, standing: PairProgress) -> bool:
         """Whether the agent would rather complain than make its next offer."""
         return (
             (self.behind is not None and standing.lead > self.behind + 1e-9)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from negolog.engines.grounding import encoding
+from negolog.engines.clingo.grounding import encoding
 from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.abduction.definitions import rules_of
 from negolog.logic.abduction.nearest import nearest_edit

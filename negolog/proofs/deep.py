@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from negolog.agent import Agent
 from negolog.logic.explanation import Reason
-from negolog.proofs.policy import Policy
 from negolog.proofs.questions import settings
+from negolog.proofs.symbolic import SymbolicGate
 from negolog.proofs.unknowns import Unknowns, parts
 from negolog.proofs.witness import Witness, witness_of
 from negolog.spec import Statement
@@ -35,7 +35,8 @@ class Flaw(Worded):
 def flaws(agent: Agent) -> list[Flaw]:
     """What a solver finds wrong with a policy. Of two rules that say the same, one is needless."""
     policies = [
-        Policy(facing, Unknowns(agent.limits), on_terms) for facing, on_terms in settings(agent)
+        SymbolicGate(facing, Unknowns(agent.limits), on_terms)
+        for facing, on_terms in settings(agent)
     ]
     possible = [policy.possible() for policy in policies]
     found, dropped = list[Flaw](), set[Statement]()
@@ -53,7 +54,9 @@ def flaws(agent: Agent) -> list[Flaw]:
     return [*found, *islice(dead, 1)]
 
 
-def _use(policy: Policy, possible: Any, rule: Statement, dropped: set[Statement]) -> Flaw | None:
+def _use(
+    policy: SymbolicGate, possible: Any, rule: Statement, dropped: set[Statement]
+) -> Flaw | None:
     """None if some deal is forbidden by this rule alone."""
     cited = Reason.citing(rule, "rule")
     with policy.smt.session([possible, policy.broken(rule)], policy.vet) as session:
@@ -76,7 +79,7 @@ def _dead_ends(agent: Agent, on_terms: bool, unknowns: Unknowns) -> Iterator[Fla
     """Pick inputs, find a deal for them, and set aside all the inputs for which that deal will
     do.
     """
-    policy = Policy(agent, unknowns, on_terms)
+    policy = SymbolicGate(agent, unknowns, on_terms)
     conditions = [policy.possible(), policy.obeyed()]
     keys = [("input", name) for name, own in policy.inputs.open.items() if own.kind != "approval"]
     with (

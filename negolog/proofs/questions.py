@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from negolog.agent import Agent
 from negolog.engines.smt import Expression, Session, all_of, any_of
 from negolog.errors import LimitError, NegologError, excerpt, suggestion
-from negolog.proofs.policy import Policy
+from negolog.proofs.symbolic import SymbolicGate
 from negolog.proofs.unknowns import Unknowns, parts
 from negolog.proofs.witness import Witness, witness_of
 from negolog.terms.exact import Number, as_decimal, written
@@ -51,7 +51,7 @@ def prove(agent: Agent) -> list[Property]:
     for (facing, on_terms), unknowns in _cases(settings(agent)):
         if not facing.spec.rules.properties:
             continue
-        policy = Policy(facing, unknowns, on_terms)
+        policy = SymbolicGate(facing, unknowns, on_terms)
         possible, helpers = (
             policy.possible(),
             [rule for rule in policy.properties if rule.tree.head],
@@ -114,7 +114,7 @@ def extreme(
     best: tuple[Number | None, Witness | None] = None, None
     for (facing, on_terms), unknowns in cases:
         watched = [name] * (name not in issues)
-        policy = Policy(facing, unknowns, on_terms, claims=claims, watched=watched)
+        policy = SymbolicGate(facing, unknowns, on_terms, claims=claims, watched=watched)
         try:
             best = _greatest(policy, name, sign, best[0]) or best
         except LimitError as error:
@@ -153,8 +153,8 @@ def _cases(views: Sequence[tuple[Agent, bool]]) -> Iterator[tuple[tuple[Agent, b
 
 def confirmed(
     session: Session,
-    policy: Policy,
-    others: Sequence[Policy] = (),
+    policy: SymbolicGate,
+    others: Sequence[SymbolicGate] = (),
     check: Callable[[Witness], bool] = lambda witness: True,
 ) -> Witness | None:
     """A deal of the session's that the gate confirms, or None if it has none."""
@@ -176,7 +176,7 @@ def confirmed(
 
 
 def _greatest(
-    policy: Policy, name: str, sign: int, to_beat: Number | None
+    policy: SymbolicGate, name: str, sign: int, to_beat: Number | None
 ) -> tuple[Number, Witness] | None:
     conditions, objective = [policy.possible(), policy.obeyed()], policy.smt.real()
     conditions.append(
@@ -214,7 +214,9 @@ def _greatest(
     )
 
 
-def _stopped(error: LimitError, name: str, sign: int, policy: Policy, is_whole: bool) -> LimitError:
+def _stopped(
+    error: LimitError, name: str, sign: int, policy: SymbolicGate, is_whole: bool
+) -> LimitError:
     reached, beyond = (None if end is None else sign * end for end in error.bounds or (None, None))
     beyond = beyond if is_whole else None
     if reached is None:
@@ -243,7 +245,7 @@ def _only(signer: Agent, other: Agent) -> Witness | None:
 
 
 def _unsigned(signer: Agent, other: Agent, on_terms: bool, unknowns: Unknowns) -> Witness | None:
-    policy = Policy(signer, unknowns, on_terms, fixed=other.given)
+    policy = SymbolicGate(signer, unknowns, on_terms, fixed=other.given)
     conditions: list[Expression] = [policy.possible(), policy.obeyed()]
     other = other.having_inputs(
         {n: v for n, v in signer.given.items() if n in other.inputs.declared} | dict(other.given)
@@ -251,7 +253,7 @@ def _unsigned(signer: Agent, other: Agent, on_terms: bool, unknowns: Unknowns) -
     if not (other.has_issues if on_terms else other.spec.section("goal")):
         with policy.smt.session(conditions, policy.vet) as session:
             return confirmed(session, policy)
-    second = Policy(other, unknowns, on_terms)
+    second = SymbolicGate(other, unknowns, on_terms)
     conditions += [*policy.goals(), *second.own_inputs(policy)]
     if second.is_decided:
         conditions.append(("not", all_of([second.possible(), second.obeyed()])))

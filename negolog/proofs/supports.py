@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from negolog.agent import Agent
-from negolog.engines.builder import Builder
-from negolog.engines.named import no
-from negolog.engines.program import Condition
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.named import no
+from negolog.engines.clingo.program import Condition
 from negolog.engines.smt import Expression, Session, all_of
 from negolog.errors import LimitError
 from negolog.logic.abduction.compiling import Compiled

@@ -12,7 +12,7 @@ from negolog.logic.explanation import Reason
 from negolog.logic.gate.facts import hearing
 from negolog.logic.inputs.tables import Rows
 from negolog.logic.offers.issues import figure
-from negolog.proofs.policy import Policy
+from negolog.proofs.symbolic import SymbolicGate
 from negolog.proofs.unknowns import Key
 from negolog.spec import Statement
 from negolog.terms import Literal, unquoted
@@ -94,7 +94,9 @@ class Witness(Worded):
         )
 
 
-def witness_of(policy: Policy, found: Mapping[Key, Any], others: Sequence[Policy] = ()) -> Witness:
+def witness_of(
+    policy: SymbolicGate, found: Mapping[Key, Any], others: Sequence[SymbolicGate] = ()
+) -> Witness:
     """The deal in a model."""
 
     def true(kind: str) -> frozenset[Literal]:
@@ -117,7 +119,7 @@ def witness_of(policy: Policy, found: Mapping[Key, Any], others: Sequence[Policy
     return replace(witness, command=_command(policy, witness))
 
 
-def _command(policy: Policy, witness: Witness) -> str:
+def _command(policy: SymbolicGate, witness: Witness) -> str:
     agent = policy.agent
     words = ["negolog", "explain", agent.spec.path]
     words += ["--agent", agent.name] * (agent.spec.line > 1)

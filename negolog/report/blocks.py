@@ -38,7 +38,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     """Rows of text."""
 
     kind: ClassVar[str] = "table"
@@ -82,7 +82,7 @@ class Diagram:
     arrows: Sequence[Arrow]
 
 
-Block = Picture | Table | Text | Diagram
+Block = Picture | TableBlock | Text | Diagram
 
 
 class Section(NamedTuple):

@@ -23,7 +23,7 @@ from negolog.terms import Function, Operation, Pool, Term, Variable, subterms, v
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 
-class Step(NamedTuple):
+class BindingStage(NamedTuple):
     """Conditions that can be evaluated once those of the earlier steps have been."""
 
     conditions: tuple[Part, ...]
@@ -68,7 +68,7 @@ def steps(
     shared: Set[str],
     bound: Set[str] = frozenset(),
     delay: Callable[[Part], int] = lambda part: 0,
-) -> Iterator[Step]:
+) -> Iterator[BindingStage]:
     """The conditions in an order in which each can be evaluated, those of least `delay` first.
 
     `shared` are the global variables of the rule. Chains of comparisons come link by link.
@@ -79,12 +79,12 @@ def steps(
         ready = [part for part in waiting if _is_ready(part, known, shared)]
         least = delay(ready[0]) if ready else 0
         for part in ready[:1] if least else [part for part in ready if not delay(part)]:
-            yield Step((part,), known)
+            yield BindingStage((part,), known)
             waiting.remove(part)
             known |= _binds(part)
         if not ready:
             group = _solvable(waiting, known)
-            yield Step(group, known, solved=True)
+            yield BindingStage(group, known, solved=True)
             waiting = [part for part in waiting if part not in group]
             known |= names(*terms_of(*group))
 

@@ -1,16 +1,17 @@
 """Rules as text for the grounder, with exact arithmetic.
 
 clingo's integers wrap around in silence, so each sum, difference, product and power becomes a call
-to `engines/arithmetic.py`. Only what clingo has to solve for a variable stays as it is. A rule that
-may meet any other number is rewritten by `exact.py`, as are all once an integer has overflowed.
+to `engines/clingo/arithmetic.py`. Only what clingo has to solve for a variable stays as it is. A
+rule that may meet any other number is rewritten by `exact.py`, as are all once an integer has
+overflowed.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from negolog.engines.caching import cached_property
-from negolog.engines.grounding import Overflow, Source, ground
-from negolog.engines.program import Program
+from negolog.engines.clingo.grounding import Overflow, RuleText, ground
+from negolog.engines.clingo.program import Program
 from negolog.graphs import reachable
 from negolog.limits import Limits
 from negolog.spec.binding import conditions_of, global_names, names, steps
@@ -65,7 +66,7 @@ class Compilation:
         except Overflow as overflow:
             raise overflow.origin.error(TOO_LARGE) from None
 
-    def _compiled(self, overflows: bool) -> list[Source]:
+    def _compiled(self, overflows: bool) -> list[RuleText]:
         trees = [rule for _, rule in self._rules]
         marking = Marking([*trees, *self._context], self._given, self._lazy, overflows)
         sources = []
@@ -78,17 +79,17 @@ class Compilation:
             exact = Exact(statement, rule, marking, key, _is_recursive(rule, trees))
             for one in (exact.rule, *exact.helpers):
                 text = one if isinstance(one, str) else _source(statement, one).text
-                sources.append(Source(text, statement, calculates=True))
+                sources.append(RuleText(text, statement, calculates=True))
             if not self._lazy and marking.of_rule(rule) >= OPEN:
-                sources.append(Source("__test(1).", statement))
+                sources.append(RuleText("__test(1).", statement))
         return sources
 
 
-def _source(statement: Statement, rule: Rule) -> Source:
+def _source(statement: Statement, rule: Rule) -> RuleText:
     if rule.plain:
-        return Source(str(rule), statement)
+        return RuleText(str(rule), statement)
     checked = _checked(rule, Function("", (statement.line, statement.column)))
-    return Source(str(checked), statement, calculates=checked != rule)
+    return RuleText(str(checked), statement, calculates=checked != rule)
 
 
 def _is_recursive(rule: Rule, rules: Sequence[Rule]) -> bool:

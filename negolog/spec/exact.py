@@ -1,8 +1,8 @@
 """A rule with exact or open values, as rules that clingo can ground.
 
-Arithmetic and comparisons become calls to `engines/arithmetic.py`. A comparison of open values
-becomes the free atom `__test(Formula)`, which whoever asks then sets. Equal open values may be
-different formulas, so matching one is a comparison too.
+Arithmetic and comparisons become calls to `engines/clingo/arithmetic.py`. A comparison of open
+values becomes the free atom `__test(Formula)`, which whoever asks then sets. Equal open values may
+be different formulas, so matching one is a comparison too.
 """
 
 from collections.abc import Iterator, Sequence, Set

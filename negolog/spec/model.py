@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from negolog.engines.caching import cached_property
 from negolog.errors import SpecError
-from negolog.spec.rules import Rules, read_rules
+from negolog.spec.rules import RuleSections, read_rules
 from negolog.spec.statement import Statement
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Spec:
         return any(name in self.sections for name in SECTIONS[part])
 
     @cached_property
-    def rules(self) -> Rules:
+    def rules(self) -> RuleSections:
         """The rules of its sections of rules, with each `#const` put in."""
         return read_rules(self.sections)
 

@@ -46,7 +46,7 @@ MOST_SUBTERMS = 1_000
 _QUOTED_NUMBER = "a quoted number is text, which is greater than every number. Remove the quotes."
 
 
-class Rules(NamedTuple):
+class RuleSections(NamedTuple):
     """The statements of each section whose trees are rules."""
 
     pr: list[Statement]
@@ -58,9 +58,11 @@ class Rules(NamedTuple):
     """Those of `pr`, which hold in every section."""
 
 
-def read_rules(sections: Mapping[str, Iterable[Statement]]) -> Rules:
+def read_rules(sections: Mapping[str, Iterable[Statement]]) -> RuleSections:
     """The rules of a spec. Hard rules may have constants of their own, besides those of `pr`."""
-    pr, pa, rules, commitments, properties = (sections.get(name, ()) for name in Rules._fields[:5])
+    pr, pa, rules, commitments, properties = (
+        sections.get(name, ()) for name in RuleSections._fields[:5]
+    )
     problems = [
         statement.error(f"`{excerpt(statement.text)}` cannot be optional. Move it to `pr`.")
         for statement in pa
@@ -68,7 +70,7 @@ def read_rules(sections: Mapping[str, Iterable[Statement]]) -> Rules:
     ]
     general = _constants(pr, {}, problems)
     hard = _constants([*rules, *commitments, *properties], general, problems)
-    found = Rules(
+    found = RuleSections(
         list(_resolved(pr, general, problems)),
         list(_resolved(pa, general, problems)),
         list(_resolved(rules, hard, problems)),

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import partial
 from typing import NamedTuple
 
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import Condition, no
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import Condition, no
 from negolog.errors import SpecError, excerpt
 from negolog.limits import LARGEST_INTEGER
 from negolog.spec.binding import conditions_of, global_names, names, steps

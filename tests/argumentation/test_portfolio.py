@@ -13,12 +13,12 @@ import psutil
 import pytest
 
 from negolog import Framework, LimitError, Limits
-from negolog.engines import portfolio
-from negolog.engines.copies import without_copies
+from negolog.engines.clingo import portfolio
+from negolog.engines.clingo.copies import without_copies
+from negolog.engines.clingo.portfolio import Method, Portfolio
+from negolog.engines.clingo.program import GroundRule, Program
+from negolog.engines.clingo.solver import Solver
 from negolog.engines.deadline import Deadline
-from negolog.engines.portfolio import Method, Portfolio
-from negolog.engines.program import GroundRule, Program
-from negolog.engines.solver import Solver
 from negolog.logic.argumentation import search
 from negolog.logic.argumentation.methods import methods
 from tests.argumentation.oracle import Oracle, random_parts

@@ -8,9 +8,9 @@ from random import Random
 import pytest
 
 import negolog
-from negolog.engines.grounding import ground
-from negolog.engines.program import Program
-from negolog.engines.solver import Solver
+from negolog.engines.clingo.grounding import ground
+from negolog.engines.clingo.program import Program
+from negolog.engines.clingo.solver import Solver
 
 NAMES = "abcdef"
 PIGEONS = "{{ in(1..{0}+1,1..{0}) }}. :- in(P,H), in(Q,H), P < Q. placed(P) :- in(P,_). {{ idle }}."

@@ -13,8 +13,8 @@ PRELUDE = """
 import os, signal, sys, threading, time
 import negolog
 from benchmarks.interrupting import KINDS, camera
-from negolog.engines.grounding import ground
-from negolog.engines.solver import Solver
+from negolog.engines.clingo.grounding import ground
+from negolog.engines.clingo.solver import Solver
 
 def pigeons(holes, **limits):
     "A search that fails, after a long time if there are many holes."

@@ -10,13 +10,13 @@ import psutil
 import pytest
 
 from negolog import NegologError
-from negolog.engines.program import TRUE, Program
+from negolog.engines.clingo.program import TRUE, Program
 from tests.core.processes import ROOT, all_end, descendants, eventually, posix, printed, started
 
 PRELUDE = """
 import os, signal, sys, threading, time
 from negolog import LimitError, Limits
-from negolog.engines.grounding import ground
+from negolog.engines.clingo.grounding import ground
 
 SILENT = "n(1..3000). :- n(A), n(B), n(C), A + B + C < 0."
 WORDY = "n(0). n(X+1) :- n(X)."

@@ -19,7 +19,7 @@ from hypothesis_jsonschema import from_schema
 from mcp import Client, StdioServerParameters
 
 from negolog import Desk
-from negolog.desk.api import application
+from negolog.service.api import application
 from tests.desk.conftest import HUGE, LOW, NEGOLOG, SPEC, TOKEN, bearer
 from tests.report.test_browser import QUIET
 

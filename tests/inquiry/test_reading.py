@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import negolog
 from negolog import SpecError
-from negolog.logic.evidence import TRUE, Rule, Sentence, Value
+from negolog.logic.evidence import TRUE, EvidenceRule, Sentence, Value
 
 
 def evidence(section, text):
@@ -27,7 +27,7 @@ def evidence(section, text):
 )
 def test_spacing_and_the_spelling_of_numbers_do_not_matter(text):
     premises = Sentence("q", TRUE), Sentence("r", Value(0, 0.25))
-    rule = Rule(Sentence("p(a,1)", Value(0.5, 0)), premises)
+    rule = EvidenceRule(Sentence("p(a,1)", Value(0.5, 0)), premises)
     assert evidence("evidence", text).theory.statements == (rule,)
 
 

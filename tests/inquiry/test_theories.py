@@ -11,7 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from negolog import LimitError, Limits, NegologError
-from negolog.logic.evidence import FALSE, INCONSISTENT, TRUE, UNKNOWN, Rule, Sentence, Theory, Value
+from negolog.logic.evidence import (
+    FALSE,
+    INCONSISTENT,
+    TRUE,
+    UNKNOWN,
+    EvidenceRule,
+    Sentence,
+    Theory,
+    Value,
+)
 from tests.inquiry import oracle
 
 degrees = st.fractions(0, 1, max_denominator=6)
@@ -184,7 +193,9 @@ def test_a_sentence_made_in_python_means_what_its_text_does():
     sentence = Sentence("p(a, b)", "t")
     assert sentence in Theory.of("p(a,b) : t.")
     assert "p(a,b) : t" in Theory.of(sentence)
-    assert "q(1,2) : t" in Theory.of([sentence, Rule(Sentence("q(1, 2)", TRUE), (sentence,))])
+    assert "q(1,2) : t" in Theory.of(
+        [sentence, EvidenceRule(Sentence("q(1, 2)", TRUE), (sentence,))]
+    )
     for mistake in (lambda: Theory.of(Sentence("-p", TRUE)), lambda: Sentence("p", 0.5)):
         with pytest.raises(NegologError):
             mistake()

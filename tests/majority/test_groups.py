@@ -5,7 +5,7 @@ import pytest
 
 from negolog import LimitError
 from negolog.logic.groups import Values, groups
-from negolog.protocols.majority.chair import Chair, Tally
+from negolog.protocols.majority.chair import Chair, ChairMemory
 from negolog.protocols.majority.pairs import Pairs
 from tests.majority import oracle
 
@@ -29,7 +29,7 @@ def test_the_five_players_of_figures_2_and_3():
     assert [len(pairs.opposers(i)) for i in "12345"] == [2, 2, 2, 3, 3]
 
     for method in ("exact", "chebyshev"):
-        tally = Tally(Chair(method), pairs)
+        tally = ChairMemory(Chair(method), pairs)
         for player in "12345":
             tally.review(player)
         assert [tally.adjusted_count(i, pairs.opposers(i)) for i in "12345"] == [0, 0, 0, 3, 3]

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from negolog import NegologError
-from negolog.protocols.majority.chair import Chair, Tally
+from negolog.protocols.majority.chair import Chair, ChairMemory
 from negolog.protocols.majority.pairs import Pairs
 from tests.majority import oracle
 
@@ -61,7 +61,7 @@ def test_a_probability_outside_the_range_is_refused(name, value):
         Chair(**{name: value})
 
 
-class Unadjusted(Tally):
+class Unadjusted(ChairMemory):
     def adjusted_count(self, player, opposers):
         return len(opposers)
 

@@ -8,7 +8,7 @@ import pytest
 
 import negolog
 from negolog import Proposal
-from negolog.engines import solver
+from negolog.engines.clingo import solver
 from tests.proposals.oracle import Oracle, answer_sets, neg, open_goals, subsets
 from tests.proposals.randomness import blueprint, pair, question
 

@@ -9,7 +9,7 @@ from negolog import Framework, reallocate
 from negolog.engines import prolog
 from negolog.engines.prolog import OUT, Compound
 from negolog.protocols.reallocation import SCHEDULES
-from negolog.protocols.reallocation.minds import Mind
+from negolog.protocols.reallocation.beliefs import AgentBeliefs
 from tests.reallocation.systems import random_system
 
 EVERY_SETTING = pytest.mark.parametrize(
@@ -30,8 +30,8 @@ def watch(monkeypatch):
 
             return step
 
-        monkeypatch.setattr(Mind, "react", watched(Mind.react))
-        monkeypatch.setattr(Mind, "act", watched(Mind.act))
+        monkeypatch.setattr(AgentBeliefs, "react", watched(AgentBeliefs.react))
+        monkeypatch.setattr(AgentBeliefs, "act", watched(AgentBeliefs.act))
 
     return install
 

@@ -8,7 +8,7 @@ from math import ceil, floor
 from pathlib import Path
 
 from negolog.errors import excerpt, suggestion
-from negolog.interop.domains.markup import Element, root_of
+from negolog.interop.domains.markup import XmlElement, root_of
 from negolog.interop.domains.shapes import Found, same_names
 from negolog.interop.domains.values import valued
 from negolog.limits import Limits
@@ -23,7 +23,7 @@ _TAGS = (
 
 Domain = dict[float, Issue]
 """The issues by their index, with every value worth nothing."""
-Elements = dict[str, list[Element]]
+Elements = dict[str, list[XmlElement]]
 
 
 def find(files: Sequence[Path], limits: Limits) -> Found:
@@ -38,14 +38,14 @@ def find(files: Sequence[Path], limits: Limits) -> Found:
     )
 
 
-def _elements(root: Element) -> Elements:
+def _elements(root: XmlElement) -> Elements:
     found: Elements = defaultdict(list)
     for element in root.descendants(without="similarity_function"):
         found[element.name].append(element)
     return found
 
 
-def _domain(root: Element) -> Domain:
+def _domain(root: XmlElement) -> Domain:
     domain: Domain = {}
     names: set[str] = set()
     for element in _elements(root)["issue"]:
@@ -59,7 +59,7 @@ def _domain(root: Element) -> Domain:
     return domain
 
 
-def _blank(element: Element) -> Issue:
+def _blank(element: XmlElement) -> Issue:
     name, kind = element.text("name"), element.get("type", element.get("vtype", "discrete"))
     sources = {"domain": element.statement("name")}
     if kind == "discrete":
@@ -79,7 +79,7 @@ def _blank(element: Element) -> Issue:
     return Issue(name, "integer", ((int(low), 0.0), (int(high), 0.0)), weight=0.0, sources=sources)
 
 
-def _profile(root: Element, domain: Domain) -> Profile:
+def _profile(root: XmlElement, domain: Domain) -> Profile:
     kind, elements = root.get("type", "linear"), _elements(root)
     if kind not in ("linear", "additive", "uncertain", "nonlinear"):
         raise root.error(
@@ -105,7 +105,9 @@ def _profile(root: Element, domain: Domain) -> Profile:
     )
 
 
-def _paired(root: Element, issues: list[Element], domain: Domain) -> list[tuple[Issue, Element]]:
+def _paired(
+    root: XmlElement, issues: list[XmlElement], domain: Domain
+) -> list[tuple[Issue, XmlElement]]:
     """Each issue of the domain with the profile's. Genius goes by index, and never reads names."""
     by_index = {element.number("index"): element for element in issues}
     by_name = {element.text("name"): element for element in issues}
@@ -137,7 +139,7 @@ def _check_tags(elements: Elements, nonlinear: bool) -> None:
             first.warn(f"<{excerpt(name)}> is not a part of a profile, and has no effect.")
 
 
-def _setting(elements: list[Element]) -> float:
+def _setting(elements: list[XmlElement]) -> float:
     values = {element.number("value") for element in elements}
     if len(values) > 1:
         raise elements[-1].error(f"<{elements[0].name}> is given twice. Remove one.")
@@ -159,7 +161,7 @@ def _weights(elements: Elements) -> dict[float, float]:
     return weights
 
 
-def _weighed(blank: Issue, element: Element, weights: dict[float, float]) -> Issue:
+def _weighed(blank: Issue, element: XmlElement, weights: dict[float, float]) -> Issue:
     if (index := element.number("index")) not in weights:
         raise element.error(f'`{blank.name}` has no weight. Add <weight index="{index:g}" ...>.')
     if blank.kind != "qualitative":
@@ -180,7 +182,7 @@ def _weighed(blank: Issue, element: Element, weights: dict[float, float]) -> Iss
     return replace(blank, table=table, weight=weights[index])
 
 
-def _evaluator(blank: Issue, element: Element) -> tuple[Callable[[float], float], list[float]]:
+def _evaluator(blank: Issue, element: XmlElement) -> tuple[Callable[[float], float], list[float]]:
     """The value function of a numeric issue, and where it bends."""
     if len(found := element.children("evaluator")) != 1:
         raise element.error(f"`{blank.name}` needs one <evaluator>, and has {len(found)}.")
@@ -217,7 +219,7 @@ def _line(
     return lambda x: min(1.0, max(0.0, offset + slope * (x - origin))), bends
 
 
-def _bonuses(root: Element, elements: Elements, domain: Domain) -> tuple[Bonus, ...]:
+def _bonuses(root: XmlElement, elements: Elements, domain: Domain) -> tuple[Bonus, ...]:
     utilities = elements["utility"]
     if len(utilities) != 1 or len(functions := utilities[0].children("ufun")) != 1:
         raise root.error("a nonlinear profile has one <utility>, with one <ufun> right inside it.")
@@ -240,7 +242,7 @@ def _bonuses(root: Element, elements: Elements, domain: Domain) -> tuple[Bonus, 
     return tuple(bonuses)
 
 
-def _rectangle(rectangle: Element, scale: float, domain: Domain) -> Iterator[Bonus]:
+def _rectangle(rectangle: XmlElement, scale: float, domain: Domain) -> Iterator[Bonus]:
     """The bonus for lying inside. That for lying outside is a constant less the same."""
     worth = scale * rectangle.number("utility") * rectangle.number("weight", 1)
     includes, excludes = rectangle.children("includes"), rectangle.children("excludes")

@@ -18,7 +18,7 @@ except ImportError:
     raise missing_extra("domains", "reading Genius XML") from None
 
 
-class Element(NamedTuple):
+class XmlElement(NamedTuple):
     """A tag. Its name and those of its attributes are in small letters."""
 
     tag: Tag
@@ -29,17 +29,17 @@ class Element(NamedTuple):
         """The name of the tag."""
         return self.tag.name
 
-    def children(self, *names: str) -> list["Element"]:
+    def children(self, *names: str) -> list["XmlElement"]:
         """The elements right inside this one that have one of these names."""
         inner = (tag for tag in self.tag.contents if isinstance(tag, Tag) and tag.name in names)
-        return [Element(tag, self.path) for tag in inner]
+        return [XmlElement(tag, self.path) for tag in inner]
 
-    def descendants(self, without: str) -> Iterator["Element"]:
+    def descendants(self, without: str) -> Iterator["XmlElement"]:
         """All elements inside this one, in order, but for those of one name and their content."""
         waiting = self.tag.contents[::-1]
         while waiting:
             if isinstance(tag := waiting.pop(), Tag) and tag.name != without:
-                yield Element(tag, self.path)
+                yield XmlElement(tag, self.path)
                 waiting += tag.contents[::-1]
 
     def get(self, attribute: str, default: str = "") -> str:
@@ -79,7 +79,7 @@ class Element(NamedTuple):
             raise self.error(error.problem) from None
 
 
-def root_of(file: Path, limits: Limits, names: tuple[str, ...]) -> Element | None:
+def root_of(file: Path, limits: Limits, names: tuple[str, ...]) -> XmlElement | None:
     """The outermost element of a file, if it has one of these names."""
     data = read_bytes(file, limits)
     try:
@@ -88,11 +88,11 @@ def root_of(file: Path, limits: Limits, names: tuple[str, ...]) -> Element | Non
             soup = BeautifulSoup(data, "html.parser")
     except (ParserRejectedMarkup, ValueError):
         raise SpecError("this cannot be read as XML. Repair or remove it.", str(file)) from None
-    found = Element(soup, str(file)).children(*names)
+    found = XmlElement(soup, str(file)).children(*names)
     if not found:
         if isinstance(issue := soup.find("issue", attrs={"name": True}), Tag):
             problem = f"this issue is in neither <{'> nor <'.join(names)}>. Check the first tag."
-            raise Element(issue, str(file)).error(problem)
+            raise XmlElement(issue, str(file)).error(problem)
         return None
     root = found[0]
     if len(found) > 1:
@@ -101,5 +101,5 @@ def root_of(file: Path, limits: Limits, names: tuple[str, ...]) -> Element | Non
         raise root.error(f"the file is cut short: <{root.name}> is never closed.")
     if isinstance(stray := root.tag.find_next_sibling(), Tag):
         problem = f"<{stray.name}> stands outside <{root.name}>. Move it inside."
-        raise Element(stray, root.path).error(problem)
+        raise XmlElement(stray, root.path).error(problem)
     return root

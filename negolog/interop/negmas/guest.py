@@ -20,7 +20,7 @@ from negmas.sao import ResponseType, SAOMechanism, SAONegotiator, SAOResponse
 from negolog.dialogue import Outcome
 from negolog.errors import NegologError
 from negolog.interop.negmas.exporting import function_of
-from negolog.interop.negmas.importing import Translation
+from negolog.interop.negmas.importing import OutcomeMapping
 from negolog.logic.offers import TOLERANCE, Offer
 from negolog.protocols.bargaining import Reply, Situation, StrategyFunction
 
@@ -100,7 +100,7 @@ class _Guest:
         with self.chance.in_use():
             function = function_of(situation.terms.profile, self.name)
             space, steps = function.outcome_space, max(1, situation.turns_left)
-            self.translation = Translation(space, situation.terms.issues)
+            self.translation = OutcomeMapping(space, situation.terms.issues)
             self.mechanism = SAOMechanism(outcome_space=space, n_steps=steps)
             self.negotiator, self.state = make(), self.mechanism.state
             if not isinstance(self.negotiator, Negotiator):

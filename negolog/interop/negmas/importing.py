@@ -34,7 +34,7 @@ def agent_from(ufun: Any, name: str | None = None, *, space: Any = None) -> Agen
     space = getattr(ufun, "outcome_space", None) if space is None else space
     if space is None:
         raise NegologError("agent_from takes a NegMAS utility function with an outcome space.")
-    translation = Translation(space)
+    translation = OutcomeMapping(space)
     profile = profile_of(ufun, translation, list(translation.issues.values()))
     return agent_with(profile, name or ufun.name)
 
@@ -44,7 +44,7 @@ def agent_with(profile: Profile, name: str) -> Agent:
     return Agent(Spec(name, f"<{name}>"), profile=profile).validated()
 
 
-class Translation:
+class OutcomeMapping:
     """Between a NegMAS space's outcomes and offers. An agent's `own` issues set the spelling."""
 
     def __init__(self, space: Any, own: Mapping[str, Issue] | None = None) -> None:
@@ -93,7 +93,7 @@ class Translation:
 
 
 def profile_of(
-    ufun: Any, translation: Translation, issues: Sequence[Issue], steps: int | None = None
+    ufun: Any, translation: OutcomeMapping, issues: Sequence[Issue], steps: int | None = None
 ) -> Profile:
     """A function's profile over some issues, found by changing one issue at a time.
 
@@ -121,7 +121,7 @@ def profile_of(
     return profile
 
 
-def worth_of(ufun: Any, translation: Translation, offer: Offer) -> float:
+def worth_of(ufun: Any, translation: OutcomeMapping, offer: Offer) -> float:
     """What an offer is worth to a function, undiscounted."""
     outcome = translation.outcome(offer)
     if (worth := _undiscounted(ufun)(outcome)) is None or not isfinite(worth):
@@ -138,7 +138,7 @@ def reservation_of(ufun: Any) -> float | None:
     return max((float(v) for v in stated if v is not None and isfinite(v)), default=None)
 
 
-def agrees(ufun: Any, translation: Translation, profile: Profile) -> bool:
+def agrees(ufun: Any, translation: OutcomeMapping, profile: Profile) -> bool:
     """Whether a function scores as a profile does: on all offers or, of many, on a sample."""
     return all(
         isclose(worth_of(ufun, translation, offer), profile.score(offer), abs_tol=1e-9)

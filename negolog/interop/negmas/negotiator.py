@@ -14,7 +14,7 @@ from negolog.errors import NegologError
 from negolog.interop.domains.values import covers, narrowed
 from negolog.interop.negmas.exporting import function_of, space_of
 from negolog.interop.negmas.importing import (
-    Translation,
+    OutcomeMapping,
     agent_with,
     agrees,
     profile_of,
@@ -146,7 +146,7 @@ class _Side:
     def __init__(self, owner: NegologNegotiator, nmi: Any, given: Any) -> None:
         agent, self.given = owner._agent, given
         own = None if agent is None else prepare(agent)
-        self.translation = Translation(nmi.outcome_space, own.terms.issues if own else None)
+        self.translation = OutcomeMapping(nmi.outcome_space, own.terms.issues if own else None)
         if own is not None:
             preparation = self._fitted(own, nmi.n_steps)
         elif given is None:
@@ -213,7 +213,7 @@ class _Side:
         return least is None or worth_of(self.given, self.translation, offer) >= least - TOLERANCE
 
 
-def _score(profile: Profile, translation: Translation, outcome: tuple[Any, ...]) -> float:
+def _score(profile: Profile, translation: OutcomeMapping, outcome: tuple[Any, ...]) -> float:
     offer = translation.offer(outcome)
     known = all(profile.named[name].holds(value) for name, value in offer.items())
     return profile.score(offer) if known else -inf

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from negolog.agent import Agent
-from negolog.engines.program import no
+from negolog.engines.clingo.program import no
 from negolog.engines.prolog import Compound, Uninterrupted, Var
 from negolog.errors import NegologError
 from negolog.interop.prolog.modules import AspModule, Model, module_named

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from negolog.engines import prolog
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import Program, no
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import Program, no
 from negolog.engines.prolog import OUT, Compound, Var
 from negolog.files import read_text
 from negolog.interop.prolog.modules import AspModule, Model, loaded

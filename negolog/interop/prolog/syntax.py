@@ -15,7 +15,7 @@ from typing import Any
 
 from negolog import terms
 from negolog.engines.prolog import Compound, String, Var
-from negolog.engines.prolog_terms import write
+from negolog.engines.prolog.terms import write
 from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
 from negolog.terms import Function, Literal, Variable

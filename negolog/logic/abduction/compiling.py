@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from negolog.engines.caching import cached_property
-from negolog.engines.grounding import encoding
-from negolog.engines.program import Program
+from negolog.engines.clingo.grounding import encoding
+from negolog.engines.clingo.program import Program
 from negolog.limits import Limits
 from negolog.logic.abduction.declarations import Declarations
 from negolog.spec import Statement

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from negolog.engines.builder import Builder
-from negolog.engines.grounding import ground_encoding
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import Condition, Program, no
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.grounding import ground_encoding
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import Condition, Program, no
 from negolog.logic.abduction.knowledge import Knowledge
 from negolog.logic.abduction.supports import Supports
 from negolog.terms import Literal, atom

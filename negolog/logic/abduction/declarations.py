@@ -31,7 +31,7 @@ Listed = Mapping[Literal, Statement]
 
 
 @dataclass(frozen=True)
-class Point:
+class Bearing:
     """How one literal bears on a verdict.
 
     In an acceptance, `status` is "heard", "lie", "bs", or "not known" where a rule needs it absent.
@@ -93,7 +93,7 @@ class Declarations:
             reason,
             tuple(grounds),
             self.phrases.of(member),
-            Point(member, status, nearest),
+            Bearing(member, status, nearest),
         )
 
     def is_unlisted(self, claim: Literal) -> bool:

@@ -10,8 +10,8 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from negolog.engines.grounding import encoding
-from negolog.engines.program import Condition, no
+from negolog.engines.clingo.grounding import encoding
+from negolog.engines.clingo.program import Condition, no
 from negolog.spec import split_statements
 from negolog.spec.syntax import Element, Not, Part, Rule, positive
 from negolog.terms import Function, Literal, Operation, complement

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from negolog.engines.program import no
-from negolog.logic.abduction.declarations import Point
+from negolog.engines.clingo.program import no
+from negolog.logic.abduction.declarations import Bearing
 from negolog.logic.abduction.nearest import counter_offer, nearest_edit
 from negolog.logic.abduction.supports import Supports
 from negolog.logic.abduction.threats import threats
@@ -30,7 +30,7 @@ class ProposalExplanation(Explanation):
 
     agent: str = ""
     proposal: Proposal | None = None
-    points: tuple[Point, ...] = ()
+    points: tuple[Bearing, ...] = ()
     phrases: Mapping[Literal, str] = field(default_factory=dict)
     """The author's words for the literals above."""
 
@@ -63,7 +63,7 @@ def explain(supports: Supports, offer: Proposal) -> ProposalExplanation:
         )
         grounds += _unheeded(case, offer)
     tree = Justification(", ".join(sorted(offer.goals)), verdict.kind, None, tuple(grounds))
-    points = tuple(dict.fromkeys(tree.records(Point)))
+    points = tuple(dict.fromkeys(tree.records(Bearing)))
     mentioned = {
         m for p in filter(None, [offer, counter]) for m in p.goals | p.assumptions | p.conditions
     }

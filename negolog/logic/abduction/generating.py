@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Set
 from itertools import chain, combinations
 from typing import NamedTuple
 
+from negolog.engines.clingo.program import no
 from negolog.engines.clock import processor_time
-from negolog.engines.program import no
 from negolog.errors import LimitError
 from negolog.logic.abduction.supports import NONE, Supports
 from negolog.logic.proposal import Proposal

@@ -8,10 +8,10 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, ClassVar
 
-from negolog.engines.builder import Builder
 from negolog.engines.caching import cached_property
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import Condition, Program, no
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import Condition, Program, no
 from negolog.errors import nearest
 from negolog.limits import Limits
 from negolog.logic.abduction.compiling import Compiled
@@ -36,7 +36,7 @@ from negolog.terms import (
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
-    from negolog.engines.influence import Influence
+    from negolog.engines.clingo.influence import Influence
     from negolog.logic.abduction.tracing import Tracer
 
 
@@ -109,7 +109,7 @@ class Knowledge:
 
     @cached_property
     def _influence(self) -> "Influence":
-        from negolog.engines.influence import Influence
+        from negolog.engines.clingo.influence import Influence
 
         return Influence(
             self.program, self.hearable.values(), ((m, complement(m)) for m in self.hearable)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from negolog.engines.builder import Builder
-from negolog.engines.grounding import start_grounder
-from negolog.engines.named import NamedSolver
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.grounding import start_grounder
+from negolog.engines.clingo.named import NamedSolver
 from negolog.errors import SpecError, excerpt, raise_all
 from negolog.limits import Limits
 from negolog.logic.abduction.compiling import Compiled

@@ -5,11 +5,11 @@ See `asp/counter_offers.lp`.
 
 from collections.abc import Sequence, Set
 
-from negolog.engines.builder import Builder
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.grounding import ground_encoding
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import Condition, no
 from negolog.engines.clock import processor_time
-from negolog.engines.grounding import ground_encoding
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import Condition, no
 from negolog.errors import LimitError
 from negolog.logic.abduction.supports import Supports
 from negolog.logic.explanation import Verdict

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from graphlib import CycleError, TopologicalSorter
 
-from negolog.engines.builder import Builder
-from negolog.engines.grounding import ground_encoding
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import Program
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.grounding import ground_encoding
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import Program
 from negolog.errors import excerpt, suggestion
 from negolog.graphs import reachable
 from negolog.limits import Limits

@@ -12,8 +12,8 @@ from itertools import chain, combinations
 from typing import TYPE_CHECKING
 
 from negolog.engines.caching import cached_property
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import Condition, no
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import Condition, no
 from negolog.errors import LimitError, NegologError
 from negolog.logic.abduction.definitions import Input, Question
 from negolog.logic.explanation import Verdict

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
-from negolog.engines.builder import Builder
-from negolog.engines.derivation import Derivations
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import Condition, Program, no
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.derivation import Derivations
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import Condition, Program, no
 from negolog.errors import NegologError
 from negolog.graphs import reachable
 from negolog.logic.explanation import Reason

@@ -22,9 +22,9 @@ rules, so the solver has no foundedness to check there. One set may then have ma
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from negolog.engines.builder import Builder
-from negolog.engines.portfolio import Method
-from negolog.engines.program import Program
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.portfolio import Method
+from negolog.engines.clingo.program import Program
 from negolog.limits import Limits
 from negolog.logic.argumentation.remainder import Remainder
 from negolog.logic.argumentation.system import BUILT
@@ -86,8 +86,8 @@ def compiled(remainder: Remainder, semantics: str, asked: Iterable[str]) -> Prog
 
 def defined(remainder: Remainder, semantics: str, limits: Limits) -> Program:
     """`asp/aba.lp`, grounded on the remainder."""
-    from negolog.engines.copies import without_copies
-    from negolog.engines.grounding import encoding, ground
+    from negolog.engines.clingo.copies import without_copies
+    from negolog.engines.clingo.grounding import encoding, ground
 
     constant = f"#const semantics = {semantics.replace('-', '_')}. [override]"
     text = [encoding("aba.lp"), constant, "#show supported/1. #show range/1.", *_facts(remainder)]

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from negolog.engines.clingo.portfolio import Portfolio
 from negolog.engines.deadline import Deadline
-from negolog.engines.portfolio import Portfolio
 from negolog.logic.argumentation.methods import methods
 from negolog.logic.argumentation.remainder import Remainder
 

@@ -5,7 +5,7 @@ After Lebbink, Witteman and Meyer, "Dialogue Games for Inconsistent and Biased I
 
 from negolog.logic.evidence.bilattice import FALSE, INCONSISTENT, TRUE, UNKNOWN, Value
 from negolog.logic.evidence.doubts import Doubt
-from negolog.logic.evidence.language import Rule, Sentence
+from negolog.logic.evidence.language import EvidenceRule, Sentence
 from negolog.logic.evidence.sections import Evidence, read_evidence
 from negolog.logic.evidence.theory import Theory
 
@@ -16,7 +16,7 @@ __all__ = [
     "UNKNOWN",
     "Doubt",
     "Evidence",
-    "Rule",
+    "EvidenceRule",
     "Sentence",
     "Theory",
     "Value",

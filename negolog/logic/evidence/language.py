@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from negolog.engines.prolog_terms import Compound
+from negolog.engines.prolog.terms import Compound
 from negolog.logic.evidence.bilattice import TRUE, Value, as_value
 
 
@@ -32,7 +32,7 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Rule:
+class EvidenceRule:
     """`conclusion :- premises`, a right-nested conditional with a value of its own."""
 
     conclusion: Sentence

@@ -8,20 +8,22 @@ from negolog.errors import NegologError, excerpt
 from negolog.limits import Limits
 from negolog.logic.evidence.bilattice import INCONSISTENT, TRUE, Value
 from negolog.logic.evidence.doubts import Doubt
-from negolog.logic.evidence.language import Rule, Sentence
+from negolog.logic.evidence.language import EvidenceRule, Sentence
 from negolog.spec import Statement
 from negolog.spec.forms import Doubting, Inference, Valued, Word
 
 _parse_value = lru_cache(maxsize=1024)(Value.parse)
 
 
-def read_statement(statement: Statement) -> Sentence | Rule:
+def read_statement(statement: Statement) -> Sentence | EvidenceRule:
     """A fact or a rule."""
     tree: Valued | Inference = statement.tree
     if isinstance(tree, Valued):
         return read_sentence(statement)
     conclusion, *premises = (_sentence(statement, one) for one in (tree.conclusion, *tree.premises))
-    return Rule(conclusion, tuple(premises), _value(statement, tree.value) if tree.value else TRUE)
+    return EvidenceRule(
+        conclusion, tuple(premises), _value(statement, tree.value) if tree.value else TRUE
+    )
 
 
 def read_sentence(statement: Statement) -> Sentence:

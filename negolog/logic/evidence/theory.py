@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from negolog.engines.caching import cached_property
-from negolog.engines.prolog_terms import Compound, Var
+from negolog.engines.prolog.terms import Compound, Var
 from negolog.errors import NegologError, excerpt
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.evidence.bilattice import INCONSISTENT, UNKNOWN, Value
-from negolog.logic.evidence.language import Rule, Sentence
+from negolog.logic.evidence.language import EvidenceRule, Sentence
 from negolog.logic.evidence.syntax import read_atom, read_sentence, read_statement
 from negolog.spec import split_statements
 
-Statements = str | Sentence | Rule | Iterable[str | Sentence | Rule]
+Statements = str | Sentence | EvidenceRule | Iterable[str | Sentence | EvidenceRule]
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class Theory:
     (True, False)
     """
 
-    statements: tuple[Sentence | Rule, ...] = ()
+    statements: tuple[Sentence | EvidenceRule, ...] = ()
     complete: bool = True
     dual: bool = False
     limits: Limits = field(default=DEFAULT_LIMITS, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        kinds = Sentence if self.dual else Sentence | Rule
+        kinds = Sentence if self.dual else Sentence | EvidenceRule
         if not all(isinstance(statement, kinds) for statement in self.statements):
             raise NegologError(
                 "a theory holds sentences and, unless it is dual, rules. For text, use Theory.of."
@@ -54,7 +54,7 @@ class Theory:
 
     def extended(self, statements: Statements) -> "Theory":
         """A copy with more facts and rules."""
-        added: list[Sentence | Rule] = []
+        added: list[Sentence | EvidenceRule] = []
         if isinstance(statements, str) or not isinstance(statements, Iterable):
             statements = [statements]
         for item in statements:
@@ -63,7 +63,7 @@ class Theory:
                     item, "<theory>", "evidence", self.limits, final_dot_optional=True
                 )
                 added += map(read_statement, written)
-            elif isinstance(item, Sentence | Rule):
+            elif isinstance(item, Sentence | EvidenceRule):
                 added.append(_respelt(item, self.limits))
             else:
                 raise NegologError(
@@ -164,9 +164,9 @@ def as_sentence(sentence: str | Sentence, limits: Limits = DEFAULT_LIMITS) -> Se
     return read_sentence(written[0])
 
 
-def _respelt(item: Sentence | Rule, limits: Limits) -> Sentence | Rule:
+def _respelt(item: Sentence | EvidenceRule, limits: Limits) -> Sentence | EvidenceRule:
     """Atoms are compared as text, so each must have its one spelling."""
     if isinstance(item, Sentence):
         return as_sentence(item, limits)
     premises = tuple(as_sentence(premise, limits) for premise in item.premises)
-    return Rule(as_sentence(item.conclusion, limits), premises, item.value)
+    return EvidenceRule(as_sentence(item.conclusion, limits), premises, item.value)

@@ -13,7 +13,7 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 from negolog.engines.caching import cached_property
-from negolog.engines.program import Condition, no
+from negolog.engines.clingo.program import Condition, no
 from negolog.errors import NegologError, excerpt
 from negolog.spec import Spec, Statement
 from negolog.terms import Literal, atom, complements, literal, literals, parse_term, predicate

@@ -26,7 +26,9 @@ _CLOSE = Fraction(1, 10**7)
 
 
 class Calculating:
-    """A `Problem` in which an issue with a `Spread` of options may take any value between them."""
+    """An `OfferSearch` in which an issue with a `Spread` of options may take any value between
+    them.
+    """
 
     def __init__(self, options: Options, judges: Sequence[Judge], limits: Limits) -> None:
         self.options, self.judges, self.smt = options, judges, Smt(limits)

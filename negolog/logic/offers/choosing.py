@@ -9,10 +9,10 @@ from functools import lru_cache
 from math import floor
 from typing import NamedTuple
 
-from negolog.engines.builder import Builder
-from negolog.engines.grounding import ground_encoding
-from negolog.engines.named import Cost, NamedSolver, no
-from negolog.engines.program import Condition, Program
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.grounding import ground_encoding
+from negolog.engines.clingo.named import Cost, NamedSolver, no
+from negolog.engines.clingo.program import Condition, Program
 from negolog.limits import Limits
 from negolog.logic.offers.ground import BROKEN, takes
 from negolog.logic.offers.issues import TOLERANCE, Offer, Value
@@ -42,7 +42,7 @@ class _Loss(NamedTuple):
 
 
 class Choosing:
-    """A `Problem` whose judges compare each number by itself."""
+    """An `OfferSearch` whose judges compare each number by itself."""
 
     def __init__(self, options: Options, judges: Sequence[Judge], limits: Limits) -> None:
         self.options, self.judges, self.limits = options, judges, limits

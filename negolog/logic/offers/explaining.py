@@ -18,7 +18,7 @@ from negolog.spec.vocabulary import DEALS
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
-    from negolog.logic.offers.problem import Problem
+    from negolog.logic.offers.problem import OfferSearch
 
 Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule", "support"]
 _SHARES = (0.001, 0.03, 1.0)
@@ -252,7 +252,7 @@ def _obstacles(terms: Terms, heard: Heard) -> list[Statement]:
     return [*rules, *(issue.sources["limit"] for issue in limited if "limit" in issue.sources)]
 
 
-def _impossible(terms: Terms, heard: Heard) -> "Problem | None":
+def _impossible(terms: Terms, heard: Heard) -> "OfferSearch | None":
     """The search for an offer within the limits and hard rules, if it has found none."""
     problem = problem_of(terms, own_options(terms, heard), heard)
     return problem if problem.optimum() is None else None

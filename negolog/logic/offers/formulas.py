@@ -30,7 +30,7 @@ Totals = Callable[[str, str], Any]
 
 
 def formula(term: Term) -> Formula:
-    """The formula that `engines/arithmetic.py` has written as a term."""
+    """The formula that `engines/clingo/arithmetic.py` has written as a term."""
     match term:
         case int() | Decimal():
             return number_of(term)

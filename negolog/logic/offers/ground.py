@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from negolog.engines.clingo.named import NamedSolver, no
+from negolog.engines.clingo.program import Condition, Program
 from negolog.engines.clock import processor_time
-from negolog.engines.named import NamedSolver, no
-from negolog.engines.program import Condition, Program
 from negolog.errors import LimitError
 from negolog.limits import Limits
 from negolog.logic.offers.formulas import (

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from operator import add
 
-from negolog.engines.named import no
+from negolog.engines.clingo.named import no
 from negolog.graphs import reachable
 from negolog.logic.offers.ground import BROKEN
 from negolog.logic.offers.issues import Offer, Value

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import inf, prod
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from negolog.engines.program import no
+from negolog.engines.clingo.program import no
 from negolog.limits import Limits
 from negolog.logic.offers.formulas import roots, value_of
 from negolog.logic.offers.ground import takes
@@ -81,7 +81,7 @@ class Judge(NamedTuple):
         return {n: name for n, name in own if options.get(name, ())[1:]}
 
 
-class Problem(Protocol):
+class OfferSearch(Protocol):
     """The offers that some options make, and that some judges allow."""
 
     def optimum(self, *goals: Goal) -> dict[str, Value] | None:
@@ -104,7 +104,7 @@ def _first(options: Options) -> Offer:
     return {name: values[0] for name, values in options.items() if values and values[0] is not None}
 
 
-def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> Problem:
+def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> OfferSearch:
     """clingo chooses among the options, unless that takes arithmetic."""
     needs_values = not all(judge.rules.book.is_open(judge.world) for judge in judges)
     if needs_values or all(judge.cuts(options) is not None for judge in judges):

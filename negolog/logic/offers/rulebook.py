@@ -12,9 +12,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from negolog.engines.caching import cached_property
-from negolog.engines.grounding import encoding
-from negolog.engines.ladders import laddered
-from negolog.engines.named import no
+from negolog.engines.clingo.grounding import encoding
+from negolog.engines.clingo.ladders import laddered
+from negolog.engines.clingo.named import no
 from negolog.errors import raise_all
 from negolog.limits import LARGEST_INTEGER, Limits
 from negolog.logic.gate.facts import Facts

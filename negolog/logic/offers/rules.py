@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from negolog.engines.named import no
-from negolog.engines.program import Condition
+from negolog.engines.clingo.named import no
+from negolog.engines.clingo.program import Condition
 from negolog.errors import LimitError
 from negolog.logic.explanation import Reason
 from negolog.logic.offers.ground import BROKEN, Ground, takes

@@ -23,7 +23,7 @@ from negolog.logic.offers.profile import Bonus, Profile
 from negolog.terms.exact import as_decimal, given_number, number_of
 
 if TYPE_CHECKING:
-    from negolog.logic.offers.problem import Problem
+    from negolog.logic.offers.problem import OfferSearch
     from negolog.logic.offers.terms import Terms
 
 LEVELS = 21
@@ -282,7 +282,7 @@ def cuts(terms: Terms, options: Options, heard: Heard) -> dict[str, set[Value]]:
     return found
 
 
-def problem_of(terms: Terms, options: Options, heard: Heard) -> Problem:
+def problem_of(terms: Terms, options: Options, heard: Heard) -> OfferSearch:
     """The search among some options under an agent's hard rules."""
     from negolog.logic.offers import problem
 

@@ -13,7 +13,7 @@ Places = tuple[int, ...]
 
 
 class Trying:
-    """A `Problem` that is too small to be worth a solver's start."""
+    """An `OfferSearch` that is too small to be worth a solver's start."""
 
     def __init__(self, options: Options, judges: Sequence[Judge], limits: Limits) -> None:
         self.options, self.judges, self.limits = options, judges, limits

@@ -42,7 +42,7 @@ class Declaration:
 
 
 @dataclass
-class State:
+class ConflictState:
     """How far the conversation has come."""
 
     detector: str
@@ -67,24 +67,24 @@ class State:
         return (self.partner, self.detector) if self.step % 2 else (self.detector, self.partner)
 
 
-class ConflictRules(Rules[State]):
+class ConflictRules(Rules[ConflictState]):
     """A request and its answer hold intentions; `declare` holds a `Declaration`, or None."""
 
     protocol = "conflict"
 
-    def start(self, names: Sequence[str]) -> State:
+    def start(self, names: Sequence[str]) -> ConflictState:
         if len(names) < 2:
             raise NegologError("a conflict takes at least 2 parties.")
-        return State(names[0], tuple(names[1:]))
+        return ConflictState(names[0], tuple(names[1:]))
 
-    def speakers(self, state: State) -> Sequence[str]:
+    def speakers(self, state: ConflictState) -> Sequence[str]:
         return state.ends[:1]
 
-    def public(self, state: State, name: str) -> tuple[str, str]:
+    def public(self, state: ConflictState, name: str) -> tuple[str, str]:
         """The act that is due, and its recipient."""
         return _STEPS[state.step][0], state.ends[1]
 
-    def objection(self, state: State, move: Move) -> str | None:
+    def objection(self, state: ConflictState, move: Move) -> str | None:
         (sender, recipient), acts = state.ends, _STEPS[state.step]
         if (move.sender, move.recipients, move.thread) != (sender, (recipient,), "main"):
             return f"the next move is from {sender} to {recipient}, on the main thread."
@@ -100,17 +100,17 @@ class ConflictRules(Rules[State]):
             return None if same else "all confirmed, so the conflict must be declared as they did."
         return None if move.content is None else f"this `{move.act}` can have no content."
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: ConflictState, move: Move) -> ConflictState:
         if move.act == "request":
             state.asked[state.partner] = move.content
         state.confirmed &= move.act != "deny"
         state.moves += 1
         return state
 
-    def outcome(self, state: State) -> Outcome | None:
+    def outcome(self, state: ConflictState) -> Outcome | None:
         return self.at_rest(state) if state.step == len(_STEPS) else None
 
-    def at_rest(self, state: State) -> Outcome | None:
+    def at_rest(self, state: ConflictState) -> Outcome | None:
         if state.step > _DECLARING:
             return ConflictOutcome("finished", "", state.confirmed)
         if state.step % 2:

@@ -35,7 +35,7 @@ class BargainingOutcome(Outcome):
 
 
 @dataclass
-class State:
+class BargainState:
     """Where a bargain stands."""
 
     names: tuple[str, ...]
@@ -59,7 +59,7 @@ class State:
         return tuple(other for other in self.names if other != name)
 
 
-class BargainingRules(Rules[State]):
+class BargainingRules(Rules[BargainState]):
     """`rounds` proposals for each party; among three or more, `tries` in a row at most."""
 
     protocol = "bargaining"
@@ -73,15 +73,15 @@ class BargainingRules(Rules[State]):
     def settings(self) -> dict[str, Json]:
         return {"rounds": self.rounds, "tries": self.tries}
 
-    def start(self, names: Sequence[str]) -> State:
+    def start(self, names: Sequence[str]) -> BargainState:
         if len(names) < 2:
             raise NegologError("bargaining takes at least 2 parties.")
-        return State(tuple(names), names[0])
+        return BargainState(tuple(names), names[0])
 
-    def speakers(self, state: State) -> Sequence[str]:
+    def speakers(self, state: BargainState) -> Sequence[str]:
         return state.names if state.deadlock else state.waiting[:1] or (state.holder,)
 
-    def acts(self, state: State) -> tuple[str, ...]:
+    def acts(self, state: BargainState) -> tuple[str, ...]:
         """What the speaker may do."""
         bilateral = len(state.names) == 2
         if state.deadlock:
@@ -94,12 +94,12 @@ class BargainingRules(Rules[State]):
         again = ("propose",) if bilateral or state.tries < self.tries else ()
         return (*again, "acknowledge", "quit")
 
-    def public(self, state: State, name: str) -> Floor:
+    def public(self, state: BargainState, name: str) -> Floor:
         left = self._left(state)
         time, turns = state.used / (state.used + left), -(-left // len(state.names))
         return Floor(self.acts(state), state.offer, state.others(name), time, turns)
 
-    def objection(self, state: State, move: Move) -> str | None:
+    def objection(self, state: BargainState, move: Move) -> str | None:
         withdraws = move.act == "withdraw" and state.waiting and len(state.names) == 2
         if move.sender not in (speakers := [state.holder] if withdraws else self.speakers(state)):
             return f"it is {speakers[0]}'s turn."
@@ -111,7 +111,7 @@ class BargainingRules(Rules[State]):
             return f"`{move.act}` must name the offer on the table."
         return _malformed(move.act, move.content)
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: BargainState, move: Move) -> BargainState:
         part = {"propose": "conditions", "accept": "assumptions"}.get(move.act, "")
         if stated := getattr(move.content, part, None):
             state.claims[move.sender] = state.claims.get(move.sender, frozenset()) | stated
@@ -140,7 +140,7 @@ class BargainingRules(Rules[State]):
                 detail = f"{move.sender} broke off"
                 state.ended = BargainingOutcome("no deal", detail, None, state.proposals)
             case "restructure":
-                return State(
+                return BargainState(
                     state.names, state.names[0], proposals=state.proposals, claims=state.claims
                 )
         if not state.waiting and not state.unanimous:
@@ -149,10 +149,10 @@ class BargainingRules(Rules[State]):
                 state.deadlock = "deadlock, as the rounds ran out"
         return state
 
-    def outcome(self, state: State) -> Outcome | None:
+    def outcome(self, state: BargainState) -> Outcome | None:
         return state.ended
 
-    def at_rest(self, state: State) -> Outcome | None:
+    def at_rest(self, state: BargainState) -> Outcome | None:
         if not state.deadlock:
             return None
         return BargainingOutcome("no deal", state.deadlock, None, state.proposals)
@@ -166,7 +166,7 @@ class BargainingRules(Rules[State]):
             raise NegologError(problem)
         return content
 
-    def _left(self, state: State) -> int:
+    def _left(self, state: BargainState) -> int:
         return self.rounds * len(state.names) - state.used
 
 

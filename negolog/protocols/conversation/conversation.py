@@ -14,7 +14,7 @@ from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator, Reply
 from negolog.protocols.conversation.messages import read_message
 from negolog.protocols.conversation.replies import Answer, BadMessage, Refused
-from negolog.protocols.conversation.subjects import Deals, subject_of
+from negolog.protocols.conversation.subjects import OtherDeals, subject_of
 from negolog.terms import Literal
 
 MOST_REFUSALS = 3
@@ -22,7 +22,7 @@ REFER = "refer"
 
 
 @dataclass
-class State:
+class ConversationState:
     """All that has happened, as plain data. The rest of a conversation follows from it."""
 
     parties: tuple[str, str]
@@ -49,8 +49,8 @@ class Conversation:
         rounds: int = 10,
         strategy: Choice = None,
         seed: int = 0,
-        state: State | None = None,
-        others: Deals | None = None,
+        state: ConversationState | None = None,
+        others: OtherDeals | None = None,
     ) -> None:
         if (
             not isinstance(partner, str)
@@ -64,7 +64,7 @@ class Conversation:
             )
         self.base, self.partner, self.rounds = agent, partner, rounds
         self.strategy, self.seed, self._others = strategy, seed, others
-        self.state = state or State((partner, agent.name))
+        self.state = state or ConversationState((partner, agent.name))
         self.lapsed = False
         """Whether its standing offer has run out, and is withdrawn if the partner accepts it."""
         self._suggestion: tuple[Reply, Answer] | None
@@ -111,7 +111,7 @@ class Conversation:
         """The deal, or else the standing offer."""
         return self.suggest().offer if self.outcome is not None else self.standing
 
-    def holds_beside(self, others: Deals | None) -> bool:
+    def holds_beside(self, others: OtherDeals | None) -> bool:
         """Whether what binds the agent here is legal beside these deals with other partners."""
         last, state = self.state.moves[-1], self.state
         twin = Conversation(self.base, self.partner, self.rounds, state=state, others=others)
@@ -358,7 +358,7 @@ class Conversation:
     @contextmanager
     def _whole_or_not(self) -> Iterator[None]:
         """After any failure, all is as it was. A limit is told without the rule that reached it."""
-        before = State(**{n: copy(v) for n, v in vars(self.state).items()})
+        before = ConversationState(**{n: copy(v) for n, v in vars(self.state).items()})
         try:
             yield
         except BaseException as error:

@@ -12,8 +12,8 @@ from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Choice
-from negolog.protocols.conversation.conversation import Conversation, State
-from negolog.protocols.conversation.subjects import Deals
+from negolog.protocols.conversation.conversation import Conversation, ConversationState
+from negolog.protocols.conversation.subjects import OtherDeals
 from negolog.terms import literal
 
 FORMAT, VERSION = "negolog-conversation", 1
@@ -47,7 +47,7 @@ def dumps(talk: Conversation) -> str:
 
 
 def resume(
-    agent: Agent, text: str, strategy: Choice = None, others: Deals | None = None
+    agent: Agent, text: str, strategy: Choice = None, others: OtherDeals | None = None
 ) -> Conversation:
     """Go on with a dumped conversation.
 
@@ -92,7 +92,7 @@ def resume(
     declined, weighed = member(data, "declined", list), member(data, "weighed", dict)
     if not all(type(index) is int and 0 <= index < len(record.moves) for index in declined):
         raise NegologError("`declined` must list moves.")
-    state = State(
+    state = ConversationState(
         (record.parties[0], record.parties[1]),
         list(record.moves),
         [

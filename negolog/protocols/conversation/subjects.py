@@ -18,7 +18,7 @@ _MOST_LISTED = 20
 _HONESTY = ["honest", "unreliable", "deceptive"]
 
 
-class Deals(NamedTuple):
+class OtherDeals(NamedTuple):
     """What an agent has agreed with other partners, and offers that they may yet accept."""
 
     agreed: Mapping[str, Offer]
@@ -30,7 +30,7 @@ class OnTerms:
 
     ending = "quit"
 
-    def __init__(self, agent: Agent, partner: str, rounds: int, others: Deals | None) -> None:
+    def __init__(self, agent: Agent, partner: str, rounds: int, others: OtherDeals | None) -> None:
         self.rules, preparation = BargainingRules(rounds), prepare(agent)
         if others and (names := sorted({*others.agreed, *others.standing})):
             theirs = dict.fromkeys(names, agent.unbounded_issues)
@@ -171,7 +171,9 @@ class OnGoals:
         return not worse and _is_as_honest(situation, draft, suggested)
 
 
-def subject_of(agent: Agent, partner: str, rounds: int, others: Deals | None) -> OnTerms | OnGoals:
+def subject_of(
+    agent: Agent, partner: str, rounds: int, others: OtherDeals | None
+) -> OnTerms | OnGoals:
     """What an agent talks about: its terms if it has any, and else its goals."""
     agent.inputs.require()
     if "public" not in agent.spec.sections:

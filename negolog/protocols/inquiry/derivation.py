@@ -29,7 +29,7 @@ class Gain(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Step:
+class Inference:
     """An agent came to believe a sentence, by a statement of its own or because it was told."""
 
     agent: str
@@ -49,7 +49,7 @@ class Derivation(Worded):
 
     agent: str
     belief: Sentence
-    steps: tuple[Step, ...]
+    steps: tuple[Inference, ...]
     """Each step comes after those that it rests on."""
     justification: Justification | None = field(default=None, repr=False, compare=False)
     """The tree that the steps are read from, with each party's words for its atoms."""
@@ -92,17 +92,17 @@ class History:
         grounds = grown(_needs(name, [belief]), lambda need: step(*need)[1], node)
         phrase = self._phrases[name].of(atom)
         tree = Justification(str(belief), "believed", None, tuple(grounds), phrase)
-        return Derivation(name, belief, tuple(dict.fromkeys(tree.records(Step))), tree)
+        return Derivation(name, belief, tuple(dict.fromkeys(tree.records(Inference))), tree)
 
-    def _step(self, name: str, need: Sentence) -> tuple[Step, list[tuple[str, Sentence]]]:
+    def _step(self, name: str, need: Sentence) -> tuple[Inference, list[tuple[str, Sentence]]]:
         """The gain that meets a need, and its own needs. Taking the earliest avoids circles."""
         gain = next(g for g in self._gains[name][need.atom] if need.value <= g.sentence.value)
         if isinstance(gain.origin, str):
             index = self._told[gain.origin, name, gain.sentence]
-            step = Step(name, gain.sentence, informant=gain.origin, move=index)
+            step = Inference(name, gain.sentence, informant=gain.origin, move=index)
             return step, list(_needs(gain.origin, [gain.sentence]))
         reason = Reason.citing(gain.origin, "rule" if gain.premises else "fact")
-        return Step(name, gain.sentence, reason), list(_needs(name, gain.premises))
+        return Inference(name, gain.sentence, reason), list(_needs(name, gain.premises))
 
 
 def for_party(entries: Mapping[str, T], name: str) -> T:

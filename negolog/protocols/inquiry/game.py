@@ -10,8 +10,8 @@ from negolog.errors import NegologError, excerpt
 from negolog.logic.evidence import Value
 from negolog.protocols.inquiry.derivation import Derivation, History, for_party
 from negolog.protocols.inquiry.inquiring import evidence_by_name
-from negolog.protocols.inquiry.mind import CognitiveState, open_minds
 from negolog.protocols.inquiry.rules import InquiryRules
+from negolog.protocols.inquiry.theories import CognitiveState, open_theories
 from negolog.worded import Worded
 
 
@@ -21,7 +21,7 @@ class Game:
     def __init__(self, agents: Iterable[Agent]) -> None:
         parties = evidence_by_name(agents)
         self._rules = InquiryRules.among(parties)
-        self._minds = open_minds(parties, self._rules)
+        self._minds = open_theories(parties, self._rules)
         self._moves: list[Move] = []
 
     def legal_moves(self) -> dict[Move, str]:

@@ -9,8 +9,8 @@ from negolog.agent import Agent, by_name
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, PASS, Dialogue, Move, Outcome, Turn, View, run
 from negolog.logic.evidence import Evidence, Value
 from negolog.protocols.inquiry.derivation import Derivation, History
-from negolog.protocols.inquiry.mind import Mind, open_minds
 from negolog.protocols.inquiry.rules import InquiryRules
+from negolog.protocols.inquiry.theories import AgentTheory, open_theories
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +35,7 @@ class InquiryOutcome(Outcome):
 class Inquirer:
     """The default player. Whoever speaks keeps the floor, so it plans a run of moves at once."""
 
-    def __init__(self, mind: Mind) -> None:
+    def __init__(self, mind: AgentTheory) -> None:
         self._mind = mind
         self._planned: deque[tuple[Move, str]] = deque()
         self._has_news = True
@@ -98,7 +98,7 @@ def hold_inquiry(
 ) -> Dialogue:
     """As `inquire`, given each party's evidence, and on any thread."""
     rules = InquiryRules.among(parties, thread)
-    minds = open_minds(parties, rules)
+    minds = open_theories(parties, rules)
     players = {name: Inquirer(mind) for name, mind in minds.items()}
     dialogue = run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
     notes = (note for own in dialogue.notes.values() for note in own if "role" in note.content)

@@ -63,7 +63,7 @@ class PublicOutcome(Outcome):
 
 
 @dataclass
-class Floor:
+class InquiryState:
     """The public state: the records of all moves, and who spoke last."""
 
     parties: tuple[str, ...]
@@ -72,7 +72,7 @@ class Floor:
 
 
 @dataclass(frozen=True)
-class InquiryRules(Rules[Floor]):
+class InquiryRules(Rules[InquiryState]):
     """Anyone may speak at any time. It is over when nobody does, and no question is open.
 
     Sincerity and motives are private, so they take the agents' specs to check: see `review`.
@@ -97,19 +97,19 @@ class InquiryRules(Rules[Floor]):
             for name, sentences in self.expertise.items()
         ]
 
-    def start(self, names: Sequence[str]) -> Floor:
-        state = Floor(tuple(names), Database())
+    def start(self, names: Sequence[str]) -> InquiryState:
+        state = InquiryState(tuple(names), Database())
         records = library("inquiry_records")
         records.holds("open_records", state.records.name, state.parties, self.expertise_terms())
         return state
 
-    def speakers(self, state: Floor) -> Iterable[str]:
+    def speakers(self, state: InquiryState) -> Iterable[str]:
         """The last speaker keeps the floor, and then it goes round in declared order."""
         if state.speaker is not None:
             yield state.speaker
         yield from (name for name in state.parties if name != state.speaker)
 
-    def last_call(self, state: Floor, random: Random) -> Iterable[str]:
+    def last_call(self, state: InquiryState, random: Random) -> Iterable[str]:
         return state.parties
 
     def malformation(self, move: Move) -> str | None:
@@ -122,22 +122,22 @@ class InquiryRules(Rules[Floor]):
             return f"this inquiry is on the thread `{self.thread}`."
         return None
 
-    def objection(self, state: Floor, move: Move) -> str | None:
+    def objection(self, state: InquiryState, move: Move) -> str | None:
         if reason := self.malformation(move):
             return reason
         records = library("inquiry_records")
         found = records.first("objection", state.records.name, move_term(move), OUT)
         return worded_reason(found[0], move) if found else None
 
-    def after(self, state: Floor, move: Move) -> Floor:
+    def after(self, state: InquiryState, move: Move) -> InquiryState:
         library("inquiry_records").holds("record", state.records.name, move_term(move))
         state.speaker = move.sender
         return state
 
-    def outcome(self, state: Floor) -> None:
+    def outcome(self, state: InquiryState) -> None:
         return None
 
-    def at_rest(self, state: Floor) -> Outcome | None:
+    def at_rest(self, state: InquiryState) -> Outcome | None:
         if library("inquiry_records").holds("open_question", state.records.name, OUT, OUT, OUT):
             return None
         return PublicOutcome("finished", "no question is open")

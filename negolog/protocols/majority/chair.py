@@ -101,7 +101,7 @@ class Warn:
     """In case 1, those who oppose the player; in case 2, those that it opposed without support."""
 
 
-class Review(NamedTuple):
+class ChairFindings(NamedTuple):
     """What the chair finds at the start of a turn."""
 
     warnings: tuple[Warn, ...]
@@ -109,7 +109,7 @@ class Review(NamedTuple):
     """The case for which the player is now expelled, if it is."""
 
 
-class Tally:
+class ChairMemory:
     """What the chair remembers from turn to turn. A warning resets none of it."""
 
     def __init__(self, chair: Chair, pairs: Pairs) -> None:
@@ -121,7 +121,7 @@ class Tally:
         self.unsupported: dict[str, list[str]] = {}
         self.last_cases: dict[str, set[int]] = {}
 
-    def review(self, player: str) -> Review:
+    def review(self, player: str) -> ChairFindings:
         """Count the player's opposers at the start of its turn, and say what follows."""
         opposers = self.pairs.opposers(player)
         lower, upper = self.chair.thresholds(len(self.pairs.open[player]))
@@ -148,7 +148,7 @@ class Tally:
         self.last_cases[player] = cases
         if adjusted < 2:  # One opposer is no majority, and could drive out a partner at its limit.
             repeated.discard(OPPOSED)
-        return Review(tuple(warnings), min(repeated, default=None))
+        return ChairFindings(tuple(warnings), min(repeated, default=None))
 
     def adjusted_count(self, player: str, opposers: list[str]) -> int:
         """O' of Algorithm 1: where two at their upper limits oppose each other, the oppose of

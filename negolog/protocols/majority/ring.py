@@ -10,7 +10,7 @@ from typing import Any
 from negolog.dialogue import Move, Outcome
 from negolog.errors import LimitError
 from negolog.logic.groups import groups
-from negolog.protocols.majority.chair import Chair, Tally
+from negolog.protocols.majority.chair import Chair, ChairMemory
 from negolog.protocols.majority.outcome import Agreement, MajorityOutcome, Warned
 from negolog.protocols.majority.pairs import Pairs
 
@@ -36,7 +36,7 @@ class Ring:
     ) -> None:
         self.players, self.rounds, self.stalemate = tuple(players), rounds, stalemate
         self.pairs = Pairs(players, max_cliques)
-        self.tally = None if chair is None else Tally(chair, self.pairs)
+        self.tally = None if chair is None else ChairMemory(chair, self.pairs)
         self.round, self.player = 0, ""
         self.waiting = deque(players)
         """The players whose turn in this round is still to come."""

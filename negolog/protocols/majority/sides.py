@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from negolog.agent import Agent, Literals
 from negolog.jsonable import Json
 from negolog.logic.gate import hearing
-from negolog.logic.membership import Standing
+from negolog.logic.membership import PairProgress
 from negolog.logic.offers import TOLERANCE, Issue, Offer
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator
@@ -51,7 +51,7 @@ class Side(ABC):
 
     def would_oppose(self, round: int, reply: Any) -> bool:
         """Whether it would rather oppose than send `reply`. It is asked once in each turn."""
-        grounds = self.membership.has_grounds(Standing(round, self.lead(reply), self.idle))
+        grounds = self.membership.has_grounds(PairProgress(round, self.lead(reply), self.idle))
         self.aggrieved = self.aggrieved + 1 if grounds else 0
         return 0 < self.aggrieved <= self.membership.upto
 

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from negolog.agent import Agent, by_name
 from negolog.dialogue import Dialogue, Move
-from negolog.engines.program import no
+from negolog.engines.clingo.program import no
 from negolog.errors import NegologError, suggestion
 from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.explanation import Reason

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from negolog.engines.caching import cached_property
-from negolog.engines.program import Condition
+from negolog.engines.clingo.program import Condition
 from negolog.logic.abduction import Proposal
 from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Strategy
 from negolog.protocols.proposals.asking import careful

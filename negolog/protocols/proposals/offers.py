@@ -7,7 +7,7 @@ another: it keeps those that meet the wish, or all of them if none does.
 from collections.abc import Callable
 
 from negolog.engines.caching import cached_property
-from negolog.engines.program import Condition, no
+from negolog.engines.clingo.program import Condition, no
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.supports import NONE
 from negolog.protocols.proposals.seat import GoalsSeat

@@ -33,7 +33,7 @@ class ProposalOutcome(Outcome):
     """
 
 
-class State(NamedTuple):
+class ProposalState(NamedTuple):
     """Whose turn it is, and the proposal on the table."""
 
     speaker: str
@@ -42,7 +42,7 @@ class State(NamedTuple):
     outcome: ProposalOutcome | None = None
 
 
-class ProposalRules(Rules[State]):
+class ProposalRules(Rules[ProposalState]):
     """Alternating proposals. An acceptance or rejection repeats the proposal that it answers.
 
     Its sender may withdraw the proposal on the table, and then speaks again.
@@ -50,18 +50,18 @@ class ProposalRules(Rules[State]):
 
     protocol = "proposals"
 
-    def start(self, names: Sequence[str]) -> State:
+    def start(self, names: Sequence[str]) -> ProposalState:
         if len(names) != 2:
             raise NegologError(f"a negotiation by proposals has two parties, not {len(names)}.")
-        return State(names[0], names[1])
+        return ProposalState(names[0], names[1])
 
-    def speakers(self, state: State) -> tuple[str, ...]:
+    def speakers(self, state: ProposalState) -> tuple[str, ...]:
         return (state.speaker,)
 
-    def public(self, state: State, name: str) -> Floor:
+    def public(self, state: ProposalState, name: str) -> Floor:
         return Floor(ACTS, state.standing, (state.hearer,))
 
-    def objection(self, state: State, move: Move) -> str | None:
+    def objection(self, state: ProposalState, move: Move) -> str | None:
         if move == Move(state.hearer, (state.speaker,), "withdraw") and state.standing:
             return None
         if move.sender != state.speaker:
@@ -79,9 +79,9 @@ class ProposalRules(Rules[State]):
             return f"only the proposal on the table can be {move.act}ed."
         return None
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: ProposalState, move: Move) -> ProposalState:
         if move.act in ("propose", "withdraw"):
-            return State(state.hearer, state.speaker, move.content)
+            return ProposalState(state.hearer, state.speaker, move.content)
         if move.act == "accept":
             outcome = ProposalOutcome("agreed", f"{move.sender} accepted", state.standing)
         else:
@@ -89,7 +89,7 @@ class ProposalRules(Rules[State]):
             outcome = ProposalOutcome("no deal", f"{move.sender} {how}")
         return state._replace(outcome=outcome)
 
-    def outcome(self, state: State) -> ProposalOutcome | None:
+    def outcome(self, state: ProposalState) -> ProposalOutcome | None:
         return state.outcome
 
     def decode(self, act: str, content: Json) -> Proposal | None:

@@ -6,8 +6,8 @@ After Hussain and Toni, "On the benefits of argumentation for negotiation".
 from negolog.protocols.reallocation.outcome import (
     Exchanges,
     Failure,
+    FinalPosition,
     Reallocation,
-    Standing,
     Transfer,
 )
 from negolog.protocols.reallocation.rules import SCHEDULES, Message, ReallocationRules
@@ -17,10 +17,10 @@ __all__ = [
     "SCHEDULES",
     "Exchanges",
     "Failure",
+    "FinalPosition",
     "Message",
     "Reallocation",
     "ReallocationRules",
-    "Standing",
     "Transfer",
     "reallocate",
 ]

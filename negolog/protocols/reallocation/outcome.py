@@ -28,7 +28,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Standing:
+class FinalPosition:
     """Where one agent ends up."""
 
     status: str
@@ -61,7 +61,7 @@ class Reallocation(Exchanges):
 
     before: Mapping[str, frozenset[Resource]]
     holdings: Mapping[str, frozenset[Resource]]
-    standings: Mapping[str, Standing]
+    standings: Mapping[str, FinalPosition]
     best: Allocation | None
     """None if it was not asked for, or if grounding reached a limit, which `detail` then names."""
 

@@ -3,14 +3,14 @@
 from negolog.dialogue import PASS, Move, Turn, View
 from negolog.errors import StrategyError
 from negolog.logic.resources import Resources
-from negolog.protocols.reallocation.minds import Mind
-from negolog.protocols.reallocation.outcome import Failure, Standing
+from negolog.protocols.reallocation.beliefs import AgentBeliefs
+from negolog.protocols.reallocation.outcome import Failure, FinalPosition
 
 
 class Reallocator:
     """A player that follows its policy. If `concurrent`, it opens its mail in a random order."""
 
-    def __init__(self, mind: Mind, own: Resources, concurrent: bool) -> None:
+    def __init__(self, mind: AgentBeliefs, own: Resources, concurrent: bool) -> None:
         self.mind, self._plans, self._concurrent = mind, own.plans, concurrent
         self.holding = set(own.has)
         """Kept apart from its beliefs, so that a faulty policy cannot copy or lose a resource."""
@@ -59,7 +59,7 @@ class Reallocator:
             )
         return None
 
-    def standing(self) -> Standing:
+    def standing(self) -> FinalPosition:
         """Whether it is satisfied and, for each plan that failed, why."""
         beliefs = self.mind.beliefs
         failures = [Failure(*found) for found in beliefs("blocked", 3) + beliefs("exhausted", 2)]
@@ -73,9 +73,11 @@ class Reallocator:
         if () in missing:
             plan = missing.index(())
             earlier = tuple(failure for failure in failures if failure.plan < plan)
-            return Standing("satisfied", plan, self._plans[plan], (), earlier)
+            return FinalPosition("satisfied", plan, self._plans[plan], (), earlier)
         status = "unachievable" if failures and failures[-1].keeper else "exhausted"
-        return Standing(status, len(missing) - 1, self._plans[-1], missing[-1], tuple(failures))
+        return FinalPosition(
+            status, len(missing) - 1, self._plans[-1], missing[-1], tuple(failures)
+        )
 
     def _open(self, letter: Move) -> Move | None:
         self._mail.remove(letter)

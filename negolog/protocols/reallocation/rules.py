@@ -32,7 +32,7 @@ class Message:
 
 
 @dataclass
-class State:
+class ReallocationState:
     """What the moves so far have made public."""
 
     names: Sequence[str]
@@ -46,7 +46,7 @@ class State:
     requests: int = 0
 
 
-class ReallocationRules(Rules[State]):
+class ReallocationRules(Rules[ReallocationState]):
     """Definitions 3 to 7 of Hussain and Toni, and a move that withdraws a need.
 
     Under "sequential" an agent goes on until it has no more to ask, and under "round-robin" it
@@ -65,21 +65,21 @@ class ReallocationRules(Rules[State]):
     def settings(self) -> dict[str, Json]:
         return {"policy": self.policy, "schedule": self.timing}
 
-    def start(self, names: Sequence[str]) -> State:
-        return State(names, {name: place for place, name in enumerate(names)})
+    def start(self, names: Sequence[str]) -> ReallocationState:
+        return ReallocationState(names, {name: place for place, name in enumerate(names)})
 
-    def speakers(self, state: State) -> Iterable[str]:
+    def speakers(self, state: ReallocationState) -> Iterable[str]:
         if state.waiting and not self.concurrent:
             return [partner for partner, _ in state.waiting.values()]
         size = len(state.names)
         return (state.names[(state.turn + step) % size] for step in range(size))
 
-    def schedule(self, state: State, random: Random) -> Iterable[str]:
+    def schedule(self, state: ReallocationState, random: Random) -> Iterable[str]:
         if self.concurrent:
             return random.sample(state.names, len(state.names))
         return self.speakers(state)
 
-    def objection(self, state: State, move: Move) -> str | None:
+    def objection(self, state: ReallocationState, move: Move) -> str | None:
         if move.act not in ACTS or not isinstance(move.content, Message):
             return f"a move is one of {', '.join(ACTS)}, about a resource."
         if move.thread != "main":
@@ -100,7 +100,7 @@ class ReallocationRules(Rules[State]):
             return f"under the {self.timing} schedule, a request is answered at once."
         return None
 
-    def after(self, state: State, move: Move) -> State:
+    def after(self, state: ReallocationState, move: Move) -> ReallocationState:
         resource, partner = move.content.resource, move.recipients[0]
         if move.act == "request":
             state.waiting[move.sender] = partner, resource
@@ -115,10 +115,10 @@ class ReallocationRules(Rules[State]):
             state.transfers.append(Transfer(resource, move.sender, partner))
         return state
 
-    def outcome(self, state: State) -> Outcome | None:
+    def outcome(self, state: ReallocationState) -> Outcome | None:
         return None
 
-    def at_rest(self, state: State) -> Outcome | None:
+    def at_rest(self, state: ReallocationState) -> Outcome | None:
         if state.waiting:
             return None
         return Exchanges("finished", requests=state.requests, transfers=tuple(state.transfers))
@@ -136,7 +136,7 @@ class ReallocationRules(Rules[State]):
         return Message(resource, tuple(reasons))
 
 
-def _against_reply(state: State, move: Move) -> str | None:
+def _against_reply(state: ReallocationState, move: Move) -> str | None:
     asker, resource = move.recipients[0], move.content.resource
     if state.waiting.get(asker) != (move.sender, resource):
         return f"{asker} is not waiting for {move.sender} to answer about {resource}."

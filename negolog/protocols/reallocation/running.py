@@ -10,7 +10,7 @@ from negolog.errors import LimitError, StrategyError
 from negolog.files import PathLike
 from negolog.logic.allocation import best_allocation
 from negolog.logic.resources import Resources, check_system, refuse_partner_sections
-from negolog.protocols.reallocation.minds import Mind, Policy
+from negolog.protocols.reallocation.beliefs import AgentBeliefs, Policy
 from negolog.protocols.reallocation.outcome import Exchanges, Reallocation
 from negolog.protocols.reallocation.player import Reallocator
 from negolog.protocols.reallocation.rules import ReallocationRules
@@ -45,7 +45,9 @@ def reallocate(
     known = _known_needs(system)
     players = {
         name: Reallocator(
-            Mind(name, own, known[name], conduct, parties[name].limits), own, rules.concurrent
+            AgentBeliefs(name, own, known[name], conduct, parties[name].limits),
+            own,
+            rules.concurrent,
         )
         for name, own in system.items()
     }

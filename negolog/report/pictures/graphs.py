@@ -18,7 +18,7 @@ _LETTER = 0.085
 STANDINGS = {"accepted": GREEN, "undecided": AMBER, "defeated": RED}
 
 
-class Member(NamedTuple):
+class RingNode(NamedTuple):
     """How a player is drawn in the ring."""
 
     colour: str
@@ -28,7 +28,7 @@ class Member(NamedTuple):
 
 @as_svg
 def ring(
-    members: Mapping[str, Member],
+    members: Mapping[str, RingNode],
     agreed: Sequence[tuple[str, str]],
     unsettled: Sequence[tuple[str, str]],
 ) -> Figure:

@@ -20,7 +20,7 @@ from negolog.report.blocks import (
     Block,
     Key,
     Picture,
-    Table,
+    TableBlock,
     Text,
     colours,
     ends,
@@ -121,12 +121,12 @@ def _judged(dialogue: Dialogue, terms: Terms, number: int, move: Move) -> Explan
     )
 
 
-def _issue_table(terms: Terms) -> Table:
+def _issue_table(terms: Terms) -> TableBlock:
     rows = [
         (name, f"{issue.weight:.3g}", *map(_value, (issue.best, issue.aspiration, issue.limit)))
         for name, issue in terms.issues.items()
     ]
-    return Table("Its issues", ("Issue", "Weight", "Best", "Aspiration", "Limit"), rows)
+    return TableBlock("Its issues", ("Issue", "Weight", "Best", "Aspiration", "Limit"), rows)
 
 
 def _value(value: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from networkx import DiGraph
 
 from negolog.logic.argumentation import Framework
-from negolog.report.blocks import GREY, RED, Block, Key, Page, Picture, Section, Table, Text
+from negolog.report.blocks import GREY, RED, Block, Key, Page, Picture, Section, TableBlock, Text
 from negolog.report.pictures.attacks import attack_ring
 from negolog.report.pictures.graphs import STANDINGS, layered
 from negolog.report.wording import count
@@ -49,4 +49,4 @@ def _drawing(graph: "DiGraph[str | int]", abstract: bool) -> Block:
 
 def _listed(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Section:
     cut = f"The first {_MOST_LISTED:,} of {len(rows):,}" * (len(rows) > _MOST_LISTED)
-    return Section(title, [Table(cut, columns, rows[:_MOST_LISTED])])
+    return Section(title, [TableBlock(cut, columns, rows[:_MOST_LISTED])])

@@ -7,13 +7,13 @@ from negolog.agent import Agent
 from negolog.dialogue import Dialogue
 from negolog.logic.evidence import UNKNOWN, Value
 from negolog.protocols.inquiry import InquiryRules
-from negolog.protocols.inquiry.mind import Mind
+from negolog.protocols.inquiry.theories import AgentTheory
 from negolog.report.blocks import (
     GREY,
     Block,
     Key,
     Picture,
-    Table,
+    TableBlock,
     colours,
     keys,
     legal_moves,
@@ -62,14 +62,14 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
         for atom, value in mind.beliefs().items()
         if value != UNKNOWN
     ]
-    return [Table("Its final beliefs", ("Atom", "Value", "Grounds"), rows)]
+    return [TableBlock("Its final beliefs", ("Atom", "Value", "Grounds"), rows)]
 
 
-def _mind(dialogue: Dialogue, agent: Agent) -> Mind:
+def _mind(dialogue: Dialogue, agent: Agent) -> AgentTheory:
     """The agent's mind after the moves that it had a part in. It needs nobody else's spec."""
     rules = dialogue.rules
     assert isinstance(rules, InquiryRules)
-    mind = Mind(agent.name, agent.evidence, dialogue.parties, rules)
+    mind = AgentTheory(agent.name, agent.evidence, dialogue.parties, rules)
     for _, move in legal_moves(dialogue):
         if move.involves(agent.name) and not rules.malformation(move):
             mind.hear(move)

@@ -13,11 +13,11 @@ from negolog.report.blocks import (
     Block,
     Key,
     Picture,
-    Table,
+    TableBlock,
     colours,
     legal_moves,
 )
-from negolog.report.pictures.graphs import Member, ring
+from negolog.report.pictures.graphs import RingNode, ring
 from negolog.report.subjects.bargaining import worth_words
 from negolog.report.subjects.proposals import audited
 from negolog.report.wording.majority import terms_words
@@ -32,7 +32,7 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
     gone = {move.sender for move in moves if move.act == "reject"}
     gone |= {move.content for move in moves if move.act == "expel"}
     members = {
-        name: Member(colour, warnings[name], name in gone)
+        name: RingNode(colour, warnings[name], name in gone)
         for name, colour in colours(dialogue).items()
         if name != CHAIR
     }
@@ -68,5 +68,5 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
             scored = isinstance(move.content, Mapping)
             worth = worth_words(agent.towards(partner).terms, move.content) if scored else ""
             rows.append((number, partner, terms_words(move.content), worth))
-    deals = Table("Its deals", ("Move", "With", "Terms", "Worth"), rows)
+    deals = TableBlock("Its deals", ("Move", "With", "Terms", "Worth"), rows)
     return [deals, audited(dialogue, agent)] if agent.spec.declares("knowledge") else [deals]

@@ -8,7 +8,7 @@ from negolog.errors import LimitError
 from negolog.logic.offers import Issue
 from negolog.proofs import Witness, extreme, prove
 from negolog.proofs.witness import spelt
-from negolog.report.blocks import GREY, Block, Key, Page, Picture, Section, Table, Text, colour
+from negolog.report.blocks import GREY, Block, Key, Page, Picture, Section, TableBlock, Text, colour
 from negolog.report.pictures.regions import region
 from negolog.report.wording import count
 from negolog.report.wording.proofs import value_words
@@ -37,7 +37,7 @@ def policy_page(agent: Agent) -> Page:
     return Page(f"Proofs: {agent.name}", subtitle, [s for s in sections if s.blocks], [agent.name])
 
 
-def _extremes(agent: Agent, issues: list[Issue]) -> Table:
+def _extremes(agent: Agent, issues: list[Issue]) -> TableBlock:
     def cell(**question: Any) -> str:
         try:
             witness = extreme(agent, **question)
@@ -51,7 +51,7 @@ def _extremes(agent: Agent, issues: list[Issue]) -> Table:
         for name, way in names
     ]
     caption = "Over every deal that it could sign. The two columns differ by what a lie can gain."
-    return Table("", ("", "With no claim", "With any claims"), rows, caption, figures=True)
+    return TableBlock("", ("", "With no claim", "With any claims"), rows, caption, figures=True)
 
 
 def _region(agent: Agent, numeric: list[Issue]) -> Iterator[Block]:

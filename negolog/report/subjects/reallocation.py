@@ -10,7 +10,7 @@ from negolog.report.blocks import (
     Block,
     Key,
     Picture,
-    Table,
+    TableBlock,
     colours,
     legal_moves,
     shortened,
@@ -60,7 +60,7 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
         missing = [resource for resource in plan if resource not in after]
         result = f"lacks {listing(missing)}" if missing else "met"
         rows.append((f"Fallback {number}" if number else "Needs", listing(plan), result))
-    return [Table("", ("", "Resources", "At the end"), rows)]
+    return [TableBlock("", ("", "Resources", "At the end"), rows)]
 
 
 def _holders(dialogue: Dialogue, agents: Mapping[str, Agent]) -> dict[str, list[str]]:

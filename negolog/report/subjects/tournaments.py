@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from negolog.experiments import Comparison, Estimate, Ranking
-from negolog.report.blocks import Block, Page, Picture, Section, Table, Text, shortened
+from negolog.experiments import Estimate, PairedTest, Ranking
+from negolog.report.blocks import Block, Page, Picture, Section, TableBlock, Text, shortened
 from negolog.report.pictures.canvas import as_svg
 from negolog.report.pictures.standings import intervals, shaded
 from negolog.report.wording import count, listing
@@ -147,7 +147,7 @@ def tournament_page(ranking: Ranking) -> Page:
     figures, sections = drawings(ranking), []
     for name, sheet in sheets(ranking).items():
         cells = [list(map(shown, row)) for row in sheet.rows]
-        blocks: list[Block] = [Table("", sheet.columns, cells, sheet.caption, figures=True)]
+        blocks: list[Block] = [TableBlock("", sheet.columns, cells, sheet.caption, figures=True)]
         if drawing := figures.get(name):
             blocks.append(Picture(drawing.title, as_svg(drawing.draw)(), drawing.caption))
         sections.append(Section(sheet.title, blocks))
@@ -162,7 +162,7 @@ def tournament_page(ranking: Ranking) -> Page:
     )
 
 
-def _compared(comparison: Comparison) -> list[Cell]:
+def _compared(comparison: PairedTest) -> list[Cell]:
     ps = (None if p is None else Chance(p) for p in (comparison.p, comparison.p_over_scenarios))
     return [comparison.first, comparison.second, comparison.difference, *ps]
 

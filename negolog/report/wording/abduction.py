@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from negolog.logic.abduction import BeliefSet, Proposal
-from negolog.logic.abduction.declarations import Point
+from negolog.logic.abduction.declarations import Bearing
 from negolog.logic.abduction.explaining import ProposalExplanation
 from negolog.logic.offers.issues import figure
 from negolog.report.wording import describe, listing, words
@@ -116,7 +116,7 @@ def public_entry(member: Literal) -> str:
     return f"add `{name}{f'/{arity}' * bool(arity)}.` under `declare public:`"
 
 
-def _advice(point: Point) -> str:
+def _advice(point: Bearing) -> str:
     if point.status == "not believed":
         return f"  To have it believed, add `{point.literal}.` under `declare hypotheses:`."
     if point.status == "private":

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from negolog.dialogue import Dialogue, Move, Outcome
 from negolog.jsonable import Json
 from negolog.logic.evidence import FALSE, INCONSISTENT, TRUE, UNKNOWN, Sentence, Theory, Value
-from negolog.protocols.inquiry import CognitiveState, Derivation, InquiryOutcome, Review, Step
+from negolog.protocols.inquiry import CognitiveState, Derivation, Inference, InquiryOutcome, Review
 from negolog.report.wording import count, describe, listing, words
 
 _EXTREMES = {TRUE: "true", FALSE: "false", UNKNOWN: "unknown", INCONSISTENT: "both true and false"}
@@ -74,7 +74,7 @@ def _derivation(derivation: Derivation) -> str:
     return "\n".join([heading, *steps])
 
 
-def _step(step: Step, gloss: str) -> str:
+def _step(step: Inference, gloss: str) -> str:
     if step.reason is None:
         assert step.move is not None
         return f"{step.informant} told {step.agent} {step.sentence}{gloss} in move {step.move + 1}"

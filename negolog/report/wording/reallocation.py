@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from negolog.dialogue import Dialogue, Move
 from negolog.logic.resources import sentence, sentence_parts
-from negolog.protocols.reallocation import Exchanges, Failure, Reallocation, Standing
+from negolog.protocols.reallocation import Exchanges, Failure, FinalPosition, Reallocation
 from negolog.report.wording import count, describe, listing
 from negolog.terms import Function
 
@@ -29,7 +29,7 @@ def say(move: Move, dialogue: Dialogue) -> str:
     return f"{text}: {listing(reasons)}." if reasons else f"{text}."
 
 
-def standing(own: Standing) -> str:
+def standing(own: FinalPosition) -> str:
     """Whether an agent is satisfied, and why each plan that failed did."""
     if own.status == "satisfied" and not own.plan:
         return "satisfied"

@@ -8,10 +8,10 @@ from typing import Any, Literal
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-from negolog.desk.desk import Desk
-from negolog.desk.messages import fields_of, message_of
 from negolog.errors import NegologError
 from negolog.protocols.conversation.replies import BadMessage, Refused
+from negolog.service.desk import Desk
+from negolog.service.messages import fields_of, message_of
 
 Act = Literal["propose", "accept", "quit"]
 Terms = dict[str, str | int | float] | None

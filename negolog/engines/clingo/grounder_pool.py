@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-_START = "from negolog.engines.grounder_process import serve; serve()"
+_START = "from negolog.engines.clingo.grounder_process import serve; serve()"
 _MOST_IDLE = max(4, os.cpu_count() or 1)
 _RETIRE_AFTER_BYTES = 20_000_000
 """clingo never frees a symbol, so a child that has written this much is replaced."""
@@ -65,7 +65,7 @@ class _Child:
 def _environment() -> dict[str, str]:
     """The child finds what this process does, and above all the same copy of negolog."""
     folders = [str(folder) for folder in sys.path if folder]
-    if (home := str(Path(__file__).parents[2])) not in folders:
+    if (home := str(Path(__file__).parents[3])) not in folders:
         folders.insert(0, home)
     return os.environ | {
         "PYTHONPATH": os.pathsep.join(folders),

@@ -14,9 +14,9 @@ from fastapi.responses import JSONResponse
 from sqlalchemy import Row
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from negolog.desk.desk import Desk, Taken, digest
 from negolog.errors import NegologError
 from negolog.protocols.conversation.replies import BadMessage
+from negolog.service.desk import Desk, Taken, digest
 
 MOST_BYTES, MOST_A_MINUTE = 16_384, 120
 _HEADERS = {

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from negolog.engines.control import (
+from negolog.engines.clingo.control import (
     EXTERNAL_VALUES,
     RELEASED,
     Control,
@@ -21,7 +21,7 @@ from negolog.engines.control import (
     minimizing,
     rule,
 )
-from negolog.engines.program import FALSE, TRUE, Program
+from negolog.engines.clingo.program import FALSE, TRUE, Program
 from negolog.errors import LimitError
 from negolog.limits import DEFAULT_LIMITS, Limits
 
@@ -33,7 +33,7 @@ _UNMERGED = "--eq=0"
 `test_a_long_cycle_of_rules_does_not_support_itself`."""
 
 
-class Ranking(NamedTuple):
+class PreferenceStages(NamedTuple):
     """Atoms to do without, as stages: each has its switch and its atoms, the last-ranked first."""
 
     stages: tuple[tuple[int, tuple[int, ...]], ...]
@@ -124,7 +124,7 @@ class Solver:
         found = self._solve(assumptions, watch, 0 if costs else 1, costs)
         return found[-1] if found else None
 
-    def ranking(self, atoms: Sequence[int]) -> Ranking:
+    def ranking(self, atoms: Sequence[int]) -> PreferenceStages:
         """Prepare `least` for literals in rank order. The solver needs `--heuristic=Domain`."""
         worst_first = [atom for atom in dict.fromkeys(reversed(atoms)) if abs(atom) != TRUE]
         stages = []
@@ -134,9 +134,9 @@ class Solver:
             self._add(switch, [avoidance(atom, level, switch) for level, atom in levels])
             self.assign(switch, False)
             stages.append((switch, tuple(stage)))
-        return Ranking(tuple(stages))
+        return PreferenceStages(tuple(stages))
 
-    def least(self, ranking: Ranking, assumptions: Iterable[int] = ()) -> list[int] | None:
+    def least(self, ranking: PreferenceStages, assumptions: Iterable[int] = ()) -> list[int] | None:
         """Do without the last-ranked atom if a model can, then the one before, and so on.
 
         The result is each ranked atom or its negation, ready to be assumed.
@@ -162,7 +162,7 @@ class Solver:
             self.release(switch)
         return None if settled is None else sorted({*settled} & {*possible})
 
-    def steer(self, ranking: Ranking) -> None:
+    def steer(self, ranking: PreferenceStages) -> None:
         """From now on, try first the models that do without the last-ranked atoms."""
         for switch, _ in ranking.stages[:1]:
             self.assign(switch, True)

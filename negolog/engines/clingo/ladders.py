@@ -8,8 +8,8 @@ each rung that its value reaches, so the sum's bounds are those of the values st
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from negolog.engines.builder import Builder
-from negolog.engines.program import TRUE, Condition, Program, no
+from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.program import TRUE, Condition, Program, no
 
 Weighted = list[tuple[int, int]]
 """Literals, each with its weight."""

@@ -14,8 +14,6 @@ from sqlalchemy import Connection, Row, select
 from sqlalchemy.exc import IntegrityError
 
 from negolog.agent import Agent
-from negolog.desk.messages import answer_of, fields_of
-from negolog.desk.store import CONVERSATIONS, DESK, REPLIES, VERSION, connect
 from negolog.errors import LimitError, NegologError, excerpt
 from negolog.files import PathLike
 from negolog.jsonable import jsonable
@@ -24,7 +22,9 @@ from negolog.protocols.conversation import Conversation, Refused, resume
 from negolog.protocols.conversation.conversation import whole
 from negolog.protocols.conversation.messages import read_message
 from negolog.protocols.conversation.replies import Answer, BadMessage
-from negolog.protocols.conversation.subjects import Deals
+from negolog.protocols.conversation.subjects import OtherDeals
+from negolog.service.messages import answer_of, fields_of
+from negolog.service.store import CONVERSATIONS, DESK, REPLIES, VERSION, connect
 from negolog.spec.forms import Input
 
 _MOST_TRIES, _CUSTOMERS_KEPT = 50, 256
@@ -264,7 +264,7 @@ class Desk:
         connection: Connection,
         row: Row[Any],
         talk: Conversation,
-        others: Deals | None,
+        others: OtherDeals | None,
         changes: Mapping[str, Any],
     ) -> bool:
         """False if the conversation has moved on, or if other deals now rule its offer out."""
@@ -276,7 +276,7 @@ class Desk:
         query = CONVERSATIONS.update().filter_by(id=row.id, revision=row.revision)
         return connection.execute(query, changes).rowcount == 1
 
-    def _others(self, connection: Connection, partner: str) -> Deals | None:
+    def _others(self, connection: Connection, partner: str) -> OtherDeals | None:
         if not self._is_committed:
             return None
         query = select(_COLUMN.partner, _COLUMN.status, _COLUMN.terms).where(
@@ -285,14 +285,14 @@ class Desk:
         agreed, standing = dict[str, Any](), dict[str, Any]()
         for row in connection.execute(query):
             (agreed if row.status == "agreed" else standing)[row.partner] = self._typed(row.terms)
-        return Deals(agreed, standing)
+        return OtherDeals(agreed, standing)
 
     def _row(self, partner: str) -> Row[Any]:
         if (row := self.find(partner=partner)) is None:
             raise NegologError(f"`{excerpt(str(partner))}` has no conversation. Call `open` first.")
         return row
 
-    def _resumed(self, row: Row[Any], others: Deals | None) -> Conversation:
+    def _resumed(self, row: Row[Any], others: OtherDeals | None) -> Conversation:
         inputs = {name: value for name, value in row.inputs.items() if name in self.askable}
         return resume(self._customer(json.dumps(inputs)), row.state, others=others)
 

@@ -7,9 +7,9 @@ is false. A model is given as the members of `watch` that hold in it.
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from negolog.engines.program import Condition, Program
-from negolog.engines.program import no as no
-from negolog.engines.solver import Ranking, Solver
+from negolog.engines.clingo.program import Condition, Program
+from negolog.engines.clingo.program import no as no
+from negolog.engines.clingo.solver import PreferenceStages, Solver
 from negolog.limits import DEFAULT_LIMITS, Limits
 
 Conditions = Iterable[Condition]
@@ -27,7 +27,7 @@ class NamedSolver:
         self._literals = program.literals
         self._asked: Sequence[Condition] = ()
         self._held: frozenset[str] = frozenset()
-        self._rankings: dict[str, tuple[Ranking, dict[int, Condition]]] = {}
+        self._rankings: dict[str, tuple[PreferenceStages, dict[int, Condition]]] = {}
 
     @property
     def lock(self) -> "threading.RLock":
@@ -145,7 +145,9 @@ class NamedSolver:
             self.numbered.hold(frozenset(self._literals(externals)))
             self._held = externals
 
-    def _ranking(self, order: str, ranked: Conditions) -> tuple[Ranking, dict[int, Condition]]:
+    def _ranking(
+        self, order: str, ranked: Conditions
+    ) -> tuple[PreferenceStages, dict[int, Condition]]:
         if order not in self._rankings:
             numbers = self._literals(ranked := list(ranked))
             names = dict(zip(numbers, ranked, strict=True))

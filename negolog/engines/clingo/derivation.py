@@ -3,8 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
 
-from negolog.engines.named import NamedSolver
-from negolog.engines.program import TRUE, Condition, GroundRule, Program, no
+from negolog.engines.clingo.named import NamedSolver
+from negolog.engines.clingo.program import TRUE, Condition, GroundRule, Program, no
 from negolog.graphs import reachable
 
 

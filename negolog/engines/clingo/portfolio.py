@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from negolog.engines.clingo.program import Program
+from negolog.engines.clingo.solver import Solver
 from negolog.engines.clock import processor_time
 from negolog.engines.deadline import Deadline
-from negolog.engines.program import Program
-from negolog.engines.solver import Solver
 from negolog.errors import LimitError
 
 _SHORTEST_TURN = 0.1

@@ -15,7 +15,7 @@ def ground(request: dict[str, Any], control: clingo.Control, messages: list[str]
     """
     arithmetic: Any = None
     if request["calculates"]:
-        from negolog.engines.arithmetic import Arithmetic
+        from negolog.engines.clingo.arithmetic import Arithmetic
 
         arithmetic = Arithmetic()
     with control.backend() as backend:

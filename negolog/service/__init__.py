@@ -7,6 +7,6 @@ from negolog.errors import missing_extra
 if not find_spec("sqlalchemy"):
     raise missing_extra("desk", "A desk")
 
-from negolog.desk.desk import Desk
+from negolog.service.desk import Desk
 
 __all__ = ["Desk"]

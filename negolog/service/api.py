@@ -8,11 +8,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StrictStr
 
-from negolog.desk.access import Access, Guarded, owner, unauthorised
-from negolog.desk.desk import Desk
-from negolog.desk.messages import fields_of, message_of
-from negolog.desk.pages import pages
 from negolog.errors import excerpt
+from negolog.service.access import Access, Guarded, owner, unauthorised
+from negolog.service.desk import Desk
+from negolog.service.messages import fields_of, message_of
+from negolog.service.pages import pages
 
 Number = StrictInt | StrictFloat
 
@@ -29,7 +29,7 @@ class Opening(_Body):
     rounds: int = Field(10, ge=1, le=1000)
 
 
-class Invitation(BaseModel):
+class Opened(BaseModel):
     """The token and the link are shown only once."""
 
     id: str
@@ -37,7 +37,7 @@ class Invitation(BaseModel):
     link: str
 
 
-class Message(_Body):
+class PartnerMessage(_Body):
     """What a partner says. Write money as a string."""
 
     act: Literal["propose", "accept", "quit"] = "propose"
@@ -106,16 +106,16 @@ def application(desk: Desk, token: str) -> FastAPI:
         )
 
     @app.post("/conversations", dependencies=[Depends(is_owner)])
-    def open_conversation(opening: Opening, request: Request) -> Invitation:
+    def open_conversation(opening: Opening, request: Request) -> Opened:
         """Start a conversation. For the owner."""
         with owner():
             new = desk.open(opening.partner, opening.inputs, opening.rounds)
-        return Invitation(id=new.id, token=new.token, link=f"{request.base_url}talk/{new.token}")
+        return Opened(id=new.id, token=new.token, link=f"{request.base_url}talk/{new.token}")
 
     @app.post("/conversations/{id}/messages", response_model=Reply)
     def send_message(
         id: str,
-        message: Message,
+        message: PartnerMessage,
         token: Token,
         idempotency_key: Annotated[str | None, Header()] = None,
     ) -> Response:

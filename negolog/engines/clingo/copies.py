@@ -6,7 +6,7 @@ of a hard search. clingo's own way of merging them is off, since it is unsound: 
 
 from collections import Counter
 
-from negolog.engines.program import TRUE, GroundRule, Program
+from negolog.engines.clingo.program import TRUE, GroundRule, Program
 
 
 def without_copies(program: Program) -> Program:

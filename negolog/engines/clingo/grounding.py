@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
-from negolog.engines.grounder_pool import ask
-from negolog.engines.grounder_pool import start_grounder as start_grounder
-from negolog.engines.program import Program
+from negolog.engines.clingo.grounder_pool import ask
+from negolog.engines.clingo.grounder_pool import start_grounder as start_grounder
+from negolog.engines.clingo.program import Program
 from negolog.errors import LimitError, SpecError, excerpt, raise_all
 from negolog.files import resource
 from negolog.limits import DEFAULT_LIMITS, Limits
@@ -23,7 +23,7 @@ class Origin(Protocol):
     def error(self, problem: str) -> SpecError: ...
 
 
-class Source(NamedTuple):
+class RuleText(NamedTuple):
     """A rule on one line, as `spec/compiling.py` writes it."""
 
     text: str
@@ -46,7 +46,7 @@ def encoding(name: str) -> str:
 
 
 def ground(
-    rules: Sequence[Source], ours: str = "", *, path: str, limits: Limits = DEFAULT_LIMITS
+    rules: Sequence[RuleText], ours: str = "", *, path: str, limits: Limits = DEFAULT_LIMITS
 ) -> Program:
     """Ground users' `rules` with text of `ours`.
 
@@ -85,7 +85,7 @@ def ground_encoding(name: str, facts: Iterable[str], limits: Limits) -> Program:
     return ground([], "\n".join([encoding(name), *facts]), path=name, limits=limits)
 
 
-def _faults(messages: list[str], rules: Sequence[Source]) -> Iterator[SpecError]:
+def _faults(messages: list[str], rules: Sequence[RuleText]) -> Iterator[SpecError]:
     """clingo's first complaint of each statement, in the author's terms."""
     blamed = set()
     for message in messages:

@@ -9,14 +9,14 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import FormData
 
-from negolog.desk.access import Access, owner, unauthorised
-from negolog.desk.desk import Desk
-from negolog.desk.messages import message_of
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
 from negolog.protocols.conversation import Conversation
 from negolog.protocols.conversation.conversation import whole
 from negolog.report.rendering import render
+from negolog.service.access import Access, owner, unauthorised
+from negolog.service.desk import Desk
+from negolog.service.messages import message_of
 from negolog.spec.forms import Input
 from negolog.terms import unquoted
 

@@ -43,7 +43,7 @@ class CognitiveState(Worded):
     """By the other party's name."""
 
 
-class Mind:
+class AgentTheory:
     """An agent's theory and desires, with the moves that it has sent and received."""
 
     def __init__(
@@ -123,9 +123,12 @@ class Mind:
         return library(module).all(goal, self._module.name, *arguments, limits=limits)
 
 
-def open_minds(parties: Mapping[str, Evidence], rules: InquiryRules) -> dict[str, Mind]:
+def open_theories(parties: Mapping[str, Evidence], rules: InquiryRules) -> dict[str, AgentTheory]:
     """A mind for each party, before any move."""
-    return {name: Mind(name, evidence, tuple(parties), rules) for name, evidence in parties.items()}
+    return {
+        name: AgentTheory(name, evidence, tuple(parties), rules)
+        for name, evidence in parties.items()
+    }
 
 
 def _sentences(answers: Iterable[tuple[Any, ...]]) -> tuple[Sentence, ...]:

@@ -39,7 +39,7 @@ class Policy:
             engine.holds("system_open", self.module.name, sources, list(names), limits=limits)
 
 
-class Mind:
+class AgentBeliefs:
     """One agent's beliefs. `announced` names needs that others know of from the start."""
 
     def __init__(

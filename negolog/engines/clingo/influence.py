@@ -6,7 +6,7 @@ This errs towards harm. What it clears needs no solving, and that is nearly ever
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Set
 
-from negolog.engines.program import TRUE, Condition, GroundRule, Program
+from negolog.engines.clingo.program import TRUE, Condition, GroundRule, Program
 
 
 class Influence:

@@ -7,9 +7,9 @@ import threading
 
 import uvicorn
 
-from negolog.desk.api import application
-from negolog.desk.desk import Desk
 from negolog.errors import NegologError
+from negolog.service.api import application
+from negolog.service.desk import Desk
 
 
 def listen(host: str, port: int) -> socket.socket:

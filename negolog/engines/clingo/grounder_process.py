@@ -17,7 +17,7 @@ from typing import Any
 
 import clingo
 
-from negolog.engines.grounder import ground
+from negolog.engines.clingo.grounder import ground
 
 _OWN_MEGABYTES = 100
 """What Python, clingo and the threads take before any rule is read."""

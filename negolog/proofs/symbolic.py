@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 from negolog.agent import Agent
-from negolog.engines.named import no
+from negolog.engines.clingo.named import no
 from negolog.engines.smt import Circuit, Expression, Session, all_of, any_of, mattering, sum_of
 from negolog.logic.gate.facts import Facts, World
 from negolog.logic.gate.goals import about_goals
@@ -34,7 +34,7 @@ from negolog.terms.exact import number_of
 VALUE = "__value_of"
 
 
-class Policy:
+class SymbolicGate:
     """One agent's rules, for deals with terms or for deals on goals alone."""
 
     def __init__(
@@ -188,7 +188,7 @@ class Policy:
         region = all_of([*kept, *self._named_bounds(copy)])
         return region if session.value(region) else None
 
-    def own_inputs(self, other: "Policy") -> list[Expression]:
+    def own_inputs(self, other: "SymbolicGate") -> list[Expression]:
         """That the inputs which another policy lacks are in their domains."""
         return [on for name, on in self.inputs.domains.items() if name not in other.inputs.open]
 
