@@ -66,7 +66,7 @@ def trials(offers: int) -> None:
             if any(allows(o, heard) != legal for o, legal in zip(drawn, verdicts, strict=True)):
                 del hidden[fault]
     report(
-        f"missed by {CUSTOMERS * offers:,} trials", ", ".join(new for _, new in hidden) or "none"
+        f"missed by {CUSTOMERS * offers:,} trials", "; ".join(new for _, new in hidden) or "none"
     )
 
 

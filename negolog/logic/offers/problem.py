@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from negolog.logic.gate.facts import World
     from negolog.logic.offers.rules import HardRules
 
-_FEW = 200
+_FEW = 1000
 
 
 class Judge(NamedTuple):
