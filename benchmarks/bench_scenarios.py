@@ -134,7 +134,9 @@ def strength(domains: Path, names: tuple[str, ...]) -> None:
         for name, rival, side, first in product(scores, rivals.values(), (0, 1), (True, False)):
             random.seed(0)
             numpy.random.seed(0)
-            contender = rivals[name]() if name in rivals else NegologNegotiator(agents[side])
+            contender = (
+                rivals[name]() if name in rivals else NegologNegotiator(agents[side], strategy=name)
+            )
             seats = [(contender, functions[side]), (rival(), functions[1 - side])]
             mechanism = SAOMechanism(outcome_space=space, n_steps=ROUNDS)
             for negotiator, function in seats if first else seats[::-1]:

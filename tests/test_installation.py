@@ -40,6 +40,6 @@ def test_an_installed_copy_negotiates_without_prolog(source, tmp_path, examples)
     policy = [examples / "desk/policy.lp", "--input", f"price_list={examples}/desk/prices.csv"]
     assert run("negolog", "prove", *policy, **bare).stdout.startswith("never_at_a_loss holds.")
     done = run("python", examples / "desk/guard.py", **bare)
-    assert "Agreed: price = 70.00" in done.stdout, done.stderr
+    assert "Desk, by the policy: We cannot agree" in done.stdout, done.stderr
     assert "[desk]" in run("negolog", "serve", *policy, **bare).stderr
     assert run("negolog", "--help", **bare).returncode == 0

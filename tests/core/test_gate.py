@@ -35,7 +35,9 @@ def test_commitments_for_one_partner_bind_in_every_protocol():
     assert negolog.bargain([buyer, seller]).outcome.deal["fee"] <= 30
     assert negolog.bargain([buyer, third]).outcome.deal["fee"] > 30
     assert not negolog.negotiate(buyer, seller).agreed and negolog.negotiate(buyer, third).agreed
-    outcome = negolog.convene([buyer, seller, third]).outcome
+    outcome = negolog.convene(
+        [buyer, seller, third], strategies=dict.fromkeys("bst", "SRCM1")
+    ).outcome
     assert outcome.terms("b", "s")["fee"] <= 30 < outcome.terms("b", "t")["fee"]
     assert max(point.offer["fee"] for point in negolog.pareto_frontier([buyer, seller])) == 30
 

@@ -13,7 +13,7 @@ from negolog.terms.exact import as_decimal, given_number
 Given = Term | bool
 _TRUTHS = {"true": True, "false": False, "yes": True, "no": False}
 _WANTED = {
-    "text": "text",
+    "text": "text with no control or invisible character",
     "integer": "a whole number",
     "decimal": "a number such as 19.99",
     "date": "a date such as 2026-01-31",

@@ -85,6 +85,7 @@ class _Haggling:
             if (key := frozenset(offer.items())) not in self.received or sender not in self.senders:
                 self.received[key] = offer
                 worth = sum(self.terms.profile.share(name, value) for name, value in offer.items())
+                worth += sum(b.worth for b in self.terms.profile.bonuses if b.applies(offer))
                 first = self.senders.setdefault(sender, worth)
                 self.moved = max(self.moved, (worth - first) / max(self.top - first, TOLERANCE))
                 self.in_hand = self.in_hand or self.lattice.is_safe(offer)
@@ -98,9 +99,8 @@ class _Haggling:
         )
         given = 1 - (1 - given) * discount ** max(0.0, time - horizon)
         if not self.in_hand or len(self.senders) > 1:
-            even = (
-                1.0 if situation.turns_left <= 1 else time if self.lattice.guarded else 5 * time - 4
-            )
+            is_narrow = self.lattice.guarded or self.terms.profile.bonuses
+            even = 1.0 if situation.turns_left <= 1 else time if is_narrow else 5 * time - 4
             given = max(given, even)
         given = min(given, UNMOVED + (1 - UNMOVED) * min(1.0, self.moved / MOVED))
         level = ceil((1 - given) * situation.memory.get("keeps", 1.0) * STEPS - TOLERANCE)
