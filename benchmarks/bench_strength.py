@@ -21,7 +21,7 @@ from statistics import fmean
 import negolog
 from benchmarks.measure import report
 
-STEPS, GENERATED, SEED = 100, 4, 9000
+STEPS, GENERATED, SEED = 100, 4, 9100
 GIVEN = ("anl_domain00", "dog_choosing", "flight_booking", "itex_cypress", "laptop")
 FIELD = (
     "Atlas3Agent",

@@ -15,12 +15,14 @@ from negolog.protocols.bargaining.adaptive import RUGGED, STEPS
 from negolog.protocols.bargaining.lattice import Lattice, narrowed, untied
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation
 
-FIRST_STEP, HOLDING, FIRMNESS = 0.04, 0.25, 4
+FIRST_STEP, HOLDING, FIRMNESS = 0.04, 0.18, 4
 """With a fair offer in hand, the share that it gives up at first and by the end, and how late."""
 UNMOVED = 0.5
 """The most that it gives up to a partner who never moves."""
 MOVED = 0.1
 """A partner who has come this share of the way gets its full concessions."""
+STUBBORN = 20
+"""A partner who has made one offer so many times gets a last offer, and not its own back."""
 _TRADE_OFFS = 100
 _TRIES = 4
 
@@ -44,7 +46,8 @@ def discreet(situation: Situation) -> Reply:
     if not proposing:
         return "reject" if offer is not None else "acknowledge"
     seat = situation.seat
-    if last and len(state.senders) == 1:
+    is_stubborn = len(situation.received) >= STUBBORN and len(state.received) == 1
+    if last and len(state.senders) == 1 and not (is_stubborn and not state.lattice.guarded):
         legal = [one for one in state.received.values() if seat.honesty(one)]
         if theirs := max(legal, key=terms.score, default=None):
             return (
