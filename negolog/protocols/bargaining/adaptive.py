@@ -4,6 +4,7 @@ It asks for a score that falls slowly with time, and sooner under a discount. Am
 offers that reach this demand, it makes the one that seems best for the other side.
 """
 
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from math import ceil, isfinite
 from numbers import Real
@@ -152,7 +153,7 @@ class _Negotiator:
         aim = self.aim[1] or self.best
         if frozenset(aim.items()) not in self.made:
             return aim
-        return self._variation(situation, aim, demand) or aim
+        return variation(situation, aim, demand, self.changes, self.made) or aim
 
     def _guess(self, situation: Situation) -> Guess:
         guess = self.model(self.terms.issues, [offer for _, offer in situation.received])
@@ -169,13 +170,20 @@ class _Negotiator:
 
         return checked
 
-    def _variation(self, situation: Situation, aim: Offer, demand: float) -> Offer | None:
-        """An offer that it has not made yet, since the guess may be wrong."""
-        draw, changes, made = situation.random.random, self.changes, situation.made
-        for attempt in range(_TRIES):
-            name, value = changes[int(draw() * len(changes))]
-            trial = {**(made[int(draw() * len(made))] if attempt else aim), name: value}
-            fresh = frozenset(trial.items()) not in self.made
-            if fresh and self.terms.score(trial) >= demand and situation.allows(trial):
-                return trial
-        return None
+
+def variation(
+    situation: Situation,
+    aim: Offer,
+    demand: float,
+    changes: Sequence[tuple[str, Value]],
+    known: Container[object],
+) -> Offer | None:
+    """An offer that it has not made yet, since the guess may be wrong."""
+    draw, made = situation.random.random, situation.made
+    for attempt in range(_TRIES):
+        name, value = changes[int(draw() * len(changes))]
+        trial = {**(made[int(draw() * len(made))] if attempt else aim), name: value}
+        fresh = frozenset(trial.items()) not in known
+        if fresh and situation.terms.score(trial) >= demand and situation.allows(trial):
+            return trial
+    return None

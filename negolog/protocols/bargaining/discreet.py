@@ -11,7 +11,7 @@ from negolog.logic.offers import TOLERANCE, Offer, Value
 from negolog.logic.offers.learning import frequency_model
 from negolog.logic.offers.options import Options, Spread
 from negolog.logic.offers.search import TradeOffs, approach
-from negolog.protocols.bargaining.adaptive import RUGGED, STEPS
+from negolog.protocols.bargaining.adaptive import RUGGED, STEPS, variation
 from negolog.protocols.bargaining.lattice import Lattice, narrowed, untied
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation
 
@@ -24,7 +24,6 @@ MOVED = 0.1
 STUBBORN = 20
 """A partner who has made one offer so many times gets a last offer, and not its own back."""
 _TRADE_OFFS = 100
-_TRIES = 4
 
 
 def discreet(situation: Situation) -> Reply:
@@ -127,7 +126,7 @@ class _Haggling:
         aim = self._aims[key] or best
         if self.is_single or self.lattice.guarded or frozenset(aim.items()) not in self.made:
             return aim
-        return self._variation(situation, aim, demand) or aim
+        return variation(situation, aim, demand, self.changes, self.made) or aim
 
     def _options(self, situation: Situation) -> Options:
         """For a partner who has not moved, no issue goes more than halfway to its bound."""
@@ -172,14 +171,3 @@ class _Haggling:
         if len(terms.profile.bonuses) > RUGGED:
             return approach(self._trade_offs[key], self.lattice.best or {}, demand)
         return self._trade_offs[key].closest(demand)
-
-    def _variation(self, situation: Situation, aim: Offer, demand: float) -> Offer | None:
-        """An offer that it has not made yet, since the guess may be wrong."""
-        draw, changes, made = situation.random.random, self.changes, situation.made
-        for attempt in range(_TRIES):
-            name, value = changes[int(draw() * len(changes))]
-            trial = {**(made[int(draw() * len(made))] if attempt else aim), name: value}
-            fresh = frozenset(trial.items()) not in self.made
-            if fresh and self.terms.score(trial) >= demand and situation.allows(trial):
-                return trial
-        return None
