@@ -49,6 +49,12 @@ class Access:
             raise unauthorised()
         return row
 
+    def found(self, identity: str) -> Row[Any]:
+        """The conversation that the owner asks for."""
+        if (row := self.desk.find(id=identity)) is None:
+            raise HTTPException(404, "there is no such conversation.")
+        return row
+
     @contextmanager
     def partner(self, row: Row[Any]) -> Iterator[None]:
         """Count a partner's message, and tell it of no error but its own."""

@@ -89,11 +89,6 @@ def application(desk: Desk, token: str) -> FastAPI:
         if not access.is_owner(token):
             raise unauthorised()
 
-    def found(identity: str) -> Any:
-        if (row := desk.find(id=identity)) is None:
-            raise HTTPException(404, "there is no such conversation.")
-        return row
-
     @app.exception_handler(HTTPException)
     def _refused(_: Request, error: HTTPException) -> Response:
         return _json({"detail": error.detail}, error.status_code, error.headers)
@@ -127,7 +122,7 @@ def application(desk: Desk, token: str) -> FastAPI:
     @app.get("/conversations/{id}", response_model=dict[str, Any])
     def read_conversation(id: str, token: Token) -> Response:
         """The public record. The owner also gets the notes, and what a deal rests on."""
-        row = found(id) if (whole := access.is_owner(token)) else access.row(token, id)
+        row = access.found(id) if (whole := access.is_owner(token)) else access.row(token, id)
         state = json.loads(row.state)
         record = {"id": row.id, "partner": row.partner, "status": row.status, "lines": row.lines}
         record["moves"] = state["transcript"]["moves"]
@@ -141,7 +136,7 @@ def application(desk: Desk, token: str) -> FastAPI:
     )
     def decide(id: str, decision: Decision) -> Response:
         """Approve or decline the referred offer. For the owner."""
-        partner = found(id).partner
+        partner = access.found(id).partner
         with owner():
             if not decision.approve:
                 return _json(fields_of(desk.decline(partner)))

@@ -201,12 +201,12 @@ class Desk:
                 keyed = {"conversation": row.id, "key_hash": digest(str(key))}
                 query = select(REPLIES).filter_by(**keyed)
                 earlier = None if key is None else connection.execute(query).first()
-            heard = None if message is None else read_message(message, self._issues or None)
+            heard = None if message is None else read_message(message, self.issues or None)
             keyed["message_hash"] = digest(json.dumps(jsonable(heard), sort_keys=True))
             if earlier:
                 if earlier.message_hash != keyed["message_hash"]:
                     raise BadMessage("that key was used for another message. Use a new one.")
-                return cast(Result, answer_of(earlier.reply, self._issues))
+                return cast(Result, answer_of(earlier.reply, self.issues))
             answer: Answer | None = None
             talk, refusal = self._resumed(row, others), None
             talk.lapsed, before = (row.binds_until or 0) <= time.time(), len(talk.state.moves)
@@ -297,10 +297,11 @@ class Desk:
         return resume(self._customer(json.dumps(inputs)), row.state, others=others)
 
     def _typed(self, terms: Mapping[str, Any]) -> Any:
-        return read_message(terms, self._issues) if terms else {}
+        return read_message(terms, self.issues) if terms else {}
 
     @property
-    def _issues(self) -> Mapping[str, Issue]:
+    def issues(self) -> Mapping[str, Issue]:
+        """The issues, for any customer. There are none if the talk is on goals alone."""
         return self.agent.unbounded_issues if self.agent.has_issues else {}
 
     @property

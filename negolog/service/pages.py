@@ -49,7 +49,7 @@ def pages(desk: Desk, access: Access) -> APIRouter:
         return talk_page(access.row(token), {})
 
     def talk_page(row: Any, typed: Any, error: HTTPException | None = None) -> Response:
-        issues = agent.unbounded_issues if agent.has_issues else {}
+        issues = desk.issues
         fields = {
             name: sorted(map(str, issue.table), key=_in_order) for name, issue in issues.items()
         }
@@ -124,14 +124,9 @@ def pages(desk: Desk, access: Access) -> APIRouter:
             return overview_page(typed=form, error=error)
         return overview_page(link=f"{request.base_url}talk/{new.token}")
 
-    def found(identity: str) -> Any:
-        if (row := desk.find(id=identity)) is None:
-            raise HTTPException(404, "there is no such conversation.")
-        return row
-
     @private.get("/{identity}")
     def follow(identity: str) -> Response:
-        return follow_page(found(identity))
+        return follow_page(access.found(identity))
 
     def follow_page(row: Any, error: HTTPException | None = None) -> Response:
         with owner():
@@ -142,7 +137,7 @@ def pages(desk: Desk, access: Access) -> APIRouter:
 
     @private.post("/{identity}")
     def decide(identity: str, form: Form) -> Response:
-        row = found(identity)
+        row = access.found(identity)
         try:
             with owner():
                 if form.get("revision") != str(row.revision):
@@ -152,7 +147,7 @@ def pages(desk: Desk, access: Access) -> APIRouter:
                 else:
                     desk.decline(row.partner)
         except HTTPException as error:
-            return follow_page(found(identity), error)
+            return follow_page(access.found(identity), error)
         return RedirectResponse(identity, 303)
 
     router.include_router(private)

@@ -23,12 +23,12 @@ only the terms that `send` gives back."""
 
 def server(desk: Desk, partner: str) -> MCPServer:
     """Four tools, none of which shows a secret, sets an input or approves."""
-    tools, agent = MCPServer("negolog", instructions=_INSTRUCTIONS, log_level="WARNING"), desk.agent
+    tools = MCPServer("negolog", instructions=_INSTRUCTIONS, log_level="WARNING")
 
     @tools.tool()
     def status() -> dict[str, Any]:
         """How the conversation stands, what has been said, and the issues with their values."""
-        row, issues = desk.find(partner=partner), agent.unbounded_issues if agent.has_issues else {}
+        row, issues = desk.find(partner=partner), desk.issues
         assert row is not None
         values = {n: sorted(issue.table, key=str) or "a number" for n, issue in issues.items()}
         return {"partner": partner, "status": row.status, "lines": row.lines, "issues": values}
