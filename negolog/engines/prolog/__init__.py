@@ -1,6 +1,7 @@
-"""The one bridge to SWI-Prolog, which starts on first use. Its other half is `prolog/bridge.pl`.
+"""Calls SWI-Prolog from Python. Prolog starts on first use, in this process.
 
-A goal is a predicate's name and Python values, never text, so data cannot become code.
+The Prolog side of the bridge is `prolog/bridge.pl`. A goal is given as a predicate's name and
+Python values, never as text, so data cannot become code.
 
 >>> Module("lists").all("append", OUT, OUT, ["a"])
 [([], ['a']), (['a'], [])]
@@ -35,11 +36,15 @@ __all__ = [
 ]
 
 OUT = Var("")
-"""Marks an argument whose value is wanted. Each one is a variable of its own."""
+"""Marks an argument whose value the query should return. Each use is a separate variable."""
 
 
 class Module:
-    """A Prolog module. Each query has `limits.prolog_seconds`; None lifts the limit."""
+    """A Prolog module to query.
+
+    A query that runs longer than `limits.prolog_seconds` raises `LimitError`. With `limits=None`
+    there is no time limit.
+    """
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -93,10 +98,10 @@ def library(name: str) -> Module:
 
 
 class Database(Module):
-    """A module of its own for one agent's clauses, which sees nothing but Prolog's built-ins.
+    """A temporary module for one agent's clauses, which inherits only Prolog's built-ins.
 
-    It is freed by `close`, at the end of a `with` block, or once Python has dropped it.
-    `dynamic` gives the name and arity of predicates that may have no clauses.
+    The module is freed by `close`, at the end of a `with` block, or after this object is garbage
+    collected. `dynamic` gives the name and arity of predicates that may have no clauses.
     """
 
     def __init__(
@@ -108,7 +113,7 @@ class Database(Module):
             _BRIDGE.holds("open_database", self.name, list(dynamic), list(clauses))
 
     def add(self, clauses: Iterable[Any]) -> None:
-        """Assert clauses after those that are there."""
+        """Assert clauses after the existing ones."""
         _BRIDGE.holds("add_clauses", self.name, list(clauses))
 
     def remove(self, heads: Iterable[Any]) -> None:
@@ -116,13 +121,16 @@ class Database(Module):
         _BRIDGE.holds("remove_clauses", self.name, list(heads))
 
     def consult(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
-        """Load a user's file, which is code. Its first error is raised, with its line."""
+        """Load a user's Prolog file, running its directives. Its first error is raised.
+
+        The error names the line. The same file can be loaded into any number of databases.
+        """
         _load(path, limits, "load_copy", self.name)
 
     def close(self) -> None:
         """Free the module."""
         self._drop()
-        _BRIDGE.holds("true")
+        _BRIDGE.holds("true")  # Dropped databases are freed at the start of the next query.
 
     def __enter__(self) -> Self:
         return self

@@ -1,11 +1,12 @@
-"""Keeping Ctrl-C out of the code that it would leave half done.
+"""Defers Ctrl-C until the end of a block that must not be left half done.
 
-Python raises `KeyboardInterrupt` between any two instructions. Inside a call from C it would be
-swallowed, and between two calls to C it would leave a Prolog frame open. The same goes for
-the other signals whose handlers commonly raise an exception, so "Ctrl-C" stands for them all.
+Python raises `KeyboardInterrupt` between any two instructions. Inside a callback from C the
+exception would be swallowed, and between two calls to C it would leave a Prolog frame open. The
+same goes for the other signals whose handlers commonly raise an exception, so "Ctrl-C" here stands
+for them all.
 """
 
-# `signal` makes an enum of each result, which would double the cost of a short query.
+# The `signal` module converts each result to an enum, which would double the cost of a short query.
 import _signal as signal  # type: ignore[import-not-found]
 import os
 import threading
@@ -23,29 +24,32 @@ _SIGNALS = [
 ]
 
 
-class _Gate:
-    """A signal handler that keeps what the real ones raise, and lets it through only if open."""
+class _Deferrer:
+    """A signal handler that runs the original handlers and holds back any exception they raise.
+
+    While `interruptible` is true, the exception is raised at once.
+    """
 
     def __init__(self, handlers: dict[int, Handler]) -> None:
         self.handlers, self.thread = handlers, threading.get_ident()
-        self.raised: BaseException | None = None
-        self.open = False
+        self.pending: BaseException | None = None
+        self.interruptible = False
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
         try:
             self.handlers[number](number, frame)
         except BaseException as interruption:
-            self.raised = interruption
-        if self.open:
-            self.release()
+            self.pending = interruption
+        if self.interruptible:
+            self.raise_pending()
 
-    def release(self) -> None:
-        """Raise what was kept, if anything. The gate shuts, so that clean-up is left in peace."""
-        if self.raised:
-            self.open = False
-            raise self.raised
+    def raise_pending(self) -> None:
+        """Raise the pending exception, if any, and defer later ones so that clean-up can finish."""
+        if self.pending:
+            self.interruptible = False
+            raise self.pending
 
-    def remove(self) -> None:
+    def uninstall(self) -> None:
         for number, handler in self.handlers.items():
             signal.signal(number, handler)
 
@@ -55,53 +59,56 @@ def _handlers() -> dict[int, Handler]:
 
 
 class Uninterrupted:
-    """A block that runs to its end, queries and all. A Ctrl-C during it is raised after it."""
+    """A `with` block that runs to its end, including any Prolog queries inside it.
 
-    _gate: _Gate | None = None
-    """None where Ctrl-C does not concern this block: in a thread, or inside another block."""
+    A Ctrl-C during the block is raised when the block ends.
+    """
+
+    _deferrer: _Deferrer | None = None
+    """None if there is nothing to do: off the main thread, or if an outer block is deferring."""
     _outermost = False
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
             handlers = _handlers()
             match list(handlers.values()):
-                case [*_, _Gate(open=True) as gate]:
-                    gate.open, self._gate = False, gate
-                case [*_, last] if not isinstance(last, _Gate):
-                    self._gate, self._outermost = _Gate(handlers), True
+                case [*_, _Deferrer(interruptible=True) as deferrer]:
+                    deferrer.interruptible, self._deferrer = False, deferrer
+                case [*_, last] if not isinstance(last, _Deferrer):
+                    self._deferrer, self._outermost = _Deferrer(handlers), True
                     for number in reversed(handlers):
-                        signal.signal(number, self._gate)
+                        signal.signal(number, self._deferrer)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if gate := self._gate:
+        if deferrer := self._deferrer:
             if self._outermost:
-                gate.remove()
-            gate.open = True
-            gate.release()
+                deferrer.uninstall()
+            deferrer.interruptible = True
+            deferrer.raise_pending()
 
     @property
     def interruption(self) -> BaseException | None:
-        """What the end of the block will raise."""
-        return self._gate.raised if self._gate else None
+        """The deferred exception that the end of the block will raise, if there is one."""
+        return self._deferrer.pending if self._deferrer else None
 
     def interruptibly(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Call a function that Ctrl-C may stop at any point."""
-        if not (gate := self._gate):
+        """Call a function inside the block, but let Ctrl-C stop that call at any point."""
+        if not (deferrer := self._deferrer):
             return function(*arguments)
         try:
-            gate.open = True
-            gate.release()
+            deferrer.interruptible = True
+            deferrer.raise_pending()
             return function(*arguments)
         finally:
-            gate.open = False
+            deferrer.interruptible = False
 
 
 def _after_fork() -> None:
-    """The thread that would have put the real handlers back does not exist in the child."""
-    for gate in _handlers().values():
-        if isinstance(gate, _Gate) and gate.thread != threading.get_ident():
-            gate.remove()
+    """Restore the signal handlers in a forked child, which lacks the thread that would do so."""
+    for deferrer in _handlers().values():
+        if isinstance(deferrer, _Deferrer) and deferrer.thread != threading.get_ident():
+            deferrer.uninstall()
 
 
 if hasattr(os, "register_at_fork"):

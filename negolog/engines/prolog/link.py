@@ -1,7 +1,7 @@
-"""The link to SWI-Prolog's C interface: text in and text out, in both directions.
+"""Exchanges requests and replies with SWI-Prolog, as text, through its C interface.
 
-pyswip finds and starts the library. Its conversion of terms and its queries are not used: they
-lose big integers and nested terms, and do not nest.
+pyswip only finds and starts the library. Its term conversion loses big integers and nested terms,
+and its queries cannot nest, so neither is used.
 """
 
 import atexit
@@ -41,10 +41,10 @@ class _SignalAction(ctypes.Structure):
 
 
 class _SignalStack(ctypes.Structure):
-    """The stack on which this thread's signal handlers run now, so that it can be put back.
+    """A snapshot of this thread's alternate signal stack (`sigaltstack`), to restore later.
 
-    Each new engine makes a stack of its own the thread's, and in the end frees it without saying
-    so. The next Ctrl-C would then write over whatever has come to use that memory.
+    Each new Prolog engine installs its own signal stack for the thread, and later frees that stack
+    without uninstalling it. The next Ctrl-C would then overwrite whatever has reused the memory.
     """
 
     _middle = (("flags", c_int), ("size", c_size_t))
@@ -59,44 +59,48 @@ class _SignalStack(ctypes.Structure):
         _SignalStack._swap(byref(self), None)
 
 
-class _Pacemaker:
-    """Calls `beat` many times a second for each thread that is in Prolog, with its engine."""
+class _PulseTimer:
+    """A background thread that calls `send_pulse(thread, engine)` for each running query.
 
-    def __init__(self, beat: Callable[[int, int], None]) -> None:
-        self._beat = beat
+    It does so many times a second. On each such pulse, Prolog asks Python whether the query may go
+    on, which is how time limits and Ctrl-C reach a query.
+    """
+
+    def __init__(self, send_pulse: Callable[[int, int], None]) -> None:
+        self._send_pulse = send_pulse
         self._start()
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._start)
 
     def _start(self) -> None:
         self._engines: dict[int, int] = {}
-        self._lock, self._wanted = threading.Lock(), threading.Event()
+        self._lock, self._active = threading.Lock(), threading.Event()
         threading.Thread(target=self._run, name="negolog-prolog", daemon=True).start()
 
     def watch(self, engine: int) -> int:
-        """This thread runs this engine from now on, or none for 0. Returns the one before."""
+        """Record the engine that this thread is running, or 0 for none. Returns the last one."""
         thread = threading.get_ident()
         with self._lock:
             before = self._engines.pop(thread, 0)
             if engine:
                 self._engines[thread] = engine
-                if not self._wanted.is_set():
-                    self._wanted.set()
+                if not self._active.is_set():
+                    self._active.set()
         return before
 
     def _run(self) -> None:
-        while self._wanted.wait():
+        while self._active.wait():
             time.sleep(_PULSE_SECONDS)
             with self._lock:
                 for thread, engine in self._engines.items():
-                    self._beat(thread, engine)
+                    self._send_pulse(thread, engine)
                 if not self._engines:
-                    self._wanted.clear()
+                    self._active.clear()
 
 
 @contextmanager
 def _utf8_for_the_c_locale() -> Iterator[None]:
-    """Python takes the C locale to mean UTF-8 file names, and Prolog, as it starts, ASCII ones."""
+    """Start Prolog with UTF-8 file names in the C locale, as Python does. It would use ASCII."""
     # Without LC_ALL, Python has already put a UTF-8 locale in the environment.
     if (before := os.environ.get("LC_ALL")) not in ("C", "POSIX"):
         yield
@@ -109,10 +113,10 @@ def _utf8_for_the_c_locale() -> Iterator[None]:
 
 
 class Link:
-    """SWI-Prolog in this process. Threads use it side by side, each with an engine of its own.
+    """SWI-Prolog in this process. Threads query it concurrently, each on its own Prolog engine.
 
-    `respond` answers `bridge:python_text/2`. `pulse` answers `bridge:python_pulse/0`: whether
-    the query of the calling thread may go on.
+    `respond` implements `bridge:python_text/2`, by which Prolog calls Python. `pulse` implements
+    `bridge:python_pulse/0`, and returns whether the calling thread's query may go on.
     """
 
     def __init__(self, respond: Callable[[str], str], pulse: Callable[[], bool]) -> None:
@@ -123,11 +127,11 @@ class Link:
             raise SetupError(_MISSING) from error
         if core.PL_VERSION < _OLDEST_VERSION:
             raise SetupError(_MISSING)
-        # Its clean-up crashes in any thread but the one that started Prolog.
+        # pyswip's clean-up crashes in any thread but the one that started Prolog.
         atexit.unregister(core.cleanupProlog)
 
         def function(name: str, result: Any, *arguments: Any) -> Any:
-            """A C function that is over at once, and so keeps Python's global lock."""
+            """Bind a C function that returns at once, and so need not release the GIL."""
             return PYFUNCTYPE(result, *arguments)((name, core._lib))
 
         handle, size = c_void_p, c_size_t
@@ -148,10 +152,11 @@ class Link:
 
         set_action = function("PL_sigaction", c_int, c_int, handle, handle)
         raise_in = function("PL_thread_raise", c_int, c_int, c_int)
-        # This signal exists only inside Prolog, which takes it between two calls.
+        # The pulse is a signal internal to Prolog, which handles it between two predicate calls.
         action = _SignalAction(None, core.PL_predicate("pulse", 1, "bridge"), _SYNCHRONOUS)
         pulse_signal = set_action(0, byref(action), None)
-        # This one is real, and only wakes a thread that sleeps or waits. Its handler does nothing.
+        # SIGURG is an operating system signal. Its handler does nothing: it only wakes a thread
+        # that is sleeping or waiting, so that the thread sees the pulse.
         alarm = getattr(signal, "SIGURG", None)
         if alarm and signal.getsignal(alarm) == signal.SIG_DFL:
             action = _SignalAction(ctypes.cast(self._own_engine, handle), None, _NO_FRAME)
@@ -159,14 +164,15 @@ class Link:
         else:
             alarm = None
 
-        def beat(thread: int, engine: int) -> None:
+        def send_pulse(thread: int, engine: int) -> None:
             raise_in(engine, pulse_signal)
             if alarm:
                 signal.pthread_kill(thread, alarm)
 
         def python_pulse() -> bool:
             if not (may_go_on := pulse()):
-                # Prolog now aborts, and does so again before a catch-all can retry the goal.
+                # Prolog is about to abort. A second pulse aborts again, before a catch-all handler
+                # can retry the goal.
                 raise_in(self._own_engine(), pulse_signal)
             return may_go_on
 
@@ -185,28 +191,29 @@ class Link:
         self._call(core.PL_predicate("load_files", 1, "user"), str(resource("prolog", "bridge.pl")))
         self._serve = core.PL_predicate("serve", 2, "bridge")
         self._serve_nested = core.PL_predicate("serve_nested", 2, "bridge")
-        # Each new engine copies the first, even its streams and source module, and without a lock.
-        # So the first is put aside, and never runs again.
+        # Each new engine copies the first engine's state, including its streams and source module,
+        # without a lock. So detach the first engine, and never run it again.
         function("PL_set_engine", c_int, handle, handle)(None, None)
-        self._pacemaker = _Pacemaker(beat)
+        self._pulse_timer = _PulseTimer(send_pulse)
 
     def exchange(self, request: str) -> str:
-        """Prolog's reply to a request, or the empty string if it was stopped."""
+        """Prolog's reply to a request, or the empty string if the query was aborted."""
         core, signal_stack = self._core, _SignalStack()
-        # An engine cannot move between threads. One made here would outlive a worker thread.
+        # An engine cannot move between threads, and would outlive a worker thread. So a worker gets
+        # a new engine for each request, which is destroyed below.
         new = (engine := self._own_engine()) < 0
         if new and (engine := core.PL_thread_attach_engine(None)) < 0:
             raise SetupError("SWI-Prolog cannot run in this thread. Use the main thread.")
-        outer, reply = self._pacemaker.watch(engine), ""
+        outer, reply = self._pulse_timer.watch(engine), ""
         try:
             if new:
                 self._call(self._serve_nested, "first([],prepare_engine)")
             reply = self._call(self._serve_nested if outer else self._serve, request)
         finally:
-            self._pacemaker.watch(outer)
+            self._pulse_timer.watch(outer)
             signal_stack.restore()
-            # The main thread keeps its engine, but not after an abort, which can land where it
-            # leaves a table half made for good.
+            # The main thread keeps its engine, except after an abort: an abort in the middle of
+            # tabling can leave a table incomplete for good.
             is_main = threading.current_thread() is threading.main_thread()
             if (not outer and not reply) if is_main else new:
                 core._lib.PL_thread_destroy_engine()

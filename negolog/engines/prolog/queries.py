@@ -1,4 +1,4 @@
-"""Running one query: its budget, its calls back into Python, and what stops it."""
+"""Runs one Prolog query: its time limit, its calls back into Python, and its errors."""
 
 import math
 import os
@@ -21,7 +21,7 @@ from negolog.limits import Limits
 
 
 class PrologError(NegologError):
-    """Prolog code threw `term`."""
+    """Prolog code threw an exception that it did not catch. `term` is the thrown term."""
 
     term: Any = None
 
@@ -33,16 +33,20 @@ class Halt(PrologError):
 def define(name: str, function: Callable[..., Any]) -> None:
     """Let Prolog call a function as `python(name(Arguments...), Result)`.
 
-    None fails, an iterator gives one result on each backtrack, and any other value is the result.
-    An exception is thrown in Prolog and, unless caught there, raised again from the query.
-    A `LimitError` cannot be caught there.
+    If the function returns None, the goal fails. An iterator gives one result on each backtrack,
+    and any other value is the single result. A Python exception is thrown in Prolog and, unless
+    caught there, raised again from the query. A `LimitError` cannot be caught in Prolog.
     """
     _functions[name] = function
 
 
 def free_after(owner: object, database: str) -> Callable[[], None]:
-    """Free a database at the first query after its owner is gone, or the result is called."""
-    # Unlike weakref.finalize, this runs no Python code, in which a Ctrl-C would be lost.
+    """Schedule a database to be freed by the first query after `owner` is garbage collected.
+
+    Calling the returned function has the same effect as the collection.
+    """
+    # The callback is a C method. weakref.finalize would run Python code during collection, where a
+    # Ctrl-C is lost.
     reference = weakref.ref(owner, _dropped.append)
     _databases[reference] = database
     return lambda: _dropped.append(reference)
@@ -50,7 +54,11 @@ def free_after(owner: object, database: str) -> Callable[[], None]:
 
 @dataclass(slots=True)
 class _Query:
-    """A query that is running. Once `stop` is set, it is the result, whatever Prolog does."""
+    """A running query.
+
+    Once `stop` is set, the query raises it, whatever Prolog replies. `raised` is the latest
+    exception from a Python callback, which Prolog may still catch.
+    """
 
     limits: Limits | None
     deadline: float
@@ -83,7 +91,7 @@ def _link() -> Link:
 
 
 def _after_fork() -> None:
-    """A thread that was in Prolog may have held its locks, which nobody will now release."""
+    """Disable Prolog in a forked child if another thread may have held Prolog's locks."""
     global _forked_in_use
     _forked_in_use |= bool(_running.keys() - {threading.get_ident()})
 
@@ -93,13 +101,13 @@ if hasattr(os, "register_at_fork"):
 
 
 def ask(request: str, limits: Limits | None) -> list[list[Any]]:
-    """The answers to a request of `bridge:serve/2`."""
+    """Send a request to `bridge:serve/2`, and return its answers or raise its error."""
     if _forked_in_use:
         raise SetupError(_FORKED)
     thread = threading.get_ident()
     with Uninterrupted() as block:
         outer = _running.get(thread)
-        _running[thread] = _Query(None, math.inf, Uninterrupted())  # Nothing stops the set-up.
+        _running[thread] = _Query(None, math.inf, Uninterrupted())  # Set-up has no time limit.
         try:
             with _starting:
                 link = _link()
@@ -114,20 +122,20 @@ def ask(request: str, limits: Limits | None) -> list[list[Any]]:
                 del _running[thread]
     if query.stop:
         raise query.stop
-    if reply == "[[]]":  # A plain yes is common enough to skip the reader.
+    if reply == "[[]]":  # Success with no outputs is common enough to skip parsing.
         return [[]]
     result = read(reply) if reply else Compound("thrown", "abort", "the Prolog code aborted.")
     if isinstance(result, list):
         return result
     term, message = result.args
-    error = PrologError(_tidy(message))
+    error = PrologError(_without_database_names(message))
     error.term = term
     raise _cause(term, query) or error
 
 
 def _free_dropped(link: Link) -> None:
     while _dropped:
-        with suppress(LookupError):  # Another thread took the last one, or it is closed already.
+        with suppress(LookupError):  # Another thread emptied the list, or this was closed before.
             name = _databases.pop(_dropped.pop())
             link.exchange(f"first([],close_database({name}))")
 
@@ -158,12 +166,12 @@ def _pulse() -> bool:
 
 def _respond(request: str) -> str:
     """Serve `python/2`. Nothing may be raised here, since ctypes would swallow it."""
-    # A thread that Prolog code has started has no query, and so no budget.
+    # A thread started by Prolog code has no query, and so no time limit.
     query = _running.get(threading.get_ident()) or _Query(None, math.inf, Uninterrupted())
     try:
         return write(_reply(read(request), query))
     except LimitError as limit:
-        query.stop = limit  # Caught in Prolog, it could pass for "no".
+        query.stop = limit  # If Prolog could catch this, it might pass for plain failure.
         return "stopped"
     except Exception as error:
         query.raised = error
@@ -203,9 +211,9 @@ def _reason_to_stop(request: Compound, query: _Query) -> Exception:
     cause = _cause(ball, query)
     if isinstance(cause, LimitError) or (isinstance(cause, NegologError) and cause.line):
         return cause
-    return SpecError(_tidy(message), file or None, line or None)
+    return SpecError(_without_database_names(message), file or None, line or None)
 
 
-def _tidy(message: str) -> str:
+def _without_database_names(message: str) -> str:
     """A message without the names of databases, which the user never chose."""
     return re.sub(r"\bnegolog_\d+:", "", message)

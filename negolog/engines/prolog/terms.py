@@ -1,7 +1,7 @@
-"""Prolog terms as Python values, and the canonical text in which they cross the bridge.
+"""Prolog terms as Python values, and their conversion to and from canonical Prolog text.
 
 An atom is a `str`, an integer an `int`, a rational a `Fraction`, a float a `float` and a list a
-`list`. The other terms have classes here.
+`list`. Strings, variables and compound terms have classes here.
 """
 
 import math
@@ -96,7 +96,7 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 def read(text: str) -> Any:
-    """The term that Prolog wrote as this text, with quotes and without operators.
+    """Parse a term that Prolog wrote with `quoted(true)` and `ignore_ops(true)`.
 
     >>> read("f(-(a),['B',2r3])")
     Compound(name='f', args=(Compound(name='-', args=('a',)), ['B', Fraction(2, 3)]))
