@@ -1,4 +1,4 @@
-"""The `shell` command."""
+"""`negolog shell`."""
 
 import sys
 
@@ -32,6 +32,6 @@ def shell_command(files: tuple[str, ...], goals: tuple[str, ...], limits: Limits
         if not goals:
             if sys.stdin.isatty():
                 warn("negolog on SWI-Prolog. Start with load_agent(Name, File). Ctrl-D leaves.")
-            shell.converse(warn)
+            shell.run_toplevel(warn)
     except Halt as halt:
         sys.exit(halt.term if isinstance(halt.term, int) else GOAL_FAILED)

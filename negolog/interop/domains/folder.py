@@ -1,4 +1,7 @@
-"""A scenario is a domain and a profile for each party. A folder holds one, or several."""
+"""Finds the scenarios in a folder, and makes an agent of each profile.
+
+A scenario is a domain and a profile for each party. A folder may hold several scenarios.
+"""
 
 import os
 import re
@@ -13,7 +16,7 @@ from negolog.agent import Agent, load_agents
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
 from negolog.files import PathLike, read_bytes, read_text
 from negolog.interop.domains import geniusweb, negmas_yaml
-from negolog.interop.domains.shapes import Found
+from negolog.interop.domains.common import ScenarioFiles
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.spec import Spec, split_specs
 
@@ -34,13 +37,17 @@ def load_domain(folder: PathLike, *, limits: Limits = DEFAULT_LIMITS) -> list[Ag
 
 
 def load_parties(paths: Iterable[PathLike], limits: Limits = DEFAULT_LIMITS) -> list[Agent]:
-    """The agents of some spec files, folders of specs, and scenarios."""
+    """All the agents at these paths: spec files, folders of specs, or single scenarios."""
     found = (_scenarios(path, limits, several=False, specs_too=True) for path in paths)
     return [agent for one in found for agent in one.popitem()[1]]
 
 
 def load_scenarios(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> dict[str, list[Agent]]:
-    """Every scenario at a path, under the name of that path or, among several, of its domain."""
+    """The agents of every scenario at a path, by the scenario's name.
+
+    A scenario is named after its file or folder or, if the folder has several domains, after the
+    file of its domain.
+    """
     return _scenarios(path, limits, several=True, specs_too=True)
 
 
@@ -52,7 +59,7 @@ def _scenarios(
     if specs_too and not is_folder and not is_domain:
         return {Path(path).resolve().name: load_agents(path, limits=limits)}
     folder = Path(path).parent if is_domain else Path(path)
-    found, specs = _found(folder, limits), _files(folder, ".lp")
+    found, specs = _scenario_files(folder, limits), _files(folder, ".lp")
     if specs_too and is_folder and specs and not found.profiles:
         return {folder.resolve().name: load_agents(specs, limits=limits)}
     for file in _files(folder, *_XML, *_JSON, *_YAML):
@@ -76,7 +83,7 @@ def _scenarios(
             Agent(
                 added.get(file.stem, Spec(file.stem, str(file))), limits, found.read(file, domain)
             ).validated()
-            for file in _enough(profiles, domain if named else folder)
+            for file in _at_least_two(profiles, domain if named else folder)
         ]
         for domain, profiles in groups.items()
     }
@@ -92,8 +99,8 @@ def _files(folder: Path, *suffixes: str) -> list[Path]:
     return sorted((f for f in files if not f.name.startswith(".")), key=lambda f: f.name)
 
 
-def _found(folder: Path, limits: Limits) -> Found:
-    """The files of the one format that has profiles here."""
+def _scenario_files(folder: Path, limits: Limits) -> ScenarioFiles:
+    """The scenario files of the one format that has profiles in this folder."""
     formats = [geniusweb.find(_files(folder, *_JSON), limits)]
     if files := _files(folder, *_XML):
         from negolog.interop.domains import genius
@@ -108,15 +115,15 @@ def _found(folder: Path, limits: Limits) -> Found:
     return first
 
 
-def _grouped(found: Found, folder: Path) -> dict[Path, list[Path]]:
+def _grouped(found: ScenarioFiles, folder: Path) -> dict[Path, list[Path]]:
     """Each domain's profiles. A profile does not name its domain, so the files' names decide."""
     if found.profiles and not found.domains:
         raise SpecError(f"the domain is missing. Add {found.domain_file}.", str(folder))
     groups: dict[Path, list[Path]] = {domain: [] for domain in found.domains or [folder]}
     for profile in found.profiles:
-        likeness = {domain: _likeness(profile, domain) for domain in groups}
-        most = max(likeness.values())
-        domain, *others = (domain for domain in groups if likeness[domain] == most)
+        similarity = {domain: _name_similarity(profile, domain) for domain in groups}
+        most = max(similarity.values())
+        domain, *others = (domain for domain in groups if similarity[domain] == most)
         if others:
             raise SpecError(
                 f"this profile may be for any of {_listed([domain, *others])}. Start its name as "
@@ -127,10 +134,10 @@ def _grouped(found: Found, folder: Path) -> dict[Path, list[Path]]:
     return groups
 
 
-def _likeness(first: Path, second: Path) -> tuple[int, int]:
-    """How many words two names start with alike, and how many words and numbers they share.
+def _name_similarity(first: Path, second: Path) -> tuple[int, int]:
+    """How many leading words two file names share, and how many words and numbers in all.
 
-    >>> _likeness(Path("Car-A-prof1.xml"), Path("car_a_domain1.xml"))
+    >>> _name_similarity(Path("Car-A-prof1.xml"), Path("car_a_domain1.xml"))
     (2, 3)
     """
     stems = first.stem.casefold(), second.stem.casefold()
@@ -143,7 +150,7 @@ def _listed(files: Iterable[Path]) -> str:
     return excerpt(", ".join(file.name for file in files), 300)
 
 
-def _enough(profiles: list[Path], place: Path) -> list[Path]:
+def _at_least_two(profiles: list[Path], place: Path) -> list[Path]:
     if len(profiles) < 2:
         found = f"only `{profiles[0].name}`" if profiles else "none"
         raise SpecError(
@@ -156,10 +163,14 @@ def _enough(profiles: list[Path], place: Path) -> list[Path]:
 
 
 def _specs(files: list[Path], stems: list[str], limits: Limits) -> dict[str, Spec]:
-    """The specs that go with profiles. Hard rules that go with none must not pass unseen."""
+    """The spec that adds to each profile, by the profile's stem.
+
+    A spec that matches no profile is an error, since its hard rules would be silently ignored. The
+    exception is a spec that declares its own issues, and so stands alone.
+    """
     specs = {}
     for file in files:
-        text = unicodedata.normalize("NFC", read_text(file, limits))  # As the profiles' names are.
+        text = unicodedata.normalize("NFC", read_text(file, limits))  # Profiles use NFC too.
         spec, *others = split_specs(text, str(file), file.stem, limits)
         if file.stem in stems and not others:
             specs[file.stem] = replace(spec, name=file.stem)

@@ -1,4 +1,4 @@
-"""Genius XML, with utilities as Genius 10.4 computes them."""
+"""Reads Genius XML domains and profiles, with utilities as Genius 10.4 computes them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -8,9 +8,9 @@ from math import ceil, floor
 from pathlib import Path
 
 from negolog.errors import excerpt, suggestion
+from negolog.interop.domains.common import ScenarioFiles, require_same_names
 from negolog.interop.domains.markup import XmlElement, root_of
-from negolog.interop.domains.shapes import Found, same_names
-from negolog.interop.domains.values import valued
+from negolog.interop.domains.values import with_value_function
 from negolog.limits import Limits
 from negolog.logic.offers import Bonus, Issue, Profile
 
@@ -22,15 +22,15 @@ _TAGS = (
 )
 
 Domain = dict[float, Issue]
-"""The issues by their index, with every value worth nothing."""
+"""The issues by their index. Every value has utility 0 until a profile is applied."""
 Elements = dict[str, list[XmlElement]]
 
 
-def find(files: Sequence[Path], limits: Limits) -> Found:
+def find(files: Sequence[Path], limits: Limits) -> ScenarioFiles:
     """The domains and profiles among some XML files."""
     roots = {f: root for f in files if (root := root_of(f, limits, (_DOMAIN, _PROFILE)))}
     domain_in = cache(lambda file: _domain(roots[file]))
-    return Found(
+    return ScenarioFiles(
         [file for file, root in roots.items() if root.name == _DOMAIN],
         [file for file, root in roots.items() if root.name == _PROFILE],
         lambda file, domain: _profile(roots[file], domain_in(domain)),
@@ -49,7 +49,7 @@ def _domain(root: XmlElement) -> Domain:
     domain: Domain = {}
     names: set[str] = set()
     for element in _elements(root)["issue"]:
-        issue, index = _blank(element), element.number("index")
+        issue, index = _unscored_issue(element), element.number("index")
         if index in domain or issue.name in names:
             raise element.error("another issue has the same name or index. Change one.")
         domain[index] = issue
@@ -59,7 +59,7 @@ def _domain(root: XmlElement) -> Domain:
     return domain
 
 
-def _blank(element: XmlElement) -> Issue:
+def _unscored_issue(element: XmlElement) -> Issue:
     name, kind = element.text("name"), element.get("type", element.get("vtype", "discrete"))
     sources = {"domain": element.statement("name")}
     if kind == "discrete":
@@ -94,7 +94,9 @@ def _profile(root: XmlElement, domain: Domain) -> Profile:
         profile = Profile(tuple(domain.values()), bonuses=_bonuses(root, elements, domain))
     else:
         weights, pairs = _weights(elements), _paired(root, elements["issue"], domain)
-        profile = Profile(tuple(_weighed(blank, element, weights) for blank, element in pairs))
+        profile = Profile(
+            tuple(_weighted(unscored, element, weights) for unscored, element in pairs)
+        )
     reservation, discount = (_setting(elements[tag]) for tag in ("reservation", "discount_factor"))
     return replace(
         profile,
@@ -108,7 +110,7 @@ def _profile(root: XmlElement, domain: Domain) -> Profile:
 def _paired(
     root: XmlElement, issues: list[XmlElement], domain: Domain
 ) -> list[tuple[Issue, XmlElement]]:
-    """Each issue of the domain with the profile's. Genius goes by index, and never reads names."""
+    """Pair each issue of the domain with the profile's <issue>: by index, as Genius does."""
     by_index = {element.number("index"): element for element in issues}
     by_name = {element.text("name"): element for element in issues}
     if len(issues) == len(by_index) and by_index.keys() == domain.keys():
@@ -119,10 +121,10 @@ def _paired(
                     f"the index {index:g}, and Genius pairs issues by index."
                 )
         return [(issue, by_index[index]) for index, issue in domain.items()]
-    # Genius cannot score a profile that is numbered otherwise, so only its names can tell.
+    # Genius cannot score a profile whose indices differ from the domain's, so fall back to names.
     known = {issue.name: issue for issue in domain.values()}
-    with next((e for name, e in by_name.items() if name not in known), root).blamed():
-        same_names(by_name, known, "issue")
+    with next((e for name, e in by_name.items() if name not in known), root).errors_here():
+        require_same_names(by_name, known, "issue")
     if len(by_name) < len(issues):
         raise root.error("two issues have the same name. Remove one.")
     return [(issue, by_name[name]) for name, issue in known.items()]
@@ -161,37 +163,41 @@ def _weights(elements: Elements) -> dict[float, float]:
     return weights
 
 
-def _weighed(blank: Issue, element: XmlElement, weights: dict[float, float]) -> Issue:
+def _weighted(unscored: Issue, element: XmlElement, weights: dict[float, float]) -> Issue:
     if (index := element.number("index")) not in weights:
-        raise element.error(f'`{blank.name}` has no weight. Add <weight index="{index:g}" ...>.')
-    if blank.kind != "qualitative":
-        return replace(valued(blank, *_evaluator(blank, element)), weight=weights[index])
+        raise element.error(f'`{unscored.name}` has no weight. Add <weight index="{index:g}" ...>.')
+    if unscored.kind != "qualitative":
+        return replace(
+            with_value_function(unscored, *_evaluator(unscored, element)), weight=weights[index]
+        )
     items = {item.text("value"): item for item in element.children("item")}
-    extra = [value for value in items if value not in blank.table]
-    if not items.keys() >= blank.table.keys():
-        with (items[extra[0]] if extra else element).blamed():
-            same_names(items, blank.table, "value", blank.name)
+    extra = [value for value in items if value not in unscored.table]
+    if not items.keys() >= unscored.table.keys():
+        with (items[extra[0]] if extra else element).errors_here():
+            require_same_names(items, unscored.table, "value", unscored.name)
     for value in extra:
         items[value].warn(
-            f"the domain has no value `{value}` for `{blank.name}`, so it is never offered. As in "
-            "Genius, its evaluation still counts towards the issue's greatest."
+            f"the domain has no value `{value}` for `{unscored.name}`, so it is never offered. "
+            "As in Genius, its evaluation still counts towards the issue's greatest."
         )
-    worths = {value: items[value].number("evaluation") for value in blank.table}
+    worths = {value: items[value].number("evaluation") for value in unscored.table}
     most = max([*worths.values(), *(items[value].number("evaluation", 0) for value in extra)])
     table = {value: worth / most if most >= 1e-5 else 0.0 for value, worth in worths.items()}
-    return replace(blank, table=table, weight=weights[index])
+    return replace(unscored, table=table, weight=weights[index])
 
 
-def _evaluator(blank: Issue, element: XmlElement) -> tuple[Callable[[float], float], list[float]]:
-    """The value function of a numeric issue, and where it bends."""
+def _evaluator(
+    unscored: Issue, element: XmlElement
+) -> tuple[Callable[[float], float], list[float]]:
+    """The value function of a numeric issue, and its breakpoints."""
     if len(found := element.children("evaluator")) != 1:
-        raise element.error(f"`{blank.name}` needs one <evaluator>, and has {len(found)}.")
+        raise element.error(f"`{unscored.name}` needs one <evaluator>, and has {len(found)}.")
     [evaluator] = found
     shape = evaluator.get("ftype", "linear")
-    if blank.kind == "integer" and shape == "linear":
-        origin = element.number("lowerbound", blank.low)
+    if unscored.kind == "integer" and shape == "linear":
+        origin = element.number("lowerbound", unscored.low)
         return _line(origin, evaluator.number("offset"), evaluator.number("slope"))
-    if blank.kind == "integer" or shape not in ("linear", "constant", "triangular"):
+    if unscored.kind == "integer" or shape not in ("linear", "constant", "triangular"):
         raise evaluator.error(
             f"the utility type `{excerpt(shape)}` is not supported. An integer issue is linear, "
             "and a real one linear, constant or triangular."
@@ -215,8 +221,8 @@ def _evaluator(blank: Issue, element: XmlElement) -> tuple[Callable[[float], flo
 def _line(
     origin: float, offset: float, slope: float
 ) -> tuple[Callable[[float], float], list[float]]:
-    bends = [origin + (level - offset) / slope for level in (0, 1)] if slope else []
-    return lambda x: min(1.0, max(0.0, offset + slope * (x - origin))), bends
+    breakpoints = [origin + (level - offset) / slope for level in (0, 1)] if slope else []
+    return lambda x: min(1.0, max(0.0, offset + slope * (x - origin))), breakpoints
 
 
 def _bonuses(root: XmlElement, elements: Elements, domain: Domain) -> tuple[Bonus, ...]:
@@ -243,7 +249,11 @@ def _bonuses(root: XmlElement, elements: Elements, domain: Domain) -> tuple[Bonu
 
 
 def _rectangle(rectangle: XmlElement, scale: float, domain: Domain) -> Iterator[Bonus]:
-    """The bonus for lying inside. That for lying outside is a constant less the same."""
+    """The bonuses for a <hyperRectangle>.
+
+    With INCLUDES, an offer gains the utility inside the ranges. With EXCLUDES it gains outside
+    them, which is written as a constant bonus and an equal penalty inside.
+    """
     worth = scale * rectangle.number("utility") * rectangle.number("weight", 1)
     includes, excludes = rectangle.children("includes"), rectangle.children("excludes")
     if includes and excludes:

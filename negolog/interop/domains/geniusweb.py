@@ -1,4 +1,4 @@
-"""GeniusWeb JSON. A profile carries a copy of its domain."""
+"""Reads GeniusWeb JSON domains and linear additive profiles."""
 
 import json
 from collections.abc import Sequence
@@ -9,16 +9,22 @@ from typing import Any
 
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
 from negolog.files import read_bytes, read_text
-from negolog.interop.domains.shapes import Found, blamed_on, number, same_names, text
-from negolog.interop.domains.values import MOST_STEPS, stepped, valued
+from negolog.interop.domains.common import (
+    ScenarioFiles,
+    errors_in_file,
+    number,
+    require_same_names,
+    text,
+)
+from negolog.interop.domains.values import MOST_STEPS, stepped, with_value_function
 from negolog.limits import Limits
 from negolog.logic.offers import TOLERANCE, Issue, Profile
 
-WEIGHTS_OFF = 0.001
+WEIGHT_SUM_TOLERANCE = 0.001
 """How far from 1 the weights may sum, as when three issues each have 0.333."""
 
 _ADDITIVE = "LinearAdditiveUtilitySpace"
-_SIGNS = (b"issuesValues", b"issueUtilities", b"UtilitySpace")
+_MARKERS = (b"issuesValues", b"issueUtilities", b"UtilitySpace")
 _PARTS = ("name", "domain", "issueUtilities", "issueWeights", "reservationBid")
 _DISCRETE = ("DiscreteValueSetUtilities", "discreteutils")
 _NUMERIC = ("NumberValueSetUtilities", "numberutils")
@@ -27,12 +33,16 @@ Domain = dict[str, list[str] | tuple[float, float, float]]
 """Each issue's values, or its low, high and step."""
 
 
-def find(files: Sequence[Path], limits: Limits) -> Found:
-    """The domains and profiles among some JSON files. With no domain, the first profile's holds."""
+def find(files: Sequence[Path], limits: Limits) -> ScenarioFiles:
+    """The domains and profiles among some JSON files.
+
+    Each profile embeds a copy of its domain. If there is no domain file, the first profile's copy
+    is used.
+    """
     documents = {}
     for file in files:
         content = read_bytes(file, limits).replace(b"\0", b"")
-        if any(sign in content for sign in _SIGNS):
+        if any(marker in content for marker in _MARKERS):
             documents[file] = _parsed(file, limits)
     domains = [file for file, document in documents.items() if "issuesValues" in document]
     profiles = [
@@ -42,13 +52,15 @@ def find(files: Sequence[Path], limits: Limits) -> Found:
     ]
 
     def read(file: Path, source: Path) -> Profile:
-        with blamed_on(source):
+        with errors_in_file(source):
             holder = documents[source]
             domain = _domain(holder if source in domains else _member(_body(holder), "domain"))
-        with blamed_on(file):
+        with errors_in_file(file):
             return _profile(_body(documents[file]), domain)
 
-    return Found(domains or profiles[:1], profiles, read, "the .json file with `issuesValues`")
+    return ScenarioFiles(
+        domains or profiles[:1], profiles, read, "the .json file with `issuesValues`"
+    )
 
 
 def _parsed(file: Path, limits: Limits) -> dict[str, Any]:
@@ -98,15 +110,15 @@ def _values(name: str, issue: dict[str, Any]) -> list[str] | tuple[float, float,
 
 def _profile(body: dict[str, Any], domain: Domain) -> Profile:
     utilities, weights = _member(body, "issueUtilities"), _member(body, "issueWeights")
-    same_names(utilities, domain, "issue")
-    same_names(weights, domain, "issue")
+    require_same_names(utilities, domain, "issue")
+    require_same_names(weights, domain, "issue")
     issues = []
     for name, values in domain.items():
         weight = number(weights[name], f"the weight of `{name}`")
         if weight < 0:
             raise NegologError(f"the weight of `{name}` cannot be negative.")
         issues.append(replace(_issue(name, values, _member(utilities, name)), weight=weight))
-    if abs((total := sum(issue.weight for issue in issues)) - 1) > WEIGHTS_OFF + TOLERANCE:
+    if abs((total := sum(issue.weight for issue in issues)) - 1) > WEIGHT_SUM_TOLERANCE + TOLERANCE:
         raise NegologError(f"the weights sum to {total:.6g}. They must sum to 1, so rescale them.")
     profile = Profile(tuple(issues))
     if body.get("reservationBid") is None:
@@ -129,21 +141,23 @@ def _issue(name: str, values: list[str] | tuple[float, ...], wrapper: dict[str, 
     if isinstance(values, tuple):
         return _numeric(name, values, given)
     worths = _member(given, "valueUtilities")
-    same_names(worths, values, "value", name)
-    table = {value: _share(worths[value], f"the utility of `{value}`") for value in values}
+    require_same_names(worths, values, "value", name)
+    table = {value: _unit_utility(worths[value], f"the utility of `{value}`") for value in values}
     return Issue(name, "qualitative", table=table)
 
 
-def _share(given: Any, what: str) -> float:
+def _unit_utility(given: Any, what: str) -> float:
     if not -TOLERANCE <= (utility := number(given, what)) <= 1 + TOLERANCE:
         raise NegologError(f"{what} is {utility:g}. It must lie from 0 to 1, so rescale it.")
     return utility
 
 
 def _numeric(name: str, span: tuple[float, ...], given: dict[str, Any]) -> Issue:
-    """A range, which takes only its steps."""
+    """An issue over a range `(low, high, step)`, whose only values are the steps."""
     left, right = (number(given.get(k), f"`{k}` of `{name}`") for k in ("lowValue", "highValue"))
-    start, end = (_share(given.get(k), f"`{k}` of `{name}`") for k in ("lowUtility", "highUtility"))
+    start, end = (
+        _unit_utility(given.get(k), f"`{k}` of `{name}`") for k in ("lowUtility", "highUtility")
+    )
     if left >= right:
         raise NegologError(f"`lowValue` of `{name}` must be below its `highValue`.")
 
@@ -153,9 +167,9 @@ def _numeric(name: str, span: tuple[float, ...], given: dict[str, Any]) -> Issue
     low, high, step = span
     if step == 1 and low.is_integer():
         whole = Issue(name, "integer", ((int(low), 0.0), (int(high // 1), 0.0)))
-        return valued(whole, worth, [left, right])
+        return with_value_function(whole, worth, [left, right])
     first, last, stride = (Decimal(repr(x)) for x in span)
     if (last - first) / stride > MOST_STEPS:
         raise NegologError(f"`{name}` has over {MOST_STEPS:,} steps. Use a larger step, or 1.")
     steps = (first + stride * count for count in range(int((last - first) / stride) + 1))
-    return valued(stepped(name, map(float, steps)), worth, [left, right])
+    return with_value_function(stepped(name, map(float, steps)), worth, [left, right])

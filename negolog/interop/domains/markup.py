@@ -1,4 +1,4 @@
-"""Genius's XML, much of which is not well-formed, as elements that know their file and line."""
+"""Parses Genius XML, which is often not well-formed, into elements with a file and a line."""
 
 import warnings
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from negolog.errors import NegologError, SpecError, missing_extra
 from negolog.files import read_bytes
-from negolog.interop.domains.shapes import number, text
+from negolog.interop.domains.common import number, text
 from negolog.limits import Limits
 from negolog.spec import Statement
 
@@ -19,7 +19,7 @@ except ImportError:
 
 
 class XmlElement(NamedTuple):
-    """A tag. Its name and those of its attributes are in small letters."""
+    """An XML element. The parser puts tag and attribute names in lower case."""
 
     tag: Tag
     path: str
@@ -30,12 +30,12 @@ class XmlElement(NamedTuple):
         return self.tag.name
 
     def children(self, *names: str) -> list["XmlElement"]:
-        """The elements right inside this one that have one of these names."""
+        """The direct children that have one of these names."""
         inner = (tag for tag in self.tag.contents if isinstance(tag, Tag) and tag.name in names)
         return [XmlElement(tag, self.path) for tag in inner]
 
     def descendants(self, without: str) -> Iterator["XmlElement"]:
-        """All elements inside this one, in order, but for those of one name and their content."""
+        """All descendants in document order, skipping each `without` element and its content."""
         waiting = self.tag.contents[::-1]
         while waiting:
             if isinstance(tag := waiting.pop(), Tag) and tag.name != without:
@@ -43,17 +43,17 @@ class XmlElement(NamedTuple):
                 waiting += tag.contents[::-1]
 
     def get(self, attribute: str, default: str = "") -> str:
-        """An attribute that names a kind, in small letters."""
+        """An optional attribute in lower case, for keywords such as `type`."""
         return str(self.tag.attrs.get(attribute, default)).strip().lower()
 
     def text(self, attribute: str) -> str:
-        """An attribute that must be there."""
-        with self.blamed():
+        """A required attribute, as text."""
+        with self.errors_here():
             return text(self.tag.attrs.get(attribute), f"`{attribute}` of <{self.name}>")
 
     def number(self, attribute: str, default: float | None = None) -> float:
-        """An attribute that must be a number."""
-        with self.blamed():
+        """An attribute as a finite number. It is required unless there is a `default`."""
+        with self.errors_here():
             given = self.tag.attrs.get(attribute, default)
             return number(given, f"`{attribute}` of <{self.name}>")
 
@@ -67,12 +67,12 @@ class XmlElement(NamedTuple):
         return SpecError(problem, self.path, self.tag.sourceline)
 
     def warn(self, problem: str) -> None:
-        """Say that something here is read as Genius reads it, which its author may not expect."""
+        """Warn, at this element's line, of something that its author may not expect."""
         warnings.warn(str(self.error(problem)), stacklevel=2)
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Put on this element's line any error that is raised within."""
+    def errors_here(self) -> Iterator[None]:
+        """Give this element's file and line to any `NegologError` raised in the block."""
         try:
             yield
         except NegologError as error:
@@ -84,7 +84,7 @@ def root_of(file: Path, limits: Limits, names: tuple[str, ...]) -> XmlElement | 
     data = read_bytes(file, limits)
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # It advises a strict parser, which such files fail.
+            warnings.simplefilter("ignore")  # bs4 advises an XML parser, too strict for these.
             soup = BeautifulSoup(data, "html.parser")
     except (ParserRejectedMarkup, ValueError):
         raise SpecError("this cannot be read as XML. Repair or remove it.", str(file)) from None

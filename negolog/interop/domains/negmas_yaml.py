@@ -1,4 +1,8 @@
-"""NegMAS's YAML. NegMAS builds whatever class a file names; here a file is only ever data."""
+"""Reads NegMAS YAML outcome spaces and utility functions.
+
+NegMAS instantiates whatever class a file names. Here a file is only read as data, so it cannot run
+code.
+"""
 
 import re
 import warnings
@@ -10,20 +14,26 @@ from typing import Any
 
 from negolog.errors import NegologError, SpecError, excerpt, missing_extra, suggestion
 from negolog.files import read_bytes, read_text
-from negolog.interop.domains.shapes import Found, blamed_on, number, same_names, text
+from negolog.interop.domains.common import (
+    ScenarioFiles,
+    errors_in_file,
+    number,
+    require_same_names,
+    text,
+)
 from negolog.interop.domains.values import (
     MOST_STEPS,
     Worth,
+    additive_profile,
     is_listed,
+    sampled,
     stepped,
-    summed,
-    traced,
-    valued,
+    with_value_function,
 )
 from negolog.limits import Limits
 from negolog.logic.offers import Bonus, Issue, Profile
 
-_SIGN = re.compile(rb"type\W{0,9}:.{0,200}(OutcomeSpace|Fun)")
+_MARKER = re.compile(rb"type\W{0,9}:.{0,200}(OutcomeSpace|Fun)")
 _KEYS = (
     *("type", "name", "values", "weights", "bias", "mapping", "default", "ufun", "discount"),
     *("factor", "reserved_value", "reserved_outcome", "dynamic_reservation", "stability"),
@@ -31,8 +41,8 @@ _KEYS = (
 )
 _LISTS = ("CategoricalIssue", "DiscreteCardinalIssue", "DiscreteOrdinalIssue")
 _LINEAR = ("LinearUtilityFunction", "AffineUtilityFunction")
-_STRAIGHT = {"AffineFun": None, "LinearFun": None, "IdentityFun": 1, "ConstFun": 0}
-"""The slope of each straight value function, unless the file gives it."""
+_DEFAULT_SLOPES = {"AffineFun": None, "LinearFun": None, "IdentityFun": 1, "ConstFun": 0}
+"""The default slope of each linear value function, or None if the file must give it."""
 _CORNERS = {
     "TriangularFun": ("start", "middle", "middle", "end"),
     "TrapezoidalFun": ("start", "rise_end", "fall_start", "end"),
@@ -41,15 +51,15 @@ _CORNERS = {
 Document = dict[str, Any]
 
 
-def find(files: Sequence[Path], limits: Limits) -> Found:
+def find(files: Sequence[Path], limits: Limits) -> ScenarioFiles:
     """The outcome spaces and utility functions among some YAML files."""
-    signed = (f for f in files if _SIGN.search(read_bytes(f, limits).replace(b"\0", b"")))
-    documents = {file: _parsed(file, limits) for file in signed}
+    marked = (f for f in files if _MARKER.search(read_bytes(f, limits).replace(b"\0", b"")))
+    documents = {file: _parsed(file, limits) for file in marked}
 
     def read(file: Path, domain: Path) -> Profile:
-        with blamed_on(domain):
+        with errors_in_file(domain):
             issues = _domain(documents[domain])
-        with blamed_on(file):
+        with errors_in_file(file):
             return _profile(documents[file], issues, file)
 
     domains = [file for file, document in documents.items() if "OutcomeSpace" in _type(document)]
@@ -57,7 +67,9 @@ def find(files: Sequence[Path], limits: Limits) -> Found:
     for file, document in documents.items():
         if not _type(document) and {"weights", "values", "ufun"} & document.keys():
             raise SpecError("`type` is missing. Add it, as NegMAS does.", str(file))
-    return Found(domains, profiles, read, "the .yml file whose `type` is CartesianOutcomeSpace")
+    return ScenarioFiles(
+        domains, profiles, read, "the .yml file whose `type` is CartesianOutcomeSpace"
+    )
 
 
 def _parsed(file: Path, limits: Limits) -> Document:
@@ -67,7 +79,7 @@ def _parsed(file: Path, limits: Limits) -> Document:
         raise missing_extra("domains", "reading NegMAS YAML") from None
 
     class Loader(yaml.SafeLoader):  # type: ignore[misc]
-        """Plain data. A list of scalars is a tuple, since NegMAS keys mappings by outcomes."""
+        """Loads plain data. Flat lists become tuples, since NegMAS uses outcomes as keys."""
 
     def sequence(loader: Any, node: Any) -> Sequence[Any]:
         flat = all(isinstance(item, yaml.ScalarNode) for item in node.value)
@@ -98,28 +110,28 @@ def _list(part: Document, key: str, length: int | None = None) -> list[Any]:
     return list(found)
 
 
-def _word(value: object, what: str) -> str:
+def _label(value: object, what: str) -> str:
     return text(str(value) if isinstance(value, int | float) else value, what)
 
 
 def _domain(document: Document) -> list[Issue]:
-    issues = [_blank(issue) for issue in _list(document, "issues")]
+    issues = [_unscored_issue(issue) for issue in _list(document, "issues")]
     if len({issue.name for issue in issues}) < len(issues):
         raise NegologError("two issues have the same name. Change one.")
     return issues
 
 
-def _blank(issue: Any) -> Issue:
+def _unscored_issue(issue: Any) -> Issue:
     if (kind := _type(issue)) not in (*_LISTS, "ContiguousIssue", "ContinuousIssue"):
         raise NegologError(
             f"the issue type `{excerpt(kind)}` is not supported, only lists and finite ranges."
         )
-    name, values = _word(issue.get("name"), "an issue's `name`"), _list(issue, "values")
+    name, values = _label(issue.get("name"), "an issue's `name`"), _list(issue, "values")
     what = f"a value of `{name}`"
     if kind in _LISTS:
         if all(type(value) in (int, float) for value in values):
             return stepped(name, (number(value, what) for value in values))
-        return Issue(name, "qualitative", table={_word(value, what): 0.0 for value in values})
+        return Issue(name, "qualitative", table={_label(value, what): 0.0 for value in values})
     numbers = [number(value, what) for value in [*values, issue.get("step", 1)]]
     if len(values) not in (2, 3) or numbers[0] > numbers[1] or numbers[2] < 1:
         raise NegologError(f"the `values` of `{name}` must be its least and its greatest.")
@@ -152,7 +164,7 @@ def _profile(document: Document, domain: list[Issue], file: Path) -> Profile:
     if body.get("reserved_outcome") is not None:
         raise NegologError("`reserved_outcome` is not supported. Give a `reserved_value`.")
     bias = number(body.get("bias") or 0, "`bias`")
-    profile = summed(_issues(body, domain), bias, max(reserved, default=None))
+    profile = additive_profile(_issues(body, domain), bias, max(reserved, default=None))
     if _type(body) == "CappedUtilityFunction":
         if body.get("version") != 1:
             raise NegologError("this function was saved by a later negolog. Upgrade.")
@@ -195,41 +207,43 @@ def _weighted(issue: Issue, function: Any, weight: float) -> Issue:
         inner = _list(function, "funs")
         shares = (number(share, "a weight") for share in _list(function, "weights", len(inner)))
         parts, bias = list(zip(inner, shares, strict=True)), _field(function, "bias", 0)
-    shapes = [(share, *_shape(issue, part)) for part, share in parts]
-    return valued(
+    pieces = [(share, *_piecewise_linear(issue, part)) for part, share in parts]
+    return with_value_function(
         issue,
-        lambda x: weight * (bias + sum(share * worth(x) for share, worth, _ in shapes)),
-        [bend for *_, bends in shapes for bend in bends],
+        lambda x: weight * (bias + sum(share * worth(x) for share, worth, _ in pieces)),
+        [point for *_, breakpoints in pieces for point in breakpoints],
     )
 
 
 def _tabled(issue: Issue, pairs: list[tuple[Any, Any]], weight: float) -> Issue:
     what = f"a value of `{issue.name}`"
-    read = _word if issue.kind == "qualitative" else number
+    read = _label if issue.kind == "qualitative" else number
     table: dict[Any, float] = {read(v, what): weight * number(u, "a utility") for v, u in pairs}
     if issue.kind == "qualitative":
-        same_names(table, issue.table, "value", issue.name)
+        require_same_names(table, issue.table, "value", issue.name)
     elif is_listed(issue):
-        same_names(map(str, table), (str(float(x)) for x, _ in issue.curve), "value", issue.name)
+        require_same_names(
+            map(str, table), (str(float(x)) for x, _ in issue.curve), "value", issue.name
+        )
     elif issue.kind == "real" or sum(map(issue.holds, table)) <= issue.high - issue.low:
         raise NegologError(f"the mapping leaves out values of `{issue.name}`. Add them.")
-    return traced(issue, table.__getitem__, table)
+    return sampled(issue, table.__getitem__, table)
 
 
-def _shape(issue: Issue, function: Any) -> tuple[Worth, list[float]]:
-    """A function that is made of straight lines, and where it bends."""
+def _piecewise_linear(issue: Issue, function: Any) -> tuple[Worth, list[float]]:
+    """A piecewise linear value function, and its breakpoints."""
     kind = _type(function)
     if kind == "ConstFun":
         level = _field(function, "bias")
         return lambda _: level, []
-    if issue.kind == "qualitative" or kind not in (*_STRAIGHT, *_CORNERS):
+    if issue.kind == "qualitative" or kind not in (*_DEFAULT_SLOPES, *_CORNERS):
         raise NegologError(
             f"the value function `{excerpt(kind)}` is not supported for `{issue.name}`. Use a "
             "TableFun or, for a number, one that is made of straight lines."
         )
     bias = _field(function, "bias", 0)
-    if kind in _STRAIGHT:
-        slope = _field(function, "slope", _STRAIGHT[kind])
+    if kind in _DEFAULT_SLOPES:
+        slope = _field(function, "slope", _DEFAULT_SLOPES[kind])
         return lambda x: bias + slope * x, []
     corners = [_field(function, corner) for corner in _CORNERS[kind]]
     if corners != sorted(corners):

@@ -1,4 +1,8 @@
-"""Issues and profiles made from other tools' value functions."""
+"""Builds issues and profiles from other tools' value functions.
+
+A value function gives the utility, or worth, of each value of one issue. A numeric `Issue` stores
+its value function as a piecewise linear curve.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
@@ -36,7 +40,7 @@ class Stepped(Issue):
         return self._worths[value] if value in self._worths else super().score(value)
 
     def usual(self, value: Value) -> Value:
-        """The step that a number or its text stands for, whatever noise its last digits hold."""
+        """The step within rounding error of a number or its text; otherwise the value as given."""
         try:
             number = float(value) if isinstance(value, str) else value
             place = bisect_left(self.curve, (number - TOLERANCE,))
@@ -55,7 +59,7 @@ class Stepped(Issue):
 
 
 def stepped(name: str, numbers: Iterable[float]) -> Issue:
-    """An issue over some numbers, which are worth nothing so far."""
+    """An issue whose values are exactly these numbers, each with utility 0."""
     steps = sorted(set(numbers))
     if not all(x == int(x) for x in steps):
         return Stepped(name, "real", tuple((float(x), 0.0) for x in steps))
@@ -64,12 +68,12 @@ def stepped(name: str, numbers: Iterable[float]) -> Issue:
     return Stepped(name, "integer", tuple((int(x), 0.0) for x in steps))
 
 
-def valued(issue: Issue, worth: Worth, bends: Iterable[float] = ()) -> Issue:
-    """An issue with another value function, which is straight between its `bends`.
+def with_value_function(issue: Issue, worth: Worth, breakpoints: Iterable[float] = ()) -> Issue:
+    """A copy of an issue with the value function `worth`.
 
-    It may jump at a bend.
+    The function must be linear between its `breakpoints`, but may jump at one.
 
-    >>> valued(stepped("n", range(11)), lambda x: min(x / 4, 1), [4, 20]).curve
+    >>> with_value_function(stepped("n", range(11)), lambda x: min(x / 4, 1), [4, 20]).curve
     ((0, 0.0), (4, 1.0), (10, 1))
     """
     if issue.kind == "qualitative":
@@ -78,24 +82,27 @@ def valued(issue: Issue, worth: Worth, bends: Iterable[float] = ()) -> Issue:
         return replace(issue, curve=tuple((x, worth(x)) for x, _ in issue.curve))
     low, high = issue.low, issue.high
     points = {low, high}
-    for bend in bends:
-        if low <= bend <= high:
-            beside = (nextafter(bend, -inf), nextafter(bend, inf))
-            points.add(bend)
+    for point in breakpoints:
+        if low <= point <= high:
+            beside = (nextafter(point, -inf), nextafter(point, inf))
+            points.add(point)
             points.update(
-                x for x in beside if low <= x <= high and abs(worth(x) - worth(bend)) > TOLERANCE
+                x for x in beside if low <= x <= high and abs(worth(x) - worth(point)) > TOLERANCE
             )
     return replace(issue, curve=tuple((x, worth(x)) for x in sorted(points)))
 
 
-def traced(issue: Issue, worth: Worth, points: Iterable[float]) -> Issue:
-    """An issue with a value function that is known only by its worth at some `points`.
+def sampled(issue: Issue, worth: Worth, points: Iterable[float]) -> Issue:
+    """A copy of an issue whose value function is `worth`, sampled at `points` and at both ends.
 
-    >>> traced(stepped("n", range(11)), lambda x: min(x, 4), range(11)).curve
+    Samples on a straight line between their neighbours are dropped. An issue that lists its values
+    is sampled at all of them.
+
+    >>> sampled(stepped("n", range(11)), lambda x: min(x, 4), range(11)).curve
     ((0, 0), (4, 4), (10, 4))
     """
     if is_listed(issue):
-        return valued(issue, worth)
+        return with_value_function(issue, worth)
     kept: list[tuple[float, float]] = []
     for x in sorted({issue.low, issue.high, *filter(issue.holds, points)}):
         y = worth(x)
@@ -107,11 +114,11 @@ def traced(issue: Issue, worth: Worth, points: Iterable[float]) -> Issue:
     return replace(issue, curve=tuple(kept))
 
 
-def summed(issues: Sequence[Issue], bias: float, reservation: float | None) -> Profile:
-    """The profile whose score is `bias` plus each issue's worth, on whatever scale.
+def additive_profile(issues: Sequence[Issue], bias: float, reservation: float | None) -> Profile:
+    """The profile whose score is `bias` plus the sum of the issues' utilities, on any scale.
 
-    An issue weighs as much as its best and worst values differ. With no `reservation`, no deal
-    is worth nothing, or as little as the worst offer if that is less.
+    An issue's weight is the difference in utility between its best and worst values. If
+    `reservation` is None, the reservation value is 0, or the score of the worst offer if lower.
     """
     spans = [(issue.score(issue.worst), issue.score(issue.best)) for issue in issues]
     least = bias + sum(worst for worst, _ in spans)
@@ -130,42 +137,42 @@ def summed(issues: Sequence[Issue], bias: float, reservation: float | None) -> P
 
 
 def is_listed(issue: Issue) -> bool:
-    """Whether an issue's `corners` are all its values."""
+    """Whether an issue lists its values one by one, so that `corners()` gives them all."""
     return issue.kind == "qualitative" or isinstance(issue, Stepped)
 
 
 def covers(wide: Issue, issue: Issue) -> bool:
-    """Whether every value of `issue` is one of `wide`."""
+    """Whether every value of `issue` is also a value of `wide`."""
     gapless = not is_listed(wide) and wide.kind in ("real", issue.kind)
     return (gapless or is_listed(issue)) and all(map(wide.holds, issue.corners()))
 
 
 def narrowed(issue: Issue, other: Issue) -> Issue:
-    """An issue with only the values that meet its limit and that another's domain has too.
+    """A copy of an issue with only the values that meet its limit and that `other` also has.
 
     >>> narrowed(Issue("n", "real", ((0, 0), (10, 1)), limit=3.5), stepped("n", range(7))).curve
     ((4, 0.4), (6, 0.6))
     """
-    blank: Issue | None = None
+    unscored: Issue | None = None
     if listed := next(filter(is_listed, (issue, other)), None):
         shared = (v for v in listed.corners() if issue.holds(v) and other.holds(v))
         if values := [value for value in shared if issue.meets(value, issue.limit)]:
             table = dict.fromkeys(values, 0.0)
-            blank = stepped(issue.name, values) if issue.curve else replace(other, table=table)
+            unscored = stepped(issue.name, values) if issue.curve else replace(other, table=table)
     else:
         low, high = max(issue.span[0], other.low), min(issue.span[1], other.high)
         if whole := "integer" in (issue.kind, other.kind):
             low, high = ceil(low), floor(high)
         if low <= high:
-            blank = Issue(issue.name, "integer" if whole else "real", ((low, 0.0), (high, 0.0)))
-    if blank is None:
+            unscored = Issue(issue.name, "integer" if whole else "real", ((low, 0.0), (high, 0.0)))
+    if unscored is None:
         raise NegologError(
             f"`{issue.name}` takes {other.domain()} here, and the agent may agree to none of that."
         )
     return replace(
-        valued(blank, issue.score, (x for x, _ in issue.curve)),
+        with_value_function(unscored, issue.score, (x for x, _ in issue.curve)),
         weight=issue.weight,
-        aspiration=issue.aspiration if blank.holds(issue.aspiration) else None,
-        default=issue.default if blank.holds(issue.default) else None,
+        aspiration=issue.aspiration if unscored.holds(issue.aspiration) else None,
+        default=issue.default if unscored.holds(issue.default) else None,
         sources=issue.sources,
     )

@@ -1,4 +1,4 @@
-"""NegMAS both ways: an agent in its `SAOMechanism`, and its negotiators in `bargain`."""
+"""Runs negolog agents in NegMAS's `SAOMechanism`, and NegMAS negotiators in `bargain`."""
 
 from importlib.util import find_spec
 

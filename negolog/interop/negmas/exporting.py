@@ -17,12 +17,15 @@ from negolog.logic.offers import TOLERANCE, Issue, Profile
 
 
 def outcome_space(agent: Agent) -> Any:
-    """An agent's issues as a NegMAS outcome space, whose outcomes are tuples in their order."""
+    """An agent's issues as a NegMAS outcome space. An outcome lists values in the issues' order."""
     return space_of(agent.terms.profile)
 
 
 def utility_function(agent: Agent) -> Any:
-    """An agent's undiscounted utility and its reservation value, without its limits and rules."""
+    """An agent's undiscounted utility and reservation value as a NegMAS utility function.
+
+    The function does not express the agent's limits and hard rules.
+    """
     return function_of(agent.terms.profile, agent.name)
 
 
@@ -63,7 +66,7 @@ def _value_function(issue: Issue) -> Any:
 
 
 class CappedUtilityFunction(UtilityFunction):  # type: ignore[misc]
-    """Genius's utility: a weighted sum and some hyper-rectangles, cut off at a cap."""
+    """A utility as Genius computes it: a weighted sum plus hyper-rectangle bonuses, up to a cap."""
 
     def __init__(
         self,

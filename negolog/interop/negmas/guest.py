@@ -1,7 +1,7 @@
-"""A NegMAS negotiator as a strategy in `bargain`.
+"""Adapts a NegMAS negotiator, the "guest", to be a strategy in `bargain`.
 
-It sits in an `SAOMechanism` that is never run. The dialogue's moves are put to it with the calls,
-and in the order, that `SAOMechanism.step` would use.
+The negotiator joins an `SAOMechanism` that is never run. Instead, each move of the dialogue is
+passed to it by the same callbacks, in the same order, that `SAOMechanism.step` would use.
 """
 
 import random
@@ -24,22 +24,23 @@ from negolog.interop.negmas.importing import OutcomeMapping
 from negolog.logic.offers import TOLERANCE, Offer
 from negolog.protocols.bargaining import Reply, Situation, StrategyFunction
 
-_GENERATORS = threading.RLock()
+_GLOBAL_RANDOM_LOCK = threading.RLock()
 
 
 def negmas_strategy(make: Callable[[], Any]) -> StrategyFunction:
     """A strategy that asks a NegMAS negotiator, such as `BoulwareTBNegotiator`, what to do.
 
-    `make` gives a new one for each dialogue. It knows nothing of limits and hard rules, so an
-    illegal offer of its own becomes the nearest legal one, and it cannot accept an illegal offer.
+    `make` is called for a new negotiator in each dialogue. The negotiator knows nothing of the
+    agent's limits and hard rules, so an illegal offer that it makes is replaced by the nearest
+    legal one, and it is not allowed to accept an illegal offer.
     """
     if isinstance(make, Negotiator) or not callable(make):
         raise NegologError("give negmas_strategy the negotiator's class, not a negotiator.")
-    return _Hosting(make)
+    return _GuestStrategy(make)
 
 
 @dataclass(frozen=True, eq=False)
-class _Hosting:
+class _GuestStrategy:
     make: Callable[[], Any]
 
     @property
@@ -54,8 +55,12 @@ class _Hosting:
         return reply
 
 
-class _Chance:
-    """A guest's own state of the global generators, from which NegMAS's negotiators draw."""
+class _PrivateRandomState:
+    """One negotiator's private state of the global `random` and NumPy generators.
+
+    NegMAS negotiators draw from the global generators. Swapping this state in for each call keeps a
+    dialogue reproducible, and leaves the caller's random numbers alone.
+    """
 
     def __init__(self, seed: int) -> None:
         self.states: Any = (
@@ -65,7 +70,7 @@ class _Chance:
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        with _GENERATORS:
+        with _GLOBAL_RANDOM_LOCK:
             self._swap()
             try:
                 yield
@@ -78,26 +83,26 @@ class _Chance:
         numpy.random.set_state(numeric)
 
 
-class _Seat(SAONegotiator):  # type: ignore[misc]
-    """Another party's place in the mechanism."""
+class _Placeholder(SAONegotiator):  # type: ignore[misc]
+    """Stands for another party in the mechanism, and never makes a move."""
 
     def propose(self, state: Any, dest: str | None = None) -> None:
         return None
 
 
 class _Guest:
-    """One negotiator in one dialogue."""
+    """One NegMAS negotiator in one dialogue, with the mechanism state that is shown to it."""
 
     def __init__(self, make: Callable[[], Any], situation: Situation) -> None:
         self.situation, self.name = situation, situation.name
-        self.chance = _Chance(situation.random.getrandbits(32))
+        self.random_state = _PrivateRandomState(situation.random.getrandbits(32))
         self.made = self.received = 0
-        """How many of its own offers, and of the others', the mechanism has been told of."""
+        """How many offers, made and received, have been passed on to the negotiator."""
         self.quit = False
         unordered = (f"{self.name}'s partner", self.name)[:: 1 if situation.received else -1]
         self.seats = situation.parties or unordered
         self.next = self.seats[(self.seats.index(self.name) + 1) % len(self.seats)]
-        with self.chance.in_use():
+        with self.random_state.in_use():
             function = function_of(situation.terms.profile, self.name)
             space, steps = function.outcome_space, max(1, situation.turns_left)
             self.translation = OutcomeMapping(space, situation.terms.issues)
@@ -108,32 +113,32 @@ class _Guest:
             self.negotiator.id = self.name
             for seat in self.seats:
                 if seat != self.name:
-                    self.mechanism.add(_Seat(id=seat, name=seat))
+                    self.mechanism.add(_Placeholder(id=seat, name=seat))
                 elif not self.mechanism.add(self.negotiator, ufun=function):
                     raise NegologError(f"{type(self.negotiator).__name__} refuses this scenario.")
             self.state.running = self.state.started = True
             self.state.relative_time = self.mechanism.relative_time
-            self._tell("_on_negotiation_start")
-            self._tell("on_round_start")
+            self._notify("_on_negotiation_start")
+            self._notify("on_round_start")
 
     def reply(self, situation: Situation) -> Reply:
         """Bring the negotiator up to date, and ask for its move."""
         self.situation = situation
-        with self.chance.in_use():
+        with self.random_state.in_use():
             self._catch_up()
             if situation.offer is None and self.state.current_offer is not None:
                 if self.state.current_proposer == self.name and len(self.seats) == 2:
-                    self._answered(self.next, ResponseType.REJECT_OFFER)
+                    self._report_response(self.next, ResponseType.REJECT_OFFER)
                 self.state.current_offer, self.state.n_acceptances = None, 0
             self._advance(int(situation.time * self.mechanism.n_steps + TOLERANCE))
-            reply = self._legal(self._asked())
+            reply = self._legal_reply(self._ask_negotiator())
         self.quit = reply == "quit"
         return reply
 
     def finish(self, outcome: Outcome) -> None:
         """Tell the negotiator how the dialogue ended."""
         state, steps = self.state, self.mechanism.n_steps
-        with self.chance.in_use():
+        with self.random_state.in_use():
             self._catch_up()
             self._advance(self._round())
             agreed = outcome.status == "agreed"
@@ -141,15 +146,15 @@ class _Guest:
             if agreed or broken:
                 if state.current_proposer == self.name and not self.quit:
                     last = ResponseType.ACCEPT_OFFER if agreed else ResponseType.END_NEGOTIATION
-                    self._answered(self.next, last)
+                    self._report_response(self.next, last)
                 state.agreement = self._outcome(outcome.deal) if agreed else None  # type: ignore[attr-defined]
                 state.n_acceptances = len(self.seats) if agreed else state.n_acceptances
                 state.broken, state.running = broken, False
             self._close_round()
             state.timedout, state.running = state.running, False
-            self._tell("_on_negotiation_end")
+            self._notify("_on_negotiation_end")
 
-    def _asked(self) -> Any:
+    def _ask_negotiator(self) -> Any:
         state = self.mechanism.state_for(self.negotiator)
         if "propose" in self.situation.acts:
             try:
@@ -162,8 +167,8 @@ class _Guest:
             self.negotiator.respond_(state, state.current_proposer), None
         )
 
-    def _legal(self, answer: Any) -> Reply:
-        """Its answer, as far as the protocol and the agent's limits and hard rules allow."""
+    def _legal_reply(self, answer: Any) -> Reply:
+        """The negotiator's answer as a reply that the protocol, limits and hard rules allow."""
         situation, act, outcome = self.situation, answer.response, answer.outcome
         if act in (ResponseType.END_NEGOTIATION, ResponseType.LEAVE):
             return "quit"
@@ -179,19 +184,19 @@ class _Guest:
         return situation.nearest(self.translation.offer(outcome)) or "quit"
 
     def _catch_up(self) -> None:
-        """A party's own offer comes straight after its turn, so before those that it then gets."""
+        """Pass on the new offers: the guest's own first, since it preceded those received."""
         for offer in self.situation.made[self.made :]:
-            self._proposed(self.name, offer)
+            self._report_offer(self.name, offer)
             self.made += 1
         for sender, offer in self.situation.received[self.received :]:
-            self._proposed(sender if sender in self.seats else self.next, offer)
+            self._report_offer(sender if sender in self.seats else self.next, offer)
             self.received += 1
 
-    def _proposed(self, sender: str, offer: Offer) -> None:
+    def _report_offer(self, sender: str, offer: Offer) -> None:
         state, outcome = self.state, self._outcome(offer)
         self._advance(self._round())
         if sender != self.name:
-            self._answered(sender, ResponseType.REJECT_OFFER)
+            self._report_response(sender, ResponseType.REJECT_OFFER)
         state.n_acceptances = int(outcome is not None)
         if sender != self.name and outcome is not None:
             self.negotiator.on_partner_proposal(partner_id=sender, offer=outcome, state=state)
@@ -201,7 +206,7 @@ class _Guest:
         state.new_data.append((sender, None))
         state.new_offerer_agents = [None] * len(state.new_offers)
 
-    def _answered(self, partner: str, response: Any) -> None:
+    def _report_response(self, partner: str, response: Any) -> None:
         if (outcome := self.state.current_offer) is not None:
             self.negotiator.on_partner_response(
                 state=self.mechanism.state_for(self.negotiator),
@@ -214,20 +219,24 @@ class _Guest:
         return (self.made + self.received) // len(self.seats)
 
     def _advance(self, step: int) -> None:
-        """Our protocol lets the very last offer be answered. That answer is in the last step."""
+        """Close rounds until the mechanism is at `step`, or at its last step.
+
+        Unlike NegMAS, `bargain` lets the very last offer be answered. That answer counts as part of
+        the last step.
+        """
         while self.state.step < min(step, self.mechanism.n_steps - 1):
             self._close_round()
-            self._tell("on_round_start")
+            self._notify("on_round_start")
             self.state.new_offers, self.state.new_data = [], []
 
     def _close_round(self) -> None:
-        self._tell("on_round_end")
+        self._notify("on_round_end")
         self.mechanism.history.append(copy(self.state))
         self.state.step += 1
         self.state.relative_time = self.mechanism.relative_time
 
-    def _tell(self, callback: str) -> None:
-        """NegMAS plays on if one of these callbacks fails, and so do we."""
+    def _notify(self, callback: str) -> None:
+        """Call one of the negotiator's callbacks. As in NegMAS, a failure does not end the game."""
         try:
             getattr(self.negotiator, callback)(state=self.mechanism.state_for(self.negotiator))
         except Exception as error:
@@ -235,6 +244,6 @@ class _Guest:
             warnings.warn(problem, stacklevel=2)
 
     def _outcome(self, offer: Offer) -> tuple[Any, ...] | None:
-        """An offer outside the agent's domains has no utility, so it cannot be shown."""
+        """An offer as an outcome. None if it is outside the agent's domains, so has no utility."""
         whole = {**self.situation.terms.profile.defaults, **offer}
         return self.translation.outcome(whole) if self.translation.holds(whole) else None

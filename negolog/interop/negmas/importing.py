@@ -1,4 +1,4 @@
-"""NegMAS's outcome spaces and utility functions in our terms."""
+"""Converts NegMAS outcome spaces and utility functions to negolog's issues and profiles."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,14 +14,14 @@ from negmas.preferences.discounted import ExpDiscountedUFun
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
-from negolog.interop.domains.shapes import text
-from negolog.interop.domains.values import is_listed, stepped, summed, traced
+from negolog.interop.domains.common import text
+from negolog.interop.domains.values import additive_profile, is_listed, sampled, stepped
 from negolog.logic.offers import Issue, Offer, Profile, Value
 from negolog.spec import Spec
 
 MOST_LISTED = 100_000
 LEVELS = 201
-"""A real issue, or one of more integers than `MOST_INTEGERS`, is probed at so many values."""
+"""How many values to probe of a real issue, or of one with over `MOST_INTEGERS` integers."""
 MOST_INTEGERS = 2_000
 MOST_PROBES = 2_000
 
@@ -45,7 +45,10 @@ def agent_with(profile: Profile, name: str) -> Agent:
 
 
 class OutcomeMapping:
-    """Between a NegMAS space's outcomes and offers. An agent's `own` issues set the spelling."""
+    """Translates between the outcomes (tuples) of a NegMAS outcome space and offers (dicts).
+
+    If an agent's `own` issues are given, values in offers take the types and spellings of those.
+    """
 
     def __init__(self, space: Any, own: Mapping[str, Issue] | None = None) -> None:
         if not getattr(space, "issues", None):
@@ -54,7 +57,7 @@ class OutcomeMapping:
         self._theirs: dict[str, dict[Value, Any]] = {}
         for issue in space.issues:
             name = text(str(issue.name), "an issue's name")
-            self.issues[name] = self._blank(name, issue, (own or {}).get(name))
+            self.issues[name] = self._unscored_issue(name, issue, (own or {}).get(name))
         self._ours = {
             n: {v: key for key, v in values.items()} for n, values in self._theirs.items()
         }
@@ -65,16 +68,16 @@ class OutcomeMapping:
         return {name: self._ours.get(name, {}).get(value, value) for name, value in pairs}
 
     def outcome(self, offer: Offer) -> tuple[Any, ...]:
-        """An offer that has every issue as an outcome."""
+        """An offer as an outcome. The offer must give a value to every issue."""
         return tuple(self._theirs.get(n, {}).get(offer[n], offer[n]) for n in self.issues)
 
     def holds(self, offer: Offer) -> bool:
         """Whether an offer is an outcome of the space."""
         return all(issue.holds(offer.get(name)) for name, issue in self.issues.items())
 
-    def _blank(self, name: str, issue: Any, own: Issue | None) -> Issue:
-        worded = own is not None and own.kind == "qualitative"
-        whole = isinstance(issue, ContiguousIssue) and issue.step == 1 and not worded
+    def _unscored_issue(self, name: str, issue: Any, own: Issue | None) -> Issue:
+        qualitative = own is not None and own.kind == "qualitative"
+        whole = isinstance(issue, ContiguousIssue) and issue.step == 1 and not qualitative
         if (whole or issue.is_continuous()) and isfinite(issue.max_value - issue.min_value):
             ends = (_plain(issue.min_value), 0.0), (_plain(issue.max_value), 0.0)
             return Issue(name, "integer" if whole else "real", ends)
@@ -84,7 +87,7 @@ class OutcomeMapping:
             )
         values = [_plain(value) for value in issue.all]
         usual = values if own is None else [own.usual(value) for value in values]
-        if not worded and all(type(value) in (int, float) for value in usual):
+        if not qualitative and all(type(value) in (int, float) for value in usual):
             self._theirs[name] = dict(zip(usual, values, strict=True))
             return stepped(name, usual)
         labels = (text(str(value), f"a value of `{name}`") for value in usual)
@@ -95,9 +98,10 @@ class OutcomeMapping:
 def profile_of(
     ufun: Any, translation: OutcomeMapping, issues: Sequence[Issue], steps: int | None = None
 ) -> Profile:
-    """A function's profile over some issues, found by changing one issue at a time.
+    """The profile of an additive utility function, found by varying one issue at a time.
 
-    A discount for each step is known only if the negotiation's `steps` are.
+    Raises if probing shows that the function is not additive. A discount that applies at each step
+    is compounded over `steps`, the length of the negotiation, or applied once if that is None.
     """
     base = {issue.name: issue.corners()[0] for issue in issues}
     level = worth_of(ufun, translation, base)
@@ -105,8 +109,8 @@ def profile_of(
     def gain(name: str, value: Value) -> float:
         return worth_of(ufun, translation, {**base, name: value}) - level
 
-    parts = [traced(issue, partial(gain, issue.name), _levels(issue)) for issue in issues]
-    profile = summed(parts, level, reservation_of(ufun))
+    parts = [sampled(issue, partial(gain, issue.name), _levels(issue)) for issue in issues]
+    profile = additive_profile(parts, level, reservation_of(ufun))
     additive = isinstance(
         _undiscounted(ufun), LinearAdditiveUtilityFunction | AffineUtilityFunction
     )
@@ -122,7 +126,7 @@ def profile_of(
 
 
 def worth_of(ufun: Any, translation: OutcomeMapping, offer: Offer) -> float:
-    """What an offer is worth to a function, undiscounted."""
+    """The undiscounted utility of an offer under a NegMAS function. Raises if it is not finite."""
     outcome = translation.outcome(offer)
     if (worth := _undiscounted(ufun)(outcome)) is None or not isfinite(worth):
         raise NegologError(
@@ -133,13 +137,17 @@ def worth_of(ufun: Any, translation: OutcomeMapping, offer: Offer) -> float:
 
 
 def reservation_of(ufun: Any) -> float | None:
-    """What no deal is worth to a function, if it says."""
+    """The reservation value of a NegMAS function, or None if it has no finite one."""
     stated = (ufun.reserved_value, _undiscounted(ufun).reserved_value)
     return max((float(v) for v in stated if v is not None and isfinite(v)), default=None)
 
 
 def agrees(ufun: Any, translation: OutcomeMapping, profile: Profile) -> bool:
-    """Whether a function scores as a profile does: on all offers or, of many, on a sample."""
+    """Whether a NegMAS function and a profile give the same scores.
+
+    They are compared on every combination of the probed values of the issues or, if there are more
+    than `MOST_PROBES` of those, on a fixed random sample.
+    """
     return all(
         isclose(worth_of(ufun, translation, offer), profile.score(offer), abs_tol=1e-9)
         for offer in _probes([profile.named[name] for name in translation.issues])

@@ -32,10 +32,10 @@ _ACTS = ("propose", "accept", "reject", "quit")
 
 
 class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
-    """A negolog strategy as a NegMAS negotiator. An agent's limits and hard rules hold there too.
+    """A negolog strategy as a NegMAS negotiator, which keeps the agent's limits and hard rules.
 
-    It plays the utility function that NegMAS gives it or, if there is none, the agent's. The
-    mechanism's issues are matched to the agent's by name. Other keywords go to NegMAS.
+    It uses the utility function that NegMAS gives it or, if there is none, the agent's. The
+    mechanism's issues are matched to the agent's by name. Other keywords go to `SAONegotiator`.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
         super().__init__(**keywords)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Solvers cannot be pickled, so a copy builds its own and goes through the events again."""
+        """Leave out the solvers, which cannot be pickled. A copy rebuilds them from `_events`."""
         return {**vars(self), "_side": None}
 
     def join(self, nmi: Any, state: Any, **keywords: Any) -> bool:
@@ -81,7 +81,7 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
 
     def on_partner_proposal(self, state: Any, partner_id: str, offer: Any) -> None:
         self._latest = partner_id, offer
-        self._do("receive", partner_id, self._seated().translation.offer(offer))
+        self._handle_and_log("receive", partner_id, self._current_side().translation.offer(offer))
 
     def respond(self, state: Any, source: str | None = None) -> Any:
         if state.current_offer is None:
@@ -89,9 +89,9 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
         if self._latest != (state.current_proposer, state.current_offer):  # Callbacks may be off.
             self.on_partner_proposal(state, state.current_proposer, state.current_offer)
         time, turns = self._clock(state)
-        acts = _ACTS if turns else _ACTS[1:]  # NegMAS lets it propose when nobody can answer.
-        offer = self._seated().translation.offer(state.current_offer)
-        self._decided = self._do("decide", offer, acts, time, turns)
+        acts = _ACTS if turns else _ACTS[1:]  # NegMAS allows a proposal that nobody can answer.
+        offer = self._current_side().translation.offer(state.current_offer)
+        self._decided = self._handle_and_log("decide", offer, acts, time, turns)
         if self._decided == "accept":
             return ResponseType.ACCEPT_OFFER
         quits = self._decided == "quit"
@@ -100,30 +100,32 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
     def propose(self, state: Any, dest: str | None = None) -> tuple[Any, ...] | None:
         reply, self._decided = self._decided, None
         if reply is None or isinstance(reply, str):
-            reply = self._do("decide", None, ("propose", "quit"), *self._clock(state))
+            reply = self._handle_and_log("decide", None, ("propose", "quit"), *self._clock(state))
         if isinstance(reply, str):
             return None
-        self._do("make", reply)
-        side = self._seated()
-        return side.translation.outcome(side.whole(reply))
+        self._handle_and_log("make", reply)
+        side = self._current_side()
+        return side.translation.outcome(side.with_defaults(reply))
 
-    def _seated(self) -> "_Side":
+    def _current_side(self) -> "_Side":
+        """The side, rebuilt from the event log if it is missing or the utility has changed."""
         given = None if self.preferences is self._own_function else self.preferences
-        if self._side is None or self._side.given is not given:
+        if self._side is None or self._side.given_ufun is not given:
             self._side = _Side(self, self.nmi, given)
             for event in self._events:
                 self._side.handle(*event)
         return self._side
 
-    def _do(self, *event: Any) -> Any:
-        result = self._seated().handle(*event)
+    def _handle_and_log(self, *event: Any) -> Any:
+        result = self._current_side().handle(*event)
         self._events.append(event)
         return result
 
     def _clock(self, state: Any) -> tuple[float, int]:
-        """The share of time used, and how many more of its proposals everyone can answer.
+        """The share of time used, and how many more own proposals every other party can answer.
 
-        A step is a round or a single move, as the mechanism is set. A time limit gives an estimate.
+        A NegMAS step is a whole round, or a single move if the mechanism has `atomic_steps`. Under
+        a time limit, the number of proposals is estimated from the pace so far.
         """
         nmi, parties = self.nmi, self.nmi.n_negotiators
         moves_a_step = 1 if nmi.atomic_steps else parties
@@ -141,10 +143,14 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
 
 
 class _Side:
-    """A negotiator's seat in one mechanism, within the domains of both."""
+    """The negolog player behind a `NegologNegotiator` in one mechanism.
+
+    It offers only values that both the agent and the mechanism have. `given_ufun` is the utility
+    function that NegMAS supplied, or None to use the agent's.
+    """
 
     def __init__(self, owner: NegologNegotiator, nmi: Any, given: Any) -> None:
-        agent, self.given = owner._agent, given
+        agent, self.given_ufun = owner._agent, given
         own = None if agent is None else prepare(agent)
         self.translation = OutcomeMapping(nmi.outcome_space, own.terms.issues if own else None)
         if own is not None:
@@ -166,7 +172,7 @@ class _Side:
         offer, acts, time, turns = details
         return self.player.decide(Floor(acts, offer, (), time, turns), self.random)
 
-    def whole(self, offer: Offer) -> Offer:
+    def with_defaults(self, offer: Offer) -> Offer:
         """An offer with the defaults for what it leaves out."""
         return {**self.seat.terms.profile.defaults, **offer}
 
@@ -182,6 +188,7 @@ class _Side:
         )
 
     def _fitted(self, own: Preparation, steps: int | None) -> Preparation:
+        """Restrict the agent's issues to the mechanism's values, and apply NegMAS's utility."""
         terms, theirs = own.terms, self.translation.issues
         profile = terms.profile
         shared = {name: narrowed(profile.issue(name), issue) for name, issue in theirs.items()}
@@ -192,25 +199,31 @@ class _Side:
             for name, issue in terms.issues.items()
         )
         profile = replace(profile, issues=tuple(issues))
-        if self.given is not None and agrees(self.given, self.translation, profile):
-            least = max(profile.reservation, reservation_of(self.given) or -inf)
+        if self.given_ufun is not None and agrees(self.given_ufun, self.translation, profile):
+            least = max(profile.reservation, reservation_of(self.given_ufun) or -inf)
             profile = replace(profile, reservation=least)
-        elif self.given is not None:
-            # The limits are in the narrowed domains, so they hold whichever way the utility runs.
+        elif self.given_ufun is not None:
+            # The narrowed domains already exclude values past the agent's limits, so the limits
+            # hold even if the given function prefers the opposite direction.
             plain = [replace(issue, aspiration=None) for issue in shared.values()]
             absent = (replace(i, weight=0.0) for i in profile.issues if i.name not in theirs)
-            profile = profile_of(self.given, self.translation, plain, steps)
+            profile = profile_of(self.given_ufun, self.translation, plain, steps)
             profile = replace(profile, issues=(*profile.issues, *absent))
-        # Its plans' proposals hold only for the issues as it declared them.
+        # Proposals derived from the agent's plans are valid only for its issues as declared.
         planning = own.planning if profile.issues == terms.profile.issues else None
         return replace(own, terms=replace(terms, profile=profile), planning=planning)
 
     def _allows(self, offer: Offer) -> bool:
-        """A profile follows a curved function only roughly, so the function has the last word."""
-        if not self.translation.holds(offer := self.whole(offer)):
+        """Whether an offer is an outcome and meets the given function's reservation value.
+
+        A profile only approximates a curved function, so the function itself is asked.
+        """
+        if not self.translation.holds(offer := self.with_defaults(offer)):
             return False
-        least = None if self.given is None else reservation_of(self.given)
-        return least is None or worth_of(self.given, self.translation, offer) >= least - TOLERANCE
+        least = None if self.given_ufun is None else reservation_of(self.given_ufun)
+        return (
+            least is None or worth_of(self.given_ufun, self.translation, offer) >= least - TOLERANCE
+        )
 
 
 def _score(profile: Profile, translation: OutcomeMapping, outcome: tuple[Any, ...]) -> float:

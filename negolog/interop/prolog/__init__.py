@@ -1,4 +1,4 @@
-"""Agents for Prolog users: the library's Python half, the shell, and strategies in Prolog."""
+"""The Python side of the Prolog library, of `negolog shell` and of strategies in Prolog."""
 
 from negolog.interop.prolog.strategy import PrologStrategy
 

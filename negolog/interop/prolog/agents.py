@@ -27,7 +27,11 @@ _CLOSING: dict[Reply, Any] = {ACCEPT: ["true", [], []], REJECT: ["false", [], []
 
 
 class AgentModule(AspModule):
-    """An agent with its memory, which is empty unless it is `playing` in a dialogue."""
+    """An agent as an ASP module.
+
+    `seat` holds the agent and what it has heard and said. That is nothing, unless the module stands
+    for an agent that is `playing` in a dialogue.
+    """
 
     def __init__(self, seat: GoalsSeat, playing: bool = False) -> None:
         super().__init__()
@@ -43,7 +47,9 @@ class AgentModule(AspModule):
 
     def models(self, holding: Iterable[Literal] = ()) -> Iterator[Model]:
         seat = self.seat
-        return map(self.named, seat.agent.knowledge.belief_sets(seat.heard, {*seat.said, *holding}))
+        return map(
+            self.model_for, seat.agent.knowledge.belief_sets(seat.heard, {*seat.said, *holding})
+        )
 
     def has_model(self, key: Hashable) -> bool:
         assert isinstance(key, BeliefSet)
@@ -67,25 +73,25 @@ class AgentModule(AspModule):
             raise NegologError("an agent's rules cannot change while it negotiates.")
         if modules_asked(add):
             raise NegologError("an agent's rules cannot ask other modules. Assert the answer.")
-        self.become(self.seat.agent.updated(section, add=map(rule_text, add), remove=remove))
+        self.replace_agent(self.seat.agent.updated(section, add=map(rule_text, add), remove=remove))
 
-    def become(self, agent: Agent) -> None:
-        """Stand for another agent from now on."""
-        seat = alone(agent)
+    def replace_agent(self, agent: Agent) -> None:
+        """Replace the module's agent, as after a change to its rules or inputs."""
+        seat = GoalsSeat(agent)
         with Uninterrupted():
             self.seat = seat
             self.refresh()
 
     def most_preferred(self) -> Iterator[BeliefSet]:
-        """The current supports that no other is better than."""
+        """The agent's most preferred belief sets, given what it has heard and said."""
         return self.seat.agent.knowledge.most_preferred(self.seat.heard, self.seat.said)
 
-    def named(self, support: BeliefSet) -> Model:
-        """The module for one of its supports."""
+    def model_for(self, support: BeliefSet) -> Model:
+        """The Prolog module that stands for one of the agent's belief sets."""
         return self.model(support, support.literals)
 
     def support(self, name: Any) -> BeliefSet:
-        """The support that a name stands for, which must still be one of this agent's."""
+        """The belief set with this module name, which must still be one of the agent's."""
         model = module_named(name)
         if not (isinstance(model, Model) and model.parent is self):
             raise NegologError(f"`{name}` is not a belief set of `{self.name}`.")
@@ -93,11 +99,6 @@ class AgentModule(AspModule):
             raise NegologError(f"`{name}` was a belief set of `{self.name}` before it was changed.")
         assert isinstance(model.key, BeliefSet)
         return model.key
-
-
-def alone(agent: Agent) -> GoalsSeat:
-    """The seat of an agent that has heard and said nothing."""
-    return GoalsSeat(agent)
 
 
 def agent_named(name: Any) -> AgentModule:
@@ -122,7 +123,10 @@ def read_move(term: Any) -> Reply:
 
 
 def read_proposal(term: Any) -> Proposal:
-    """The proposal that a ground term stands for. A fourth list has its terms."""
+    """The proposal in a ground term `[Goals, Assumptions, Conditions]`.
+
+    An optional fourth list gives values to issues, as in `[price=71.50]`.
+    """
     terms = read_settings(term[3]) if isinstance(term, list) and len(term) == 4 else {}
     goals, assumptions, conditions = read_pattern(term[:3] if terms else term)
     if goals is None or assumptions is None or conditions is None:
@@ -145,7 +149,7 @@ def read_settings(items: Any) -> dict[str, Any]:
 
 
 def read_pattern(term: Any) -> Pattern:
-    """What a partly bound proposal fixes."""
+    """The parts of a proposal term that are ground. Each other part is None in the result."""
     if isinstance(term, Var) or (not isinstance(term, list) and not is_ground(term)):
         return Pattern()
     fixed = [part for part in term if is_ground(part)] if isinstance(term, list) else [term]

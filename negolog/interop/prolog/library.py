@@ -1,4 +1,9 @@
-"""The Python functions behind `prolog/negolog.pl`. Each is `python(name(...), Result)` there."""
+"""The Python functions behind the Prolog library, `prolog/negolog.pl`.
+
+Prolog calls each as `python(name(Arguments...), Result)`. The contracts are with the predicates, in
+`prolog/asp_modules.pl`, `prolog/agents.pl` and `prolog/negotiation.pl`. A `pattern` is a proposal
+that may be partly unbound.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,13 +18,12 @@ from negolog.files import read_text, resource
 from negolog.interop.prolog.agents import (
     AgentModule,
     agent_named,
-    alone,
     move_term,
     read_pattern,
     read_proposal,
     read_settings,
 )
-from negolog.interop.prolog.modules import Model, module_named, spelt_like
+from negolog.interop.prolog.modules import Model, matching_statements, module_named
 from negolog.interop.prolog.programs import load_program
 from negolog.interop.prolog.syntax import is_ground, literal_term, rule_term, rule_text
 from negolog.limits import DEFAULT_LIMITS, Limits
@@ -44,7 +48,7 @@ def import_library(module: Module) -> None:
 
 
 def callback(function: Function) -> Function:
-    """Offer a function to Prolog under its own name."""
+    """Make a function callable from Prolog under its own name."""
     prolog.define(function.__name__, function)
     return function
 
@@ -65,13 +69,13 @@ def use_alp(name: str, pr: str, pa: str, options: Any) -> bool:
         section: tuple(split_statements(read_text(path, limits), path, section, limits))
         for section, path in (("pr", pr), ("pa", pa))
     }
-    AgentModule(alone(agents.Agent(Spec(name, pr, 1, sections), limits))).install(name)
+    AgentModule(GoalsSeat(agents.Agent(Spec(name, pr, 1, sections), limits))).install(name)
     return True
 
 
 @callback
 def load_agent(name: str, path: str, options: Any) -> bool:
-    AgentModule(alone(agents.load_agent(path, name, limits=_limits(options)))).install(name)
+    AgentModule(GoalsSeat(agents.load_agent(path, name, limits=_limits(options)))).install(name)
     return True
 
 
@@ -126,15 +130,15 @@ def rules(name: str) -> Iterator[Compound]:
 
 @callback
 def add_rule(name: str, rule: Any) -> bool:
-    module_named(name).change_whole([rule], [])
+    module_named(name).change_atomically([rule], [])
     return True
 
 
 @callback
 def remove_rule(name: str, text: String) -> bool:
     module = module_named(name)
-    if found := spelt_like(text.text, module.statements()):
-        module.change_whole([], found)
+    if found := matching_statements(text.text, module.statements()):
+        module.change_atomically([], found)
     return bool(found)
 
 
@@ -144,12 +148,15 @@ def remove_rule(name: str, text: String) -> bool:
 @callback
 def most_preferred(name: str) -> Iterator[str]:
     module = agent_named(name)
-    return (module.named(support).name for support in module.most_preferred())
+    return (module.model_for(support).name for support in module.most_preferred())
 
 
 @callback
 def preferred_or_not(name: str, model: Any) -> Iterator[bool]:
-    """For each most preferred support, whether it is this one: Prolog keeps the time."""
+    """For each most preferred belief set, whether it is `model`.
+
+    Yielding each comparison returns control to Prolog, which checks the time limit in between.
+    """
     module = agent_named(name)
     sought = module.support(model)
     return (support == sought for support in module.most_preferred())
@@ -162,36 +169,37 @@ def more_preferred(name: str, better: str, worse: str) -> bool:
 
 
 @callback
-def proposals(agent: Any, like: Any) -> Iterator[Any]:
+def proposals(agent: Any, pattern: Any) -> Iterator[Any]:
     seat = _seat(agent)
-    if is_ground(like):
-        return _moves(seat, filter(seat.honesty, [read_proposal(like)]))
-    return _moves(seat, generating.proposals(seat.supports, read_pattern(like)))
+    if is_ground(pattern):
+        return _moves(seat, filter(seat.honesty, [read_proposal(pattern)]))
+    return _moves(seat, generating.proposals(seat.supports, read_pattern(pattern)))
 
 
 @callback
-def supports(name: str, like: Any) -> Iterator[str] | None:
-    """The belief sets that hold all that is bound in a proposal, if there is such a proposal."""
-    if next(proposals(name, like), None) is None:
+def supports(name: str, pattern: Any) -> Iterator[str] | None:
+    """The belief sets that hold the ground parts of `pattern`, or None if no proposal matches."""
+    if next(proposals(name, pattern), None) is None:
         return None
-    bound = (member for part in read_pattern(like) for member in part or ())
+    bound = (member for part in read_pattern(pattern) for member in part or ())
     return (model.name for model in agent_named(name).models(bound))
 
 
 @callback
-def proposals_of(name: str, model: Any, like: Any) -> Iterator[Any]:
+def proposals_of(name: str, model: Any, pattern: Any) -> Iterator[Any]:
     module = agent_named(name)
     beliefs, seat = module.support(model).literals, module.seat
-    return _moves(seat, generating.proposals_of(seat.supports, beliefs, None, read_pattern(like)))
+    found = generating.proposals_of(seat.supports, beliefs, None, read_pattern(pattern))
+    return _moves(seat, found)
 
 
 @callback
-def responses(agent: Any, received: Any, like: Any) -> Iterator[Any]:
+def responses(agent: Any, received: Any, pattern: Any) -> Iterator[Any]:
     seat, offer = _seat(agent), read_proposal(received)
-    if is_ground(like):
-        reply = read_proposal(like)
+    if is_ground(pattern):
+        reply = read_proposal(pattern)
         return _moves(seat, iter([reply] * seat.supports.is_response(reply, offer)))
-    return _moves(seat, generating.responses(seat.supports, offer, read_pattern(like)))
+    return _moves(seat, generating.responses(seat.supports, offer, read_pattern(pattern)))
 
 
 @callback
@@ -221,7 +229,7 @@ def give_inputs(name: str, inputs: Any) -> bool:
     module = agent_named(name)
     if module.playing:
         raise NegologError("an agent's inputs cannot change while it negotiates.")
-    module.become(module.seat.agent.with_inputs(**read_settings(inputs)))
+    module.replace_agent(module.seat.agent.with_inputs(**read_settings(inputs)))
     return True
 
 
@@ -235,8 +243,10 @@ def update_kb(name: str, part: Any, add: str, values: list[Any]) -> bool:
     present, module = _section(name, part), agent_named(name)
     if add == "true":
         module.update(part, values, [])
-    else:  # One that is absent is passed on as it is, for the error that names the nearest.
-        unwanted = ([s.text for s in spelt_like(t, present)] or [t] for t in map(rule_text, values))
+    else:  # An absent statement is passed on unchanged, so that the error can suggest a near one.
+        unwanted = (
+            [s.text for s in matching_statements(t, present)] or [t] for t in map(rule_text, values)
+        )
         module.update(part, [], [text for texts in unwanted for text in texts])
     return True
 
@@ -277,7 +287,10 @@ def builtin_move(agent: Any, name: str) -> Any:
 
 
 def _seat(agent: Any) -> GoalsSeat:
-    """An agent's seat; for `after(Agent, Partner, History)`, as those moves have left it."""
+    """The seat of a named agent, or of `after(Agent, Partner, History)`.
+
+    For the latter, the moves of History, which has the latest first, are replayed into a new seat.
+    """
     match agent:
         case Compound("after", (name, partner, list(latest_first))):
             own, other = agent_named(name).seat.agent, agent_named(partner).seat.agent

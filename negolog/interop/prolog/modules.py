@@ -1,4 +1,7 @@
-"""The ASP modules that Prolog can ask, by name. Each of their models is a module too."""
+"""The registry of ASP modules: programs and agents that Prolog queries as `Module:Literal`.
+
+Each model of such a module is an ASP module too, with that one model.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +21,7 @@ loaded: dict[str, AspModule] = {}
 
 
 class AspModule(ABC):
-    """Something with models. A literal holds in it if it holds in every one of them."""
+    """A program, agent or model that Prolog can query. A literal holds if every model has it."""
 
     name: str
 
@@ -37,15 +40,15 @@ class AspModule(ABC):
 
     @abstractmethod
     def models(self) -> Iterator[Model]:
-        """Its models, lazily."""
+        """The module's models, computed lazily."""
 
     @abstractmethod
     def has_model(self, key: Hashable) -> bool:
-        """Whether what was once one of its models is one now."""
+        """Whether the model with this key, found earlier, is still a model after any changes."""
 
     @abstractmethod
     def statements(self) -> Sequence[Statement]:
-        """Its rules."""
+        """The module's rules."""
 
     @abstractmethod
     def change(self, add: Sequence[Any], remove: Sequence[Statement]) -> None:
@@ -65,7 +68,10 @@ class AspModule(ABC):
         return sorted(found)
 
     def model(self, key: Hashable, literals: frozenset[Literal]) -> Model:
-        """The module for one model. A model keeps its name, and a name keeps its literals."""
+        """The module for one model, created on first use.
+
+        A model always gets the same name, and that name is never reused for other literals.
+        """
         if key not in self._models:
             names = (f"{self.name}{number}" for number in self._numbers)
             free = (name for name in names if name not in loaded and _ask("is_free", name))
@@ -75,7 +81,10 @@ class AspModule(ABC):
         return self._models[key]
 
     def install(self, name: str | None) -> None:
-        """Become the Prolog module of this name, or one with a new name that is freed whole."""
+        """Register as the Prolog module `name`, replacing any ASP module of that name.
+
+        With None, use a temporary module with a generated name, which `drop` frees entirely.
+        """
         if isinstance(earlier := loaded.get(name or ""), Model):
             raise NegologError(f"`{name}` names a model of `{earlier.parent.name}`. Use another.")
         if name is not None and not earlier and not _ask("is_free", name):
@@ -90,8 +99,12 @@ class AspModule(ABC):
             self.name, loaded[name] = name, self
             _ask("adopt", name, predicates)
 
-    def change_whole(self, add: Sequence[Any], remove: Sequence[Statement]) -> None:
-        """`change`, which is undone if Ctrl-C stops it. It must rebind attributes and edit none."""
+    def change_atomically(self, add: Sequence[Any], remove: Sequence[Statement]) -> None:
+        """Call `change`, and roll it back on any exception, including Ctrl-C.
+
+        The rollback restores a shallow copy of the attributes, so `change` must rebind them rather
+        than mutate their values.
+        """
         with prolog.Uninterrupted() as block:
             before = dict(vars(self))
             try:
@@ -101,11 +114,11 @@ class AspModule(ABC):
                 raise
 
     def refresh(self) -> None:
-        """Give the Prolog module a predicate for each kind of literal that is new."""
+        """Define a Prolog predicate for each name and arity of literal that does not have one."""
         _ask("adopt", self.name, self._predicates())
 
     def drop(self) -> None:
-        """Forget the module and its models."""
+        """Unload the module and its models."""
         with prolog.Uninterrupted():
             for model in self._models.values():
                 model.drop()
@@ -121,7 +134,7 @@ class AspModule(ABC):
 
 
 class Model(AspModule):
-    """One answer set or belief set. `key` is what its parent knows it by."""
+    """One answer set or belief set. `key` identifies it among the models of `parent`."""
 
     def __init__(self, literals: frozenset[Literal], parent: AspModule, key: Hashable) -> None:
         super().__init__()
@@ -156,8 +169,8 @@ def module_named(name: Any) -> AspModule:
     )
 
 
-def spelt_like(text: str, statements: Iterable[Statement]) -> list[Statement]:
-    """The statements that are this rule, whatever their spacing and their variables' names."""
+def matching_statements(text: str, statements: Iterable[Statement]) -> list[Statement]:
+    """The statements that equal the rule in `text`, up to spacing and variable names."""
     key = rule_key(text.strip().removesuffix(".") + ".")
     return [statement for statement in statements if rule_key(statement.text) == key]
 

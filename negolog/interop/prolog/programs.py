@@ -1,7 +1,8 @@
-"""A plain ASP program as a module, whose rules may ask other modules (section 3 of the paper).
+"""A plain ASP program as a Prolog module, whose rules may query other modules.
 
-`q :- q1:h.` is grounded as `q :- ASKED(q1,h).`, with a fact for each answer that q1 gives. The
-program is grounded again whenever those answers change.
+After section 3 of Nguyen, Son, Pontelli and Sakama, "ASP-Prolog for Negotiation Among Dishonest
+Agents". `q :- q1:h.` is grounded as `q :- ASKED(q1,h).`, with a fact for each answer that q1 gives.
+The program is grounded again whenever those answers change.
 """
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
@@ -30,7 +31,7 @@ ASKED = "'__asked"
 _HEADER = (":-", "asp_module", ".")
 
 Questions = dict[tuple[str, Any], Statement]
-"""Each module and goal that a program asks, with a statement that asks it."""
+"""Each (module, goal) that a program queries, with a statement that does so, for errors."""
 
 
 class ProgramModule(AspModule):
@@ -82,7 +83,7 @@ class ProgramModule(AspModule):
         self.refresh()
 
     def _compile(self, rules: list[Statement], imports: set[str]) -> None:
-        asked = imports | _lone_names(rules)
+        asked = imports | _implied_modules(rules)
         resolved = read_rules({"pr": [_parsed(rule, asked, self.limits) for rule in rules]}).pr
         sources = Compilation((rule, rule.tree) for rule in resolved)
         questions = {found: rule for rule in resolved for found in _questions(rule)}
@@ -99,7 +100,7 @@ class ProgramModule(AspModule):
             self._solver, self._atoms, self._answered = solver, atoms, answers
 
     def _answers(self, questions: Questions) -> str:
-        """The facts that stand for what other modules say now."""
+        """The other modules' current answers to these questions, as `ASKED` facts."""
         if self._asking:
             problem = "these modules ask each other in a circle. Join them in one."
             raise self._asking.error(problem)
@@ -128,7 +129,10 @@ class ProgramModule(AspModule):
 
 
 def load_program(name: str, path: str, limits: Limits, loading: tuple[str, ...] = ()) -> None:
-    """Load a file as a module, after the ASP modules beside it that it uses."""
+    """Load an ASP file as a module, after any ASP modules that it uses from the same folder.
+
+    `loading` names the modules whose loading led here, to detect a cycle.
+    """
     rules, imports = [], set()
     for statement in split_statements(read_text(path, limits), path, tokens, limits):
         match statement.tree:
@@ -150,14 +154,17 @@ def load_program(name: str, path: str, limits: Limits, loading: tuple[str, ...] 
 
 
 def modules_asked(rules: Sequence[Any]) -> set[str]:
-    """The modules that the bodies of these Prolog terms ask."""
+    """The names of the modules that these rules, given as Prolog terms, query in their bodies."""
     bodies = [rule.args[-1] for rule in rules if isinstance(rule, Compound) and rule.name == ":-"]
     parts = prolog_subterms(bodies)
     return {str(part.args[0]) for part in parts if isinstance(part, Compound) and part.name == ":"}
 
 
 def _asp_file(stem: Path, limits: Limits) -> str | None:
-    """The ASP module with this stem. A Prolog file is code, so a program never loads one."""
+    """The file of the ASP module with this stem, if any: `.lp`, or `.pl` with the ASP header.
+
+    Any other Prolog file is code, so an ASP program never causes one to be loaded.
+    """
     if (file := stem.with_suffix(".lp")).is_file():
         return str(file)
     file = stem.with_suffix(".pl")
@@ -193,9 +200,13 @@ def _parsed(statement: Statement, asked: Collection[str], limits: Limits) -> Sta
         raise statement.error(error.problem, error.at) from None
 
 
-def _lone_names(rules: list[Statement]) -> set[str]:
-    """Names that stand only before a colon in a body, where clingo would see an idle condition."""
-    lone, others = set(), set()
+def _implied_modules(rules: list[Statement]) -> set[str]:
+    """Names to read as modules without a `use_module`: those seen only as `name:` in a body.
+
+    clingo would read `name: goal` as a conditional literal, which is pointless if `name` occurs
+    nowhere else.
+    """
+    prefixes, others = set(), set()
     for words in (rule.tree for rule in rules):
         in_body, depth = False, 0
         for word, following in pairwise(words):
@@ -203,12 +214,12 @@ def _lone_names(rules: list[Statement]) -> set[str]:
             if following != ":":
                 others.add(word)
             elif in_body and not depth and word[0].islower():
-                lone.add(word)
-    return lone - others
+                prefixes.add(word)
+    return prefixes - others
 
 
 def _questions(rule: Statement) -> Iterator[tuple[str, Any]]:
-    """What a rule asks of which module: a literal if it is ground, or else its whole predicate."""
+    """Each (module, goal) that a rule queries. A goal with variables gets all-free arguments."""
     for atom, role in uses(rule.tree):
         match atom:
             case Function("'__asked", (Function(module), Function() as question)):

@@ -16,7 +16,7 @@ from negolog.limits import DEFAULT_LIMITS, Limits
 def start(files: Iterable[PathLike] = (), limits: Limits = DEFAULT_LIMITS) -> None:
     """Load the library and then these files into the module `user`.
 
-    `limits` hold for whatever is loaded from now on.
+    `limits` also become the default for the agents and programs that are loaded later.
     """
     library.default_limits = limits
     library.import_library(Module("user"))
@@ -29,7 +29,7 @@ def run_goal(goal: str, limits: Limits = DEFAULT_LIMITS) -> bool:
     return prolog.library("toplevel").holds("run_goal", String(goal), limits=limits)
 
 
-def converse(warn: Callable[[str], None]) -> None:
+def run_toplevel(warn: Callable[[str], None]) -> None:
     """Answer queries until the input ends. A query has no time limit: Ctrl-C stops it."""
     toplevel = prolog.library("toplevel")
     toplevel.holds("prepare_toplevel")
@@ -45,12 +45,12 @@ def converse(warn: Callable[[str], None]) -> None:
 
 
 def _read_query(toplevel: Module) -> bool:
-    """Ctrl-C does nothing at the prompt, where it would leave the line editor in disorder."""
+    """Read a query; false at end of input. Ctrl-C is ignored, as it would upset the line editor."""
     handler = signal.getsignal(signal.SIGINT)
     try:
         if sys.stdin.isatty():
             signal.signal(signal.SIGINT, lambda *_: None)
-            # If Ctrl-C stopped a query as it read, Prolog may abort the next read as well.
+            # If Ctrl-C stopped a query that was reading input, Prolog may abort the next read too.
             with suppress(PrologError):
                 return toplevel.holds("read_query", limits=None)
         return toplevel.holds("read_query", limits=None)

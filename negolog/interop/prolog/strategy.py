@@ -21,8 +21,9 @@ from negolog.protocols.proposals import GoalsSeat
 class PrologStrategy(Strategy):
     """The strategy that a Prolog file defines. The file is code: run only one that you trust.
 
-    It defines `respond(+Agent, +Offer, -Move)`, and may define `opening(+Agent, -Move)`. Each party
-    to each dialogue gets a fresh copy of it, and `limits.prolog_seconds` for each move.
+    The file defines `respond(+Agent, +Offer, -Move)`, and may define `opening(+Agent, -Move)`. Each
+    party to each dialogue gets a fresh copy of the file's clauses, and `limits.prolog_seconds` for
+    each move.
     """
 
     def __init__(self, path: PathLike, limits: Limits = DEFAULT_LIMITS) -> None:
@@ -38,7 +39,7 @@ class PrologStrategy(Strategy):
         return f"PrologStrategy({self.path!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process loads the file for itself."""
+        """Pickle only the path and limits, so that another process loads the file for itself."""
         return type(self), (Path(self.path).absolute(), self.limits)
 
     def open(self, seat: GoalsSeat) -> Reply:
@@ -77,7 +78,8 @@ class PrologStrategy(Strategy):
 
     def _copy_for(self, seat: GoalsSeat) -> Database:
         if id(seat) not in self._copies:
-            forget = partial(self._copies.pop, id(seat))  # No Python code, to lose a Ctrl-C in.
+            # A weakref callback written in Python would swallow a Ctrl-C that arrived during it.
+            forget = partial(self._copies.pop, id(seat))
             self._copies[id(seat)] = self._loaded(), weakref.ref(seat, forget)
         return self._copies[id(seat)][0]
 

@@ -1,7 +1,8 @@
-"""Literals and rules as Prolog terms, and back to clingo's syntax.
+"""Converts literals and rules between clingo's syntax and Prolog terms.
 
-`-p` is `-(p)`, a string is a string, and the tuple `(a,b)` is `(a,b)`. A rule is a term if it has
-only literals, `not` and comparisons; any other rule is a string in clingo's syntax.
+clingo's `-p` is the term `-(p)`, its strings are Prolog strings, and its tuple `(a,b)` is the comma
+term `(a,b)`. A rule is a term if it has only literals, `not` and comparisons; any other rule is a
+Prolog string in clingo's syntax.
 """
 
 import re
@@ -24,8 +25,8 @@ from negolog.terms.parser import NAME, TermParser, tokens
 
 _COMPARISONS = {"=": "=", "\\=": "!=", "<": "<", ">": ">", "=<": "<=", ">=": ">="}
 _IN_PROLOG = {clingo: prolog for prolog, clingo in _COMPARISONS.items()}
-_DEEPEST = Limits(nesting=200)
-"""The limit on nesting is checked where a literal or a rule is used."""
+_PARSING_LIMITS = Limits(nesting=200)
+"""Generous, since the user's limit on nesting is checked where a literal or rule is used."""
 
 Naming = Callable[[Var], str]
 
@@ -40,7 +41,10 @@ def literal_term(member: Literal) -> Any:
 
 
 def amount_term(value: Any) -> Any:
-    """A value for Prolog. A decimal is the float that prints as it, or else its text.
+    """An issue's value as a Prolog term.
+
+    A decimal becomes a float if that float prints as the same number, and otherwise a string. A
+    date becomes an atom.
 
     >>> amount_term(Decimal("71.50")), amount_term(date(2026, 12, 31))
     (71.5, '2026-12-31')
@@ -52,11 +56,11 @@ def amount_term(value: Any) -> Any:
 
 def literal_text(term: Any) -> Literal:
     """A ground Prolog term as a literal."""
-    return terms.literal(_text(term, _refuse_variable), _DEEPEST)
+    return terms.literal(_text(term, _refuse_variable), _PARSING_LIMITS)
 
 
 def literal_pattern(term: Any) -> re.Pattern[str]:
-    """A pattern that every literal which unifies with the term matches, and few others."""
+    """A regular expression that matches every literal that unifies with a term, and few others."""
     return re.compile(".*".join(map(re.escape, _text(term, lambda _: "\0").split("\0"))))
 
 
@@ -102,7 +106,7 @@ def rule_term(text: str) -> Any:
     >>> print(rule_term("a :- not b."), rule_term("{ a }."))
     ':-'('a','not'('b')) String(text='{ a }.')
     """
-    parser = TermParser(text, _DEEPEST)
+    parser = TermParser(text, _PARSING_LIMITS)
     try:
         head = [] if parser.token == ":-" else [_goal(parser)]
         while head and parser.skip(";", "|"):
@@ -116,7 +120,7 @@ def rule_term(text: str) -> Any:
 
 
 def rule_key(text: str) -> tuple[str, ...]:
-    """The same for two statements that differ only in spacing or their variables' names."""
+    """A key that is equal for statements that differ only in spacing or variable names."""
     return tokens(rule_text(rule_term(text)))
 
 

@@ -1,4 +1,4 @@
-"""What the formats share: files, names and numbers."""
+"""What the readers of all three formats share: their result, and checks on names and numbers."""
 
 import re
 import unicodedata
@@ -12,20 +12,20 @@ from negolog.logic.offers import Profile
 from negolog.logic.offers.issues import LARGEST
 
 
-class Found(NamedTuple):
-    """The files of one format in a folder."""
+class ScenarioFiles(NamedTuple):
+    """The domain and profile files of one format in a folder."""
 
     domains: list[Path]
     profiles: list[Path]
     read: Callable[[Path, Path], Profile]
-    """The profile in one file, for the domain in another."""
+    """Reads a profile, given its file and the file of its domain."""
     domain_file: str
-    """How to tell a user which file is a domain."""
+    """Describes a domain file of this format, for the error that says one is missing."""
 
 
 @contextmanager
-def blamed_on(file: Path) -> Iterator[None]:
-    """Put on a file any error that is raised within."""
+def errors_in_file(file: Path) -> Iterator[None]:
+    """Give this file's path to any `NegologError` raised in the block."""
     try:
         yield
     except NegologError as error:
@@ -33,7 +33,7 @@ def blamed_on(file: Path) -> Iterator[None]:
 
 
 def number(given: Any, what: str) -> float:
-    """A finite number from a file."""
+    """A value from a file as a finite number. `what` names the value in an error."""
     try:
         if type(given) in (str, int, float) and abs(found := float(given)) <= LARGEST:
             return found
@@ -46,16 +46,18 @@ def number(given: Any, what: str) -> float:
 
 
 def text(given: object, what: str) -> str:
-    """A name from a file, which hard rules must be able to spell."""
+    """A name from a file, checked and normalised so that a hard rule can spell it."""
     if not isinstance(given, str):
         raise NegologError(f"{what} is missing. Add it, as text in quotes.")
     if re.search("[\0\ud800-\udfff]", given):
         raise NegologError(f"{what} has a character that is not text. Remove it.")
-    return unicodedata.normalize("NFC", given)  # An accent may be a character of its own, or not.
+    return unicodedata.normalize("NFC", given)  # Accents may come composed or decomposed.
 
 
-def same_names(given: Iterable[str], domain: Iterable[str], what: str, of: str = "") -> None:
-    """Refuse a profile that has a name that the domain lacks, or the reverse."""
+def require_same_names(
+    given: Iterable[str], domain: Iterable[str], what: str, of: str = ""
+) -> None:
+    """Raise unless a profile has exactly the domain's names of issues, or of an issue's values."""
     named, known = dict.fromkeys(given), dict.fromkeys(domain)
     where = f" for `{of}`" if of else ""
     for name in named:
