@@ -33,11 +33,11 @@ COMMANDS = {
     "tournament": "tournament",
     "report": "report",
 }
-"""The module of each command, which defines it as `<name>_command`."""
+"""The module that defines each command, as a function `<name>_command`."""
 
 
 def main() -> None:
-    """Run the command that the process was given."""
+    """Run the command line in `sys.argv`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if sys.argv[1:2] == ["aba"]:
@@ -50,11 +50,11 @@ def main() -> None:
 
 
 def fail(error: NegologError) -> int:
-    """Tell the user of an error, and give the exit status for it."""
+    """Print an error on standard error, and return its exit status."""
     warn(str(error))
     return LIMIT_REACHED if isinstance(error, LimitError) else BAD_INPUT
 
 
 def warn(message: str) -> None:
-    """Tell the user something on standard error."""
+    """Print a message on standard error."""
     print(printable(message), file=sys.stderr, flush=True)

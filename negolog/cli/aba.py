@@ -1,4 +1,4 @@
-"""`negolog aba`, which is called like a solver of the argumentation competition."""
+"""`negolog aba`, which takes the arguments of a solver in ICCMA, the argumentation competition."""
 
 import click
 
@@ -15,7 +15,7 @@ def _list_problems(context: click.Context, option: click.Parameter, wanted: bool
 
 
 class _CompetitionCommand(click.Command):
-    """Called with no arguments, a solver of the competition prints its version and its author."""
+    """Prints the version and author when called with no arguments, as ICCMA requires."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args:

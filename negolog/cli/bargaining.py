@@ -1,4 +1,4 @@
-"""The command that lets agents bargain."""
+"""`negolog bargain`."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,8 @@
-"""The calling convention of the argumentation competition, ICCMA.
+"""The command line and output format of ICCMA, the argumentation competition.
 
 Scripts make such calls by the thousand, and importing click takes longer than most answers. So a
-plain call is answered from here, and only the others go through the command in `aba.py`.
+call with only the competition's own options is answered here, without click. All other calls go
+through the command in `aba.py`.
 """
 
 import atexit
@@ -29,7 +30,10 @@ _PLAIN_OPTIONS = {"DC": ["-a", "-f", "-p"], "DS": ["-a", "-f", "-p"], "SE": ["-f
 
 
 def answer_if_plain(arguments: list[str]) -> None:
-    """Answer `-p TASK -f FILE [-a QUERY]` and end the process. Return from any other call."""
+    """Answer `-p TASK -f FILE [-a QUERY]` for a DC, DS or SE task, and end the process.
+
+    With any other arguments, do nothing and return.
+    """
     given = dict(zip(arguments[::2], arguments[1::2], strict=False))
     if (task := given.get("-p")) in TASKS:
         question, semantics = TASKS[task]
@@ -49,18 +53,21 @@ def _answer(question: str, semantics: str, path: str, query: str | None) -> NoRe
     except NegologError as error:
         sys.exit(fail(error))
     except (KeyboardInterrupt, BrokenPipeError):
-        _leave(1)
-    _leave(0)
+        _exit_at_once(1)
+    _exit_at_once(0)
 
 
-def _leave(status: int) -> NoReturn:
-    """End at once: nothing is left to write, and freeing every rule takes a tenth of the time."""
+def _exit_at_once(status: int) -> NoReturn:
+    """Exit without Python's teardown, where freeing the rules would take a tenth of the run time.
+
+    All output must have been flushed.
+    """
     atexit._run_exitfuncs()  # The grounder's process, if there is one, must not outlive this.
     os._exit(status)
 
 
 def load(path: str, query: str | None, limits: Limits) -> Framework:
-    """Read a framework, and point out a query that it does not mention."""
+    """Read a framework, and warn if it does not mention the query."""
     framework = load_framework(path, limits=limits)
     if query is not None and not framework.mentions(query):
         nearest = suggestion(query, framework.sentences)
@@ -69,7 +76,7 @@ def load(path: str, query: str | None, limits: Limits) -> Framework:
 
 
 def accepts(framework: Framework, question: str, query: str, semantics: str) -> bool:
-    """The answer to DC or DS."""
+    """Whether some extension (question DC) or every extension (DS) derives the query."""
     return (framework.credulous if question == "DC" else framework.skeptical)(query, semantics)
 
 
@@ -79,7 +86,7 @@ def verdict(accepted: bool) -> str:
 
 
 def witness(framework: Framework, extension: frozenset[str] | None) -> str:
-    """The line that answers SE."""
+    """The line that answers SE: `w` and the extension's assumptions, or NO if there is none."""
     return "NO" if extension is None else " ".join(["w", *in_order(framework, extension)])
 
 

@@ -49,7 +49,10 @@ def serve_command(
     name: str | None,
     limits: Limits,
 ) -> None:
-    """Run a deal desk over HTTP. The owner's token is NEGOLOG_TOKEN, or is made up and printed."""
+    """Run a deal desk: an HTTP service where partners negotiate with the agent in SPEC.
+
+    The owner's token is read from NEGOLOG_TOKEN. If that is not set, one is generated and printed.
+    """
     if not all(map(find_spec, ("fastapi", "uvicorn", "jinja2", "python_multipart"))):
         raise missing_extra("desk", "Serving a desk")
     from negolog.service import Desk
@@ -62,7 +65,7 @@ def serve_command(
         agent.inputs.require()
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     click.echo(f"Serving {agent.name} at {address}, as {address}/openapi.json describes.")
-    if token := os.environ.get("NEGOLOG_TOKEN"):  # It stays out of logs, and so does the link.
+    if token := os.environ.get("NEGOLOG_TOKEN"):  # Keep it, and the secret link, out of logs.
         click.echo(f"The owner's page: {address}/owner")
     else:
         click.echo(f"The owner's token: {(token := secrets.token_urlsafe(32))}")
@@ -84,7 +87,10 @@ def serve_command(
 def mcp_command(
     spec: str, partner: str, store: str, days: float, name: str | None, limits: Limits
 ) -> None:
-    """Let a language model speak for the owner to one partner, by the Model Context Protocol."""
+    """Let a language model speak for the agent's owner to one partner.
+
+    This runs a Model Context Protocol server for the agent in SPEC.
+    """
     if not find_spec("mcp"):
         raise missing_extra("mcp", "An MCP server")
     from negolog.service import Desk

@@ -1,4 +1,4 @@
-"""What every command that runs a dialogue has in common."""
+"""The options and output shared by every command that runs a dialogue."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -41,7 +41,8 @@ _OPTIONS = (
 def dialogue_command(play: Callable[..., Dialogue]) -> Callable[..., None]:
     """Give a command the shared options, and print and save the dialogue that it returns.
 
-    The command receives `limits`, and `seed`, `max_moves` and `max_seconds` to pass to the loop.
+    The command receives `limits`, and also `seed`, `max_moves` and `max_seconds`, which it should
+    pass on to the function that runs the dialogue.
     """
 
     @wraps(play)

@@ -1,4 +1,4 @@
-"""The command that analyses a scenario."""
+"""`negolog frontier`."""
 
 import click
 

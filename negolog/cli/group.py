@@ -1,4 +1,4 @@
-"""The commands under one name, each imported on use."""
+"""The click group behind `negolog`, which imports each command's module only when needed."""
 
 from importlib import import_module
 from typing import Any
@@ -32,6 +32,6 @@ class _Commands(click.Group):
 def group() -> None:
     """Negotiating agents whose rules are logic programs.
 
-    The exit status is 0 for any answer, 1 when prove or diff finds a deal, 2 for bad input and 3
-    when a limit is reached.
+    The exit status is 0 for any answer, 1 when prove or diff finds a deal or a goal given to shell
+    fails, 2 for bad input and 3 when a limit is reached.
     """

@@ -13,7 +13,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def input_options(command: Command) -> Command:
-    """Add the two options. `given` then applies them."""
+    """Add `--input` and `--inputs` to a command, which applies them by calling `given`."""
 
     def keep(context: click.Context, option: click.Parameter, value: tuple[str, ...]) -> None:
         context.meta[f"negolog.{option.name}"] = value
@@ -31,7 +31,11 @@ def input_options(command: Command) -> Command:
 
 
 def given(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
-    """The agents, each with those inputs of the command line that it declares."""
+    """The agents, each with those inputs from the command line that its spec declares.
+
+    With `all_used`, an input that no agent declares is an error. A table's file named in an
+    `--inputs` file is relative to that file.
+    """
     meta = click.get_current_context().meta
     if not (meta.get("negolog.input") or meta.get("negolog.inputs")):
         return list(agents)
@@ -51,6 +55,7 @@ def given(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
             raise NegologError(f"write `{excerpt(item)}` as NAME=VALUE.")
         values[name.strip()] = text
     if all_used and agents and (unknown := [name for name in values if name not in declared]):
+        # Let an agent raise the error for the undeclared name.
         max(agents, key=lambda agent: len(agent.inputs.declared)).with_inputs(**{unknown[0]: None})
     return [
         agent.with_inputs(

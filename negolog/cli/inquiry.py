@@ -1,4 +1,4 @@
-"""Commands that hold an inquiry, and review one."""
+"""`negolog inquire` and `negolog review`."""
 
 from dataclasses import replace
 from typing import Any
@@ -62,7 +62,7 @@ def review_command(
     limits: Limits,
     as_json: bool,
 ) -> None:
-    """Name the role of each move of an inquiry, or why it is illegal."""
+    """Check a saved inquiry: name the role of each move, or say why it is illegal."""
     dialogue, agents = load_dialogue(transcript), given(load_agents(specs, limits=limits))
     moves = moves_of(dialogue, agents)
     if after is not None and after > len(moves):

@@ -1,4 +1,4 @@
-"""The command that convenes three or more agents."""
+"""`negolog convene`."""
 
 import warnings
 from dataclasses import replace
@@ -64,7 +64,7 @@ def convene_command(
     if rate_from:
         rate = opposing_rate(load_dialogue(path) for path in rate_from)
         warn(f"The rate of opposing in these transcripts is {rate:.3g}.")
-    # Even where there is to be no chair, a setting out of range is a mistake worth naming.
+    # Build the chair even for `--chair none`, so that a setting out of range is still reported.
     chair = Chair(rate=Chair.rate if rate is None else rate, risk=risk, patience=patience)
     seated = None if method == "none" else replace(chair, method=method)
     agents = given(load_parties(specs, limits))

@@ -31,7 +31,7 @@ limit_option = click.option(
 
 
 def show(result: object, as_json: bool, text: str | None = None) -> None:
-    """Print a result as JSON, or else as `text` or in its own words."""
+    """Print a result as JSON, or else print `text`, which defaults to `str(result)`."""
     if as_json:
         click.echo(json.dumps(jsonable(result), indent=2))
     else:

@@ -1,4 +1,4 @@
-"""A person at a prompt. It is an ordinary strategy."""
+"""`--play`: a person at the terminal takes one side of a dialogue, as an ordinary strategy."""
 
 import math
 import sys
@@ -32,17 +32,20 @@ def play_option(command: Callable[..., Result]) -> Callable[..., Result]:
 
 @dataclass(frozen=True)
 class Person:
-    """A strategy that asks at the prompt. `adviser` suggests replies; by default, the spec does."""
+    """A strategy that asks the user for each reply.
+
+    The strategy `adviser` suggests a reply first. With None, the agent's usual strategy does.
+    """
 
     prompts: ModuleType
-    """The words for one kind of offer: `news`, `usage`, `suggested` and `read`."""
+    """`play_bargaining` or `play_proposals`, with `status`, `usage`, `suggested` and `read`."""
     adviser: Choice = None
 
     def __call__(self, situation: Situation) -> Reply:
         prompts, advice = self.prompts, chosen(self.adviser, situation.seat)(situation)
         if not isinstance(advice, str) and "propose" not in situation.acts:
             advice = REJECT
-        warn(prompts.news(situation))
+        warn(prompts.status(situation))
 
         def read(line: str) -> Reply:
             reply = prompts.read(line, situation) if line else advice
@@ -55,9 +58,9 @@ class Person:
 
 
 def ask(name: str, suggested: str, usage: str, read: Callable[[str], Reply]) -> Reply:
-    """Prompt until `read` makes a legal reply of a line. An empty line takes the suggestion.
+    """Prompt until `read` turns a line into a legal reply. An empty line takes the suggestion.
 
-    All of this goes to standard error, so that --json still prints one document.
+    Prompts go to standard error, so that --json still prints one document on standard output.
     """
     warn(f"Suggested: {suggested}\n(Enter takes the suggestion; ? shows what you can type.)")
     while True:
@@ -77,6 +80,6 @@ def ask(name: str, suggested: str, usage: str, read: Callable[[str], Reply]) -> 
         try:
             return read(line.strip())
         except NegologError as error:
-            if type(error) is not NegologError:  # A limit or a faulty spec is no typo.
+            if type(error) is not NegologError:  # Retyping cannot fix a limit or a bad spec.
                 raise
             warn(f"Try again: {error}")

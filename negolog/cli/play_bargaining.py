@@ -1,4 +1,4 @@
-"""The prompts for a person who bargains."""
+"""The prompts of `negolog bargain --play`, and the parser of what the user types."""
 
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.logic.offers import Offer
@@ -8,12 +8,12 @@ from negolog.report.wording.bargaining import offer_words
 
 
 def suggested(offer: Offer, situation: Situation) -> str:
-    """An offer that is advised."""
+    """The text of a suggested offer."""
     return offer_words(offer)
 
 
-def news(situation: Situation) -> str:
-    """Where things stand."""
+def status(situation: Situation) -> str:
+    """The text shown before a turn: proposals left, any critique, and the offer explained."""
     lines = [f"\nYou are {situation.name}. Proposals left to you: {situation.turns_left}."]
     if ranks := situation.critique:
         lines.append(
@@ -28,7 +28,7 @@ def news(situation: Situation) -> str:
 
 
 def usage(situation: Situation) -> str:
-    """What can be typed."""
+    """The help text that lists the replies allowed in this turn."""
     words = listing((act for act in situation.acts if act != "propose"), "or")
     if "propose" not in situation.acts:
         return f"Type {words}."
@@ -37,7 +37,7 @@ def usage(situation: Situation) -> str:
 
 
 def read(line: str, situation: Situation) -> Reply:
-    """The reply that a line gives."""
+    """Parse a typed line as an offer, or as a one-word reply that is allowed in this turn."""
     if "=" in line:
         return situation.terms.read_offer(line.removeprefix("propose ").removesuffix("."))
     words = [act for act in situation.acts if act != "propose"]

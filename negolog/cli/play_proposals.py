@@ -1,4 +1,4 @@
-"""The prompts for a person who negotiates by proposals."""
+"""The prompts of `negolog negotiate --play`, and the parser of what the user types."""
 
 import re
 from typing import cast
@@ -12,34 +12,34 @@ from negolog.terms.parser import STRING
 
 _FORM = "GOAL if ASSUMPTION, ... stating CONDITION, ..."
 _TOKEN = re.compile(rf"{STRING}|[\w']+|\S")
-_CONFESSIONS = {"unreliable": " (this rests on bs)", "deceptive": " (this rests on a lie)"}
+_DISHONESTY_NOTES = {"unreliable": " (this rests on bs)", "deceptive": " (this rests on a lie)"}
 
 
-def news(situation: Situation) -> str:
-    """Where things stand."""
+def status(situation: Situation) -> str:
+    """The text shown before a turn: the other side's proposal, and the agent's verdict on it."""
     seat, offer = cast(GoalsSeat, situation.seat), situation.offer
     if offer is None:
         return f"\nYou are {seat.agent.name}, and you open.{_barred(seat)}"
     opening = "The other side proposes"
-    if "doubt" in seat.agent.spec.sections:  # The offer has only the conditions admitted.
+    if "doubt" in seat.agent.spec.sections:  # The offer omits claims that failed inquiry.
         opening = "With each claim that you doubt as the evidence has it, the offer is"
     return f"\n{opening} {proposal(offer)}.{_barred(seat)}\n{seat.explain(offer)}"
 
 
 def _barred(seat: GoalsSeat) -> str:
-    """Why a person is asked again after assuming a claim that the witnesses did not bear out."""
+    """A note on the claims that the witnesses did not confirm, which a deal cannot assume."""
     if not (barred := seat.supports.barred):
         return ""
     return f"\nThe evidence did not bear out {literals(barred)}, so no deal can rest on that."
 
 
 def suggested(offer: Proposal, situation: Situation) -> str:
-    """A proposal that is advised."""
-    return str(offer) + _CONFESSIONS.get(situation.seat.honesty(offer) or "", "")
+    """The text of a suggested proposal, with a note if it rests on a lie or on bs."""
+    return str(offer) + _DISHONESTY_NOTES.get(situation.seat.honesty(offer) or "", "")
 
 
 def usage(situation: Situation) -> str:
-    """What can be typed."""
+    """The help text: the form of a reply, with the agent's goals and possible assumptions."""
     knowledge = situation.seat.agent.knowledge
     return (
         f"Type accept, reject, or a proposal: {_FORM}\n"
@@ -50,7 +50,7 @@ def usage(situation: Situation) -> str:
 
 
 def read(line: str, situation: Situation) -> Reply:
-    """The reply that a line gives."""
+    """Parse a typed line as accept, reject or a proposal. Raises if the agent cannot say it."""
     word, offer = line.casefold().removesuffix("."), situation.offer
     if word == ACCEPT and not (offer and situation.allows(offer)):
         cause = "your own rules do not allow that deal" if offer else "nothing is on offer"
@@ -79,7 +79,7 @@ def _supported(reply: Proposal, seat: GoalsSeat) -> Proposal:
 
 
 def read_proposal(line: str) -> Proposal:
-    """A proposal as it is printed. Commas, `and` and spaces all separate literals.
+    """Parse a proposal in its printed form. Commas, `and` and spaces all separate literals.
 
     >>> read_proposal("low_pr, if maker(a, c); stating -student and cash.")
     Proposal(goals=['low_pr'], assumptions=['maker(a,c)'], conditions=['-student', 'cash'])

@@ -39,7 +39,8 @@ def report_command(
     """Write a saved dialogue as one HTML page, which needs no network.
 
     FILE is a transcript from --save. The page holds nothing private unless you add a SPEC or a
-    scenario folder: then it has those agents' views, and the pictures that need their data.
+    scenario folder. It then also shows those agents' own views of the dialogue, and the figures
+    that need their private data.
     """
     from negolog.interop.domains import load_parties
     from negolog.logic.argumentation import load_framework

@@ -109,7 +109,7 @@ def tournament_command(
 
 
 def _players(entries: Sequence[str]) -> dict[str, Any]:
-    """A user's strategy goes by its function's name, unless another has that too."""
+    """The strategies by name. An imported one is named after its function, if that is unique."""
     short = Counter(entry.rpartition(":")[2] for entry in entries)
     named = []
     for entry in entries:
@@ -120,7 +120,10 @@ def _players(entries: Sequence[str]) -> dict[str, Any]:
 
 
 def _imported(source: str, name: str) -> Any:
-    """A function from a module in or under this folder, or from a file. Workers get our path."""
+    """Import `name` from a module or a `.py` file.
+
+    The working folder, or the file's folder, stays on `sys.path`, which worker processes inherit.
+    """
     file = Path(source).resolve() if source.endswith(".py") else None
     sys.path.insert(0, str(file.parent if file else Path.cwd()))
     try:
