@@ -16,7 +16,7 @@ A framework is a list of these statements, each standing for all its instances:
   - inference(Head, Body): a rule. Body is a list of sentences and tests `X \== Y`.
   - assumption(asm(Sentence), Contraries): any instance of a contrary attacks it.
 
-No kind of sentence may depend on itself, through rules or contraries. There is then one complete
+No predicate may depend on itself, through rules or contraries. There is then one complete
 extension, and an assumption is in it when no contrary holds. So negation as failure gives exactly
 the sentences that have an admissible support.
 
@@ -29,9 +29,9 @@ A sentence becomes a predicate with a prefixed name, so it can never call a buil
 
 %!  aba_fault(+Framework, +Statement, -Fault) is nondet.
 %
-%   True when Statement cannot stand in Framework, because of Fault: unknown(Sentence),
-%   not_flat(Sentence) or cyclic(Sentence). Statement may also be query(Sentences) or
-%   revision(Sentence), for what is to be asked of Framework or changed in it.
+%   True when Statement is not allowed in Framework, because of Fault: unknown(Sentence),
+%   not_flat(Sentence) or cyclic(Sentence). Statement may also be query(Sentences), to check a query
+%   of Framework, or revision(Sentence), to check a fact that is to be added or deleted.
 
 aba_fault(_, Statement, not_flat(Head)) :-
     ( Statement = fact(Head) ; Statement = inference(Head, _) ; Statement = revision(Head) ),
@@ -99,13 +99,13 @@ compile(assumption(asm(Sentence), Contraries), Module) :-
 
 %!  aba_share(+Module, +Fact, +Source) is det.
 %
-%   Let facts of this kind that are added to the module Source hold in Module too.
+%   Make the facts of the module Source that match Fact hold in Module too, whenever they are added.
 
 aba_share(Module, Fact, Source) :-
     goal(Fact, Goal),
     assertz(Module:(Goal :- aba:elsewhere(Source, Goal))).
 
-% Naming the module only at run time lets either one be destroyed first.
+% Source is resolved only at run time, so either module can be destroyed first.
 elsewhere(Module, Goal) :-
     call(Module:Goal).
 
@@ -121,7 +121,8 @@ aba_holds(Module, Sentences) :-
 
 %!  aba_revise(+Module, +Revision) is det.
 %
-%   Add the fact in +Fact, or delete every fact that matches -Fact. Deleting is not denying.
+%   Revision is +Fact, which adds Fact, or -Fact, which deletes every fact that matches it. Deleting
+%   a fact does not assert its negation.
 
 aba_revise(Module, Revision) :-
     (   aba_changes(Module, Revision)

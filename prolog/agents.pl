@@ -117,8 +117,9 @@ proposal(Agent, Beliefs, Proposal) :-
 
 %!  honesty(+Agent, +Proposal, ?Label) is semidet.
 %
-%   True when Agent can make Proposal, and its most innocent support is
-%   `honest`, `unreliable` (it rests on bs) or `deceptive` (on a lie).
+%   True when Agent can make Proposal, and the most honest belief set that
+%   supports it is `honest`, `unreliable` (it rests on bs, a statement with no
+%   grounds either way) or `deceptive` (it rests on a lie).
 
 honesty(Agent, Proposal, Label) :-
     must_be(ground, Agent-Proposal),
@@ -126,9 +127,9 @@ honesty(Agent, Proposal, Label) :-
 
 %!  verdict(+Agent, +Proposal, ?Verdict) is semidet.
 %
-%   True when Verdict is Agent's on a Proposal that it receives:
-%   acceptable(honestly), acceptable(with_disinformation), `negotiable`
-%   or `rejectable`.
+%   True when Verdict is Agent's verdict on a Proposal that it receives:
+%   acceptable(honestly), acceptable(with_disinformation), `negotiable` or
+%   `rejectable`.
 
 verdict(Agent, Proposal, Verdict) :-
     must_be(ground, Agent-Proposal),
@@ -195,8 +196,9 @@ verdict_response(_, _, [false, [], []]).
 
 %!  matching(?Proposal, +Call) is nondet.
 %
-%   True when Proposal has the sets of a proposal that Python gives for
-%   Call. Python is told what is bound, so that it skips the rest.
+%   True when Proposal equals, up to the order of its literals, a proposal that
+%   Python gives for Call. Proposal is passed as an extra argument, so that
+%   Python can skip those that cannot match.
 
 matching(Proposal, Call) :-
     Call =.. Parts,
@@ -224,7 +226,7 @@ same_set(Pattern, Set) :-
 
 %!  kb(+Agent, +Section, ?Statement) is nondet.
 %
-%   True when Statement stands under Section in Agent's spec.
+%   True when Statement is in Section of Agent's spec.
 
 kb(Agent, Section, Statement) :-
     must_be(ground, Agent-Section),

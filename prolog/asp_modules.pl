@@ -100,6 +100,7 @@ unload_module(Name) :-
 :- public discover/1, module_model/2.
 
 % Models are named as they are found, so a name such as p3 may not exist yet.
+% Enumerate the models of p until it does, or until they run out.
 discover(Name) :-
     must_be(atom, Name),
     ignore(( \+ asp_module(Name),
@@ -153,6 +154,7 @@ remove_rules(Module, Head) :-
 
 :- public is_free/1, adopt/2, disown/1, may_be_asked/2, answer/3.
 
+% Name can be used for an ASP module, since it holds no ordinary Prolog code.
 is_free(Name) :-
     \+ memberchk(Name, [user, system]),
     \+ ( current_module(Name),
@@ -163,11 +165,12 @@ is_free(Name) :-
 own_predicate(Module, Name/Arity) :-
     current_predicate(Name, Module:Head),
     \+ predicate_property(Module:Head, imported_from(_)),
-    \+ ( defined(Module, _),            % What a refused assertz/1 leaves behind.
+    \+ ( defined(Module, _),            % A refused assertz/1 leaves an empty predicate.
          predicate_property(Module:Head, number_of_clauses(0))
        ),
     functor(Head, Name, Arity).
 
+% Make Module an ASP module, with a predicate for each [Name, Arity] of literal.
 adopt(Module, Predicates) :-
     (   asp_module(Module)
     ->  true
@@ -201,6 +204,7 @@ database_action(assertz, add_rule).
 database_action(retract, remove_rule).
 database_action(retractall, remove_rules).
 
+% Literal's name and arity are reserved, by the module interface or by ISO Prolog.
 taken(Literal) :-
     functor(Literal, Name, 1),
     interface(Name, _).
@@ -215,8 +219,9 @@ warn_once(Predicate) :-
         print_message(warning, error(literal_hidden(Predicate), _))
     ).
 
-% Static, and with no room for more, so that a database predicate of Prolog's
-% raises an error where it would change the module and not its program.
+% The predicate is static, and seal/1 caps the module at its present size. So
+% Prolog's own assert and retract raise an error, rather than change the module
+% without changing its ASP program.
 define(Module, Head, Body) :-
     functor(Head, Name, Arity),
     (   defined(Module, Name/Arity)
@@ -234,8 +239,9 @@ seal(Module) :-
     module_property(Module, program_size(Size)),
     set_module(Module:program_space(Size)).
 
-% The predicates stay, and now say that the module is not loaded. Had they been
-% abolished, Prolog would never again ask for their definitions.
+% Unload an ASP module. Its predicates stay, and raise "not loaded" when called.
+% If they were abolished, Prolog would never again call the undefined-predicate
+% hook for them.
 disown(Module) :-
     retractall(asp_module(Module)),
     (   temporary(Module)
@@ -244,7 +250,8 @@ disown(Module) :-
         set_module(Module:program_space(0))
     ).
 
-% A program is data, so it reaches only what the user's own modules export.
+% An ASP program is data, so it may call only what the user's own modules
+% export.
 may_be_asked(Module, Goal) :-
     current_module(Module),
     module_property(Module, class(user)),
@@ -259,7 +266,8 @@ answer(Module, Goal, Goal) :-
 		 *     HOOKS INTO THE SYSTEM    *
 		 *******************************/
 
-% A literal that the program never mentions is false, not unknown to Prolog.
+% A literal that the program never mentions should fail, and not raise an
+% existence error. So define its predicate on demand.
 user:exception(undefined_predicate, Module:Name/Arity, retry) :-
     \+ defined(Module, Name/Arity),
     once(asp_module(_)),
@@ -279,7 +287,7 @@ clause_module(Clause, Module, (Head :- Body)) :-
     subsumes_term((_:_ :- _), Clause),
     !,
     Clause = (Module:Head :- Body).
-clause_module(Rule, Module, Rule) :-    % Of M:Goal, the hook sees Goal in the context M.
+clause_module(Rule, Module, Rule) :-    % For M:Goal, the hook gets Goal, with M as context.
     prolog_load_context(module, Module),
     Module \== user,
     \+ temporary(Module),
@@ -295,11 +303,13 @@ unlisted(Module, Name/1) :-
     asp_module(Module),
     interface(Name, _).
 
-% These two come last, since they apply to whatever is loaded after them.
+% These two expansions come last, since they apply to all code loaded after
+% them.
 %
-% A module's own assertz/1 is not enough: assertz(M:Rule) goes past it, and so
-% does M:assertz(Rule) if it was compiled before M was loaded. So a goal that
-% names a module first looks at what kind of module that is.
+% Redefining assertz/1 in the module is not enough: assertz(M:Rule) bypasses
+% that, and so does M:assertz(Rule) if it was compiled before M was loaded. So a
+% database goal that names a module is expanded to test, at run time, whether
+% that is an ASP module.
 system:goal_expansion(Goal, (asp_modules:is_asp(Module) -> asp_modules:Change ; Goal)) :-
     compound(Goal),
     compound_name_arguments(Goal, Name, [Clause]),
@@ -307,7 +317,8 @@ system:goal_expansion(Goal, (asp_modules:is_asp(Module) -> asp_modules:Change ; 
     bridge:in_users_code,
     clause_module(Clause, Module, Rule),
     Change =.. [Action, Module, Rule].
-% The predicates of an ASP module, as current_predicate/1 lists them, are its literals.
+% Make current_predicate/1 list only the literals of an ASP module, and not its
+% interface predicates.
 system:goal_expansion(Goal, (Goal, \+ asp_modules:unlisted(Module, Predicate))) :-
     subsumes_term(current_predicate(_:_), Goal),
     Goal = current_predicate(Module:Predicate),

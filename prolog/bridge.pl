@@ -14,6 +14,7 @@ file still loads, and python/2 says what is missing.
              system:goal_expansion/2.
 :- dynamic module_copy/3, database_keeper/2.
 
+% Prolog is running inside negolog's Python process.
 hosted :-
     current_predicate(python_text/2).
 
@@ -24,9 +25,9 @@ hosted :-
 %!  serve(+Request:string, -Reply:string) is det.
 %
 %   True when Reply is the list of answers to Request, which is
-%   first(Template, Goal) or all(Template, Goal), or else is
-%   thrown(Ball, Message). Tables last for one request, so no change to a
-%   database, by any thread, leaves one out of date.
+%   first(Template, Goal) or all(Template, Goal). If Goal throws, Reply is
+%   thrown(Ball, Message). Tables are abolished after each request, so a change
+%   to a database, by any thread, never leaves a stale table.
 
 :- public serve/2, serve_nested/2, prepare_engine/0.
 
@@ -40,7 +41,9 @@ tidy_up :-
     ;   reset_source_module
     ).
 
-% A request that Python makes while it answers python/2.
+% As serve/2 without the clean-up, for a request that Python makes during
+% python/2. While bridge_strict is true, a printed error ends the query: see
+% user:message_hook/3.
 serve_nested(Request, Reply) :-
     b_setval(bridge_strict, true),
     catch(( text_term(Request, Query),
@@ -50,7 +53,8 @@ serve_nested(Request, Reply) :-
           Ball,
           ball_reply(Ball, Reply)).
 
-% In version 9.2, a new engine starts with no room for large integers.
+% In SWI-Prolog 9.2, a new engine starts with max_integer_size 0, which rules
+% out big integers.
 prepare_engine :-
     (   current_prolog_flag(max_integer_size, 0)
     ->  set_prolog_flag(max_integer_size, infinite)
@@ -65,7 +69,8 @@ query_answers(first(Template, Goal), Answers) :-
 query_answers(all(Template, Goal), Answers) :-
     findall(Template, true_answer(Goal), Answers).
 
-% Under well-founded tabling, an undefined answer succeeds as a true one does.
+% Under well-founded tabling, an undefined answer succeeds just as a true one
+% does. Make it an error.
 true_answer(Goal) :-
     call_delays(Goal, Delays),
     (   Delays == true
@@ -78,7 +83,8 @@ ball_reply(Ball, Reply) :-
     ball_message(Sent, Message),
     term_text(thrown(Sent, Message), Reply).
 
-% These contexts hold a whole stack, or name a caller that the user never wrote.
+% Drop the context of an error where it would hold a whole stack, or name a
+% caller that the user never wrote.
 without_context(Ball, Plain) :-
     (   member(Formal, [resource_error(_), existence_error(procedure, _)]),
         subsumes_term(error(Formal, _), Ball)
@@ -117,9 +123,9 @@ term_text(Term, Text) :-
 
 %!  python(+Call:callable, ?Result) is nondet.
 %
-%   True when Result is a result of the Python function that was defined
-%   under the name of Call, given the arguments of Call. None is no result,
-%   and an iterator is advanced on backtracking.
+%   True when Result is a result of the Python function that was defined under
+%   the name of Call, given the arguments of Call. Fails if the function returns
+%   None. If it returns an iterator, that is advanced on backtracking.
 %
 %   @error python_error(Key, Message) if the function raises an exception.
 
@@ -164,8 +170,9 @@ iterator_result(Key, Result) :-
 
 :- public pulse/1, refuse_halt/1, cancel_unseen_halt/0, in_users_code/0.
 
-% Python keeps the budget and sees Ctrl-C, and has this called many times a
-% second. Unlike an exception, an abort goes on after a catch-all has seen it.
+% Python tracks the time limit and Ctrl-C, and signals Prolog to call this many
+% times a second. It stops the query with abort/0 because, unlike an ordinary
+% exception, an abort is thrown again after a catch-all handler has run.
 pulse(_Signal) :-
     sig_atomic(go_on_or_abort).
 
@@ -175,12 +182,14 @@ go_on_or_abort :-
     ;   abort
     ).
 
-% Python has a reason to stop. By way of the pulse, no catch-all gets to run.
+% Python has recorded why the query must stop. Aborting through pulse/1 queues a
+% second abort, which keeps catch-all handlers from running.
 stop :-
     pulse(_),
     abort.
 
-% Left alone, halt/1 would end the Python process, and with status 0.
+% The real halt/1 would end the whole Python process, perhaps with status 0.
+% So Python is told instead, and raises Halt from the query.
 refuse_halt(Status) :-
     request_reply(halt(Status), _),
     stop.
@@ -190,7 +199,8 @@ system:goal_expansion(halt, bridge:refuse_halt(0)) :-
 system:goal_expansion(halt(Status), bridge:refuse_halt(Status)) :-
     in_users_code.
 
-% For any other halt. Version 9 heeds this nine times, and version 10 never.
+% The fallback for a halt that goal expansion missed. SWI-Prolog 9 honours
+% cancel_halt/1 nine times, and version 10 never does.
 cancel_unseen_halt :-
     current_prolog_flag(exit_status, Status),
     request_reply(halt(Status), _),
@@ -198,8 +208,8 @@ cancel_unseen_halt :-
 
 %!  in_users_code is semidet.
 %
-%   True when the goal that is being expanded runs inside negolog, and is
-%   part of no library.
+%   True when Prolog runs inside negolog, and the goal that is being expanded
+%   belongs to the user's code rather than to a library.
 
 in_users_code :-
     hosted,
@@ -207,9 +217,10 @@ in_users_code :-
     module_property(Module, class(Class)),
     memberchk(Class, [user, temporary]).
 
+% Set up Prolog for running inside the Python process.
 take_over :-
     at_halt(cancel_unseen_halt),
-    set_prolog_gc_thread(false),        % It might hold a lock at a fork.
+    set_prolog_gc_thread(false),        % That thread might hold a lock at a fork.
     set_prolog_flag(encoding, utf8),
     set_prolog_flag(message_context, []),
     set_prolog_flag(answer_write_options,
@@ -224,7 +235,8 @@ take_over :-
 :- public open_database/3, close_database/1, add_clauses/2, remove_clauses/2,
           load_library/2, load_user_file/1, load_copy/2.
 
-% A temporary module lasts as long as its goal, so an engine keeps that open.
+% in_temporary_module/3 destroys the module when its goal ends. So an engine,
+% the Keeper, holds that goal suspended until close_database/1.
 open_database(Module, Dynamic, Clauses) :-
     engine_create(_, in_temporary_module(Module, true, repeat), Keeper),
     assertz(database_keeper(Module, Keeper)),
@@ -243,10 +255,11 @@ add_clauses(Module, Clauses) :-
 remove_clauses(Module, Heads) :-
     sig_atomic(forall(member(Head, Heads), retractall(Module:Head))).
 
-% A load that is stopped leaves its module as the engine's source module, and
-% Prolog crashes once another engine has freed that. No documented predicate
-% sets it. So this stops one more load, into a module that this engine frees,
-% which makes `user` the source.
+% An aborted load leaves its module as the engine's source module, and Prolog
+% crashes once another engine has freed that module. No documented predicate
+% sets the source module. So this interrupts one more load, into a temporary
+% module that this engine itself frees, which resets the source module to
+% `user`.
 reset_source_module :-
     in_temporary_module(Module, true, bridge:stopped_load(Module)).
 
@@ -266,7 +279,7 @@ load_library(File, Module) :-
     use_module(File, []),
     source_file_property(File, module(Module)).
 
-% From a stream, since nothing can stop Prolog while it loads a file by name.
+% Load from a stream, since a load by file name cannot be interrupted.
 load_user_file(File) :-
     time_file(File, Time),
     setup_call_cleanup(
@@ -274,8 +287,9 @@ load_user_file(File) :-
         load_files(user:File, [stream(Stream), modified(Time)]),
         close(Stream)).
 
-% A file can be loaded into one module only, but included in any number. For
-% the same reason, a module that it declares is replaced by this one.
+% Load a private copy of File into Module. A file can be loaded into one module
+% only, but included in any number, so it is included. Its module declaration,
+% if it has one, is dropped except for the operators.
 load_copy(Module, File) :-
     forall(member(Halt-Status, [halt-0, halt(Status)-Status]),
            ( redefine_system_predicate(Module:Halt),   % For goals that are built at run time.
@@ -283,7 +297,8 @@ load_copy(Module, File) :-
            )),
     atomic_list_concat([File, Module], #, Copy),
     assertz(module_copy(Module, File, Copy)),
-    % The file takes this text's encoding, which the Greek letter makes UTF-8.
+    % The included file inherits this text's encoding. The Greek letter makes
+    % that UTF-8.
     format(string(Text), ":- include(~q). % \u03BB", [File]),
     load_text(Module, Copy, Text).
 
@@ -293,7 +308,8 @@ system:term_expansion((:- module(_, Exports)), Operators) :-
     module_copy(Module, File, _),
     findall((:- op(Priority, Type, Name)), member(op(Priority, Type, Name), Exports), Operators).
 
-% Prolog only prints a fault in a file, and carries on. Here it ends the query.
+% Prolog normally prints an error in a file that it loads, and carries on. Here
+% the error is passed to Python, and ends the query.
 user:message_hook(Term, Kind, _) :-
     nb_current(bridge_strict, true),
     (   Kind == error

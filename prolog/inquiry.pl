@@ -19,9 +19,15 @@
 /** <module> The inquiry game, as one agent plays it
 
 The dialogue rules of Lebbink, Witteman and Meyer, "Dialogue Games for
-Inconsistent and Biased Information", section 3.5. A mind M is a module that
-holds one agent's theory, its desires, and the records of the moves that it sent
-or received. verdict/3 defines the legal moves, and legal/3 lists them.
+Inconsistent and Biased Information", section 3.5. M is a module that holds one
+agent's cognitive state: its theory, its desires, and the records of the moves
+that it sent or received. verdict/3 defines the legal moves, and legal/3 lists
+them.
+
+An agent wants its maximal desires that it does not believe. It owes an answer
+to each maximal question put to it, until it and the asker share that sentence.
+The leads of a sentence are the missing premises of the rules that would add to
+it, and their leads in turn.
 */
 
 %!  open_mind(+M, +Name, +Parties, +Expertise, +Statements, +Desires) is det.
@@ -40,7 +46,7 @@ open_mind(M, Name, Parties, Expertise, Statements, Desires) :-
 
 %!  hear(+M, +Move) is det.
 %
-%   Updates M after a legal move that it sent or received.
+%   Updates M after a legal move that its agent sent or received.
 
 hear(M, Move) :-
     record(M, Move),
@@ -65,8 +71,8 @@ note_gain(M, (Atom:Value)-Ground) :-
 
 %!  gain(+M, -Sentence, -Ground) is nondet.
 %
-%   True when Sentence added to the beliefs of M, earliest first. Ground is
-%   stated(Key) for one of its facts or rules, or heard(Sender).
+%   True when Sentence was new evidence for the agent of M, earliest first.
+%   Ground is stated(Key) for one of its facts or rules, or heard(Sender).
 
 gain(M, Sentence, Ground) :-
     M:gain(Sentence, Ground).
@@ -101,8 +107,9 @@ ruling(ignorance, _, _, _, _, legal(ignorance)).
 
 %!  legal(+M, -Move, -Role) is nondet.
 %
-%   True when the agent may make Move in this Role. Answers form a continuum, so
-%   these only include its whole value and each part of that which was asked for.
+%   True when the agent may make Move in this Role. There are infinitely many
+%   legal answers, so only these are listed: the agent's whole value for the
+%   atom, and the meet of that value with each value that was asked about.
 
 legal(M, Move, Role) :-
     M:self(X),
@@ -121,13 +128,14 @@ candidate(belief, M, X, Y, Atom:Value) :-
 candidate(ignorance, M, X, Y, Sentence) :-
     open_question(M, Y, X, Sentence).
 
-% A maximal desire that it does not believe.
+% A maximal desire that the agent does not believe.
 wanted(M, Atom:Value) :-
     M:desire(Atom, Value),
     \+ ( M:desire(Atom, Other), Other \== Value, below(Value, Other) ),
     \+ contains(M, Atom:Value).
 
-% A lead of something wanted or owed. They are kept until the agent hears more.
+% A lead of a sentence that is wanted or owed. The leads are cached until the
+% agent receives another question or belief.
 pursued(M, Atom:Value) :-
     (   M:pursued(_, _)
     ->  true
@@ -138,8 +146,9 @@ pursued(M, Atom:Value) :-
     ),
     M:pursued(Atom, Value).
 
-% No lead of Goal can be asked of anyone. Leads and fresh questions only ever
-% grow fewer, so these leads are spent, and no later search need enter them.
+% No lead of Goal can be asked of anyone. A lead that cannot be asked never
+% becomes askable again, so these leads are marked as spent, and later searches
+% skip them.
 exhausted(M, Goal) :-
     M:self(X),
     leads(M, [Goal], spent(M), Leads),
@@ -158,9 +167,10 @@ spent(M, Atom:Value) :-
 
 %!  preferred_moves(+M, -Moves:list(pair)) is det.
 %
-%   Makes each move that the agent prefers, until it has none, and gives them as
-%   Move-Role. It answers first, with its whole value; then asks; then states its
-%   ignorance, unless it still awaits a reply.
+%   Makes and records each move that the agent prefers, until it has none, and
+%   gives them as Move-Role. The agent first answers, with its whole value for
+%   the atom; then asks; then states its ignorance, unless it still awaits a
+%   reply.
 
 preferred_moves(M, Moves) :-
     M:self(X),
@@ -189,7 +199,8 @@ preferred(M, X, _, Move, Role) :-
     \+ open_question(M, X, _, _),
     admission(M, X, Move, Role).
 
-% Wants only grow fewer, so the agent has asked about them all after its first turn.
+% The agent never gains a want, so it asks about its wants only in its first
+% turn, while M:fresh holds.
 to_ask(M, Debts, Sentence, Role) :-
     findall(Want, ( retract(M:fresh), wanted(M, Want) ), Wants),
     (   member(Sentence, Wants),
@@ -207,14 +218,16 @@ admission(M, X, Move, Role) :-
     Move = move(X, Asker, ignorance, Sentence),
     verdict(M, Move, legal(Role)).
 
-% An atom is stirred by a question or a gain. Nothing new can be said of the others.
+% Mark Atom as stirred: a question or new evidence about it has arrived since
+% the agent's last turn. The agent has nothing new to answer about other atoms.
 stir(M, Atom) :-
     (   M:stirred(Atom)
     ->  true
     ;   assertz(M:stirred(Atom))
     ).
 
-% What X owes on stirred atoms, as Asker-Sentence: askers in order, then oldest first.
+% Debts has Asker-Sentence for each answer that X owes on a stirred atom, by the
+% askers' declared order and then oldest first. This clears the marks.
 stirred_debts(M, X, Debts) :-
     findall(Rank-(Asker-(Atom:Value)),
             ( retract(M:stirred(Atom)),

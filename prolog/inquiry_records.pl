@@ -17,11 +17,13 @@
 
 /** <module> What the parties to an inquiry have made known to each other
 
-The manifested constructs of Lebbink, Witteman and Meyer, "Dialogue Games for
-Inconsistent and Biased Information", their update rules, and the conditions on
-moves that need nothing private. Both parties' copies of a construct are always
-equal, so each is stored once, in a module R. A referee records every move, and
-an agent its own.
+The "manifested" constructs of Lebbink, Witteman and Meyer, "Dialogue Games for
+Inconsistent and Biased Information": what each party has asked, told or
+declared unknown to each other. This module has their update rules, and the
+conditions on moves that need no private beliefs. Both parties' copies of a
+construct are always equal, so each is stored once, in a module R. The
+protocol's rules keep one R with every move, and each agent keeps one with the
+moves that it sent or received.
 
 A move is move(Sender, Recipient, Act, Atom:Value), where Act is `question`,
 `belief` or `ignorance`.
@@ -30,7 +32,7 @@ A move is move(Sender, Recipient, Act, Atom:Value), where Act is `question`,
 %!  open_records(+R, +Parties:list, +Expertise:list) is det.
 %
 %   Starts the records in the module R. Expertise has expertise(Party,
-%   Sentences) for each party that may not be asked just anything.
+%   Sentences) for each party that may only be asked about those Sentences.
 
 open_records(R, Parties, Expertise) :-
     dynamic([ R:party/2, R:specialist/1, R:expertise/3, R:questions/1,
@@ -91,7 +93,8 @@ recorded(R, asked, X, Y, Atom:Value)    :- R:asked(Atom, X, Y, Value, _).
 recorded(R, shared, X, Y, Atom:Value)   :- R:shared(Atom, X, Y, Value).
 recorded(R, ignorant, X, Y, Atom:Value) :- R:ignorant(Atom, X, Y, Value).
 
-% What each record contains, given what it stores.
+% A record stores single sentences, but also contains those that they imply: any
+% with less evidence or, for ignorance, any with more.
 
 asked(R, X, Y, Atom:Value) :-
     once(( R:asked(Atom, X, Y, Stored, _), below(Value, Stored) )).
@@ -107,8 +110,8 @@ within_expertise(R, X, Atom:Value) :-
 
 %!  owed(+R, +X, ?Asker, ?Sentence) is nondet.
 %
-%   True when Sentence is a maximal question from Asker to X that the two do
-%   not share. The oldest comes first.
+%   True when X owes Asker an answer on Sentence: it is a maximal question from
+%   Asker to X, and the two do not yet share it. The oldest comes first.
 
 owed(R, X, Asker, Atom:Value) :-
     R:asked(Atom, Asker, X, Value, _),
@@ -124,7 +127,8 @@ open_question(R, Asker, X, Atom:Value) :-
 
 %!  question_rank(+R, +Asker, +X, +Sentence, -Rank) is semidet.
 %
-%   True when Rank sorts this question by its asker's place, then by its age.
+%   True when Rank sorts this question by its asker's place among the parties,
+%   and then oldest first.
 
 question_rank(R, Asker, X, Atom:Value, Seat-Number) :-
     R:party(Asker, Seat),
@@ -132,7 +136,8 @@ question_rank(R, Asker, X, Atom:Value, Seat-Number) :-
 
 %!  askable(+R, +X, ?Z, +Sentence) is nondet.
 %
-%   True when Sentence is fresh from X to Z, and within the expertise of Z.
+%   True when X may ask Z about Sentence: X has not asked Z as much before, the
+%   two do not share it, and it is within the expertise of Z.
 
 askable(R, X, Z, Sentence) :-
     party(R, Z),
@@ -140,7 +145,8 @@ askable(R, X, Z, Sentence) :-
 
 %!  advances(+R, +X, +Asker, +Question, +Value) is semidet.
 %
-%   True when Value has a part of Question that X and Asker do not yet share.
+%   True when Value holds some of the evidence that Question asks for, and X and
+%   Asker do not yet share that evidence.
 
 advances(R, X, Asker, Atom:Wanted, Value) :-
     meet(Value, Wanted, Part),

@@ -7,9 +7,9 @@
 /** <module> Negotiating agents whose rules are logic programs
 
 The whole library: ASP modules (asp_modules.pl), agents and proposals
-(agents.pl), and negotiations (negotiation.pl). Its predicates ask negolog's
-engine, so they run in `negolog shell` and in strategies, where it is loaded
-already.
+(agents.pl), and negotiations (negotiation.pl). Its predicates call into
+negolog's Python code, so they run only in `negolog shell` and in Prolog
+strategies. Both have the library loaded already.
 
 ==
 ?- load_agent(s, seller), acceptable(s, [[high_pr], [productA], []]).

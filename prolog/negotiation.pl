@@ -16,8 +16,9 @@
 
 After section 4.5 of Nguyen, Son, Pontelli and Sakama, "ASP-Prolog for
 Negotiation Among Dishonest Agents". There, an agent learns by changing its
-knowledge base, which backtracking does not undo. Here the moves so far are
-an argument: after(Agent, Partner, History) is Agent with its memory of them.
+knowledge base, which backtracking does not undo. Here the moves so far are an
+argument: after(Agent, Partner, History) stands for Agent once it has exchanged
+the moves in History, latest first, with Partner.
 */
 
 %!  main(+A:atom, +FileA, +B:atom, +FileB, ?Proposal) is nondet.
@@ -139,9 +140,9 @@ remembers(Agent, Memory) :-
 
 %!  seeded_move(+Seed:integer, :Strategy, -Move) is semidet.
 %
-%   True when Move is the first that call(Strategy, Move) gives, with
-%   Prolog's random numbers drawn from Seed. What it prints goes to standard
-%   error, apart from the dialogue's result. PrologStrategy calls this.
+%   True when Move is the first that call(Strategy, Move) gives, with Prolog's
+%   random numbers drawn from Seed. Whatever Strategy prints goes to standard
+%   error, to keep it out of the dialogue's output. PrologStrategy calls this.
 
 :- public seeded_move/3.
 

@@ -18,8 +18,9 @@ rule(Place, Literal, Conditions). A condition is one of
   - absent(Literal), when the literal does not follow; not in rules
   - compare(Operator, Left, Right), for =, !=, <, =<, > and >=
 
-A state is the ordered set of the effects so far. They override beliefs.
-A fault in the user's statement at Place throws plan_error(Place, Fault).
+A state is the ordered set of the effects of a plan so far, which override
+beliefs. Place identifies a statement in the user's spec, and a fault in that
+statement throws plan_error(Place, Fault).
 */
 
 :- thread_local fact/1, rule/3.
@@ -151,8 +152,8 @@ must_be_number(Place, Term) :-
 
 %!  effects_state(+Effects:list, +Before, -After) is det.
 %
-%   True when After is the state Before once each of the ground Effects has
-%   taken the place of its opposite.
+%   True when After is the state Before with each of the ground Effects added,
+%   and its complement removed.
 
 effects_state(Effects, Before, After) :-
     foldl(effect_state, Effects, Before, After).

@@ -5,8 +5,9 @@
 
 /** <module> Conflicts of interests: Lopes et al., section 3.2
 
-The social description is part of the beliefs, as the facts
-intends(Agent, Intention), wants(Agent, Goal) and believes(Agent, Literal).
+What an agent believes about other agents, the paper's "social description", is
+among its beliefs, as the facts intends(Agent, Intention), wants(Agent, Goal)
+and believes(Agent, Literal).
 */
 
 %!  potential_conflicts(+Beliefs, +Axioms, +Intentions, -Conflicts) is det.

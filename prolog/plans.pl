@@ -13,15 +13,15 @@ A template is template(Place, Header, Conditions, Body, Order, Effects, Score).
 Body is subgoals(List) or actions(List), and Order has I-J where the member at
 position I must come before that at J. See plan_beliefs for conditions.
 
-The structure is shared, not listed. A goal is expanded once for each state.
-Its ways are kept apart only by what later steps can see of them: the
-variables that they bind, and the effects that some condition asks about.
-Nodes are numbered from 0, children before their parents:
+The structure is a graph with shared nodes, since listing every plan would take exponential space. A
+goal is expanded once for each state. Two ways to achieve it are merged unless a later step can tell
+them apart, by the variables that they bind or by effects that some condition tests. Nodes are
+numbered from 0, children before their parents:
 
   - goal(Goal, Instances): an Or node over the applicable templates
   - plan(Place, Header, Parts): an And node, for a composite template
   - leaf(Place, Header): a primitive template
-  - any(Parts) and all(Parts): the ways through the first steps of a body
+  - any(Parts) and all(Parts): alternatives and sequences, for merged ways through part of a body
 */
 
 :- thread_local recipe/6, asked/1, expanded/2, applicable/2, stuck/1, node/2, detail/2.
@@ -30,8 +30,8 @@ deepest(500).
 
 %!  aims_structure(+Beliefs, +Templates, +Aims, -Nodes, -Plan) is det.
 %
-%   True when Nodes, of which the last is the root, hold every way to achieve
-%   Aims, a list of Place-Goal, in turn. Plan is the adopted one, as a list of
+%   True when Nodes, of which the last is the root, hold every way to achieve the goals of Aims, a
+%   list of Place-Goal, one after another. Plan is the plan that the agent adopts, as a list of
 %   step(Depth, Place, Header, Actions, Alternatives) from the top down.
 %
 %   @throws plan_error(Place, Fault) for an aim with no plan, a goal that
@@ -72,6 +72,7 @@ learn_template(template(Place, Header, Conditions, Body, Order, Effects, Score))
     include(noticed, Effects, Noticed),
     assertz(recipe(Header, Place, Conditions, Sorted, Noticed, Score)).
 
+% Some condition tests Effect. Other effects are dropped, so that more states are equal.
 noticed(Effect) :-
     literal_atom(Effect, Atom),
     \+ \+ asked(Atom).
@@ -114,9 +115,9 @@ achieve_aim(Place-Goal, Before, After) :-
     ;   true
     ).
 
-% Take one more step through a body. Each way so far is Partial-Parts, where Parts are its
-% nodes, last first, and Partial is partial(Visible, Goals, State): what its caller
-% will see of it, the goals still to do, and the state.
+% Extend each way through a body by its next goal. A way is Partial-Parts. Parts are its nodes, last
+% first. Partial is partial(Visible, Goals, State): the bindings and effects that the parent goal
+% needs, the goals still to achieve, and the state reached.
 advance(Place, Ancestors, _Step, Before, After) :-
     findall(partial(Visible, Goals, Next)-[Node|Parts],
             ( member(partial(Visible, [Goal|Goals], State)-Parts, Before),
@@ -140,7 +141,8 @@ occurs_in(Variables, Variable) :-
     Other == Variable,
     !.
 
-% Parts, in order, stands for any one of Ways, each of which has its nodes last first.
+% Parts is one sequence of nodes that stands for a choice among Ways. Each of Ways is a list of
+% nodes, last first.
 joined(Ways, Parts) :-
     maplist(reverse, Ways, Sequences),
     (   Sequences = [Parts]

@@ -19,7 +19,7 @@ tell_all(From, withdraw(Resource)). Revisions are a list of +Fact and -Fact.
 
 %!  sources_statements(+Sources, -Statements) is det.
 %
-%   True when Statements lists Place-Statement for all that Sources, a list of Path-Text, say.
+%   True when Statements has Place-Statement for each statement in Sources, a list of Path-Text.
 %   Place is Path:Line. Nothing in the texts is run.
 %
 %   @throws policy_fault(Path, Line, Message) for the first statement that cannot be used.
@@ -65,7 +65,7 @@ source_statements(Path-Text, Statements) :-
                        stream_statements(Stream, Path, Statements),
                        close(Stream)).
 
-% Asking for the quasi quotations keeps their parsers from being called.
+% With the option quasi_quotations/1, read_term/3 does not call their parsers, which are code.
 stream_statements(Stream, Path, Statements) :-
     catch(read_term(Stream, Term, [term_position(Position), quasi_quotations(_)]),
           error(syntax_error(Cause), stream(_, At, _, _)),

@@ -44,7 +44,8 @@ rule('5r',
      tell(X, Y, refuse(R, [asm(no_agent_has(R))])),
      [+needs(Y, R), +not_has(Y, R), -has(Y, R)]).
 
-% Not in the paper, where an agent that knows of a holder, but of no need, never answers.
+% Not in the paper. Without this rule, an agent that knows who holds R, but not that the holder
+% needs it, would never answer.
 rule('5r+',
      tell(Y, X, request(R, [needs(Y, R), not_has(Y, R)])),
      [this_agent(X), not_has(X, R)],

@@ -35,7 +35,8 @@ rule(5,
      tell(X, Y, refuse(R, [])),
      [+announced(R)]).
 
-% Receiving a response. The paper's rule 6 would keep an initial belief in the former holder.
+% Receiving a response. Unlike the paper's rule 6, this one deletes every belief about who holds R,
+% so that an initial belief in a former holder does not survive.
 rule(6,
      tell(Y, X, accept(R)),
      [this_agent(X), awaiting(X, Y, R)],

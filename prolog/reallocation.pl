@@ -48,8 +48,9 @@ agent_open(Agent, System, Facts) :-
 
 %!  agent_reacts(+Agent, +Incoming, -Rules, -Outgoing) is semidet.
 %
-%   True when Agent takes in the move Incoming by the one rule named in Rules, and says Outgoing,
-%   which may be `none`. Its beliefs are revised. Fails if no rule applies.
+%   True when Agent handles the move Incoming by the one rule named in Rules, and replies with
+%   Outgoing, which may be `none`. The rule's revisions are applied to Agent's beliefs. Fails if no
+%   rule applies.
 
 agent_reacts(Agent, Incoming, [Name], Outgoing) :-
     Agent:system(System),
@@ -62,8 +63,8 @@ agent_reacts(Agent, Incoming, [Name], Outgoing) :-
 
 %!  agent_acts(+Agent, -Rules, -Outgoing) is det.
 %
-%   True when Agent applies Rules, which need no incoming move, until it says Outgoing.
-%   That is `none` if no more apply.
+%   True when Rules are the rules with no incoming move that Agent applies, one after another, until
+%   one sends the move Outgoing. Outgoing is `none` if it runs out of applicable rules first.
 
 agent_acts(Agent, Rules, Outgoing) :-
     (   agent_reacts(Agent, none, [Name], Said)
@@ -84,7 +85,8 @@ agent_acts(Agent, Rules, Outgoing) :-
 agent_believes(Agent, Sentence, Instances) :-
     findall(Sentence, aba_holds(Agent, [Sentence]), Instances).
 
-% A rule that hears, says and changes nothing does not apply, or it would do so for ever.
+% A rule with no incoming or outgoing move applies only if it changes a belief. Otherwise it would
+% apply for ever.
 applied(Agent, Incoming, Preconditions, Outgoing, Revisions) :-
     aba_holds(Agent, Preconditions),
     (   Incoming-Outgoing == none-none

@@ -1,6 +1,6 @@
 :- module(reallocation_agent, []).
 
-/** <module> What every reallocating agent has, whatever its policy
+/** <module> The framework and rules that every reallocating agent has, whatever its policy
 
 The ABA framework of Hussain and Toni, "On the benefits of argumentation for negotiation",
 and the communication rules that their policies share. These are tried after a policy's own.
@@ -26,11 +26,11 @@ assumption(asm(not_needs(Y, R)), [needs(Y, R)]).
 
 inference(another_has(Y, R), [has(Z, R), Z \== Y]).
 
-% Definition 11: an agent's world is closed about itself alone.
+% Definition 11: an agent makes the closed-world assumption only about itself.
 inference(not_has(X, R),   [this_agent(X), asm(not_has(X, R))]).
 inference(not_needs(X, R), [this_agent(X), asm(not_needs(X, R))]).
 
-% Section 4: the state of its dialogues.
+% Section 4: the state of the agent's dialogues.
 fact(committed(_Agent, _Resource)).
 fact(awaiting(_Agent, _Partner, _Resource)).
 fact(cannot_give(_Partner, _Resource)).
@@ -49,7 +49,8 @@ fact(exhausted(_Plan, _Resource)).
 inference(needs(X, R), [this_agent(X), current_plan(P), plan_uses(P, R)]).
 inference(kept_by(Y, R), [this_agent(X), needs(X, R), has(Y, R), Y \== X, needs(Y, R)]).
 
-% A need that it has dropped goes to everyone, since refusals pass needs on.
+% An agent that drops a need which it has announced tells everyone, since refusals may have passed
+% that need on to third parties.
 rule(withdraw,
      none,
      [this_agent(X), asm(not_committed(X)), current_plan(P), P \== 0,

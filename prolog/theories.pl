@@ -18,9 +18,10 @@
 
 Definitions 2.4 and 2.5 of Lebbink, Witteman and Meyer, "Dialogue Games for
 Inconsistent and Biased Information". A sentence Atom:Value says that Atom has
-at least Value. A theory is the name of a module, and is kept closed: it
-stores its maximal sentences and the premises that each rule still lacks, so
-adding a sentence costs no more than its effects.
+at least the evidence Value. A theory is the name of a module, and is kept
+closed under its rules. It stores its maximal sentences and the premises that
+each rule still lacks, so the cost of adding a sentence depends only on what
+that sentence changes.
 */
 
 :- meta_predicate leads(+, +, 1, -).
@@ -64,7 +65,7 @@ contains(T, Atom:Value) :-
 
 %!  entry(+Theory, ?Sentence) is nondet.
 %
-%   True when Sentence is maximal in Theory, and says something.
+%   True when Sentence is maximal in Theory, and its value is not 0~0.
 
 entry(T, Atom:Value) :-
     T:entry(Atom, Value).
@@ -75,9 +76,10 @@ entry(T, Atom:Value) :-
 
 %!  extend(+Theory, +Additions:list(pair), -Gains:list(pair)) is det.
 %
-%   Adds each Sentence-Ground to Theory, and closes it. Gains has those that
-%   were new and then each new conclusion, with the ground stated(Key) of its
-%   rule. A conclusion comes after whatever met its premises.
+%   Adds each Sentence-Ground to Theory, and closes Theory under its rules.
+%   Gains has the Additions that were new, and then each new conclusion, with
+%   the ground stated(Key) of its rule. A conclusion comes after the gains that
+%   met its premises.
 
 extend(T, Additions, Gains) :-
     include(store(T), Additions, Stored),
@@ -98,10 +100,10 @@ conclusions(T, Conclusions) :-
 
 %!  implied(+Theory, -Sentence, -Step:pair) is nondet.
 %
-%   True when a chain of rules leads from one that has just become ready to the
-%   new Sentence: 2.4 (iii). Step is Length-Key for the shortest chain and its
-%   last rule. Where a rule needs several chains, extend/3 goes on from what it
-%   has stored.
+%   True when a chain of rules leads to the new Sentence from a rule whose
+%   premises have just been met: 2.4 (iii). Step is Length-Key for the shortest
+%   chain and its last rule. A rule that needs the results of several chains
+%   fires in a later round of extend/3, once those are stored.
 
 :- table implied(_, _, min).
 
@@ -115,7 +117,7 @@ implied(T, Sentence, Length-Key) :-
     Step = Before-_,
     Length is Before + 1.
 
-% The sentence gives the rule Key all that it lacks.
+% Atom:Value meets every premise that the rule Key still lacks.
 completes(T, Atom:Value, Key) :-
     T:lacks(Key, Atom, _),
     forall(T:lacks(Key, Used, Needed), ( Used == Atom, below(Needed, Value) )).
@@ -143,9 +145,10 @@ store(T, (Atom:Value)-_) :-
 %!  leads(+Theory, +Goal, -Leads:list) is det.
 %!  leads(+Theory, +Goals:list, :Skip, -Leads:list) is det.
 %
-%   True when Leads has the missing premises of the rules that would add to one
-%   of Goals, then the leads of those, and so on, each once. The search does not
-%   enter a sentence for which call(Skip, Sentence) succeeds.
+%   True when Leads has the missing premises of the rules that would add
+%   evidence to one of Goals, then the leads of those, and so on, each once. The
+%   search leaves out any sentence for which call(Skip, Sentence) succeeds, and
+%   does not look beyond it.
 
 leads(T, Goal, Leads) :-
     leads(T, [Goal], contains(T), Leads).
@@ -176,8 +179,8 @@ direct_lead(T, Atom:Wanted, Used:Needed) :-
 
 %!  prerequisites(+Theory, +Goal, -Sets:list(list)) is det.
 %
-%   True when Sets has the least sets, among Goal and its leads, whose addition
-%   would put Goal in Theory: Definition 2.5.
+%   True when Sets has the minimal sets of sentences, drawn from Goal and its
+%   leads, whose addition would put Goal in Theory: Definition 2.5.
 
 prerequisites(T, Goal, Sets) :-
     leads(T, Goal, Leads),
@@ -186,12 +189,13 @@ prerequisites(T, Goal, Sets) :-
         once(also_meeting(T, Goal, [[]], Sets)),
         ( retractall(T:candidate(_, _)), abolish_module_tables(theories) )).
 
-% Sets are the least that extend one of Sets0 and make Sentence hold.
+% Sets are the minimal sets that extend one of Sets0 and make Sentence hold.
 also_meeting(T, Sentence, Sets0, Sets) :-
     findall(Part, ( part(T, Sentence, Part), \+ contains(T, Part) ), Missing),
     foldl(also_supplying(T), Missing, Sets0, Sets).
 
-% A complete theory can take the two sides of a value from different places.
+% A complete theory can take the evidence for and the evidence against from
+% different sources, so each is a separate part.
 part(T, Sentence, Sentence) :-
     T:kind('non-complete').
 part(T, Atom:For~Against, Atom:Side) :-
@@ -219,7 +223,8 @@ least_sets(Sets1, Sets2, Least) :-
     sort(All, Distinct),
     exclude(has_subset(Distinct), Distinct, Least).
 
-% The empty set never stands beside another, so a single sentence is least.
+% Sets never holds the empty set together with another, so a set of one sentence
+% is always minimal.
 has_subset(Sets, Set) :-
     Set = [_, _|_],
     member(Other, Sets),

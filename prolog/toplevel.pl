@@ -12,11 +12,11 @@
 :- use_module(library(readutil)).
 :- use_module(bridge).
 
-/** <module> What `negolog shell` runs
+/** <module> The read-query-print loop of `negolog shell`
 
-Prolog's own toplevel does not fit. It catches the abort by which Python stops
-a query, and it corrects spelling: to it, a false literal and a module that the
-same query loads both look like mistakes.
+Prolog's own toplevel cannot be used. It catches the abort by which Python stops
+a query. It also corrects the spelling of unknown predicates, and would take for
+typos both a false literal and a call to a module that the same query loads.
 */
 
 :- dynamic unread/1, query/2, line_editor/0.
@@ -55,6 +55,8 @@ at_terminal :-
     stream_property(user_input, tty(true)).
 
 %!  errors_were_printed is semidet.
+%
+%   True when Prolog has printed an error message since it started.
 
 errors_were_printed :-
     \+ statistics(errors, 0).
@@ -65,8 +67,8 @@ errors_were_printed :-
 
 %!  read_query is semidet.
 %
-%   True when a query has been read for answer_query/0. It reports and skips
-%   one with a syntax error, and fails at the end of input.
+%   True when a query has been read and stored for answer_query/0. A query with
+%   a syntax error is reported and skipped. Fails at the end of input.
 
 read_query :-
     b_setval(bridge_strict, false),
@@ -84,7 +86,8 @@ read_query :-
         fail
     ).
 
-% Read is the first query, or syntax error, in Text and the lines that it needs.
+% Read is the first query, or syntax error, in Text. More lines are read while
+% that query is unfinished.
 completed(Text, Read) :-
     first_query(Text, Found, Rest),
     (   unfinished(Found, Prompt),
@@ -116,7 +119,7 @@ unfinished(error(syntax_error(What), _), '|    ') :-
 
 next_line(Prompt, Line) :-
     (   stream_property(user_input, error(true))
-    ->  ignore(get_char(user_input, _)) % This clears what a stopped read has left.
+    ->  ignore(get_char(user_input, _)) % Clears the error that an aborted read left.
     ;   true
     ),
     (   line_editor
@@ -148,8 +151,8 @@ remember(Text) :-
 
 %!  answer_query is det.
 %
-%   True when the query that was read has been run, and its answers or its
-%   error printed. A person may ask for more answers than the first.
+%   True when the query that was read has been run, and its answers or its error
+%   printed. At a terminal, the user may ask for further answers.
 
 answer_query :-
     b_setval(bridge_strict, false),
