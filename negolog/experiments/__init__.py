@@ -1,4 +1,4 @@
-"""Seeded trials over a grid, on any executor, and tournaments made of them."""
+"""Experiments: seeded trials over a grid of parameters, and tournaments built from them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -28,7 +28,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Tournaments are imported on use, since the workers of other trials need no bargaining."""
+    """Import tournaments on first use, so that workers of other trials do not load bargaining."""
     if name not in ("replay", "tournament"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.tournaments"), name)

@@ -1,7 +1,8 @@
-"""Whose fault it was when a game fails, even by a hang or by the death of its process.
+"""Finding which party's strategy made a game fail, even by hanging or killing its process.
 
-A game keeps a note on disk of whose strategy is running. The process that watches it is on the
-same machine, whatever the executor, and reads the note when it writes the failed game's row.
+Each game records in a temporary file whose strategy is running. The process that supervises the
+game is on the same machine, whatever the executor, and reads that file when it writes the failed
+game's row.
 """
 
 import json
@@ -14,23 +15,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-Running = Callable[[str | None, float], None]
-"""Says whose code runs from now on, if anyone's, and at what relative time of the game."""
+MarkRunning = Callable[[str | None, float], None]
+"""Records which party's code is about to run, or None, and the game's relative time from 0 to 1."""
 
 _LATE = 0.99
-"""A game that ends this near its timeout may yet be counted as late, so its note is kept."""
+"""A game that uses this share of its timeout may still be counted as late, so its file is kept."""
 
 
 @dataclass(frozen=True)
-class Notes:
-    """The notes of one tournament's games."""
+class BlameLog:
+    """The files in which one tournament's games record whose strategy is running."""
 
     timeout: float
     token: str = field(default_factory=lambda: os.urandom(8).hex())
 
     @contextmanager
-    def kept(self, seed: int) -> Iterator[Running]:
-        """Keep a game's note, and remove it if the game goes well."""
+    def recording(self, seed: int) -> Iterator[MarkRunning]:
+        """Give a function that writes the file of the game with this seed.
+
+        The file is removed if the game ends in time and without an error.
+        """
         path, spent = self._path(seed), defaultdict[str | None, float](float)
         path.unlink(missing_ok=True)
         start = since = time.monotonic()
@@ -50,7 +54,11 @@ class Notes:
             path.unlink(missing_ok=True)
 
     def culprit(self, seed: int) -> tuple[str | None, float]:
-        """Who was running or, past the timeout, had run longest; and the game's relative time."""
+        """The party to blame for a failed game, or None, and the relative time of the failure.
+
+        That is the party whose code was running or, after a timeout, the one that had run longest.
+        The game's file is removed.
+        """
         path = self._path(seed)
         try:
             party, at, start, since, totals = json.loads(path.read_bytes().partition(b"\n")[0])
@@ -65,7 +73,7 @@ class Notes:
         return party, at
 
     def clear(self) -> None:
-        """Remove the notes of games that were interrupted."""
+        """Remove the files that interrupted games left behind."""
         for path in Path(tempfile.gettempdir()).glob(self._path("*").name):
             path.unlink(missing_ok=True)
 

@@ -1,4 +1,8 @@
-"""Which trials an experiment has. Each has a number, from which its cell and its seed follow."""
+"""The trials of an experiment, and how one trial becomes a row.
+
+Trials are numbered. A trial's number determines its cell (one value from each axis of the grid),
+its repeat and its seed, so no list of trials is ever held in memory.
+"""
 
 import inspect
 import json
@@ -25,14 +29,15 @@ _SCALAR = str | int | float | None
 
 
 @dataclass(frozen=True)
-class Explained:
-    """A trial, with a function from the start of a failed row to the rest of its columns.
+class TrialWithFailureColumns:
+    """A trial function, paired with a function that fills in the row of a failed trial.
 
-    That function may run in the process that watches the trial, so plain pickle must take it.
+    `failure_columns` takes the row's heading (see `Design.heading`) and returns further columns. It
+    may run in the process that supervises the worker, so the standard pickle must accept it.
     """
 
     trial: Trial
-    explain: Callable[[Row], Row]
+    failure_columns: Callable[[Row], Row]
 
     def __call__(self, **arguments: Any) -> Mapping[str, Any]:
         return self.trial(**arguments)
@@ -40,35 +45,39 @@ class Explained:
 
 @dataclass(frozen=True)
 class Design:
-    """An experiment's trials, without the means to run them."""
+    """The numbering, labels and seeds of an experiment's trials, without the trial function."""
 
     name: str
     labels: Mapping[str, tuple[Json, ...]]
-    """For each axis of the grid, what stands for its values in the rows."""
+    """For each axis of the grid, the labels that stand for its values in the rows."""
     repeats: int
     seed: int
-    explain: Callable[[Row], Row] | None = None
+    failure_columns: Callable[[Row], Row] | None = None
 
     def __len__(self) -> int:
         return self.repeats * math.prod(map(len, self.labels.values()))
 
     def places(self, number: int) -> dict[str, int]:
-        """Where a trial is on each axis. The last axis varies fastest."""
+        """The index of a trial's value on each axis. The last axis varies fastest."""
         cell, places = number // self.repeats, dict.fromkeys(self.labels, 0)
         for axis in reversed(places):
             cell, places[axis] = divmod(cell, len(self.labels[axis]))
         return places
 
     def heading(self, number: int) -> Row:
-        """The start of a trial's row. Its seed stays the same if the experiment grows."""
+        """The columns that identify a trial: the experiment, its labels, its repeat and its seed.
+
+        The seed is a hash of the experiment's seed, the labels and the repeat, so it stays the same
+        when an axis gains values or `repeats` grows.
+        """
         cell = {axis: self.labels[axis][place] for axis, place in self.places(number).items()}
         repeat = number % self.repeats
         digest = blake2s(repr((self.seed, sorted(cell.items()), repeat)).encode(), digest_size=4)
-        seed = int.from_bytes(digest.digest()) >> 1  # 31 bits suit every library.
+        seed = int.from_bytes(digest.digest()) >> 1  # Any library takes a 31-bit seed.
         return {"experiment": self.name, **cell, "repeat": repeat, "seed": seed}
 
     def number(self, row: Row) -> int | None:
-        """The trial that gave this row, if it is one of this experiment's."""
+        """The number of the trial that gave this row, or None if it is not in this design."""
         cell = 0
         for axis, places in self._places.items():
             if (place := places.get(repr(row.get(axis)))) is None:
@@ -82,9 +91,15 @@ class Design:
         return number if same else None
 
     def failure(self, number: int, error: str) -> bytes:
-        """The line for a trial that gave no result."""
+        """The row of a trial that failed with this error, as a line of JSON."""
         heading = self.heading(number)
-        return _line({**heading, **(self.explain(heading) if self.explain else {}), "error": error})
+        return _line(
+            {
+                **heading,
+                **(self.failure_columns(heading) if self.failure_columns else {}),
+                "error": error,
+            }
+        )
 
     @cached_property
     def _places(self) -> dict[str, dict[str, int]]:
@@ -96,14 +111,14 @@ class Design:
 
 @dataclass(frozen=True)
 class Experiment:
-    """A design, with the function and the values that its trials take."""
+    """A design together with what it takes to run it: the trial function and the grid's values."""
 
     design: Design
     trial: Trial
     values: Mapping[str, tuple[Any, ...]]
 
     def run(self, number: int) -> bytes:
-        """Run one trial, and give its row as a line of JSON."""
+        """Run one trial, and return its row as a line of JSON. An exception gives a failed row."""
         heading = self.design.heading(number)
         cell = {axis: self.values[axis][at] for axis, at in self.design.places(number).items()}
         try:
@@ -116,11 +131,11 @@ class Experiment:
                     raise ValueError(f"the column `{column}` is taken, so return another name")
             return _line(row)
         except (Exception, SystemExit) as error:
-            return self.design.failure(number, _described(error))
+            return self.design.failure(number, _error_text(error))
 
 
 def plan(trial: Trial, grid: Grid, repeats: int, seed: int, name: str | None) -> Experiment:
-    """Check what the user asked for."""
+    """Build an experiment from the arguments of `run_trials`, or raise if they are invalid."""
     if not callable(trial) or not isinstance(grid, Mapping):
         raise NegologError("run_trials takes a function, then a dict from names to their values.")
     if not isinstance(repeats, int) or not isinstance(seed, int):
@@ -133,17 +148,17 @@ def plan(trial: Trial, grid: Grid, repeats: int, seed: int, name: str | None) ->
     if total > MOST_TRIALS:
         raise NegologError(f"{total:,} trials are more than {MOST_TRIALS:,}. Split the grid.")
     _check_arguments(trial, axes)
-    explain = trial.explain if isinstance(trial, Explained) else None
-    design = Design(name or _name(trial), labels, repeats, seed, explain)
+    failure_columns = trial.failure_columns if isinstance(trial, TrialWithFailureColumns) else None
+    design = Design(name or _name(trial), labels, repeats, seed, failure_columns)
     return Experiment(design, trial, {axis: values for axis, (_, values) in axes.items()})
 
 
 def _check_arguments(trial: Trial, axes: Iterable[str]) -> None:
-    """A function that cannot be called is one error here, not a failed row for every trial."""
+    """Check the trial's signature, so that a mismatch is one error and not many failed rows."""
     arguments = dict.fromkeys(["seed", *axes])
     try:
         inspect.signature(trial, follow_wrapped=False).bind(**arguments)
-    except ValueError:  # Compiled code need not tell its signature.
+    except ValueError:  # A compiled function may have no signature to inspect.
         return
     except TypeError as error:
         raise NegologError(
@@ -188,19 +203,19 @@ def _name(trial: Any) -> str:
     return f"{_name(trial.func)}({', '.join(fixed)})"
 
 
-def _described(error: BaseException) -> str:
+def _error_text(error: BaseException) -> str:
     *_, last = frames = traceback.extract_tb(error.__traceback__)
     inside = len(frames) > 1 and not isinstance(error, NegologError)
     return f"{type(error).__name__}: {error}" + f" (in {last.name}, line {last.lineno})" * inside
 
 
-def _plain(value: Any) -> Json:
-    if isinstance(value, Fraction | Decimal):  # As text, it would have no mean.
+def _json_default(value: Any) -> Json:
+    if isinstance(value, Fraction | Decimal):  # Stored as text, they could not be averaged.
         return float(value)
-    return value.tolist() if hasattr(value, "tolist") else jsonable(value)  # NumPy's, or ours.
+    return value.tolist() if hasattr(value, "tolist") else jsonable(value)  # NumPy has `tolist`.
 
 
-_ENCODER = json.JSONEncoder(default=_plain)
+_ENCODER = json.JSONEncoder(default=_json_default)
 
 
 def _line(row: Json) -> bytes:

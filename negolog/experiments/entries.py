@@ -1,4 +1,4 @@
-"""Who enters a tournament, and where: its strategies by name, and the seats of its scenarios."""
+"""Reading a tournament's arguments: its strategies by name, and the seats of its scenarios."""
 
 import os
 from collections import Counter
@@ -19,8 +19,11 @@ Scenarios = PathLike | Iterable[PathLike] | Mapping[str, PathLike | Sequence[Age
 T = TypeVar("T")
 
 
-class Placing(NamedTuple):
-    """One party's place in a scenario, when a certain party opens."""
+class TournamentSeat(NamedTuple):
+    """A seat in a tournament: one party of one scenario, with one choice of who opens.
+
+    `opener` is the index in `agents` of the party that moves first.
+    """
 
     scenario: str
     agents: Sequence[Agent]
@@ -29,7 +32,7 @@ class Placing(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The seat's name in the rows, from which its games' seeds follow."""
+        """The seat's name in the rows. The seeds of its games are derived from this name."""
         opens = f"/{self.agents[self.opener].name} opens" if self.opener else ""
         return f"{self.scenario}/{self.party.name}{opens}"
 
@@ -40,7 +43,7 @@ class Placing(NamedTuple):
 
 
 def entrants(strategies: Any) -> dict[str, StrategyFunction]:
-    """The strategies by the names that they have in the rows."""
+    """The strategy functions, keyed by the names that they have in the rows."""
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         strategies = [strategies]
     if isinstance(strategies, Mapping):
@@ -71,7 +74,7 @@ def _strategy(given: Any) -> StrategyFunction:
     return strategy
 
 
-def seats_of(scenarios: Any, limits: Limits) -> dict[str, Placing]:
+def seats_of(scenarios: Any, limits: Limits) -> dict[str, TournamentSeat]:
     """Every seat by its label: each party of each scenario, with each party as the opener."""
     if not isinstance(scenarios, Mapping):
         paths = [scenarios] if isinstance(scenarios, str | os.PathLike) else list(scenarios)
@@ -93,14 +96,14 @@ def seats_of(scenarios: Any, limits: Limits) -> dict[str, Placing]:
         check_issues([prepare(agent) for agent in agents])
         for agent in agents:
             agent.terms.require_deal()
-            seats += [Placing(name, agents, agent, opener) for opener in range(len(agents))]
+            seats += [TournamentSeat(name, agents, agent, opener) for opener in range(len(agents))]
     if not seats:
         raise NegologError("a tournament takes at least one scenario.")
     return distinct([(seat.label, seat) for seat in seats], "seats")
 
 
 def distinct(named: Sequence[tuple[str, T]], plural: str) -> dict[str, T]:
-    """Things by name, none of which may have another's."""
+    """The pairs as a dict. A repeated name is an error, which calls the items `plural`."""
     for name, times in Counter(name for name, _ in named).items():
         if times > 1:
             raise NegologError(
@@ -109,10 +112,11 @@ def distinct(named: Sequence[tuple[str, T]], plural: str) -> dict[str, T]:
     return dict(named)
 
 
-def fingerprint(seats: Iterable[Placing], rounds: int) -> str:
-    """It changes with what the agents want, so that a resumed run cannot mix in stale rows.
+def fingerprint(seats: Iterable[TournamentSeat], rounds: int) -> str:
+    """A hash of the rounds and of each agent's spec and profile.
 
-    Stored rows hold it, so the text that is digested here must never change.
+    It is part of a tournament's default name, so that a resumed run refuses rows from other
+    scenarios. Stored rows hold it, so the text that is hashed here must never change.
     """
     digest = blake2s(str(rounds).encode(), digest_size=4)
     for party in (seat.party for seat in seats if seat.opener == 0):
@@ -122,11 +126,11 @@ def fingerprint(seats: Iterable[Placing], rounds: int) -> str:
             for partner, sections in [(None, spec.sections), *spec.partners.items()]
             for name, statements in sections.items()
         }
-        digest.update(f"({spec.name!a}, {texts!a}, {_spelt(party.profile)})".encode())
+        digest.update(f"({spec.name!a}, {texts!a}, {_profile_text(party.profile)})".encode())
     return digest.hexdigest()
 
 
-def _spelt(profile: Profile | None) -> str:
+def _profile_text(profile: Profile | None) -> str:
     def fields(value: object, names: str) -> str:
         return ", ".join(f"{name}={getattr(value, name)!a}" for name in names.split())
 

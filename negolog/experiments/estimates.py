@@ -1,4 +1,4 @@
-"""Means with 95% confidence intervals, in one pass and constant memory, and tests of them."""
+"""Means with 95% confidence intervals, computed in one pass and constant memory, and t-tests."""
 
 import math
 from collections import defaultdict
@@ -43,7 +43,7 @@ class Tally:
         self.boolean &= isinstance(value, bool)
 
     def estimate(self) -> Estimate:
-        """Wilson's interval if every value was True or False, and otherwise Student's."""
+        """The mean, with Wilson's interval if every value was a bool, and else with Student's."""
         n, mean = self.count, self.mean
         if n == 0:
             raise NegologError("there are no values to take the mean of.")
@@ -94,7 +94,7 @@ def estimates(
 
 
 def t_test(differences: Iterable[float]) -> float | None:
-    """The two-sided p-value of Student's test that a mean is 0. It takes at least two values.
+    """The two-sided p-value of Student's test that the mean is 0, or None with under two values.
 
     >>> round(t_test([1, 2, 3]), 4)
     0.0742
@@ -122,7 +122,7 @@ def holm(ps: Sequence[float | None]) -> list[float | None]:
 
 
 def student_quantile(freedom: int) -> float:
-    """The t that leaves 5% in the two tails of Student's distribution.
+    """The t that leaves 5% in the two tails of Student's distribution with `freedom` degrees.
 
     >>> round(student_quantile(10), 3)
     2.228
@@ -137,7 +137,10 @@ def student_quantile(freedom: int) -> float:
 
 
 def _within(angle: float, freedom: int) -> float:
-    """The chance that |T| is below sqrt(freedom) tan(angle), as a finite series in its cosine."""
+    """The probability that Student's |T| is below sqrt(freedom) tan(angle).
+
+    For whole degrees of freedom, this is a finite series in the cosine of the angle.
+    """
     odd = freedom % 2
     total, term = 0.0, math.cos(angle) ** odd
     for power in range(odd, freedom - 1, 2):

@@ -1,4 +1,4 @@
-"""One game of a tournament, and its row."""
+"""Playing one game of a tournament, and scoring it as a row."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from negolog.dialogue import Dialogue
 from negolog.errors import LimitError
-from negolog.experiments.blame import Notes, Running
+from negolog.experiments.blame import BlameLog, MarkRunning
 from negolog.experiments.design import Row
-from negolog.experiments.entries import Placing
+from negolog.experiments.entries import TournamentSeat
 from negolog.logic.offers import TOLERANCE, Terms
 from negolog.logic.offers.frontier import LEVELS
 from negolog.logic.offers.learning import accuracy
@@ -27,15 +27,21 @@ from negolog.protocols.bargaining.analysis import pareto_frontier
 from negolog.protocols.bargaining.parties import prepared
 
 VERSION = 2
-"""Of the rows. Those of version 1 do not say so, and have no deal, welfare or distances."""
+"""The version of the rows. Version 1 has no `version` column, and no deal, welfare or distances."""
 FINE_LEVELS = 101
-"""The frontier tries a real issue at so many levels, unless hard rules make each one a search."""
+"""How many values of a real issue are tried for the Pareto frontier.
+
+With hard rules or bonuses each value costs a search, so the smaller `LEVELS` is used.
+"""
 
 Point = tuple[float, ...]
 
 
-class Yardstick(NamedTuple):
-    """What a scenario's games are measured by. Points list the parties in declared order."""
+class ScenarioReference(NamedTuple):
+    """The reservation values, discounts, Pareto frontier and Nash point of a scenario.
+
+    A point lists the parties' utilities in the order in which the scenario declares them.
+    """
 
     reservations: dict[str, float]
     discounts: dict[str, float]
@@ -44,23 +50,26 @@ class Yardstick(NamedTuple):
     exact: bool = False
 
     def distances(self, point: Point) -> Row:
-        """A sampled frontier has gaps, so a point that none of its points beats is on it."""
-        beaten = any(
+        """The columns for a point's distances from the Pareto frontier and the Nash point.
+
+        A sampled frontier has gaps, so a point that no frontier point dominates is at distance 0.
+        """
+        dominated = any(
             all(theirs >= ours - TOLERANCE for theirs, ours in zip(best, point, strict=True))
             and dist(best, point) > TOLERANCE
             for best in self.frontier
         )
-        nearest = min(dist(best, point) for best in self.frontier) if beaten else 0.0
+        nearest = min(dist(best, point) for best in self.frontier) if dominated else 0.0
         return {
             "pareto_distance": nearest if self.frontier else None,
             "nash_distance": self.nash and dist(self.nash, point),
         }
 
 
-def yardstick_of(seat: Placing) -> Yardstick:
-    """The yardstick of a seat's scenario."""
+def reference_of(seat: TournamentSeat) -> ScenarioReference:
+    """The reference for a seat's scenario. If a limit is reached, warn and omit the frontier."""
     terms = _terms(seat)
-    plain = Yardstick(
+    plain = ScenarioReference(
         {name: own.profile.reservation for name, own in terms.items()},
         {name: own.profile.discount for name, own in terms.items()},
     )
@@ -76,19 +85,23 @@ def yardstick_of(seat: Placing) -> Yardstick:
 
 @dataclass(frozen=True)
 class Scorer:
-    """Makes the rows of a tournament. It holds only plain data, so any process can have it."""
+    """Plays a tournament's games and makes their rows. It is plain data, to be sent to workers."""
 
     rounds: int
     places: Mapping[str, Row]
     """The `scenario`, `party` and `opener` of each seat."""
-    yardsticks: Mapping[str, Yardstick]
-    notes: Notes
+    references: Mapping[str, ScenarioReference]
+    blame: BlameLog
 
     def game(
-        self, seed: int, seat: Placing, strategy: StrategyFunction, opponent: StrategyFunction
+        self,
+        seed: int,
+        seat: TournamentSeat,
+        strategy: StrategyFunction,
+        opponent: StrategyFunction,
     ) -> Row:
-        """Play one game."""
-        with self.notes.kept(seed) as running:
+        """Play one game, with `strategy` in the seat and `opponent` in the others, for its row."""
+        with self.blame.recording(seed) as running:
             watched = (partial(_watched, running, s) for s in (strategy, opponent))
             dialogue = play(seat, *watched, rounds=self.rounds, seed=seed)
             if not isinstance(outcome := dialogue.outcome, BargainingOutcome):
@@ -96,39 +109,43 @@ class Scorer:
             terms, deal = _terms(seat), outcome.deal
             time = min(outcome.proposals / (self.rounds * len(terms)), 1.0)
             running(seat.party.name, time)
-            learnt = _accuracy(strategy, seat.party.name, terms, dialogue)
+            model_accuracy = _accuracy(strategy, seat.party.name, terms, dialogue)
             running(None, time)
             scores = {name: own.utility(deal) for name, own in terms.items()}
-            facts = {"deal": deal, "proposals": outcome.proposals, "model_accuracy": learnt}
+            facts = {"deal": deal, "proposals": outcome.proposals, "model_accuracy": model_accuracy}
             return {**self._row(seat.label, scores, time), "agreed": deal is not None, **facts}
 
     def failed(self, heading: Row) -> Row:
-        """Whoever failed scores nothing. To the others, it is as if that party had walked away."""
-        blamed, time = self.notes.culprit(heading["seed"])
-        scores = self.yardsticks[self.places[heading["seat"]]["scenario"]].reservations
+        """The columns of a failed game.
+
+        The party to blame scores at most 0, and the others get their discounted reservation values,
+        as if it had walked away. With nobody to blame, the measures are None.
+        """
+        blamed, time = self.blame.culprit(heading["seed"])
+        scores = self.references[self.places[heading["seat"]]["scenario"]].reservations
         if blamed is None:
             row = self._row(heading["seat"], scores, time)
-            return {**dict.fromkeys(row), **self._opening(heading["seat"])}
+            return {**dict.fromkeys(row), **self._seat_columns(heading["seat"])}
         return self._row(heading["seat"], scores, time, blamed)
 
-    def _opening(self, seat: str) -> Row:
+    def _seat_columns(self, seat: str) -> Row:
         return {"version": VERSION, "rounds": self.rounds, **self.places[seat]}
 
     def _row(
         self, seat: str, scores: Mapping[str, float], time: float, blamed: str | None = None
     ) -> Row:
-        """The row of a game with no deal, whose parties end with these undiscounted scores."""
+        """The row for these undiscounted scores, with the deal's columns set for no deal."""
         place = self.places[seat]
-        yardstick = self.yardsticks[place["scenario"]]
-        utilities = {name: s * yardstick.discounts[name] ** time for name, s in scores.items()}
+        reference = self.references[place["scenario"]]
+        utilities = {name: s * reference.discounts[name] ** time for name, s in scores.items()}
         if blamed is not None:
             utilities[blamed] = min(0.0, utilities[blamed])
         return {
-            **self._opening(seat),
+            **self._seat_columns(seat),
             "utility": utilities[place["party"]],
             "opponent_utility": fmean(u for n, u in utilities.items() if n != place["party"]),
             "welfare": sum(utilities.values()),
-            **yardstick.distances(tuple(scores.values())),
+            **reference.distances(tuple(scores.values())),
             "agreed": False,
             **dict.fromkeys(("deal", "proposals", "model_accuracy")),
             "blamed": blamed,
@@ -136,33 +153,45 @@ class Scorer:
 
 
 def play(
-    seat: Placing, strategy: StrategyFunction, opponent: StrategyFunction, *, rounds: int, seed: int
+    seat: TournamentSeat,
+    strategy: StrategyFunction,
+    opponent: StrategyFunction,
+    *,
+    rounds: int,
+    seed: int,
 ) -> Dialogue:
-    """The dialogue of one game. Only its rounds and the tournament's timeout cut it short."""
+    """Play one game. The loop's limits are lifted, as `rounds` and the timeout already bound it."""
     chosen = {agent.name: opponent for agent in seat.agents} | {seat.party.name: strategy}
     return bargain(
         seat.order, rounds=rounds, strategies=chosen, seed=seed, max_moves=2**62, max_seconds=inf
     )
 
 
-def _watched(running: Running, strategy: StrategyFunction, situation: Situation) -> Reply:
-    """A strategy answers for all that happens until another runs, such as an illegal reply."""
+def _watched(running: MarkRunning, strategy: StrategyFunction, situation: Situation) -> Reply:
+    """Call a strategy, after recording that its party is running.
+
+    The party is blamed for any failure until another strategy runs, such as an illegal reply. It is
+    recorded again before the `at_end` callbacks that its strategy registers.
+    """
     running(situation.name, situation.time)
-    waiting = situation.seat.at_end
-    count, reply = len(waiting), strategy(situation)
-    if waiting[count:]:
-        waiting.insert(count, lambda _: running(situation.name, situation.time))
+    callbacks = situation.seat.at_end
+    count, reply = len(callbacks), strategy(situation)
+    if callbacks[count:]:
+        callbacks.insert(count, lambda _: running(situation.name, situation.time))
     return reply
 
 
-def _terms(seat: Placing) -> dict[str, Terms]:
+def _terms(seat: TournamentSeat) -> dict[str, Terms]:
     return {name: party.terms for name, party in prepared(seat.agents).items()}
 
 
 def _accuracy(
     strategy: StrategyFunction, name: str, terms: Mapping[str, Terms], dialogue: Dialogue
 ) -> float | None:
-    """How well the strategy's `model` knows the others at the end, if it has one."""
+    """The final accuracy of the strategy's opponent `model`, averaged over the other parties.
+
+    It is None if the strategy has no model, or the others made no offer.
+    """
     model = getattr(strategy, "model", None)
     offers = [dict(m.content) for m in dialogue.moves if m.act == "propose" and m.sender != name]
     if not callable(model) or not offers:

@@ -1,4 +1,4 @@
-"""What a tournament's rows add up to: standings, pairwise means and paired tests.
+"""Summarising a tournament's rows as standings, pairwise means and paired tests.
 
 Games that differ only in who opens, or in their seed, are often alike. So intervals and tests count
 each pairing, which is a party of a scenario against one opponent, as one value.
@@ -30,7 +30,11 @@ Pairings = Mapping[tuple[str, str, str], Tally]
 
 @dataclass(frozen=True)
 class Standing:
-    """How one strategy did. It `agreed` in a share of its games, and `failed` itself in some."""
+    """One strategy's results over all its games.
+
+    `agreed` is the share of its games that ended in a deal, and `failed` is the number of failures
+    for which it was blamed.
+    """
 
     strategy: str
     utility: Estimate
@@ -53,12 +57,12 @@ class PairedTest:
     difference: Estimate
     p: float | None
     p_over_scenarios: float | None
-    """The same with one value for each scenario, which is what a claim about new ones needs."""
+    """The p-value with one value per scenario, as a claim about new scenarios requires."""
 
 
 @dataclass(frozen=True)
 class Ranking(Worded):
-    """The strategies, best first, and a row for each game."""
+    """A tournament's result: the strategies' standings, best first, and a row for each game."""
 
     topic: ClassVar[str] = "experiments"
 
@@ -83,7 +87,10 @@ def ranked(
     approximate: Iterable[str],
     replay: Callable[[Row], Dialogue],
 ) -> Ranking:
-    """Add up the rows. `places` gives each seat's scenario and party, which old rows may lack."""
+    """Rank the strategies by their rows. It is an error if a strategy has no scored game.
+
+    `places` gives each seat's scenario and party, which rows of version 1 may lack.
+    """
     tallies: dict[tuple[str, str], dict[tuple[str, str, str], Tally]]
     tallies = defaultdict(lambda: defaultdict(Tally))
     games, failed = Counter[str](), Counter[str]()
@@ -122,24 +129,26 @@ def _mean(tallies: Iterable[Tally]) -> float:
     return fmean(means, counts)
 
 
-def _levelled(means: Sequence[float], games: Sequence[int]) -> list[float]:
-    """One value for each pairing, whose mean is that of all the games.
+def _weighted(means: Sequence[float], games: Sequence[int]) -> list[float]:
+    """One value for each pairing, such that their plain mean is the mean over all games.
 
-    A pairing among three parties has more games than one between two, and strays in proportion.
+    A pairing among three parties has more games than one between two. So each pairing's deviation
+    from the overall mean is scaled by its number of games, relative to the average number.
 
-    >>> _levelled([0, 1], games=[1, 3])
+    >>> _weighted([0, 1], games=[1, 3])
     [0.375, 1.125]
     """
-    mean, usual = fmean(means, games), fmean(games)
-    return [mean + (own - mean) * n / usual for own, n in zip(means, games, strict=True)]
+    mean, average_games = fmean(means, games), fmean(games)
+    return [mean + (own - mean) * n / average_games for own, n in zip(means, games, strict=True)]
 
 
 def _estimate(pairings: Pairings) -> Estimate | None:
     means, games = [t.mean for t in pairings.values()], [t.count for t in pairings.values()]
-    return estimate(_levelled(means, games)) if pairings else None
+    return estimate(_weighted(means, games)) if pairings else None
 
 
 def _means(pairings: Pairings, part: int) -> dict[str, float]:
+    """Means grouped by one part of the pairing: 0 for the scenario, or 2 for the opponent."""
     groups = defaultdict(list)
     for pairing, tally in pairings.items():
         groups[pairing[part]].append(tally)
@@ -147,16 +156,16 @@ def _means(pairings: Pairings, part: int) -> dict[str, float]:
 
 
 def _comparisons(utilities: Mapping[str, Pairings]) -> tuple[PairedTest, ...]:
-    pairs, fine, coarse = [], [], []
+    pairs, by_pairing, by_scenario = [], [], []
     for (first, ours), (second, theirs) in combinations(utilities.items(), 2):
         if shared := [pairing for pairing in ours if pairing in theirs]:
             gaps = [round(ours[pairing].mean - theirs[pairing].mean, 12) for pairing in shared]
             scenarios = defaultdict(list)
             for pairing, gap in zip(shared, gaps, strict=True):
                 scenarios[pairing[0]].append(gap)
-            levelled = _levelled(gaps, [ours[pairing].count for pairing in shared])
-            pairs.append((first, second, estimate(levelled)))
-            fine.append(t_test(levelled))
-            coarse.append(t_test(map(fmean, scenarios.values())))
-    tests = zip(pairs, holm(fine), holm(coarse), strict=True)
+            weighted = _weighted(gaps, [ours[pairing].count for pairing in shared])
+            pairs.append((first, second, estimate(weighted)))
+            by_pairing.append(t_test(weighted))
+            by_scenario.append(t_test(map(fmean, scenarios.values())))
+    tests = zip(pairs, holm(by_pairing), holm(by_scenario), strict=True)
     return tuple(PairedTest(*pair, p, over_scenarios) for pair, p, over_scenarios in tests)

@@ -37,9 +37,9 @@ class Results(Worded):
         self.failed = 0
         """How many of the rows have an `error`."""
         self.failed_earlier = 0
-        """How many of those the file already had, so that they were not run again."""
+        """How many failed rows the file had before this run. Their trials were not rerun."""
         self._count = 0
-        self._starts = array("q", [-1]) * len(design)
+        self._offsets = array("q", [-1]) * len(design)
         self._cleanup = None
         if path is None:
             handle, path = tempfile.mkstemp(prefix="negolog-rows-", suffix=".jsonl")
@@ -55,7 +55,7 @@ class Results(Worded):
 
     def __iter__(self) -> Iterator[Row]:
         with self._opened("rb") as file:
-            for start in self._starts:
+            for start in self._offsets:
                 if start >= 0:
                     file.seek(start)
                     yield _row(file.readline(), self.path)
@@ -89,7 +89,7 @@ class Results(Worded):
         """Export the rows. Text that a spreadsheet would run as a formula gets an apostrophe."""
         if Path(path).exists() and Path(path).samefile(self.path):
             raise NegologError("this file holds the rows. Name another for the CSV.", str(path))
-        if Path(path).suffix.lower() not in (".csv", ".txt", ""):  # It may be a spec, misplaced.
+        if Path(path).suffix.lower() not in (".csv", ".txt", ""):  # Never overwrite a spec.
             raise NegologError("the export is CSV. Name a file that ends in .csv.", str(path))
         columns = list({column: None for row in self for column in row if column != "error"})
         columns.append("error")
@@ -97,17 +97,17 @@ class Results(Worded):
         write_text(path, chain([csv_line(columns)], map(csv_line, rows)))
 
     def keep(self) -> None:
-        """Leave the file in place, even if it is a temporary one."""
+        """Keep the rows' file after this object is gone, even if the file is a temporary one."""
         if self._cleanup:
             self._cleanup.detach()
 
     def missing(self) -> Iterator[int]:
-        """The trials that have no row yet."""
-        return (number for number, start in enumerate(self._starts) if start < 0)
+        """The numbers of the trials that have no row yet."""
+        return (number for number, start in enumerate(self._offsets) if start < 0)
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        """Take in the rows that the file already has, and hold it for `add` alone."""
+        """Open and lock the file for `add`, and index the rows that it already has."""
         with self._opened("a+b") as self._file:
             self._lock()
             self._file.seek(0)
@@ -116,15 +116,15 @@ class Results(Worded):
             yield
 
     def add(self, lines: Iterable[tuple[int, bytes]]) -> None:
-        """Write finished rows."""
+        """Append finished rows, each given as its trial's number and its line of JSON."""
         for number, line in lines:
             start = self._file.tell()
             self._file.write(line)
-            self._note(number, start, failed=not line.endswith(_SUCCESS))
+            self._index(number, start, failed=not line.endswith(_SUCCESS))
         self._file.flush()
 
-    def _note(self, number: int, start: int, failed: bool) -> None:
-        self._starts[number] = start
+    def _index(self, number: int, start: int, failed: bool) -> None:
+        self._offsets[number] = start
         self._count += 1
         self.failed += failed
 
@@ -140,8 +140,8 @@ class Results(Worded):
                 if (number := self.design.number(row)) is None:
                     problem = "this row comes from another function, seed, grid or setting."
                     raise SpecError(f"{problem} {_WAY_OUT}", str(self.path), place)
-                if self._starts[number] < 0:
-                    self._note(number, start, failed=row["error"] is not None)
+                if self._offsets[number] < 0:
+                    self._index(number, start, failed=row["error"] is not None)
             if torn:
                 self._file.write(b"\n")
             start += len(line)
@@ -189,7 +189,7 @@ def _row(line: bytes, path: Path, place: int | None = None) -> Row:
 
 
 def csv_line(values: Iterable[Json]) -> str:
-    """A line of CSV, in which no text can pass for a formula."""
+    """A line of CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
     line = io.StringIO()
     csv.writer(line).writerow(map(_cell, values))
     return line.getvalue().encode(errors="backslashreplace").decode()

@@ -1,4 +1,4 @@
-"""Sharing an experiment's trials out among workers, and gathering their rows."""
+"""Distributing an experiment's trials among workers, and gathering their rows."""
 
 import os
 import signal
@@ -20,9 +20,9 @@ from negolog.files import PathLike
 TIMEOUT = 600.0
 _LARGEST_BATCH = 500
 _ASSUMED_WORKERS = 32
-"""An executor does not tell its size."""
-_LAST_ROWS = 3
-"""The seconds that a stopped run waits for the rows of batches in progress."""
+"""How many workers an executor is taken to have, since `Executor` does not report its size."""
+_GRACE_SECONDS = 3
+"""How long a stopped run waits for the rows of batches in progress."""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -94,13 +94,13 @@ def _run_here(
 
 @contextmanager
 def _on_stop_signal(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    """Handle Ctrl-C, SIGTERM and SIGHUP, unless the program has its own way with them."""
+    """Call `handler` on Ctrl-C, SIGTERM and SIGHUP, unless the program has its own handler."""
     process = os.getpid()
 
     def handle(number: int, frame: FrameType | None) -> None:
         if os.getpid() == process:
             handler(number, frame)
-        else:  # A pool's forked process inherits this, and must still be able to die.
+        else:  # A pool's forked process inherits this handler, but the signal must still end it.
             stack.close()
             signal.raise_signal(number)
 
@@ -114,12 +114,12 @@ def _on_stop_signal(handler: Callable[[int, FrameType | None], object]) -> Itera
 
 
 class _Dispatcher:
-    """Keeps each worker supplied with batches that last about one slice of time."""
+    """Keeps each worker supplied with batches of trials, sized to last about `SLICE` seconds."""
 
     def __init__(self, job: Job, results: Results, workers: int) -> None:
         self.job, self.results, self.workers = job, results, workers
         self.fresh = results.missing()
-        self.returned: deque[int] = deque()
+        self.requeued: deque[int] = deque()
         self.running: dict[Future[FinishedRows], list[int]] = {}
         self.size = 1
         self.interrupted = False
@@ -130,11 +130,12 @@ class _Dispatcher:
             stack.callback(self.stop, pool)
             while not self.interrupted:
                 while len(self.running) < 2 * self.workers and (numbers := self.next_batch()):
-                    with self.blaming_the_executor():
+                    with self.executor_errors():
                         self.running[pool.submit(run_batch, self.job, numbers)] = numbers
                 if not self.running:
                     break
-                wait(self.running, SLICE, FIRST_COMPLETED)  # It misses those that were cancelled.
+                # The futures are checked one by one, since `wait` omits those that were cancelled.
+                wait(self.running, SLICE, FIRST_COMPLETED)
                 for future in [future for future in self.running if future.done()]:
                     self.gather(future)
                 show()
@@ -142,7 +143,7 @@ class _Dispatcher:
             raise KeyboardInterrupt
 
     def interrupt(self, *_: object) -> None:
-        """Stop between batches, so that none is half written; if asked twice, stop at once."""
+        """Stop between batches, so that none is half written. On a second signal, stop at once."""
         if self.interrupted:
             raise KeyboardInterrupt
         self.interrupted = True
@@ -150,35 +151,36 @@ class _Dispatcher:
     def next_batch(self) -> list[int]:
         left = len(self.job.design) - len(self.results)
         size = max(1, min(self.size, left // (2 * self.workers)))
-        if self.returned:
-            return [self.returned.popleft() for _ in range(min(size, len(self.returned)))]
+        if self.requeued:
+            return [self.requeued.popleft() for _ in range(min(size, len(self.requeued)))]
         return list(islice(self.fresh, size))
 
     def gather(self, future: Future[FinishedRows]) -> None:
         numbers = self.running.pop(future)
-        with self.blaming_the_executor():
+        with self.executor_errors():
             lines, seconds = future.result()
         self.results.add(zip(numbers, lines, strict=False))
-        self.returned.extend(numbers[len(lines) :])
+        self.requeued.extend(numbers[len(lines) :])
         self.size = min(int(len(lines) * SLICE / max(seconds, 1e-6)), _LARGEST_BATCH)
 
     def stop(self, pool: Executor) -> None:
         """End the workers, and keep the rows of batches that they were part of the way through."""
         dismiss(self.job.token)
         if type(pool).__module__.startswith("distributed."):
-            # Dask's `cancel` drops a task's result and lets it run on. Its client reaches them all.
+            # Dask's `cancel` drops a task's result but lets the task run on. So its client is used
+            # to call `dismiss` in every Dask worker.
             with suppress(Exception):
                 vars(pool)["_client"].run(dismiss, self.job.token)
             started = [future for future in self.running if not future.cancelled()]
         else:
             started = [future for future in self.running if not future.cancel()]
-        wait(started, _LAST_ROWS)
+        wait(started, _GRACE_SECONDS)
         for future in started:
             if not future.cancel() and future.done() and future.exception() is None:
                 self.gather(future)
 
     @contextmanager
-    def blaming_the_executor(self) -> Iterator[None]:
+    def executor_errors(self) -> Iterator[None]:
         try:
             yield
         except NegologError:
@@ -210,7 +212,7 @@ def _cores() -> int:
 
 @contextmanager
 def _progress_bar(results: Results, wanted: bool) -> Iterator[Callable[[], None]]:
-    """A function that brings the bar up to date. Only a terminal or a notebook shows one."""
+    """Give a function that updates the progress bar. Only a terminal or a notebook shows one."""
     if not (wanted and (sys.stderr.isatty() or "ipykernel" in sys.modules)):
         yield lambda: None
         return

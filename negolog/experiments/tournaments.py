@@ -1,4 +1,4 @@
-"""Bargaining strategies against each other, over scenarios, ranked by the utility that they get."""
+"""Tournaments: bargaining strategies play each other over scenarios, and are ranked by utility."""
 
 import pickle
 from collections.abc import Callable, Mapping
@@ -7,17 +7,17 @@ from typing import Any
 
 from negolog.dialogue import Dialogue
 from negolog.errors import NegologError, excerpt, suggestion
-from negolog.experiments.blame import Notes
-from negolog.experiments.design import Explained, Grid
+from negolog.experiments.blame import BlameLog
+from negolog.experiments.design import Grid, TrialWithFailureColumns
 from negolog.experiments.entries import (
-    Placing,
     Scenarios,
     Strategies,
+    TournamentSeat,
     entrants,
     fingerprint,
     seats_of,
 )
-from negolog.experiments.games import VERSION, Scorer, play, yardstick_of
+from negolog.experiments.games import VERSION, Scorer, play, reference_of
 from negolog.experiments.ranking import Ranking, ranked
 from negolog.experiments.running import TIMEOUT, run_trials
 from negolog.limits import DEFAULT_LIMITS, Limits
@@ -47,17 +47,17 @@ def tournament(
         for label, s in seats.items()
     }
     one_each = {seat.scenario: seat for seat in seats.values()}
-    yardsticks = {name: yardstick_of(seat) for name, seat in one_each.items()}
-    scorer = Scorer(rounds, places, yardsticks, Notes(options.get("timeout", TIMEOUT)))
+    references = {name: reference_of(seat) for name, seat in one_each.items()}
+    scorer = Scorer(rounds, places, references, BlameLog(options.get("timeout", TIMEOUT)))
     grid: Grid = {"seat": seats, "strategy": players, "opponent": players}
     options.setdefault("name", f"tournament {fingerprint(seats.values(), rounds)}")
     try:
-        results = run_trials(Explained(scorer.game, scorer.failed), grid, **options)
+        results = run_trials(TrialWithFailureColumns(scorer.game, scorer.failed), grid, **options)
     finally:
-        scorer.notes.clear()
-    approximate = (name for name, yardstick in yardsticks.items() if not yardstick.exact)
-    again = partial(_replay, players, seats, rounds, options.get("workers") == 0)
-    return ranked(results, places, rounds, approximate, again)
+        scorer.blame.clear()
+    approximate = (name for name, reference in references.items() if not reference.exact)
+    replay_row = partial(_replay, players, seats, rounds, options.get("workers") == 0)
+    return ranked(results, places, rounds, approximate, replay_row)
 
 
 def replay(
@@ -69,27 +69,28 @@ def replay(
     limits: Limits = DEFAULT_LIMITS,
     here: bool = False,
 ) -> Dialogue:
-    """Play the game of a tournament's row again.
+    """Play the game of a tournament's row again, and return its dialogue.
 
-    `scenarios` must hold the row's, and `strategies` those of its two that are not built in, since
-    a row never names code to run. `rounds` is for a row that lacks them. A game that failed raises
-    its error again, and one that ends otherwise than its row says is an error.
+    `scenarios` must include the row's scenario. `strategies` must include whichever of the row's
+    two strategies are not built in, since a row never names code to run. `rounds` is used only if
+    the row has no such column. A game that failed raises its error again, and one that ends
+    differently from its row is an error.
 
-    It runs in a worker, where sets have the order that they had in the tournament. With `here`, or
-    if the game failed, it runs in this process, where a debugger works.
+    The game runs in a worker, where sets iterate in the order that they had in the tournament. With
+    `here`, or if the game failed, it runs in this process, where a debugger works.
     """
     return _replay(entrants(strategies), seats_of(scenarios, limits), rounds, here, row)
 
 
 def _replay(
     players: Mapping[str, StrategyFunction],
-    seats: Mapping[str, Placing],
+    seats: Mapping[str, TournamentSeat],
     rounds: int,
     here: bool,
     row: Mapping[str, Any],
 ) -> Dialogue:
     def number(column: str) -> int | None:
-        """A row may have been through CSV or pandas, which spell numbers and gaps their own way."""
+        """Read an integer column, in which CSV or pandas may have put text, a float or NaN."""
         return None if str(row.get(column)) in ("", "None", "nan") else int(float(row[column]))
 
     try:
@@ -133,7 +134,7 @@ def _built_in(name: str) -> StrategyFunction:
 
 
 def _same(stored: Any, deal: Any) -> bool:
-    """Whether two deals are the same, but for the digits that a reader of JSON may drop."""
+    """Whether two deals are equal, allowing for the digits that a JSON reader may drop."""
     if stored is None or deal is None or stored.keys() != deal.keys():
         return stored is deal
     return all(

@@ -1,7 +1,7 @@
-"""Running trials where they can do no harm.
+"""Running trials in worker processes, so that a hang or a crash costs only one row.
 
 An executor never runs a trial itself. Its task, `run_batch`, hands the trial to a spawned process
-and watches. So a hang or a crash costs one row, whatever the executor, and breaks no pool.
+and supervises it. So no trial can break the executor's pool, whatever the executor.
 """
 
 import faulthandler
@@ -22,12 +22,12 @@ from negolog.errors import NegologError
 from negolog.experiments.design import Design, Experiment
 
 SLICE = 0.2
-"""A batch starts no trial after so many seconds, so that rows are written soon after they end."""
-_RETIREMENT = 60
-"""A worker is replaced after so many seconds, since clingo never frees a symbol."""
-_IDLING = 3
-"""A worker that gets no batch for so many seconds is ended, since its run may be out of reach."""
-_LOADING = 120
+"""A batch starts no trial after this many seconds, so that rows are written soon after they end."""
+_MAX_AGE_SECONDS = 60
+"""A worker is replaced at this age, since clingo never frees a symbol."""
+_IDLE_SECONDS = 3
+"""A worker that gets no batch for this long is ended, since `dismiss` may never reach it."""
+_LOAD_SECONDS = 120
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from negolog.experiments.workers import serve; serve()"
 )
@@ -35,7 +35,7 @@ _READY, _END, _TIMEOUT = b"ready\n", b"end\n", b"Timeout"
 
 
 class Job(NamedTuple):
-    """An experiment, packed for other processes."""
+    """An experiment, pickled for other processes. `token` identifies one run of it."""
 
     token: str
     design: Design
@@ -44,14 +44,14 @@ class Job(NamedTuple):
 
 
 class FinishedRows(NamedTuple):
-    """The rows of the first few trials that were asked for, and how long they took."""
+    """The rows of a batch's first trials, as many as were run, and how long they took."""
 
     lines: list[bytes]
     seconds: float
 
 
 def run_slice(experiment: Experiment, numbers: Sequence[int], timeout: float) -> Iterator[bytes]:
-    """Run trials in this process until they or the slice of time run out."""
+    """Run trials in this process and yield their rows, until none is left or `SLICE` has passed."""
     start = now = time.monotonic()
     for number in numbers:
         line = experiment.run(number)
@@ -66,15 +66,16 @@ def _late(timeout: float) -> str:
 
 
 def serve() -> None:
-    """A worker's life: a pickled job and lists of trial numbers come in, and rows go out."""
+    """A worker's main loop: read a pickled job, then answer lists of trial numbers with rows."""
     requests: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(os.dup(0), requests), daemon=True).start()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # What a trial prints must not pass for a row.
+    os.dup2(2, 1)  # What a trial prints must not be mistaken for a row.
     sys.stdout = sys.stderr
     if sys.platform != "win32":
-        os.register_at_fork(after_in_child=replies.close)  # Or our death would go unnoticed.
+        # If a trial's forked child kept the pipe open, the supervisor would miss this worker dying.
+        os.register_at_fork(after_in_child=replies.close)
 
     def reply(line: bytes) -> None:
         replies.write(line)
@@ -83,7 +84,7 @@ def serve() -> None:
     with suppress(BrokenPipeError):
         job: Job = requests.get()
         # This watchdog is a thread in C, so it also ends a trial that is stuck outside Python.
-        faulthandler.dump_traceback_later(_LOADING, exit=True, file=replies)
+        faulthandler.dump_traceback_later(_LOAD_SECONDS, exit=True, file=replies)
         try:
             experiment = pickle.loads(job.experiment)
         except Exception as error:
@@ -99,7 +100,11 @@ def serve() -> None:
 
 
 def _listen(descriptor: int, requests: SimpleQueue[Any]) -> None:
-    """The pipe closes however the watcher ends. So does the worker, with all that it started."""
+    """Queue the supervisor's requests until their pipe closes, then kill this process group.
+
+    The pipe closes however the supervisor ends, so neither the worker nor any process that its
+    trials started is left behind.
+    """
     try:
         with os.fdopen(descriptor, "rb") as pipe:
             while True:
@@ -111,10 +116,10 @@ def _listen(descriptor: int, requests: SimpleQueue[Any]) -> None:
 
 
 class _Worker:
-    """The watching end of a process that runs `serve`."""
+    """The supervisor's handle on a process that runs `serve`."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self.born, self.loaded, self.dismissed = job, time.monotonic(), False, False
+        self.job, self.started, self.loaded, self.dismissed = job, time.monotonic(), False, False
         self.process = subprocess.Popen(
             [sys.executable, "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
@@ -152,7 +157,7 @@ class _Worker:
         self.loaded = True
 
     def send(self, message: object) -> None:
-        with suppress(OSError):  # A death shows when the reply is read.
+        with suppress(OSError):  # A dead worker is noticed when its reply is read.
             pickle.dump(message, self.requests)
             self.requests.flush()
 
@@ -181,12 +186,15 @@ _dismissed: set[str] = set()
 
 
 def run_batch(job: Job, numbers: Sequence[int]) -> FinishedRows:
-    """Run some of these trials, from the first on, in a worker that is kept for the next batch."""
+    """Run the first of these trials, as many as fit in `SLICE`, in a worker process.
+
+    The worker is kept for the job's next batch. A job that was dismissed gets no rows.
+    """
     with _lock:
         if job.token in _dismissed:
             return FinishedRows([], 0)
         for old in list(_idle):
-            if time.monotonic() - old.born > _RETIREMENT or old.process.poll() is not None:
+            if time.monotonic() - old.started > _MAX_AGE_SECONDS or old.process.poll() is not None:
                 _retire(old)
         if worker := next((idle for idle in _idle if idle.job.token == job.token), None):
             _idle.pop(worker).cancel()
@@ -195,7 +203,7 @@ def run_batch(job: Job, numbers: Sequence[int]) -> FinishedRows:
     try:
         return worker.run(numbers)
     except BaseException:
-        worker.close()  # Its unread rows would pass for those of the next batch.
+        worker.close()  # Its unread rows would be mistaken for those of the next batch.
         raise
     finally:
         with _lock:
@@ -203,7 +211,7 @@ def run_batch(job: Job, numbers: Sequence[int]) -> FinishedRows:
             if worker.dismissed or worker.replies.closed:
                 worker.close()
             else:
-                _idle[worker] = timer = threading.Timer(_IDLING, _expire, [worker])
+                _idle[worker] = timer = threading.Timer(_IDLE_SECONDS, _expire, [worker])
                 timer.daemon = True
                 timer.start()
 
@@ -232,11 +240,14 @@ def _retire(worker: _Worker) -> None:
 
 
 def _disown() -> None:
-    """In a fork: let go of the parent's workers, which end only when nobody holds their pipes."""
-    with Path(os.devnull).open("wb") as nowhere:
+    """In a forked child, release the pipes of the parent's workers.
+
+    A worker notices that its supervisor has ended only when no process holds its pipe open.
+    """
+    with Path(os.devnull).open("wb") as devnull:
         for worker in [*_idle, *_busy]:
             if not worker.requests.closed:
-                os.dup2(nowhere.fileno(), worker.requests.fileno(), inheritable=False)
+                os.dup2(devnull.fileno(), worker.requests.fileno(), inheritable=False)
     _idle.clear()
     _busy.clear()
     _lock.release()
