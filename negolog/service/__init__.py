@@ -1,4 +1,4 @@
-"""Many conversations in one database, and the ways in to it: HTTP, two pages and MCP."""
+"""The deal desk: an agent's conversations in a database, served by HTTP, two pages and MCP."""
 
 from importlib.util import find_spec
 

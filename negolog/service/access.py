@@ -1,4 +1,4 @@
-"""Who may ask what over HTTP, and how much."""
+"""Authentication, rate limits and size limits for the desk's HTTP service."""
 
 import hmac
 import threading
@@ -29,12 +29,12 @@ _HEADERS = {
 
 
 class Access:
-    """The owner's token, and each partner's share of the server."""
+    """Checks the owner's and the partners' tokens, and rate-limits each partner's messages."""
 
     def __init__(self, desk: Desk, token: str) -> None:
         self.desk, self._token = desk, digest(token)
         self.page_key = hmac.new(token.encode(), b"owner's page", "sha256").hexdigest()[:40]
-        """What opens the owner's page. So a browser's history never has the token itself."""
+        """The secret in the owner's page's URL, so that no browser history has the token."""
         self._minute, self._counts, self._busy = 0, Counter[str](), Counter[str]()
         self._lock = threading.Lock()
 
@@ -42,22 +42,29 @@ class Access:
         """Whether this is the owner's token."""
         return hmac.compare_digest(digest(token), self._token)
 
-    def row(self, token: str, identity: str | None = None) -> Row[Any]:
-        """The conversation that a partner's token opens."""
+    def by_token(self, token: str, identity: str | None = None) -> Row[Any]:
+        """The row of the conversation that a partner's token opens.
+
+        Raises a 401 if there is none, or if `identity` is given and is not that conversation's id.
+        """
         row = self.desk.find(token_hash=digest(token))
         if row is None or identity not in (None, row.id):
             raise unauthorised()
         return row
 
-    def found(self, identity: str) -> Row[Any]:
-        """The conversation that the owner asks for."""
+    def by_id(self, identity: str) -> Row[Any]:
+        """The row of the conversation with this id, for the owner. Raises a 404 if none has it."""
         if (row := self.desk.find(id=identity)) is None:
             raise HTTPException(404, "there is no such conversation.")
         return row
 
     @contextmanager
-    def partner(self, row: Row[Any]) -> Iterator[None]:
-        """Count a partner's message, and tell it of no error but its own."""
+    def partner_message(self, row: Row[Any]) -> Iterator[None]:
+        """Apply the rate limits to one message of a partner's, and turn errors into responses.
+
+        The partner is told only of faults in its own message. Any other `NegologError` could reveal
+        the policy, so it is logged and answered with a generic 422.
+        """
         with self._lock:
             if (minute := int(time.monotonic() // 60)) != self._minute:
                 self._minute, self._counts = minute, Counter()
@@ -78,8 +85,8 @@ class Access:
 
 
 @contextmanager
-def owner() -> Iterator[None]:
-    """Tell the owner of any error."""
+def owner_errors() -> Iterator[None]:
+    """Turn a `NegologError` into a response with its full text, which only the owner may see."""
     try:
         yield
     except NegologError as error:
@@ -87,13 +94,15 @@ def owner() -> Iterator[None]:
 
 
 def unauthorised() -> HTTPException:
-    """The one answer to a missing token, a wrong one, and a conversation that does not exist."""
+    """The same 401 for a missing token, a wrong one, and a conversation that does not exist."""
     return HTTPException(401, "that token does not open this.", {"WWW-Authenticate": "Bearer"})
 
 
-class Guarded:
-    """Refuses a long request as it arrives, and keeps browsers from passing on a page or its
-    link.
+class GuardMiddleware:
+    """ASGI middleware that limits the size of requests and adds security headers to responses.
+
+    A body over `MOST_BYTES` is refused as it arrives. The headers stop browsers from caching or
+    framing a page, and from sending its secret link as a referrer.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -109,13 +118,14 @@ class Guarded:
             body, more = body + part.get("body", b""), part.get("more_body", False)
         unread = [{"type": "http.request", "body": body}]
 
-        async def again() -> Message:
+        async def replay_body() -> Message:
             return unread.pop() if unread else await receive()
 
-        async def headed(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *_HEADERS.items()]
             await send(message)
 
         too_long = JSONResponse({"detail": f"a request has at most {MOST_BYTES} bytes."}, 413)
-        return await (too_long if len(body) > MOST_BYTES else self.app)(scope, again, headed)
+        app = too_long if len(body) > MOST_BYTES else self.app
+        return await app(scope, replay_body, send_with_headers)

@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from negolog.errors import excerpt
-from negolog.service.access import Access, Guarded, owner, unauthorised
+from negolog.service.access import Access, GuardMiddleware, owner_errors, unauthorised
 from negolog.service.desk import Desk
 from negolog.service.messages import fields_of, message_of
 from negolog.service.pages import pages
@@ -22,7 +22,7 @@ class _Body(BaseModel):
 
 
 class Opening(_Body):
-    """A partner, and what the owner knows of it."""
+    """A new conversation: the partner's name, the agent's inputs for it, and the most rounds."""
 
     partner: str = Field(max_length=200)
     inputs: dict[str, StrictStr | StrictBool | Number] = {}
@@ -30,7 +30,10 @@ class Opening(_Body):
 
 
 class Opened(BaseModel):
-    """The token and the link are shown only once."""
+    """The conversation's id, the partner's token and the link to the partner's page.
+
+    The token and the link are shown only once.
+    """
 
     id: str
     token: str
@@ -38,7 +41,10 @@ class Opened(BaseModel):
 
 
 class PartnerMessage(_Body):
-    """What a partner says. Write money as a string."""
+    """A partner's offer, acceptance or exit. Only "propose" takes the other fields.
+
+    Write money as a string, such as "80.00", so that it stays exact.
+    """
 
     act: Literal["propose", "accept", "quit"] = "propose"
     terms: dict[str, StrictStr | Number] = {}
@@ -48,7 +54,7 @@ class PartnerMessage(_Body):
 
 
 class Reply(BaseModel):
-    """What the desk says."""
+    """The desk's reply: its act, its offer if any, its public reasons, and all that in words."""
 
     act: str
     terms: dict[str, str | int | float]
@@ -60,7 +66,10 @@ class Reply(BaseModel):
 
 
 class Decision(_Body):
-    """The owner's word on the referred offer. Without a name, it is on every approval awaited."""
+    """The owner's decision on the offer that waits for approval.
+
+    `approval` names the approval to give. Without it, all that the offer needs are given.
+    """
 
     approve: StrictBool
     approval: str | None = None
@@ -79,10 +88,10 @@ Token = Annotated[str, Depends(_bearer)]
 
 
 def application(desk: Desk, token: str) -> FastAPI:
-    """The service for a desk, whose owner has this bearer token."""
+    """The FastAPI application for a desk. `token` is the owner's bearer token."""
     app = FastAPI(title="negolog desk", version="1", docs_url=None, redoc_url=None)
     access = Access(desk, token)
-    app.add_middleware(Guarded)
+    app.add_middleware(GuardMiddleware)
     app.include_router(pages(desk, access), include_in_schema=False)
 
     def is_owner(token: Token) -> None:
@@ -102,8 +111,8 @@ def application(desk: Desk, token: str) -> FastAPI:
 
     @app.post("/conversations", dependencies=[Depends(is_owner)])
     def open_conversation(opening: Opening, request: Request) -> Opened:
-        """Start a conversation. For the owner."""
-        with owner():
+        """Start a conversation with a new partner. Needs the owner's token."""
+        with owner_errors():
             new = desk.open(opening.partner, opening.inputs, opening.rounds)
         return Opened(id=new.id, token=new.token, link=f"{request.base_url}talk/{new.token}")
 
@@ -114,19 +123,29 @@ def application(desk: Desk, token: str) -> FastAPI:
         token: Token,
         idempotency_key: Annotated[str | None, Header()] = None,
     ) -> Response:
-        """Say something, and get the reply. For that conversation's partner."""
-        with access.partner(row := access.row(token, id)):
+        """Send the partner's message and get the reply. Needs that conversation's token.
+
+        A message that is repeated with the same `Idempotency-Key` gets the same reply.
+        """
+        with access.partner_message(row := access.by_token(token, id)):
             said = message_of(**message.model_dump())
             return _json(fields_of(desk.receive(row.partner, said, idempotency_key)))
 
     @app.get("/conversations/{id}", response_model=dict[str, Any])
     def read_conversation(id: str, token: Token) -> Response:
-        """The public record. The owner also gets the notes, and what a deal rests on."""
-        row = access.found(id) if (whole := access.is_owner(token)) else access.row(token, id)
+        """Get a conversation's status, lines and moves. Needs the partner's or the owner's token.
+
+        The owner also gets the agent's private notes, its inputs and the record of the deal.
+        """
+        row = (
+            access.by_id(id)
+            if (for_owner := access.is_owner(token))
+            else access.by_token(token, id)
+        )
         state = json.loads(row.state)
         record = {"id": row.id, "partner": row.partner, "status": row.status, "lines": row.lines}
         record["moves"] = state["transcript"]["moves"]
-        if whole:
+        if for_owner:
             record |= {name: state[name] for name in ("notes", "inputs", "learnt")}
             record["deal"] = desk.record(row.partner)
         return _json(record)
@@ -135,9 +154,9 @@ def application(desk: Desk, token: str) -> FastAPI:
         "/conversations/{id}/approvals", response_model=Reply, dependencies=[Depends(is_owner)]
     )
     def decide(id: str, decision: Decision) -> Response:
-        """Approve or decline the referred offer. For the owner."""
-        partner = access.found(id).partner
-        with owner():
+        """Approve or decline the offer that waits for approval. Needs the owner's token."""
+        partner = access.by_id(id).partner
+        with owner_errors():
             if not decision.approve:
                 return _json(fields_of(desk.decline(partner)))
             return _json(fields_of(desk.approve(partner, decision.approval, decision.by)))
@@ -146,5 +165,5 @@ def application(desk: Desk, token: str) -> FastAPI:
 
 
 def _json(data: Any, status: int = 200, headers: Any = None) -> Response:
-    """In ASCII, which can carry any text that came in."""
+    """A response in ASCII-escaped JSON, which can carry any text, even a lone surrogate."""
     return Response(json.dumps(data), status, headers, "application/json")

@@ -1,4 +1,9 @@
-"""The desk. A reply is worked out with no lock held, and stored only if it still holds."""
+"""The desk, which keeps one agent's conversations in a database.
+
+Concurrency is optimistic. A reply is computed with no lock held, and is stored only if the
+conversation has not changed meanwhile and other deals still allow its offer. Otherwise it is
+computed again.
+"""
 
 import hashlib
 import json
@@ -27,25 +32,25 @@ from negolog.service.messages import answer_of, fields_of
 from negolog.service.store import CONVERSATIONS, DESK, REPLIES, VERSION, connect
 from negolog.spec.forms import Input
 
-_MOST_TRIES, _CUSTOMERS_KEPT = 50, 256
+_MOST_TRIES, _AGENTS_CACHED = 50, 256
 _FOREVER = sys.float_info.max
 Result = TypeVar("Result", bound=Answer | None)
 _COLUMN = CONVERSATIONS.c
 
 
 class Invitation(NamedTuple):
-    """A new conversation. Its token is not stored, so this is the one time that it is seen."""
+    """A new conversation's id and its partner's token. Only the token's hash is stored."""
 
     id: str
     token: str
 
 
 class Taken(NegologError):
-    """A partner's name that the desk has already."""
+    """The desk already has a conversation with a partner of this name."""
 
 
 def digest(text: str) -> str:
-    """What is stored in place of a secret."""
+    """The SHA-256 of a text in hex, such as is stored in place of a secret."""
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
@@ -55,19 +60,19 @@ class Desk:
     def __init__(
         self, agent: Agent, store: PathLike = "desk.db", *, valid_for: timedelta = timedelta(7)
     ) -> None:
-        """An offer of the agent's lapses after `valid_for`."""
+        """Open or create the store. Each offer that the agent makes lapses after `valid_for`."""
         if not isinstance(agent, Agent):
             raise NegologError(f"expected an agent, not a {type(agent).__name__}. Use load_agent.")
         if not isinstance(valid_for, timedelta) or valid_for <= timedelta(0):
             raise NegologError("`valid_for` is a length of time, such as timedelta(days=7).")
-        self._is_committed = bool(agent.spec.everywhere("commitments"))
-        if self._is_committed and agent.spec.everywhere("goal"):
+        self._has_commitments = bool(agent.spec.everywhere("commitments"))
+        if self._has_commitments and agent.spec.everywhere("goal"):
             raise agent.spec.error(
                 "a desk counts only terms towards commitments. Make each goal an issue's value."
             )
         self.agent, self.store, self.valid_for = agent, store, valid_for
         self.engine = connect(store)
-        self._customer = lru_cache(_CUSTOMERS_KEPT)(
+        self._agent_with_inputs = lru_cache(_AGENTS_CACHED)(
             lambda inputs: agent.with_inputs(**json.loads(inputs))
         )
 
@@ -81,12 +86,15 @@ class Desk:
         """Close the connections to the database."""
         self.engine.dispose()
 
-    # The owner.
+    # What the agent's owner calls.
 
     def open(
         self, partner: str, inputs: Mapping[str, object] | None = None, rounds: int = 10
     ) -> Invitation:
-        """Start a conversation, in which the partner speaks first."""
+        """Start a conversation, in which the partner speaks first.
+
+        `inputs` apply to this conversation alone. A partner's name can be used only once.
+        """
         for name in (inputs := inputs or {}):
             if name in self.agent.inputs.declared and name not in self.askable:
                 raise NegologError(
@@ -94,7 +102,7 @@ class Desk:
                     "an approval with `approve`."
                 )
         own = self.agent.with_inputs(**inputs).inputs.as_json(only=inputs)
-        talk = self._customer(json.dumps(own)).conversation(partner, rounds=rounds)
+        talk = self._agent_with_inputs(json.dumps(own)).conversation(partner, rounds=rounds)
         new = Invitation(secrets.token_hex(8), secrets.token_urlsafe(32))
         row: dict[str, Any] = {
             "id": new.id,
@@ -111,7 +119,11 @@ class Desk:
         return new
 
     def approve(self, partner: str, approval: str | None = None, by: str = "owner") -> Answer:
-        """Give an approval for the offer that was referred, or else all that it awaits."""
+        """Approve the offer that was referred to the owner, and return the reply to the partner.
+
+        Without `approval`, every approval that the offer needs is given. `by` goes into the deal's
+        record.
+        """
         given: dict[str, str] = {}
 
         def act(talk: Conversation) -> Answer:
@@ -124,15 +136,15 @@ class Desk:
                     answer, given[name] = talk.approve(name), by
             return answer
 
-        return self._change(partner, act, approved=given)
+        return self._update(partner, act, approved=given)
 
     def decline(self, partner: str) -> Answer:
-        """Refuse to approve the offer that was referred."""
-        return self._change(partner, Conversation.decline)
+        """Refuse to approve the referred offer, and return the reply to the partner."""
+        return self._update(partner, Conversation.decline)
 
     def learn(self, partner: str, **inputs: object) -> None:
         """Change some inputs of one conversation."""
-        self._change(partner, lambda talk: talk.learn(**inputs))
+        self._update(partner, lambda talk: talk.learn(**inputs))
 
     def deals(self) -> dict[str, Any]:
         """The terms of each deal, by partner."""
@@ -141,52 +153,59 @@ class Desk:
             return {row.partner: self._typed(row.terms) for row in connection.execute(query)}
 
     def record(self, partner: str) -> dict[str, Any] | None:
-        """All that a deal rests on: its offer, inputs, claims, approvals and spec."""
+        """A deal's offer, claims, inputs, approvals, time and spec hash, or None with no deal."""
         row = self._row(partner)
         return dict(row.deal) if row.status == "agreed" else None
 
     def conversation(self, partner: str) -> Conversation:
-        """A copy to look at. What is done with it is not stored."""
+        """A copy of a partner's conversation, for inspection. Changes to it are not stored."""
         with self.engine.connect() as connection:
-            others = self._others(connection, partner)
+            others = self._other_deals(connection, partner)
         return self._resumed(self._row(partner), others)
 
     @property
     def askable(self) -> dict[str, Input]:
-        """The inputs that one conversation may have of its own."""
+        """The inputs that may differ between conversations: all but tables and approvals."""
         declared = self.agent.inputs.declared.items()
         return {n: own for n, own in declared if isinstance(own, Input) and own.kind != "approval"}
 
     def find(self, **columns: str) -> Row[Any] | None:
-        """The row with an `id`, `partner` or `token_hash`."""
+        """The row of the conversation with this `id`, `partner` or `token_hash`, or None."""
         if not all(isinstance(text, str) and text.isprintable() for text in columns.values()):
             return None
         with self.engine.connect() as connection:
             return connection.execute(select(CONVERSATIONS).filter_by(**columns)).first()
 
     def latest(self, status: str, most: int, skipped: int = 0) -> list[Row[Any]]:
-        """Rows that are "open", "referred", "agreed" or "no deal", the last to change first."""
+        """Up to `most` rows with this status, the latest change first, after skipping `skipped`.
+
+        The status is "open", "referred", "agreed" or "no deal".
+        """
         query = select(CONVERSATIONS).filter_by(status=status).order_by(_COLUMN.changed.desc())
         with self.engine.connect() as connection:
             return list(connection.execute(query.limit(most).offset(skipped)))
 
-    # The partner, and a drafter.
+    # Messages from the partner, and replies drafted by a person or a language model.
 
     def receive(self, partner: str, message: object, key: str | None = None) -> Answer:
-        """Hear a message and reply. The same `key` again gives the same reply."""
-        return self._change(partner, lambda talk: talk.receive(message), message, key)
+        """Record a partner's message, and store and return the agent's reply.
+
+        `key` is an idempotency key. Repeating it with the same message gives the same reply, and
+        with another message raises `BadMessage`.
+        """
+        return self._update(partner, lambda talk: talk.receive(message), message, key)
 
     def hear(self, partner: str, message: object) -> None:
-        """Hear a message, and leave the reply to `send`."""
-        self._change(partner, lambda talk: talk.hear(message), message)
+        """Record a partner's message, and leave the reply to `send`."""
+        self._update(partner, lambda talk: talk.hear(message), message)
 
     def send(self, partner: str, draft: object) -> Answer:
-        """Send a draft that is legal and paced, or raise `Refused`."""
-        return self._change(partner, lambda talk: talk.send(draft))
+        """Send a draft that is legal and as good as the agent's own reply, or raise `Refused`."""
+        return self._update(partner, lambda talk: talk.send(draft))
 
-    # One change.
+    # Loading, changing and storing a conversation.
 
-    def _change(
+    def _update(
         self,
         partner: str,
         act: Callable[[Conversation], Result],
@@ -194,10 +213,14 @@ class Desk:
         key: str | None = None,
         approved: Mapping[str, str] | None = None,
     ) -> Result:
+        """Load a conversation, apply `act` and store the result. Retry if another writer won.
+
+        A `Refused` from `act` is raised only after storing, because refusals are counted.
+        """
         for _ in range(_MOST_TRIES):
             row = self._row(partner)
             with self.engine.connect() as connection:
-                others = self._others(connection, partner)
+                others = self._other_deals(connection, partner)
                 keyed = {"conversation": row.id, "key_hash": digest(str(key))}
                 query = select(REPLIES).filter_by(**keyed)
                 earlier = None if key is None else connection.execute(query).first()
@@ -214,7 +237,9 @@ class Desk:
                 answer = act(talk)
             except Refused as refused:
                 refusal = refused
-            changes = self._changes(row, talk, len(talk.state.moves) > before, approved or {})
+            changes = self._changed_columns(
+                row, talk, len(talk.state.moves) > before, approved or {}
+            )
             said = (
                 [["partner", str(heard if isinstance(heard, str) else whole(heard))]]
                 if heard
@@ -232,7 +257,7 @@ class Desk:
             return cast(Result, answer)
         raise LimitError("the desk is too busy. Try again.")
 
-    def _changes(
+    def _changed_columns(
         self, row: Row[Any], talk: Conversation, has_moved: bool, approved: Mapping[str, str]
     ) -> dict[str, Any]:
         now, outcome, offer = time.time(), talk.outcome, talk.binding
@@ -267,17 +292,22 @@ class Desk:
         others: OtherDeals | None,
         changes: Mapping[str, Any],
     ) -> bool:
-        """False if the conversation has moved on, or if other deals now rule its offer out."""
-        if self._is_committed and changes.get("terms"):
-            connection.execute(DESK.update().values(version=VERSION))  # One writer at a time.
-            now = self._others(connection, row.partner)
+        """Write the changes, unless the row has changed or other deals rule out its offer.
+
+        Returns whether they were written.
+        """
+        if self._has_commitments and changes.get("terms"):
+            # Writing the desk's one row takes a lock, so only one process checks commitments.
+            connection.execute(DESK.update().values(version=VERSION))
+            now = self._other_deals(connection, row.partner)
             if now != others and not talk.holds_beside(now):
                 return False
         query = CONVERSATIONS.update().filter_by(id=row.id, revision=row.revision)
         return connection.execute(query, changes).rowcount == 1
 
-    def _others(self, connection: Connection, partner: str) -> OtherDeals | None:
-        if not self._is_committed:
+    def _other_deals(self, connection: Connection, partner: str) -> OtherDeals | None:
+        """The deals and unexpired offers with other partners, or None with no commitments."""
+        if not self._has_commitments:
             return None
         query = select(_COLUMN.partner, _COLUMN.status, _COLUMN.terms).where(
             _COLUMN.binds_until > time.time(), _COLUMN.partner != partner
@@ -294,14 +324,14 @@ class Desk:
 
     def _resumed(self, row: Row[Any], others: OtherDeals | None) -> Conversation:
         inputs = {name: value for name, value in row.inputs.items() if name in self.askable}
-        return resume(self._customer(json.dumps(inputs)), row.state, others=others)
+        return resume(self._agent_with_inputs(json.dumps(inputs)), row.state, others=others)
 
     def _typed(self, terms: Mapping[str, Any]) -> Any:
         return read_message(terms, self.issues) if terms else {}
 
     @property
     def issues(self) -> Mapping[str, Issue]:
-        """The issues, for any customer. There are none if the talk is on goals alone."""
+        """The agent's issues, whatever the inputs. It has none if it negotiates on goals alone."""
         return self.agent.unbounded_issues if self.agent.has_issues else {}
 
     @property

@@ -20,7 +20,10 @@ def message_of(
     assumptions: Sequence[str] = (),
     conditions: Sequence[str] = (),
 ) -> Proposal | str:
-    """A message from its fields. Only a proposal has any but the act."""
+    """Build a message from its fields: a `Proposal` for "propose", and otherwise the bare act.
+
+    Raises `BadMessage` if the proposal is malformed, or if another act comes with terms or claims.
+    """
     if act != "propose":
         if terms or goals or assumptions or conditions:
             raise BadMessage('only the act "propose" has terms or claims.')
@@ -32,7 +35,7 @@ def message_of(
 
 
 def fields_of(answer: Answer) -> dict[str, Any]:
-    """A reply's fields, all of which are safe to show."""
+    """A reply as JSON fields, all of which are safe to show the partner."""
     offer = answer.offer
     fields = {"act": answer.act, "terms": jsonable(offer.terms) if offer else {}}
     fields |= {name: sorted(getattr(offer, name, ())) for name in _CLAIMS}
@@ -40,7 +43,7 @@ def fields_of(answer: Answer) -> dict[str, Any]:
 
 
 def answer_of(fields: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
-    """The reply that has these fields, and says what it comes `after`."""
+    """Rebuild a stored reply from the result of `fields_of`, plus the field `after`."""
     terms = read_message(fields["terms"], issues) if fields["terms"] else None
     claims = [fields[name] for name in _CLAIMS]
     offer = Proposal(claims[0], claims[1], claims[2], terms) if terms or claims[0] else None

@@ -1,4 +1,8 @@
-"""The partner's page and the owner's. Each link holds its secret, so no cookie can be misused."""
+"""The desk's two web pages: one on which a partner negotiates, and one for the owner.
+
+The secret that opens a page is in its URL and there are no cookies, so another site cannot forge a
+form.
+"""
 
 import hmac
 import secrets
@@ -14,7 +18,7 @@ from negolog.jsonable import jsonable
 from negolog.protocols.conversation import Conversation
 from negolog.protocols.conversation.conversation import whole
 from negolog.report.rendering import render
-from negolog.service.access import Access, owner, unauthorised
+from negolog.service.access import Access, owner_errors, unauthorised
 from negolog.service.desk import Desk
 from negolog.service.messages import message_of
 from negolog.spec.forms import Input
@@ -46,12 +50,13 @@ def pages(desk: Desk, access: Access) -> APIRouter:
 
     @router.get("/talk/{token}")
     def talk(token: str) -> Response:
-        return talk_page(access.row(token), {})
+        return talk_page(access.by_token(token), {})
 
     def talk_page(row: Any, typed: Any, error: HTTPException | None = None) -> Response:
         issues = desk.issues
         fields = {
-            name: sorted(map(str, issue.table), key=_in_order) for name, issue in issues.items()
+            name: sorted(map(str, issue.table), key=_neutral_order)
+            for name, issue in issues.items()
         }
         goals = sorted(agent.knowledge.declared.goals) if agent.spec.section("goal") else []
         return page(
@@ -67,23 +72,23 @@ def pages(desk: Desk, access: Access) -> APIRouter:
 
     @router.post("/talk/{token}")
     def say(token: str, form: Form) -> Response:
-        row, act = access.row(token), str(form.get("act"))
+        row, act = access.by_token(token), str(form.get("act"))
         try:
-            with access.partner(row):
+            with access.partner_message(row):
                 if form.get("revision") != str(row.revision) and act == "accept":
                     raise HTTPException(409, "the offer has changed. Please look again.")
                 message = message_of(act) if act != "propose" else _offer(form)
                 desk.receive(row.partner, message, f"page {form.get('key')} {act}")
         except HTTPException as error:
-            return talk_page(access.row(token), form, error)
+            return talk_page(access.by_token(token), form, error)
         return RedirectResponse(f"{token}#latest", 303)
 
     @router.get("/owner")
-    def door() -> Response:
+    def login_form() -> Response:
         return page("door.html", None)
 
     @router.post("/owner")
-    def enter(form: Form) -> Response:
+    def log_in(form: Form) -> Response:
         if not access.is_owner(str(form.get("token")).strip()):
             return page("door.html", unauthorised())
         return RedirectResponse(f"owner/{access.page_key}/", 303)
@@ -104,7 +109,9 @@ def pages(desk: Desk, access: Access) -> APIRouter:
         queues = {title: desk.latest(status, _LISTED, skip) for status, title in _QUEUES.items()}
         more = skip + _LISTED if _LISTED in map(len, queues.values()) else 0
         inputs = {name: (own, _choices(desk, own)) for name, own in desk.askable.items()}
-        usual = {f"input:{n}": unquoted(v) for n, v in agent.inputs.values.items() if n in inputs}
+        defaults = {
+            f"input:{n}": unquoted(v) for n, v in agent.inputs.values.items() if n in inputs
+        }
         return page(
             "owner.html",
             error,
@@ -112,24 +119,26 @@ def pages(desk: Desk, access: Access) -> APIRouter:
             more=more,
             inputs=inputs,
             link=link,
-            typed=typed or usual,
+            typed=typed or defaults,
         )
 
     @private.post("/")
     def invite(form: Form, request: Request) -> Response:
         try:
-            with owner():
-                new = desk.open(str(form.get("partner", "")).strip(), _named(form, "input:"))
+            with owner_errors():
+                new = desk.open(
+                    str(form.get("partner", "")).strip(), _prefixed_fields(form, "input:")
+                )
         except HTTPException as error:
             return overview_page(typed=form, error=error)
         return overview_page(link=f"{request.base_url}talk/{new.token}")
 
     @private.get("/{identity}")
     def follow(identity: str) -> Response:
-        return follow_page(access.found(identity))
+        return follow_page(access.by_id(identity))
 
     def follow_page(row: Any, error: HTTPException | None = None) -> Response:
-        with owner():
+        with owner_errors():
             talk = desk.conversation(row.partner)
             values = {"awaited": talk.awaited, "moves": list(_explained(talk))}
         inputs = talk.agent.inputs.as_json(tables=False)
@@ -137,9 +146,9 @@ def pages(desk: Desk, access: Access) -> APIRouter:
 
     @private.post("/{identity}")
     def decide(identity: str, form: Form) -> Response:
-        row = access.found(identity)
+        row = access.by_id(identity)
         try:
-            with owner():
+            with owner_errors():
                 if form.get("revision") != str(row.revision):
                     raise HTTPException(409, "this conversation has moved on. Please look again.")
                 if form.get("act") == "approve":
@@ -147,14 +156,14 @@ def pages(desk: Desk, access: Access) -> APIRouter:
                 else:
                     desk.decline(row.partner)
         except HTTPException as error:
-            return follow_page(access.found(identity), error)
+            return follow_page(access.by_id(identity), error)
         return RedirectResponse(identity, 303)
 
     router.include_router(private)
     return router
 
 
-def _named(form: FormData, prefix: str) -> dict[str, str]:
+def _prefixed_fields(form: FormData, prefix: str) -> dict[str, str]:
     given = ((name, str(value).strip()) for name, value in form.items() if name.startswith(prefix))
     return {name.removeprefix(prefix): value for name, value in given if value}
 
@@ -162,11 +171,11 @@ def _named(form: FormData, prefix: str) -> dict[str, str]:
 def _offer(form: FormData) -> Any:
     claims = [claim for claim in str(form.get("claims", "")).split(";") if claim.strip()]
     goals = list(map(str, form.getlist("goal")))
-    return message_of("propose", _named(form, "term:"), goals, (), claims)
+    return message_of("propose", _prefixed_fields(form, "term:"), goals, (), claims)
 
 
-def _in_order(value: str) -> tuple[int, str]:
-    """Not the spec's own order, which may be that of preference."""
+def _neutral_order(value: str) -> tuple[int, str]:
+    """A sort key for an issue's values, whose order in the spec could reveal a preference."""
     return len(value) * value.isdigit(), value
 
 
@@ -180,7 +189,7 @@ def _choices(desk: Desk, declared: Input) -> list[str]:
 
 
 def _explained(talk: Conversation) -> Iterator[tuple[bool, str, str]]:
-    """Each move: whether it is the partner's, its words, and the agent's reasons."""
+    """For each move: whether the partner made it, its text, and the agent's private reasons."""
     notes = {note.move: note.content for note in talk.state.notes}
     for index, move in enumerate(talk.state.moves):
         theirs, why = move.sender == talk.partner, ""

@@ -1,4 +1,4 @@
-"""Running the service, in one process or several."""
+"""Running the desk's HTTP service, in one process or several."""
 
 import multiprocessing
 import os
@@ -13,7 +13,7 @@ from negolog.service.desk import Desk
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """A socket that takes connections from now on."""
+    """Open a listening socket, which queues connections even before `serve` is called."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=1024)
@@ -26,7 +26,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(desk: Desk, token: str, listener: socket.socket, workers: int = 1) -> None:
-    """Answer until stopped. No request is logged, since a link holds a token."""
+    """Serve the desk in `workers` processes until stopped. `token` is the owner's.
+
+    No request is logged, since the URL of a page holds a token.
+    """
     for _ in range(workers - 1):
         context = multiprocessing.get_context("spawn")
         context.Process(target=serve, args=(desk, token, listener), daemon=True).start()

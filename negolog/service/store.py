@@ -113,7 +113,7 @@ def _file(path: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def _durable(connection: Any, _: object) -> None:
-        with suppress(connection.OperationalError):  # Another process is doing the same.
+        with suppress(connection.OperationalError):  # Another process is also turning WAL on.
             connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
 

@@ -22,12 +22,15 @@ only the terms that `send` gives back."""
 
 
 def server(desk: Desk, partner: str) -> MCPServer:
-    """Four tools, none of which shows a secret, sets an input or approves."""
+    """An MCP server for one partner's conversation.
+
+    None of its four tools reveals the policy, sets an input or gives an approval.
+    """
     tools = MCPServer("negolog", instructions=_INSTRUCTIONS, log_level="WARNING")
 
     @tools.tool()
     def status() -> dict[str, Any]:
-        """How the conversation stands, what has been said, and the issues with their values."""
+        """Get the conversation's status, all that has been said, and each issue's values."""
         row, issues = desk.find(partner=partner), desk.issues
         assert row is not None
         values = {n: sorted(issue.table, key=str) or "a number" for n, issue in issues.items()}
@@ -41,16 +44,20 @@ def server(desk: Desk, partner: str) -> MCPServer:
         assumptions: Claims = None,
         conditions: Claims = None,
     ) -> dict[str, Any]:
-        """Record what the partner said. Its claims about itself are `conditions`."""
-        with _discreetly():
+        """Record the partner's message, and get the conversation's status.
+
+        `terms` gives each issue a value, and `goals` are what the deal is for. `conditions` are the
+        partner's claims about itself, and `assumptions` are what it assumes about the owner.
+        """
+        with _public_errors():
             said = message_of(act, terms, goals or (), assumptions or (), conditions or ())
             desk.hear(partner, said)
         return dict(status())
 
     @tools.tool()
     def suggest() -> dict[str, Any]:
-        """The reply that the owner's policy would send."""
-        with _discreetly():
+        """Get the reply that the owner's policy would send. This sends nothing."""
+        with _public_errors():
             return fields_of(desk.conversation(partner).suggest())
 
     @tools.tool()
@@ -61,8 +68,12 @@ def server(desk: Desk, partner: str) -> MCPServer:
         assumptions: Claims = None,
         conditions: Claims = None,
     ) -> dict[str, Any]:
-        """Send a reply. It is refused unless it is legal, and as good as the suggestion."""
-        with _discreetly():
+        """Send a reply to the partner.
+
+        It is refused unless the owner's policy allows it, and it is at least as good for the owner
+        as the reply from `suggest`.
+        """
+        with _public_errors():
             draft = message_of(act, terms, goals or (), assumptions or (), conditions or ())
             return fields_of(desk.send(partner, draft))
 
@@ -70,7 +81,8 @@ def server(desk: Desk, partner: str) -> MCPServer:
 
 
 @contextmanager
-def _discreetly() -> Iterator[None]:
+def _public_errors() -> Iterator[None]:
+    """Turn errors into tool errors that reveal nothing of the policy. Private ones are logged."""
     try:
         yield
     except Refused as refused:
