@@ -1,1 +1,1 @@
-"""Results for people: words, terminal output and HTML. Nothing here reasons."""
+"""Presenting results as sentences, terminal output and HTML. The reasoning is done elsewhere."""

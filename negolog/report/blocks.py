@@ -1,4 +1,4 @@
-"""What a page is made of. All text in here is plain, and the templates escape it."""
+"""The parts of an HTML report, as data. Apart from SVG, all is plain text that templates escape."""
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
@@ -13,12 +13,12 @@ _PALETTE = ("#0b6bb3", "#c8500a", "#a8458a", "#0e7c8c", "#8a6d00", "#5b4bc4", "#
 
 
 def colour(place: int) -> str:
-    """The colour of the party at this place in the list, the same all over a page."""
+    """The colour of the party at this index, so that a party has one colour throughout a page."""
     return _PALETTE[place % len(_PALETTE)]
 
 
 class Key(NamedTuple):
-    """One entry of a legend."""
+    """One entry of a legend. `mark` is the character that is shown in the colour."""
 
     mark: str
     colour: str
@@ -27,7 +27,7 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
-    """A drawing. Its legend is text beside it, so that the two cannot overlap."""
+    """An SVG drawing. Its legend is HTML text beside it, so that the two cannot overlap."""
 
     kind: ClassVar[str] = "picture"
 
@@ -39,7 +39,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class TableBlock:
-    """Rows of text."""
+    """A table, whose cells are shown as text."""
 
     kind: ClassVar[str] = "table"
 
@@ -48,12 +48,12 @@ class TableBlock:
     rows: Sequence[Sequence[object]]
     caption: str = ""
     figures: bool = False
-    """Whether it is a table of figures, whose cells must not wrap."""
+    """Whether the cells are numbers, which must not wrap."""
 
 
 @dataclass(frozen=True)
 class Text:
-    """Words whose line breaks and indents are kept. `tone` is a verdict or status to colour by."""
+    """Text whose line breaks and indents are kept. `tone` is a verdict or status to colour by."""
 
     kind: ClassVar[str] = "text"
 
@@ -63,7 +63,7 @@ class Text:
 
 
 class Arrow(NamedTuple):
-    """One move of a sequence diagram. Parties are given by their place in the list."""
+    """One move of a sequence diagram. Parties are given by their index in `Diagram.parties`."""
 
     number: int
     sender: int
@@ -86,7 +86,7 @@ Block = Picture | TableBlock | Text | Diagram
 
 
 class Section(NamedTuple):
-    """A heading and what is under it."""
+    """A heading and the blocks under it."""
 
     title: str
     blocks: Sequence[Block]
@@ -107,17 +107,21 @@ def colours(dialogue: Dialogue) -> dict[str, str]:
 
 
 def keys(dialogue: Dialogue, names: Container[str]) -> list[Key]:
-    """The legend for some of the parties."""
+    """Legend entries for those of the dialogue's parties that are in `names`."""
     return [Key("●", ink, name) for name, ink in colours(dialogue).items() if name in names]
 
 
 def outcome_of(dialogue: Dialogue) -> Text:
-    """How a dialogue ended."""
+    """A block that says how a dialogue ended."""
     return Text("", str(dialogue.outcome), tone=dialogue.outcome.status)
 
 
 def legal_moves(dialogue: Dialogue) -> list[tuple[int, Move]]:
-    """The numbered moves that pictures may rely on: those before the first illegal one."""
+    """The moves that pictures may rely on, with their numbers from 1.
+
+    These are the moves before the first illegal one, less any that name an unknown party. A partial
+    transcript cannot be checked for illegal moves.
+    """
     objection = dialogue.check() if dialogue.complete else None
     known = set(dialogue.parties)
     moves = enumerate(dialogue.moves[: objection.move if objection else None], 1)
@@ -125,12 +129,12 @@ def legal_moves(dialogue: Dialogue) -> list[tuple[int, Move]]:
 
 
 def shortened(length: int, shown: int, plural: str) -> str:
-    """A sentence for a caption, if only some of the things are shown."""
+    """A sentence for a caption that says how many items are shown, or "" if all of them are."""
     return f" Of {length:,} {plural}, {shown:,} are shown." * (shown < length)
 
 
 def ends(length: int, most: int) -> Sequence[int]:
-    """All the indices below `length` or, if they are too many, the first and the last few.
+    """All the indices below `length` or, if they are more than `most`, the first and last few.
 
     >>> ends(10, most=4)
     [0, 1, 8, 9]
@@ -141,7 +145,7 @@ def ends(length: int, most: int) -> Sequence[int]:
 
 
 def diagram(dialogue: Dialogue, most: int) -> Diagram:
-    """The diagram of a dialogue, without its middle if it has more than `most` moves."""
+    """The sequence diagram of a dialogue, without its middle if it has more than `most` moves."""
     shown = [(index, dialogue.moves[index]) for index in ends(len(dialogue.moves), most)]
     named = [name for _, move in shown for name in (move.sender, *move.recipients)]
     places = {name: at for at, name in enumerate(dict.fromkeys([*dialogue.parties, *named]))}

@@ -14,12 +14,13 @@ from negolog.report.rendering import require_extra
 from negolog.report.wording import printable
 
 if TYPE_CHECKING:
-    from negolog.report.subjects.tournaments import Sheet
+    from negolog.report.subjects.tournaments import ResultTable
 
 _LATEX = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-        **{sign: f"{{{sign}}}" for sign in "[]*`"},  # They would join the line end or sign before.
+        # Without braces, LaTeX reads these as part of a preceding \\ or as half of a ligature.
+        **{sign: f"{{{sign}}}" for sign in "[]*`"},
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
@@ -34,20 +35,21 @@ _LATEX = str.maketrans(
 def export_report(ranking: Ranking, folder: PathLike) -> list[Path]:
     """Write a tournament's games as CSV, its tables as CSV and LaTeX, and its figures as files.
 
-    Each figure comes as PDF, SVG and PNG. It makes the folder if need be, and lists the files.
+    Each figure comes as PDF, SVG and PNG. The folder is created if need be. Returns the paths of
+    the files.
     """
     if not isinstance(ranking, Ranking):
         raise NegologError("export_report takes the ranking that `tournament` returns.")
     require_extra()
     from negolog.report.pictures.canvas import as_files
-    from negolog.report.subjects.tournaments import drawings, sheets
+    from negolog.report.subjects.tournaments import drawings, tables
 
     written = [Path(folder, "games.csv")]
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
         ranking.results.save_csv(written[0])
-        for name, sheet in sheets(ranking).items():
-            for kind, lines in (("csv", _csv(sheet)), ("tex", _latex(sheet))):
+        for name, table in tables(ranking).items():
+            for kind, lines in (("csv", _csv(table)), ("tex", _latex(table))):
                 written.append(Path(folder, f"{name}.{kind}"))
                 write_text(written[-1], lines)
         for name, drawing in drawings(ranking).items():
@@ -60,7 +62,7 @@ def export_report(ranking: Ranking, folder: PathLike) -> list[Path]:
 
 
 def latex(text: str) -> str:
-    r"""Text that LaTeX prints as it is.
+    r"""Escape text so that LaTeX prints it as it is, on one line.
 
     >>> print(latex("tit_for_tat & 5%"))
     tit\_for\_tat \& 5\%
@@ -68,19 +70,19 @@ def latex(text: str) -> str:
     return " ".join(printable(text).split()).translate(_LATEX).replace("--", "-{}-")
 
 
-def _csv(sheet: Sheet) -> Iterator[str]:
-    """Numbers keep all their digits, and an interval's ends get columns of their own."""
-    spread = [
-        any(isinstance(c, Estimate) for c in column) for column in zip(*sheet.rows, strict=True)
+def _csv(table: ResultTable) -> Iterator[str]:
+    """A table as CSV. Numbers keep all their digits, and an interval's ends get two columns."""
+    has_intervals = [
+        any(isinstance(c, Estimate) for c in column) for column in zip(*table.rows, strict=True)
     ]
     yield csv_line(
         name + suffix
-        for name, wide in zip(sheet.columns, spread, strict=False)
+        for name, wide in zip(table.columns, has_intervals, strict=False)
         for suffix in (("", " low", " high") if wide else ("",))
     )
-    for row in sheet.rows:
+    for row in table.rows:
         values: list[object] = []
-        for cell, wide in zip(row, spread, strict=True):
+        for cell, wide in zip(row, has_intervals, strict=True):
             if isinstance(cell, Estimate):
                 values += cell.mean, cell.low, cell.high
             else:
@@ -88,17 +90,17 @@ def _csv(sheet: Sheet) -> Iterator[str]:
         yield csv_line(values)
 
 
-def _latex(sheet: Sheet) -> Iterator[str]:
-    """A bare tabular, so that the paper chooses the float and the caption."""
-    from negolog.report.subjects.tournaments import shown
+def _latex(table: ResultTable) -> Iterator[str]:
+    """A table as a bare `tabular`, so that the paper chooses the float and the caption."""
+    from negolog.report.subjects.tournaments import format_cell
 
-    first = sheet.rows[0] if sheet.rows else sheet.columns
-    yield f"% {latex(sheet.title)}. {latex(sheet.caption)}\n% It needs \\usepackage{{booktabs}}.\n"
+    first = table.rows[0] if table.rows else table.columns
+    yield f"% {latex(table.title)}. {latex(table.caption)}\n% It needs \\usepackage{{booktabs}}.\n"
     yield f"\\begin{{tabular}}{{{''.join('l' if isinstance(c, str) else 'r' for c in first)}}}\n"
-    yield "\\toprule\n" + " & ".join(map(latex, sheet.columns)) + " \\\\\n\\midrule\n"
-    for row in sheet.rows:
+    yield "\\toprule\n" + " & ".join(map(latex, table.columns)) + " \\\\\n\\midrule\n"
+    for row in table.rows:
         cells = (
-            latex(cell) if isinstance(cell, str) else latex(shown(cell)).replace("-", "$-$")
+            latex(cell) if isinstance(cell, str) else latex(format_cell(cell)).replace("-", "$-$")
             for cell in row
         )
         yield " & ".join(cells) + " \\\\\n"

@@ -1,4 +1,4 @@
-"""Results in Jupyter."""
+"""Showing results as HTML in Jupyter notebooks."""
 
 from negolog.dialogue import Dialogue, Outcome
 from negolog.errors import SetupError
@@ -12,7 +12,7 @@ MOST_MOVES = 100
 
 
 def html(value: Worded) -> str | None:
-    """A result as HTML for a notebook's cell. Without the `report` extra, it is its words alone."""
+    """A result as HTML for a notebook's cell. Without the `report` extra, it is plain text."""
     try:
         require_extra()
     except SetupError:

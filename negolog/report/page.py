@@ -29,12 +29,12 @@ def write_report(
     path: PathLike,
     agents: Agent | Iterable[Agent] = (),
 ) -> None:
-    """Write a page that needs no network, for a dialogue, a tournament, a framework or an agent.
+    """Write a self-contained HTML page for a dialogue, a tournament, a framework or an agent.
 
     An agent's page has its plans if it has any, and otherwise what can be proved of its policy.
 
-    A dialogue's page holds nothing private, except about the parties that are in `agents`: it
-    adds their views, and the pictures that need their specs.
+    A dialogue's page holds nothing private, except about the parties that are in `agents`. For
+    those, it adds each one's view of the dialogue, and the pictures that need their specs.
     """
     from negolog.experiments import Ranking
     from negolog.logic.argumentation import Framework
@@ -70,9 +70,9 @@ def write_report(
 
 
 def check_report(path: PathLike) -> None:
-    """Refuse a report that could not be written, before any work goes into it."""
+    """Raise if the `report` extra is missing or the path is not for HTML, before work begins."""
     require_extra()
-    if Path(path).suffix.lower() not in (".html", ".htm", ""):  # It may be a spec, misplaced.
+    if Path(path).suffix.lower() not in (".html", ".htm", ""):  # Never overwrite a spec.
         raise NegologError("a report is an HTML page. Name a file that ends in .html.", str(path))
 
 

@@ -1,4 +1,4 @@
-"""Blocks as HTML. This is the only module that knows the templates."""
+"""Rendering HTML from the Jinja templates. This is the only module that loads them."""
 
 import re
 from functools import cache
@@ -28,7 +28,7 @@ def render(template: str, **values: Any) -> str:
 
 
 def _signed(text: str) -> "Markup":
-    """Escaped text in which no line can break between a denial's sign and its name."""
+    """Escape text, and keep each negated literal's minus sign on the same line as its name."""
     from markupsafe import Markup, escape
 
     return Markup(re.sub(r"(?<= )-\w", r'<span class="signed">\g<0></span>', str(escape(text))))

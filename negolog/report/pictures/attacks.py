@@ -1,4 +1,4 @@
-"""The picture of Dung's kind of framework: a ring of arguments, and an arrow for each attack."""
+"""Drawing an abstract (Dung) framework as a ring of arguments, with an arrow for each attack."""
 
 import math
 from typing import Any
@@ -8,22 +8,19 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 
 from negolog.report.blocks import RED
-from negolog.report.pictures.canvas import as_svg, label, sheet
+from negolog.report.pictures.canvas import LETTER_WIDTH, as_svg, blank_figure, label
 from negolog.report.pictures.graphs import STANDINGS
-
-_LETTER = 0.085
-"""About how many inches a letter takes."""
 
 
 @as_svg
 def attack_ring(graph: "nx.DiGraph[Any]") -> Figure:
-    """`Framework.graph()` of an abstract framework. Rivals are placed near each other."""
+    """Draw `Framework.graph()` of an abstract framework, with attackers near their targets."""
     order = list(nx.dfs_preorder_nodes(graph.to_undirected()))
-    widest = 0.3 + _LETTER * max(len(label(node)) for node in order)
+    widest = 0.3 + LETTER_WIDTH * max(len(label(node)) for node in order)
     down = max(0.7, 0.12 * len(order))
     across = max(down, (widest + 0.4) * max(len(order), 5) / (2 * math.pi))
     centre = across + widest / 2 + 0.3, down + 0.6
-    page, axes = sheet(2 * centre[0], 2 * centre[1])
+    fig, axes = blank_figure(2 * centre[0], 2 * centre[1])
     spots, boxes = {}, {}
     for place, node in enumerate(order):
         angle = 2 * math.pi * place / len(order)
@@ -31,7 +28,7 @@ def attack_ring(graph: "nx.DiGraph[Any]") -> Figure:
         box = {"boxstyle": "round,pad=0.35", "color": STANDINGS[graph.nodes[node]["standing"]]}
         text = axes.text(*spots[node], label(node), c="white", ha="center", va="center", bbox=box)
         boxes[node] = text.get_bbox_patch()
-    page.draw_without_rendering()  # Arrows stop at the boxes, which have no size before this.
+    fig.draw_without_rendering()  # Arrows stop at the boxes, which have no size before this.
     for a, b in graph.edges:
         (ax, ay), (bx, by), loop = spots[a], spots[b], 0.1 * (a == b)
         arrow = FancyArrowPatch(
@@ -45,4 +42,4 @@ def attack_ring(graph: "nx.DiGraph[Any]") -> Figure:
             mutation_scale=11,
         )
         axes.add_patch(arrow)
-    return page
+    return fig

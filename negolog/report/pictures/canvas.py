@@ -1,4 +1,4 @@
-"""The look that all pictures share, and their way from matplotlib to SVG."""
+"""The matplotlib style that all pictures share, and saving figures as SVG, PDF or PNG."""
 
 import io
 import warnings
@@ -16,9 +16,11 @@ from negolog.report.wording import printable
 
 WIDTH = 4.4
 """Inches. At this width, text is still legible when a picture is scaled to a phone."""
+LETTER_WIDTH = 0.085
+"""About how many inches a letter takes."""
 
 _LEAST_SCALE = 0.7
-"""A picture that would have to shrink further scrolls instead."""
+"""The smallest scale at which a page shows a picture. On a narrower screen, the picture scrolls."""
 _STYLE: dict[Any, Any] = {
     "axes.edgecolor": GREY,
     "axes.formatter.useoffset": False,
@@ -31,7 +33,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": 9.5,
     "grid.color": FAINT,
     "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
-    "svg.fonttype": "none",  # Text stays text, which can be searched and has every script.
+    "svg.fonttype": "none",  # The browser draws the text, so it is searchable and in any script.
     "svg.hashsalt": "negolog",  # The same picture gives the same bytes.
     "text.color": INK,
     "text.parse_math": False,
@@ -50,27 +52,27 @@ P = ParamSpec("P")
 
 
 def as_svg(draw: Callable[P, Figure]) -> Callable[P, str]:
-    """Make a function that builds a figure return SVG, in our style whatever the user's own."""
+    """Make a function that builds a figure return SVG, in negolog's style and not the user's."""
 
     @wraps(draw)
     def svg(*args: P.args, **kwargs: P.kwargs) -> str:
         with _styled():
             text = io.StringIO()
-            page = draw(*args, **kwargs)
-            page.savefig(text, format="svg", metadata=_NO_METADATA["svg"])
-        least = _LEAST_SCALE * page.get_figwidth()
+            fig = draw(*args, **kwargs)
+            fig.savefig(text, format="svg", metadata=_NO_METADATA["svg"])
+        least = _LEAST_SCALE * fig.get_figwidth()
         return f'<svg style="min-width:{least:.2f}in"' + text.getvalue().partition("<svg")[2]
 
     return svg
 
 
 def as_files(draw: Callable[[], Figure]) -> dict[str, bytes]:
-    """A figure as the content of a file in each format. The same figure gives the same bytes."""
+    """Draw a figure, and return its bytes by file extension. Equal figures give equal bytes."""
     files = {}
     with _styled():
-        page = draw()
+        fig = draw()
         for kind, metadata in _NO_METADATA.items():
-            page.savefig(content := io.BytesIO(), format=kind, metadata=metadata, dpi=200)
+            fig.savefig(content := io.BytesIO(), format=kind, metadata=metadata, dpi=200)
             files[kind] = content.getvalue()
     return files
 
@@ -83,20 +85,20 @@ def _styled() -> Iterator[None]:
 
 
 def figure(height: float, width: float = WIDTH) -> Figure:
-    """An empty figure that keeps its labels inside it."""
+    """An empty figure, sized in inches, whose layout keeps the labels inside it."""
     return Figure((width, height), layout="constrained")
 
 
-def sheet(width: float, height: float) -> tuple[Figure, Axes]:
-    """A figure without axes, whose coordinates are inches from its top left corner."""
-    page = Figure((width, height), dpi=72)  # As in SVG, so that sizes measured now still hold.
-    axes = page.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+def blank_figure(width: float, height: float) -> tuple[Figure, Axes]:
+    """A figure with hidden axes, whose coordinates are inches from its top left corner."""
+    fig = Figure((width, height), dpi=72)  # SVG's own dpi, so that measured sizes stay valid.
+    axes = fig.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
-    return page, axes
+    return fig, axes
 
 
 def label(name: object, width: int = 18) -> str:
-    """A user's text, short enough for a picture. Names often differ only at one of their ends.
+    """Shorten text to `width` by cutting its middle, since names often differ only at one end.
 
     >>> label("energy_consumer_north", 11)
     'energ…north'

@@ -1,4 +1,4 @@
-"""Pictures on axes: curves over a dialogue, the utility plane, the bilattice and holdings."""
+"""Charts: values over a dialogue's moves, the utility plane, the bilattice and holdings."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -18,7 +18,7 @@ _MOST_LEVELS = 14
 
 
 class Series(NamedTuple):
-    """Points that belong together."""
+    """Points that are drawn in one colour, such as one party's offers."""
 
     colour: str
     points: Sequence[Point]
@@ -26,7 +26,10 @@ class Series(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """Values against move numbers. Values that are text are listed up the side."""
+    """A chart of values against move numbers. Values that are text are listed on the y axis.
+
+    `deal` is marked with a star, and `floor` with a dotted line.
+    """
 
     title: str
     series: Sequence[Series]
@@ -36,15 +39,15 @@ class Panel(NamedTuple):
 
 @as_svg
 def curves(panels: Sequence[Panel]) -> Figure:
-    """Panels one above another, over the same moves."""
+    """Draw panels one above another, with a shared axis of move numbers."""
     levels = [_levels(panel) for panel in panels]
     least = 2.4 if len(panels) == 1 else 1.2
     heights = [0.5 + 0.2 * min(len(named), _MOST_LEVELS) if named else least for named in levels]
-    page = figure(sum(heights) + 0.3 * len(panels) + 0.3)
-    grid = page.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)
+    fig = figure(sum(heights) + 0.3 * len(panels) + 0.3)
+    grid = fig.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)
     for axes, panel, named in zip(grid[:, 0], panels, levels, strict=True):
         for place, series in enumerate(panel.series):
-            apart = 0.4 * ((place + 0.5) / len(panel.series) - 0.5)  # Equal values stay visible.
+            apart = 0.4 * ((place + 0.5) / len(panel.series) - 0.5)  # So equal values both show.
             points = [(x, named[str(y)] + apart if named else float(y)) for x, y in series.points]
             _plot(axes, series._replace(points=points), discrete=bool(named))
         if panel.deal:
@@ -62,11 +65,11 @@ def curves(panels: Sequence[Panel]) -> Figure:
         axes.grid(axis="y")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     grid[-1, 0].set_xlabel("move")
-    return page
+    return fig
 
 
 def _levels(panel: Panel) -> dict[str, int]:
-    """The height of each value, unless all are numbers of a size that can be plotted."""
+    """The y position of each value as a category, or {} if all are numbers that can be plotted."""
     values = [y for series in panel.series for _, y in series.points]
     values += [panel.deal[1]] if panel.deal else []
     if all(not isinstance(value, str) and abs(value) < 1e300 for value in values):
@@ -90,9 +93,12 @@ def plane(
     fair: Mapping[str, Point],
     deal: Point | None,
 ) -> Figure:
-    """Offers by what each is worth to two parties. `fair` maps a marker's shape to its point."""
-    page = figure(4.1)
-    axes = page.subplots()
+    """Draw offers by their utility to each of two parties, with the Pareto frontier.
+
+    `fair` maps a matplotlib marker to a bargaining solution, such as the Nash point.
+    """
+    fig = figure(4.1)
+    axes = fig.subplots()
     if frontier:
         marker = "." if len(frontier) <= _MOST_MARKERS else ""
         axes.plot(*zip(*sorted(frontier), strict=True), color=GREY, marker=marker, linewidth=1.2)
@@ -106,17 +112,20 @@ def plane(
     axes.autoscale_view()
     axes.set(xlabel=f"worth to {label(names[0], 28)}", ylabel=f"worth to {label(names[1], 28)}")
     axes.grid()
-    return page
+    return fig
 
 
 @as_svg
 def bilattices(atoms: Mapping[str, Sequence[Series]]) -> Figure:
-    """A diamond for each atom, with points (for, against). A hollow series is drawn as squares."""
+    """Draw the bilattice as a diamond for each atom. A hollow series is drawn as squares.
+
+    A point is (evidence for, evidence against).
+    """
     columns = min(2, len(atoms))
     rows = -(-len(atoms) // columns)
-    page = figure(2.4 * rows if columns == 2 else 3.2)
+    fig = figure(2.4 * rows if columns == 2 else 3.2)
     for place, (atom, everyone) in enumerate(atoms.items(), 1):
-        axes = page.add_subplot(
+        axes = fig.add_subplot(
             rows, columns, place, xlim=(-1.55, 1.55), ylim=(-0.65, 2.45), aspect=1
         )
         axes.set_axis_off()
@@ -142,7 +151,7 @@ def bilattices(atoms: Mapping[str, Sequence[Series]]) -> Figure:
                     markeredgewidth=1.4,
                     zorder=100 - layer,
                 )
-    return page
+    return fig
 
 
 @as_svg
@@ -151,12 +160,16 @@ def holdings(
     paths: Mapping[str, Sequence[str]],
     needs: Collection[tuple[str, str]],
 ) -> Figure:
-    """A row for each resource, with the parties who held it in turn. `parties` gives colours."""
+    """Draw a row for each resource, with an arrow from its first holder to its last.
+
+    `parties` gives each party's colour, `paths` gives each resource's holders in turn, and `needs`
+    has the (party, resource) pairs to highlight.
+    """
     columns = {name: place for place, name in enumerate(parties)}
     upright = len(parties) * max(len(label(name)) + 1 for name in parties) <= 34
     top = 0.4 if upright else 0.3 + 0.08 * max(len(label(name)) for name in parties)
-    page = figure(top + 0.36 * len(paths))
-    axes = page.subplots()
+    fig = figure(top + 0.36 * len(paths))
+    axes = fig.subplots()
     for row, (resource, holders) in enumerate(paths.items()):
         for name in parties:
             if (name, resource) in needs:
@@ -176,7 +189,7 @@ def holdings(
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.grid()
-    return page
+    return fig
 
 
 def _plot(axes: Axes, series: Series, discrete: bool) -> None:

@@ -11,15 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 
 from negolog.report.blocks import AMBER, GREEN, GREY, INK, RED
-from negolog.report.pictures.canvas import WIDTH, as_svg, label, sheet
+from negolog.report.pictures.canvas import LETTER_WIDTH, WIDTH, as_svg, blank_figure, label
 
-_LETTER = 0.085
-"""About how many inches a letter takes."""
 STANDINGS = {"accepted": GREEN, "undecided": AMBER, "defeated": RED}
 
 
 class RingNode(NamedTuple):
-    """How a player is drawn in the ring."""
+    """How a player is drawn in the ring. `left` is whether it quit or was expelled."""
 
     colour: str
     warnings: int
@@ -32,8 +30,8 @@ def ring(
     agreed: Sequence[tuple[str, str]],
     unsettled: Sequence[tuple[str, str]],
 ) -> Figure:
-    """Players round a circle, with a line for each pair that agreed or was still open."""
-    page, axes = sheet(WIDTH, WIDTH if len(members) > 8 else 3.3)
+    """Draw players round a circle, with a line for each pair that agreed or was still open."""
+    fig, axes = blank_figure(WIDTH, WIDTH if len(members) > 8 else 3.3)
     centre = WIDTH / 2, axes.get_ylim()[0] / 2
     circle = nx.circular_layout(nx.empty_graph(members))
     directions = {name: (y, -x) for name, (x, y) in circle.items()}
@@ -54,7 +52,7 @@ def ring(
         x, y = directions[name]
         text, angle = label(name, 11), 0.0
         warned = f"▲ {member.warnings}" * bool(member.warnings)
-        if len(members) > 8:  # Names point outwards, so that they cannot meet.
+        if len(members) > 8:  # Names point outwards, so that they cannot overlap.
             text, angle = f"{label(name, 9)} {warned}".strip(), math.degrees(math.atan2(-y, x))
             across, up, angle = (
                 ("left", "center", angle) if x > 0 else ("right", "center", angle + 180)
@@ -74,20 +72,20 @@ def ring(
             rotation=angle,
             rotation_mode="anchor",
         )
-    return page
+    return fig
 
 
 @as_svg
 def layered(graph: "nx.DiGraph[Any]") -> Figure:
-    """`Framework.graph()`, with support running from left to right and attacks curving back."""
-    graph = _without_plain_rules(graph)
+    """Draw `Framework.graph()`, with support running left to right and attacks curving back."""
+    graph = _without_unary_rules(graph)
     support = nx.DiGraph([edge for edge in graph.edges if graph.edges[edge]["kind"] == "support"])
     support.add_nodes_from(graph)
     columns = _columns(support)
     gap = 0.75 + graph.number_of_edges() / 100
-    widths = [gap + _LETTER * max(len(_caption(graph, node)) for node in c) for c in columns]
+    widths = [gap + LETTER_WIDTH * max(len(_caption(graph, node)) for node in c) for c in columns]
     height = 0.6 * max(map(len, columns)) + 0.6
-    page, axes = sheet(max(sum(widths), WIDTH), height)
+    fig, axes = blank_figure(max(sum(widths), WIDTH), height)
     stretch = max(WIDTH / sum(widths), 1)
     spots, boxes = {}, {}
     for place, column in enumerate(columns):
@@ -95,7 +93,7 @@ def layered(graph: "nx.DiGraph[Any]") -> Figure:
             x = (sum(widths[:place]) + widths[place] / 2) * stretch
             spots[node] = x, 0.3 + (height - 0.6) * (row + 0.5) / len(column)
             boxes[node] = _node(axes, spots[node], graph, node)
-    page.draw_without_rendering()  # Arrows stop at the boxes, which have no size before this.
+    fig.draw_without_rendering()  # Arrows stop at the boxes, which have no size before this.
     depth = {node: place for place, column in enumerate(columns) for node in column}
     for a, b in graph.edges:
         kind = graph.edges[a, b]["kind"]
@@ -114,11 +112,11 @@ def layered(graph: "nx.DiGraph[Any]") -> Figure:
             mutation_scale=11,
         )
         axes.add_patch(arrow)
-    return page
+    return fig
 
 
-def _without_plain_rules(graph: "nx.DiGraph[Any]") -> "nx.DiGraph[Any]":
-    """A rule with one premise needs no dot to join its premises: it is one arrow."""
+def _without_unary_rules(graph: "nx.DiGraph[Any]") -> "nx.DiGraph[Any]":
+    """Replace each rule that has one premise by an arrow, as it needs no dot to join premises."""
     graph = graph.copy()
     for rule in [node for node in graph if graph.nodes[node]["kind"] == "rule"]:
         premises, (head,) = list(graph.predecessors(rule)), graph.successors(rule)
@@ -140,7 +138,7 @@ def _columns(support: "nx.DiGraph[Any]") -> list[list[Any]]:
 
 
 def _layers(support: "nx.DiGraph[Any]") -> Iterable[list[Any]]:
-    """By the longest chain of support or, where support runs in circles, by the shortest."""
+    """Nodes grouped by their longest chain of support or, if there is a cycle, by the shortest."""
     if nx.is_directed_acyclic_graph(support):
         return nx.topological_generations(support)
     parts = nx.condensation(support)
@@ -153,7 +151,7 @@ def _caption(graph: "nx.DiGraph[Any]", node: Hashable) -> str:
 
 
 def _node(axes: Axes, spot: tuple[float, float], graph: "nx.DiGraph[Any]", node: Hashable) -> Any:
-    """Draw a node, and give its outline."""
+    """Draw a node, and return its outline, at which arrows stop."""
     data = graph.nodes[node]
     if data["kind"] == "rule":
         box = {"boxstyle": "circle", "color": GREY}
@@ -171,8 +169,8 @@ def _node(axes: Axes, spot: tuple[float, float], graph: "nx.DiGraph[Any]", node:
     return text.get_bbox_patch()
 
 
-class Twig(NamedTuple):
-    """A line of a tree. `marker` is one of matplotlib's."""
+class TreeNode(NamedTuple):
+    """One node of an indented tree. `marker` is a matplotlib marker."""
 
     depth: int
     text: str
@@ -181,20 +179,21 @@ class Twig(NamedTuple):
 
 
 @as_svg
-def tree(twigs: Sequence[Twig]) -> Figure:
-    """A tree given in depth-first order, one node to a line so that no two labels can meet."""
-    texts = [label(twig.text, 60) for twig in twigs]
+def tree(nodes: Sequence[TreeNode]) -> Figure:
+    """Draw a tree given in depth-first order, one node to a line so that no labels overlap."""
+    texts = [label(node.text, 60) for node in nodes]
     ends = [
-        0.4 + 0.22 * t.depth + _LETTER * len(text) for t, text in zip(twigs, texts, strict=True)
+        0.4 + 0.22 * t.depth + LETTER_WIDTH * len(text)
+        for t, text in zip(nodes, texts, strict=True)
     ]
-    page, axes = sheet(max(WIDTH, *ends), 0.24 * len(twigs) + 0.1)
+    fig, axes = blank_figure(max(WIDTH, *ends), 0.24 * len(nodes) + 0.1)
     latest: dict[int, float] = {}
-    for row, (twig, text) in enumerate(zip(twigs, texts, strict=True)):
-        x, y = 0.12 + 0.22 * twig.depth, 0.17 + 0.24 * row
-        latest[twig.depth] = y
-        if twig.depth:
-            elbow = [x - 0.22, x - 0.22, x], [latest[twig.depth - 1], y, y]
+    for row, (node, text) in enumerate(zip(nodes, texts, strict=True)):
+        x, y = 0.12 + 0.22 * node.depth, 0.17 + 0.24 * row
+        latest[node.depth] = y
+        if node.depth:
+            elbow = [x - 0.22, x - 0.22, x], [latest[node.depth - 1], y, y]
             axes.plot(*elbow, color=GREY, linewidth=0.8, zorder=1)
-        axes.plot(x, y, twig.marker, color=twig.colour, markersize=7)
+        axes.plot(x, y, node.marker, color=node.colour, markersize=7)
         axes.text(x + 0.12, y, text, va="center")
-    return page
+    return fig

@@ -1,4 +1,4 @@
-"""The legal offers over two issues."""
+"""Drawing which offers are legal, as a coloured grid over the values of two issues."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,9 +18,12 @@ def region(
     cells: Sequence[Sequence[int]],
     colours: Sequence[str],
 ) -> Figure:
-    """A colour for each pair of values. `cells` has a row for each value of the second issue."""
-    page = figure(3.4)
-    axes = page.subplots()
+    """Draw a cell for each pair of values of two issues.
+
+    `cells` holds indices into `colours`, and has a row for each value of the second issue.
+    """
+    fig = figure(3.4)
+    axes = fig.subplots()
     places = [
         list(map(float, values)) if len(values) > 12 else list(range(len(values)))
         for values in axes_values
@@ -48,8 +51,8 @@ def region(
         elif own[1] - own[0] < (own[-1] - own[-2]) / 10:
             scale("log")
             axis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.12g}"))
-    page.set_dpi(200)
-    return page
+    fig.set_dpi(200)
+    return fig
 
 
 def _borders(places: Sequence[float]) -> list[float]:

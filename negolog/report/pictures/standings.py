@@ -1,4 +1,4 @@
-"""Pictures of a tournament. Each is whole without a legend, so that it can stand in a paper."""
+"""Figures of a tournament. None needs a separate legend, so each can go into a paper as it is."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,17 +10,17 @@ from negolog.report.blocks import INK, colour
 from negolog.report.pictures.canvas import WIDTH, figure, label
 
 _MOST_NUMBERED = 14
-"""A grid with more columns than this has colours alone."""
+"""A heatmap with more columns than this shows no numbers in its cells."""
 _CHARACTER = 0.08
-"""Inches."""
+"""About how many inches a character of a label takes."""
 
 
 def intervals(names: Sequence[str], panels: Mapping[str, Sequence[Estimate | None]]) -> Figure:
-    """Means with their intervals: a row for each name, and the panels side by side."""
+    """Draw means with their confidence intervals: a row for each name, the panels side by side."""
     shown = [label(name, 28) for name in names]
     width = _CHARACTER * max(map(len, shown)) + 1.9 * len(panels)
-    page = figure(0.7 + 0.28 * len(names), max(WIDTH, width))
-    grid = page.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    fig = figure(0.7 + 0.28 * len(names), max(WIDTH, width))
+    grid = fig.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, (title, estimates) in zip(grid, panels.items(), strict=True):
         for row, estimate in enumerate(estimates):
             if estimate is not None:
@@ -32,20 +32,20 @@ def intervals(names: Sequence[str], panels: Mapping[str, Sequence[Estimate | Non
         axes.tick_params(axis="y", length=0)
         axes.grid()
     grid[0].set_yticks(range(len(names)), shown)
-    return page
+    return fig
 
 
-def shaded(
+def heatmap(
     cells: Mapping[str, Sequence[float | None]], columns: Sequence[str], down: str, across: str
 ) -> Figure:
-    """A grid of mean utilities, darker where they are higher."""
+    """Draw mean utilities, darker where they are higher. `down` and `across` name the axes."""
     rows, tops = [label(name, 28) for name in cells], [label(name, 28) for name in columns]
     values = [[float("nan") if v is None else v for v in row] for row in cells.values()]
     numbered = len(columns) <= _MOST_NUMBERED
     width = _CHARACTER * max(map(len, rows)) + (0.46 if numbered else 0.25) * len(columns) + 1.3
     height = _CHARACTER * max(map(len, tops)) + 0.28 * len(rows) + 0.5
-    page = figure(max(height, 2.4), max(WIDTH, width))
-    axes = page.subplots()
+    fig = figure(max(height, 2.4), max(WIDTH, width))
+    axes = fig.subplots()
     mesh = axes.pcolormesh(values, cmap="Blues", edgecolors="white", linewidth=0.5)
     low, high = mesh.get_clim()
     for y, row in enumerate(cells.values() if numbered else ()):
@@ -59,5 +59,5 @@ def shaded(
     axes.set(xlabel=across, ylabel=down, ylim=(len(rows), 0))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    page.colorbar(mesh, label="mean utility", ticks=MaxNLocator(4)).outline.set_visible(False)
-    return page
+    fig.colorbar(mesh, label="mean utility", ticks=MaxNLocator(4)).outline.set_visible(False)
+    return fig

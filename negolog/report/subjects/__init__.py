@@ -1,7 +1,7 @@
-"""What a page shows of each subject: a protocol, a tournament, a framework or an agent's plans.
+"""What a report shows of each subject: a protocol, a tournament, a framework, a policy or plans.
 
 A protocol's module defines `pictures(dialogue, agents)` and `view(dialogue, agent)`. `agents` has
-only the parties whose specs were given, so that with none a page holds nothing private.
+only the parties whose specs were given, so a page made without specs holds nothing private.
 """
 
 from collections.abc import Mapping
@@ -15,18 +15,18 @@ from negolog.report.blocks import Block
 
 
 class Subject(Protocol):
-    """A protocol's module."""
+    """The interface of the module that reports on one protocol."""
 
     TITLE: str
 
     def pictures(self, dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
-        """The pictures that the moves and these agents' specs allow."""
+        """The pictures that can be drawn from the moves and these agents' specs."""
 
     def view(self, dialogue: Dialogue, agent: Agent) -> list[Block]:
-        """What one agent made of the dialogue."""
+        """One agent's private view of the dialogue, such as its verdicts or its beliefs."""
 
 
 def subject_of(dialogue: Dialogue) -> Subject:
-    """The module for a dialogue's protocol."""
+    """The module that reports on a dialogue's protocol, or `plain` if it is not built in."""
     name = dialogue.protocol if is_built_in(dialogue.rules) else "plain"
     return cast(Subject, import_module(f"{__name__}.{name}"))

@@ -1,4 +1,4 @@
-"""Bargaining: concession curves, offers against the Pareto frontier, and each offer's verdict."""
+"""Reports on bargaining: concession curves, the Pareto frontier, and each offer's verdict."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -39,7 +39,7 @@ Numbered = tuple[int, Move]
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
-    """Each issue's values, which are public, then the pictures that need utilities."""
+    """Any pictures that the given agents' utilities allow, then the offers on each issue."""
     moves = [
         (n, replace(m, content=getattr(m.content, "terms", m.content)))
         for n, m in legal_moves(dialogue)
@@ -57,7 +57,7 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
-    """What each offer is worth to it, and why it could not take those that it could not."""
+    """The agent's issues, then each offer's utility to it and why it is acceptable or not."""
     offers = [(n, move) for n, move in legal_moves(dialogue) if move.act == "propose"]
     terms = _terms(dialogue, agent)
     shown = [offers[index] for index in ends(len(offers), _MOST_JUDGED)]
@@ -79,25 +79,25 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
 
 
 def worth(terms: Terms, offer: Offer) -> float | None:
-    """An offer's undiscounted utility, unless it has an issue or a value that the terms lack."""
+    """An offer's undiscounted utility, or None if the agent lacks one of its issues or values."""
     issues = terms.issues
     known = all(n in issues and issues[n].holds(v) for n, v in terms.usual(offer).items())
     return terms.utility(offer) if known else None
 
 
 def worth_words(terms: Terms, offer: Offer) -> str:
-    """The same for a table."""
+    """An offer's undiscounted utility as text for a table."""
     return "outside its issues" if (found := worth(terms, offer)) is None else f"{found:.3f}"
 
 
 def _terms(dialogue: Dialogue, agent: Agent) -> Terms:
-    """The terms on which an agent took part."""
+    """The agent's issues and offer rules, as they applied in this dialogue."""
     others = [name for name in dialogue.parties if name != agent.name]
     return prepare(agent.towards(others[0]) if len(others) == 1 else agent).terms
 
 
 def _heard(dialogue: Dialogue, name: str) -> list[str]:
-    """What a party had heard, if its own notes are at hand."""
+    """The literals that a party was given as `heard`, if the transcript has that party's notes."""
     notes = (
         note.content for note in dialogue.notes.get(name, ()) if isinstance(note.content, dict)
     )
@@ -105,7 +105,10 @@ def _heard(dialogue: Dialogue, name: str) -> list[str]:
 
 
 def _judged(dialogue: Dialogue, terms: Terms, number: int, move: Move) -> Explanation:
-    """An offer as the agent saw it, with the claims made so far and, if its own, those assumed."""
+    """Explain the agent's verdict on an offer, given the claims that others had made by then.
+
+    For an offer of the agent's own, that offer's assumptions count as claims too.
+    """
     name, offer = terms.spec.name, move.content
     earlier = (
         m.content for m in dialogue.moves[:number] if m.act == "propose" and m.sender != name

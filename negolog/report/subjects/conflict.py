@@ -1,4 +1,4 @@
-"""The validation of a conflict. Its moves say all, save what each party really intends."""
+"""Reports on validating a conflict. The moves show everything but each party's real plan."""
 
 from collections.abc import Mapping
 
@@ -10,11 +10,11 @@ TITLE = "Conflict"
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
-    """None: the sequence diagram is the picture."""
+    """No pictures, since the sequence diagram shows all that is public."""
     return []
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
-    """Its plan, and the conflicts that it sees."""
+    """The agent's plan, and the potential conflicts that it sees."""
     conflicts = [Text("A potential conflict", str(found)) for found in agent.planning.conflicts()]
     return [Text("Its plan", str(agent.planning.plan)), *conflicts]

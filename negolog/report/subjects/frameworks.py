@@ -1,4 +1,4 @@
-"""An argumentation framework, drawn and listed with each sentence's grounded standing."""
+"""Reports on an argumentation framework, with each sentence's status under grounded semantics."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _MOST_LISTED = 2000
 
 
 def framework_page(framework: Framework) -> Page:
-    """The drawing, then the assumptions and the rules, or else Dung's arguments."""
+    """A page that draws a framework, and lists its assumptions and rules or abstract arguments."""
     graph = framework.graph()
     contraries, nodes = framework.contraries, graph.nodes
     assumptions = [(a, ", ".join(contraries[a]), nodes[a]["standing"]) for a in contraries]

@@ -1,4 +1,4 @@
-"""Inquiry: evidence on the bilattice, and how one party came by its beliefs."""
+"""Reports on inquiry: evidence on the bilattice, and how one party came by its beliefs."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -33,12 +33,16 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
         speakers = stated[move.content.atom]
         if move.act == "belief":
             speakers[move.sender].append(move.content.value)
-    beliefs = {name: _mind(dialogue, agent).beliefs() for name, agent in agents.items()}
-    inks, atoms, drawn = colours(dialogue), {}, set()
+    beliefs = {name: _final_theory(dialogue, agent).beliefs() for name, agent in agents.items()}
+    party_colours, atoms, drawn = colours(dialogue), {}, set()
     for atom in sorted(stated, key=lambda atom: not stated[atom])[:_MOST_ATOMS]:
         final = {name: held[atom] for name, held in beliefs.items() if atom in held}
-        atoms[atom] = [Series(inks[name], _points(*said)) for name, said in stated[atom].items()]
-        atoms[atom] += [Series(inks[name], _points(v), hollow=True) for name, v in final.items()]
+        atoms[atom] = [
+            Series(party_colours[name], _points(*said)) for name, said in stated[atom].items()
+        ]
+        atoms[atom] += [
+            Series(party_colours[name], _points(v), hollow=True) for name, v in final.items()
+        ]
         drawn |= {*stated[atom], *final}
     if not drawn:
         return []
@@ -49,31 +53,31 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
-    """Its final beliefs, with who told it what and which of its own statements applied."""
-    mind = _mind(dialogue, agent)
+    """The agent's final beliefs, with who told it what and which of its own statements applied."""
+    theory = _final_theory(dialogue, agent)
     grounds = defaultdict(list)
-    for sentence, origin, _ in mind.gains():
+    for sentence, origin, _ in theory.gains():
         if isinstance(origin, str):
             grounds[sentence.atom].append(f"{origin} said {sentence}.")
         else:
             grounds[sentence.atom].append(f"Line {origin.line}: {' '.join(origin.text.split())}")
     rows = [
         (atom, value_words(value), "\n".join(grounds[atom]))
-        for atom, value in mind.beliefs().items()
+        for atom, value in theory.beliefs().items()
         if value != UNKNOWN
     ]
     return [TableBlock("Its final beliefs", ("Atom", "Value", "Grounds"), rows)]
 
 
-def _mind(dialogue: Dialogue, agent: Agent) -> AgentTheory:
-    """The agent's mind after the moves that it had a part in. It needs nobody else's spec."""
+def _final_theory(dialogue: Dialogue, agent: Agent) -> AgentTheory:
+    """The agent's theory after the moves that it sent or received. No other spec is needed."""
     rules = dialogue.rules
     assert isinstance(rules, InquiryRules)
-    mind = AgentTheory(agent.name, agent.evidence, dialogue.parties, rules)
+    theory = AgentTheory(agent.name, agent.evidence, dialogue.parties, rules)
     for _, move in legal_moves(dialogue):
         if move.involves(agent.name) and not rules.malformation(move):
-            mind.hear(move)
-    return mind
+            theory.hear(move)
+    return theory
 
 
 def _points(*values: Value) -> list[tuple[float, float]]:

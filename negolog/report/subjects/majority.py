@@ -1,4 +1,4 @@
-"""Majority rule: the graph of agreements, with the chair's warnings."""
+"""Reports on majority rule: the graph of agreements, with the chair's warnings."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ TITLE = "Majority rule"
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
-    """Who agreed with whom. It is read off the moves, so a record that stops early has one too."""
+    """Who agreed with whom. This is read from the moves, so an unfinished dialogue has it too."""
     moves = [move for _, move in legal_moves(dialogue)]
     warnings = Counter(name for move in moves if move.act == "warn" for name in move.recipients)
     gone = {move.sender for move in moves if move.act == "reject"}
@@ -60,7 +60,7 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
-    """Its own deals, with what each is worth to it, and the audit of its proposals."""
+    """The agent's deals with their utilities, and an audit of its honesty if it has knowledge."""
     rows = []
     for number, move in legal_moves(dialogue):
         if move.act == "accept" and move.involves(agent.name) and move.recipients:

@@ -1,4 +1,4 @@
-"""A dialogue under a protocol from outside the package. Its page has the moves and the outcome."""
+"""Reports on a protocol from outside the package, which show only the moves and the outcome."""
 
 from collections.abc import Mapping
 
@@ -10,10 +10,10 @@ TITLE = "Dialogue"
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
-    """None."""
+    """No pictures, since the meaning of the moves is unknown."""
     return []
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
-    """Nothing."""
+    """No private view, since the meaning of the moves is unknown."""
     return []

@@ -1,4 +1,4 @@
-"""A policy: its properties, its extremes, and the offers that it allows one customer."""
+"""Reports on a policy: its properties, its extremes, and the offers that it allows one customer."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,7 +18,7 @@ _LEGAL = "#bfe6d6"
 
 
 def policy_page(agent: Agent) -> Page:
-    """All that can be proved of an agent, with the inputs that it has."""
+    """A page of what can be proved about an agent's deals, given the inputs that it has."""
     properties = prove(agent) if agent.spec.everywhere("properties") else []
     texts: list[Block] = [
         Text("", str(p), "acceptable" if p.holds else "rejectable") for p in properties
@@ -90,9 +90,10 @@ def _region(agent: Agent, numeric: list[Issue]) -> Iterator[Block]:
 
 
 def _levels(issue: Issue) -> list[Any]:
-    """Values to try.
+    """The values of an issue at which to test offers.
 
-    A range of several powers of ten is spaced by ratios, if nobody prefers an end.
+    They are spaced geometrically if the issue is the partner's to choose and its range spans more
+    than two powers of ten.
     """
     if not issue.curve:
         return list(issue.table)

@@ -1,4 +1,4 @@
-"""Proposals: the goals that each side sought, and one side's verdicts, honesty and audit."""
+"""Reports on proposals: the goals that each side sought, and one side's verdicts and honesty."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ _MOST_JUDGED = 40
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
-    """The goals of each proposal. No spec adds to this."""
+    """The goals of each proposal. These are public, so `agents` is not used."""
     moves = legal_moves(dialogue)
     offers = [(n, m.sender, literals(m.content.goals)) for n, m in moves if m.act == "propose"]
     if not offers:
@@ -45,7 +45,7 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
-    """The audit of what it stated, then each proposal as it stood for the agent at the time."""
+    """An audit of the agent's statements, then its judgement of each proposal at the time."""
     if "doubt" in agent.spec.sections and agent.name not in dialogue.notes:
         remark = (
             "What its witnesses said is not in the minutes, so its verdicts cannot be given. "
@@ -56,11 +56,11 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
 
 
 def audited(dialogue: Dialogue, agent: Agent) -> Text:
-    """The lies and bs that an agent stated."""
+    """A block that lists the lies and bs that an agent stated, or says why there is no audit."""
     try:
         findings = audit(dialogue, agent)
     except NegologError as error:
-        if type(error) is not NegologError:  # A limit or a faulty spec is not the record's fault.
+        if type(error) is not NegologError:  # Subclasses mean a limit or a faulty spec.
             raise
         return Text("Audit", f"There is none: {error}")
     if findings:
@@ -101,7 +101,10 @@ def _replay(dialogue: Dialogue, agent: Agent) -> Iterator[Block]:
 
 
 def _doubts(dialogue: Dialogue, name: str) -> dict[int, list[tuple[Literal, Literal | None, str]]]:
-    """By the index of a move, the claims weighed before it, what was admitted, and the story."""
+    """The claims that a party doubted, by the index of the move that followed its inquiry.
+
+    Each entry has the claim, the literal that was admitted or None, and the inquiry in words.
+    """
     doubts = defaultdict(list)
     for index, note in dialogue.notes.get(name, ()):
         try:

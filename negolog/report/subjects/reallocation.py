@@ -1,4 +1,4 @@
-"""Reallocation: holdings before and after."""
+"""Reports on reallocation: who held each resource before and after."""
 
 from collections.abc import Mapping
 
@@ -24,7 +24,10 @@ _MOST_PARTIES = 14
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
-    """The moves show only the resources that changed hands. Specs add the rest, and the needs."""
+    """The holdings before and after.
+
+    The moves reveal only the resources that changed hands. Specs add the rest, and the needs.
+    """
     paths = _holders(dialogue, agents)
     needs = {(name, r): None for name, agent in agents.items() for r in agent.resources.needs}
     paths |= {resource: [] for _, resource in needs if resource not in paths}
@@ -52,7 +55,7 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
-    """What it held, and what each of its plans still lacks."""
+    """What the agent held before and after, and what each of its plans still lacks."""
     own, paths = agent.resources, _holders(dialogue, {agent.name: agent})
     after = [resource for resource, holders in paths.items() if holders[-1] == agent.name]
     rows = [("Held before", listing(own.has), ""), ("Held after", listing(after), "")]
@@ -64,7 +67,7 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
 
 
 def _holders(dialogue: Dialogue, agents: Mapping[str, Agent]) -> dict[str, list[str]]:
-    """Who is known to have held each resource, in turn. Those that moved come first."""
+    """The known holders of each resource, in turn. Resources that changed hands come first."""
     paths: dict[str, list[str]] = {}
     for _, move in legal_moves(dialogue):
         if move.act == "accept":

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from negolog.experiments import Estimate, PairedTest, Ranking
 from negolog.report.blocks import Block, Page, Picture, Section, TableBlock, Text, shortened
 from negolog.report.pictures.canvas import as_svg
-from negolog.report.pictures.standings import intervals, shaded
+from negolog.report.pictures.standings import heatmap, intervals
 from negolog.report.wording import count, listing
 from negolog.report.wording.experiments import failures, places
 
@@ -21,19 +21,19 @@ _MEASURES = {
 }
 
 
-class Share(float):
-    """A number from 0 to 1 that reads as a percentage."""
+class Percentage(float):
+    """A number from 0 to 1 that is shown as a percentage."""
 
 
-class Chance(float):
+class PValue(float):
     """A p-value."""
 
 
 Cell = str | int | float | Estimate | None
 
 
-class Sheet(NamedTuple):
-    """A table whose cells are still numbers."""
+class ResultTable(NamedTuple):
+    """A table whose cells are not yet formatted, so that CSV can have all their digits."""
 
     title: str
     columns: Sequence[str]
@@ -42,25 +42,26 @@ class Sheet(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """A figure that is yet to be drawn."""
+    """A figure as a function that draws it, so that it can be drawn in the shared style."""
 
     title: str
     draw: Callable[[], Figure]
     caption: str = ""
 
 
-def shown(cell: Cell) -> str:
-    """A cell as a reader sees it.
+def format_cell(cell: Cell) -> str:
+    """A table's cell as text for a page or a paper.
 
-    >>> [shown(c) for c in (Estimate(0.5, 0.4, 0.6, 9), Share(0.25), Chance(0.0002), 1200, None)]
+    >>> cells = Estimate(0.5, 0.4, 0.6, 9), Percentage(0.25), PValue(0.0002), 1200, None
+    >>> [format_cell(cell) for cell in cells]
     ['0.500 ± 0.100', '25%', '< 0.001', '1,200', '']
     """
     match cell:
         case Estimate(mean=mean, high=high):
-            return shown(mean) + ("" if high is None else f" ± {high - mean:.3f}")
-        case Share():
+            return format_cell(mean) + ("" if high is None else f" ± {high - mean:.3f}")
+        case Percentage():
             return f"{cell:.0%}"
-        case Chance() if cell < 0.001:
+        case PValue() if cell < 0.001:
             return "< 0.001"
         case float():
             return f"{cell:z.3f}"
@@ -69,25 +70,25 @@ def shown(cell: Cell) -> str:
     return cell or ""
 
 
-def sheets(ranking: Ranking) -> dict[str, Sheet]:
-    """The tables, by the names of their files."""
+def tables(ranking: Ranking) -> dict[str, ResultTable]:
+    """A tournament's tables, by the names of the files to which they are exported."""
     standings, scenarios = ranking.standings, _scenarios(ranking)
     names = [standing.strategy for standing in standings]
     measures = {**_MEASURES, "model_accuracy": "model accuracy"}
     measures = {m: title for m, title in measures.items() if any(getattr(s, m) for s in standings)}
     several = len(scenarios) > 1
     return {
-        "ranking": Sheet(
+        "ranking": ResultTable(
             "Ranking",
             ["rank", "strategy", "utility", "opponent's utility", "agreed", "failed"],
             [
-                [place, s.strategy, s.utility, s.opponent_utility, Share(s.agreed), s.failed]
+                [place, s.strategy, s.utility, s.opponent_utility, Percentage(s.agreed), s.failed]
                 for place, s in zip(places(ranking), standings, strict=True)
             ],
             "Mean discounted utility, with its 95% interval over "
             f"{count(standings[0].utility.count, 'pairing')} of party and opponent.",
         ),
-        "outcomes": Sheet(
+        "outcomes": ResultTable(
             "Outcomes",
             ["strategy", *measures.values()],
             [[s.strategy, *(getattr(s, measure) for measure in measures)] for s in standings],
@@ -96,19 +97,19 @@ def sheets(ranking: Ranking) -> dict[str, Sheet]:
             "correlation of its guess with the other side's utility, at the end of a game."
             + _approximate(ranking),
         ),
-        "pairwise": Sheet(
+        "pairwise": ResultTable(
             "Strategy against strategy",
             ["strategy", *names],
             [[name, *map(ranking.pairwise[name].get, names)] for name in names],
             "The mean utility of the row's strategy against the column's.",
         ),
-        "scenarios": Sheet(
+        "scenarios": ResultTable(
             "Scenario by scenario",
             ["scenario", *names],
             [[s, *(ranking.by_scenario[name].get(s) for name in names)] for s in scenarios],
             "Each strategy's mean utility, over all seats and opponents.",
         ),
-        "tests": Sheet(
+        "tests": ResultTable(
             "Paired tests",
             ["first", "second", "difference", "p", "p over scenarios"][: 4 + several],
             [_compared(comparison)[: 4 + several] for comparison in ranking.comparisons],
@@ -121,7 +122,7 @@ def sheets(ranking: Ranking) -> dict[str, Sheet]:
 
 
 def drawings(ranking: Ranking) -> dict[str, Drawing]:
-    """The figures, each by the name of the table that it shows."""
+    """A tournament's figures, each under the name of the table that it shows."""
     standings, scenarios = ranking.standings, _scenarios(ranking)
     names = [standing.strategy for standing in standings]
     utility = {"mean utility, with its 95% interval": [s.utility for s in standings]}
@@ -132,25 +133,25 @@ def drawings(ranking: Ranking) -> dict[str, Drawing]:
         "ranking": Drawing("Mean utility", partial(intervals, names, utility)),
         "outcomes": Drawing("Quality of the outcomes", partial(intervals, names, panels)),
         "pairwise": Drawing(
-            "Utility by opponent", partial(shaded, pairwise, names, "strategy", "opponent")
+            "Utility by opponent", partial(heatmap, pairwise, names, "strategy", "opponent")
         ),
         "scenarios": Drawing(
             "Utility by scenario",
-            partial(shaded, drawn, names, "scenario", "strategy"),
+            partial(heatmap, drawn, names, "scenario", "strategy"),
             shortened(len(scenarios), len(drawn), "scenarios"),
         ),
     }
 
 
 def tournament_page(ranking: Ranking) -> Page:
-    """A section for each table, with its figure."""
+    """A page with a section for each table and its figure, and one for any failures."""
     figures, sections = drawings(ranking), []
-    for name, sheet in sheets(ranking).items():
-        cells = [list(map(shown, row)) for row in sheet.rows]
-        blocks: list[Block] = [TableBlock("", sheet.columns, cells, sheet.caption, figures=True)]
+    for name, table in tables(ranking).items():
+        cells = [list(map(format_cell, row)) for row in table.rows]
+        blocks: list[Block] = [TableBlock("", table.columns, cells, table.caption, figures=True)]
         if drawing := figures.get(name):
             blocks.append(Picture(drawing.title, as_svg(drawing.draw)(), drawing.caption))
-        sections.append(Section(sheet.title, blocks))
+        sections.append(Section(table.title, blocks))
     if failed := failures(ranking):
         sections.insert(1, Section("Failures", [Text("", "\n".join(failed), "limit")]))
     design, strategies = ranking.results.design, len(ranking.standings)
@@ -163,7 +164,7 @@ def tournament_page(ranking: Ranking) -> Page:
 
 
 def _compared(comparison: PairedTest) -> list[Cell]:
-    ps = (None if p is None else Chance(p) for p in (comparison.p, comparison.p_over_scenarios))
+    ps = (None if p is None else PValue(p) for p in (comparison.p, comparison.p_over_scenarios))
     return [comparison.first, comparison.second, comparison.difference, *ps]
 
 

@@ -1,7 +1,7 @@
 """All sentences about results, one module a topic, for the terminal, HTML and `str()` alike.
 
-A topic's module registers its values with `describe`. A protocol's module also defines
-`say(move, dialogue)`: what a move says, in words, without its sender.
+A topic's module registers a function with `describe` for each of its types. A protocol's module
+also defines `say(move, dialogue)`, which puts a move into words, without naming its sender.
 """
 
 import re
@@ -16,18 +16,18 @@ _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud80
 
 @singledispatch
 def describe(value: object) -> str:
-    """The words for a value whose topic's module is loaded."""
+    """A value in words, dispatched on its type. Its topic's module must have been imported."""
     raise TypeError(f"no wording is registered for {type(value).__name__}")
 
 
 def words(value: Worded) -> str:
-    """A result in words."""
+    """A result in words that are safe to print. This imports the module for the result's topic."""
     import_module(f"{__name__}.{value.topic}")
     return printable(describe(value))
 
 
 def printable(text: str) -> str:
-    r"""Text that cannot steer a terminal: its control characters are spelt out.
+    r"""Text with its control characters escaped, so that it cannot send commands to a terminal.
 
     >>> print(printable("red\x1b[31m"))
     red\x1b[31m
@@ -36,7 +36,7 @@ def printable(text: str) -> str:
 
 
 def listing(items: Iterable[str], joiner: str = "and") -> str:
-    """Items as a phrase.
+    """Join items into an English list, or give "nothing" if there are none.
 
     >>> listing(["a", "b", "c"], "or")
     'a, b or c'

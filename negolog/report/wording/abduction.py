@@ -37,7 +37,7 @@ _ROLES = {
 
 
 def phrased(member: Literal, phrases: Mapping[Literal, str]) -> str:
-    """A literal in the author's words, if there are any."""
+    """A literal in the phrase that the spec's author gave for it, or else as it is."""
     if member in phrases:
         return phrases[member]
     return f"it is false that {phrases[atom(member)]}" if atom(member) in phrases else member
@@ -46,7 +46,7 @@ def phrased(member: Literal, phrases: Mapping[Literal, str]) -> str:
 def literals(
     members: Iterable[Literal], phrases: Mapping[Literal, str] | None = None, joiner: str = "and"
 ) -> str:
-    """Literals as a phrase that stops before it floods the screen."""
+    """Literals as an English list, cut to `MOST_LISTED` items."""
     spelt = [phrased(member, phrases or {}) for member in sorted(members, key=_denials_last)]
     if len(spelt) > MOST_LISTED:
         spelt[MOST_LISTED - 1 :] = [f"{len(spelt) - MOST_LISTED + 1:,} more"]
@@ -65,7 +65,7 @@ def proposal(offer: Proposal, phrases: Mapping[Literal, str] | None = None) -> s
 
 
 def unfamiliar(member: Literal, nearest: Literal | None) -> str:
-    """The remark on a literal that a spec never mentions."""
+    """A note that a spec never mentions a literal, suggesting `nearest` if there is one."""
     return f"the spec never mentions `{member}`." + f" Did you mean `{nearest}`?" * bool(nearest)
 
 
@@ -106,12 +106,12 @@ def _explanation(why: ProposalExplanation) -> str:
 
 
 def _denials_last(member: Literal) -> tuple[bool, Literal]:
-    """So that "it is false that" never seems to cover what follows it."""
+    """A sort key that puts negated literals last, so "it is false that" covers no positive one."""
     return member[0] == "-", member
 
 
 def public_entry(member: Literal) -> str:
-    """The line that lets an agent speak of a literal."""
+    """Advice on the line to add to a spec so that the agent may speak of a literal."""
     name, arity = signature(member)
     return f"add `{name}{f'/{arity}' * bool(arity)}.` under `declare public:`"
 

@@ -9,7 +9,7 @@ from negolog.report.wording.explanation import quoted
 
 
 def headline(dispute: Dispute) -> str:
-    """The answer in one sentence."""
+    """Whether the disputed sentence is accepted, and under which semantics, in one sentence."""
     sentence, semantics = dispute.sentence, dispute.semantics
     answer = "Yes" if dispute.accepted else "No"
     derive = "contain" if dispute.abstract else "derive"
@@ -31,7 +31,7 @@ def headline(dispute: Dispute) -> str:
 
 
 def claim(argument: Argument) -> str:
-    """What an argument claims, and from what."""
+    """An argument's claim, with the assumptions that it rests on."""
     if argument.assumptions and not argument.rules:
         return f"the assumption {argument.claim}"
     if not argument.assumptions:

@@ -21,7 +21,7 @@ _PLAIN = {
 
 
 def offer_words(offer: Mapping[str, Any] | Proposal) -> str:
-    """An offer on one line. Each number is printed whole, so a legal offer is legal as printed.
+    """An offer on one line. No number is rounded, so a legal offer is still legal as printed.
 
     >>> offer_words({"price": 109.44, "lead": 9.0, "colour": "red"})
     'price = 109.44, lead = 9, colour = red'

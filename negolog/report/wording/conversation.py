@@ -1,9 +1,16 @@
-"""What a conversation tells the partner. A secret rule and a poor offer get the same sentence."""
+"""Words for a conversation's replies to the partner.
+
+An offer that breaks a secret rule gets the same sentence as one that is merely too poor, so that
+the wording does not reveal the rule.
+"""
 
 from negolog.protocols.conversation.replies import Answer
 from negolog.report.wording import describe, words
 
-_NEWS = {"propose": "We cannot agree to that.", "withdraw": "That offer is no longer open."}
+_DEFAULT_REASONS = {
+    "propose": "We cannot agree to that.",
+    "withdraw": "That offer is no longer open.",
+}
 
 
 @describe.register
@@ -13,6 +20,7 @@ def _answer(answer: Answer) -> str:
         return f"Agreed: {offer}."
     if answer.act == "refer":
         return "This needs an approval. We will get back to you."
-    news = [f"{reason.rstrip('.')}." for reason in answer.reasons] or [_NEWS.get(answer.after, "")]
+    default = _DEFAULT_REASONS.get(answer.after, "")
+    why = [f"{reason.rstrip('.')}." for reason in answer.reasons] or [default]
     ending = f"We can offer {offer}." if answer.offer else "There is no deal."
-    return " ".join(filter(None, [*news, ending]))
+    return " ".join(filter(None, [*why, ending]))

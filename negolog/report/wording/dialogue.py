@@ -22,7 +22,7 @@ def say(move: Move, dialogue: Dialogue) -> str:
 def _dialogue(dialogue: Dialogue) -> str:
     width = len(str(len(dialogue.moves)))
     lines = []
-    asides = _asides(dialogue)
+    asides = _private_inquiries(dialogue)
     for number, move in enumerate(dialogue.moves, 1):
         lines += [f"{'':{width}}  (in private: {aside})" for aside in asides.get(number - 1, ())]
         to = f" to {listing(move.recipients)}" if len(dialogue.parties) > 2 else ""
@@ -30,8 +30,8 @@ def _dialogue(dialogue: Dialogue) -> str:
     return "\n".join([*lines, words(dialogue.outcome)])
 
 
-def _asides(dialogue: Dialogue) -> dict[int, list[str]]:
-    """What a viewer asked its witnesses, by the move that followed."""
+def _private_inquiries(dialogue: Dialogue) -> dict[int, list[str]]:
+    """The viewer's private inquiries in words, by the index of the move that followed them."""
     asides: dict[int, list[str]] = {}
     for note in dialogue.notes.get(dialogue.viewer or "", ()):
         if isinstance(note.content, dict) and isinstance(note.content.get("inquiries"), list):

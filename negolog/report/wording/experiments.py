@@ -22,7 +22,7 @@ def _results(results: Results) -> str:
 
 
 def _not_retried(results: Results) -> list[str]:
-    """Without this, an error that has since been mended would seem to persist."""
+    """Say that earlier failures were not rerun, or an error since mended would seem to persist."""
     if not results.failed_earlier:
         return []
     earlier = count(results.failed_earlier, "failure")
@@ -44,7 +44,7 @@ def _ranking(ranking: Ranking) -> str:
 
 
 def places(ranking: Ranking) -> list[int]:
-    """The place of each standing. Equal means share one."""
+    """The rank of each standing, from 1. Strategies with equal means share a rank."""
     means = [standing.utility.mean for standing in ranking.standings]
     return [1 + sum(other > mean + 1e-12 for other in means) for mean in means]
 

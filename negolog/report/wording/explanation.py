@@ -11,7 +11,7 @@ MOST_OUTLINED = 200
 
 
 def quoted(reasons: Sequence[Reason]) -> list[str]:
-    """Statements with their places, as an indented list that stops before it floods the screen."""
+    """Indented lines that quote statements with their file and line, cut to `MOST_QUOTED`."""
     lines = [f"  {_reason(reason)}" for reason in reasons[:MOST_QUOTED]]
     if len(reasons) > MOST_QUOTED:
         lines.append(f"  and {len(reasons) - MOST_QUOTED:,} more, which --json and .reasons list")

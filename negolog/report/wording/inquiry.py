@@ -12,7 +12,7 @@ _EXTREMES = {TRUE: "true", FALSE: "false", UNKNOWN: "unknown", INCONSISTENT: "bo
 
 
 def value_words(value: Value) -> str:
-    """A value for people.
+    """A truth value of the bilattice in words.
 
     >>> value_words(Value(0.5, 0)), value_words(Value(0.5, 1))
     ('maybe true (0.5~0)', 'both, leaning to false (0.5~1)')
@@ -26,12 +26,12 @@ def value_words(value: Value) -> str:
 
 
 def say(move: Move, dialogue: Dialogue) -> str:
-    """What a move says."""
+    """What a move says, without its sender."""
     return _said(move)
 
 
 def doubt_words(note: Json) -> str:
-    """What came of a doubt, from the note that `Doubter.weigh` gave."""
+    """The inquiry into a doubted claim and its result, from the note that `Doubter.weigh` gave."""
     claim, admitted, inquiry = note["doubt"], note["admitted"], note["inquiry"]
     found = _claim(Sentence(note["evidence"]["atom"], Value(*note["evidence"]["value"])))
     questions = (m for m in inquiry["moves"] if m["sender"] == inquiry["viewer"])

@@ -31,7 +31,7 @@ def say(move: Move, dialogue: Dialogue) -> str:
 
 
 def terms_words(offer: Any) -> str:
-    """An offer of either bilateral protocol."""
+    """An offer in words, whether it is a bargaining offer or a proposal."""
     return offer_words(offer) if isinstance(offer, Mapping) else str(offer)
 
 

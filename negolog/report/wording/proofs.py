@@ -11,7 +11,7 @@ from negolog.report.wording.explanation import quoted
 
 
 def value_words(witness: Witness) -> str:
-    """An extreme's value. A fraction whose digits never end comes with its first few."""
+    """An extreme's value. A fraction with no finite decimal form also gets an approximation."""
     value = witness.value
     return f"{value} (about {float(value):.6g})" if isinstance(value, Fraction) else figure(value)
 

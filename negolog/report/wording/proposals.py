@@ -9,7 +9,7 @@ from negolog.report.wording.explanation import quoted
 
 
 def say(move: Move, dialogue: Dialogue) -> str:
-    """What a move says."""
+    """What a move says, without its sender."""
     if move.act == "propose" and move.content is not None:
         return f"proposes {proposal(move.content)}"
     return {"accept": "accepts", "reject": "rejects", "withdraw": "withdraws its proposal"}.get(

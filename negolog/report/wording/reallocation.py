@@ -42,7 +42,7 @@ def standing(own: FinalPosition) -> str:
 
 
 def comparison(outcome: Reallocation) -> str:
-    """How many agents are satisfied, beside how many could be."""
+    """How many agents are satisfied, compared with the best possible allocation."""
     reached = f"Satisfied: {len(outcome.satisfied)} of {len(outcome.standings)}."
     if outcome.best is None:
         return reached + f" The best allocation is unknown: {outcome.detail}" * bool(outcome.detail)

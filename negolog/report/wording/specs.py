@@ -1,4 +1,4 @@
-"""Words for a spec that has been checked."""
+"""Words for `negolog check`: the summary of a spec, and notes on likely mistakes in it."""
 
 from textwrap import fill
 
