@@ -5,14 +5,13 @@ Each part is imported when an agent needs it, so a command pays only for what it
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from negolog.engines.caching import cached_property
+from negolog.engines.collector import collector_paused
 from negolog.errors import NegologError, SpecError, raise_all, suggestion
 from negolog.files import PathLike
 from negolog.hooks import hook
@@ -450,19 +449,7 @@ class Agent:
         return self.terms.best_offer(heard)
 
 
-@contextmanager
-def _building() -> Iterator[None]:
-    """Hold off the cycle collector, which would go over a large spec's trees again and again."""
-    was_enabled = gc.isenabled()
-    try:
-        gc.disable()
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_building()
+@collector_paused()
 def load_agents(
     *paths: PathLike | Iterable[PathLike], limits: Limits = DEFAULT_LIMITS
 ) -> list[Agent]:
@@ -472,7 +459,7 @@ def load_agents(
     return [Agent(spec, limits).validated() for spec in specs]
 
 
-@_building()
+@collector_paused()
 def load_agent(
     path: PathLike, name: str | None = None, *, limits: Limits = DEFAULT_LIMITS
 ) -> Agent:
@@ -480,7 +467,7 @@ def load_agent(
     return _one(read_specs(path, limits), name, limits)
 
 
-@_building()
+@collector_paused()
 def parse_agent(text: str, name: str | None = None, *, limits: Limits = DEFAULT_LIMITS) -> Agent:
     """The agent that some spec text describes. `name` is as for `load_agent`."""
     if not isinstance(text, str):
@@ -489,7 +476,7 @@ def parse_agent(text: str, name: str | None = None, *, limits: Limits = DEFAULT_
     return _one(split_specs(text, f"<{default}>", default, limits), name, limits)
 
 
-@_building()
+@collector_paused()
 def parse_agents(text: str, *, limits: Limits = DEFAULT_LIMITS) -> list[Agent]:
     """The agents that some spec text describes, in declared order."""
     specs = split_specs(text, "<agents>", "agent", limits)

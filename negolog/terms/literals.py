@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 from negolog.errors import NegologError, excerpt
@@ -152,7 +153,7 @@ def parse_literal(member: Literal, at: int = 0) -> Function:
     name, _, inner = member.partition("(")
     parts = inner[:-1].split(",") if inner else ()
     negative = name[0] == "-"
-    return Function(name[negative:], tuple(map(_constant, parts)), negative, at, member)
+    return Function(intern(name[negative:]), tuple(map(_constant, parts)), negative, at, member)
 
 
 @lru_cache(maxsize=2**14)

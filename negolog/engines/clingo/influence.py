@@ -1,52 +1,62 @@
-"""Which external atoms can do harm by becoming true, as far as the shape of a ground program tells.
+"""Which external atoms can do harm by becoming true, judged by the shape of a ground program.
 
-This errs towards harm. What it clears needs no solving, and that is nearly everything.
+The analysis errs towards harm. An atom that it clears needs no solve, and it clears nearly all.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 
-from negolog.engines.clingo.program import TRUE, Condition, GroundRule, Program
+from negolog.engines.clingo.program import TRUE, Condition, Program
+from negolog.engines.collector import collector_paused
+from negolog.graphs import reachable
 
 
 class Influence:
-    """The rules of a ground program, by the atoms that they conclude and need."""
+    """The rules of a ground program, indexed by their heads and their positive conditions."""
 
+    @collector_paused()
     def __init__(
         self, program: Program, externals: Collection[str], exclusive: Iterable[tuple[str, str]]
     ) -> None:
         """The externals never make both of an `exclusive` pair true, though other rules may."""
         self._program, self._rules = program, program.rules
         self._externals = dict(zip(externals, program.literals(externals), strict=True))
-        self._concluding: dict[int, list[int]] = defaultdict(list)
-        self._needing: dict[int, list[int]] = defaultdict(list)
-        self._needs: list[int] = []
-        for index, rule in enumerate(self._rules):
-            needs = () if rule.weights else {atom for atom in rule.body if atom > 0}
-            self._needs.append(len(needs))
-            for atom in rule.head:
-                self._concluding[atom].append(index)
-            for atom in needs:
-                self._needing[atom].append(index)
+        concluding, needing = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
+        counts, unconditional, constraints, negated = [], [], [], []
+        for index, (head, body, choice, weights, _) in enumerate(self._rules):
+            count = 0
+            for literal in body:
+                if literal < 0:
+                    negated += [-literal] * bool(head)
+                elif not weights:
+                    needing[literal].append(index)
+                    count += 1
+            counts.append(count)
+            for atom in head:
+                concluding[atom].append(index)
+            if not count:
+                unconditional += head
+            if not (head or choice):
+                constraints.append(index)
+        self._concluding, self._needing, self._counts = concluding, needing, counts
+        self._sources = needing.keys() & {TRUE, *self._externals.values(), *unconditional}
         pairs = map(program.literals, exclusive)
-        harmless = {frozenset(p) for p in pairs if all(len(self._concluding[a]) == 1 for a in p)}
+        harmless = {frozenset(p) for p in pairs if all(len(concluding[a]) == 1 for a in p)}
         self._constraints = [
-            index
-            for index, rule in enumerate(self._rules)
-            if not (rule.head or rule.choice or frozenset(rule.body) in harmless)
+            index for index in constraints if frozenset(self._rules[index].body) not in harmless
         ]
-        self._unstable = _before_negative_cycles(self._rules)
+        self._unstable = self._below_negative_cycles(negated)
 
     def harmful(self, wanted: Iterable[Condition], false: Iterable[str] = ()) -> set[str]:
         """The externals whose becoming true may break a constraint, or lose something `wanted`.
 
-        Some atoms stay `false`, so the rules that need them are out of play.
+        The atoms in `false` stay false, so the rules that need them are ignored.
         """
         never = set(self._program.literals(false))
-        live, waiting = self._live(never), [-literal for literal in self._program.literals(wanted)]
+        unmet, waiting = self._unmet(never), [-on for on in self._program.literals(wanted)]
         waiting += [sign * atom for atom in self._unstable for sign in (1, -1)]
         waiting += [
-            on for index in self._constraints if index in live for on in self._rules[index].body
+            on for index in self._constraints if not unmet[index] for on in self._rules[index].body
         ]
         feared: set[int] = set()
         while waiting:
@@ -55,44 +65,44 @@ class Influence:
             feared.add(literal)
             sign = 1 if literal > 0 else -1
             for index in self._concluding.get(abs(literal), ()):
-                head, body, choice, *_ = self._rules[index]
-                if index in live and not (choice and literal > 0):  # Nothing forces a choice.
+                head, body, choice, _, _ = self._rules[index]
+                if not unmet[index] and not (choice and literal > 0):  # Nothing forces a choice.
                     waiting += [sign * on for on in body]
-                    waiting += [
-                        -sign * other for other in head if not choice and other != abs(literal)
-                    ]
+                    if not choice and len(head) > 1:
+                        waiting += [-sign * other for other in head if other != abs(literal)]
         return {
             member for member, on in self._externals.items() if on in feared and on not in never
         }
 
-    def _live(self, never: Set[int]) -> set[int]:
-        """The rules whose positive conditions can all hold."""
-        needs = self._needs.copy()
-        live = {index for index, count in enumerate(needs) if not count}
-        waiting = [TRUE, *self._externals.values(), *(a for i in live for a in self._rules[i].head)]
-        settled = set(never)
+    def _unmet(self, never: Set[int]) -> list[int]:
+        """For each rule, how many of its positive conditions cannot be derived."""
+        unmet, waiting, settled = self._counts.copy(), list(self._sources - never), set(never)
         while waiting:
             if (atom := waiting.pop()) not in settled:
                 settled.add(atom)
                 for index in self._needing.get(atom, ()):
-                    needs[index] -= 1
-                    if not needs[index]:
-                        live.add(index)
+                    unmet[index] -= 1
+                    if not unmet[index]:
                         waiting += self._rules[index].head
-        return live
+        return unmet
 
+    def _below_negative_cycles(self, negated: Iterable[int]) -> set[int]:
+        """The atoms that may feed a cycle through `not`, which can act as a constraint.
 
-def _before_negative_cycles(rules: list[GroundRule]) -> set[int]:
-    """The atoms that may lead to a cycle through `not`, which can act as a constraint."""
-    below: dict[int, list[int]] = defaultdict(list)
-    for rule in rules:
-        for atom in rule.head if rule.body else ():
-            below[atom] += rule.body
-    uses = Counter(abs(literal) for body in below.values() for literal in body)
-    ends = [atom for atom in below if not uses[atom]]
-    while ends:
-        for literal in below.pop(ends.pop(), ()):
-            uses[abs(literal)] -= 1
-            ends += [abs(literal)] * (not uses[abs(literal)])
-    negative = any(on < 0 and -on in below for body in below.values() for on in body)
-    return set(below) if negative else set()
+        Such a cycle holds one of the `negated` atoms, so only what those depend on is searched.
+        """
+
+        def conditions(atom: int) -> Iterator[int]:
+            for index in self._concluding.get(atom, ()):
+                yield from self._rules[index].body
+
+        atoms = reachable(negated, lambda atom: map(abs, conditions(atom)))
+        below = {atom: body for atom in atoms if (body := list(conditions(atom)))}
+        uses = Counter(abs(literal) for body in below.values() for literal in body)
+        ends = [atom for atom in below if not uses[atom]]
+        while ends:
+            for literal in below.pop(ends.pop(), ()):
+                uses[abs(literal)] -= 1
+                ends += [abs(literal)] * (not uses[abs(literal)])
+        negative = any(on < 0 and -on in below for body in below.values() for on in body)
+        return set(below) if negative else set()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from negolog.engines.caching import cached_property
+from negolog.engines.collector import collector_paused
 from negolog.errors import NegologError
 
 _SHOWN = re.compile(r"^4 \d+ (.*) (?:0|1 (-?\d+))$", re.MULTILINE)
@@ -80,7 +81,7 @@ class Program:
         costs = (
             tuple(zip(both[::2], both[1::2], strict=True)) for _, both in sorted(levels.items())
         )
-        atoms = {name: int(atom or TRUE) for name, atom in _SHOWN.findall(text)}
+        atoms = {shown[1]: int(shown[2] or TRUE) for shown in _SHOWN.finditer(text, max(end, 0))}
         return cls(statements, atoms, tuple(costs))
 
     def __getitem__(self, name: str) -> int:
@@ -103,14 +104,16 @@ class Program:
     def rules(self) -> list[GroundRule]:
         """The rules, without the other kinds of statement."""
         found = []
-        for line in self.statements.split("\n"):
-            if line.startswith("1 "):
-                _, choice, size, *rest = map(int, line.split())
-                head, (weighted, first, *body) = tuple(rest[:size]), rest[size:]
-                rule = GroundRule(head, tuple(body), bool(choice))
-                if weighted:
-                    rule = rule._replace(body=rule.body[1::2], weights=rule.body[2::2], bound=first)
-                found.append(rule)
+        with collector_paused():
+            for line in self.statements.split("\n"):
+                if line[:2] == "1 ":  # 1, is it a choice, the head, is it weighted, the body
+                    row = tuple(map(int, line.split()))
+                    head, at = row[3 : 3 + row[2]], 3 + row[2]
+                    if row[at]:
+                        body, weights, bound = row[at + 3 :: 2], row[at + 4 :: 2], row[at + 1]
+                    else:
+                        body, weights, bound = row[at + 2 :], None, 0
+                    found.append(GroundRule._make((head, body, row[1] == 1, weights, bound)))
         return found
 
     @cached_property

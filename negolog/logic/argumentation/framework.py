@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from negolog.engines.caching import cached_property
+from negolog.engines.collector import collector_paused
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.files import PathLike, read_text
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.argumentation.formats import read_system
 from negolog.logic.argumentation.reasoner import Reasoner
-from negolog.logic.argumentation.system import BUILT, Contrary, InferenceRule, System, uncollected
+from negolog.logic.argumentation.system import BUILT, Contrary, InferenceRule, System
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -169,7 +170,7 @@ class Framework:
 def load_framework(path: PathLike, *, limits: Limits = DEFAULT_LIMITS) -> Framework:
     """Read an assumption-based or abstract framework. The content tells the formats apart."""
     framework = Framework(limits=limits)
-    with uncollected():
+    with collector_paused():
         framework._system = read_system(read_text(path, limits), str(path), limits)
     return framework
 

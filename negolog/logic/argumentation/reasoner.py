@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from negolog.engines.caching import cached_property
+from negolog.engines.collector import collector_paused
 from negolog.engines.deadline import Deadline
 from negolog.limits import Limits
 from negolog.logic.argumentation.closure import Growing
 from negolog.logic.argumentation.grounded import Bounds, grounded, unsettled
 from negolog.logic.argumentation.remainder import Remainder
-from negolog.logic.argumentation.system import System, uncollected
+from negolog.logic.argumentation.system import System
 
 _NOTHING_MORE: frozenset[str] = frozenset()
 
@@ -27,7 +28,7 @@ class Reasoner:
     @cached_property
     def bounds(self) -> Bounds:
         """What the grounded extension settles."""
-        with uncollected():
+        with collector_paused():
             return grounded(self.system, self._limits)
 
     def extensions(self, semantics: str) -> Iterator[frozenset[str]]:
@@ -119,7 +120,7 @@ class Reasoner:
         return every(remainder, semantics, Deadline(self._limits))
 
     def _remainder(self, roots: Iterable[str]) -> Remainder:
-        with uncollected():
+        with collector_paused():
             return Remainder(self.system, self.bounds, roots)
 
     @cached_property

@@ -1,9 +1,7 @@
 """The parts of a flat framework as plain data, and the checks that every source of one passes."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from negolog.engines.caching import cached_property
@@ -101,15 +99,3 @@ def spell(rule: InferenceRule) -> str:
     ('p <- a, q', 'q <-')
     """
     return f"{rule[0]} <- {', '.join(rule[1])}".rstrip()
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Pause the garbage collector, which would spend a fifth of the time on live rules."""
-    enabled = gc.isenabled()
-    try:
-        gc.disable()
-        yield
-    finally:
-        if enabled:
-            gc.enable()

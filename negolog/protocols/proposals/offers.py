@@ -144,9 +144,10 @@ class Offers:
         pool = self._narrow(pool, self._no_refused)
         if received and goals == received.goals and self.pressing:
             pool = self._narrow(pool, wanted)
+        is_clean = not self.eager and (not self.clean or supports.can(pool, self.clean))
         if not self.eager:
-            pool = self._narrow(self._narrow(pool, self._no_new_lie), self.clean)
-        if wanted and (self.eager or supports.can(pool, self.clean)):
+            pool = pool + self.clean if is_clean else self._narrow(pool, self._no_new_lie)
+        if wanted and (self.eager or is_clean):
             pool = self._most(pool, wanted)
         return self._narrow(pool, supports.conditions("confirmed"))
 
