@@ -84,7 +84,7 @@ def growth() -> None:
     report(
         "the frontier of 15 issues", f"{each(negolog.pareto_frontier, [pair(15, 'pairs')]):.2f} s"
     )
-    for partners in (4, 12):
+    for partners in (4, 12, 40):
         budget = f"declare commitments: :- #sum {{ F,W : deal(W,fee,F) }} > {partners * 55}."
         fee = "declare issues: fee : integer 0..100, "
         group = [negolog.parse_agent(f"{fee} down. {budget}", "buyer")]

@@ -24,6 +24,8 @@ from negolog.terms import parse_literal, spell
 
 BROKEN = "__broken"
 Conditions = tuple[Condition, ...]
+Groups = list[list[tuple[Condition, Condition]]]
+"""Groups of slots. Each slot is given as the atom for its value and the atom for its absence."""
 
 
 def takes(slot: int, number: int | None) -> str:
@@ -55,6 +57,8 @@ class Ground:
         self._members = [name for own in self.elements.values() for name in own]
         self._guess: Conditions = tuple(map(no, self.lazy))
         self._only_model = lru_cache(maxsize=1024)(self._solved)
+        self._settled_elements = lru_cache(maxsize=64)(self._consequences)
+        self._linked: tuple[Groups, Condition] | None = None
 
     def outcomes(self, values: Values) -> list[Condition]:
         """How an offer's numbers settle the `tests`."""
@@ -94,9 +98,7 @@ class Ground:
             elif processor_time() > deadline:
                 problem = "the sums in these rules took too long to settle. "
                 raise LimitError(problem + limits.way_out("solving_seconds"))
-            elif (
-                known := self.solver.consequences(given, [*members, *map(no, members)])
-            ) is not None:
+            elif (known := self._settled_elements(given)) is not None:
                 possible = {name for name in members if no(name) not in known}
                 if decided := self._decided(waiting, values, known, possible):
                     left = {n: t for n, t in waiting.items() if not {n, no(n)} & {*decided}}
@@ -105,6 +107,27 @@ class Ground:
                     element = next(name for name in members if name in possible - known)
                     branches += [((*given, side), waiting) for side in (no(element), element)]
         return None
+
+    def all_or_none(self, groups: Groups) -> Condition:
+        """A switch under which, in each group, all the slots have their values or all are absent.
+
+        It is kept until the groups change, since every new switch slows the solver a little.
+        """
+        if self._linked is None or self._linked[0] != groups:
+            stale, self._linked = self._linked, None
+            if stale:
+                self.solver.release(stale[1])
+            switch = self.solver.switch()
+            for group in groups:
+                lapses = group[0][1]
+                for present, absent in group:
+                    self.solver.forbid([switch, lapses, no(absent)])
+                    self.solver.forbid([switch, no(lapses), no(present)])
+            self._linked = groups, switch
+        return self._linked[1]
+
+    def _consequences(self, given: Conditions) -> set[Condition] | None:
+        return self.solver.consequences(given, [*self._members, *map(no, self._members)])
 
     def _solved(self, given: Conditions) -> set[Condition] | None:
         return self.solver.model(given, [BROKEN, *self._members])

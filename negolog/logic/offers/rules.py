@@ -193,17 +193,14 @@ class HardRules:
 
     def _search(self, ground: Ground, offer: Offer, doubts: list[str]) -> Reading | None:
         """Definite rules have one model a reading, so a model with a broken rule settles it."""
-        fixed, first = self.taken(offer, NONE_LAPSE), dict[str, Condition]()
-        given, solver = [BROKEN], ground.solver
-        given.append(asking := solver.switch())
-        for index, (slot, atom) in enumerate(zip(self.book.slots, fixed, strict=True)):
-            absent = takes(index, None)
-            if slot.partner not in doubts or atom == absent:
+        given, lapsing = [BROKEN], dict[str, list[tuple[Condition, Condition]]]()
+        in_doubt, slots = set(doubts), enumerate(self.book.slots)
+        for (index, slot), atom in zip(slots, self.taken(offer, NONE_LAPSE), strict=True):
+            if slot.partner in in_doubt and atom != (absent := takes(index, None)):
+                lapsing.setdefault(slot.partner, []).append((atom, absent))
+            else:
                 given.append(atom)
-                continue
-            lapses = first.setdefault(slot.partner, absent)
-            solver.forbid([asking, lapses, no(absent)])
-            solver.forbid([asking, no(lapses), no(atom)])
-        model = ground.model(given, self.numbers(offer), first.values())
-        solver.release(asking)
-        return None if model is None else frozenset(p for p, atom in first.items() if atom in model)
+        lapses = {partner: pairs[0][1] for partner, pairs in lapsing.items()}
+        given.append(ground.all_or_none(list(lapsing.values())))
+        model = ground.model(given, self.numbers(offer), lapses.values())
+        return None if model is None else frozenset(p for p in lapses if lapses[p] in model)

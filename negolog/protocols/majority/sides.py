@@ -96,6 +96,7 @@ class TermsSide(Side):
         self.made: list[float] = []
         self.received: list[float] = []
         """What each side's offers have been worth to this one."""
+        self._counted: tuple[Deals, Deals] | None = None
 
     def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
         self.terms = self.terms.across(self.partner, others)
@@ -109,7 +110,9 @@ class TermsSide(Side):
         self.made.append(self._worth(offer))
 
     def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
-        self.seat.adopt(self.terms.given(agreed, standing))
+        if (agreed, standing) != self._counted:  # New terms make the strategy search afresh.
+            self._counted = dict(agreed), dict(standing)
+            self.seat.adopt(self.terms.given(agreed, standing))
         offer = self.theirs if moment.round else None
         if offer is None and not moment.turns_left:
             return None  # There is nothing to answer, and no time for an offer.
