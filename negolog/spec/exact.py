@@ -99,7 +99,8 @@ class Exact:
         assert literal is not None
         alone = rule.head == (literal,) and isinstance(literal, Function | Pool)
         denies = any(atom.negative for atom, _ in uses(Rule((literal,))))
-        if self._marks(*terms_of(literal)) >= OPEN and (denies or not alone):
+        if (denies or not alone) and self._touched(literal) >= OPEN:
+            # A clash, a choice or a disjunction has to see that `p(0)` and `p(Formula)` can be one.
             raise NeedsValues
         if isinstance(positive(literal), Comparison):
             literal = self._literal(literal, bound, before)

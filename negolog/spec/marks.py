@@ -122,12 +122,17 @@ class Marking:
 
     def of_rule(self, rule: Rule) -> Marks:
         """All the marks within a rule."""
-        if self.is_blank or rule.plain:
+        if self.is_blank or (rule.plain and not self._may_meet_open_value(rule)):
             return PLAIN
         scope, terms = self.scope(rule), terms_of(*rule.head, *rule.body)
         places = (self.at(a, n) for a, _ in uses(rule) for n in range(len(a.arguments)))
         totals = (self.total(p, scope) for p in parts(*rule.body) if isinstance(p, Aggregate))
         return PLAIN.union(*places, *totals, *(self.of(term, scope) for term in terms))
+
+    def _may_meet_open_value(self, rule: Rule) -> bool:
+        """Whether a ground rule matches or denies a number, where an atom may have a formula."""
+        atoms = (atom for atom, role in uses(rule) if role != "concludes" or atom.negative)
+        return any(self.at(a, n) >= OPEN for a in atoms for n in range(len(a.arguments)))
 
     def _assigns(self, part: Part, scope: Scope) -> Iterable[tuple[Term, Marks]]:
         if isinstance(part, Aggregate):
