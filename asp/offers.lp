@@ -11,6 +11,7 @@
 %                          has the one value `__v(S)`
 %         __test(F)        external: the comparison F of open numbers holds
 %         __element(I,T)   the instance I of an aggregate over open numbers has the tuple T
+%         __given(L)       free, in a search over what may be heard: the literal L is a fact
 % Output  __takes(S,N)     slot S has its value N, or is `absent`
 %         __broken         some rule is broken
 #defined __own/2.
@@ -23,6 +24,7 @@
 #defined __element/2.
 #defined __because/2.
 #defined __value_of/2.
+#defined __given/1.
 
 % A comparison that grounding has settled is 1 if it holds.
 __test(1).
@@ -53,3 +55,4 @@ __broken :- __broken(_).
 #show __element/2.
 #show __because/2.
 #show __value_of/2.
+#show __given/1.

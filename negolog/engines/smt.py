@@ -223,10 +223,17 @@ class Circuit:
         return "not", self._derived(None)
 
     def _literal(self, on: int) -> Expression:
-        if (atom := abs(on)) not in self._made:
+        waiting = [abs(on)]  # A stack of its own, since a chain of rules can be long.
+        while waiting:
+            if (atom := waiting.pop()) in self._made:
+                continue
             own = self.given(self._names[atom]) if atom in self._names else None
-            self._made[atom] = self.smt.shared(self._derived(atom) if own is None else own)
-        made = self._made[atom]
+            bodies = (rule.body for rule in self._rules[atom]) if own is None else ()
+            if needed := [abs(n) for body in bodies for n in body if abs(n) not in self._made]:
+                waiting += [atom, *reversed(needed)]
+            else:
+                self._made[atom] = self.smt.shared(self._derived(atom) if own is None else own)
+        made = self._made[abs(on)]
         return made if on > 0 else ("not", made)
 
     def _derived(self, atom: int | None) -> Expression:

@@ -95,7 +95,7 @@ def _gate(case: Supports, offer: Proposal) -> Iterator[str]:
 
 
 def _hard(book: Rulebook, world: World, name: Term) -> Iterator[str]:
-    facts = [Rule((fact,)) for fact in book.given(world)]
+    facts = [Rule((fact,)) for fact in book.facts_of(world)]
     undefined = [Rule((), hazard.detector.body) for hazard in book.hazards(world)]
     rules = [*(statement.tree for statement in book.statements), *undefined, *facts]
     yield from _copies(rules, lambda found: _within(found, name), (Function("some", (name,)),))

@@ -1,4 +1,4 @@
-"""`prove`, `extreme` and `diff`."""
+"""`prove` and `extreme`: questions about all the deals of one policy."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 from negolog.agent import Agent
-from negolog.engines.smt import Expression, Session, all_of, any_of
+from negolog.engines.smt import Session, all_of, any_of
 from negolog.errors import LimitError, NegologError, excerpt, suggestion
 from negolog.proofs.symbolic import SymbolicGate
 from negolog.proofs.unknowns import Unknowns, parts
@@ -33,22 +33,12 @@ class Property(Worded):
     """Whether its body can never apply, even without the agent's rules."""
 
 
-@dataclass(frozen=True)
-class Difference(Worded):
-    """A deal that only the new policy would sign, and one that only the old would; or None."""
-
-    topic: ClassVar[str] = "proofs"
-
-    gained: Witness | None
-    lost: Witness | None
-
-
 def prove(agent: Agent) -> list[Property]:
     """Each property under `declare properties:`, over all offers, claims, approvals and open
     inputs.
     """
     found: dict[str, Property] = {}
-    for (facing, on_terms), unknowns in _cases(settings(agent)):
+    for (facing, on_terms), unknowns in cases_of(settings(agent)):
         if not facing.spec.rules.properties:
             continue
         policy = SymbolicGate(facing, unknowns, on_terms)
@@ -110,7 +100,7 @@ def extreme(
         issues[name].curve or all(type(v) is int for v in issues[name].table)
     ):
         raise NegologError(f"the values of `{name}` are words, so none is lowest or highest.")
-    cases = list(_cases([view for view in views if view[1] or name not in issues]))
+    cases = list(cases_of([view for view in views if view[1] or name not in issues]))
     best: tuple[Number | None, Witness | None] = None, None
     for (facing, on_terms), unknowns in cases:
         watched = [name] * (name not in issues)
@@ -120,11 +110,6 @@ def extreme(
         except LimitError as error:
             raise _stopped(error, name, sign, policy, len(cases) == 1) from None
     return best[1]
-
-
-def diff(old: Agent, new: Agent) -> Difference:
-    """What an edit changes. Inputs that only one of the two was given count for both."""
-    return Difference(_only(new, old), _only(old, new))
 
 
 def settings(agent: Agent, partners: Sequence[str] = ()) -> list[tuple[Agent, bool]]:
@@ -147,7 +132,8 @@ def settings(agent: Agent, partners: Sequence[str] = ()) -> list[tuple[Agent, bo
     return found
 
 
-def _cases(views: Sequence[tuple[Agent, bool]]) -> Iterator[tuple[tuple[Agent, bool], Unknowns]]:
+def cases_of(views: Sequence[tuple[Agent, bool]]) -> Iterator[tuple[tuple[Agent, bool], Unknowns]]:
+    """Each setting with each part of its unknowns. Together they cover every deal."""
     return ((view, unknowns) for view in views for unknowns in parts(view[0]))
 
 
@@ -231,41 +217,3 @@ def _stopped(
     stopped = LimitError(f"{error.problem} {known}", policy.agent.spec.path)
     stopped.bounds = reached, beyond
     return stopped
-
-
-def _only(signer: Agent, other: Agent) -> Witness | None:
-    """A deal that one agent would sign and another would not."""
-    settings(other)
-    views = settings(signer, [*other.spec.partners, *other.named_partners])
-    for (facing, on_terms), unknowns in _cases(views):
-        refuser = other.towards(facing.spec.partner) if facing.spec.partner else other
-        if witness := _unsigned(facing, refuser, on_terms, unknowns):
-            return witness
-    return None
-
-
-def _unsigned(signer: Agent, other: Agent, on_terms: bool, unknowns: Unknowns) -> Witness | None:
-    policy = SymbolicGate(signer, unknowns, on_terms, fixed=other.given)
-    conditions: list[Expression] = [policy.possible(), policy.obeyed()]
-    other = other.having_inputs(
-        {n: v for n, v in signer.given.items() if n in other.inputs.declared} | dict(other.given)
-    )
-    if not (other.has_issues if on_terms else other.spec.section("goal")):
-        with policy.smt.session(conditions, policy.vet) as session:
-            return confirmed(session, policy)
-    second = SymbolicGate(other, unknowns, on_terms)
-    conditions += [*policy.goals(), *second.own_inputs(policy)]
-    if second.is_decided:
-        conditions.append(("not", all_of([second.possible(), second.obeyed()])))
-
-    def vet(session: Session) -> bool:
-        if not policy.vet(session):
-            return False
-        if second.is_decided or (region := second.region(session)) is None:
-            return True
-        session.smt.require(("not", region))
-        return False
-
-    with policy.smt.session(conditions, vet) as session:
-        witness = confirmed(session, policy, [second], lambda deal: not deal.is_signed_by(other))
-    return witness and witness.refused_by(other)

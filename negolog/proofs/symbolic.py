@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from negolog.agent import Agent
@@ -15,20 +14,21 @@ from negolog.engines.clingo.named import no
 from negolog.engines.smt import Circuit, Expression, Session, all_of, any_of, mattering, sum_of
 from negolog.logic.gate.facts import Facts, World
 from negolog.logic.gate.goals import about_goals
-from negolog.logic.offers import TOLERANCE, Issue
+from negolog.logic.offers import Issue
 from negolog.logic.offers.formulas import formula
 from negolog.logic.offers.ground import BROKEN, takes
 from negolog.logic.offers.reading import named_bounds
-from negolog.logic.offers.rulebook import Rulebook
+from negolog.logic.offers.rulebook import Rulebook, given
 from negolog.logic.offers.translating import Translation
 from negolog.proofs.facts import OpenInputs
+from negolog.proofs.scores import Ends, reaches_reservation
 from negolog.proofs.supports import OpenSupports, cannot_leave_open
 from negolog.proofs.unknowns import Unknowns
 from negolog.spec import Statement
 from negolog.spec.forms import IssueStatement, Range
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import Rule
-from negolog.terms import Function, Variable, is_amount, parse_literal
+from negolog.terms import Function, Variable, atom, is_amount, parse_literal, predicate
 from negolog.terms.exact import number_of
 
 VALUE = "__value_of"
@@ -76,10 +76,7 @@ class SymbolicGate:
         self.book = Rulebook(facts, agent.limits, {None: self.issues.values()}, spec.partner)
         self.definite = Outline(self.rules).is_definite
 
-        self.given = {
-            m: on for m, on in inputs.possible.items() if m.lstrip("-").partition("(")[0] in read
-        }
-        """The atoms of the ground program that a deal sets, each with its condition."""
+        possible = {m: on for m, on in inputs.possible.items() if predicate(atom(m)) in read}
         self._seen: dict[str, Expression] = {}
         sure = set(inputs.sure)
         if supports := self.supports:
@@ -87,19 +84,22 @@ class SymbolicGate:
                 if supports.ground.program.is_fact(member):
                     sure.add(member)
                 elif supports.is_plain:
-                    self.given[member] = supports.given.get(f"__heard({member})", False)
+                    possible[member] = supports.given.get(f"__heard({member})", False)
                 else:
-                    self.given[member] = self._seen[member] = self.smt.boolean()
+                    possible[member] = self._seen[member] = self.smt.boolean()
             for goal, on in supports.goals.items():
-                self.given |= dict.fromkeys(
-                    map(str, self.book.given(World(goals=frozenset([goal])))), on
+                possible |= dict.fromkeys(
+                    map(str, self.book.facts_of(World(goals=frozenset([goal])))), on
                 )
-        world = World(frozenset(sure), possible=frozenset(self.given), is_claimed=True)
+        self.given = {given(member): on for member, on in possible.items()}
+        """The atoms of the ground program that a deal sets, each with its condition."""
+        world = World(frozenset(sure), possible=frozenset(possible), is_claimed=True)
         if not self.book.is_open(world):
             raise cannot_leave_open(agent)
         self.ground = self.book.ground(world)
         self._numbers: dict[int, Expression] = dict(inputs.numbers)
         self._values: dict[str, Expression] = {}
+        self._options: dict[str, dict[Any, Expression]] = {}
         self._within = [*inputs.domain, *self._offer(), *(supports.consistent if supports else ())]
         self._copy: Translation | None = None
 
@@ -117,14 +117,14 @@ class SymbolicGate:
             conditions.append(circuit.consistent())
         else:
             self._number = smt.include(self.ground.solver)
-            atom = partial(smt.atom, self._number)
-            self._copy = Translation(smt, self.ground, self._numbers, atom)
+            holds = partial(smt.atom, self._number)
+            self._copy = Translation(smt, self.ground, self._numbers, holds)
             self._copy.tie()
             for name, on in self.given.items():
-                smt.require(("=", atom(name), on))
+                smt.require(("=", holds(name), on))
         if supports := self.supports:
             conditions += [] if supports.is_plain else [supports.require(self._seen)]
-        return all_of([*conditions, *self._named_bounds(self._copy), *self.goals()])
+        return all_of([*conditions, *self._bounded(self._copy), *self.goals()])
 
     def broken(self, rule: Statement) -> Expression:
         """That a rule is broken, or cannot be evaluated."""
@@ -163,7 +163,8 @@ class SymbolicGate:
         ground, kept = self.ground, [*self._within, *self.goals()]
         if not session.value(all_of(kept)):
             return None
-        held = {name: on for name, on in self.given.items() if name not in self._seen}
+        seen = set(map(given, self._seen))
+        held = {name: on for name, on in self.given.items() if name not in seen}
         fixed = [name if session.value(on) else no(name) for name, on in held.items()]
         if (supports := self.supports) and not supports.is_plain:
             conditions, case = supports.case(
@@ -172,7 +173,7 @@ class SymbolicGate:
             if (common := supports.common(conditions)) is None:
                 return None
             kept.append(case)
-            fixed += [member if member in common else no(member) for member in self._seen]
+            fixed += [given(m) if m in common else no(given(m)) for m in self._seen]
         fixed += [no(f"{BROKEN}({self.book.statements.index(rule)})") for rule in self.rules]
         values = {slot: session.value(number) for slot, number in self._numbers.items()}
         with ground.solver.lock:
@@ -185,7 +186,7 @@ class SymbolicGate:
         for name in needed:
             on = held[name] if name in held else copy.truth(tests[name])
             kept.append(on if name in true else ("not", on))
-        region = all_of([*kept, *self._named_bounds(copy)])
+        region = all_of([*kept, *self._bounded(copy)])
         return region if session.value(region) else None
 
     def own_inputs(self, other: "SymbolicGate") -> list[Expression]:
@@ -211,7 +212,6 @@ class SymbolicGate:
         others = [key for key in (*unknowns.numbers, *unknowns.choices) if key[0] == "issue"]
         optional = self.agent.terms.optional if self.agent.spec.section("aims") else ()
         yield from (self._absent(name) for _, name in others if name not in self.issues)
-        worths: list[Expression] = []
         for name, issue in self.issues.items():
             key = ("issue", name)
             if others and key not in others:
@@ -233,9 +233,6 @@ class SymbolicGate:
                 )
                 yield "or", lacking, ("and", ("or", absent, fits), listed, ("<=", low, value, high))
                 self._values[name], taken = value, {0: ("not", lacking)}
-                worths.append(
-                    ("ite", lacking, 0, ("*", Fraction(issue.weight), _worth(issue, value)))
-                )
             else:
                 own = unknowns.choice(key, issue.table)
                 own = {v: ("ite", absent, v == issue.default, on) for v, on in own.items()}
@@ -244,10 +241,7 @@ class SymbolicGate:
                     lacking,
                     any_of(on for v, on in own.items() if issue.meets(v, issue.limit)),
                 )
-                taken = dict(enumerate(own.values()))
-                worths += [
-                    ("ite", on, Fraction(issue.weight * issue.table[v]), 0) for v, on in own.items()
-                ]
+                self._options[name], taken = own, dict(enumerate(own.values()))
                 if all(type(v) is int for v in own):
                     self._values[name] = sum_of(("ite", on, v, 0) for v, on in own.items())
             if name in slots:
@@ -256,18 +250,6 @@ class SymbolicGate:
                 self._numbers[index] = (
                     ("*", Fraction(1) / slot.unit, self._values[name]) if issue.curve else 0
                 )
-        profile = self.agent.unbounded_profile if self.issues else None
-        if (
-            profile
-            and profile.reservation > 0
-            and not (self._ranges_are_named() or profile.bonuses)
-        ):
-            yield ">=", sum_of(worths), Fraction(profile.reservation - TOLERANCE)
-
-    def _ranges_are_named(self) -> bool:
-        return any(
-            max(-issue.low, issue.high) >= 10**30 for issue in self.issues.values() if issue.curve
-        )
 
     def goals(self) -> Iterator[Expression]:
         """It has only the agent's own goals and, if it has no terms, at least one."""
@@ -278,25 +260,31 @@ class SymbolicGate:
         )
         yield True if self.on_terms else any_of(own.values())
 
-    def _named_bounds(self, copy: Translation) -> Iterator[Expression]:
+    def _bounded(self, copy: Translation) -> Iterator[Expression]:
+        """The bounds that name an input or a predicate, and the reservation value."""
+        ends: dict[str, Ends] = {}
         for statement in self.agent.spec.section("issues") if self._bounds else ():
             if isinstance(tree := statement.tree, IssueStatement) and self.issues[tree.name].curve:
                 curve, value = self.issues[tree.name].curve, self._values[tree.name]
-                ends = [
-                    (s, w)
-                    for d in tree.domains
-                    if isinstance(d, Range)
-                    for s, w in ((">=", d.low), ("<=", d.high))
+                bounds = [
+                    (">=" if curve[-1][1] >= curve[0][1] else "<=", word)
+                    for attribute, word in tree.attributes
+                    if word and attribute == "limit"
                 ]
-                ends += [
-                    (">=" if curve[-1][1] >= curve[0][1] else "<=", w)
-                    for a, w in tree.attributes
-                    if w and a == "limit"
-                ]
-                for sign, word in (end for end in ends if end[1].text in self._bounds):
+                for domain in (d for d in tree.domains if isinstance(d, Range)):
+                    bounds += [(">=", domain.low), ("<=", domain.high)]
+                    low, high = (
+                        self._shown(word.text, copy) if word.text in self._bounds else None
+                        for word in (domain.low, domain.high)
+                    )
+                    ends[tree.name] = low, high
+                for sign, word in (bound for bound in bounds if bound[1].text in self._bounds):
                     shown = self._shown(word.text, copy)
                     yield any_of(on for on, _ in shown)
                     yield from (("=>", on, (sign, value, bound)) for on, bound in shown)
+        if self.issues and (profile := self.agent.unbounded_profile).may_fall_short:
+            absent = {name: self._absent(name) for name in self.issues}
+            yield reaches_reservation(profile, self._values, self._options, absent, ends)
 
     def _shown(self, name: str, copy: Translation) -> list[tuple[Expression, Expression]]:
         atoms = (a for a in self.ground.program.atoms if a.startswith(f"{VALUE}({name},"))
@@ -314,13 +302,3 @@ def _showing(name: str, near: Statement) -> Statement:
     value = Variable("V")
     rule = Rule((Function(VALUE, (Function(name), value)),), (Function(name, (value,)),))
     return Statement(str(rule), near.path, near.line, near.column, rule)
-
-
-def _worth(issue: Issue, value: Expression) -> Expression:
-    result: Expression = Fraction(issue.curve[-1][1])
-    for (left, start), (right, end) in reversed(list(pairwise(issue.curve))):
-        if left < right:
-            slope = Fraction(end - start) / (number_of(right) - number_of(left))
-            line = "+", Fraction(start), ("*", slope, ("-", value, number_of(left)))
-            result = "ite", ("<=", value, number_of(right)), line, result
-    return result

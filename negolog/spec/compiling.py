@@ -6,13 +6,14 @@ rule that may meet any other number is rewritten by `exact.py`, as are all once 
 overflowed.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.grounding import Overflow, RuleText, ground
 from negolog.engines.clingo.program import Program
-from negolog.graphs import reachable
+from negolog.graphs import on_cycles
 from negolog.limits import Limits
 from negolog.spec.binding import conditions_of, global_names, names, steps
 from negolog.spec.marks import OPEN, Given, Marking
@@ -28,7 +29,17 @@ from negolog.spec.syntax import (
     terms_of,
     uses,
 )
-from negolog.terms import Function, Operation, Term, Variable, may_match, replaced, subterms
+from negolog.terms import (
+    Function,
+    Operation,
+    Predicate,
+    Term,
+    Variable,
+    may_match,
+    replaced,
+    signature,
+    subterms,
+)
 from negolog.terms.arithmetic import TOO_LARGE
 
 _GROWING = ("+", "-", "*", "**")
@@ -55,6 +66,10 @@ class Compilation:
         bodies = (part for _, rule in self._rules for part in rule.body)
         return any(isinstance(positive(part), Aggregate) for part in bodies)
 
+    @cached_property
+    def _recursive(self) -> set[int]:
+        return _recursive([rule for _, rule in self._rules])
+
     def ground(self, ours: str, path: str, limits: Limits) -> Program:
         """The ground program, with text of `ours`."""
         try:
@@ -76,7 +91,7 @@ class Compilation:
                 continue
             from negolog.spec.exact import Exact
 
-            exact = Exact(statement, rule, marking, key, _is_recursive(rule, trees))
+            exact = Exact(statement, rule, marking, key, key in self._recursive)
             for one in (exact.rule, *exact.helpers):
                 text = one if isinstance(one, str) else _source(statement, one).text
                 sources.append(RuleText(text, statement, calculates=True))
@@ -92,17 +107,24 @@ def _source(statement: Statement, rule: Rule) -> RuleText:
     return RuleText(str(checked), statement, calculates=checked != rule)
 
 
-def _is_recursive(rule: Rule, rules: Sequence[Rule]) -> bool:
-    """Whether a rule may rest on its own conclusion."""
-
-    def behind(later: Rule) -> Iterator[Rule]:
-        asked = [atom for atom, role in uses(later) if role != "concludes"]
-        for earlier in rules if asked else ():
-            heads = (atom for atom, role in uses(earlier) if role == "concludes")
-            if any(may_match(atom, head) for head in heads for atom in asked):
-                yield earlier
-
-    return bool(rule.head and rule.body) and rule in reachable(behind(rule), behind)
+def _recursive(rules: Sequence[Rule]) -> set[int]:
+    """The places of the rules that may rest on their own conclusions."""
+    heads: dict[Predicate, list[tuple[int, Function]]] = defaultdict(list)
+    used = {n: list(uses(rule)) for n, rule in enumerate(rules) if rule.head and rule.body}
+    for n, atoms in used.items():
+        for head in (atom for atom, role in atoms if role == "concludes"):
+            heads[signature(head)].append((n, head))
+    behind = {
+        n: {
+            earlier
+            for atom, role in atoms
+            if role != "concludes"
+            for earlier, head in heads[signature(atom)]
+            if may_match(atom, head)
+        }
+        for n, atoms in used.items()
+    }
+    return on_cycles(behind)
 
 
 def _checked(rule: Rule, place: Term) -> Rule:

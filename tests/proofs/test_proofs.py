@@ -219,3 +219,68 @@ def test_the_desks_extremes_and_edits(prices):
     assert stricter.gained is None and stricter.lost.terms["seats"] == 500
     same = negolog.diff(desk, edited("P < C * 1.25", "P * 4 < C * 5"))
     assert same.gained is same.lost is None
+
+
+@pytest.mark.parametrize("choice", ["", "{ spare }."])
+def test_a_fact_that_both_a_claim_and_a_hard_rule_can_supply(choice):
+    text = """declare issues: price : integer 0..100, up. count : integer 1..20, requested.
+    declare hypotheses: student. declare pr: discounted :- student.
+    declare rules: :- deal(price,P), P < 80, not discounted. {} {}
+    declare properties: only_students: :- deal(price,P), P < 80, not student."""
+    old = negolog.parse_agent(text.format("", choice))
+    new = negolog.parse_agent(text.format("discounted :- deal(count,N), N >= 10.", choice))
+    assert negolog.prove(old)[0].holds
+    assert negolog.prove(new)[0].witness.terms["count"] >= 10
+    assert negolog.extreme(new, lowest="price", claims=False).value == 0
+    change = negolog.diff(old, new)
+    assert change.gained.terms["count"] >= 10 and change.lost is None
+
+
+@pytest.mark.parametrize("given", [{}, {"list": "7.5"}])
+@pytest.mark.parametrize("way", ["up", "down"])
+def test_the_reservation_value_counts_where_a_range_names_an_input(given, way):
+    text = f"""declare inputs: list : decimal 5.0..8.0.
+    declare issues: price : integer 0..list, {way}. reservation {{}}."""
+    old, new = (negolog.parse_agent(text.format(r)).with_inputs(**given) for r in (0.8, 0.1))
+    tops = [7] if given else range(5, 9)
+    shares = [(p, F(p if way == "up" else top - p, top)) for top in tops for p in range(top + 1)]
+    legal = [price for price, share in shares if share >= F(4, 5)]
+    assert negolog.extreme(old, lowest="price").value == min(legal)
+    assert negolog.extreme(old, highest="price").value == max(legal)
+    change = negolog.diff(old, new)
+    assert change.gained and change.lost is None
+    assert negolog.diff(old, old) == negolog.proofs.Difference(None, None)
+
+
+def test_diff_sees_a_changed_default():
+    text = """declare inputs: hold : boolean, default {}.
+    declare issues: price : integer 0..100, up. declare rules: :- hold."""
+    old, new = (negolog.parse_agent(text.format(value)) for value in ("true", "false"))
+    change = negolog.diff(old, new)
+    assert change.lost is None and change.gained.inputs == {}
+    assert new.acceptable(change.gained.terms) and not old.acceptable(change.gained.terms)
+
+
+def test_diff_never_says_the_same_if_an_unlisted_claim_could_tell_them_apart():
+    text = """declare issues: price : integer 0..100, up. declare hypotheses: age(30).
+    declare pr: minor :- age(A), A < 18. declare rules: :- deal(price,P), {}. {}"""
+    old, reworded, new = (
+        negolog.parse_agent(text.format(*parts))
+        for parts in (("P < 1", ":- minor."), ("P <= 0", ":- minor."), ("P < 1", ""))
+    )
+    child = Proposal(terms={"price": 100}, conditions=["age(12)"])
+    assert new.acceptable(child) and not old.acceptable(child)
+    with pytest.raises(LimitError, match="cannot cover"):
+        negolog.diff(old, new)
+    assert negolog.diff(old, reworded) == negolog.proofs.Difference(None, None)
+
+
+def test_a_long_chain_of_rules():
+    steps = "".join(f"step_{n + 1} :- step_{n}, not deal(count,{n % 19 + 2}). " for n in range(600))
+    agent = negolog.parse_agent(
+        f"""declare issues: price : integer 0..100, up. count : integer 1..20, requested.
+        declare rules: step_0 :- deal(price,P), P < 10. {steps} :- step_600.
+        declare properties: single: :- deal(price,P), P < 10, deal(count,1).
+        any: :- deal(price,P), P < 10."""
+    )
+    assert [found.holds for found in negolog.prove(agent)] == [True, False]

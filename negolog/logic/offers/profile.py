@@ -46,13 +46,14 @@ class Profile:
         return {issue.name: issue.default for issue in self.issues if issue.default is not None}
 
     @cached_property
-    def _may_fall_short(self) -> bool:
+    def may_fall_short(self) -> bool:
+        """Whether any offer can be worth less than no deal."""
         worths = (w for i in self.issues for w in (*i.table.values(), *dict(i.curve).values()))
         return bool(self.reservation > 0 or self.bonuses or min(worths, default=0) < 0)
 
     def falls_short(self, offer: Offer) -> bool:
         """Whether an offer is worth less than no deal."""
-        return self._may_fall_short and self.score(offer) < self.reservation - TOLERANCE
+        return self.may_fall_short and self.score(offer) < self.reservation - TOLERANCE
 
     def issue(self, name: str) -> Issue:
         """The issue of this name. Any other name is an error that lists the issues."""

@@ -102,7 +102,7 @@ class Rulebook:
         """Whether the rules can be ground with the offer's numbers left open."""
         return self._compiled(world, "open") is not None
 
-    def given(self, world: World) -> list[Function]:
+    def facts_of(self, world: World) -> list[Function]:
         """The facts of a world, with its goals as `deal` atoms."""
         return [*map(parse_literal, sorted(world.facts)), *self._goals(world)]
 
@@ -134,14 +134,14 @@ class Rulebook:
                 if purpose == "explains" and not tree.head:
                     rules += [(statement, rule) for rule in _because(number, tree)]
             rules += [(hazard.statement, hazard.detector) for hazard in found]
-            given = [(fact, PLAIN) for fact in self._samples(world)]
+            facts = [(fact, PLAIN) for fact in self._samples(world)]
             for slot in self.slots:
                 marks = OPEN if purpose == "open" and slot.issue.curve else PLAIN
-                given += [(atom, marks) for atom in slot.samples(self.partner)]
+                facts += [(atom, marks) for atom in slot.samples(self.partner)]
             known = [statement.tree for statement in self.spec.vocabulary.knowledge]
             try:
                 self.spec.memo[key] = _Compiled(
-                    Compilation(rules, given, known, purpose == "open"), found
+                    Compilation(rules, facts, known, purpose == "open"), found
                 )
             except NeedsValues:
                 self.spec.memo[key] = None
@@ -171,7 +171,7 @@ class Rulebook:
             *(slot.facts(n, listed and listed[n]) for n, slot in enumerate(self.slots)),
             *(f"__hazard({n},{numbers[hazard.statement]})." for n, hazard in enumerate(found)),
             *(f"{fact}." for fact in (*sorted(world.facts), *goals)),
-            *(f"{{ {fact} }}." for fact in sorted(world.possible)),
+            *(f"{{ {given(fact)} }}. {fact} :- {given(fact)}." for fact in sorted(world.possible)),
             *(f"#show {sign}{own.name}/{own.arity}." for sign, own in sorted(free)),
             *(f"#show {name}/1." for name in named_bounds(self.spec.section("issues"))),
         ]
@@ -201,6 +201,11 @@ class Rulebook:
         return [
             Function("deal", (*form, symbol(goal))) for form in seen for goal in sorted(world.goals)
         ]
+
+
+def given(fact: str) -> str:
+    """The free atom that makes a `possible` literal a fact. Rules may conclude the literal too."""
+    return f"__given({fact})"
 
 
 def _sample(term: Term) -> Term:

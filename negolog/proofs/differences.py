@@ -1,0 +1,125 @@
+"""`diff`: the deals that one of two policies would sign and the other would not."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import ClassVar
+
+from negolog.agent import Agent
+from negolog.engines.smt import Expression, Session, all_of
+from negolog.errors import LimitError
+from negolog.proofs.questions import cases_of, confirmed, settings
+from negolog.proofs.symbolic import SymbolicGate
+from negolog.proofs.unknowns import Unknowns
+from negolog.proofs.witness import Witness
+from negolog.spec import Statement
+from negolog.spec.outline import Outline, signed
+from negolog.spec.syntax import Constant, Rule, uses
+from negolog.spec.vocabulary import RULE_SECTIONS, concluded
+from negolog.terms import atom, signature
+from negolog.worded import Worded
+
+
+@dataclass(frozen=True)
+class Difference(Worded):
+    """A deal that only the new policy would sign, and one that only the old would; or None."""
+
+    topic: ClassVar[str] = "proofs"
+
+    gained: Witness | None
+    lost: Witness | None
+
+
+def diff(old: Agent, new: Agent) -> Difference:
+    """What an edit changes. Inputs that only one of the two was given count for both."""
+    settings(old), settings(new)
+    found = Difference(_gained(new, old), _gained(old, new))
+    if not (found.gained or found.lost):
+        _require_same_on_unlisted_claims(old, new)
+    return found
+
+
+def _gained(signer: Agent, other: Agent) -> Witness | None:
+    """A deal that one agent would sign and another would not.
+
+    Where their defaults for an input differ, a customer for whom it is not given is a case too.
+    """
+    ours, theirs = signer.inputs.values, other.inputs.values
+    given = signer.given.keys() | other.given.keys()
+    changed = sorted(n for n in ours.keys() & theirs.keys() - given if ours[n] != theirs[n])
+    for size in range(len(changed) + 1):
+        for names in combinations(changed, size):
+            if witness := _only(
+                signer.having_inputs({name: ours[name] for name in names}),
+                other.having_inputs({name: theirs[name] for name in names}),
+            ):
+                inputs = {n: value for n, value in witness.inputs.items() if n not in names}
+                return replace(witness, inputs=inputs)
+    return None
+
+
+def _require_same_on_unlisted_claims(old: Agent, new: Agent) -> None:
+    """Refuse to call two policies the same, if they may differ on a claim that neither lists.
+
+    Such a claim, as `age(12)` beside the hypothesis `age(30)`, can rule a deal out. There are
+    endlessly many, so the proof leaves them out.
+    """
+    first, second = ({str(s.tree): s for s in _reading_unlisted(agent)} for agent in (old, new))
+    for text in sorted(first.keys() ^ second.keys()):
+        statement = (first | second)[text]
+        raise LimitError(
+            "the two agree on all that their hypotheses list, but this rule differs and can be "
+            "reached by a claim with other arguments, which a proof cannot cover. Make such a "
+            "value an input, or let rules ask only for listed hypotheses.",
+            statement.path,
+            statement.line,
+        )
+
+
+def _reading_unlisted(agent: Agent) -> list[Statement]:
+    """The rules that an unlisted claim can reach, with those that they rest on."""
+    hypotheses = agent.spec.everywhere("hypotheses")
+    listed, questions = {atom(str(s.tree)) for s in hypotheses}, concluded(hypotheses)
+    statements = agent.spec.everywhere(*RULE_SECTIONS)
+    rules = [statement for statement in statements if isinstance(statement.tree, Rule)]
+    asked = (use.atom for rule in rules for use in uses(rule.tree) if use.role != "concludes")
+    names = {signed(a) for a in asked if signature(a) in questions and atom(str(a)) not in listed}
+    reached = (outline := Outline(rules)).following(names)
+    found = [rule for rule, shape in outline.shapes.items() if shape.asks & reached]
+    found += outline.behind(name for rule in found for name in outline.shapes[rule].asks)
+    return found and found + [s for s in statements if isinstance(s.tree, Constant)]
+
+
+def _only(signer: Agent, other: Agent) -> Witness | None:
+    views = settings(signer, [*other.spec.partners, *other.named_partners])
+    for (facing, on_terms), unknowns in cases_of(views):
+        refuser = other.towards(facing.spec.partner) if facing.spec.partner else other
+        if witness := _unsigned(facing, refuser, on_terms, unknowns):
+            return witness
+    return None
+
+
+def _unsigned(signer: Agent, other: Agent, on_terms: bool, unknowns: Unknowns) -> Witness | None:
+    policy = SymbolicGate(signer, unknowns, on_terms, fixed=other.given)
+    conditions: list[Expression] = [policy.possible(), policy.obeyed()]
+    other = other.having_inputs(
+        {n: v for n, v in signer.given.items() if n in other.inputs.declared} | dict(other.given)
+    )
+    if not (other.has_issues if on_terms else other.spec.section("goal")):
+        with policy.smt.session(conditions, policy.vet) as session:
+            return confirmed(session, policy)
+    second = SymbolicGate(other, unknowns, on_terms)
+    conditions += [*policy.goals(), *second.own_inputs(policy)]
+    if second.is_decided:
+        conditions.append(("not", all_of([second.possible(), second.obeyed()])))
+
+    def vet(session: Session) -> bool:
+        if not policy.vet(session):
+            return False
+        if second.is_decided or (region := second.region(session)) is None:
+            return True
+        session.smt.require(("not", region))
+        return False
+
+    with policy.smt.session(conditions, vet) as session:
+        witness = confirmed(session, policy, [second], lambda deal: not deal.is_signed_by(other))
+    return witness and witness.refused_by(other)
