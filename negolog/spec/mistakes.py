@@ -12,7 +12,7 @@ from negolog.spec.outline import Outline
 from negolog.spec.places import Values, filled
 from negolog.spec.slips import AS_THERE, likenesses, meant_value, without_quotes
 from negolog.spec.statement import Statement
-from negolog.spec.syntax import Aggregate, Comparison, Element, parts, terms_of, uses, written
+from negolog.spec.syntax import Aggregate, Comparison, Element, Rule, parts, terms_of, uses, written
 from negolog.spec.vocabulary import (
     DEALS,
     LISTED_SECTIONS,
@@ -49,6 +49,7 @@ def mistakes(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
         yield from _mislabelled(statement)
     yield from _unmatched(words, statements)
     yield from _unlabelled(words)
+    yield from _missing_colon(words)
     texts = (s.text for s in words.spec.everywhere(*RULE_SECTIONS, *LISTED_SECTIONS, "goal"))
     if any('"' in text for text in texts):  # Most large specs have no string, and are spared this.
         for values in words.places.groups():
@@ -111,6 +112,33 @@ def _mislabelled(statement: Statement) -> Iterator[SpecError]:
                 f"`{excerpt(written(literal))}` cannot name a constraint. Write one word, as in "
                 "`margin_1: :- ...`.",
                 label.at,
+            )
+
+
+def _missing_colon(words: Vocabulary) -> Iterator[SpecError]:
+    """`margin :- Body.` where `margin: :- Body.` is meant, which would forbid nothing."""
+    named = [
+        (statement, head[0])
+        for statement in words.hard + words.properties
+        if len(head := statement.tree.head) == 1 and statement.tree.body
+        if isinstance(head[0], Function) and not (head[0].arguments or head[0].negative)
+    ]
+    if not named:
+        return
+    rules = [
+        s for s in words.spec.everywhere(*RULE_SECTIONS, "properties") if isinstance(s.tree, Rule)
+    ]
+    # A conclusion also forbids something if it can clash with its denial.
+    denied = {signature(a) for rule in rules for a, _ in uses(rule.tree) if a.negative}
+    meant = {*asked(rules), *denied, *words.announced}
+    for statement, head in named:
+        if signature(head) not in meant:
+            yield statement.error(
+                f"no rule asks for `{head}`, so this forbids nothing. For a constraint with a "
+                "name, "
+                f"write `{head}: :- ...`. If it is not one, add `#defined {head}/0.`",
+                head.at,
+                missing=head.name,
             )
 
 

@@ -181,6 +181,9 @@ class RuleParser(TermParser):
         if token.startswith("#") and token not in _AGGREGATES:
             problem = f"`{token}` cannot stand here. Remove it; comments start with `%`."
             return ParseError(problem, self.at)
+        if token in ("and", "or"):
+            problem = 'write a comma for "and", and a second rule for "or".'
+            return ParseError(f"syntax error: unexpected name `{token}`; {problem}", self.at)
         kind = {"name": "name ", "variable": "variable (a word with a capital) "}.get(self.kind, "")
         return ParseError(
             f"syntax error: unexpected {kind}`{token}`. Check the commas and brackets, and that "
@@ -197,6 +200,7 @@ class RuleParser(TermParser):
             head.append(self._conditional(self.literal()))
         if self.token == ",":
             problem = 'before `:-`, a comma means "or". Write `;` for that, or end each with a dot.'
+            problem += " A constraint starts with `:-`." * (":-" not in self.text)
             raise ParseError(problem, self.at)
         return tuple(head)
 

@@ -21,6 +21,7 @@ from negolog.spec.syntax import (
     own_terms,
     parts,
     rewritten,
+    terms_of,
 )
 from negolog.terms import (
     RESERVED,
@@ -34,6 +35,7 @@ from negolog.terms import (
     is_amount,
     replaced,
     subterms,
+    variables,
 )
 from negolog.terms.arithmetic import TOO_LARGE, calculated
 from negolog.terms.parser import negated
@@ -184,11 +186,11 @@ def _words_as_numbers(rule: Rule, constants: Constants) -> Iterator[tuple[int, s
                     if is_amount(other):
                         yield word.at, _compared(word, sign, other, word_first=term is left)
                     elif sign in ORDERS and not word.arguments:
-                        yield word.at, _not_a_number(word.name, "compared by size")
+                        yield word.at, _not_a_number(word.name, "compared by size", rule)
         for term in subterms(*own_terms(part)):
             if isinstance(term, Operation) and term.arguments[1:]:
                 for word in words(*term.arguments):
-                    yield word.at, _not_a_number(word.name, "used in arithmetic")
+                    yield word.at, _not_a_number(word.name, "used in arithmetic", rule)
 
 
 def _compared(word: Function, sign: str, number: Term, word_first: bool) -> str:
@@ -204,7 +206,10 @@ def _compared(word: Function, sign: str, number: Term, word_first: bool) -> str:
     )
 
 
-def _not_a_number(name: str, use: str) -> str:
+def _not_a_number(name: str, use: str, rule: Rule | None = None) -> str:
+    known = variables(*terms_of(*rule.body)) if rule else ()
+    if meant := next((v for v in known if v.name.casefold() == name.casefold()), None):
+        return f"`{name}` is a name, not a number, so it cannot be {use}. Did you mean `{meant}`?"
     return (
         f"`{name}` is a name, not a number, so it cannot be {use}. Get a value as in "
         f"`{name}(X)`, define it with `#const {name} = 1.`, or join words with `_`."

@@ -89,3 +89,25 @@ def test_a_constant_that_doubles_is_refused():
     steps = " ".join(f"#const c{n + 1} = f(c{n},c{n})." for n in range(60))
     with pytest.raises(negolog.SpecError, match="parts"):
         negolog.parse_agent(f"{SALE}declare pr: #const c0 = 1. {steps} p(c60).")
+
+
+@pytest.mark.parametrize(
+    ("text", "way_out"),
+    [
+        ("declare properties: safe :- deal(price,0).", "write `safe: :- ...`"),
+        ("declare rules: low: deal(price,P), P < 9.", "`:-`"),
+        ("declare rules: c(5). :- deal(price,P), c(C), p < C.", "Did you mean `P`?"),
+        ("declare rules: :- deal(price,P) and P < 9.", 'a comma for "and"'),
+        ("paper : matte, gloss.", "Values go in braces"),
+    ],
+)
+def test_a_newcomers_slip_is_told_its_way_out(text, way_out):
+    with pytest.raises(negolog.SpecError) as caught:
+        negolog.parse_agent(PRICE.format("up") + text)
+    assert way_out in str(caught.value)
+
+
+@pytest.mark.parametrize("more", ["-low.", "#defined low/0.", "declare properties: p: :- low."])
+def test_a_conclusion_that_has_a_use_is_no_missing_colon(more):
+    agent = negolog.parse_agent(PRICE.format("up") + "declare rules: low :- deal(price,0). " + more)
+    assert agent.acceptable({"price": 0}) == (more != "-low.")

@@ -122,6 +122,7 @@ def _attributes(settings: Iterable[Setting]) -> dict[str, Any]:
     for word, argument in settings:
         if word not in _ATTRIBUTES:
             hint = suggestion(word, _ATTRIBUTES) or f" They are {', '.join(_ATTRIBUTES)}."
+            hint += " Values go in braces, with their worths: `{matte = 1, gloss = 0.5}`."
             raise NegologError(f"`{excerpt(word)}` is not an attribute of an issue.{hint}")
         directs = word in _DIRECTIONS
         if directs != (argument is None):
