@@ -61,7 +61,7 @@ def serve_command(
 
     (agent,) = given([load_agent(spec, name, limits=limits)])
     desk, listener = Desk(agent, store, valid_for=timedelta(days)), listen(host, port)
-    if any(table not in desk.askable for table in agent.inputs.lacking):
+    if demo or any(table not in desk.askable for table in agent.inputs.lacking):
         agent.inputs.require()
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     click.echo(f"Serving {agent.name} at {address}, as {address}/openapi.json describes.")

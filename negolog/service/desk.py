@@ -7,6 +7,7 @@ computed again.
 
 import hashlib
 import json
+import os
 import secrets
 import sys
 import time
@@ -28,7 +29,7 @@ from negolog.protocols.conversation.conversation import whole
 from negolog.protocols.conversation.messages import read_message
 from negolog.protocols.conversation.replies import Answer, BadMessage
 from negolog.protocols.conversation.subjects import OtherDeals
-from negolog.service.messages import answer_of, fields_of
+from negolog.service.messages import answer_of, fields_of, stored_terms
 from negolog.service.store import CONVERSATIONS, DESK, REPLIES, VERSION, connect
 from negolog.spec.forms import Input
 
@@ -63,6 +64,8 @@ class Desk:
         """Open or create the store. Each offer that the agent makes lapses after `valid_for`."""
         if not isinstance(agent, Agent):
             raise NegologError(f"expected an agent, not a {type(agent).__name__}. Use load_agent.")
+        if not isinstance(store, str | os.PathLike):
+            raise NegologError("the store is the path of an SQLite file, or a PostgreSQL URL.")
         if not isinstance(valid_for, timedelta) or valid_for <= timedelta(0):
             raise NegologError("`valid_for` is a length of time, such as timedelta(days=7).")
         self._has_commitments = bool(agent.spec.everywhere("commitments"))
@@ -95,7 +98,11 @@ class Desk:
 
         `inputs` apply to this conversation alone. A partner's name can be used only once.
         """
-        for name in (inputs := inputs or {}):
+        if not isinstance(inputs := inputs or {}, Mapping):
+            raise NegologError(
+                f"`inputs` maps names to values; a {type(inputs).__name__} does not."
+            )
+        for name in inputs:
             if name in self.agent.inputs.declared and name not in self.askable:
                 raise NegologError(
                     f"`{name}` is not for one conversation. Give a table to the desk's agent, and "
@@ -150,7 +157,7 @@ class Desk:
         """The terms of each deal, by partner."""
         with self.engine.connect() as connection:
             query = select(_COLUMN.partner, _COLUMN.terms).where(_COLUMN.status == "agreed")
-            return {row.partner: self._typed(row.terms) for row in connection.execute(query)}
+            return {row.partner: self._terms(row) for row in connection.execute(query)}
 
     def record(self, partner: str) -> dict[str, Any] | None:
         """A deal's offer, claims, inputs, approvals, time and spec hash, or None with no deal."""
@@ -224,12 +231,13 @@ class Desk:
                 keyed = {"conversation": row.id, "key_hash": digest(str(key))}
                 query = select(REPLIES).filter_by(**keyed)
                 earlier = None if key is None else connection.execute(query).first()
-            heard = None if message is None else read_message(message, self.issues or None)
+            issues = self.issues(partner)
+            heard = None if message is None else read_message(message, issues or None)
             keyed["message_hash"] = digest(json.dumps(jsonable(heard), sort_keys=True))
             if earlier:
                 if earlier.message_hash != keyed["message_hash"]:
                     raise BadMessage("that key was used for another message. Use a new one.")
-                return cast(Result, answer_of(earlier.reply, self.issues))
+                return cast(Result, answer_of(earlier.reply, issues))
             answer: Answer | None = None
             talk, refusal = self._resumed(row, others), None
             talk.lapsed, before = (row.binds_until or 0) <= time.time(), len(talk.state.moves)
@@ -250,7 +258,7 @@ class Desk:
                 if not self._store(connection, row, talk, others, changes):
                     continue
                 if key is not None and answer:
-                    reply = fields_of(answer) | {"after": answer.after}
+                    reply = fields_of(answer) | {"after": answer.after, "is_last": answer.is_last}
                     connection.execute(REPLIES.insert(), keyed | {"reply": reply})
             if refusal:
                 raise refusal
@@ -266,7 +274,10 @@ class Desk:
         changes["revision"] = row.revision + 1
         if has_moved:
             until = _FOREVER if outcome else now + self.valid_for.total_seconds()
-            changes |= {"terms": offer and jsonable(offer.terms), "binds_until": offer and until}
+            # Defaults are stored too, so that the deal counts the same after the spec is edited.
+            defaults = talk.agent.terms.profile.defaults if talk.agent.has_issues else {}
+            terms = offer and jsonable({**defaults, **offer.terms})
+            changes |= {"terms": terms, "binds_until": offer and until}
         approved = {**(row.deal or {}).get("approved", {}), **approved}
         changes["deal"] = {"approved": approved} if status == "referred" else None
         if status == "agreed":
@@ -278,7 +289,7 @@ class Desk:
                     "claims": jsonable(getattr(outcome, "claims", {})),
                     "inputs": talk.agent.inputs.as_json(tables=False),
                     "approved": approved,
-                    "spec": self._fingerprint,
+                    "spec": self.fingerprint,
                     "time": now,
                 }
             )
@@ -314,7 +325,7 @@ class Desk:
         )
         agreed, standing = dict[str, Any](), dict[str, Any]()
         for row in connection.execute(query):
-            (agreed if row.status == "agreed" else standing)[row.partner] = self._typed(row.terms)
+            (agreed if row.status == "agreed" else standing)[row.partner] = self._terms(row)
         return OtherDeals(agreed, standing)
 
     def _row(self, partner: str) -> Row[Any]:
@@ -326,16 +337,17 @@ class Desk:
         inputs = {name: value for name, value in row.inputs.items() if name in self.askable}
         return resume(self._agent_with_inputs(json.dumps(inputs)), row.state, others=others)
 
-    def _typed(self, terms: Mapping[str, Any]) -> Any:
-        return read_message(terms, self.issues) if terms else {}
+    def _terms(self, row: Row[Any]) -> dict[str, Any]:
+        return stored_terms(row.terms or {}, self.issues(row.partner))
+
+    def issues(self, partner: str) -> Mapping[str, Issue]:
+        """The issues with a partner, whatever the inputs. There are none in a deal on goals."""
+        agent = self.agent.towards(partner) if partner in self.agent.spec.partners else self.agent
+        return agent.unbounded_issues if agent.has_issues else {}
 
     @property
-    def issues(self) -> Mapping[str, Issue]:
-        """The agent's issues, whatever the inputs. It has none if it negotiates on goals alone."""
-        return self.agent.unbounded_issues if self.agent.has_issues else {}
-
-    @property
-    def _fingerprint(self) -> str:
+    def fingerprint(self) -> str:
+        """A hash of the statements of the spec, which each deal records."""
         spec = self.agent.spec
         views = {"": spec.sections, **spec.partners}.items()
         texts = {who: {n: [s.text for s in own] for n, own in view.items()} for who, view in views}

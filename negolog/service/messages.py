@@ -7,7 +7,6 @@ from negolog.errors import NegologError
 from negolog.jsonable import jsonable
 from negolog.logic.offers import Issue
 from negolog.logic.proposal import Proposal
-from negolog.protocols.conversation.messages import read_message
 from negolog.protocols.conversation.replies import Answer, BadMessage
 
 _CLAIMS = ("goals", "assumptions", "conditions")
@@ -42,9 +41,15 @@ def fields_of(answer: Answer) -> dict[str, Any]:
     return fields | {"reasons": list(answer.reasons), "message": answer.message}
 
 
+def stored_terms(terms: Mapping[str, Any], issues: Mapping[str, Issue]) -> dict[str, Any]:
+    """Terms from the database, in their Python types. They stand even if the spec has changed."""
+    return {name: issues[name].usual(v) if name in issues else v for name, v in terms.items()}
+
+
 def answer_of(fields: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
-    """Rebuild a stored reply from the result of `fields_of`, plus the field `after`."""
-    terms = read_message(fields["terms"], issues) if fields["terms"] else None
+    """Rebuild a stored reply from the result of `fields_of`, plus `after` and `is_last`."""
+    terms = stored_terms(fields["terms"], issues) or None
     claims = [fields[name] for name in _CLAIMS]
     offer = Proposal(claims[0], claims[1], claims[2], terms) if terms or claims[0] else None
-    return Answer(fields["act"], offer, tuple(fields["reasons"]), fields["after"])
+    reasons, is_last = tuple(fields["reasons"]), fields.get("is_last", False)
+    return Answer(fields["act"], offer, reasons, fields["after"], is_last)

@@ -53,7 +53,7 @@ def pages(desk: Desk, access: Access) -> APIRouter:
         return talk_page(access.by_token(token), {})
 
     def talk_page(row: Any, typed: Any, error: HTTPException | None = None) -> Response:
-        issues = desk.issues
+        issues = desk.issues(row.partner)
         fields = {
             name: sorted(map(str, issue.table), key=_neutral_order)
             for name, issue in issues.items()
@@ -83,19 +83,27 @@ def pages(desk: Desk, access: Access) -> APIRouter:
             return talk_page(access.by_token(token), form, error)
         return RedirectResponse(f"{token}#latest", 303)
 
+    @router.get("/")
+    def front() -> Response:
+        return RedirectResponse("owner", 303)
+
     @router.get("/owner")
     def login_form() -> Response:
-        return page("door.html", None)
+        return page("login.html", None)
 
     @router.post("/owner")
     def log_in(form: Form) -> Response:
         if not access.is_owner(str(form.get("token")).strip()):
-            return page("door.html", unauthorised())
+            return page("login.html", unauthorised())
         return RedirectResponse(f"owner/{access.page_key}/", 303)
 
     def is_owner(key: str) -> None:
         if not hmac.compare_digest(key.encode(errors="replace"), access.page_key.encode()):
-            raise unauthorised()
+            raise HTTPException(
+                401,
+                "this link does not open the owner's page. Unless NEGOLOG_TOKEN is set, each start "
+                "of the server prints a new one.",
+            )
 
     private = APIRouter(prefix="/owner/{key}", dependencies=[Depends(is_owner)])
 
@@ -142,7 +150,8 @@ def pages(desk: Desk, access: Access) -> APIRouter:
             talk = desk.conversation(row.partner)
             values = {"awaited": talk.awaited, "moves": list(_explained(talk))}
         inputs = talk.agent.inputs.as_json(tables=False)
-        return page("follow.html", error, row=row, inputs=inputs, **values)
+        edited = bool(row.deal) and row.deal.get("spec", desk.fingerprint) != desk.fingerprint
+        return page("conversation.html", error, row=row, inputs=inputs, edited=edited, **values)
 
     @private.post("/{identity}")
     def decide(identity: str, form: Form) -> Response:

@@ -31,7 +31,7 @@ def server(desk: Desk, partner: str) -> MCPServer:
     @tools.tool()
     def status() -> dict[str, Any]:
         """Get the conversation's status, all that has been said, and each issue's values."""
-        row, issues = desk.find(partner=partner), desk.issues
+        row, issues = desk.find(partner=partner), desk.issues(partner)
         assert row is not None
         values = {n: sorted(issue.table, key=str) or "a number" for n, issue in issues.items()}
         return {"partner": partner, "status": row.status, "lines": row.lines, "issues": values}

@@ -270,3 +270,46 @@ TestHostile = Hostile.TestCase
 TestHostile.settings = settings(
     max_examples=25, stateful_step_count=12, deadline=None, derandomize=True
 )
+
+
+PRINTER = """declare inputs: hold : boolean, default false.
+declare issues: price : integer 1..100, up. copies : integer 1..100000, requested.
+paper : {silk = 1, gloss = 0.5, matte = 0}, weight 0, default silk.
+declare rules: :- hold. :- deal(copies,N), N < 100. :- deal(price,P), P < 50."""
+
+
+def test_an_input_given_on_resuming_overrides_one_that_was_learnt():
+    printer = negolog.parse_agent(PRINTER)
+    talk = printer.conversation("kim")
+    talk.receive({"price": 1, "copies": 500})
+    talk.learn(hold=False)
+    assert printer.with_inputs(hold=True).resume(talk.dumps()).receive("accept").act == "quit"
+
+
+def test_a_counter_offer_comes_nearest_to_the_latest_request():
+    talk = negolog.parse_agent(PRINTER).conversation("kim")
+    asked = [talk.receive({"price": 1, "copies": copies}).offer["copies"] for copies in (500, 50)]
+    assert asked == [500, 100]
+
+
+def test_only_the_last_offer_says_that_it_is():
+    talk = negolog.parse_agent(PRINTER).conversation("kim", rounds=3)
+    replies = [talk.receive({"price": 1, "copies": 500}) for _ in range(3)]
+    assert ["last offer" in reply.message for reply in replies] == [False, False, True]
+
+
+def test_an_error_does_not_show_the_order_of_preference():
+    talk = negolog.parse_agent(PRINTER).conversation("kim")
+    with pytest.raises(NegologError, match="`gloss`, `matte`, `silk`"):
+        talk.receive({"price": 1, "copies": 500, "paper": "card"})
+
+
+def test_an_agent_with_plans_hides_its_limit_from_an_outside_partner():
+    text = """declare aims: sell. declare plans: sell by price(900). price(P).
+    declare issues: price : real 0..1000, up, limit {}."""
+
+    def offers(limit):
+        talk = negolog.parse_agent(text.format(limit)).conversation("kim")
+        return [talk.receive({"price": price}).offer for price in range(1, 300, 50)]
+
+    assert offers(401) == offers(403)

@@ -142,3 +142,66 @@ def test_a_slow_search_holds_up_no_other_conversation(store, monkeypatch):
         assert desk.receive("quick", {"price": 100, "units": 30}).act == "accept"
         finished.set()
         assert slow.result().act != "accept"
+
+
+COUNTED = """declare issues: price : integer 1..100, up. count : integer 1..{}, requested{}.
+colour : {{ {} }}. declare commitments{}: :- #sum {{ N,W : deal(W,count,N) }} > 10. {}"""
+
+
+def shop(path, most=20, default="", colours="red = 1, blue = 1", whom="", more=""):
+    return Desk(negolog.parse_agent(COUNTED.format(most, default, colours, whom, more)), path)
+
+
+def order(desk, name, **terms):
+    desk.open(name)
+    return desk.receive(name, {"price": 100, "colour": "red", **terms})
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ({"more": "declare issues for a: count : default 8."},) * 2,
+        ({"default": ", default 8"}, {"default": ", default 1"}),
+    ],
+)
+def test_a_deal_that_rests_on_a_default_counts_in_full(tmp_path, first, later):
+    assert order(shop(tmp_path / "desk.db", **first), "a").act == "accept"
+    desk = shop(tmp_path / "desk.db", **later)
+    assert order(desk, "b", count=9).offer["count"] == 10 - 8
+    assert desk.deals()["a"]["count"] == 8
+
+
+def test_a_deal_still_counts_once_the_spec_has_dropped_its_values(tmp_path):
+    assert order(shop(tmp_path / "desk.db"), "a", count=8, colour="blue").act == "accept"
+    desk = shop(tmp_path / "desk.db", most=5, colours="red = 1, green = 0")
+    assert order(desk, "b", count=2).act == "accept"
+    assert order(desk, "c", count=1).act == "quit"
+    assert desk.deals()["a"] == {"price": 100, "count": 8, "colour": "blue"}
+
+
+def test_an_issue_for_one_partner_is_no_concern_of_another(tmp_path):
+    desk = shop(tmp_path / "desk.db", more="declare issues for a: rebate : {no = 1, yes = 0}.")
+    assert order(desk, "a", count=2, rebate="no").act == "accept"
+    assert order(desk, "b", count=1).act == "accept"
+    assert desk.deals()["a"]["rebate"] == "no"
+
+
+def test_a_commitment_for_one_partner_binds_later_deals_with_others(tmp_path):
+    desk = shop(tmp_path / "desk.db", whom=" for a")
+    assert [order(desk, name, count=8).act for name in "ab"] == ["accept", "propose"]
+
+
+def test_a_refused_opening_leaves_the_partner_free_to_speak(tmp_path):
+    desk = shop(tmp_path / "desk.db")
+    desk.open("a")
+    with pytest.raises(negolog.Refused):
+        desk.send("a", {"price": 1, "count": 1, "colour": "red"})
+    assert desk.receive("a", {"price": 100, "count": 1, "colour": "red"}).act == "accept"
+
+
+def test_closing_releases_the_connections(tmp_path):
+    desk = shop(tmp_path / "desk.db")
+    order(desk, "a", count=1)
+    assert desk.engine.pool.checkedin()
+    desk.close()
+    assert not desk.engine.pool.checkedin()

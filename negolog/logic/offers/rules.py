@@ -19,7 +19,7 @@ from negolog.logic.offers.slots import Slot
 from negolog.spec import Statement
 from negolog.spec.undefined import hazard_of
 from negolog.terms import Function, parse_literal
-from negolog.terms.exact import Number
+from negolog.terms.exact import Number, given_number
 
 Reading = frozenset[str]
 """The partners whose standing offers lapse."""
@@ -159,7 +159,9 @@ class HardRules:
         if other is None or slot.partner in reading:
             return None
         value = other.get(slot.issue.name, slot.issue.default)
-        return None if value is None else slot.issue.checked(value)
+        if value is None or (slot.issue.curve and given_number(value) is not None):
+            return value and slot.issue.usual(value)  # A deal stands if the range has narrowed.
+        return slot.issue.checked(value)
 
     def numbers(self, offer: Offer) -> list[Number | None]:
         """The number in each slot."""

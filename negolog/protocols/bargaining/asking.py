@@ -56,7 +56,7 @@ def worded(
     answer.
     """
     questions = _questions(seat, terms, hearing(seat.heard | assumed))
-    assumed = assumed | (questions if seat.insists else questions - seat.raised)
+    assumed = assumed | (questions if seat.has_outside_partner else questions - seat.raised)
     goals, conditions = (
         (draft and draft.goals) or seat.goals,
         _owed(seat).union(draft.conditions if draft else ()),

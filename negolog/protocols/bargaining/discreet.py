@@ -10,7 +10,7 @@ from math import ceil
 from negolog.logic.offers import TOLERANCE, Offer, Value
 from negolog.logic.offers.learning import frequency_model
 from negolog.logic.offers.options import Options, Spread
-from negolog.logic.offers.search import TradeOffs, approach
+from negolog.logic.offers.search import TradeOffs, approach, distance
 from negolog.protocols.bargaining.adaptive import RUGGED, STEPS, variation
 from negolog.protocols.bargaining.lattice import Lattice, narrowed, untied
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation
@@ -116,17 +116,31 @@ class _Haggling:
     def proposal(self, situation: Situation, demand: float) -> Offer:
         best = self.lattice.best
         assert best is not None
+        requests = self._unmet_requests(situation)
         if not situation.made and situation.turns_left > 1 and not situation.pressed:
-            return best
+            if not requests:
+                return best
+            demand = self.top
         seen = 2 ** len(self.received).bit_length() // 2  # A guess changes ever more slowly.
-        if (key := (demand, seen, self.moved > 0)) not in self._aims:
+        if (key := (demand, seen, self.moved > 0, *requests.items())) not in self._aims:
             self._aims[key] = self.lattice.clear(
-                lambda options: self._closest(options, seen, demand), self._options(situation)
+                lambda options: self._closest(options, seen, demand, requests),
+                self._options(situation),
             )
         aim = self._aims[key] or best
         if self.is_single or self.lattice.guarded or frozenset(aim.items()) not in self.made:
             return aim
         return variation(situation, aim, demand, self.changes, self.made) or aim
+
+    def _unmet_requests(self, situation: Situation) -> Offer:
+        """The numbers that the partner last asked for on requested issues, if no legal offer has
+        them all.
+        """
+        terms, latest = self.terms, situation.received[-1][1] if situation.received else {}
+        requested = (
+            name for name, issue in terms.issues.items() if issue.requested and issue.curve
+        )
+        return {name: latest[name] for name in requested if name in latest.keys() - terms.pinned}
 
     def _options(self, situation: Situation) -> Options:
         """For a partner who has not moved, no issue goes more than halfway to its bound."""
@@ -139,21 +153,16 @@ class _Haggling:
                 options[name] = narrowed(options[name], kept) if kept else options[name]
         return options
 
-    def _closest(self, options: Options, seen: int, demand: float) -> Offer | None:
-        terms, key = (
-            self.terms,
-            (
-                seen,
-                *map(len, options.values()),
-                *(vs[0] for vs in options.values()),
-                *(vs[-1] for vs in options.values()),
-            ),
-        )
+    def _closest(self, options: Options, seen: int, demand: float, requests: Offer) -> Offer | None:
+        spans = ((len(values), values[0], values[-1]) for values in options.values())
+        terms, key = self.terms, (seen, *requests.items(), *spans)
         if key not in self._trade_offs or options.keys() & self.lattice.ruled:
             guess = frequency_model(terms.issues, list(self.received.values())[:seen])
 
             def gain(name: str, value: Value) -> float:
                 issue, values = terms.issues[name], options[name]
+                if name in requests:
+                    return -distance(issue, requests[name], value)
                 if self.is_single:
                     return -terms.profile.share(name, value)
                 trifle = (

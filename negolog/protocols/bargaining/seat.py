@@ -12,6 +12,7 @@ from negolog.logic.gate import hearing
 from negolog.logic.offers import Offer, Terms
 from negolog.logic.offers.explaining import has_offer
 from negolog.logic.proposal import Proposal
+from negolog.protocols.bargaining.discreet import discreet
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.ranked import descending
 from negolog.protocols.bargaining.strategies import own_strategy, strategy_named
@@ -28,8 +29,10 @@ class TermsSeat(Seat):
     A protocol may `adopt` other terms between turns, and may add a `further` test.
     """
 
-    insists = False
-    """Whether it repeats a question that the partner has passed over."""
+    has_outside_partner = False
+    """If so, it repeats a question that the partner passes over, and hides its limits by
+    default.
+    """
 
     def __init__(self, preparation: Preparation, memory: Memory | None = None) -> None:
         super().__init__(preparation.agent, memory)
@@ -126,7 +129,8 @@ class TermsSeat(Seat):
         return self.proposals()
 
     def strategy(self, name: str | None) -> StrategyFunction:
-        strategy = own_strategy(self.agent) if name is None else strategy_named(name)
+        default = discreet if self.has_outside_partner else None
+        strategy = own_strategy(self.agent, default) if name is None else strategy_named(name)
         if not self.agent.spec.declares("knowledge"):
             return strategy
         from negolog.protocols.bargaining.asking import careful

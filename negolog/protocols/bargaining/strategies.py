@@ -149,11 +149,11 @@ def strategy_named(name: str) -> StrategyFunction:
     )
 
 
-def own_strategy(agent: Agent) -> StrategyFunction:
+def own_strategy(agent: Agent, default: StrategyFunction | None = None) -> StrategyFunction:
     """The strategy that an agent's `tactics` describe, or else the default."""
     tactics = agent.terms.tactics
     if tactics.opening is None and not tactics.paces:
-        return strategy_named(tactics.strategy) if tactics.strategy else _default(agent)
+        return strategy_named(tactics.strategy) if tactics.strategy else default or _default(agent)
     base = _CONCESSIONS[tactics.strategy or "SRCM1"]
     named = {issue: _tactic(pace) for issue, pace in tactics.paces.items() if issue is not None}
     otherwise = _tactic(tactics.paces[None]) if None in tactics.paces else base.tactic

@@ -149,8 +149,12 @@ class Conversation:
         """
         if self.outcome is not None:
             raise BadMessage("the conversation is over.")
-        heard, floor = read_message(message, self._subject.issues), self._floor
+        heard = read_message(message, self._subject.issues)
         with self._whole_or_not():
+            if not self.state.moves and self._is_ours:  # An opening draft was refused.
+                self.state.parties = (self.partner, self.agent.name)
+                self._sit()
+            floor = self._floor
             if self._is_ours:
                 if not (self.state.referred and heard == "quit"):
                     raise BadMessage("your last message has not been answered yet.")
@@ -247,8 +251,10 @@ class Conversation:
         """Work out everything from the state. No search is made."""
         state = self.state
         base = self.base.having_inputs(state.learnt) if state.learnt else self.base
+        if self._others:
+            base = base.committed_to([*self._others.agreed, *self._others.standing])
         self.agent = base.towards(self.partner)
-        self._subject = subject_of(self.agent, self.partner, self.rounds, self._others)
+        self._subject = subject_of(base, self.partner, self.rounds, self._others)
         self._player = self._approving(())
         players = {
             name: self._player if name == self.agent.name else _Stranger() for name in state.parties
@@ -271,13 +277,12 @@ class Conversation:
     @property
     def _floor(self) -> Floor:
         floor: Floor = self._table.rules.public(self._table.state, self.agent.name)
-        spent = sum(move.act == "propose" for move in self.state.moves) >= 2 * self.rounds
-        acts = (
-            a
-            for a in floor.acts
-            if a not in ("critique", "acknowledge") and not (a == "propose" and spent)
-        )
-        return floor._replace(acts=tuple(acts))
+        barred = ["critique", "acknowledge", *["propose"] * (self._offers_left <= 0)]
+        return floor._replace(acts=tuple(act for act in floor.acts if act not in barred))
+
+    @property
+    def _offers_left(self) -> int:
+        return 2 * self.rounds - sum(move.act == "propose" for move in self.state.moves)
 
     def _decided(self, player: Negotiator) -> Reply:
         """A strategy starts each turn with only what it keeps under names, as after a
@@ -299,11 +304,9 @@ class Conversation:
         if reply in (ACCEPT, REFER):
             return Answer(reply, whole(offer), (), after)
         reasons = self._subject.public_reasons(self._player.seat, offer)
-        return (
-            Answer(reply, None, reasons, after)
-            if isinstance(reply, str)
-            else Answer("propose", whole(reply), reasons, after)
-        )
+        if isinstance(reply, str):
+            return Answer(reply, None, reasons, after)
+        return Answer("propose", whole(reply), reasons, after, self._offers_left == 1)
 
     def _guarded(self, draft: object, suggested: Reply, instead: Answer, paced: bool) -> Reply:
         """A draft as it may go out. A secret rule and the pace are refused in the same words."""

@@ -53,7 +53,9 @@ def _value(issue: Issue, value: object) -> Value:
                 value if isinstance(value, str) or given_number(value) is not None else ""
             )
         except NegologError:
-            raise BadMessage(f"`{issue.name}` takes {issue.domain()}.") from None
+            # The order in the spec could show which values the agent prefers.
+            listed = ", ".join(f"`{option}`" for option in sorted(map(str, issue.table)))
+            raise BadMessage(f"`{issue.name}` takes one of {excerpt(listed, 200)}.") from None
     number = given_number(value)
     sound = (
         number is not None

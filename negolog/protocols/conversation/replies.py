@@ -20,6 +20,8 @@ class Answer(Worded):
     """The public reasons against the partner's offer."""
     after: str = field(default="", repr=False)
     """What it follows: the partner's "propose", "accept", "reject" or "quit", or a "withdraw"."""
+    is_last: bool = field(default=False, repr=False)
+    """Whether the rounds are used up, so that the partner can only accept this offer or leave."""
 
     @property
     def message(self) -> str:

@@ -82,7 +82,7 @@ def resume(
 
     declared, now = agent.inputs.declared, agent.inputs.as_json(tables=False)
     began = {n: v for n, v in member(data, "inputs", dict).items() if n in declared}
-    changed = {n for n, value in now.items() if n in began and began[n] != value}
+    changed = {n for n, value in now.items() if n not in began or began[n] != value}
     if lacking := {n: value for n, value in began.items() if n not in now}:
         agent = agent.with_inputs(**lacking)
     learnt = {
@@ -92,6 +92,8 @@ def resume(
     declined, weighed = member(data, "declined", list), member(data, "weighed", dict)
     if not all(type(index) is int and 0 <= index < len(record.moves) for index in declined):
         raise NegologError("`declined` must list moves.")
+    if not isinstance(memory := _unpacked(data.get("memory")), dict):
+        raise NegologError("the `memory` of this conversation is damaged.")
     state = ConversationState(
         (record.parties[0], record.parties[1]),
         list(record.moves),
@@ -101,7 +103,7 @@ def resume(
         ],
         {name: given[name] for name in learnt},
         {literal(claim): value and literal(value) for claim, value in weighed.items()},
-        _unpacked(data.get("memory")),
+        memory,
         member(data, "refusals", int),
         member(data, "referred", bool),
         list(strings(data, "approved")),

@@ -30,10 +30,10 @@ class OnTerms:
 
     ending = "quit"
 
-    def __init__(self, agent: Agent, partner: str, rounds: int, others: OtherDeals | None) -> None:
-        self.rules, preparation = BargainingRules(rounds), prepare(agent)
-        if others and (names := sorted({*others.agreed, *others.standing})):
-            theirs = dict.fromkeys(names, agent.unbounded_issues)
+    def __init__(self, base: Agent, partner: str, rounds: int, others: OtherDeals | None) -> None:
+        self.rules, preparation = BargainingRules(rounds), prepare(base.towards(partner))
+        if others and (deals := {**others.standing, **others.agreed}):
+            theirs = {name: _issues_of_deal(base, name, deals[name]) for name in sorted(deals)}
             terms = preparation.terms.across(partner, theirs).given(*others)
             preparation = replace(preparation, terms=terms)
         self.preparation, self.issues = preparation, preparation.terms.issues
@@ -42,7 +42,7 @@ class OnTerms:
     def seat(self, memory: Memory) -> TermsSeat:
         """A seat that repeats its assumptions in every offer that needs them."""
         seat = TermsSeat(self.preparation, memory)
-        seat.insists, self._seat = True, self._seat or seat
+        seat.has_outside_partner, self._seat = True, self._seat or seat
         return seat
 
     def weigh(self, seat: Seat) -> None:
@@ -172,10 +172,10 @@ class OnGoals:
 
 
 def subject_of(
-    agent: Agent, partner: str, rounds: int, others: OtherDeals | None
+    base: Agent, partner: str, rounds: int, others: OtherDeals | None
 ) -> OnTerms | OnGoals:
     """What an agent talks about: its terms if it has any, and else its goals."""
-    agent.inputs.require()
+    (agent := base.towards(partner)).inputs.require()
     if "public" not in agent.spec.sections:
         words = agent.spec.vocabulary
         listed = concluded([*agent.spec.section("goal"), *words.listed])
@@ -185,7 +185,18 @@ def subject_of(
                 f"{' and more' * bool(exposed[_MOST_LISTED:])}. List what it may speak of under "
                 "`declare public:`, which may be empty."
             )
-    return OnTerms(agent, partner, rounds, others) if agent.has_issues else OnGoals(agent)
+    return OnTerms(base, partner, rounds, others) if agent.has_issues else OnGoals(agent)
+
+
+def _issues_of_deal(base: Agent, partner: str, terms: Offer) -> Mapping[str, Issue]:
+    """The issues with another partner, including any value that the spec has since dropped."""
+    issues = (base.towards(partner) if partner in base.spec.partners else base).unbounded_issues
+    dropped = {
+        name: replace(issue, table={**issue.table, terms[name]: 0.0})
+        for name, issue in issues.items()
+        if name in terms and not (issue.curve or issue.holds(terms[name]))
+    }
+    return {**issues, **dropped}
 
 
 def _is_as_honest(situation: Situation, draft: Reply, suggested: Reply) -> bool:

@@ -23,4 +23,5 @@ def _answer(answer: Answer) -> str:
     default = _DEFAULT_REASONS.get(answer.after, "")
     why = [f"{reason.rstrip('.')}." for reason in answer.reasons] or [default]
     ending = f"We can offer {offer}." if answer.offer else "There is no deal."
-    return " ".join(filter(None, [*why, ending]))
+    last = "This is our last offer: accept it, or there is no deal." * answer.is_last
+    return " ".join(filter(None, [*why, ending, last]))
