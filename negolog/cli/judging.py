@@ -90,17 +90,26 @@ def explain_command(agent: Agent, offer: Proposal | Offer, memory: Any, as_json:
 
 @click.command("compile")
 @partial(_judging, optional=True)
-def compile_command(agent: Agent, offer: Proposal | None, memory: Any, as_json: bool) -> None:
-    """Print an agent as a program for plain clingo or, given a proposal, one for its verdict."""
-    from negolog.logic.standalone import dormant, verdict_program
+def compile_command(
+    agent: Agent, offer: Proposal | Offer | None, memory: Any, as_json: bool
+) -> None:
+    """Print an agent as a program for plain clingo.
+
+    Given --goal, the program gives the verdict on that proposal. Given --offer, it has an answer
+    set just if the agent would sign those terms.
+    """
+    from negolog.logic.gate import hearing
+    from negolog.logic.standalone import dormant, legality_program, verdict_program
 
     if offer is None:
         knowledge = agent.knowledge
         program = knowledge.compiled.standalone(knowledge.literals) + dormant(agent.spec)
-    elif isinstance(offer, Proposal) and not offer.terms:
-        program = verdict_program(agent.supports(**memory), offer)
+    elif not isinstance(offer, Proposal):
+        program = legality_program(agent.terms, offer, hearing(memory["heard"]))
+    elif offer.terms:
+        raise click.UsageError("compile takes a proposal on goals, or --offer with --heard.")
     else:
-        raise click.UsageError("compile takes a proposal on goals. For terms, use `explain`.")
+        program = verdict_program(agent.supports(**memory), offer)
     show({"program": program}, as_json, program)
 
 

@@ -1,16 +1,32 @@
 """All that decides a verdict, as a program for plain clingo."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from negolog.engines.clingo.grounding import encoding
+from negolog.errors import NegologError
 from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.abduction.definitions import rules_of
 from negolog.logic.abduction.nearest import nearest_edit
 from negolog.logic.gate.facts import World
+from negolog.logic.offers import Offer, Terms
 from negolog.logic.offers.rulebook import Rulebook
 from negolog.spec import Spec, split_statements
-from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, atoms_of
-from negolog.terms import Function, Pool, Term, Variable, atom, parse_literal
+from negolog.spec.marks import own_marks
+from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, atoms_of, terms_of
+from negolog.terms import (
+    Function,
+    Literal,
+    Pool,
+    Term,
+    Variable,
+    atom,
+    parse_literal,
+    parse_term,
+    spell,
+    subterms,
+    symbol,
+)
 
 _WORLD = Variable("__W")
 _ASKED = (
@@ -80,6 +96,30 @@ def verdict_program(supports: Supports, offer: Proposal) -> str:
     )
 
 
+def legality_program(terms: Terms, offer: Offer, heard: frozenset[Literal]) -> str:
+    """A program that has an answer set just if the agent would sign some terms.
+
+    It has a copy of the hard rules for each set of facts that they see. The domains, limits and
+    reservation value are checked beforehand, since clingo has no fractions.
+    """
+    lines = ["% Run with `clingo --eq=0`. The offer is legal just if there is an answer set."]
+    if not replace(terms.gate, rules=None).allows(offer := terms.usual(offer), heard):
+        return f"{lines[0]}\n\n% The offer is out of bounds, or no support fits.\n:- #true."
+    if any(issue.kind in ("decimal", "real") for issue in terms.issues.values() if terms.rules):
+        raise NegologError(
+            "plain clingo cannot calculate with a decimal or real issue. Use `explain`."
+        )
+    for number, (rules, world) in enumerate(terms.judges(heard)):
+        deals = [
+            Function("deal", (*party, symbol(slot.issue.name), parse_term(slot.written(value))))
+            for slot in rules.book.slots
+            if (value := rules.value(slot, offer)) is not None
+            for party in ((), (rules.book.partner,))
+        ]
+        lines += ["", f"some({number}).", *_hard(rules.book, world, number, deals)]
+    return "\n".join([*lines, "", ":- in(W,L), in(W,-L).", "#defined in/2."])
+
+
 def _gate(case: Supports, offer: Proposal) -> Iterator[str]:
     if (gate := case.gate) is None or gate.rules is None:
         yield "ungated.\n"
@@ -94,8 +134,10 @@ def _gate(case: Supports, offer: Proposal) -> Iterator[str]:
             yield from _hard(gate.rules.book, world, name)
 
 
-def _hard(book: Rulebook, world: World, name: Term) -> Iterator[str]:
-    facts = [Rule((fact,)) for fact in book.facts_of(world)]
+def _hard(
+    book: Rulebook, world: World, name: Term, deals: Iterable[Function] = ()
+) -> Iterator[str]:
+    facts = [Rule((fact,)) for fact in (*book.facts_of(world), *deals)]
     undefined = [Rule((), hazard.detector.body) for hazard in book.hazards(world)]
     rules = [*(statement.tree for statement in book.statements), *undefined, *facts]
     yield from _copies(rules, lambda found: _within(found, name), (Function("some", (name,)),))
@@ -132,4 +174,9 @@ def _copies(
         return part
 
     for rule in rules:
+        if exact := [t for t in subterms(*terms_of(*rule.head, *rule.body)) if own_marks(t)]:
+            raise NegologError(
+                f"plain clingo has only 32-bit integers, and cannot read `{spell(exact[0])}`. "
+                "Use `explain`."
+            )
         yield str(Rule(tuple(map(copy, rule.head)), (*conditions, *map(copy, rule.body))))

@@ -28,7 +28,7 @@ def reaches_reservation(
     `numbers` has the value of each numeric issue, and `options` whether a qualitative one takes
     each of its values. Both already count an absent issue as its default.
     """
-    parts = []
+    parts: list[Expression] = []
     for name, issue in profile.named.items():
         if not issue.curve:
             worths = (("ite", on, Fraction(issue.table[v]), 0) for v, on in options[name].items())

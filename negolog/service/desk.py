@@ -337,7 +337,7 @@ class Desk:
         inputs = {name: value for name, value in row.inputs.items() if name in self.askable}
         return resume(self._agent_with_inputs(json.dumps(inputs)), row.state, others=others)
 
-    def _terms(self, row: Row[Any]) -> dict[str, Any]:
+    def _terms(self, row: Any) -> dict[str, Any]:
         return stored_terms(row.terms or {}, self.issues(row.partner))
 
     def issues(self, partner: str) -> Mapping[str, Issue]:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from random import Random
 
 import clingo
 import pytest
@@ -11,7 +12,8 @@ import negolog
 from negolog import Proposal
 from negolog.cli.judging import compile_command
 from negolog.files import resource
-from negolog.logic.standalone import verdict_program
+from negolog.logic.standalone import legality_program, verdict_program
+from tests.offers import test_against_clingo as against_clingo
 from tests.proposals.randomness import question
 from tests.proposals.test_properties import valid
 
@@ -74,6 +76,26 @@ def test_hard_rules_are_in_the_program(rules, conditions, expected):
     text = f"declare pa: sale. declare goal: sale. declare hypotheses: cash. declare rules: {rules}"
     supports = negolog.parse_agent(text).supports()
     assert verdict(verdict_program(supports, Proposal(["sale"], [], conditions))) == expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_plain_clingo_gives_the_legal_offers(seed):
+    rules = against_clingo.some_rules(Random(seed))
+    terms = against_clingo.agent(rules).terms
+    programs = {
+        (p, q): legality_program(terms, {"p": p, "q": q}, frozenset())
+        for p, q in [*against_clingo.OFFERS, (5, 0)]
+    }
+    assert {offer for offer in programs if answers(programs[offer])} == against_clingo.legal(rules)
+
+
+def test_compile_takes_an_offer_unless_clingo_lacks_its_numbers(cli, tmp_path):
+    text = "declare issues: p : integer 0..9, up. declare rules: :- deal(p,P), P < {}, not vip."
+    (spec := tmp_path / "a.lp").write_text(text.format(5))
+    assert not answers(cli("compile", spec, "--offer", "p=4").stdout)
+    assert answers(cli("compile", spec, "--offer", "p=4", "--heard", "vip").stdout)
+    spec.write_text(text.format(4.5))
+    assert "cannot read `4.5`" in cli("compile", spec, "--offer", "p=4").stderr
 
 
 def test_without_a_proposal_the_answer_sets_are_the_belief_sets(tmp_path):

@@ -22,7 +22,7 @@ class Influence:
         self._program, self._rules = program, program.rules
         self._externals = dict(zip(externals, program.literals(externals), strict=True))
         concluding, needing = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
-        counts, unconditional, constraints, negated = [], [], [], []
+        counts, unconditional, constraints, negated = (list[int]() for _ in range(4))
         for index, (head, body, choice, weights, _) in enumerate(self._rules):
             count = 0
             for literal in body:

@@ -101,11 +101,12 @@ class Slot:
         if values is None:
             terms = dict(enumerate(map(spell, self.symbols) if self.symbols else [f"__v({index})"]))
         else:
-            terms = {n: self._term(value) for n, value in enumerate(values) if value is not None}
+            terms = {n: self.written(value) for n, value in enumerate(values) if value is not None}
             text += f"__takes({index},0)." * (len(values) == len(terms) == 1)
         return text + "".join(f"__value({index},{n},{term})." for n, term in terms.items())
 
-    def _term(self, value: Value) -> str:
+    def written(self, value: Value) -> str:
+        """A value as rules write it."""
         return (
             spell(symbol(str(value))) if (number := self.number(value)) is None else written(number)
         )
