@@ -21,11 +21,9 @@ def counter_offer(supports: Supports, offer: Proposal) -> Proposal | None:
     """Keep the goals if possible, or else take one other; then fewest edits; then goal rank."""
     supports = supports.hearing(offer)
     honest = supports.conditions("current") + supports.conditions("honest")
-    own = supports.question(offer.goals).holds("own_goals")
-    kept = nearest_edit(supports, offer, [offer.goals], honest, accepted=True) if own else None
-    return kept or nearest_edit(
-        supports, offer, [{goal} for goal in supports.knowledge.goals.rank], honest, accepted=True
-    )
+    kept = [offer.goals] * supports.question(offer.goals).holds("own_goals")
+    others = [{goal} for goal in supports.knowledge.goals.rank if {goal} != offer.goals]
+    return nearest_edit(supports, offer, [*kept, *others], honest, accepted=True)
 
 
 def nearest_edit(
@@ -48,7 +46,7 @@ def nearest_edit(
         for member in sorted(knowledge.declared.answers - supports.heard)
     }
     keepable = sorted(filter(knowledge.declared.is_public, offer.assumptions))
-    solver = _solver(supports, options, keepable, unheard)
+    solver = _solver(supports, offer.goals, options, keepable, unheard)
     chosen = {f"edit:chosen({number})": goals for number, goals in enumerate(options)}
     in_cases = accepted and len(supports.cases) > 1
     deciding = (
@@ -78,6 +76,7 @@ def nearest_edit(
 
 def _solver(
     supports: Supports,
+    received: Set[Literal],
     options: Sequence[Set[Literal]],
     keepable: list[Literal],
     unheard: dict[Literal, str],
@@ -87,6 +86,7 @@ def _solver(
     hypotheses = [member for member in unheard if member in knowledge.hypotheses]
     goals = [(number, goal) for number, some in enumerate(options) for goal in sorted(some)]
     facts = [f"option({number},{goal})." for number, goal in goals]
+    facts += [f"kept({number})." for number, some in enumerate(options) if some == received]
     for name, members in (
         ("assumption", keepable),
         ("unheard", unheard),

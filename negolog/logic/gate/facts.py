@@ -46,6 +46,7 @@ class World(NamedTuple):
 
 
 _NOTHING = (World(),)
+_SILENCE = (frozenset[Literal](), ())
 
 
 def hearing(heard: str | Iterable[str]) -> frozenset[Literal]:
@@ -88,7 +89,7 @@ class Facts:
 
         None, if any has no support.
         """
-        if heard == () and not (self._knows or self.rules):
+        if not (self._knows or self.rules) and heard in _SILENCE:
             return _NOTHING
         return self._worlds(hearing(heard))
 

@@ -46,8 +46,7 @@ class Gate:
         """Whether each value that the offer gives is in its domain and meets its limit."""
         issues = self.profile.named if self.profile else {}
         for name, value in offer.items():
-            issue = issues.get(name)
-            if issue is None or not (issue.holds(value) and issue.meets(value, issue.limit)):
+            if name not in issues or not issues[name].admits(value):
                 return False
         return True
 

@@ -74,6 +74,11 @@ class Issue:
         return -int(self.ends[0].as_tuple().exponent) if self.ends else 0
 
     @cached_property
+    def plain_type(self) -> Any:
+        """The type of a numeric issue's values, if Python compares it exactly and quickly."""
+        return None if self.is_listed else {"integer": int, "real": float}.get(self.kind)
+
+    @cached_property
     def step(self) -> Number | None:
         """How far apart the values of a numeric issue are. A real one has no step."""
         return None if self.kind == "real" else number_of(Fraction(1, 10**self.places))
@@ -114,23 +119,23 @@ class Issue:
         """The greatest value of a numeric issue."""
         return self.ends[1] if self.ends else self.curve[-1][0]
 
-    @property
+    @cached_property
     def span(self) -> tuple[Value, Value]:
         """The least and the greatest value of a numeric issue that meet its limit."""
         if self.limit is None:
             return self.low, self.high
         return (self.limit, self.high) if self._rising else (self.low, self.limit)
 
-    @property
+    @cached_property
     def _rising(self) -> bool:
         return self.curve[-1][1] >= self.curve[0][1]
 
-    @property
+    @cached_property
     def best(self) -> Value:
         """The value worth most."""
         return max(self.corners(), key=self.score)
 
-    @property
+    @cached_property
     def worst(self) -> Value:
         """The value worth least."""
         return min(self.corners(), key=self.score)
@@ -151,11 +156,20 @@ class Issue:
             return self.table[value]
         if type(value) is Decimal:
             value = float(value)
-        for (left, start), (right, end) in pairwise(self.curve):
-            if value <= right and left < right:
+        for left, right, start, end in self._segments:
+            if value <= right:
                 worth: float = start + (end - start) * (value - left) / (right - left)
                 return worth
         return self.curve[-1][1]
+
+    @cached_property
+    def _segments(self) -> list[tuple[float, float, float, float]]:
+        """The two ends of each straight piece of the curve, and then their worths."""
+        return [(a, b, start, end) for (a, start), (b, end) in pairwise(self.curve) if a < b]
+
+    @cached_property
+    def _scored_corners(self) -> list[tuple[Value, float]]:
+        return [(value, self.score(value)) for value in self.corners()]
 
     def at_least(self, score: float) -> Value:
         """The value worth least among those that meet the limit and reach a score; else the best.
@@ -164,20 +178,16 @@ class Issue:
         >>> lead.at_least(0.52), lead.at_least(0), lead.at_least(2)
         (14, 20, 5)
         """
-        if not self.curve:
-            values: list[Value] = list(self.table)
-        else:
-            values = [*self.corners()]
-            for (left, start), (right, end) in pairwise(self.curve):
-                if start < score < end or end < score < start:
-                    exact = tidy(left + (right - left) * (score - start) / (end - start))
-                    exact = min(max(exact, left), right)
-                    values += (
-                        [exact] if self.kind == "real" else filter(self.holds, self.around(exact))
-                    )
+        scored = self._scored_corners
+        for left, right, start, end in self._segments:
+            if start < score < end or end < score < start:
+                exact = tidy(left + (right - left) * (score - start) / (end - start))
+                exact = left if exact < left else right if exact > right else exact
+                between = [exact] if self.kind == "real" else filter(self.holds, self.around(exact))
+                scored = scored + [(value, self.score(value)) for value in between]
         least, found = inf, None
-        for value in values:
-            if score - TOLERANCE <= (worth := self.score(value)) < least:
+        for value, worth in scored:
+            if score - TOLERANCE <= worth < least:
                 least, found = worth, value
         if found is None:
             return self.best
@@ -194,11 +204,20 @@ class Issue:
             value, bound = number_of(value), number_of(bound)
         return bool(value >= bound if self._rising else value <= bound)
 
+    def admits(self, value: Any) -> bool:
+        """Whether a value is in the domain and meets the limit."""
+        if type(value) is self.plain_type:
+            low, high = self.span
+            return bool(low <= value <= high)
+        if type(value) is str and self.limit is None:
+            return value in self.table
+        return self.holds(value) and self.meets(value, self.limit)
+
     def holds(self, value: Any) -> bool:
         """Whether a value is in the domain. Text is no number here: see `usual`."""
         if not self.curve:
             return type(value) is not bool and isinstance(value, str | int) and value in self.table
-        if type(value) is (float if self.kind == "real" else int) and not self.ends:
+        if type(value) is self.plain_type:
             return bool(self.curve[0][0] <= value <= self.curve[-1][0])
         if isinstance(value, str) or (number := given_number(value)) is None:
             return False
@@ -215,7 +234,7 @@ class Issue:
         Accents may be composed or not.
         """
         if self.curve:
-            if type(value) is (float if self.kind == "real" else int) and not self.ends:
+            if type(value) is self.plain_type:
                 return value
             if (number := given_number(value)) is None or (self.step and number % self.step):
                 return value

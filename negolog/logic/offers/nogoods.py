@@ -46,6 +46,11 @@ class Nogoods:
                 return True
         return False
 
+    @property
+    def are_dense(self) -> bool:
+        """Whether several nogoods are over the same issues, as when a table lists what fits."""
+        return len({frozenset(nogood) for nogood in self.found}) < len(self.found) - 1
+
     def stages(self, goals: Sequence[Goal]) -> list[list[Entry]]:
         """A stage for each set of issues that nogoods tie, and for each other issue."""
         alone = dict(zip(self.options, stages_of(self.options, goals), strict=True))

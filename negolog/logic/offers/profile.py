@@ -1,6 +1,6 @@
 """What offers are worth to one agent."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -46,6 +46,11 @@ class Profile:
         return {issue.name: issue.default for issue in self.issues if issue.default is not None}
 
     @cached_property
+    def requested(self) -> list[Issue]:
+        """The issues that are the partner's to choose."""
+        return [issue for issue in self.issues if issue.requested]
+
+    @cached_property
     def may_fall_short(self) -> bool:
         """Whether any offer can be worth less than no deal."""
         worths = (w for i in self.issues for w in (*i.table.values(), *dict(i.curve).values()))
@@ -69,13 +74,21 @@ class Profile:
         The values are not checked, since this runs for every move.
         """
         total = 0.0
-        for issue in self.issues:
-            if (value := offer.get(issue.name, issue.default)) is not None:
-                total += issue.weight * issue.score(value)
+        for name, default, weight, worth in self._scorers:
+            if (value := offer.get(name, default)) is not None:
+                total += weight * worth(value)
         for bonus in self.bonuses:
             if bonus.applies(offer):
                 total += bonus.worth
         return total if total < self.cap else self.cap
+
+    @cached_property
+    def _scorers(self) -> list[tuple[str, Value, float, Callable[[Value], float]]]:
+        """Each issue's name, default, weight and value function, looked up once."""
+        return [
+            (i.name, i.default, i.weight, i.score if i.curve else i.table.__getitem__)
+            for i in self.issues
+        ]
 
     def share(self, name: str, value: Value) -> float:
         """What a value adds to the score. None stands for absence; the unknown adds nothing."""

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 LEVELS = 21
 MOST_INTEGERS = 200
 MOST_TRADE_OFFS = 20_000
+_FEW_ISSUES = 15
+"""Up to here, a solver is quicker than learning the many nogoods of a dense rule one by one."""
 _FINE = 10**7
 _DIGITS = 6
 """A real value that has to clear a bound does so by about a millionth of its range."""
@@ -180,6 +182,8 @@ class TradeOffs:
     def _merged(self) -> Merged | None:
         goals, nogoods = [self.own, self.wanted], self._nogoods
         if self.own.bonuses or self.wanted.bonuses or (nogoods and not nogoods.suffice):
+            return None
+        if nogoods and nogoods.are_dense and len(self.options) <= _FEW_ISSUES:
             return None
         front = merged(
             nogoods.stages(goals) if nogoods else stages_of(self.options, goals), 2, self.most

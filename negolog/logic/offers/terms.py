@@ -87,7 +87,9 @@ class Terms:
 
     def keeping(self, offer: Offer) -> Terms:
         """These terms, with the values that an offer asks for on the requested issues."""
-        asked = ((issue, offer.get(name)) for name, issue in self.issues.items() if issue.requested)
+        if not self.profile.requested:
+            return self
+        asked = ((issue, offer.get(issue.name)) for issue in self.profile.requested)
         pinned = {issue.name: value for issue, value in asked if issue.holds(value)}
         if pinned == self.pinned:
             return self
@@ -98,16 +100,20 @@ class Terms:
 
     def usual(self, offer: Offer) -> dict[str, Value]:
         """An offer with each value in its usual type, where it has one."""
-        issues = self.profile.named
-        return {name: issues[name].usual(v) if name in issues else v for name, v in offer.items()}
+        issues, typed = self.profile.named, dict(offer)
+        for name, value in typed.items():
+            if (issue := issues.get(name)) and type(value) is not issue.plain_type:
+                typed[name] = issue.usual(value)
+        return typed
 
     def checked(self, offer: Offer) -> dict[str, Value]:
         """An offer with each value in its usual type. An unknown issue or value is an error."""
-        if not isinstance(offer := getattr(offer, "terms", None) or offer, Mapping):
+        if not isinstance(offer := getattr(offer, "terms", None) or offer, (dict, Mapping)):
             raise NegologError(
                 f"an offer maps issues to values; a {type(offer).__name__} does not."
             )
-        return {name: self.profile.issue(name).checked(value) for name, value in offer.items()}
+        named, issue = self.profile.named, self.profile.issue
+        return {n: (named.get(n) or issue(n)).checked(value) for n, value in offer.items()}
 
     def read_offer(self, typed: str | Iterable[str]) -> dict[str, Value]:
         """An offer from items `ISSUE=VALUE`, given apart or as one text with commas between."""

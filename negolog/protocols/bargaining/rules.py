@@ -56,7 +56,8 @@ class BargainState:
 
     def others(self, name: str) -> tuple[str, ...]:
         """Everyone else, in list order."""
-        return tuple(other for other in self.names if other != name)
+        place = self.names.index(name)
+        return self.names[:place] + self.names[place + 1 :]
 
 
 class BargainingRules(Rules[BargainState]):

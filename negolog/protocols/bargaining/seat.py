@@ -51,7 +51,7 @@ class TermsSeat(Seat):
         for sender, offer in self.memory.received:
             self._take(sender, offer)
         for offer in self.memory.made:
-            self._state(offer)
+            self._state(offer, self.as_heard(offer))
         self.adopt(self._free)
 
     @property
@@ -97,7 +97,7 @@ class TermsSeat(Seat):
     def acceptable(self, offer: Any) -> bool:
         if _is_whole(whole := self._whole(offer)):
             return self.hearing.accepts(whole) and self._passes(whole.terms)
-        return self._terms.allows(offer, self.heard) and self._passes(offer)
+        return self._allows(offer)
 
     def explain(self, offer: Any) -> Explanation:
         if _is_whole(offer := self._whole(offer)):
@@ -106,9 +106,7 @@ class TermsSeat(Seat):
 
     def honesty(self, offer: Any) -> str | None:
         if not _is_whole(offer):
-            return (
-                "honest" if self._terms.allows(offer, self.heard) and self._passes(offer) else None
-            )
+            return "honest" if self._allows(offer) else None
         if any(self.admit(claim) != claim for claim in sorted(offer.assumptions - self.claimed)):
             return None
         accepted = self.hearing._replace(claims=self.claimed | offer.assumptions)
@@ -138,6 +136,8 @@ class TermsSeat(Seat):
         return partial(careful, strategy)
 
     def fault(self, offer: Any, accepting: bool) -> str | None:
+        if type(offer) is dict and not (accepting or self.goals) and self._allows(offer):
+            return None
         verb = "accept" if accepting else "offer"
         try:
             terms = self._terms.checked(offer)
@@ -160,9 +160,7 @@ class TermsSeat(Seat):
     def note(self, reply: Reply, offer: Any) -> Json:
         note: dict[str, Json] = {}
         if not isinstance(reply, str) or reply == "accept":
-            note["score"] = self._terms.score(
-                self._terms.usual(dict(offer if reply == "accept" else reply))
-            )
+            note["score"] = self._terms.score(self.as_heard(offer if reply == "accept" else reply))
         if self.told and not self.sent:
             note["heard"] = sorted(self.told)
         if self._inquiries:
@@ -176,10 +174,10 @@ class TermsSeat(Seat):
 
     def make(self, offer: Any) -> None:
         super().make(offer)
-        self._state(offer)
+        self._state(offer, dict(offer))
 
     def as_heard(self, offer: Any) -> Offer:
-        return self._terms.usual(dict(offer))
+        return self._terms.usual(offer)
 
     def checked(self, offer: Any) -> Any:
         terms = self._terms.checked(offer)
@@ -210,8 +208,8 @@ class TermsSeat(Seat):
                 self.goals = offer.goals
             self.heard = hearing(self.told | self.goals | self._terms.facts.admitted(self.claimed))
 
-    def _state(self, offer: Any) -> None:
-        self._sent.append(self.as_heard(offer))
+    def _state(self, offer: Any, terms: Offer) -> None:
+        self._sent.append(terms)
         if _is_whole(offer):
             self.said, self.raised = self.said | offer.conditions, self.raised | offer.assumptions
 
@@ -220,6 +218,9 @@ class TermsSeat(Seat):
         return (
             self.standing if self.standing is not None and offer == self.standing.terms else offer
         )
+
+    def _allows(self, offer: Offer) -> bool:
+        return self._terms.allows(offer, self.heard) and (not self.further or self.further(offer))
 
     def _passes(self, offer: Offer) -> bool:
         return self.further is None or self.further(offer)

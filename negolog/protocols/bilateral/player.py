@@ -80,7 +80,9 @@ class Negotiator:
             reply == "quit" and "quit" not in floor.acts
         ):
             reply = REJECT
-        if problem := self.situation(floor).objection(reply):  # It may have altered its own copy.
+        if reply == "accept":  # The strategy may have altered its own copy of the offer.
+            situation = self.situation(floor)
+        if problem := situation.objection(reply):
             raise StrategyError(f"{self.name}'s strategy was stopped: {problem}")
         return str(reply) if isinstance(reply, str) else seat.checked(reply)
 

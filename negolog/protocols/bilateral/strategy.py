@@ -132,4 +132,4 @@ Choice = StrategyFunction | type[Strategy] | str | None
 
 def is_offer(reply: object) -> bool:
     """Whether a reply is terms or a proposal."""
-    return isinstance(reply, Mapping) or hasattr(reply, "assumptions")
+    return isinstance(reply, (dict, Mapping)) or hasattr(reply, "assumptions")

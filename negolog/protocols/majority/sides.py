@@ -102,12 +102,12 @@ class TermsSide(Side):
         self.terms = self.terms.across(self.partner, others)
 
     def is_progress(self, offer: Offer) -> bool:
-        self.received.append(self._worth(offer))
+        self.received.append(self._worth(self.seat.exchanged[-1][1]))
         return len(self.received) == 1 or self.received[-1] > self.received[-2] + TOLERANCE
 
     def sent(self, offer: Offer) -> None:
         super().sent(offer)
-        self.made.append(self._worth(offer))
+        self.made.append(self.terms.score(self.seat.sent[-1]))
 
     def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
         if (agreed, standing) != self._counted:  # New terms make the strategy search afresh.
@@ -130,5 +130,5 @@ class TermsSide(Side):
         """The score of an offer, in which a value outside the agent's domains counts as absent."""
         issues = self.terms.issues
         return self.terms.score(
-            {n: v for n, v in self.terms.usual(offer).items() if n in issues and issues[n].holds(v)}
+            {n: v for n, v in offer.items() if n in issues and issues[n].holds(v)}
         )
