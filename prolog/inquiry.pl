@@ -1,5 +1,5 @@
 :- module(inquiry,
-          [ open_mind/6,
+          [ open_agent/6,
             hear/2,
             verdict/3,
             legal/3,
@@ -30,12 +30,12 @@ The leads of a sentence are the missing premises of the rules that would add to
 it, and their leads in turn.
 */
 
-%!  open_mind(+M, +Name, +Parties, +Expertise, +Statements, +Desires) is det.
+%!  open_agent(+M, +Name, +Parties, +Expertise, +Statements, +Desires) is det.
 %
 %   Fills the empty module M. Parties and Expertise are as for open_records/3,
 %   and Statements as for compile_theory/4.
 
-open_mind(M, Name, Parties, Expertise, Statements, Desires) :-
+open_agent(M, Name, Parties, Expertise, Statements, Desires) :-
     dynamic([M:self/1, M:desire/2, M:gain/2, M:stirred/1, M:spent/2, M:pursued/2, M:fresh/0]),
     assertz(M:self(Name)),
     assertz(M:fresh),

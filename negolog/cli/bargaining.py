@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import given
 from negolog.cli.play import Person, play_option
 from negolog.dialogue import Dialogue
 from negolog.dialogue.parties import by_party
@@ -66,7 +65,7 @@ def bargain_command(
     **settings: Any,
 ) -> Dialogue:
     """Bargain over issues, from spec files or a Genius or GeniusWeb scenario."""
-    agents = given(load_parties(paths, limits))
+    agents = with_inputs(load_parties(paths, limits))
     if conflict is not None:
         if chosen or heard or play:
             raise click.UsageError("--conflict takes no --strategy, --heard or --play.")

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import click
 
 from negolog.agent import load_agent
-from negolog.cli.inputs import given, input_options
+from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import agent_option, limit_option
 from negolog.errors import missing_extra
 from negolog.limits import Limits
@@ -59,9 +59,9 @@ def serve_command(
     from negolog.service.access import Access
     from negolog.service.serving import listen, serve
 
-    (agent,) = given([load_agent(spec, name, limits=limits)])
+    (agent,) = with_inputs([load_agent(spec, name, limits=limits)])
     desk, listener = Desk(agent, store, valid_for=timedelta(days)), listen(host, port)
-    if demo or any(table not in desk.askable for table in agent.inputs.lacking):
+    if demo or any(table not in desk.conversation_inputs for table in agent.inputs.lacking):
         agent.inputs.require()
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     click.echo(f"Serving {agent.name} at {address}, as {address}/openapi.json describes.")
@@ -96,7 +96,7 @@ def mcp_command(
     from negolog.service import Desk
     from negolog.service.tools import server
 
-    (agent,) = given([load_agent(spec, name, limits=limits)])
+    (agent,) = with_inputs([load_agent(spec, name, limits=limits)])
     desk = Desk(agent, store, valid_for=timedelta(days))
     if desk.find(partner=partner) is None:
         desk.open(partner)

@@ -2,7 +2,7 @@
 
 import click
 
-from negolog.cli.inputs import given, input_options
+from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import json_option, limit_option, show
 from negolog.jsonable import jsonable
 from negolog.limits import Limits
@@ -27,7 +27,7 @@ def frontier_command(
     from negolog.interop.domains import load_parties
     from negolog.protocols.bargaining.analysis import pareto_frontier
 
-    frontier = pareto_frontier(given(load_parties(paths, limits)), levels=levels)
+    frontier = pareto_frontier(with_inputs(load_parties(paths, limits)), levels=levels)
     if offer:
         distances = frontier.distances(frontier.terms[0].read_offer(offer))
         show({**jsonable(frontier), "deal": distances}, as_json, f"{frontier}\n{distances}")

@@ -30,7 +30,7 @@ def input_options(command: Command) -> Command:
     return command
 
 
-def given(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
+def with_inputs(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
     """The agents, each with those inputs from the command line that its spec declares.
 
     With `all_used`, an input that no agent declares is an error. A table's file named in an

@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 from negolog.agent import Agent, Offer, load_agent
-from negolog.cli.inputs import given as with_inputs
-from negolog.cli.inputs import input_options
+from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import agent_option, json_option, limit_option, show, warn
 from negolog.jsonable import jsonable
 from negolog.limits import Limits

@@ -8,7 +8,7 @@ import click
 
 from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import given
+from negolog.cli.inputs import with_inputs
 from negolog.cli.options import warn
 from negolog.dialogue import Dialogue
 from negolog.interop.domains import load_parties
@@ -67,8 +67,8 @@ def convene_command(
     # Build the chair even for `--chair none`, so that a setting out of range is still reported.
     chair = Chair(rate=Chair.rate if rate is None else rate, risk=risk, patience=patience)
     seated = None if method == "none" else replace(chair, method=method)
-    agents = given(load_parties(specs, limits))
-    witnesses = given(load_agents(witness, limits=limits), all_used=False)
+    agents = with_inputs(load_parties(specs, limits))
+    witnesses = with_inputs(load_agents(witness, limits=limits), all_used=False)
     with warnings.catch_warnings(action="always", category=IdleChairWarning):
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         return convene(agents, chair=seated, witnesses=witnesses, **options)

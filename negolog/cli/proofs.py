@@ -3,7 +3,7 @@
 import click
 
 from negolog.agent import load_agent
-from negolog.cli.inputs import given, input_options
+from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import agent_option, json_option, limit_option, show
 from negolog.limits import Limits
 
@@ -20,7 +20,7 @@ def prove_command(spec: str, name: str | None, limits: Limits, as_json: bool) ->
     """Prove a spec's properties, or show a deal that breaks one. That gives status 1."""
     from negolog.proofs import prove
 
-    found = prove(*given([load_agent(spec, name, limits=limits)]))
+    found = prove(*with_inputs([load_agent(spec, name, limits=limits)]))
     show({"properties": found}, as_json, "\n".join(map(str, found)))
     if not all(one.holds for one in found):
         raise click.exceptions.Exit(FOUND)
@@ -49,7 +49,7 @@ def extreme_command(
 
     if (lowest is None) == (highest is None):
         raise click.UsageError("Give one of --lowest and --highest.")
-    (agent,) = given([load_agent(spec, name, limits=limits)])
+    (agent,) = with_inputs([load_agent(spec, name, limits=limits)])
     witness = extreme(agent, lowest=lowest, highest=highest, claims=claims)
     show(witness, as_json, None if witness else f"No deal has a value for {lowest or highest}.")
 
@@ -65,7 +65,7 @@ def diff_command(old: str, new: str, name: str | None, limits: Limits, as_json: 
     """Show a deal that only one of two specs would sign. If there is one, the status is 1."""
     from negolog.proofs import diff
 
-    found = diff(*given([load_agent(path, name, limits=limits) for path in (old, new)]))
+    found = diff(*with_inputs([load_agent(path, name, limits=limits) for path in (old, new)]))
     show(found, as_json)
     if found.gained or found.lost:
         raise click.exceptions.Exit(FOUND)

@@ -6,7 +6,7 @@ import click
 
 from negolog.agent import Agent, load_agents
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import given, input_options
+from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import json_option, limit_option, show, warn
 from negolog.cli.play import Person, play_option
 from negolog.dialogue import Dialogue
@@ -48,7 +48,7 @@ def negotiate_command(
         from negolog.cli import play_proposals
 
         strategies[play] = Person(play_proposals, strategies.get(play))
-    witnesses = given(load_agents(witness, limits=limits), all_used=False)
+    witnesses = with_inputs(load_agents(witness, limits=limits), all_used=False)
     return negotiate(first, second, strategies=strategies, witnesses=witnesses, **options)
 
 
@@ -75,13 +75,13 @@ def deals_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None
 @json_option
 def audit_command(transcript: str, specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
     """Find the lies and bs in a transcript or, with no spec, the self-contradictions."""
-    findings = audit(load_dialogue(transcript), *given(load_agents(specs, limits=limits)))
+    findings = audit(load_dialogue(transcript), *with_inputs(load_agents(specs, limits=limits)))
     nothing = "No lie and no bs was stated." if specs else "No party contradicts itself."
     show({"findings": findings}, as_json, "\n".join(map(str, findings)) or nothing)
 
 
 def _pair(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:
-    agents = given(load_agents(specs, limits=limits))
+    agents = with_inputs(load_agents(specs, limits=limits))
     if len(agents) != 2:
         names = ", ".join(agent.name for agent in agents)
         raise NegologError(f"this takes two agents, and was given {len(agents)}: {names}.")

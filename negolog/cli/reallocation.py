@@ -6,7 +6,6 @@ import click
 
 from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import given
 from negolog.dialogue import Dialogue
 from negolog.limits import Limits
 from negolog.protocols.reallocation import SCHEDULES, reallocate
@@ -32,4 +31,4 @@ from negolog.protocols.reallocation import SCHEDULES, reallocate
 @dialogue_command
 def reallocate_command(specs: tuple[str, ...], limits: Limits, **options: Any) -> Dialogue:
     """Let agents ask each other for the resources that they need."""
-    return reallocate(given(load_agents(specs, limits=limits)), **options)
+    return reallocate(with_inputs(load_agents(specs, limits=limits)), **options)

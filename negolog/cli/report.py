@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from negolog.agent import load_agent
-from negolog.cli.inputs import given, input_options
+from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import json_option, limit_option, show
 from negolog.dialogue.transcript import TRANSCRIPT_LIMITS
 from negolog.errors import NegologError
@@ -54,11 +54,11 @@ def report_command(
     if kind == "aba":
         write_report(load_framework(path, limits=limits), output)
     elif kind:
-        write_report(given([load_agent(path, *names, limits=limits)])[0], output)
+        write_report(with_inputs([load_agent(path, *names, limits=limits)])[0], output)
     else:
         largest = max(limits.file_megabytes, TRANSCRIPT_LIMITS.file_megabytes)
         dialogue = load_dialogue(path, limits=limits._replace(file_megabytes=largest))
-        agents = given(load_parties(specs, limits)) if specs else []
+        agents = with_inputs(load_parties(specs, limits)) if specs else []
         if unknown := set(names) - {agent.name for agent in agents}:
             raise NegologError(f"no SPEC that was given holds the agent `{min(unknown)}`.")
         write_report(dialogue, output, [a for a in agents if a.name in names or not names])

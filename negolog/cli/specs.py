@@ -9,7 +9,7 @@ import click
 
 from negolog.agent import Agent, load_agent
 from negolog.cli import BAD_INPUT, LIMIT_REACHED
-from negolog.cli.inputs import given, input_options
+from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import agent_option, json_option, limit_option, show, warn
 from negolog.diagnosis import diagnose
 from negolog.errors import SpecError
@@ -39,7 +39,7 @@ def check_command(specs: tuple[str, ...], deep: bool, limits: Limits, as_json: b
     for path in specs:
         found, faults = _diagnosed(path, limits)
         agents, problems = agents + found, problems + faults
-    agents = given(agents, all_used=not problems)
+    agents = with_inputs(agents, all_used=not problems)
     for agent in agents:
         try:
             facts.append(_facts(agent))
@@ -107,7 +107,7 @@ def beliefs_command(
     spec: str, preferred: bool, most: int, name: str | None, limits: Limits, as_json: bool
 ) -> None:
     """List an agent's belief sets."""
-    agent = given([load_agent(spec, name, limits=limits)])[0]
+    agent = with_inputs([load_agent(spec, name, limits=limits)])[0]
     supports = agent.most_preferred() if preferred else agent.belief_sets()
     wanted = islice(supports, most or None)
     listed = list(wanted) if as_json else []

@@ -103,7 +103,7 @@ def legality_program(terms: Terms, offer: Offer, heard: frozenset[Literal]) -> s
     reservation value are checked beforehand, since clingo has no fractions.
     """
     lines = ["% Run with `clingo --eq=0`. The offer is legal just if there is an answer set."]
-    if not replace(terms.gate, rules=None).allows(offer := terms.usual(offer), heard):
+    if not replace(terms.gate, rules=None).allows(offer := terms.normalised(offer), heard):
         return f"{lines[0]}\n\n% The offer is out of bounds, or no support fits.\n:- #true."
     if any(issue.kind in ("decimal", "real") for issue in terms.issues.values() if terms.rules):
         raise NegologError(

@@ -11,7 +11,7 @@ from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Reason
 from negolog.logic.gate.facts import hearing
 from negolog.logic.inputs.tables import Rows
-from negolog.logic.offers.issues import figure
+from negolog.logic.offers.issues import value_text
 from negolog.proofs.symbolic import SymbolicGate
 from negolog.proofs.unknowns import Key
 from negolog.spec import Statement
@@ -126,9 +126,11 @@ def _command(policy: SymbolicGate, witness: Witness) -> str:
     words += ["--partner", witness.partner] if witness.partner else []
     for name in agent.inputs.declared:
         value = witness.inputs.get(name, policy.inputs.given.get(name))
-        text = value.path or "FILE" if isinstance(value, Rows) else spelt(value)
+        text = value.path or "FILE" if isinstance(value, Rows) else input_text(value)
         words += ["--input", f"{name}={text}"]
-    words += (word for n, v in witness.terms.items() for word in ("--offer", f"{n}={figure(v)}"))
+    words += (
+        word for n, v in witness.terms.items() for word in ("--offer", f"{n}={value_text(v)}")
+    )
     for flag, members in (
         ("goal", witness.goals),
         ("condition", witness.conditions),
@@ -138,6 +140,6 @@ def _command(policy: SymbolicGate, witness: Witness) -> str:
     return shlex.join(words)
 
 
-def spelt(value: Any) -> str:
+def input_text(value: Any) -> str:
     """An input's value, as `--input` takes it."""
     return str(value).lower() if isinstance(value, bool) else unquoted(value)

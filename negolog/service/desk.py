@@ -25,7 +25,7 @@ from negolog.files import PathLike
 from negolog.jsonable import jsonable
 from negolog.logic.offers import Issue
 from negolog.protocols.conversation import Conversation, Refused, resume
-from negolog.protocols.conversation.conversation import whole
+from negolog.protocols.conversation.conversation import as_proposal
 from negolog.protocols.conversation.messages import read_message
 from negolog.protocols.conversation.replies import Answer, BadMessage
 from negolog.protocols.conversation.subjects import OtherDeals
@@ -103,7 +103,7 @@ class Desk:
                 f"`inputs` maps names to values; a {type(inputs).__name__} does not."
             )
         for name in inputs:
-            if name in self.agent.inputs.declared and name not in self.askable:
+            if name in self.agent.inputs.declared and name not in self.conversation_inputs:
                 raise NegologError(
                     f"`{name}` is not for one conversation. Give a table to the desk's agent, and "
                     "an approval with `approve`."
@@ -171,7 +171,7 @@ class Desk:
         return self._resumed(self._row(partner), others)
 
     @property
-    def askable(self) -> dict[str, Input]:
+    def conversation_inputs(self) -> dict[str, Input]:
         """The inputs that may differ between conversations: all but tables and approvals."""
         declared = self.agent.inputs.declared.items()
         return {n: own for n, own in declared if isinstance(own, Input) and own.kind != "approval"}
@@ -249,7 +249,7 @@ class Desk:
                 row, talk, len(talk.state.moves) > before, approved or {}
             )
             said = (
-                [["partner", str(heard if isinstance(heard, str) else whole(heard))]]
+                [["partner", str(heard if isinstance(heard, str) else as_proposal(heard))]]
                 if heard
                 else []
             )
@@ -311,7 +311,7 @@ class Desk:
             # Writing the desk's one row takes a lock, so only one process checks commitments.
             connection.execute(DESK.update().values(version=VERSION))
             now = self._other_deals(connection, row.partner)
-            if now != others and not talk.holds_beside(now):
+            if now != others and not talk.is_legal_with(now):
                 return False
         query = CONVERSATIONS.update().filter_by(id=row.id, revision=row.revision)
         return connection.execute(query, changes).rowcount == 1
@@ -334,7 +334,9 @@ class Desk:
         return row
 
     def _resumed(self, row: Row[Any], others: OtherDeals | None) -> Conversation:
-        inputs = {name: value for name, value in row.inputs.items() if name in self.askable}
+        inputs = {
+            name: value for name, value in row.inputs.items() if name in self.conversation_inputs
+        }
         return resume(self._agent_with_inputs(json.dumps(inputs)), row.state, others=others)
 
     def _terms(self, row: Any) -> dict[str, Any]:

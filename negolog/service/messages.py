@@ -43,7 +43,7 @@ def fields_of(answer: Answer) -> dict[str, Any]:
 
 def stored_terms(terms: Mapping[str, Any], issues: Mapping[str, Issue]) -> dict[str, Any]:
     """Terms from the database, in their Python types. They stand even if the spec has changed."""
-    return {name: issues[name].usual(v) if name in issues else v for name, v in terms.items()}
+    return {name: issues[name].normalised(v) if name in issues else v for name, v in terms.items()}
 
 
 def answer_of(fields: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:

@@ -16,7 +16,7 @@ from starlette.datastructures import FormData
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
 from negolog.protocols.conversation import Conversation
-from negolog.protocols.conversation.conversation import whole
+from negolog.protocols.conversation.conversation import as_proposal
 from negolog.report.rendering import render
 from negolog.service.access import Access, owner_errors, unauthorised
 from negolog.service.desk import Desk
@@ -116,7 +116,9 @@ def pages(desk: Desk, access: Access) -> APIRouter:
     ) -> Response:
         queues = {title: desk.latest(status, _LISTED, skip) for status, title in _QUEUES.items()}
         more = skip + _LISTED if _LISTED in map(len, queues.values()) else 0
-        inputs = {name: (own, _choices(desk, own)) for name, own in desk.askable.items()}
+        inputs = {
+            name: (own, _choices(desk, own)) for name, own in desk.conversation_inputs.items()
+        }
         defaults = {
             f"input:{n}": unquoted(v) for n, v in agent.inputs.values.items() if n in inputs
         }
@@ -212,4 +214,4 @@ def _explained(talk: Conversation) -> Iterator[tuple[bool, str, str]]:
                 f"{name}: {round(value, 3) if isinstance(value, float) else jsonable(value)}"
                 for name, value in note.items()
             )
-        yield theirs, f"{move.act}: {whole(move.content)}" if move.content else move.act, why
+        yield theirs, f"{move.act}: {as_proposal(move.content)}" if move.content else move.act, why

@@ -6,7 +6,7 @@
 % Oscar, once Elmo has asked whether he can play outside.
 oscar(M) :-
     gensym(mind, M),
-    open_mind(M, oscar, [elmo, oscar, tv], [expertise(elmo, [])],
+    open_agent(M, oscar, [elmo, oscar, tv], [expertise(elmo, [])],
               [rule(1, p:1~0, [r:0~1]), rule(2, p:1r2~0, [r:0~1r2])], []),
     hear(M, move(elmo, oscar, question, p:1~0)).
 

@@ -19,13 +19,13 @@ EVERY_SETTING = pytest.mark.parametrize(
 
 @pytest.fixture
 def watch(monkeypatch):
-    """Have a function called with each mind, whenever that has reacted to a move or acted."""
+    """Have a function called with each beliefs, whenever that has reacted to a move or acted."""
 
     def install(look):
         def watched(original):
-            def step(mind, *move):
-                result = original(mind, *move)
-                look(mind)
+            def step(beliefs, *move):
+                result = original(beliefs, *move)
+                look(beliefs)
                 return result
 
             return step
@@ -36,14 +36,14 @@ def watch(monkeypatch):
     return install
 
 
-def consistent(mind):
-    held = mind.beliefs("has", 2)
+def consistent(beliefs):
+    held = beliefs.beliefs("has", 2)
     assert len({resource for _, resource in held}) == len(held)
-    assert not any(holds(mind, Compound("not_has", *belief)) for belief in held)
+    assert not any(holds(beliefs, Compound("not_has", *belief)) for belief in held)
 
 
-def holds(mind, sentence):
-    return prolog.library("aba").holds("aba_holds", mind._module.name, [sentence])
+def holds(beliefs, sentence):
+    return prolog.library("aba").holds("aba_holds", beliefs._module.name, [sentence])
 
 
 def check_the_end(agents, dialogue):
@@ -147,14 +147,16 @@ def the_papers_framework(me, names, resources, facts):
     return rules, contraries
 
 
-def stated_facts(mind):
-    """What revisions have left in a mind, read from its clauses and not through its reasoning."""
+def stated_facts(beliefs):
+    """What revisions have left in a beliefs, read from its clauses and not through its
+    reasoning.
+    """
     arities = {"has": 2, "not_has": 2, "needs": 2, "committed": 2, "awaiting": 3, "cannot_give": 2}
     facts = []
     for name, arity in arities.items():
         variables = [prolog.Var(f"X{n}") for n in range(arity)]
         clause = Compound("clause", Compound(f"derived {name}", *variables), "true")
-        (found,) = mind._module.first("findall", variables, clause, OUT)
+        (found,) = beliefs._module.first("findall", variables, clause, OUT)
         facts += [Compound(name, *arguments) for arguments in found]
     return facts
 
@@ -164,14 +166,16 @@ def test_prolog_agrees_with_the_admissible_semantics_on_reachable_states(policy,
     other_policy = "can_give" if policy == "reasons" else "goal_"
     seen = set()
 
-    def compare(mind):
-        own = next(agent.resources for agent in agents if agent.name == mind.name)
-        facts = stated_facts(mind) + [Compound("needs", mind.name, r) for r in own.needs]
-        if (state := (seed, mind.name, frozenset(facts))) in seen:
+    def compare(beliefs):
+        own = next(agent.resources for agent in agents if agent.name == beliefs.name)
+        facts = stated_facts(beliefs) + [Compound("needs", beliefs.name, r) for r in own.needs]
+        if (state := (seed, beliefs.name, frozenset(facts))) in seen:
             return
         seen.add(state)
         names = [agent.name for agent in agents]
-        rules, contraries = the_papers_framework(mind.name, names, ["r0", "r1", "r2", "r3"], facts)
+        rules, contraries = the_papers_framework(
+            beliefs.name, names, ["r0", "r1", "r2", "r3"], facts
+        )
         framework = Framework(
             map(str, contraries),
             [(str(head), map(str, body)) for head, body in rules],
@@ -182,7 +186,7 @@ def test_prolog_agrees_with_the_admissible_semantics_on_reachable_states(policy,
         sentences = {*contraries, *(head for head, _ in rules)}.union(*contraries.values())
         for sentence in sentences:
             if other_policy not in (text := str(sentence)):
-                assert holds(mind, sentence) == framework.credulous(text, "admissible"), text
+                assert holds(beliefs, sentence) == framework.credulous(text, "admissible"), text
 
     watch(compare)
     for seed in range(9):

@@ -39,7 +39,7 @@ class Stepped(Issue):
     def score(self, value: Value) -> float:
         return self._worths[value] if value in self._worths else super().score(value)
 
-    def usual(self, value: Value) -> Value:
+    def normalised(self, value: Value) -> Value:
         """The step within rounding error of a number or its text; otherwise the value as given."""
         try:
             number = float(value) if isinstance(value, str) else value

@@ -86,7 +86,7 @@ class OutcomeMapping:
                 f"`{name}` must be a finite range, or at most {MOST_LISTED:,} values."
             )
         values = [_plain(value) for value in issue.all]
-        usual = values if own is None else [own.usual(value) for value in values]
+        usual = values if own is None else [own.normalised(value) for value in values]
         if not qualitative and all(type(value) in (int, float) for value in usual):
             self._theirs[name] = dict(zip(usual, values, strict=True))
             return stepped(name, usual)

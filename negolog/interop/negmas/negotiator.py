@@ -162,7 +162,7 @@ class _Side:
             profile = profile_of(given, self.translation, issues, nmi.n_steps)
             preparation = prepare(agent_with(profile, "negotiator"))
         self.seat = TermsSeat(preparation, Memory(hearing(owner._heard)))
-        self.seat.further, self.player = self._allows, Negotiator(self.seat, owner._strategy)
+        self.seat.extra_check, self.player = self._allows, Negotiator(self.seat, owner._strategy)
         self.random = Random(f"{owner._seed} {preparation.agent.name}")
 
     def handle(self, event: str, *details: Any) -> Any:

@@ -90,7 +90,9 @@ class Hearing(NamedTuple):
 
     def _on_terms(self, offer: Proposal) -> OfferExplanation:
         why = explaining.explain(self.terms, offer.terms, self.heard(offer))
-        terms = self.terms.usual(offer.terms) if why.verdict.kind == "acceptable" else why.counter
+        terms = (
+            self.terms.normalised(offer.terms) if why.verdict.kind == "acceptable" else why.counter
+        )
         return replace(why, counter=terms and offer.having(terms=terms))
 
     def _on_assumptions(self, offer: Proposal) -> Explanation:

@@ -62,7 +62,7 @@ class OfferExplanation(Explanation):
 
 def classify(terms: Terms, offer: Offer, heard: Heard) -> Verdict:
     """Acceptable if the offer is allowed, negotiable if another is or could be, else rejectable."""
-    if terms.gate.allows(offer := terms.usual(offer), heard := hearing(heard)):
+    if terms.gate.allows(offer := terms.normalised(offer), heard := hearing(heard)):
         return Verdict("acceptable")
     hopeful = has_offer(terms, heard, offer) or _is_within_reach(terms, heard)
     return Verdict("negotiable" if hopeful else "rejectable")
@@ -146,7 +146,7 @@ def _might_deal(terms: Terms, world: World) -> bool:
 
 def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
     """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
-    heard, offer = hearing(heard), terms.usual(offer)
+    heard, offer = hearing(heard), terms.normalised(offer)
     found = breaches(terms, offer, heard)
     grounds = [Justification(b.issue or "", b.kind, b.reason, about=b) for b in found]
     counter = terms.nearest(offer, heard) if found else None

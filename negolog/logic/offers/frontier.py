@@ -101,7 +101,7 @@ def frontier_of(
         front, error = _front(parties, heard, options, most_points)
         for _, chain in front:
             offer = offer_of(chain)
-            utilities = tuple(terms.score(terms.usual(offer)) for terms in everyone)
+            utilities = tuple(terms.score(terms.normalised(offer)) for terms in everyone)
             entries.append((utilities, {name: offer[name] for name in options}))
     points = tuple(Point(*entry) for entry in undominated(entries))
     floor = [terms.profile.reservation for terms in everyone]

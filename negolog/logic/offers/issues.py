@@ -214,7 +214,7 @@ class Issue:
         return self.holds(value) and self.meets(value, self.limit)
 
     def holds(self, value: Any) -> bool:
-        """Whether a value is in the domain. Text is no number here: see `usual`."""
+        """Whether a value is in the domain. Text is no number here: see `normalised`."""
         if not self.curve:
             return type(value) is not bool and isinstance(value, str | int) and value in self.table
         if type(value) is self.plain_type:
@@ -228,7 +228,7 @@ class Issue:
     def _exact_ends(self) -> tuple[Number, Number]:
         return number_of(self.low), number_of(self.high)
 
-    def usual(self, value: Value) -> Value:
+    def normalised(self, value: Value) -> Value:
         """A value in the type that the spec wrote, if it has one there, from any number or text.
 
         Accents may be composed or not.
@@ -252,7 +252,7 @@ class Issue:
         """A value in the domain, in its usual type. Any other is an error that names the domain."""
         if type(value) is str and value in self.table:
             return value
-        if not self.holds(value := self.usual(value)):
+        if not self.holds(value := self.normalised(value)):
             hint = suggestion(str(value), map(str, self.table))
             raise NegologError(
                 f"`{excerpt(str(value))}` is not a value of `{self.name}`, "
@@ -270,14 +270,16 @@ class Issue:
         if not self.curve:
             return "one of " + excerpt(", ".join(f"`{value}`" for value in self.table), 200)
         number = "a whole number" if self.kind == "integer" else "a number"
-        steps = f", in steps of {figure(self.typed(self.step))}" if self.ends and self.step else ""
-        return f"{number} from {figure(self.low)} to {figure(self.high)}{steps}"
+        steps = (
+            f", in steps of {value_text(self.typed(self.step))}" if self.ends and self.step else ""
+        )
+        return f"{number} from {value_text(self.low)} to {value_text(self.high)}{steps}"
 
 
-def figure(value: Value) -> str:
+def value_text(value: Value) -> str:
     """A value as it is printed. It reads back as the very same value.
 
-    >>> figure(9.0), figure(1234567.894), figure(Decimal("71.50"))
+    >>> value_text(9.0), value_text(1234567.894), value_text(Decimal("71.50"))
     ('9', '1234567.894', '71.50')
     """
     return (

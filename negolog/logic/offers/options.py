@@ -62,7 +62,7 @@ def values_of(
     """
 
     def suits(value: Value) -> bool:
-        own = ((view, view.usual(value)) for view in views)
+        own = ((view, view.normalised(value)) for view in views)
         return all(view.holds(seen) and view.meets(seen, view.limit) for view, seen in own)
 
     if any(view.kind == "qualitative" for view in views):

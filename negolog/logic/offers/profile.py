@@ -94,7 +94,7 @@ class Profile:
         """What a value adds to the score. None stands for absence; the unknown adds nothing."""
         if (issue := self.named.get(name)) is None:
             return 0.0
-        value = issue.default if value is None else issue.usual(value)
+        value = issue.default if value is None else issue.normalised(value)
         return issue.weight * issue.score(value) if issue.holds(value) else 0.0
 
     def breakdown(self, offer: Offer) -> dict[str, float]:

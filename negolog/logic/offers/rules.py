@@ -160,7 +160,9 @@ class HardRules:
             return None
         value = other.get(slot.issue.name, slot.issue.default)
         if value is None or (slot.issue.curve and given_number(value) is not None):
-            return value and slot.issue.usual(value)  # A deal stands if the range has narrowed.
+            return value and slot.issue.normalised(
+                value
+            )  # A deal stands if the range has narrowed.
         return slot.issue.checked(value)
 
     def numbers(self, offer: Offer) -> list[Number | None]:

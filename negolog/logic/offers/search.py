@@ -57,7 +57,7 @@ def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
 
     It keeps the values of requested issues, if any allowed offer does.
     """
-    if terms.allows(offer := terms.usual(offer), heard):
+    if terms.allows(offer := terms.normalised(offer), heard):
         return dict(offer)
     if not terms.facts.after(heard):
         return None

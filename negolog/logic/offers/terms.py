@@ -98,12 +98,12 @@ class Terms:
             kept = self.memo["kept"] = replace(self, pinned=pinned)
         return kept
 
-    def usual(self, offer: Offer) -> dict[str, Value]:
+    def normalised(self, offer: Offer) -> dict[str, Value]:
         """An offer with each value in its usual type, where it has one."""
         issues, typed = self.profile.named, dict(offer)
         for name, value in typed.items():
             if (issue := issues.get(name)) and type(value) is not issue.plain_type:
-                typed[name] = issue.usual(value)
+                typed[name] = issue.normalised(value)
         return typed
 
     def checked(self, offer: Offer) -> dict[str, Value]:
@@ -155,7 +155,7 @@ class Terms:
         """Whether the gate allows an offer."""
         if self.gate.allows(offer, heard):
             return True
-        usual = self.usual(offer)
+        usual = self.normalised(offer)
         return (
             any(usual[n] is not v for n, v in offer.items())
             and usual != offer

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class TermsSeat(Seat):
     """A strategy sees the terms of each offer. Their claims are heard, and `standing` has them.
 
-    A protocol may `adopt` other terms between turns, and may add a `further` test.
+    A protocol may `adopt` other terms between turns, and may add a `extra_check`.
     """
 
     has_outside_partner = False
@@ -36,7 +36,7 @@ class TermsSeat(Seat):
 
     def __init__(self, preparation: Preparation, memory: Memory | None = None) -> None:
         super().__init__(preparation.agent, memory)
-        self.further: Callable[[Offer], bool] | None = None
+        self.extra_check: Callable[[Offer], bool] | None = None
         for _ in range(self.memory.restructurings):
             preparation = preparation.restructured()
         self._preparation = preparation
@@ -177,7 +177,7 @@ class TermsSeat(Seat):
         self._state(offer, dict(offer))
 
     def as_heard(self, offer: Any) -> Offer:
-        return self._terms.usual(offer)
+        return self._terms.normalised(offer)
 
     def checked(self, offer: Any) -> Any:
         terms = self._terms.checked(offer)
@@ -220,10 +220,12 @@ class TermsSeat(Seat):
         )
 
     def _allows(self, offer: Offer) -> bool:
-        return self._terms.allows(offer, self.heard) and (not self.further or self.further(offer))
+        return self._terms.allows(offer, self.heard) and (
+            not self.extra_check or self.extra_check(offer)
+        )
 
     def _passes(self, offer: Offer) -> bool:
-        return self.further is None or self.further(offer)
+        return self.extra_check is None or self.extra_check(offer)
 
 
 def _is_whole(offer: object) -> bool:

@@ -90,7 +90,7 @@ class Conversation:
     @property
     def referred(self) -> Proposal | None:
         """The offer that waits for the owner's approval, if one does."""
-        return whole(self._floor.offer) if self.state.referred else None
+        return as_proposal(self._floor.offer) if self.state.referred else None
 
     @property
     def awaited(self) -> tuple[str, ...]:
@@ -104,14 +104,16 @@ class Conversation:
     @property
     def standing(self) -> Proposal | None:
         """The agent's own offer, while the partner may accept it."""
-        return whole(self._floor.offer) if self.outcome is None and not self._is_ours else None
+        return (
+            as_proposal(self._floor.offer) if self.outcome is None and not self._is_ours else None
+        )
 
     @property
     def binding(self) -> Proposal | None:
         """The deal, or else the standing offer."""
         return self.suggest().offer if self.outcome is not None else self.standing
 
-    def holds_beside(self, others: OtherDeals | None) -> bool:
+    def is_legal_with(self, others: OtherDeals | None) -> bool:
         """Whether what binds the agent here is legal beside these deals with other partners."""
         last, state = self.state.moves[-1], self.state
         twin = Conversation(self.base, self.partner, self.rounds, state=state, others=others)
@@ -176,7 +178,7 @@ class Conversation:
         moves = self.state.moves
         if (outcome := self.outcome) is not None:
             act = ACCEPT if outcome.status == "agreed" else self._subject.ending
-            return Answer(act, whole(getattr(outcome, "deal", None)), (), moves[-1].act)
+            return Answer(act, as_proposal(getattr(outcome, "deal", None)), (), moves[-1].act)
         if not self._is_ours:
             raise BadMessage("it is the partner's turn.")
         if self._suggestion is None:
@@ -302,11 +304,11 @@ class Conversation:
     def _answer(self, reply: Reply) -> Answer:
         offer, after = self._floor.offer, self.state.moves[-1].act if self.state.moves else ""
         if reply in (ACCEPT, REFER):
-            return Answer(reply, whole(offer), (), after)
+            return Answer(reply, as_proposal(offer), (), after)
         reasons = self._subject.public_reasons(self._player.seat, offer)
         if isinstance(reply, str):
             return Answer(reply, None, reasons, after)
-        return Answer("propose", whole(reply), reasons, after, self._offers_left == 1)
+        return Answer("propose", as_proposal(reply), reasons, after, self._offers_left == 1)
 
     def _guarded(self, draft: object, suggested: Reply, instead: Answer, paced: bool) -> Reply:
         """A draft as it may go out. A secret rule and the pace are refused in the same words."""
@@ -382,6 +384,6 @@ class _Stranger:
         pass
 
 
-def whole(offer: Any) -> Proposal | None:
+def as_proposal(offer: Any) -> Proposal | None:
     """An offer as a proposal, if it is terms alone."""
     return offer if offer is None or isinstance(offer, Proposal) else Proposal(terms=offer)

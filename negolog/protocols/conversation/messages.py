@@ -63,4 +63,4 @@ def _value(issue: Issue, value: object) -> Value:
     )
     if number is None or not sound or (digits := as_decimal(number, issue.places)) is None:
         raise BadMessage(f"`{issue.name}` takes a number, such as 12 or 71.50.")
-    return issue.usual(digits)
+    return issue.normalised(digits)

@@ -71,7 +71,7 @@ class OnTerms:
         terms = seat.terms
         if offer is None or isinstance(offer, str) or not terms.spec.section("reasons"):
             return ()
-        found = breaches(terms, terms.usual(dict(offer)), seat.heard)
+        found = breaches(terms, terms.normalised(dict(offer)), seat.heard)
         return public_reasons(terms, (breach.reason for breach in found if breach.reason))
 
     def completed(self, situation: Situation, reply: Reply) -> Reply:
@@ -100,7 +100,9 @@ class OnTerms:
         def worth(reply: Reply) -> float:
             if reply == self.ending:
                 return terms.profile.reservation
-            return terms.score(terms.usual(dict(situation.offer if reply == ACCEPT else reply)))
+            return terms.score(
+                terms.normalised(dict(situation.offer if reply == ACCEPT else reply))
+            )
 
         if draft == self.ending:
             return bool(suggested == draft)

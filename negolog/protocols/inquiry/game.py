@@ -21,7 +21,7 @@ class Game:
     def __init__(self, agents: Iterable[Agent]) -> None:
         parties = evidence_by_name(agents)
         self._rules = InquiryRules.among(parties)
-        self._minds = open_theories(parties, self._rules)
+        self._theories = open_theories(parties, self._rules)
         self._moves: list[Move] = []
 
     def legal_moves(self) -> dict[Move, str]:
@@ -30,7 +30,11 @@ class Game:
         Answers form a continuum. These have the speaker's whole value, and each part of it that
         was asked for.
         """
-        return {m: role for mind in self._minds.values() for m, role in mind.legal_moves().items()}
+        return {
+            m: role
+            for theory in self._theories.values()
+            for m, role in theory.legal_moves().items()
+        }
 
     def objection(self, move: Move) -> str | None:
         """Why a move is illegal now, or None."""
@@ -44,22 +48,22 @@ class Game:
             raise NegologError(f"this move is illegal: {verdict}")
         self._moves.append(move)
         for name in (move.sender, *move.recipients):
-            self._minds[name].hear(move)
+            self._theories[name].hear(move)
         return verdict
 
     def beliefs(self, name: str) -> dict[str, Value]:
         """A party's value now for each atom on which it has any evidence."""
-        return for_party(self._minds, name).beliefs()
+        return for_party(self._theories, name).beliefs()
 
     def state(self, name: str) -> CognitiveState:
         """A party's cognitive state now."""
-        return for_party(self._minds, name).state()
+        return for_party(self._theories, name).state()
 
     def why(self, name: str, atom: str) -> Derivation:
         """Who said what, and which rules led to a party's present belief about an atom."""
-        gains = {party: mind.gains() for party, mind in self._minds.items()}
+        gains = {party: theory.gains() for party, theory in self._theories.items()}
         return History(
-            gains, self._moves, {n: mind.phrases for n, mind in self._minds.items()}
+            gains, self._moves, {n: theory.phrases for n, theory in self._theories.items()}
         ).why(name, atom)
 
     def _verdict(self, move: Move) -> tuple[bool, str]:
@@ -69,11 +73,11 @@ class Game:
                 'move("elmo", "oscar", "question", "p : t").'
             )
         for name in (move.sender, *move.recipients):
-            if name not in self._minds:
+            if name not in self._theories:
                 return False, f"{name} is not a party."
         if reason := self._rules.malformation(move):
             return False, reason
-        return self._minds[move.sender].verdict(move)
+        return self._theories[move.sender].verdict(move)
 
 
 @dataclass(frozen=True)

@@ -35,19 +35,19 @@ class InquiryOutcome(Outcome):
 class Inquirer:
     """The default player. Whoever speaks keeps the floor, so it plans a run of moves at once."""
 
-    def __init__(self, mind: AgentTheory) -> None:
-        self._mind = mind
+    def __init__(self, theory: AgentTheory) -> None:
+        self._theory = theory
         self._planned: deque[tuple[Move, str]] = deque()
         self._has_news = True
 
     def hear(self, move: Move) -> None:
-        if move.sender != self._mind.name:
-            self._mind.hear(move)
+        if move.sender != self._theory.name:
+            self._theory.hear(move)
             self._has_news = True
 
     def speak(self, view: View) -> Turn:
         if not self._planned and (self._has_news or view.last_call):
-            self._planned.extend(self._mind.make_moves(view.last_call))
+            self._planned.extend(self._theory.make_moves(view.last_call))
             self._has_news = False
         if not self._planned:
             return PASS
@@ -98,19 +98,19 @@ def hold_inquiry(
 ) -> Dialogue:
     """As `inquire`, given each party's evidence, and on any thread."""
     rules = InquiryRules.among(parties, thread)
-    minds = open_theories(parties, rules)
-    players = {name: Inquirer(mind) for name, mind in minds.items()}
+    theories = open_theories(parties, rules)
+    players = {name: Inquirer(theory) for name, theory in theories.items()}
     dialogue = run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
     notes = (note for own in dialogue.notes.values() for note in own if "role" in note.content)
     outcome = InquiryOutcome(
         dialogue.outcome.status,
         dialogue.outcome.detail,
-        beliefs={name: mind.beliefs() for name, mind in minds.items()},
+        beliefs={name: theory.beliefs() for name, theory in theories.items()},
         roles=tuple(note.content["role"] for note in sorted(notes, key=lambda note: note.move)),
         history=History(
-            {name: mind.gains() for name, mind in minds.items()},
+            {name: theory.gains() for name, theory in theories.items()},
             dialogue.moves,
-            {n: mind.phrases for n, mind in minds.items()},
+            {n: theory.phrases for n, theory in theories.items()},
         ),
     )
     return replace(dialogue, outcome=outcome)

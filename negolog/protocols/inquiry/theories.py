@@ -53,7 +53,7 @@ class AgentTheory:
         self._module, self.phrases = Database(), evidence.phrases
         desires = [desire.term() for desire in evidence.desires]
         self._ask(
-            "open_mind", name, parties, rules.expertise_terms(), evidence.theory.terms(), desires
+            "open_agent", name, parties, rules.expertise_terms(), evidence.theory.terms(), desires
         )
 
     def hear(self, move: Move) -> None:
@@ -124,7 +124,7 @@ class AgentTheory:
 
 
 def open_theories(parties: Mapping[str, Evidence], rules: InquiryRules) -> dict[str, AgentTheory]:
-    """A mind for each party, before any move."""
+    """A theory for each party, before any move."""
     return {
         name: AgentTheory(name, evidence, tuple(parties), rules)
         for name, evidence in parties.items()

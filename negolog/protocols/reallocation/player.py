@@ -10,8 +10,8 @@ from negolog.protocols.reallocation.outcome import Failure, FinalPosition
 class Reallocator:
     """A player that follows its policy. If `concurrent`, it opens its mail in a random order."""
 
-    def __init__(self, mind: AgentBeliefs, own: Resources, concurrent: bool) -> None:
-        self.mind, self._plans, self._concurrent = mind, own.plans, concurrent
+    def __init__(self, framework: AgentBeliefs, own: Resources, concurrent: bool) -> None:
+        self.framework, self._plans, self._concurrent = framework, own.plans, concurrent
         self.holding = set(own.has)
         """Kept apart from its beliefs, so that a faulty policy cannot copy or lose a resource."""
         self._mail: list[Move] = []
@@ -19,7 +19,7 @@ class Reallocator:
         self._idle = False
 
     def hear(self, move: Move) -> None:
-        mine = move.sender == self.mind.name
+        mine = move.sender == self.framework.name
         if move.act == "accept":
             (self.holding.remove if mine else self.holding.add)(move.content.resource)
         if mine:
@@ -46,7 +46,7 @@ class Reallocator:
 
     def slip(self) -> str | None:
         """What a faulty policy left it wrongly believing of itself, once all is said."""
-        me, beliefs = self.mind.name, self.mind.beliefs
+        me, beliefs = self.framework.name, self.framework.beliefs
         believed = {resource for holder, resource in beliefs("has", 2) if holder == me}
         if got := self.holding - believed:
             return f"{me} got {min(got)} but does not know it. Add +has(X, R) on an `accept`."
@@ -61,7 +61,7 @@ class Reallocator:
 
     def standing(self) -> FinalPosition:
         """Whether it is satisfied and, for each plan that failed, why."""
-        beliefs = self.mind.beliefs
+        beliefs = self.framework.beliefs
         failures = [Failure(*found) for found in beliefs("blocked", 3) + beliefs("exhausted", 2)]
         missing = [tuple(r for r in plan if r not in self.holding) for plan in self._plans]
         current = next((plan for (plan,) in beliefs("current_plan", 1)), -1)
@@ -81,13 +81,13 @@ class Reallocator:
 
     def _open(self, letter: Move) -> Move | None:
         self._mail.remove(letter)
-        applied, move = self.mind.react(letter)
+        applied, move = self.framework.react(letter)
         self._applied += applied
         self._idle = False
         return move
 
     def _act(self) -> Move | None:
-        applied, move = self.mind.act()
+        applied, move = self.framework.act()
         self._applied += applied
         self._idle = move is None
         return move

@@ -81,7 +81,7 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
 def worth(terms: Terms, offer: Offer) -> float | None:
     """An offer's undiscounted utility, or None if the agent lacks one of its issues or values."""
     issues = terms.issues
-    known = all(n in issues and issues[n].holds(v) for n, v in terms.usual(offer).items())
+    known = all(n in issues and issues[n].holds(v) for n, v in terms.normalised(offer).items())
     return terms.utility(offer) if known else None
 
 

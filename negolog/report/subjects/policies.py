@@ -7,7 +7,7 @@ from negolog.agent import Agent
 from negolog.errors import LimitError
 from negolog.logic.offers import Issue
 from negolog.proofs import Witness, extreme, prove
-from negolog.proofs.witness import spelt
+from negolog.proofs.witness import input_text
 from negolog.report.blocks import GREY, Block, Key, Page, Picture, Section, TableBlock, Text, colour
 from negolog.report.pictures.regions import region
 from negolog.report.wording import count
@@ -84,7 +84,9 @@ def _region(agent: Agent, numeric: list[Issue]) -> Iterator[Block]:
     fixed = {n: v for n, v in agent.inputs.values.items() if not hasattr(v, "rows")}
     fixed |= {name: value for name, value in rest.items() if name not in (along.name, up.name)}
     caption = "Each colour is the first rule that forbids an offer. "
-    caption += f"Here {', '.join(f'{n} = {spelt(v)}' for n, v in fixed.items())}." * bool(fixed)
+    caption += f"Here {', '.join(f'{n} = {input_text(v)}' for n, v in fixed.items())}." * bool(
+        fixed
+    )
     legend = [Key("■", ink, name) for ink, name in zip(colours, labels, strict=True)]
     yield Picture("", region([along.name, up.name], values, cells, colours), caption, legend)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from negolog.logic.abduction import BeliefSet, Proposal
 from negolog.logic.abduction.declarations import Bearing
 from negolog.logic.abduction.explaining import ProposalExplanation
-from negolog.logic.offers.issues import figure
+from negolog.logic.offers.issues import value_text
 from negolog.report.wording import describe, listing, words
 from negolog.report.wording.explanation import quoted
 from negolog.terms import Literal, atom, signature
@@ -55,7 +55,7 @@ def literals(
 
 def proposal(offer: Proposal, phrases: Mapping[Literal, str] | None = None) -> str:
     """A proposal as one clause."""
-    terms = ", ".join(f"{issue} = {figure(value)}" for issue, value in offer.terms.items())
+    terms = ", ".join(f"{issue} = {value_text(value)}" for issue, value in offer.terms.items())
     text = " at ".join(filter(None, [literals(offer.goals, phrases) * bool(offer.goals), terms]))
     if offer.assumptions:
         text += f", if {literals(offer.assumptions, phrases)}"

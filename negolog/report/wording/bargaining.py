@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from negolog.dialogue import Dialogue, Move
-from negolog.logic.offers.issues import figure
+from negolog.logic.offers.issues import value_text
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bargaining.rules import BargainingOutcome
 from negolog.report.wording import count, describe, words
@@ -28,7 +28,9 @@ def offer_words(offer: Mapping[str, Any] | Proposal) -> str:
     """
     if isinstance(offer, Proposal):
         return words(offer)
-    return ", ".join(f"{issue} = {figure(value)}" for issue, value in offer.items()) or "nothing"
+    return (
+        ", ".join(f"{issue} = {value_text(value)}" for issue, value in offer.items()) or "nothing"
+    )
 
 
 def say(move: Move, dialogue: Dialogue) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby
 from negolog.errors import excerpt, suggestion
 from negolog.logic.offers.explaining import Breach, OfferExplanation
 from negolog.logic.offers.frontier import Distances, Frontier, Point
-from negolog.logic.offers.issues import figure
+from negolog.logic.offers.issues import value_text
 from negolog.report.wording import count, describe, listing, words
 from negolog.report.wording.bargaining import offer_words
 from negolog.report.wording.explanation import quoted
@@ -23,12 +23,12 @@ def _breach(breach: Breach) -> str:
         case "domain" if isinstance(bound, list):
             return f"`{breach.value}` is not a value of {name}.{suggestion(breach.value, bound)}"
         case "domain":
-            span = f"{bound['kind']} {figure(bound['from'])}..{figure(bound['to'])}"
+            span = f"{bound['kind']} {value_text(bound['from'])}..{value_text(bound['to'])}"
             return f"{name} = {breach.value} is outside the domain, {span}."
         case "absent":
             return f"It leaves out {name}, which has no default."
         case "limit":
-            return f"{name} = {figure(breach.value)} is past the limit of {figure(bound)}."
+            return f"{name} = {value_text(breach.value)} is past the limit of {value_text(bound)}."
         case "reservation":
             return f"It scores {breach.value:.6g}, under the reservation value of {bound:.6g}."
         case "support":

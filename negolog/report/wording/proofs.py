@@ -3,9 +3,9 @@
 from fractions import Fraction
 from textwrap import indent
 
-from negolog.logic.offers.issues import figure
+from negolog.logic.offers.issues import value_text
 from negolog.proofs import Difference, Flaw, Property, Witness
-from negolog.proofs.witness import spelt
+from negolog.proofs.witness import input_text
 from negolog.report.wording import describe, listing, words
 from negolog.report.wording.explanation import quoted
 
@@ -13,11 +13,13 @@ from negolog.report.wording.explanation import quoted
 def value_words(witness: Witness) -> str:
     """An extreme's value. A fraction with no finite decimal form also gets an approximation."""
     value = witness.value
-    return f"{value} (about {float(value):.6g})" if isinstance(value, Fraction) else figure(value)
+    return (
+        f"{value} (about {float(value):.6g})" if isinstance(value, Fraction) else value_text(value)
+    )
 
 
 def _inputs(inputs: dict[str, object]) -> str:
-    return ", ".join(f"{name} = {spelt(value)}" for name, value in inputs.items())
+    return ", ".join(f"{name} = {input_text(value)}" for name, value in inputs.items())
 
 
 @describe.register
