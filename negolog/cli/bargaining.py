@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from negolog.cli.dialogues import dialogue_command
+from negolog.cli.inputs import with_inputs
 from negolog.cli.play import Person, play_option
 from negolog.dialogue import Dialogue
 from negolog.dialogue.parties import by_party

@@ -6,6 +6,7 @@ import click
 
 from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
+from negolog.cli.inputs import with_inputs
 from negolog.dialogue import Dialogue
 from negolog.limits import Limits
 from negolog.protocols.reallocation import SCHEDULES, reallocate
