@@ -28,9 +28,9 @@ class BindingStage(NamedTuple):
 
     conditions: tuple[Part, ...]
     bound: frozenset[str]
-    """The variables that have their values before it."""
+    """The variables that are bound before this stage."""
     solved: bool = False
-    """Whether clingo has to solve its arithmetic for a variable, rather than work it out."""
+    """Whether clingo has to solve an equation for a variable, rather than only evaluate terms."""
 
 
 def names(*terms: Term) -> set[str]:
@@ -130,7 +130,7 @@ def _is_ready(part: Part, known: Set[str], shared: Set[str]) -> bool:
 
 
 def _solvable(waiting: list[Part], known: Set[str]) -> tuple[Part, ...]:
-    """The next conditions, when none can be evaluated as it stands."""
+    """The conditions to solve next, when no condition can be evaluated directly."""
     linear = [p for p in waiting if all(_is_linear(term, known) for term in own_terms(p))]
     for part in linear:
         if isinstance(part, Function | Pool):

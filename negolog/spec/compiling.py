@@ -1,9 +1,9 @@
 """Rules as text for the grounder, with exact arithmetic.
 
-clingo's integers wrap around in silence, so each sum, difference, product and power becomes a call
-to `engines/clingo/arithmetic.py`. Only what clingo has to solve for a variable stays as it is. A
-rule that may meet any other number is rewritten by `exact.py`, as are all once an integer has
-overflowed.
+clingo's integers wrap around silently, so each sum, difference, product and power becomes a checked
+call to `engines/clingo/arithmetic.py`. Only arithmetic that clingo has to solve for a variable is
+left as it is. `exact.py` rewrites the rules that may meet anything but a 32-bit integer and, once
+an integer has overflowed, all that calculate.
 """
 
 from collections import defaultdict
@@ -46,7 +46,7 @@ _GROWING = ("+", "-", "*", "**")
 
 
 class Compilation:
-    """Some rules, each with its statement, ready to be ground with any facts like the `given`."""
+    """Some rules, ready to be grounded with any facts of the same types as those `given`."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Compilation:
         return _recursive([rule for _, rule in self._rules])
 
     def ground(self, ours: str, path: str, limits: Limits) -> Program:
-        """The ground program, with text of `ours`."""
+        """The ground program, with the extra ASP text `ours`. An overflow is retried exactly."""
         try:
             return ground(self._sources, ours, path=path, limits=limits)
         except Overflow:
@@ -108,7 +108,7 @@ def _source(statement: Statement, rule: Rule) -> RuleText:
 
 
 def _recursive(rules: Sequence[Rule]) -> set[int]:
-    """The places of the rules that may rest on their own conclusions."""
+    """The indices of the rules that may depend on their own conclusions."""
     heads: dict[Predicate, list[tuple[int, Function]]] = defaultdict(list)
     used = {n: list(uses(rule)) for n, rule in enumerate(rules) if rule.head and rule.body}
     for n, atoms in used.items():

@@ -1,7 +1,10 @@
-"""A rule with exact or open values, as rules that clingo can ground.
+"""Rewriting a rule with exact or open values into rules that clingo can ground.
+
+An *exact* value is a decimal, a date or a large integer. An *open* value is a formula over the
+numbers of an offer that is not known yet.
 
 Arithmetic and comparisons become calls to `engines/clingo/arithmetic.py`. A comparison of open
-values becomes the free atom `__test(Formula)`, which whoever asks then sets. Equal open values may
+values becomes the free atom `__test(Formula)`, which is set for each offer. Equal open values may
 be different formulas, so matching one is a comparison too.
 """
 
@@ -42,7 +45,7 @@ Parts = tuple[Part, ...]
 
 
 class NeedsValues(Exception):
-    """A rule does something with an open value that only the value itself allows."""
+    """A rule cannot be grounded with an open value, and needs the offer's actual numbers."""
 
 
 class Exact:
@@ -125,7 +128,7 @@ class Exact:
         return tuple(done), bound
 
     def _of_kind(self, part: Part) -> Part:
-        """The test for a number or for text cannot go by clingo's order of terms."""
+        """Rewrite a type test, since clingo's term order misplaces exact values."""
         inner = positive(part)
         kind = tested_kind(inner) if isinstance(inner, Comparison) else None
         if not (kind and self._marks(kind[1])):
@@ -134,7 +137,7 @@ class Exact:
         return Not(test) if _is_denied(part) else test
 
     def _solved(self, part: Part, bound: Set[str]) -> Part:
-        """clingo solves `p(X+1)` for X only among its own integers."""
+        """Refuse to solve for an exact value: clingo solves `p(X+1)` only in its own integers."""
         places = (
             self.marking.at(a, n) for a, _ in uses(Rule((part,))) for n in range(len(a.arguments))
         )
@@ -145,9 +148,10 @@ class Exact:
         )
         if marks := self._marks(*known).union(*places):
             problem = (
-                f"in `{written(part)}`, a variable is not known yet. Give it its value first, "
+                f"in `{written(part)}`, a variable is not known yet. "
+                "Give it its value first, as in `p(Y), X = Y - 1`."
             )
-            raise self._refusal(marks, problem + "as in `p(Y), X = Y - 1`.")
+            raise self._refusal(marks, problem)
         return part
 
     def _condition(self, part: Part, bound: Set[str], before: Parts) -> list[Part]:
@@ -169,7 +173,7 @@ class Exact:
         return [self._literal(part, bound, before)]
 
     def _literal(self, part: Part, bound: Set[str], before: Parts) -> Part:
-        """One literal for one, all of whose variables have their values."""
+        """Rewrite a literal whose variables are all bound into a single literal."""
         inner = positive(part)
         if isinstance(inner, Comparison):
             if not self._marks(*inner.terms):
@@ -322,7 +326,7 @@ class Exact:
         domain: Parts,
         value: Variable,
     ) -> Part:
-        """Rules that take in one element after another, and the atom for the last total."""
+        """Add rules for a running total of the elements, and return the final total's atom."""
         key = instance.arguments[0]
         n, total, one, anywhere = Variable("__N"), Variable("__S"), Variable("__E"), Variable("__I")
         size = Function("@size", (anywhere,))

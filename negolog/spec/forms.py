@@ -49,9 +49,7 @@ class IssueStatement(NamedTuple):
 
 
 class Template(NamedTuple):
-    """A plan template, with its parts in the order `if`, `by`, `does`, `where`, `gives`,
-    `score`.
-    """
+    """A plan template: its header, then `if`, `by`, `does`, `where`, `gives` and `score`."""
 
     header: Function
     preconditions: tuple[Part, ...] = ()
@@ -85,8 +83,9 @@ class Inference(NamedTuple):
 
 
 class Doubting(NamedTuple):
-    """`safe/1 : 0.7 ask lab, press.` The subject is positive, and `denied` says if it had a
-    sign.
+    """`safe/1 : 0.7 ask lab, press.`
+
+    The subject is stored without its sign, and `denied` says whether it had one.
     """
 
     subject: Function | Predicate
@@ -102,7 +101,7 @@ class Input(NamedTuple):
     kind: str
     """One of `INPUT_KINDS`, or "one of", or "in"."""
     values: tuple[Term, ...] = ()
-    """The ends of its range, the values that it may take, or the name of its table."""
+    """The ends of the input's range, the values that it may take, or the name of its table."""
     default: Word | None = None
 
 

@@ -38,7 +38,7 @@ _ONE_DOT_EACH = " End each one with a dot."
 
 
 class StatementParser(RuleParser):
-    """A method for each form of statement. `way_out` shows the form, if the text is not in it."""
+    """A parser with a method for each form of statement. `way_out` is the hint for an error."""
 
     way_out = ""
 
@@ -109,7 +109,7 @@ class StatementParser(RuleParser):
     # Sections that are lists.
 
     def terms(self) -> tuple[Term, ...]:
-        """Terms between commas. For any other text, none: its section says what it expects."""
+        """Comma-separated terms, or () for any other text, which the section's reader reports."""
         try:
             found = self.listed(self.term)
         except ParseError:
@@ -119,7 +119,7 @@ class StatementParser(RuleParser):
         return found if whole else ()
 
     def words(self) -> tuple[str, ...]:
-        """Words and numbers, which brackets and commas only part."""
+        """The words and numbers of a statement. Brackets and commas only separate them."""
         found = []
         while self.token not in (".", ""):
             found.append(self.take())
@@ -335,7 +335,7 @@ class StatementParser(RuleParser):
         )
 
     def _value(self) -> Word:
-        """A truth value. It is taken loosely, so that its own reader can say what is wrong."""
+        """A truth value, parsed loosely so that `logic/evidence` can give a precise error."""
         at, more = self.at, True
         while more:
             self.skip("-", "+")
@@ -385,7 +385,10 @@ FORMS: dict[str, Form] = {
 
 
 def parse(text: str, section: str, limits: Limits) -> Any:
-    """The tree of one statement, with its final dot. Plain ones, of which most are, skip tokens."""
+    """The tree of one statement, given with its final dot.
+
+    Most statements are plain literals or rules, which are read without tokenising.
+    """
     form = FORMS[section]
     if form is StatementParser.listed_literal:
         if is_plain(text[:-1]):

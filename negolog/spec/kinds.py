@@ -1,6 +1,7 @@
-"""What kinds of value can reach each argument and each variable: numbers, text, or both.
+"""Type inference for rules: whether each argument and variable holds numbers, text or both.
 
-It errs towards more kinds, so a calculation that it finds to be on numbers alone needs no check.
+The analysis errs towards more kinds, so a calculation that it finds to be on numbers alone needs no
+check.
 """
 
 from collections import defaultdict
@@ -93,7 +94,7 @@ class Flow:
         )
 
     def _conclude(self, rule: Rule) -> set[str]:
-        """Bring the kinds of a rule's variables to its head. Give the predicates that gained."""
+        """Propagate kinds from a rule's body to its head. Return the predicates that changed."""
         outer, gained = {} if rule.plain else self.scope(rule.body), set()
         for part in rule.head:
             for member in part.elements if isinstance(part, Aggregate) else (part,):

@@ -1,6 +1,7 @@
-"""Where rules may meet a value that clingo's own arithmetic cannot handle.
+"""Finding where rules may meet a value that clingo's own arithmetic cannot handle.
 
-It errs towards more marks, so a rule that has none can go to clingo as it is.
+A *mark* on a term says that it may be a large integer, a decimal, a date or a formula. The analysis
+errs towards more marks, so a rule that has none can go to clingo as it is.
 """
 
 from collections import defaultdict
@@ -20,12 +21,12 @@ Scope = Mapping[str, Marks]
 
 PLAIN: Marks = frozenset()
 WIDE: Marks = frozenset(["wide"])
-"""It may be no 32-bit integer."""
+"""The value may be something other than a 32-bit integer."""
 DECIMAL = WIDE | {"decimal"}
-"""It is of a decimal or real type, so it divides exactly, whatever its value."""
+"""The value has a decimal or real type, so division is exact even if the value is whole."""
 DATED = WIDE | {"date"}
 OPEN = WIDE | {"open"}
-"""It may be a formula, whose value is known only with an offer."""
+"""The value may be a formula, which can be evaluated only once there is an offer."""
 
 Given = Iterable[tuple[Function, Marks]]
 """Facts, each with further marks for its last argument."""

@@ -1,4 +1,4 @@
-"""Rules that clingo would take, and that would then be switched off in silence.
+"""Finding mistakes that clingo would accept, and that would silently switch a rule off.
 
 These checks are for agents that have goals or issues. A plain program keeps clingo's meaning.
 """
@@ -39,13 +39,13 @@ from negolog.terms import (
 
 
 def mistakes(words: Vocabulary, has_issues: bool) -> Iterator[SpecError]:
-    """Every such mistake in a spec."""
+    """An error for each mistake in a spec that would silently switch a rule off."""
     yield from _misplaced(words, has_issues)
     yield from _misspelt(words, has_issues)
     statements = [s for s in words.knowledge + words.hard + words.properties if not s.tree.plain]
     for statement in statements:
         yield from _capitalised(statement, words)
-        yield from _summed_once(statement)
+        yield from _collapsing_sums(statement)
         yield from _mislabelled(statement)
     yield from _unmatched(words, statements)
     yield from _unlabelled(words)
@@ -135,15 +135,14 @@ def _missing_colon(words: Vocabulary) -> Iterator[SpecError]:
         if signature(head) not in meant:
             yield statement.error(
                 f"no rule asks for `{head}`, so this forbids nothing. For a constraint with a "
-                "name, "
-                f"write `{head}: :- ...`. If it is not one, add `#defined {head}/0.`",
+                f"name, write `{head}: :- ...`. If it is not one, add `#defined {head}/0.`",
                 head.at,
                 missing=head.name,
             )
 
 
 def _unlabelled(words: Vocabulary) -> Iterator[SpecError]:
-    """A reason for no rule, and a property with no name."""
+    """Errors under `reasons` and `properties`, such as a reason for no rule."""
     trees = (statement.tree for statement in words.spec.everywhere("rules", "commitments"))
     labels = [tree.label for tree in trees if getattr(tree, "label", None)]
     for statement in words.spec.section("reasons"):
@@ -164,7 +163,7 @@ def _unlabelled(words: Vocabulary) -> Iterator[SpecError]:
 
 
 def _unmatched(words: Vocabulary, statements: list[Statement]) -> Iterator[SpecError]:
-    """A rule that takes a value from facts which it just misses, as `budget(lpatop,B)` does."""
+    """A condition that matches no fact but nearly matches one, as `budget(lpatop,B)` does."""
     wanted = [
         (statement, atom)
         for statement in statements
@@ -191,8 +190,8 @@ def _unmatched(words: Vocabulary, statements: list[Statement]) -> Iterator[SpecE
             if all(map(_just_misses, atom.arguments, fact.arguments)):
                 yield statement.error(
                     f"`{excerpt(str(atom))}` matches no fact, so this rule would not work. Is it "
-                    f"meant for `{excerpt(str(fact))}`? If not, add `#defined {own.name}/"
-                    f"{own.arity}.`",
+                    f"meant for `{excerpt(str(fact))}`? "
+                    f"If not, add `#defined {own.name}/{own.arity}.`",
                     atom.at,
                     missing=own.name,
                 )
@@ -200,7 +199,7 @@ def _unmatched(words: Vocabulary, statements: list[Statement]) -> Iterator[SpecE
 
 
 def _just_misses(pattern: Term, value: Term) -> bool:
-    """Whether a pattern matches a value, but for a slip or for being another sort of term."""
+    """Whether a pattern would match a value, but for a typo or a difference in structure."""
     compounds = [term for term in (pattern, value) if isinstance(term, Function) and term.arguments]
     if may_match(pattern, value) or len(compounds) == 1:
         return True
@@ -259,15 +258,14 @@ def _quoted_and_bare(values: Values) -> Iterator[SpecError]:
                 quoted, plain = (first, second) if second == bare else (second, first)
                 here, there = values[quoted][0], values[plain][0]
                 yield here.statement.error(
-                    f"`{excerpt(spell(quoted))}` is quoted here, and is "
-                    f"`{excerpt(spell(plain))}` on "
-                    f"line {there.statement.line}. Rules compare the two, which never match. "
+                    f"`{excerpt(spell(quoted))}` is quoted here, and is `{excerpt(spell(plain))}` "
+                    f"on line {there.statement.line}. Rules compare the two, which never match. "
                     + AS_THERE,
                     here.at,
                 )
 
 
-def _summed_once(statement: Statement) -> Iterator[SpecError]:
+def _collapsing_sums(statement: Statement) -> Iterator[SpecError]:
     """A `#sum` whose tuple is the weight alone, so that two equal amounts count once."""
     rule = statement.tree
     for total in parts(*rule.head, *rule.body):
@@ -293,8 +291,8 @@ def _summed_once(statement: Statement) -> Iterator[SpecError]:
                     longer = ",".join([*map(spell, element.terms), *(apart or [f"part{number}"])])
                     yield statement.error(
                         f"in `{excerpt(written(element))}`, equal amounts would be summed only "
-                        f"once. Write the tuple as `{longer}`, with whatever tells the amounts "
-                        "apart"
+                        f"once. Write the tuple as `{longer}`, "
+                        "with whatever tells the amounts apart"
                         + (", and a name for each `_` and pool." if "Item" in apart else "."),
                         element.at,
                     )

@@ -40,7 +40,7 @@ class Spec:
     absent: Mapping[str, Sections] = field(default_factory=dict)
     """The sections of other partners, after `towards`."""
     partner: str | None = None
-    """The one party that it deals with, after `towards`."""
+    """The one party that the agent deals with, after `towards`."""
 
     def section(self, name: str) -> tuple[Statement, ...]:
         """The statements of a section; none if it is not declared."""
@@ -61,7 +61,7 @@ class Spec:
 
     @cached_property
     def rules(self) -> RuleSections:
-        """The rules of its sections of rules, with each `#const` put in."""
+        """The statements of the rule sections, with each `#const` substituted."""
         return read_rules(self.sections)
 
     @cached_property
@@ -73,11 +73,11 @@ class Spec:
 
     @cached_property
     def memo(self) -> dict[object, Any]:
-        """What is compiled from it once, for all the agents that differ only in their inputs."""
+        """A cache of compiled rules, shared by all agents that differ only in their inputs."""
         return {}
 
     def __reduce__(self) -> tuple[object, ...]:
-        """What is worked out from it is not worth sending to another process."""
+        """Pickle only the fields. Cached results are not worth sending to another process."""
         return Spec, tuple(getattr(self, own.name) for own in fields(self))
 
     def with_section(self, name: str, statements: Iterable[Statement]) -> "Spec":

@@ -1,7 +1,7 @@
-"""Which predicates each rule concludes and needs.
+"""The predicate dependency graph of some rules: which predicates each concludes and needs.
 
-Grounding drops a rule that can never apply, so only its tree can show a user where it is stuck.
-Predicates go by their signed name here, whatever their arguments.
+Grounding drops a rule that can never apply, so only its syntax tree can show a user why it does
+not. Predicates go by their signed name here, whatever their arity.
 """
 
 from collections import defaultdict
@@ -31,11 +31,11 @@ class Shape(NamedTuple):
     concludes: frozenset[str]
     needs: frozenset[str]
     unless: frozenset[str]
-    """Those under `not`."""
+    """The predicates under `not`."""
 
     @property
     def asks(self) -> frozenset[str]:
-        """Those that it does not conclude."""
+        """The predicates in the rule's conditions, under `not` or otherwise."""
         return self.needs | self.unless
 
 
@@ -67,7 +67,7 @@ class Outline:
         self.used = {name for shape in self.shapes.values() for name in shape.asks}
 
     def behind(self, names: Iterable[str], stop: Container[str] = ()) -> list[Statement]:
-        """The rules that conclude these predicates or, short of `stop`, what those rules use."""
+        """The rules that these predicates depend on, not following the predicates in `stop`."""
         frontier = sorted(names)
         seen, found = set(frontier), []
         while frontier:
@@ -96,7 +96,7 @@ class Outline:
         return found
 
     def feared(self) -> set[str]:
-        """The predicates whose holding may break a constraint. It errs towards more."""
+        """The signed predicates whose truth may break a constraint. This errs towards more."""
         if self.unsettled() is not None:
             return self.used | {_opposite(name) for name in self.concluding}
         plain = {s: all(map(_is_literal, s.tree.body)) for s in self.shapes}
@@ -119,9 +119,7 @@ class Outline:
 
     @cached_property
     def is_stratified(self) -> bool:
-        """Whether any facts give at most one model: there is no choice, and no cycle through
-        `not`.
-        """
+        """Whether any facts give at most one model: no choices, and no cycle through `not`."""
         for statement, shape in self.shapes.items():
             head, body = statement.tree[:2]
             if head and not (len(head) == 1 and isinstance(head[0], Function | Pool)):

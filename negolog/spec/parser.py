@@ -58,7 +58,7 @@ class RuleParser(TermParser):
     """Reads one statement, up to its final dot."""
 
     def whole(self, form: Callable[[Self], T]) -> T:
-        """The statement as one of the methods below reads it."""
+        """Parse the whole statement with `form`, which is one of the parser's methods."""
         try:
             tree = form(self)
         except RecursionError:
@@ -108,7 +108,7 @@ class RuleParser(TermParser):
         return rule
 
     def name(self) -> str:
-        """A word with a small letter."""
+        """A word that starts with a small letter."""
         if self.kind != "name":
             raise self.unexpected()
         return self.take()
@@ -123,7 +123,7 @@ class RuleParser(TermParser):
     def literal(self, aggregates: str = "") -> Part:
         """An atom or a comparison, perhaps under `not`.
 
-        `aggregates` is "head" or "body" or none.
+        An aggregate is allowed too if `aggregates` says where it stands: "head" or "body".
         """
         if self.skip("not"):
             twice = self.skip("not")

@@ -1,4 +1,4 @@
-"""The places that rules join, and the values that are written in them.
+"""Which argument positions rules join, and which values are written in each.
 
 A place is an argument of a predicate, or an argument within one. A variable that stands in two
 places joins them: a value only matches there if it is spelt in the same way in both.
@@ -146,7 +146,7 @@ class _Walk(NamedTuple):
     stated: Set[int]
 
     def part(self, part: Part, scope: int | None) -> Iterator[Place]:
-        """Note a part's values and joins, and give the variables that it takes for numbers."""
+        """Record a part's values and joins, and yield the variables that it uses as numbers."""
         scope = id(part) if isinstance(part, Element) else scope
         operations = (t for t in subterms(*own_terms(part)) if isinstance(t, Operation))
         numbers = [term for t in operations if t.arguments[1:] for term in t.arguments]

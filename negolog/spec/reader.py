@@ -47,7 +47,7 @@ def split_specs(text: str, path: str, name: str, limits: Limits = DEFAULT_LIMITS
 
 
 def readable_specs(source: Source, name: str) -> list[Spec]:
-    """The agents of a source, less the statements that it has `problems` with."""
+    """The agents of a source. Faulty statements are left out, and noted in `source.problems`."""
     headers = list(_HEADER.finditer(source.masked))
     ends = [header.start() for header in headers] + [len(source.masked)]
     source.expect_nothing(0, ends[0])

@@ -1,6 +1,6 @@
-"""An agent's rules, ready to be checked and compiled: each `#const` is put in and worked out.
+"""An agent's rules with each `#const` substituted and evaluated, ready to check and compile.
 
-Here too is what is refused in any program, because clingo would misread it in silence.
+This is also where constructs that clingo would silently misread are refused, in any program.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -43,7 +43,7 @@ from negolog.terms.parser import negated
 Constants = Mapping[str, Term]
 
 MOST_SUBTERMS = 1_000
-"""In one `#const`, which can double at each step."""
+"""The limit on the size of a `#const`, since each definition can double the one before."""
 
 _QUOTED_NUMBER = "a quoted number is text, which is greater than every number. Remove the quotes."
 
@@ -57,7 +57,7 @@ class RuleSections(NamedTuple):
     commitments: list[Statement]
     properties: list[Statement]
     constants: Constants
-    """Those of `pr`, which hold in every section."""
+    """The `#const` values of `pr`, which hold in every section."""
 
 
 def read_rules(sections: Mapping[str, Iterable[Statement]]) -> RuleSections:
@@ -148,14 +148,14 @@ def _evaluated(statement: Statement, constants: Constants) -> Rule:
         return term
 
     for at, problem in chain(
-        _unusable(statement.tree), _words_as_numbers(statement.tree, constants)
+        _reserved_names(statement.tree), _words_as_numbers(statement.tree, constants)
     ):
         raise statement.error(problem, at)
     return rewritten(statement.tree, lambda term: replaced(term, value))
 
 
-def _unusable(rule: Rule) -> Iterator[tuple[int, str]]:
-    """Names that the encodings have."""
+def _reserved_names(rule: Rule) -> Iterator[tuple[int, str]]:
+    """The offset and message for each name with the prefix that is reserved for the encodings."""
     for part in parts(*rule.head, *rule.body):
         at = getattr(part, "at", 0)
         atoms = atoms_of(part) if isinstance(part, Function | Pool) else own_terms(part)
@@ -166,7 +166,7 @@ def _unusable(rule: Rule) -> Iterator[tuple[int, str]]:
 
 
 def _words_as_numbers(rule: Rule, constants: Constants) -> Iterator[tuple[int, str]]:
-    """A name that is used as a number: clingo would take it as a word, in silence."""
+    """The offset and message for each name used as a number, which clingo would accept silently."""
 
     def words(*terms: Term) -> list[Function]:
         named = (t for term in terms for t in alternatives(term) if isinstance(t, Function))
@@ -201,8 +201,8 @@ def _compared(word: Function, sign: str, number: Term, word_first: bool) -> str:
     form = f"{{}} {sign} {number}" if word_first else f"{number} {sign} {{}}"
     return (
         f"`{excerpt(form.format(word))}` is always {str(true).lower()}, because it compares "
-        "the word "
-        f"`{word.name}` with a number. Write `{word.name}({variable}), {form.format(variable)}`."
+        f"the word `{word.name}` with a number. "
+        f"Write `{word.name}({variable}), {form.format(variable)}`."
     )
 
 

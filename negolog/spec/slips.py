@@ -1,7 +1,7 @@
-"""When one name is a slip of typing for another, and not a name of its own.
+"""Deciding whether one name is a typo (a *slip*) for another, or a name of its own.
 
-A slip is an error, so this is strict: `a1` and `b1`, `plan_a` and `plan_b`, and `cfo_approved` and
-`ceo_approved` are all different names.
+A slip is reported as an error, so the test is strict: `a1` and `b1`, `plan_a` and `plan_b`, and
+`cfo_approved` and `ceo_approved` are all different names.
 """
 
 import re
@@ -57,7 +57,7 @@ def is_slip(written: str, meant: str) -> bool:
 
 
 def without_quotes(term: Term) -> Term:
-    """A term in which each string that could be written bare is, with its accents composed.
+    """A term with each string unquoted where it can be, and its accents in normal form.
 
     >>> print(without_quotes(Function("id", ("acme", "7", "Big Co"))))
     id(acme,7,"Big Co")
@@ -82,7 +82,7 @@ def plainly(term: Term) -> str:
 
 
 def likenesses(name: str) -> set[str]:
-    """Keys, at least one of which a name shares with each slip for it."""
+    """Index keys for a name. Any typo for the name shares at least one of them."""
     letters = "".join(_WORD.findall(name)).lower()
     return {
         letters,

@@ -1,8 +1,8 @@
 """The text of a spec, cut into statements.
 
-This is also where characters that would crash or mislead an engine are refused, so the grammar can
-rely on closed strings, and ASCII outside them. A faulty statement is noted and left out, so that
-one reading finds all the faults of a file.
+Characters that would crash or mislead an engine are refused here, so the grammar can rely on closed
+strings, and on ASCII outside them. A faulty statement is noted and left out, so that one reading
+finds all the faults of a file.
 """
 
 import re
@@ -86,7 +86,7 @@ class Source:
         return self.error(problem, at)
 
     def expect_nothing(self, start: int, end: int) -> None:
-        """Note any text between two offsets, where it is in no section."""
+        """Record an error if there is any text between two offsets, which lie in no section."""
         if stray := self.text[start:end].lstrip():
             problem = (
                 f"`{excerpt(stray.splitlines()[0])}` is in no section. Put a line such as "
@@ -122,7 +122,7 @@ class Source:
             self.leave_out(self.error(problem, end - len(rest)), start, end)
 
     def _pieces(self) -> Iterator[tuple[str, str]]:
-        """The text without its comments, bit by bit, and the same without its strings."""
+        """The text in pieces, each with comments blanked and then with strings blanked too."""
         text, done = self.text, 0
         while match := _STRING_OR_COMMENT.search(text, done):
             yield (text[done : match.start()],) * 2

@@ -15,7 +15,7 @@ class Statement:
     line: int
     column: int = 1
     tree: Any = field(default=None, compare=False, repr=False)
-    """What its section's grammar makes of it: see `syntax.py` and `forms.py`."""
+    """The syntax tree, whose type depends on the section: see `syntax.py` and `forms.py`."""
 
     @property
     def content(self) -> str:

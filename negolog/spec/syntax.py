@@ -59,7 +59,7 @@ class Aggregate:
     function: str
     elements: tuple[Element, ...]
     guards: tuple[tuple[str, Term], ...] = ()
-    """Each is read with the aggregate on the left, wherever it was written."""
+    """Each operator and bound, read with the aggregate on the left wherever it was written."""
     at: int = field(default=0, compare=False, repr=False)
 
 
@@ -68,7 +68,7 @@ Part = Atom | Comparison | Not | Element | Aggregate
 
 TRUE, FALSE = Comparison((0, 0), ("=",)), Comparison((0, 0), ("!=",))
 TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-"""The sign that says the same with its two sides swapped."""
+"""For each comparison operator, the one that means the same with the sides swapped."""
 
 
 class Rule(NamedTuple):
@@ -78,11 +78,11 @@ class Rule(NamedTuple):
     body: tuple[Part, ...] = ()
     label: str | None = None
     plain: bool = False
-    """Whether it is known to be ground literals alone, so that most checks can pass it by."""
+    """Whether the rule is known to have only ground literals, so that most checks can skip it."""
 
     @property
     def fact(self) -> Function | None:
-        """Its one atom, if it has nothing else."""
+        """The rule's one atom if it is a fact, and otherwise None."""
         alone = len(self.head) == 1 and not self.body
         return self.head[0] if alone and isinstance(self.head[0], Function) else None
 

@@ -1,9 +1,9 @@
-"""A rule that cannot be evaluated never counts as obeyed.
+"""Detecting rules that cannot be evaluated, so that they never count as obeyed.
 
 clingo drops an instance that divides by zero or calculates with text, and ranks all text above all
-numbers. So beside each rule in which that can happen stands another, which derives
-`__undefined(N,Values)` where it does. Its conditions are those of the rule that can be evaluated
-first, so `U > 0, P / U > 20` is never undefined, in whichever order it is written.
+numbers. So each rule in which that can happen gets a *detector* rule, which derives
+`__undefined(N,Values)` when it does. The detector's conditions are those of the rule that can be
+evaluated first, so `U > 0, P / U > 20` is never undefined, in whichever order it is written.
 """
 
 from collections import defaultdict
@@ -51,7 +51,7 @@ from negolog.terms.tree import FORMULAS
 
 UNDEFINED = "__undefined"
 _LOCAL = "__"
-"""Put before an element's own variables, when they join the rule's."""
+"""The prefix that keeps an element's local variables apart from the rule's in a detector."""
 
 _WHOLE = ("..", "**", "&", "?", "^", "~")
 _CALCULATES = "calculates with what is not a number"
@@ -96,7 +96,7 @@ class Hazard(NamedTuple):
 
 
 def hazards(statements: Sequence[Statement], facts: Iterable[Function]) -> list[Hazard]:
-    """Every fault that some rules may have. `facts` have the kinds of all that they are given."""
+    """Every fault that some rules may have. `facts` are samples of all that they may be given."""
     if not (suspects := [statement for statement in statements if calculates(statement.tree)]):
         return []
     rules, facts, found = [statement.tree for statement in statements], list(facts), list[Hazard]()
@@ -124,7 +124,7 @@ def unavoidable(
 
 
 def hazard_of(atom: str) -> int:
-    """Which hazard an `__undefined` atom is of."""
+    """The index of the hazard that an `__undefined` atom reports."""
     number = parse_literal(atom).arguments[0]
     assert isinstance(number, int)
     return number
@@ -159,7 +159,7 @@ class _Search:
         before: list[Part] = []
         for step in steps(conditions, self.shared, bound, delay):
             for part in step.conditions:
-                outline = _outline(part, step.bound)
+                outline = _without_arithmetic(part, step.bound)
                 known = step.bound.union(*(names(*own_terms(one)) for one in outline))
                 for fault, inner, local in self._within(part, scope):
                     if names(*fault.terms) - local <= known and not (step.solved and inner):
@@ -253,7 +253,10 @@ def _arithmetic_faults(terms: Iterable[Term], scope: Scope) -> Iterator[Fault]:
         if term.operator in ("/", "\\") and not fixed:
             cases.append(("divides by zero", (Comparison((last, 0), ("=",)),)))
         if term.operator == "**" and (fixed is None or fixed < 0):
-            tests = Comparison((first, 0), ("=",)), Comparison((_one(last), _one(0)), ("<",))
+            tests = (
+                Comparison((first, 0), ("=",)),
+                Comparison((_in_tuple(last), _in_tuple(0)), ("<",)),
+            )
             cases.append(("divides by zero", tests))
         yield from (Fault(str(term), why, term.at, (term,), tests) for why, tests in cases)
 
@@ -284,29 +287,31 @@ def _mixed(subject: str, at: int, left: Term, scope: Scope, right: Term) -> Iter
 
 
 def _is_number(term: Term) -> Comparison:
-    return Comparison((_one(-LARGEST_INTEGER), _one(term), _one(LARGEST_INTEGER)), ("<=", "<="))
+    return Comparison(
+        (_in_tuple(-LARGEST_INTEGER), _in_tuple(term), _in_tuple(LARGEST_INTEGER)), ("<=", "<=")
+    )
 
 
 def _is_text(term: Term) -> Comparison:
-    return Comparison((_one(LARGEST_INTEGER), _one(term), _one(Function("#sup"))), ("<", "<"))
+    return Comparison(
+        (_in_tuple(LARGEST_INTEGER), _in_tuple(term), _in_tuple(Function("#sup"))), ("<", "<")
+    )
 
 
 def tested_kind(test: Comparison) -> tuple[int, Term] | None:
-    """1 or 2 and a term, if a comparison is the test for its being a number, or text."""
+    """(1, term) if a comparison tests for a number, (2, term) if for text, and else None."""
     match test.terms:
         case (_, Function("", (term,)), _) if test in (_is_number(term), _is_text(term)):
             return 1 if test == _is_number(term) else 2, term
     return None
 
 
-def _one(term: Term) -> Function:
-    """A term in a tuple, so that clingo does not take a comparison of it for a range to run
-    over.
-    """
+def _in_tuple(term: Term) -> Function:
+    """A term in a tuple, so that clingo does not read a comparison of it as a range."""
     return Function("", (term,))
 
 
-def _outline(part: Part, bound: Set[str]) -> tuple[Part, ...]:
+def _without_arithmetic(part: Part, bound: Set[str]) -> tuple[Part, ...]:
     """An atom with `_` for its arithmetic, if that uses variables which only the atom binds."""
     if not isinstance(part, Function | Pool) or names(*own_terms(part)) <= bound:
         return ()

@@ -22,7 +22,7 @@ Asked = dict[Predicate, tuple[Statement, Function]]
 
 
 class Vocabulary:
-    """That of a spec as one partner meets it. Each property is worked out on first use."""
+    """The predicates and values of a spec, as it holds for one partner. Each is computed lazily."""
 
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
@@ -34,17 +34,17 @@ class Vocabulary:
 
     @cached_property
     def known(self) -> set[Predicate]:
-        """What `pr` and `pa` conclude, and what may be assumed or made up."""
+        """The predicates that `pr` and `pa` conclude, and those of hypotheses, bs and lies."""
         return concluded(self.knowledge + self.listed)
 
     @cached_property
     def given(self) -> set[Predicate]:
-        """The predicates of its inputs."""
+        """The predicates of the spec's inputs."""
         return {predicate_of(statement.tree) for statement in self.inputs.values()}
 
     @cached_property
     def announced(self) -> set[Predicate]:
-        """What `#defined` says may be heard."""
+        """The predicates that `#defined` declares, which may be heard."""
         return announced(self.spec.everywhere(*RULE_SECTIONS))
 
     @cached_property
@@ -55,7 +55,7 @@ class Vocabulary:
 
     @cached_property
     def described(self) -> set[Predicate]:
-        """What is supplied, with what its properties conclude."""
+        """The `supplied` predicates, and those that the `properties` section concludes."""
         return self.supplied | concluded(self.properties)
 
     @cached_property
@@ -69,7 +69,7 @@ class Vocabulary:
 
     @cached_property
     def asked(self) -> Asked:
-        """What any of its rules ask for."""
+        """The predicates in the conditions of `pr`, `pa` and the hard rules."""
         return asked(self.knowledge + self.hard)
 
     @cached_property
@@ -79,12 +79,12 @@ class Vocabulary:
 
     @cached_property
     def places(self) -> Places:
-        """The places of its rules and literals."""
+        """The argument positions of the spec's rules and literals, and the values in them."""
         goals = [goal for goal in self.spec.section("goal") if goal.tree.name != "prefer"]
         return Places([*self.knowledge, *self.hard, *self.properties, *self.listed, *goals])
 
     def meant(self, stranger: Predicate, among: Iterable[Predicate]) -> Predicate | None:
-        """The predicate that has this one's name with other arguments, or is a slip away."""
+        """The predicate probably meant: the same name with another arity, or one typo away."""
         others = sorted(
             among, key=lambda p: (p.name != stranger.name, p.arity != stranger.arity, p)
         )
