@@ -1,1 +1,4 @@
-"""Reasoning: abduction, argumentation, evidence, plans and utility. Nothing here talks."""
+"""Reasoning for one agent or several: abduction, argumentation, evidence, plans and utility.
+
+Nothing here sends or receives moves.
+"""

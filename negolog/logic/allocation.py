@@ -12,12 +12,12 @@ from negolog.limits import Limits
 from negolog.logic.resources import Resource, Resources
 
 TIME_SHARE = 0.1
-"""The part of `solving_seconds` that it gets. It is only a yardstick, and a proof can take ages."""
+"""The search's share of `solving_seconds`. The result is only a baseline, and proofs are slow."""
 
 
 @dataclass(frozen=True)
 class Allocation:
-    """Who holds what, and the plan that this satisfies, from 0, for each agent that has one."""
+    """Who holds what and, for each satisfied agent, the index of the plan that it can follow."""
 
     holdings: Mapping[str, frozenset[Resource]]
     plans: Mapping[str, int]
@@ -51,10 +51,10 @@ def best_allocation(system: Mapping[str, Resources], limits: Limits) -> Allocati
 
 
 def _optimum(program: Program, limits: Limits) -> tuple[set[str], bool]:
-    """The best model found, and whether it is proved best.
+    """The best model found, and whether it is proved optimal.
 
-    Cores prove optima among many loosely tied agents, but give nothing until they have. Branch and
-    bound gives ever better models, so it comes second.
+    Core-guided search is quick when agents are loosely coupled, but gives no model until it has the
+    optimum. Branch and bound gives ever better models, so it is the fallback.
     """
     from negolog.engines.clingo.named import NamedSolver
 

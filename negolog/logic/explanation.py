@@ -17,9 +17,9 @@ class Verdict(Worded):
     kind: str
     """"acceptable", "negotiable" or "rejectable"."""
     needs_disinformation: bool = False
-    """True only if it is acceptable, and not honestly."""
+    """True if the offer is acceptable only by means of a lie or bs."""
     doubted: tuple[str, ...] = field(default=(), repr=False)
-    """The claims that it rests on and that the agent doubts. A negotiation would check them."""
+    """The claims that the verdict rests on and the agent doubts. A negotiation would check them."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Reason(Worded):
     detail: str | None = None
     """Why the rule cannot be evaluated, if it cannot."""
     values: str | None = None
-    """The values that broke it, as in "P = 71.50 is under L * (1 - X) = 74.20"."""
+    """The values that broke the rule, as in "P = 71.50 is under L * (1 - X) = 74.20"."""
 
     @classmethod
     def citing(
@@ -63,8 +63,8 @@ class Explanation(Worded):
     verdict: Verdict
     reasons: tuple[Reason, ...] = ()
     missing: tuple[str, ...] = ()
-    """What stands between the offer and its acceptance."""
+    """What must be confirmed, approved or dropped for the offer to be accepted."""
     counter: Any = None
     """The nearest offer that the agent accepts honestly, which may be this one; or None."""
     justification: Justification | None = field(default=None, repr=False, compare=False)
-    """The tree that all this is read from."""
+    """The tree of grounds from which the reasons are taken."""

@@ -49,9 +49,9 @@ class Values:
         self._most = self._allowed = most
 
     def value(self, player: str, also: Collection[str] = ()) -> int:
-        """Value(i): the pairs in each of the player's groups, had it `also` agreed with some.
+        """Value(i): the number of pairs in the player's groups, had it `also` agreed with some.
 
-        Its groups are itself with each maximal clique among its partners.
+        Each of its groups is the player together with a maximal clique among its partners.
         """
         if len(self._solved) > self._most:
             self._solved.clear()
@@ -63,8 +63,9 @@ class Values:
         return self.value(player, opposers) - self.value(player)
 
     def _count(self, among: int, barred: int) -> tuple[int, int, int]:
-        """Of the maximal cliques among some players that none of the `barred` could join: their
-        number, and the sums of their sizes k and of k(k+1)/2.
+        """Count the maximal cliques within `among` that no `barred` player could join.
+
+        Returns their number, the sum of their sizes k, and the sum of k(k+1)/2.
         """
         if not among:
             return int(not barred), 0, 0

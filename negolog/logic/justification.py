@@ -1,4 +1,4 @@
-"""The one shape of every "why": an explanation, a dispute, a derivation or an audit's finding."""
+"""The tree that every explanation, dispute, derivation and audit finding is a view of."""
 
 from __future__ import annotations
 
@@ -16,16 +16,16 @@ Key = TypeVar("Key", bound=Hashable)
 
 @dataclass(frozen=True, eq=False)
 class Justification(Worded):
-    """A claim, how it stands, and what that rests on. One node may be the ground of several."""
+    """A claim, its status and its grounds. A node may be shared by several parents."""
 
     topic: ClassVar[str] = "explanation"
 
     claim: str
-    """A literal, a sentence or an offer. It is empty where a statement stands for itself."""
+    """A literal, a sentence or an offer. It is empty in a node that only cites a statement."""
     status: str
-    """How it stands, such as "derived", "heard", "not known", "lie" or "defeated"."""
+    """The claim's status, such as "derived", "heard", "not known", "lie" or "defeated"."""
     reason: Reason | None = None
-    """The author's own statement that gives it."""
+    """The statement of the spec that gives the claim."""
     grounds: tuple[Justification, ...] = field(default=(), repr=False)
     phrase: str | None = None
     """The author's words for the claim."""
@@ -44,7 +44,7 @@ class Justification(Worded):
 
     @property
     def reasons(self) -> tuple[Reason, ...]:
-        """The statements that it cites."""
+        """The statements cited anywhere in the tree, once each."""
         return tuple(dict.fromkeys(node.reason for node in self.nodes() if node.reason))
 
     def records(self, kind: type[Any]) -> tuple[Any, ...]:
@@ -53,7 +53,7 @@ class Justification(Worded):
 
 
 def cited(reasons: Iterable[Reason]) -> list[Justification]:
-    """Statements that stand for themselves."""
+    """A leaf node for each reason, with no claim of its own."""
     return [Justification("", reason.role, reason) for reason in reasons]
 
 
@@ -62,7 +62,10 @@ def grown(
     below: Callable[[Key], Sequence[Key]],
     node: Callable[[Key, tuple[Justification, ...]], Justification],
 ) -> list[Justification]:
-    """A tree for each root, given what lies `below` a key. A way back up is not followed."""
+    """Build a tree for each root, from each key's children (`below`) and a `node` constructor.
+
+    Equal keys share a node. An edge that would close a cycle is left out.
+    """
     done: dict[Key, Justification] = {}
     opened: dict[Key, Sequence[Key]] = {}
     stack = list(reversed(roots := list(roots)))

@@ -20,7 +20,7 @@ class PairProgress(NamedTuple):
 
 @dataclass(frozen=True)
 class Membership:
-    """An agent's `group` section. It opposes when any of its grounds holds."""
+    """An agent's `group` section. It opposes when `behind`, `stalled` or `streak` applies."""
 
     behind: float | None = None
     """Oppose a partner whose concessions are behind the agent's own by more than this."""
@@ -29,11 +29,11 @@ class Membership:
     streak: float | None = None
     """Oppose for so many rounds whatever the partner does, pause for one, and start again."""
     upto: float = math.inf
-    """After so many turns on unbroken grounds, it gives up opposing and negotiates on."""
+    """After opposing for this many turns in a row, the agent stops and goes on negotiating."""
     answer: str = "concede"
-    """What it does in the turn of a warning: "concede", "ignore" or "quit"."""
+    """What the agent does when it is warned: "concede", "ignore" or "quit"."""
     concession: float = 0.5
-    """The share of the gap to its limit that it then concedes."""
+    """The share of the gap to its limit that the agent concedes when it is warned."""
 
     def has_grounds(self, standing: PairProgress) -> bool:
         """Whether the agent would rather complain than make its next offer."""
@@ -45,8 +45,10 @@ class Membership:
 
 
 USUAL = Membership(behind=0.1, upto=3)
-"""Three turns are enough to have a partner warned. Opposing for ever would lose every deal that
-needs one side to concede more than the other: see `test_by_default_a_lopsided_deal_is_found`.
+"""The default behaviour. Three turns of opposing are enough to have a partner warned.
+
+Opposing for ever would lose every deal that needs one side to concede more than the other: see
+`test_by_default_a_lopsided_deal_is_found`.
 """
 
 _FORMS = {
@@ -62,7 +64,10 @@ _FORMS = {
 
 
 def read_membership(spec: Spec) -> Membership:
-    """Grounds for opposing add up until `oppose never`; the last `warned` statement holds."""
+    """Read the `group` section.
+
+    Grounds for opposing add up, and `oppose never` clears them. The last `warned` statement holds.
+    """
     statements = [_read(statement) for statement in spec.section("group")]
     grounds = {form for form, _ in statements if form.startswith("oppose")} - {"oppose upto"}
     membership = Membership() if grounds else USUAL
@@ -86,7 +91,7 @@ def read_membership(spec: Spec) -> Membership:
 def _read(statement: Statement) -> tuple[str, float]:
     """A statement's two words, and its number, which is 0 if it takes none.
 
-    Brackets and commas only part words, so `oppose(behind(0.1))` is read as well.
+    Brackets and commas only separate words, so `oppose(behind(0.1))` is read as well.
     """
     words = [word.lower() for word in statement.tree]
     form, number = " ".join(words[:2]), " ".join(words[2:])

@@ -48,13 +48,13 @@ class Proposal(Worded):
         return Proposal(**vars(self) | parts)
 
     def as_json(self) -> dict[str, Any]:
-        """Its parts. It has `terms` only if there are any."""
+        """The proposal as JSON data. `terms` is left out if it is empty."""
         return {
             name: jsonable(part) for name, part in vars(self).items() if part or name != "terms"
         }
 
     def keys(self) -> Iterable[str]:
-        """The issues of its terms. So `dict(offer)` and `offer["price"]` serve either form."""
+        """The issues in `terms`, so that `dict(offer)` works on a proposal as on a plain offer."""
         return self.terms.keys()
 
     def __iter__(self) -> Iterator[str]:
@@ -74,5 +74,5 @@ class Proposal(Worded):
 
 
 def terms_of(offer: Proposal | Mapping[str, Any]) -> Mapping[str, Any]:
-    """The terms of an offer in either form."""
+    """The terms of an offer, which is either a `Proposal` or a plain mapping."""
     return offer.terms if isinstance(offer, Proposal) else offer

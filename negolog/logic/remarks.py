@@ -1,4 +1,4 @@
-"""Things in valid specs that are seldom what their authors mean."""
+"""Lint warnings: things in valid specs that are seldom what their authors mean."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -65,7 +65,7 @@ def remarks(knowledge: Knowledge) -> Iterator[Remark]:
 
 
 def rule_remarks(spec: Spec) -> Iterator[Remark]:
-    """What hard rules and commitments ask for and nothing supplies, and the other way round."""
+    """Conditions of hard rules that nothing supplies, and conclusions that nothing uses."""
     for own, (rule, _) in asked(spec.everywhere("rules", "commitments")).items():
         if own not in spec.vocabulary.supplied | DEALS:
             yield _remark(rule, "only heard", str(own))
@@ -78,7 +78,7 @@ def rule_remarks(spec: Spec) -> Iterator[Remark]:
 
 
 def evidence_remarks(spec: Spec, others: Iterable[Spec]) -> Iterator[Remark]:
-    """The premises that no agent has evidence on, though some has on one that is a slip away."""
+    """Premises that no agent has evidence on, and that look like typos for a known atom."""
     trees = [statement.tree for one in (spec, *others) for statement in one.everywhere("evidence")]
     known = {str((tree if isinstance(tree, Valued) else tree.conclusion).atom) for tree in trees}
     for statement in spec.everywhere("evidence"):

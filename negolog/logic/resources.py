@@ -13,7 +13,7 @@ Plan = tuple[Resource, ...]
 
 
 def sentence(predicate: str, names: Iterable[str], assumed: bool = False) -> Function:
-    """A sentence about agents and resources, believed or only assumed. Each name stands as it is.
+    """A sentence about agents and resources, believed or only assumed. Names are not quoted.
 
     >>> print(sentence("has", ["ann", "drill"], assumed=True))
     asm(has(ann,drill))
@@ -23,7 +23,7 @@ def sentence(predicate: str, names: Iterable[str], assumed: bool = False) -> Fun
 
 
 def sentence_parts(found: Function) -> tuple[str, list[str], bool]:
-    """What `sentence` made this of."""
+    """The inverse of `sentence`: the predicate, the names, and whether it is assumed."""
     match found:
         case Function("asm", (Function() as inner,)):
             return *sentence_parts(inner)[:2], True
@@ -36,14 +36,14 @@ class Resources:
 
     has: Mapping[Resource, Statement]
     plans: tuple[Plan, ...]
-    """What it needs, and then each fallback."""
+    """The resources of each plan: first those under `needs`, and then each fallback."""
     gives_up: bool
-    """Whether it needs nothing once its last plan has failed. It does if it has `fallbacks`."""
+    """Whether the agent needs nothing once its last plan fails. True if it declares `fallbacks`."""
     knows: Mapping[Function, Statement]
 
     @property
     def needs(self) -> Plan:
-        """What its first plan uses."""
+        """The resources of the agent's first plan."""
         return self.plans[0]
 
 
@@ -62,7 +62,7 @@ def read_resources(spec: Spec) -> Resources:
 
 
 def refuse_partner_sections(spec: Spec) -> None:
-    """Holdings and needs are the same towards everyone, so `for NAME` could only be ignored."""
+    """Refuse `for NAME` on these sections, since holdings and needs are the same for everyone."""
     for partner, sections in spec.partners.items():
         for name in sections.keys() & set(SECTIONS["resources"]):
             problem = f"`{name}` cannot differ by partner. Remove `for {partner}`."

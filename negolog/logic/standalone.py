@@ -1,4 +1,4 @@
-"""All that decides a verdict, as a program for plain clingo."""
+"""Programs with which plain clingo can check a verdict, for `negolog compile`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -49,9 +49,10 @@ def dormant(spec: Spec) -> str:
 
 
 def verdict_program(supports: Supports, offer: Proposal) -> str:
-    """A program whose best answer set has `verdict(V)`.
+    """A program whose optimal answer set has `verdict(V)` for a proposal.
 
-    What hard rules see holds in *every* support, which one program cannot ask. So that is given.
+    Hard rules see what holds in *every* support, which one program cannot compute. So those facts
+    are worked out here and written into the program.
     """
     case = supports.worst_case(offer)[0]
     knowledge, declared = case.knowledge, case.knowledge.declared

@@ -41,11 +41,11 @@ class Tactics:
 
     strategy: str | None = None
     threshold: float = 0.0
-    """It accepts an offer that scores within this of its own next proposal."""
+    """The agent accepts an offer that scores within this much of its own next proposal."""
     priorities: frozenset[str] = frozenset()
     opening: str | None = None
     paces: Mapping[str | None, Pace] = field(default_factory=dict)
-    """By issue. None stands for all the others."""
+    """The concession tactic for each issue. The key None stands for all other issues."""
 
 
 def read_tactics(spec: Spec, issues: Collection[str]) -> Tactics:
@@ -60,8 +60,8 @@ def read_tactics(spec: Spec, issues: Collection[str]) -> Tactics:
             tactics.opening or tactics.paces
         ):
             problem = (
-                f"`{tactics.strategy}` takes no `opening` or `concede`. Remove them, or the "
-                "strategy."
+                f"`{tactics.strategy}` takes no `opening` or `concede`. "
+                "Remove them, or the strategy."
             )
             raise statement.error(problem)
     return tactics

@@ -26,26 +26,26 @@ from negolog.terms import (
 )
 
 Form = tuple[bool, str, int]
-"""Whether some literals are denials, their name and their number of arguments."""
+"""A signed predicate: whether it is classically negated, its name and its arity."""
 
 
 @dataclass(frozen=True)
 class Compiled:
-    """The program of an agent. It may hear the `further` literals, besides its hypotheses."""
+    """An agent's ASP program, which can hear its hypotheses and the `further` literals."""
 
     declared: Declarations
     further: frozenset[Literal] = frozenset()
 
     @cached_property
     def hazards(self) -> list[Hazard]:
-        """The ways in which its rules may be undefined."""
+        """The ways in which the agent's rules may be undefined, such as division by zero."""
         declared = self.declared
         rules = [*declared.firm, *declared.optional.values()] * declared.negotiates
         return hazards(rules, self._given)
 
     @cached_property
     def _given(self) -> list[Function]:
-        """What may be a fact without any rule."""
+        """The literals that can become facts without a rule, by being assumed or heard."""
         declared = self.declared
         listed = (declared.hypotheses, declared.bs, declared.lies)
         return [
@@ -54,9 +54,9 @@ class Compiled:
         ]
 
     def ground(self, limits: Limits, switched: Container[int] = (), ours: str = "") -> Program:
-        """The ground program.
+        """The ground program, with the extra ASP text `ours`.
 
-        The nth firm rule has the condition `__kept(n)` if n is `switched`.
+        If n is in `switched`, the nth firm rule gets the further condition `__kept(n)`.
         """
         given = ((fact, PLAIN) for fact in self._given if fact.arguments)
         rules = Compilation(self.rules(switched), given)
@@ -76,7 +76,11 @@ class Compiled:
         )
 
     def rules(self, switched: Container[int] = ()) -> Iterator[tuple[Statement, Rule]]:
-        """Firm rules, each suspended while a lie denies it; optional ones; and what checks both."""
+        """The agent's rules as they are grounded, each with the statement that it comes from.
+
+        A firm rule is suspended while a lie denies its head, and an optional rule has a switch. The
+        rules that detect undefined arithmetic come last.
+        """
         declared, switches = self.declared, dict[Statement, Function]()
         denied = {_form(lie.tree.negated()) for lie in declared.lies.values()}
         for n, statement in enumerate(declared.firm):
@@ -96,9 +100,7 @@ class Compiled:
             yield statement, found.given(*filter(None, [switches.get(statement)]))
 
     def frame(self) -> str:
-        """The encoding, its input, and the rules that connect its terms with the agent's
-        literals.
-        """
+        """`abduction.lp`, its input facts, and rules that link it to the agent's literals."""
         declared = self.declared
         hypotheses, bs, lies = (
             {_form(statement.tree) for statement in listed.values()}
@@ -139,9 +141,9 @@ def _general(form: Form) -> Function:
 
 
 def _suspended(rule: Rule, denied: set[Form]) -> Iterable[Rule]:
-    """A rule in which each instance rests while the agent tells the lie that its head denies.
+    """Rewrite a rule so that no instance fires while the agent tells a lie against its head.
 
-    Pools and ranges are opened first, so that each instance gets its own condition.
+    Pools and ranges are expanded first, so that each instance gets its own condition.
 
     >>> rule = Rule((Function("ok", (Operation("..", (1, 2)),), negative=True),))
     >>> print(*_suspended(rule, {(True, "ok", 1)}))

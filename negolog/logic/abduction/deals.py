@@ -1,4 +1,4 @@
-"""Open deals: what two honest agents would sign with all their cards on the table."""
+"""Open deals: what two honest agents would sign if each answered the other's hypotheses."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -36,10 +36,12 @@ class Impasse(Worded):
 
     goal: Literal
     unwilling: tuple[str, ...]
-    """The agents that cannot reach it honestly, whatever they hear."""
+    """The agents that cannot reach the goal honestly, whatever they hear."""
     disputed: tuple[Literal, ...]
-    """Otherwise, a least set of hypotheses whose true answers rule it out. With none, it would
-    take an answer that is private."""
+    """If both are willing, a minimal set of hypotheses whose true answers rule the goal out.
+
+    It is empty if a deal would need an answer that is private.
+    """
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Deals(Worded):
 
 
 def check_pair(first: Knowledge, second: Knowledge) -> None:
-    """Refuse a hypothesis that both agents claim: nobody could answer it."""
+    """Refuse a hypothesis that both agents declare, since neither could answer it."""
     claimed = {atom(member) for member in first.hypotheses}
     for member, statement in second.declared.hypotheses.items():
         if atom(member) in claimed:
@@ -80,7 +82,7 @@ class JointProgram:
             {prefix + heard: m for m, heard in side.knowledge.hearable.items()}
             for side, prefix in self.sides
         ]
-        """For each agent, the atoms for what it may hear."""
+        """For each agent, the literals that it may hear, by their atoms in the joint program."""
         program = self._linked()
         self.solver = NamedSolver(program, first.knowledge.limits)
         asked = (h for side, _ in self.sides for h in side.knowledge.hypotheses)
@@ -88,7 +90,7 @@ class JointProgram:
         self.goals = [g for g in first.knowledge.goals.rank if g in second.knowledge.declared.goals]
 
     def deal(self, goal: Literal) -> Deal | None:
-        """An open deal on one goal, which the gate of each agent allows."""
+        """An open deal on one goal that both agents' gates allow, or None."""
         if any(side.gate and not side.can_reach({goal}) for side, _ in self.sides):
             return None
         unrefused = self.solver.switch()

@@ -50,7 +50,7 @@ class Bearing:
 
 @dataclass(frozen=True)
 class Declarations:
-    """The paper's <P, L, B, H, N>, and what the agent may say."""
+    """The paper's knowledge base <P, L, B, H, N>, and which literals the agent may disclose."""
 
     spec: Spec
     firm: list[Statement]
@@ -66,7 +66,7 @@ class Declarations:
     """The atoms and predicates under `public`; None without that section."""
     phrases: Phrases
     negotiates: bool
-    """Whether it has goals or issues. If not, it is a plain program, with clingo's meaning."""
+    """Whether the agent has goals or issues. If not, its rules keep plain clingo's meaning."""
 
     @cached_property
     def answers(self) -> frozenset[Literal]:
@@ -86,7 +86,7 @@ class Declarations:
         reason: Reason | None = None,
         grounds: Iterable[Justification] = (),
     ) -> Justification:
-        """A literal in a justification, with the author's words for it."""
+        """A justification node for a literal, with the author's phrase for it."""
         return Justification(
             member,
             status,
@@ -101,7 +101,7 @@ class Declarations:
         return "(" in claim and claim not in self.answers and signature(claim) in self.questions
 
     def as_meant(self, unlisted: frozenset[Literal]) -> frozenset[Literal]:
-        """Some unlisted claims, with the answers that differ from them in quotes or capitals."""
+        """The unlisted claims, plus the answers that differ from one only in quotes or capitals."""
         spelt = {plainly(parse_literal(claim)) for claim in unlisted}
         answers = self.answers if unlisted else ()
         return unlisted.union(m for m in answers if plainly(parse_literal(m)) in spelt)
@@ -212,9 +212,10 @@ def _overlaps(hypotheses: Listed, bs: Listed, lies: Listed) -> Iterator[SpecErro
 def _optional(
     statements: list[Statement], hypotheses: Listed, told: Listed, problems: list[SpecError]
 ) -> dict[str, Statement]:
-    """The rules under `pa` by label.
+    """The rules under `pa`, by name.
 
-    Without one, a fact goes by its literal and a rule by its text.
+    A rule's name is its label. An unlabelled fact goes by its literal, and any other unlabelled
+    rule by its text.
     """
     named: dict[str, Statement] = {}
     for statement in statements:

@@ -1,8 +1,9 @@
-"""Asking the definitions of `asp/proposals.lp` and `asp/verdicts.lp`.
+"""Evaluating the definitions in `asp/proposals.lp` and `asp/verdicts.lp` without grounding them.
 
-Grounding them afresh would cost a question fifty times its solves. But for one question, a
-definition is only a conjunction of the support's literals, which the agent's ground program takes
-as assumptions. So they are unfolded here. `negolog compile` gives the same files to plain clingo.
+Grounding them for each question would cost fifty times as much as solving. But for a given
+question, a definition is only a conjunction of literals that a support must hold or lack. So each
+is unfolded here into solver assumptions on the agent's ground program. `negolog compile` gives the
+same files to plain clingo.
 """
 
 from collections import defaultdict
@@ -17,7 +18,7 @@ from negolog.spec.syntax import Element, Not, Part, Rule, positive
 from negolog.terms import Function, Literal, Operation, complement
 
 Input = Any
-"""A set of literals, a test of a literal, or for an atom a function that says if it holds."""
+"""An input predicate: a set of literals, a test on a literal or, at arity 0, a `() -> bool`."""
 
 
 @cache
@@ -36,7 +37,7 @@ def _bodies() -> dict[str, list[tuple[Part, ...]]]:
 
 
 class Question:
-    """The inputs of the two encodings, and what follows from them. An input left out is empty."""
+    """One set of inputs to the two encodings, evaluated lazily. An input left out is empty."""
 
     def __init__(
         self, inputs: Mapping[str, Input], satisfiable: Callable[[list[Condition]], bool]

@@ -1,4 +1,4 @@
-"""Why a proposal has its verdict, as data. `negolog.report` has the words."""
+"""Why a proposal has its verdict, as data. `negolog.report` puts it into words."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -61,7 +61,7 @@ def explain(supports: Supports, offer: Proposal) -> ProposalExplanation:
             if verdict.kind == "negotiable"
             else _refusal(case, offer, counter)
         )
-        grounds += _unheeded(case, offer)
+        grounds += _ignored_conditions(case, offer)
     tree = Justification(", ".join(sorted(offer.goals)), verdict.kind, None, tuple(grounds))
     points = tuple(dict.fromkeys(tree.records(Bearing)))
     mentioned = {
@@ -83,7 +83,7 @@ def explain(supports: Supports, offer: Proposal) -> ProposalExplanation:
 
 
 def _in_order(reasons: tuple[Reason, ...]) -> tuple[Reason, ...]:
-    """Each statement once in a role, with what a derivation rests on in the order of the file."""
+    """The reasons without duplicates, and with the "support" ones sorted into file order."""
     once = {replace(reason, detail=None): reason for reason in reversed(reasons)}
     found = [reason for reason in reasons if once[replace(reason, detail=None)] is reason]
     supporting = iter(
@@ -115,12 +115,13 @@ def _edits(
     """The conditions to add and the assumptions to drop, for a negotiable offer."""
     edited = [counter]
     if counter is None or counter.goals != offer.goals:
-        # Disinformation already said leaves no honest support: mend the story and the truth.
+        # Disinformation already stated leaves no honest support. So take two edits: one that
+        # fits what the agent has said, and one that fits the truth.
         hopes = (supports.conditions(name, offer.goals) for name in ("hope", "honest_hope"))
         edited = [nearest_edit(supports, offer, [offer.goals], hope) for hope in hopes]
     added = {m for p in edited if p for m in p.conditions - offer.conditions}
     dropped = {m for p in edited if p for m in offer.assumptions - p.assumptions}
-    # What the agent is prepared to make up is no obstacle, if the rest would do.
+    # A declared lie or bs need not be dropped, if the other edits make the offer acceptable.
     sincere = {m for m in dropped if not supports.knowledge.declared.is_disinformation(m)}
     mended = Proposal(offer.goals, offer.assumptions - sincere, offer.conditions | added)
     if sincere != dropped and supports.classify(mended).kind == "acceptable":
@@ -165,7 +166,7 @@ def _status(supports: Supports, member: Literal) -> str:
 
 
 def _refusal(supports: Supports, offer: Proposal, counter: Proposal | None) -> Grounds:
-    """What rules the goals out."""
+    """The grounds for rejecting an offer's goals."""
     knowledge, goals, point = (
         supports.knowledge,
         sorted(offer.goals),
@@ -193,10 +194,10 @@ def _refusal(supports: Supports, offer: Proposal, counter: Proposal | None) -> G
 def _blocking(
     supports: Supports, wanted: list[Literal], beside: Iterable[Literal], honest: bool
 ) -> Grounds:
-    """A least set of statements and memories that keep some literals out of every support.
+    """A minimal set of statements and heard or said literals that rule out the `wanted` ones.
 
-    Unless a constraint is among them, they do so by keeping rules from applying. Those rules
-    follow, with the ones behind each condition that can never hold.
+    If no constraint is in the set, the cause is that rules fail to apply. Then the rules for the
+    wanted literals are cited too, with those behind each condition that can never hold.
     """
     knowledge, point = supports.knowledge, supports.knowledge.declared.point
     clash = knowledge.tracer.clash(supports, [*wanted, *beside], honest=honest)
@@ -236,8 +237,8 @@ def _undefined(supports: Supports, offer: Proposal) -> list[Reason]:
     ]
 
 
-def _unheeded(supports: Supports, offer: Proposal) -> Grounds:
-    """Conditions that the rules could use, but which the agent does not take on anyone's word."""
+def _ignored_conditions(supports: Supports, offer: Proposal) -> Grounds:
+    """The offer's conditions that rules use, but that are ignored for not being hypotheses."""
     knowledge = supports.knowledge
     foreign = sorted(offer.conditions - knowledge.literals.keys() - supports.facts)
     return [

@@ -15,7 +15,7 @@ Literals = frozenset[Literal]
 
 
 class Pattern(NamedTuple):
-    """The parts that the proposals sought must have exactly. None leaves a part open."""
+    """A filter on proposals: each part must match exactly, unless it is None."""
 
     goals: Literals | None = None
     assumptions: Literals | None = None
@@ -26,7 +26,7 @@ ANY = Pattern()
 
 
 def proposals(supports: Supports, pattern: Pattern = ANY) -> Iterator[Proposal]:
-    """Every proposal, once each. A support's proposals that state the least come first."""
+    """Every proposal, once each. Within a support, those with fewer conditions come first."""
     return _listed(supports.apart(), None, pattern)
 
 
@@ -60,7 +60,7 @@ def proposals_of(
 
 
 def _listed(supports: Supports, offer: Proposal | None, pattern: Pattern) -> Iterator[Proposal]:
-    """Go through the belief sets that differ in something that a proposal can show."""
+    """Enumerate the proposals of the belief sets that differ in a public literal or hypothesis."""
     knowledge, limits = supports.knowledge, supports.knowledge.limits
     shown = [
         m
@@ -99,14 +99,17 @@ def _listed(supports: Supports, offer: Proposal | None, pattern: Pattern) -> Ite
 
 
 def _binding(supports: Supports, offer: Proposal | None) -> Proposal | None:
-    """The offer whose goals and conditions a response must respect: any but a rejectable one."""
+    """The offer, if a response must respect its goals and conditions; None if it is rejectable."""
     return offer if offer is not None and supports.classify(offer).kind != "rejectable" else None
 
 
 def _truthful(
     supports: Supports, goals: Literals, options: Iterable[Literals], assumed: Set[Literal]
 ) -> Iterator[Literals]:
-    """The conditions that it would sign on. Once all of one size fail, larger ones would too."""
+    """Those sets of conditions on which the agent would sign. `options` come smallest first.
+
+    Once all the sets of one size fail, larger ones would too, so the search stops.
+    """
     hopeful_size = None
     for stated in options:
         if hopeful_size is not None and len(stated) > hopeful_size:

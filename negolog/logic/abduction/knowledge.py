@@ -53,7 +53,7 @@ class BeliefSet(Worded):
 
 
 class Knowledge:
-    """What an agent knows, may assume, may make up and wants."""
+    """An agent's rules, hypotheses, disinformation and goals, as one ground program."""
 
     def __init__(self, compiled: Compiled, limits: Limits) -> None:
         self.compiled, self.limits = compiled, limits
@@ -69,7 +69,7 @@ class Knowledge:
         self.extended = lru_cache(maxsize=8)(self._extended)
 
     def _extended(self, further: frozenset[Literal]) -> "Knowledge":
-        """The same knowledge, able to hear some literals that are no hypotheses."""
+        """The same knowledge base, able to hear some literals that are not hypotheses."""
         return Knowledge(Compiled(self.declared, further), self.limits) if further else self
 
     @property
@@ -81,7 +81,7 @@ class Knowledge:
         return solver
 
     def new_solver(self, program: Program | None = None) -> NamedSolver:
-        """A solver for its supports, or for a program that is built on them."""
+        """A new solver for the agent's ground program, or for a `program` that extends it."""
         return NamedSolver(program or self.program, self.limits, ["--heuristic=Domain"])
 
     def supports(self, heard: str | Iterable[str] = (), said: str | Iterable[str] = ()) -> Supports:
@@ -103,7 +103,11 @@ class Knowledge:
         )
 
     def harmful(self, wanted: Iterable[Condition], false: Iterable[str] = ()) -> set[Literal]:
-        """The literals whose being heard may cost a support, by the shape of the ground rules."""
+        """The literals that, if heard, may remove a support that meets the `wanted` conditions.
+
+        This errs towards more, since it only follows dependencies among the ground rules. The atoms
+        in `false` are taken never to hold.
+        """
         feared = self._influence.harmful(wanted, false)
         return {member for member, heard in self.hearable.items() if heard in feared}
 
@@ -141,7 +145,7 @@ class Knowledge:
 
     @cached_property
     def predicates(self) -> Counter[str]:
-        """For each signed name, how many of its literals a belief set could hold."""
+        """For each signed predicate name, how many of its literals a belief set could hold."""
         return Counter(map(predicate, self.literals))
 
     @cached_property
@@ -154,7 +158,7 @@ class Knowledge:
     def belief_sets(
         self, heard: Iterable[str] = (), said: Iterable[str] = ()
     ) -> Iterator[BeliefSet]:
-        """Every current support, lazily, starting with those that rest on the least."""
+        """Every current support, lazily, starting with those that take few abducibles."""
         supports = self.supports(heard, said).apart()
         supports.solver.steer("abducibles", self.abducibles.values())
         return self._belief_sets(supports, [])
@@ -162,7 +166,11 @@ class Knowledge:
     def most_preferred(
         self, heard: Iterable[str] = (), said: Iterable[str] = ()
     ) -> Iterator[BeliefSet]:
-        """Take the canonical support, forbid it and all that it beats, and repeat."""
+        """The most preferred supports, lazily.
+
+        Each round yields the canonical support and those with the same abducibles, and then forbids
+        them and every support that they are preferred to.
+        """
         supports, builder = self.supports(heard, said), Builder(self.program)
         for number in count():
             if (true := supports.canonical([], self._watched)) is None:
@@ -187,7 +195,7 @@ class Knowledge:
         return [m for m in self.literals if declared.is_public(m) and atom(m) not in asked]
 
     def unfamiliar(self, members: Iterable[Literal]) -> dict[Literal, Literal | None]:
-        """Those literals that the spec never mentions, each with the nearest that it does."""
+        """Those literals that the spec never mentions, each with a likely spelling or None."""
         atoms = self.program.atoms
         absent = [m for m in sorted(members) if m not in atoms and complement(m) not in atoms]
         if not absent:

@@ -18,7 +18,7 @@ from negolog.terms import Function, Literal, complement
 def read_knowledge(
     spec: Spec, limits: Limits, negotiates: bool, inputs: Sequence[Function] = ()
 ) -> Knowledge:
-    """Ground an agent's rules, and check its disinformation against them in two solves."""
+    """Ground an agent's rules, and check that they are consistent and fit its lies and bs."""
     start_grounder()
     knowledge = Knowledge(Compiled(read_declarations(spec, negotiates, inputs)), limits)
     declared, supports = knowledge.declared, knowledge.supports()

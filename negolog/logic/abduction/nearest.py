@@ -18,7 +18,11 @@ from negolog.terms import Literal
 
 
 def counter_offer(supports: Supports, offer: Proposal) -> Proposal | None:
-    """Keep the goals if possible, or else take one other; then fewest edits; then goal rank."""
+    """The nearest proposal that the agent accepts honestly, or None.
+
+    It keeps the offer's goals if possible, and otherwise has one other goal. Ties go to the fewest
+    edits, and then to the best-ranked goal.
+    """
     supports = supports.hearing(offer)
     honest = supports.conditions("current") + supports.conditions("honest")
     kept = [offer.goals] * supports.question(offer.goals).holds("own_goals")
@@ -33,9 +37,10 @@ def nearest_edit(
     conditions: list[Condition],
     accepted: bool = False,
 ) -> Proposal | None:
-    """The least edit of an offer, on one of these goal sets, whose witness meets some conditions.
+    """The least edit of an offer whose goals are among `options`, or None if there is none.
 
-    The gate has to allow it. If it is to be `accepted`, unlisted claims must not spoil it either.
+    The edited proposal must have a support that meets `conditions`, and the gate must allow it.
+    With `accepted`, it must also be acceptable whichever unlisted claims are true.
     """
     knowledge, gate = supports.knowledge, supports.gate
     options = [
@@ -81,7 +86,7 @@ def _solver(
     keepable: list[Literal],
     unheard: dict[Literal, str],
 ) -> NamedSolver:
-    """A solver for the encoding beside the supports, which may choose what else the agent hears."""
+    """A solver for `counter_offers.lp` and the agent's program, free to add heard literals."""
     knowledge = supports.knowledge
     hypotheses = [member for member in unheard if member in knowledge.hypotheses]
     goals = [(number, goal) for number, some in enumerate(options) for goal in sorted(some)]

@@ -19,7 +19,7 @@ TIERS = ("an ordinary abducible", "bs", "a lie")
 
 
 class Order:
-    """The transitive closure of `prefer` pairs, which is never stored."""
+    """A strict partial order given by `prefer` pairs. Its transitive closure is never stored."""
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class Preference:
         return name in self.order.above or name in self.order.below
 
     def is_outranked(self, name: str) -> bool:
-        """Whether it is declared worse than another."""
+        """Whether an abducible is declared worse than another."""
         return name in self.order.above
 
     def better(self, first: Set[str], second: Set[str]) -> bool:
@@ -91,9 +91,7 @@ class Preference:
     def forbid_beaten(
         self, builder: Builder, prefix: str, taken: Set[str], switches: Mapping[str, str]
     ) -> None:
-        """Forbid each support that takes these very abducibles, or that one which does is
-        better than.
-        """
+        """Forbid the supports whose abducibles are exactly `taken`, or are less preferred."""
         links = {f"second({number})": switches[name] for number, name in enumerate(self.tier)}
         builder.include(self._compared(taken, frozenset()), prefix, links)
         builder.forbid(prefix + "no_worse")
@@ -108,7 +106,7 @@ class Preference:
         return ground_encoding("preference.lp", facts, self.limits)
 
     def rank(self) -> list[str]:
-        """The abducibles by tier, by the longest chain of better ones, and as declared."""
+        """The abducibles sorted by tier, then longest chain of better ones, then declaration."""
         has_unmentioned = {tier for name, tier in self.tier.items() if not self.is_mentioned(name)}
         chain: dict[str, int] = {}
         for name in self.order.best_first:

@@ -1,7 +1,7 @@
 """An agent's current supports, and the questions that `asp/verdicts.lp` answers about them.
 
-Every question is a few solves on the one ground program, each under some *conditions*: literals
-that the support must hold or lack.
+Every question is a few solves on the one ground program, each under some *conditions*. These are
+solver assumptions: literals that the support must hold or lack.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from negolog.logic.gate import Gate
 
 MOST_UNLISTED = 10
-"""A verdict is the worst over every subset of the unlisted claims that can do harm."""
+"""The limit on harmful unlisted claims, since a verdict tries every subset of them."""
 
 VERDICTS = {
     "acceptable": Verdict("acceptable"),
@@ -33,7 +33,7 @@ VERDICTS = {
     "negotiable": Verdict("negotiable"),
     "rejectable": Verdict("rejectable"),
 }
-"""By their names in the encoding, the best first."""
+"""The verdicts by their names in `asp/verdicts.lp`, the best first."""
 HONESTY = ("honest", "unreliable", "deceptive")
 
 NONE: frozenset[Literal] = frozenset()
@@ -48,37 +48,37 @@ class Supports:
     heard: frozenset[Literal] = NONE
     said: frozenset[Literal] = NONE
     barred: frozenset[Literal] = NONE
-    """Hypotheses that it may not assume, because it doubts them and nobody bore them out."""
+    """Hypotheses that the agent may not assume: it doubts them, and nobody confirmed them."""
     gate: Gate | None = None
-    """Its hard rules and commitments, if they have anything to say about goals."""
+    """The agent's hard rules and commitments; None if they do not concern goals."""
     further: frozenset[Literal] = NONE
-    """What it takes as facts of all that it has heard, besides answers to its hypotheses."""
+    """Heard literals that count as facts although they answer no hypothesis."""
     own_solver: NamedSolver | None = None
 
     # What is heard.
 
     @cached_property
     def facts(self) -> frozenset[Literal]:
-        """What it has heard and takes as facts."""
+        """The heard literals that the agent takes as facts."""
         return self.heard & self.knowledge.declared.answers | self.further
 
     @cached_property
     def heeded(self) -> frozenset[Literal]:
-        """What it has heard, and no current support contradicts."""
+        """The heard literals that a current support must not contradict."""
         listening = set(self.conditions("listening"))
         return frozenset(member for member in self.heard if no(complement(member)) in listening)
 
     def hearing(self, offer: Proposal) -> Supports:
-        """The supports once it has heard the conditions of an offer."""
+        """The supports once the agent has heard the conditions of an offer."""
         return self.believing(_proposal(offer).conditions)
 
     def believing(self, claims: Set[Literal]) -> Supports:
-        """The supports once it has heard some claims."""
+        """The supports once the agent has heard some claims."""
         return self if claims <= self.heard else replace(self, heard=self.heard | claims)
 
     @cached_property
     def cases(self) -> list[Supports]:
-        """The supports without its unlisted claims, and then with each set of them as facts.
+        """The supports with no unlisted claim as a fact, and then with each subset of them.
 
         A claim that no hypothesis lists can hurt and never help, so a deal must suit every case.
         """
@@ -99,7 +99,7 @@ class Supports:
         return [blank if self.further else self, *(replace(blank, further=some) for some in sets)]
 
     def read_by_gate(self, answers: Iterable[Literal]) -> list[Literal]:
-        """Those answers that may change what its hard rules see."""
+        """Those answers that may change the facts which the hard rules see."""
         linked = self.gate.facts.linked if self.gate else ()
         return [member for member in answers if predicate(atom(member)) in linked] if linked else []
 
@@ -107,18 +107,18 @@ class Supports:
 
     @cached_property
     def externals(self) -> frozenset[str]:
-        """The atoms that make facts of what it takes as facts."""
+        """The external atoms to set true, one for each of `facts`."""
         return frozenset(self.knowledge.hearable[member] for member in self.facts)
 
     @property
     def solver(self) -> NamedSolver:
-        """The solver, set to what was heard."""
+        """The solver, with its externals set to what was heard."""
         solver = self.own_solver or self.knowledge.solver
         solver.hold(self.externals)
         return solver
 
     def apart(self) -> Supports:
-        """The same with a solver of its own, for work that adds rules or is interrupted."""
+        """A copy with its own solver, for work that adds rules or pauses between results."""
         return replace(self, own_solver=self.knowledge.new_solver())
 
     def question(
@@ -128,8 +128,10 @@ class Supports:
         assumed: Set[Literal] = NONE,
         **more: Input,
     ) -> Question:
-        """The question about a deal on some goals, in which the agent states and assumes so
-        much.
+        """The question about a deal on `goals`, with these conditions and assumptions.
+
+        `stated` is what the agent says of itself, and `assumed` what it assumes of the other party.
+        `more` gives further inputs to the encodings.
         """
         declared = self.knowledge.declared
         inputs = {
@@ -150,7 +152,7 @@ class Supports:
         return Question(inputs | more, self._satisfiable)
 
     def _satisfiable(self, conditions: list[Condition]) -> bool:
-        """Whether some support meets the conditions. One move asks the same several times."""
+        """Whether some support meets the conditions. Cached, since one move repeats queries."""
         answers, key = self._recent_answers, tuple(conditions)
         if key not in answers:
             if len(answers) >= _RECENT:
@@ -171,7 +173,7 @@ class Supports:
         return self.question()
 
     def not_taking(self, abducibles: Iterable[str]) -> list[Condition]:
-        """The support rests on none of these abducibles."""
+        """The conditions for a support to rest on none of these abducibles."""
         return [no(self.knowledge.abducibles[name]) for name in abducibles]
 
     def can(self, *conditions: Iterable[Condition]) -> bool:
@@ -179,11 +181,10 @@ class Supports:
         return self.solver.satisfiable([*self.conditions("current"), *chain(*conditions)])
 
     def canonical(self, conditions: list[Condition], watch: Collection[str]) -> set[str] | None:
-        """What the canonical one holds of `watch`, among the current supports that meet some
-        conditions.
+        """The true `watch` atoms of the canonical support that meets `conditions`, or None.
 
-        It does without the last-ranked abducible if it can, and so on, and then likewise for
-        literals.
+        Among the current supports, the canonical one does without the last-ranked abducible if it
+        can, then without the one before, and so on. Ties are broken likewise on literals.
         """
         solver, knowledge, given = (
             self.solver,
@@ -202,7 +203,7 @@ class Supports:
     # The gate.
 
     def is_permitted(self, goals: Set[Literal], claims: Set[Literal] = NONE) -> bool:
-        """Whether the gate allows a deal on these goals, once it has heard these claims too."""
+        """Whether the gate allows a deal on these goals, with these claims heard too."""
         return self.gate is None or self.gate.allows_goals(goals, self.heard | claims)
 
     def _is_permissible(self, goals: Set[Literal]) -> bool:
@@ -230,7 +231,10 @@ class Supports:
         return cases[names.index(worst)], VERDICTS[worst]
 
     def relied_on(self, offer: Proposal, claims: Set[Literal]) -> tuple[Literal, ...]:
-        """Those claims without which the verdict would be another, alone or else together."""
+        """The claims whose removal alone would change the verdict.
+
+        If there is none, but removing them all would change it, all are returned.
+        """
         verdict = self.classify(offer)
 
         def matter(some: Set[Literal]) -> bool:
@@ -241,24 +245,20 @@ class Supports:
         return tuple(alone or sorted(claims if claims and matter(claims) else ()))
 
     def can_reach(self, goals: Set[Literal]) -> bool:
-        """Whether the goals are within reach if the other party bears out the hypotheses."""
+        """Whether the goals are within reach if the other party confirms the hypotheses."""
         return self.question(goals).holds("within_reach")
 
     def would_sign(self, goals: Set[Literal], stated: Set[Literal], assumed: Set[Literal]) -> bool:
-        """Whether it keeps all its rules, in every case, in a deal that states and assumes so
-        much.
-        """
+        """Whether the agent's rules allow such a deal, whichever unlisted claims are true."""
         return all(case.question(goals, stated, assumed).holds("signable") for case in self.cases)
 
     def honesty(self, proposal: Proposal) -> str | None:
-        """The label of a proposal's most innocent support, or None if it cannot make the
-        proposal.
-        """
+        """The `HONESTY` label of a proposal's most honest support; None if it has no support."""
         question = self._own(proposal)
         return question.which("honesty", HONESTY) if question else None
 
     def is_response(self, reply: Proposal, offer: Proposal) -> bool:
-        """Whether a counter-proposal is conscious."""
+        """Whether a counter-proposal is a conscious response to an offer, in the paper's sense."""
         knowledge = self.knowledge
         question = self.hearing(offer)._own(
             reply,
@@ -270,11 +270,14 @@ class Supports:
         return question is not None and question.holds("conscious")
 
     def denials(self, offer: Proposal) -> frozenset[Literal]:
-        """The denials of an offer's assumptions. A conscious response states those it holds."""
+        """The public denials of an offer's assumptions.
+
+        A conscious response must state those of them that its support holds.
+        """
         return frozenset(filter(self.knowledge.declared.is_public, complements(offer.assumptions)))
 
     def _own(self, proposal: Proposal, **more: Input) -> Question | None:
-        """The question about a proposal of its own; None if an unlisted claim rules it out."""
+        """The question about the agent's own proposal; None if an unlisted claim rules it out."""
         parts = _proposal(proposal).goals, proposal.conditions, proposal.assumptions
         return (
             self.question(*parts, **more)
@@ -284,7 +287,7 @@ class Supports:
 
 
 def subsets_to_weigh(claims: list[Literal]) -> list[frozenset[Literal]]:
-    """Every set of some unlisted claims, the empty one first."""
+    """Every subset of some unlisted claims, smallest first. Too many claims are a `LimitError`."""
     if len(claims) > MOST_UNLISTED:
         raise LimitError(
             f"{len(claims)} claims that no hypothesis lists bear on the rules, and at most "

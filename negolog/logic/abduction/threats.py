@@ -10,18 +10,17 @@ from negolog.terms import Literal, complements, predicate
 Answers = frozenset[Literal]
 
 MOST_COMBINATIONS = 100
-"""After so many sets of answers, each answer that is still under suspicion counts as a threat."""
+"""After this many sets of answers are tried, every answer not yet cleared counts as a threat."""
 
 
 def threats(supports: Supports, goals: Set[Literal], stated: Set[Literal]) -> Answers:
     """The unheard hypotheses, and denials of them, that rule out a deal alone or with others.
 
-    A support of the deal can only fall to the answers that reach it. So each of those is tried,
-    then with those that reach the support which takes its place, and so on.
+    Only the answers that a support depends on can remove it. So each of those is tried, then
+    combined with those that the replacement support depends on, and so on.
     """
-    supports = (
-        replace(supports, barred=frozenset()) if supports.barred else supports
-    )  # A doubt rules nothing out.
+    # Doubting a hypothesis does not rule a deal out, so doubts are ignored here.
+    supports = replace(supports, barred=frozenset()) if supports.barred else supports
     if not (first := _suspects(supports, goals, stated)):
         return frozenset()
     waiting = deque(frozenset([answer]) for answer in sorted(first))
@@ -47,7 +46,7 @@ def threats(supports: Supports, goals: Set[Literal], stated: Set[Literal]) -> An
 
 
 def _suspects(supports: Supports, goals: Set[Literal], stated: Set[Literal]) -> Answers | None:
-    """The unheard answers that reach a support of the deal, or None if it has no support."""
+    """The unheard answers that could remove one support of the deal; None if it has no support."""
     answers = supports.knowledge.declared.answers - supports.heard - complements(supports.heard)
     if not supports.is_permitted(goals):
         return None

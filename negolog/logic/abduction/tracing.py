@@ -26,10 +26,11 @@ if TYPE_CHECKING:
     from negolog.logic.abduction.supports import Supports
 
 FEW_SUMMANDS = 10
+"""A sum over more items is cited whole, since tracing it would try every subset."""
 
 
 class Clash(NamedTuple):
-    """Statements and remembered literals that rule something out, none of them needlessly."""
+    """A minimal set of statements, heard literals and said literals that rules something out."""
 
     statements: list[Statement]
     heard: list[Literal]
@@ -37,7 +38,7 @@ class Clash(NamedTuple):
 
 
 class Tracer:
-    """The second grounding of one knowledge base."""
+    """A second grounding of a knowledge base, with switches that identify its statements."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
@@ -47,7 +48,7 @@ class Tracer:
         try:
             program = self._ground({n for n, rule in enumerate(firm) if rule not in given})
         except NegologError:
-            # With any rule left out, the others can run away. Then only constraints are traced.
+            # With some rules switched off, grounding may never end. So trace only constraints.
             program = self._ground({n for n, rule in enumerate(firm) if not rule.tree.head})
         self._firm = {f"__kept({n})": statement for n, statement in enumerate(firm)}
         self._statements = self._firm | {
@@ -67,9 +68,10 @@ class Tracer:
         honest: bool,
         assuming: bool = True,
     ) -> Clash:
-        """Why none of these supports holds `holding` and none of `lacking`.
+        """Why no support holds all of `holding` and none of `lacking`.
 
-        Unless it is `assuming`, a support may take no hypothesis that was not heard.
+        With `honest`, only honest supports count. Unless `assuming`, a support may take no
+        hypothesis that was not heard.
         """
         knowledge = self.knowledge
         fixed = [*sorted(holding), *map(no, sorted(lacking)), *self._unheard(supports)]
@@ -111,7 +113,7 @@ class Tracer:
         premises = self._derivations.premises(self._solver, given, sorted(members))
 
         def behind(member: Condition) -> list[Condition]:
-            """Its premises, with those of the encoding's own atoms."""
+            """A literal's premises, followed through the encoding's auxiliary atoms."""
             return sorted(
                 reachable(
                     premises.get(member, ()),
@@ -148,7 +150,7 @@ class Tracer:
         ]
 
     def _many_summands(self) -> dict[Statement, list[Statement]]:
-        """For each rule that totals many things, the statements behind those things.
+        """For each rule that aggregates over many items, the statements that supply the items.
 
         They get no switches, since the grounder would work out the total of every subset.
         """

@@ -64,7 +64,7 @@ class Shrinking:
         return [sentence for sentence in doubted if sentence not in proofs]
 
     def copy(self) -> Self:
-        """A copy that shrinks on its own. It can share `_users`, where extra rules do no harm."""
+        """An independent copy. `_users` is shared, since extra rules in it do no harm."""
         twin = copy(self)
         twin.proofs = dict(self.proofs)
         return twin

@@ -55,10 +55,10 @@ class Dispute(Worded):
     accepted: bool
     has_extension: bool = True
     arguments: tuple[Argument, ...] = ()
-    """Those for the sentence come first. There are none if nothing derives it."""
+    """The arguments for the sentence come first. There are none if nothing derives it."""
     attacks: tuple[Attack, ...] = ()
     whole: bool = True
-    """False if it stops at `MOST_ARGUMENTS`. The answer is exact either way."""
+    """False if `arguments` was cut off at `MOST_ARGUMENTS`. The answer is exact either way."""
     abstract: bool = False
     """True in Dung's kind of framework, where an argument is only its name, the `claim`."""
 
@@ -87,7 +87,10 @@ class Dispute(Worded):
 
 
 def explain(reasoner: Reasoner, sentence: str, semantics: str, skeptical: bool) -> Dispute:
-    """The answer to a query, argued in an extension that shows it or, failing that, fits it."""
+    """The answer to a query, with the arguments as they stand in one extension.
+
+    That extension is a witness or a counterexample, if the answer has one.
+    """
     system, bounds = reasoner.system, reasoner.bounds
     shown = (reasoner.counterexample if skeptical else reasoner.witness)(sentence, semantics)
     accepted = (shown is None) == skeptical
@@ -98,29 +101,29 @@ def explain(reasoner: Reasoner, sentence: str, semantics: str, skeptical: bool) 
     elif shown is None and skeptical and sentence not in bounds.certain:
         shown = reasoner.witness(sentence, semantics)
     if skeptical and semantics == "admissible":
-        return _debate(answer, system, [])
-    return _debate(answer, system, [*bounds.accepted, *sorted(shown or ())])
+        return _with_arguments(answer, system, [])
+    return _with_arguments(answer, system, [*bounds.accepted, *sorted(shown or ())])
 
 
-def _debate(answer: Dispute, system: System, extension: Sequence[str]) -> Dispute:
+def _with_arguments(answer: Dispute, system: System, extension: Sequence[str]) -> Dispute:
     """Add the arguments to an answer. The extension lists defenders first, where it can."""
-    floor = _Floor(system, extension)
-    floor.case_for(answer.sentence)
+    builder = _DisputeBuilder(system, extension)
+    builder.add_arguments(answer.sentence)
     attacks = [
         Attack(attacker, target, assumption)
-        for target, argument in enumerate(floor.arguments)  # The list grows as it is read.
-        for attacker, assumption in floor.attackers(argument)
+        for target, argument in enumerate(builder.arguments)  # The list grows as it is read.
+        for attacker, assumption in builder.attackers(argument)
     ]
     return replace(
         answer,
-        arguments=tuple(floor.arguments),
+        arguments=tuple(builder.arguments),
         attacks=tuple(dict.fromkeys(attacks)),
-        whole=floor.whole,
+        whole=builder.whole,
     )
 
 
-class _Floor:
-    """The arguments that have been put forward so far."""
+class _DisputeBuilder:
+    """Collects the arguments of a dispute, each labelled by its standing in one extension."""
 
     def __init__(self, system: System, extension: Sequence[str]) -> None:
         self.system, self.whole = system, True
@@ -137,15 +140,15 @@ class _Floor:
         """The attackers that account for an argument's standing, and the assumption each hits."""
         if argument.standing == "defeated":
             _, contrary, culprit = self._first_defeat(argument.assumptions)
-            yield from ((index, culprit) for index in self.case_for(contrary))
+            yield from ((index, culprit) for index in self.add_arguments(contrary))
             return
         for assumption in argument.assumptions:
             if argument.standing == "accepted" or assumption not in self._held:
                 for contrary in self.system.contraries[assumption]:
-                    yield from ((index, assumption) for index in self.case_for(contrary))
+                    yield from ((index, assumption) for index in self.add_arguments(contrary))
 
-    def case_for(self, claim: str) -> list[int]:
-        """Put forward the arguments for a claim, once, and return their indices."""
+    def add_arguments(self, claim: str) -> list[int]:
+        """Add the arguments for a claim, unless that has been done, and return their indices."""
         if claim not in self._cases:
             case = self._cases[claim] = []
             if claim in self._everything.proofs:
@@ -177,7 +180,7 @@ class _Floor:
                     yield self._rank[contrary], contrary, assumption
 
     def _first_defeat(self, assumptions: Sequence[str]) -> tuple[int, str, str]:
-        """The earliest, so that a grounded defence never leans on what it defends."""
+        """The earliest-derived defeat, so that a grounded defence is never circular."""
         return min(self._defeats(assumptions))
 
     def _argument(self, claim: str, proofs: Proofs, standing: str) -> Argument:

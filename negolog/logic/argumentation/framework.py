@@ -94,7 +94,7 @@ class Framework:
 
     @property
     def abstract(self) -> bool:
-        """Whether this is Dung's kind, of arguments and attacks alone."""
+        """Whether this is an abstract framework (Dung's), of arguments and attacks alone."""
         return self._system.abstract
 
     @property
@@ -120,7 +120,7 @@ class Framework:
     def mentions(self, sentence: Name) -> bool:
         """Whether a sentence is mentioned, which tells a misspelt query from a rejected one.
 
-        The competition's header mentions every number that it allows.
+        In an ICCMA file, every number that the header allows counts as mentioned.
         """
         return self._system.declares(self._system.sentence(_name(sentence)))
 

@@ -16,9 +16,9 @@ class Bounds(NamedTuple):
     accepted: list[str]
     """Assumptions that every extension holds, each defended by those before it."""
     certain: Set[str]
-    """What those derive."""
+    """The sentences that the `accepted` assumptions derive."""
     possible: Set[str]
-    """What the assumptions that those do not attack derive. No extension derives more."""
+    """The sentences derived from assumptions that `accepted` does not attack: an upper bound."""
 
 
 def grounded(system: System, limits: Limits) -> Bounds:

@@ -1,4 +1,4 @@
-"""Two ways to hand a remainder to clingo, for a portfolio.
+"""Two encodings of a `Remainder` for clingo, which take turns in a portfolio.
 
 Both give the extensions under the admissible, complete and stable semantics. Under the preferred
 and semi-stable ones they give candidates: admissible sets, among which is every complete extension.
@@ -15,8 +15,9 @@ c1, ..., cm:
     complete    supported(a) :- not unanswered(c1), ..., not unanswered(cm).
     admissible  { supported(a) } :- not unanswered(c1), ..., not unanswered(cm).
 
-Its candidates are as for "complete", but `unanswered` may be any superset that is closed under the
-rules, so the solver has no foundedness to check there. One set may then have many models.
+The first method's candidates are as for "complete", but `unanswered` may be any superset that is
+closed under the rules, so the solver has no foundedness to check there. One set may then have many
+models.
 """
 
 from collections.abc import Iterable, Iterator
@@ -31,21 +32,21 @@ from negolog.logic.argumentation.system import BUILT
 
 _EXACT = ["--configuration=trendy", "--sign-def=pos"]
 """Trying an atom as true settles more than trying it as false."""
-_LEANING = ["--heuristic=Domain,98", "--sign-def=pos"]
+_PREFER_LARGE = ["--heuristic=Domain,98", "--sign-def=pos"]
 """Follow the program's `#heuristic` lines. A long memory of conflicts suits random frameworks."""
-_SPARING = ["--sign-def=neg"]
+_PREFER_SMALL = ["--sign-def=neg"]
 """The second method tries small sets first. One may defend a query where no large one is found."""
 
 
 def methods(
     remainder: Remainder, semantics: str, asked: Iterable[str], limits: Limits
 ) -> list[Method]:
-    """The methods. Each names `supported(s)` for what is `asked`, and perhaps `range(a)`."""
-    options = _LEANING if semantics in ("preferred", "semi-stable") else _EXACT
+    """Both methods. Each names `supported(s)` for `asked`, and `range(a)` if semi-stable."""
+    options = _PREFER_LARGE if semantics in ("preferred", "semi-stable") else _EXACT
     grounding_time = 0.1 + 3e-5 * len(remainder.heads)
     return [
         Method(partial(compiled, remainder, semantics, asked), options),
-        Method(partial(defined, remainder, semantics, limits), _SPARING, wait=grounding_time),
+        Method(partial(defined, remainder, semantics, limits), _PREFER_SMALL, wait=grounding_time),
     ]
 
 
@@ -95,7 +96,7 @@ def defined(remainder: Remainder, semantics: str, limits: Limits) -> Program:
 
 
 def _facts(remainder: Remainder) -> Iterator[str]:
-    """The remainder as input for `asp/aba.lp`. All that is certain is the one sentence `true`."""
+    """The remainder as input for `asp/aba.lp`. `true` stands for every certain sentence."""
     numbers = remainder.numbers
     yield "head(true,true)."
     for assumption, contraries in remainder.contraries.items():

@@ -17,9 +17,10 @@ _NOTHING_MORE: frozenset[str] = frozenset()
 
 
 class Reasoner:
-    """Finds extensions. Except in `extensions`, each is given as what it adds to the grounded one.
+    """Finds the extensions of a framework.
 
-    clingo is imported only for a question that needs it.
+    Except in `extensions`, an extension is returned as the assumptions that it adds to the grounded
+    one. clingo is imported only for a question that needs it.
     """
 
     def __init__(self, system: System, limits: Limits) -> None:
@@ -55,9 +56,10 @@ class Reasoner:
         return self._search(semantics, self._open)
 
     def witness(self, sentence: str, semantics: str) -> frozenset[str] | None:
-        """An extension that derives the sentence, or as much of one as matters.
+        """An extension that derives the sentence, or enough of one to show that it exists.
 
-        Every admissible set lies in a preferred extension, which is complete, so those three agree.
+        Every admissible set lies in a preferred extension, which is complete, so those three
+        semantics agree on this question.
         """
         if sentence in self.bounds.certain:
             return self.some("stable") if semantics == "stable" else _NOTHING_MORE
@@ -69,7 +71,10 @@ class Reasoner:
     def counterexample(
         self, sentence: str, semantics: str, *, whole: bool = True
     ) -> frozenset[str] | None:
-        """The same for one that does not. Unless `whole`, it need not show what defeats it."""
+        """An extension that does not derive the sentence, or None.
+
+        Unless `whole`, the result may be only part of one, and lack what defeats the sentence.
+        """
         if semantics == "admissible":  # The empty set is the least admissible one.
             return None if sentence in self._unsettled.certain else _NOTHING_MORE
         if sentence in self.bounds.certain:

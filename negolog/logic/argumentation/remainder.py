@@ -7,9 +7,9 @@ from negolog.logic.argumentation.system import System
 
 
 class Remainder:
-    """The open sentences on which some roots depend, through rules and contraries.
+    """The undecided sentences on which some `roots` depend, through rules and contraries.
 
-    Its rules and contraries mention those and the `certain` sentences, and no others.
+    Its rules and contraries mention only those sentences and the `certain` ones.
     """
 
     def __init__(self, system: System, bounds: Bounds, roots: Iterable[str]) -> None:

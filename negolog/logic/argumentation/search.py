@@ -136,7 +136,7 @@ class _Models:
     def grown(
         self, model: list[str], true: Iterable[str] = (), false: Iterable[str] = ()
     ) -> list[str]:
-        """A maximal such model, at least as large as this one. It is ruled out from now on."""
+        """Grow a model until its measure is maximal, and rule the result out of later searches."""
         while True:
             self.rule_out(model)
             if (larger := self.find([*true, *self.measure(model)], false)) is None:

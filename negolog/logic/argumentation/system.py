@@ -88,7 +88,7 @@ class System:
         return text
 
     def declares(self, sentence: str) -> bool:
-        """Whether the source knows of a sentence that `sentence` gave."""
+        """Whether the framework's source mentions a sentence, as spelt by `self.sentence`."""
         return sentence in self.sentences
 
 

@@ -14,13 +14,13 @@ class Doubt:
     subject: str
     """An atom, or a predicate as `name/arity`."""
     wanted: Value
-    """How much evidence for the atom counts, and how much against. 0 means any at all."""
+    """The thresholds for evidence for and against the atom. A threshold of 0 accepts any amount."""
     witnesses: tuple[str, ...]
     """Whom to ask; if none are named, every witness."""
     statement: Statement = field(compare=False, repr=False)
 
     def admitted(self, atom: str, evidence: Value) -> Literal | None:
-        """The atom or its denial, if the evidence on that side counts and on the other does not."""
+        """The atom or its denial, if only that side's evidence meets its threshold; else None."""
         support, against = (
             found > 0 and found >= wanted
             for found, wanted in zip(evidence, self.wanted, strict=True)
@@ -30,7 +30,7 @@ class Doubt:
         return atom if support else complement(atom)
 
     def questions(self) -> tuple[Value, Value]:
-        """The values to ask for. Partial answers bring in anything less."""
+        """The values to ask witnesses for. Weaker evidence still arrives as partial answers."""
         return Value(self.wanted.support or 1, 0), Value(0, self.wanted.against or 1)
 
 

@@ -21,12 +21,12 @@ class Sentence:
         return f"{self.atom} : {self.value}"
 
     def term(self) -> Compound:
-        """The sentence as Prolog has it."""
+        """The sentence as a Prolog term."""
         return Compound(":", self.atom, Compound("~", *self.value))
 
     @classmethod
     def from_term(cls, term: Compound) -> Self:
-        """The sentence that Prolog gave."""
+        """The sentence that a Prolog term stands for."""
         atom, value = term.args
         return cls(atom, Value(*value.args))
 
@@ -41,7 +41,7 @@ class EvidenceRule:
 
     @property
     def designated(self) -> bool:
-        """Whether it is valued at least t. No other rule fires."""
+        """Whether the rule's own value is at least t. Only such rules fire."""
         return self.value >= TRUE
 
     def __str__(self) -> str:

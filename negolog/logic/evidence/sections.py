@@ -20,14 +20,14 @@ class Evidence:
     """What an agent brings to an inquiry."""
 
     theory: Theory
-    """Its facts and rules."""
+    """The agent's facts and rules."""
     sources: tuple[Statement, ...]
     """Where each statement of the theory is written."""
     desires: tuple[Sentence, ...]
     expertise: tuple[Sentence, ...] | None
-    """What it may be asked; None for anything."""
+    """What the agent may be asked about; None for anything."""
     doubts: Mapping[str, Doubt]
-    """Its doubts, by subject."""
+    """The agent's doubts, by subject."""
     phrases: Phrases
 
     def doubt_on(self, claim: terms.Literal) -> Doubt | None:

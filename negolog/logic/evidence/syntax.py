@@ -27,7 +27,7 @@ def read_statement(statement: Statement) -> Sentence | EvidenceRule:
 
 
 def read_sentence(statement: Statement) -> Sentence:
-    """A sentence, where no rule may stand."""
+    """A statement of a section that allows sentences and no rules."""
     return _sentence(statement, statement.tree)
 
 
@@ -42,7 +42,7 @@ def read_doubt(statement: Statement) -> Doubt:
 
 
 def read_atom(text: str, limits: Limits) -> str:
-    """Check a ground atom and give it its one spelling."""
+    """Check that a text is an unsigned ground atom, and return its canonical spelling."""
     if (atom := terms.literal(text, limits)).startswith("-"):
         raise NegologError(_signed(atom))
     return atom

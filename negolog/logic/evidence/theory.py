@@ -105,7 +105,7 @@ class Theory:
         return sorted((frozenset(map(Sentence.from_term, found)) for found in sets), key=len)
 
     def terms(self) -> list[Compound]:
-        """Its facts and the rules that can fire, for Prolog, each with its index as its key."""
+        """The facts and the rules that can fire, as Prolog terms keyed by their indices."""
         return [
             Compound("fact", key, item.term())
             if isinstance(item, Sentence)
@@ -130,7 +130,7 @@ class Theory:
         return values
 
     def _mirrored(self, sentence: Sentence) -> Sentence:
-        """Turning the order upside down makes a dual theory an ordinary one, and back."""
+        """Reverse the knowledge order, which turns a dual theory into an ordinary one and back."""
         if not self.dual:
             return sentence
         return Sentence(sentence.atom, Value(*(1 - side for side in sentence.value)))
@@ -165,7 +165,7 @@ def as_sentence(sentence: str | Sentence, limits: Limits = DEFAULT_LIMITS) -> Se
 
 
 def _respelt(item: Sentence | EvidenceRule, limits: Limits) -> Sentence | EvidenceRule:
-    """Atoms are compared as text, so each must have its one spelling."""
+    """The item with each atom in its canonical spelling, since atoms are compared as text."""
     if isinstance(item, Sentence):
         return as_sentence(item, limits)
     premises = tuple(as_sentence(premise, limits) for premise in item.premises)

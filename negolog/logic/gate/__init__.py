@@ -1,6 +1,4 @@
-"""The gate: the one test of whether an agent would sign something, and the facts that it goes
-on.
-"""
+"""The gate, which is the one test of whether an agent would sign, and the facts that it uses."""
 
 from negolog.logic.gate.facts import Facts, hearing
 from negolog.logic.gate.gate import Gate

@@ -26,31 +26,31 @@ if TYPE_CHECKING:
     from negolog.spec.outline import Outline
 
 CLAIMED = "_claimed"
-"""`_claimed(L)` is the other party's claim that no hypothesis lists.
+"""`_claimed(L)` marks L as a claim of the other party that no hypothesis lists.
 
-It can hurt, and never help.
+Such a claim can forbid a deal, but never allow one.
 """
 
 
 class World(NamedTuple):
-    """What hard rules are given, besides the offer."""
+    """One set of facts under which hard rules judge an offer."""
 
     facts: frozenset[Literal] = frozenset()
     goals: frozenset[Literal] = frozenset()
     possible: frozenset[Literal] = frozenset()
     """Literals that may be facts or not, as suits the offer."""
     is_claimed: bool = False
-    """Whether it rests on a claim that no hypothesis lists."""
+    """Whether the facts rest on a claim that no hypothesis lists."""
     heard: frozenset[Literal] = frozenset()
-    """What its owner has added to the spec's facts."""
+    """The facts that the agent's owner has added to those of the spec."""
 
 
-_NOTHING = (World(),)
-_SILENCE = (frozenset[Literal](), ())
+_EMPTY_WORLD = (World(),)
+_NOTHING_HEARD = (frozenset[Literal](), ())
 
 
 def hearing(heard: str | Iterable[str]) -> frozenset[Literal]:
-    """What is given as `heard`, as literals. A set of them is taken to be checked already."""
+    """Parse a `heard` argument into literals. A result of this function is returned as it is."""
     if isinstance(heard, _Checked):
         return heard
     texts = list(heard) if isinstance(heard, Iterator) else heard
@@ -62,7 +62,7 @@ def hearing(heard: str | Iterable[str]) -> frozenset[Literal]:
 
 
 class _Checked(frozenset[Literal]):
-    """Literals in their one spelling. A bargain asks about the same ones at every move."""
+    """Literals in canonical spelling, marked so that they are not parsed again at every move."""
 
 
 class Facts:
@@ -85,22 +85,24 @@ class Facts:
         return Facts, (self.spec, self.knowledge, self.inputs, self.rules, self.for_goals)
 
     def after(self, heard: str | Iterable[str]) -> tuple[World, ...]:
-        """The facts without unlisted claims, and with each set of them.
+        """The worlds after hearing some literals, one for each subset of the unlisted claims.
 
-        None, if any has no support.
+        An offer must obey the hard rules in all of them. The result is empty if any subset leaves
+        no support, and then no offer is allowed.
         """
-        if not (self._knows or self.rules) and heard in _SILENCE:
-            return _NOTHING
+        if not (self._knows or self.rules) and heard in _NOTHING_HEARD:
+            return _EMPTY_WORLD
         return self._worlds(hearing(heard))
 
     def at_first(self) -> World:
-        """The facts before anything is heard, to try the rules on. None, if there is no support."""
-        return (self._worlds_given(self.told(frozenset())) or _NOTHING)[0]
+        """The world before anything is heard. It has no facts if there is no support."""
+        return (self._worlds_given(self.told(frozenset())) or _EMPTY_WORLD)[0]
 
     def admitted(self, claims: Set[Literal]) -> frozenset[Literal]:
-        """The other party's claims as `heard`.
+        """The other party's claims, in the form that `heard` takes.
 
-        Those on no predicate of a hypothesis are left out.
+        Answers to hypotheses stay as they are, and other claims on a hypothesis's predicate are
+        wrapped in `_claimed`. The rest are left out.
         """
         if not (claims and self._knows):
             return frozenset()
@@ -109,7 +111,7 @@ class Facts:
         return declared.answers.intersection(claims).union(unlisted)
 
     def at_most(self, heard: frozenset[Literal]) -> World:
-        """A world that can be any of those which hearing more could give."""
+        """A relaxed world, whose `possible` literals cover all that hearing more could give."""
         told = self.told(heard)
         sure, read = self._direct(told), frozenset[Literal]()
         if self._knows:
@@ -120,10 +122,8 @@ class Facts:
         either = waiting | complements(waiting)
         return World(sure - either, told.goals, read - sure | either)
 
-    def hopes(self, heard: frozenset[Literal]) -> list[Literal]:
-        """The approvals and hypotheses, not yet heard either way, that may change what rules
-        see.
-        """
+    def unanswered(self, heard: frozenset[Literal]) -> list[Literal]:
+        """The unanswered approvals and hypotheses that may change what the hard rules see."""
         asked = {name.lstrip("-") for name in self.outline.used}
         found = self.inputs.approvals & asked
         if self._knows:
@@ -151,21 +151,21 @@ class Facts:
 
     @cached_property
     def needs(self) -> Needs:
-        """The atoms that give its rules a value, and that have to be heard."""
+        """The atoms that give a value to the hard rules, and so have to be heard."""
         from negolog.logic.gate.needed import needs
 
         return needs(self)
 
     @cached_property
     def feared(self) -> set[str]:
-        """The signed names of the predicates whose being heard may break a hard rule."""
+        """The signed names of the predicates that, if heard, may break a hard rule."""
         known = self.knowledge().outline
         read = {name for name in known.used if name.lstrip("-") in self.linked}
         return self.outline.feared() | read
 
     @cached_property
     def linked(self) -> set[str]:
-        """The names of the predicates whose being heard may change what the hard rules see."""
+        """The names of the predicates that, if heard, may change what the hard rules see."""
         names = {name.lstrip("-") for name in self.outline.used} - {"deal"}
         return self.knowledge().outline.linked(names) if names else names
 
@@ -191,7 +191,8 @@ class Facts:
         direct = self._direct(told)
         added = told.direct | told.further
         if not self._knows or (self.for_goals and not self.linked):
-            found = [World(direct, told.goals, heard=added)]  # The truth test asks for a support.
+            # For goals, the truth test of `asp/proposals.lp` checks that there is a support.
+            found = [World(direct, told.goals, heard=added)]
         else:
             found = []
             for supports in self._cases(told):
@@ -203,13 +204,13 @@ class Facts:
         return tuple({world.facts: world for world in reversed(found)}.values())
 
     def told(self, heard: frozenset[Literal]) -> Told:
-        """What is heard, by what is done with it."""
+        """The heard literals, grouped by how each is used."""
         from negolog.logic.gate.told import sorted_out
 
         return sorted_out(heard, self.spec, self.knowledge() if self._knows else None)
 
     def _direct(self, told: Told) -> frozenset[Literal]:
-        """The inputs, and what else only hard rules use."""
+        """The facts that go straight to hard rules: inputs, and heard ones that only they use."""
         self.inputs.require()
         return self._inputs - complements(told.direct) | told.direct
 
@@ -231,11 +232,11 @@ class Facts:
     def _fitting(self, supports: Supports, told: Told) -> list[Condition]:
         unconfirmed = supports.not_taking(supports.knowledge.hypotheses)
         if not (self.rules or told.goals) and self._needs_a_goal:
-            unconfirmed = []  # Its hypotheses are for a deal on goals, which this is not.
+            unconfirmed = []  # The hypotheses serve goals, and no goal is on the table.
         return supports.conditions("honest") + unconfirmed + sorted(told.goals | told.concluded)
 
     def _certain(self, supports: Supports, told: Told) -> frozenset[Literal] | None:
-        """What holds in every fitting support, of all that the rules ask; None if there is none."""
+        """The literals that hard rules read and every fitting support holds; None if none fits."""
         read, is_fact = self._read(supports.knowledge), supports.knowledge.program.is_fact
         common = supports.solver.consequences(
             self._fitting(supports, told), filterfalse(is_fact, read)
@@ -247,9 +248,8 @@ class Facts:
             for member in sorted(told.concluded):
                 if not supports.solver.satisfiable([*base, member]):
                     raise NegologError(
-                        f"`{excerpt(member)}` is a conclusion of the rules, and does not "
-                        "follow from "
-                        "what was heard. Give its grounds as `heard` instead.",
+                        f"`{excerpt(member)}` is a conclusion of the rules, and does not follow "
+                        "from what was heard. Give its grounds as `heard` instead.",
                         self.spec.path,
                     )
         return None

@@ -1,4 +1,4 @@
-"""Whether an agent would sign. Every verdict, search, player, open deal and report asks this."""
+"""The test of whether an agent would sign. Every verdict, search, player and report uses it."""
 
 from __future__ import annotations
 
@@ -27,10 +27,10 @@ class Gate:
     optional: frozenset[str] = frozenset()
     """The issues that an offer may leave out although they have no default."""
     heard: frozenset[Literal] = frozenset()
-    """What its owner has told it, for a deal on goals."""
+    """The facts that the agent's owner has given it, for a deal on goals."""
 
     def allows(self, offer: Offer, heard: Heard = ()) -> bool:
-        """Whether it may make or accept an offer, with the goals and facts that are `heard`."""
+        """Whether the agent may make or accept an offer, given the goals and facts `heard`."""
         worlds, profile = self.facts.after(heard), self.profile
         if profile is not None:
             offer = {**profile.defaults, **offer} if profile.defaults else offer
@@ -51,34 +51,34 @@ class Gate:
         return True
 
     def allows_goals(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
-        """Whether it may deal on some goals, with a party that has made these claims."""
+        """Whether the agent may deal on some goals with a party that has made these claims."""
         among_others = self.rules is not None and len(self.rules.book.issues) > 1
         if among_others and len(goals) > 1:
             return False  # Commitments remember one goal with each partner.
-        return self.allows({}, self._on_the_table(goals, claims))
+        return self.allows({}, self._heard_with(goals, claims))
 
     def worlds(self, goals: Set[Literal], claims: Set[Literal]) -> tuple[World, ...]:
-        """The sets of facts with which its hard rules judge such a deal."""
-        return self.facts.after(self._on_the_table(goals, claims))
+        """The sets of facts under which the hard rules judge a deal on these goals."""
+        return self.facts.after(self._heard_with(goals, claims))
 
     def might_allow(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
         """False if the rules forbid these goals whatever else is heard."""
-        world = self.facts.at_most(self._on_the_table(goals, claims))
+        world = self.facts.at_most(self._heard_with(goals, claims))
         return self.rules is None or self.rules.allow({}, world)
 
     def broken_by_goals(self, goals: Set[Literal], claims: Set[Literal]) -> list[Reason]:
         """The hard rules and commitments that a deal on some goals breaks."""
-        heard = self._on_the_table(goals, claims)
+        heard = self._heard_with(goals, claims)
         worlds = self.facts.after(heard) or [self.facts.at_most(heard)]
         return [reason for w in worlds if self.rules for reason in self.rules.broken({}, w)]
 
     def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> Gate:
-        """The gate towards a partner. `others` holds its issues with each of its other partners."""
+        """The gate for one partner. `others` has the agent's issues with each other partner."""
         return replace(self, rules=self.rules and self.rules.across(partner, others))
 
     def given(self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer]) -> Gate:
         """A copy that counts the deals with other partners, and offers that they may yet accept."""
         return replace(self, rules=self.rules and self.rules.given(agreed, standing))
 
-    def _on_the_table(self, goals: Set[Literal], claims: Set[Literal]) -> frozenset[Literal]:
+    def _heard_with(self, goals: Set[Literal], claims: Set[Literal]) -> frozenset[Literal]:
         return self.heard | goals | self.facts.admitted(claims)

@@ -1,4 +1,4 @@
-"""The gate for a deal on goals alone. Rules about terms wait until there are terms to judge."""
+"""The gate for a deal on goals alone, which leaves out the hard rules that are only about terms."""
 
 from collections.abc import Callable, Iterable
 
@@ -18,7 +18,7 @@ from negolog.terms import Function
 def goal_gate(
     spec: Spec, limits: Limits, knowledge: Callable[[], Knowledge], inputs: Inputs
 ) -> Gate | None:
-    """None if no hard rule or commitment has anything to say about goals."""
+    """The gate for deals on goals, or None if no hard rule or commitment can forbid one."""
     facts = Facts(spec, knowledge, inputs, about_goals(spec, spec.vocabulary.hard), for_goals=True)
     if all(rule.tree.head for rule in facts.rules) and facts.outline.unsettled() is None:
         return None

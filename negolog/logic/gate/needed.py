@@ -1,4 +1,8 @@
-"""A rule that takes a value from `floor(F)` is switched off while there is no floor."""
+"""Refusing a question when a hard rule lacks a value that it needs.
+
+A rule that takes a value from `floor(F)` never fires while there is no `floor` fact, so it would
+silently allow every offer.
+"""
 
 from collections.abc import Iterator, Set
 
@@ -43,7 +47,7 @@ def needs(facts: Facts) -> Needs:
 
 
 def require_heard(facts: Facts, told: Told, world: World) -> None:
-    """Refuse a question for which a rule lacks its value."""
+    """Raise a `SpecError` if a rule takes a value from an atom that no fact matches."""
     given = [parse_literal(member) for member in world.facts | told.further] if facts.needs else []
     for statement, atom in facts.needs:
         if not any(may_match(atom, fact) for fact in given):

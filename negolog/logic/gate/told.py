@@ -1,7 +1,7 @@
-"""What may be given as `heard` with an offer. It is the owner speaking, so each literal is a fact.
+"""Checking and classifying the literals that an agent's owner gives as `heard` with an offer.
 
-A fact that the spec cannot use would switch nothing on, and pass for one that had. So it is an
-error.
+They come from the owner, so each is a fact. One that the spec cannot use is an error, because the
+owner would otherwise believe that it had switched a rule on.
 """
 
 from __future__ import annotations
@@ -39,14 +39,14 @@ Literals = frozenset[Literal]
 
 
 class Told(NamedTuple):
-    """Heard literals, by what is done with them."""
+    """Heard literals, grouped by how each is used."""
 
     goals: Literals
-    """Those on the table."""
+    """The goals of the deal under discussion."""
     answers: Literals
     """Hypotheses and their denials."""
     concluded: Literals
-    """What `pr` and `pa` can conclude. A support has to hold them by itself."""
+    """Literals that `pr` and `pa` can conclude. They are not added: a support must derive them."""
     further: Literals
     """Other facts that `pr` or `pa` use."""
     direct: Literals
@@ -56,7 +56,7 @@ class Told(NamedTuple):
 
 
 def sorted_out(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> Told:
-    """Sort what is heard. What the spec cannot use is an error."""
+    """Group heard literals by how each is used. One that the spec cannot use is an error."""
     found: dict[str, set[Literal]] = {kind: set() for kind in Told._fields}
     for member in sorted(heard):
         tree = parse_literal(literal(member) if "." in member else member)
@@ -109,8 +109,7 @@ def _kind(tree: Function, words: Vocabulary, knowledge: Knowledge | None) -> str
     if own not in words.announced and not is_question and (rule := _concluding(tree, words)):
         raise NegologError(
             f"it is a conclusion of the rule on line {rule.line}. Give its grounds instead or, "
-            "if it "
-            f"may also be heard, add `#defined {own.name}/{own.arity}.`"
+            f"if it may also be heard, add `#defined {own.name}/{own.arity}.`"
         )
     for problem in _mistyped(tree, words):
         raise NegologError(problem)
@@ -118,7 +117,10 @@ def _kind(tree: Function, words: Vocabulary, knowledge: Knowledge | None) -> str
 
 
 def _concluding(tree: Function, words: Vocabulary) -> Statement | None:
-    """A rule that concludes literals of this form. To the facts of `pr`, the owner may add."""
+    """A rule that concludes this signed predicate, if there is one.
+
+    The facts under `pr` do not count, since the owner may add to them.
+    """
     general = (
         statement
         for statement in words.spec.rules.pr
@@ -139,7 +141,7 @@ def _is_atom(rule: Rule) -> bool:
 
 
 def _mistyped(tree: Function, words: Vocabulary) -> Iterator[str]:
-    """An argument whose type or quoting is not that of the values which rules compare it with."""
+    """A message for each argument whose type or quoting differs from what rules compare it with."""
     own = signature(tree)
     for place, value in filled(tree):
         known = words.places.values(place)
@@ -168,7 +170,10 @@ def _mistyped(tree: Function, words: Vocabulary) -> Iterator[str]:
 
 
 def _slip(value: Term, known: Iterable[Term]) -> Term | None:
-    """A known value with letters swapped, added or left out. `iceland` is no slip for `ireland`."""
+    """The known value that this one is a typo for, if there is one.
+
+    Letters may be swapped, added or left out, but not replaced: `iceland` is no typo for `ireland`.
+    """
     text = unquoted(value)
     others = (v for v in known if len(unquoted(v)) != len(text) or set(unquoted(v)) == set(text))
     return meant_value(value, others)
@@ -188,7 +193,10 @@ def _is_like(value: Term, other: Term) -> bool:
 
 
 def refuse_ignored(heard: Literals, spec: Spec, knowledge: Knowledge) -> None:
-    """With a proposal, `heard` is the other party's word, which cannot switch a rule on or off."""
+    """Refuse a literal heard with a proposal that looks meant as a fact, but would be ignored.
+
+    With a proposal, `heard` is the other party's word, which counts only for hypotheses.
+    """
     words, declared = spec.vocabulary, knowledge.declared
     waited_for = (words.announced | asked(words.hard).keys()) - words.known - concluded(words.hard)
     for member in sorted(heard - declared.answers):

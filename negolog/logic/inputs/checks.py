@@ -16,7 +16,7 @@ from negolog.terms import Function, Term, alternatives, is_amount, is_ground, si
 
 
 def faulty_inputs(spec: Spec) -> Iterator[SpecError]:
-    """Every such fault in a spec."""
+    """An error for each unusable input declaration, and each rule that misuses an input."""
     words, seen = spec.vocabulary, set[str]()
     for statement in spec.elsewhere("inputs"):
         yield statement.error("inputs are the same for all partners. Drop `for NAME`.")

@@ -102,7 +102,7 @@ class Inputs:
     def facts(
         self, rules: Sequence[Statement], whole: Collection[str] = (), defaults: bool = True
     ) -> list[Function]:
-        """What some rules can use of the inputs, and all of those named as `whole`."""
+        """The input facts that some rules can match, with every row of those named in `whole`."""
         values = self.values if defaults else self.given
         atoms = [
             (atom, s.tree)
@@ -137,7 +137,7 @@ class Inputs:
 
     @cached_property
     def samples(self) -> list[Function]:
-        """A fact of each input's declared types, whatever its values."""
+        """One sample fact for each input, which shows its declared types and no real value."""
         typed_ = ((n, columns_of(own, self.spec)) for n, own in self.declared.items())
         return [Function(name, tuple(map(_sample, columns))) for name, columns in typed_]
 
@@ -165,7 +165,7 @@ class Inputs:
         return {name: own for name, own in self.declared.items() if isinstance(own, Input)}
 
     def _term(self, value: Given, place: tuple[str, int, int]) -> Term:
-        """Text is a string, unless rules compare it with the same name written bare."""
+        """A value as a term. Text is quoted, unless rules compare it with a bare name or deal."""
         if isinstance(value, bool):
             return Function(str(value).lower())
         if not isinstance(value, str) or (bare := symbol(value)) == value:
@@ -176,7 +176,7 @@ class Inputs:
     def _reached(
         self, table: Rows, atom: Function, rule: Rule, values: Mapping[str, Any]
     ) -> Iterator[Row]:
-        """The rows that an atom can match. A rule that looks one up by an input needs no others."""
+        """The table rows that an atom can match, narrowed by a constant or an input in the rule."""
         known: dict[Term, Given] = {
             part.arguments[0]: values[part.name]
             for part in rule.body

@@ -117,15 +117,17 @@ def _records(declared: InputTable, source: Any) -> Cells:
     )
     if rows is None or not all(isinstance(row, Mapping) for row in rows):
         raise NegologError(
-            f"`{declared.name}` is a table. Give the path of a CSV or JSON file, a list with a "
-            "dict "
-            "for each row, or a DataFrame."
+            f"`{declared.name}` is a table. Give the path of a CSV or JSON file, "
+            "a list with a dict for each row, or a DataFrame."
         )
     return enumerate(rows, 1)
 
 
 def _lines(declared: InputTable, path: str, limits: Limits) -> Cells:
-    """The header is the first row that names every column. What stands above it is a title."""
+    """The rows of a CSV file. The header is the first row that names every column.
+
+    Any rows above the header are taken for a title, and skipped.
+    """
     text, wanted = read_text(path, limits), [_plain(column.name) for column in declared.columns]
     numeric = {_plain(c.name) for c in declared.columns if c.kind in ("decimal", "integer")}
     nearest: list[str] = []
@@ -146,9 +148,10 @@ def _lines(declared: InputTable, path: str, limits: Limits) -> Cells:
                         )
                 elif any(map(str.strip, row[len(header) :])):
                     problem = (
-                        "this row has more cells than the header. Put quotes round a cell that "
+                        "this row has more cells than the header. "
+                        f"Put quotes round a cell that has a `{delimiter}` in it."
                     )
-                    raise SpecError(f"{problem}has a `{delimiter}` in it.", path, reader.line_num)
+                    raise SpecError(problem, path, reader.line_num)
                 elif any(map(str.strip, row)):
                     cells = dict(zip(header, [*row, *[""] * len(header)], strict=False))
                     yield (

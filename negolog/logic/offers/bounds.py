@@ -1,4 +1,4 @@
-"""The value of a name that stands for a bound, a limit or an aspiration."""
+"""Resolving a name that a spec uses for an issue's bound, limit or aspiration."""
 
 from decimal import Decimal
 
@@ -12,7 +12,7 @@ from negolog.terms.exact import EXACT, Number
 
 
 def bound(name: str, statement: Statement, facts: Facts, rules: HardRules | None) -> Number:
-    """The one value that an input, `pr` or the hard rules give a predicate, whatever the offer."""
+    """The one number that an input, `pr` or the hard rules give `name/1`, whatever the offer."""
     words, found = facts.spec.vocabulary, list[Function]()
     if Predicate(name, 1) in words.given:
         found = facts.inputs.facts([], whole=[name])
@@ -42,7 +42,7 @@ def bound(name: str, statement: Statement, facts: Facts, rules: HardRules | None
 
 
 def unknown_bound(name: str, statement: Statement, facts: Facts) -> SpecError | None:
-    """The error for a name that nothing supplies."""
+    """The error for a name that nothing supplies, or None if something does."""
     known = [own.name for own in facts.spec.vocabulary.supplied if own.arity == 1]
     problem = f"`{name}` is no number, input or predicate of one argument.{suggestion(name, known)}"
     return None if name in known else statement.error(problem, missing=name)

@@ -1,4 +1,7 @@
-"""Search by Z3, where rules calculate with an offer's numbers. The gate confirms every answer."""
+"""Offer search with Z3, for rules that calculate with an offer's numbers.
+
+Every offer that Z3 finds is checked against the hard rules themselves before it is returned.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -19,23 +22,21 @@ from negolog.spec import Statement
 from negolog.terms.exact import Number, number_of
 
 MOST_DIGITS = 12
-"""The decimals of a real value. Each offer gets as few as leave it the best."""
+"""The most decimal places in a real value. An offer gets the fewest that keep it optimal."""
 MOST_RETRIES = 200
 _SLACK = Fraction(1, 10**9)
 _CLOSE = Fraction(1, 10**7)
 
 
-class Calculating:
-    """An `OfferSearch` in which an issue with a `Spread` of options may take any value between
-    them.
-    """
+class SmtSearch:
+    """An `OfferSearch` by Z3, which also tries the values between those of a `Spread`."""
 
     def __init__(self, options: Options, judges: Sequence[Judge], limits: Limits) -> None:
         self.options, self.judges, self.smt = options, judges, Smt(limits)
         self.numbers: dict[str, Expression] = {}
         """The value of each numeric issue."""
         self.chosen: dict[str, dict[Value, Expression]] = {}
-        """Whether each listed option is taken. Of a spread, only absence is listed."""
+        """A Boolean for each listed option. For a `Spread`, only absence is listed."""
         self.copies: list[tuple[Judge, Reading]] = []
         self._kept: dict[Expression, Statement] = {}
         self._gains: dict[int, tuple[Goal, Expression]] = {}
@@ -43,12 +44,12 @@ class Calculating:
         for name, values in options.items():
             self._declare(name, values)
         for judge in judges:
-            self._tie(judge, NONE_LAPSE)
+            self._add_rules(judge, NONE_LAPSE)
 
     def require(self, goal: Goal, gain: float) -> None:
         if gain > sum(min(gains, default=0) for gains in goal.gains.values()) or goal.bonuses:
             self.smt.require((">=", self.gain(goal), _rational(gain) - _SLACK / 2))
-            self._precision = _SLACK * 10  # Proving more, of a sum held to a bound, is a knapsack.
+            self._precision = _SLACK * 10  # A finer optimum under a bound is a knapsack problem.
 
     def require_better(self, goals: Sequence[Goal], gains: Sequence[float]) -> None:
         pairs = zip(goals, gains, strict=True)
@@ -72,7 +73,7 @@ class Calculating:
         return self.best(list(zip(objectives, ceilings, strict=True)))
 
     def best(self, objectives: Sequence[tuple[Expression, Number]]) -> dict[str, Value] | None:
-        """A legal offer that is greatest by each expression in turn. Each comes with a ceiling."""
+        """A legal offer that maximises each objective in turn. Each comes with an upper bound."""
         for _ in range(MOST_RETRIES):
             with self.smt.session(
                 ("not", self.smt.atom(n, BROKEN)) for n in range(len(self.copies))
@@ -91,7 +92,7 @@ class Calculating:
             for judge in self.judges:
                 if (reading := judge.rules.failing(offer, judge.world)) is not None:
                     if (judge, reading) not in self.copies:
-                        self._tie(judge, reading)
+                        self._add_rules(judge, reading)
                     self.exclude(offer)
                     break
             else:
@@ -103,7 +104,7 @@ class Calculating:
             return list(dict.fromkeys(self._kept[rule] for rule in session.core(list(self._kept))))
 
     def gain(self, goal: Goal) -> Expression:
-        """What an offer gains. Between two options of a spread, that runs in a straight line."""
+        """An offer's gain as an expression, interpolated linearly between a spread's options."""
         if id(goal) not in self._gains:
             parts = [self._gain(name, gains) for name, gains in goal.gains.items()]
             for bonus in goal.bonuses:
@@ -181,8 +182,8 @@ class Calculating:
             [("not", chosen.get(None, False)), ("=", self.numbers[name], number_of(value))]
         )
 
-    def _tie(self, judge: Judge, reading: Reading) -> None:
-        """Make a copy of the rules judge the offer, on one reading."""
+    def _add_rules(self, judge: Judge, reading: Reading) -> None:
+        """Add a copy of a judge's rules for one `Reading`, linked to the offer's variables."""
         rules, numbers, taken = judge.rules, list[Expression](), list[tuple[str, Expression]]()
         for index, slot in enumerate(rules.book.slots):
             name, fallback = slot.issue.name, rules.value(slot, {}, reading)

@@ -1,7 +1,8 @@
-"""Search by clingo among listed options, under hard rules or with nonlinear utilities.
+"""Offer search with clingo among listed options, under hard rules or with nonlinear utilities.
 
-Each judge's ground rules are copied in for one reading, and tied to the options. If an optimum
-fails on another reading, a copy for that one is added and the search repeats.
+Each `Judge`'s ground rules are copied in for one `Reading` of the standing offers, and linked to
+the options. If an optimum fails on another reading, a copy for that one is added and the search
+repeats.
 """
 
 from collections.abc import Sequence
@@ -41,8 +42,8 @@ class _Loss(NamedTuple):
         return floor((self.ideal - gain) * self.scale + 0.01)
 
 
-class Choosing:
-    """An `OfferSearch` whose judges compare each number by itself."""
+class ClingoSearch:
+    """An `OfferSearch` by clingo, which picks one listed option for each issue."""
 
     def __init__(self, options: Options, judges: Sequence[Judge], limits: Limits) -> None:
         self.options, self.judges, self.limits = options, judges, limits
@@ -57,7 +58,7 @@ class Choosing:
         if not judges:
             self._start(None)
         for judge in judges:
-            self._tie(judge, NONE_LAPSE)
+            self._add_rules(judge, NONE_LAPSE)
 
     def require(self, goal: Goal, gain: float) -> None:
         loss = self._loss(goal)
@@ -73,7 +74,10 @@ class Choosing:
         self.program.forbid(*chosen)
 
     def optimum(self, *goals: Goal) -> dict[str, Value] | None:
-        """Search by cores is far quicker for many bonuses, and far slower for tight bounds."""
+        """A legal offer that gains most, the first goal counting most.
+
+        Core-guided search is far quicker for many bonuses, and far slower for tight bounds.
+        """
         watch = [atom for atoms in self.atoms.values() for atom in atoms]
         costs = [self._loss(goal).weighted for goal in goals]
         by_cores = len(self._losses) == 1 and any(goal.bonuses for goal in goals)
@@ -93,7 +97,7 @@ class Choosing:
             }
             for judge in self.judges:
                 if (reading := judge.rules.failing(offer, judge.world)) is not None:
-                    self._tie(judge, reading)
+                    self._add_rules(judge, reading)
                     self.exclude(offer)
                     break
             else:
@@ -108,8 +112,8 @@ class Choosing:
         self.program = Builder(base)
         self.program.include(_choice(tuple(map(len, self.options.values())), self.limits), "offer:")
 
-    def _tie(self, judge: Judge, reading: Reading) -> None:
-        """Make a copy of the rules judge the chosen options, on one reading."""
+    def _add_rules(self, judge: Judge, reading: Reading) -> None:
+        """Add a copy of a judge's rules for one `Reading`, linked to the chosen options."""
         (rules, world), options = judge, self.options
         book, free = rules.book, judge.free(options)
         if book.is_open(world) and judge.cuts(options) is not None:

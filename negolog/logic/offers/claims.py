@@ -1,4 +1,4 @@
-"""One offer with terms, and with goals, assumptions or conditions.
+"""Judging an offer that has terms as well as goals, assumptions or conditions.
 
 Its goals and assumptions are judged as in any proposal. Its terms go to the gate, with the goals on
 the table and the conditions heard. The verdict is the worse of the two.
@@ -20,7 +20,7 @@ _ACCEPTABLE = Verdict("acceptable")
 
 
 class Hearing(NamedTuple):
-    """An agent's terms, with what its owner has told it, what others claim and what it has said."""
+    """An agent's terms, with its owner's facts, the other party's claims and what it has said."""
 
     terms: Terms
     told: frozenset[Literal] = frozenset()
@@ -28,12 +28,12 @@ class Hearing(NamedTuple):
     said: frozenset[Literal] = frozenset()
 
     def heard(self, offer: Proposal) -> frozenset[Literal]:
-        """What the gate is given with an offer."""
+        """The literals that the gate is given as `heard` with an offer."""
         claims = self.terms.facts.admitted(self.claims | offer.conditions)
         return hearing(self.told | claims | offer.goals) if claims or offer.goals else self.told
 
     def supports(self) -> Supports:
-        """The agent's supports. The gate is asked apart."""
+        """The agent's supports, without a gate: the terms go to the gate separately."""
         facts = self.terms.facts
         told = facts.told(self.told)
         knowledge: Knowledge = facts.knowledge().extended(told.further)
@@ -44,12 +44,12 @@ class Hearing(NamedTuple):
         return self.supports().classify(offer) if offer.goals or offer.assumptions else _ACCEPTABLE
 
     def accepts(self, offer: Proposal) -> bool:
-        """Whether it may accept an offer."""
+        """Whether the agent may accept an offer."""
         acceptable = self.on_goals(offer).kind == "acceptable"
         return acceptable and self.terms.allows(offer.terms, self.heard(offer))
 
     def classify(self, offer: Proposal) -> Verdict:
-        """The verdict."""
+        """The verdict on the whole offer."""
         if (verdict := self.on_goals(offer)).kind == "negotiable":
             return self.explain(offer).verdict
         if verdict.kind == "rejectable":
@@ -96,7 +96,7 @@ class Hearing(NamedTuple):
         return replace(why, counter=terms and offer.having(terms=terms))
 
     def _on_assumptions(self, offer: Proposal) -> Explanation:
-        """With no goal to trace, it only finds the assumptions that it cannot confirm."""
+        """Explain an offer with no goal, by the assumptions that the agent cannot confirm."""
         kept = offer.having(assumptions=())
         for member in sorted(offer.assumptions):
             wider = kept.having(assumptions=kept.assumptions | {member})

@@ -36,9 +36,9 @@ def deal_atoms(rule: Rule) -> Iterator[Function]:
 
 
 def passed_on(words: Vocabulary) -> dict[Place, set[tuple[Function, int]]]:
-    """The places of helper predicates that hold nothing but a part of a deal.
+    """The arguments of helper predicates whose values all come from `deal` atoms.
 
-    Each has the `deal` atoms, and the positions in them, that its values come from.
+    Each maps to those `deal` atoms, with the positions in them that its values come from.
     """
     heads: dict[Place, list[tuple[Term, Rule]]] = defaultdict(list)
     for rule in (statement.tree for statement in words.hard):
@@ -70,7 +70,10 @@ def passed_on(words: Vocabulary) -> dict[Place, set[tuple[Function, int]]]:
 def asked_through(
     rule: Rule, helpers: Mapping[Place, set[tuple[Function, int]]]
 ) -> Iterator[list[Function]]:
-    """For each such place that a rule asks about, the `deal` atoms that it could stand for."""
+    """For each helper argument in a rule's conditions, the `deal` atoms that it stands for.
+
+    `helpers` is the result of `passed_on`.
+    """
     for atom, role in uses(rule):
         for index, term in enumerate(atom.arguments if role != "concludes" else ()):
             alike = []
@@ -83,8 +86,7 @@ def asked_through(
 
 
 def sees_goals(spec: Spec, arity: int, alone: bool) -> bool:
-    """Whether `deal` atoms with so many arguments see the goals, which are `alone` if there are no
-    terms.
+    """Whether `deal` atoms of this arity match goals. `alone` means that the deal has no terms.
 
     They do if one of them names `goal`. Otherwise a variable for the issue reaches the goals only
     where these are all the deal has, and no rule takes the value for a number.
@@ -147,7 +149,7 @@ def occurrences(rule: Rule, variable: Term) -> int:
 
 
 def tests(rule: Rule, variable: Term) -> Iterator[tuple[str, Term]]:
-    """The terms with which a rule compares a variable as it stands, each with the sign."""
+    """The terms with which a rule compares a bare variable, each with the comparison operator."""
     for part in parts(*rule.head, *rule.body) if isinstance(variable, Variable) else ():
         for left, sign, right in part.links() if isinstance(part, Comparison) else ():
             for one, other in ((left, right), (right, left)):

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule", "support"]
 _SHARES = (0.001, 0.03, 1.0)
-"""Where in its range to try a requested issue."""
+"""The fractions of its range at which a requested issue is tried before a full search."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Breach(Worded):
     issue: str | None = None
     value: Value = None
     bound: Value = None
-    """The limit or reservation value, or the values or issues that there are."""
+    """The limit or reservation value that is missed, the issue's domain, or the known issues."""
     reason: Reason | None = None
 
 
@@ -55,9 +55,9 @@ class OfferExplanation(Explanation):
     changed: tuple[str, ...] = ()
     """The issues that `counter` changes."""
     public: tuple[str, ...] = ()
-    """The words under `reasons` for the rules that it breaks. The partner may hear these alone."""
+    """The `reasons` texts of the broken rules. The partner may be told these and nothing else."""
     on_goals: Explanation | None = None
-    """The explanation for its goals and assumptions, if it has any."""
+    """The explanation for the offer's goals and assumptions, if it has any."""
 
 
 def classify(terms: Terms, offer: Offer, heard: Heard) -> Verdict:
@@ -92,7 +92,7 @@ def public_reasons(terms: Terms, reasons: Iterable[Reason]) -> tuple[str, ...]:
 
 
 def has_offer(terms: Terms, heard: frozenset[str], like: Offer | None = None) -> bool:
-    """Whether any offer is allowed. Most often the best values will do, and spare a search."""
+    """Whether any offer is allowed. Trying the best values first often spares a search."""
     if heard not in terms.memo:
         best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
         requested = [
@@ -132,14 +132,14 @@ def _is_within_reach(terms: Terms, heard: frozenset[str]) -> bool:
 
 
 def _might_deal(terms: Terms, world: World) -> bool:
-    from negolog.logic.offers.calculating import Calculating
+    from negolog.logic.offers.calculating import SmtSearch
     from negolog.logic.offers.problem import Judge
 
     assert terms.rules
     if not terms.rules.book.is_open(world):
         return True
     return (
-        Calculating(own_options(terms), [Judge(terms.rules, world)], terms.limits).optimum()
+        SmtSearch(own_options(terms), [Judge(terms.rules, world)], terms.limits).optimum()
         is not None
     )
 
@@ -210,9 +210,8 @@ def require_deal(terms: Terms, heard: Heard) -> None:
         clash = terms.facts.clash(heard)
         quotes = "".join(f"\n  {s.path}:{s.line}: {excerpt(s.text, 100)}" for s in clash[:10])
         raise (clash[0] if clash else terms.spec).error(
-            f"`{terms.spec.name}` can make no deal, since no honest belief set fits what it "
-            "has heard "
-            f"without assuming a hypothesis. Give it more, or less, as `heard`.{quotes}"
+            f"`{terms.spec.name}` can make no deal, since no honest belief set fits what it has "
+            f"heard without assuming a hypothesis. Give it more, or less, as `heard`.{quotes}"
         )
     if terms.rules is not None and _impossible(terms, heard):
         first, *others = _obstacles(terms, heard)
@@ -225,7 +224,7 @@ def require_deal(terms: Terms, heard: Heard) -> None:
 
 
 def require_possible(terms: Terms) -> None:
-    """The same with nothing heard, unless it is something to hear that the rules wait for."""
+    """`require_deal` with nothing heard, unless later facts or deals could change the answer."""
     words = terms.spec.vocabulary
     waiting = (
         words.spec.section("hypotheses")
@@ -253,7 +252,7 @@ def _obstacles(terms: Terms, heard: Heard) -> list[Statement]:
 
 
 def _impossible(terms: Terms, heard: Heard) -> "OfferSearch | None":
-    """The search for an offer within the limits and hard rules, if it has found none."""
+    """The failed search, if no offer is within the limits and hard rules; otherwise None."""
     problem = problem_of(terms, own_options(terms, heard), heard)
     return problem if problem.optimum() is None else None
 

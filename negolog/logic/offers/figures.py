@@ -15,7 +15,7 @@ _SIGNS = {"<": "is under", "<=": "is at most", ">": "is over", ">=": "is at leas
 def comparison_words(
     left: Term | Aggregate, sign: str, right: Term, first: Any, second: Any, places: int
 ) -> str:
-    """A comparison with the values of its sides. If either is a fraction, both get `places`.
+    """A comparison with the values of its sides, to `places` decimals if either is a fraction.
 
     >>> from decimal import Decimal
     >>> from negolog.terms import Variable

@@ -1,4 +1,7 @@
-"""The formulas that grounding leaves of calculations on an offer's numbers, and their values."""
+"""Formulas over an offer's numbers, and their evaluation.
+
+Rules are grounded with a symbol for each numeric issue, so calculations on one remain as formulas.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -61,7 +64,9 @@ def slots_in(found: Formula) -> set[int]:
 
 
 def value_of(found: Formula, values: Values, totals: Totals | None = None) -> Any:
-    """A number, a truth value or `Between`. What is undefined is None, and no test of it holds.
+    """Evaluate a formula to a number, a truth value or, if only bounds are known, a `Between`.
+
+    An undefined value is None, and every comparison with it is false.
 
     >>> value_of(("<", ("*", ("slot", 0), 3), 10), [Fraction(10, 3)])
     False
@@ -95,7 +100,7 @@ def value_of(found: Formula, values: Values, totals: Totals | None = None) -> An
 
 
 def total(function: str, sure: Iterable[Any], possible: Iterable[Any]) -> Any:
-    """An aggregate over the tuples that it surely has, and those that it may have too.
+    """An aggregate's value or bounds, from the tuples that are `sure` and those `possible`.
 
     >>> total("#sum", [("", 2, "a"), ("", 2, "a")], [("", -1, "b")])
     Between(low=1, high=2)
@@ -135,7 +140,7 @@ def _bounded(sign: str, operands: list[Between]) -> Any:
 
 
 def roots(test: Formula, slot: int, values: Values) -> set[Number] | None:
-    """The values of a slot at which a test can change its mind, or None if it is not linear.
+    """The values of a slot at which a test's truth can change, or None if it is not linear.
 
     >>> roots(("<", ("*", ("slot", 0), 4), ("slot", 1)), 0, {1: 10})
     {Fraction(5, 2)}

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 LEVELS = 11
 MOST_POINTS = 20_000
 MOST_INTEGERS = 1_001
-MOST_UNITS = 200
-"""A sampled issue is also tried at the values that rules tell apart, if there are so few."""
+MOST_THRESHOLDS = 200
+"""A sampled issue is also tried around the rules' thresholds, up to this many values."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Frontier(Worded, Sequence[Point]):
     nash: Point | None
     """The point with the greatest product of gains over the reservation values."""
     kalai_smorodinsky: Point | None
-    """The point at which the party with the least share of its greatest gain has most."""
+    """The point that maximises the least share that any party gets of its greatest gain."""
     exact: bool
     sampled: tuple[str, ...]
     """The issues of which only some values were tried."""
@@ -154,7 +154,7 @@ def _shared_options(
         if all(name in terms.issues for terms in everyone):
             marks = landmarks((terms.profile for terms in everyone), name)
             ruled = {value for own in edges for value in own.get(name, ())}
-            marks |= ruled if len(ruled) <= MOST_UNITS else set()
+            marks |= ruled if len(ruled) <= MOST_THRESHOLDS else set()
             views = [terms.issues[name] for terms in everyone]
             options[name], complete = values_of(views, marks, levels, MOST_INTEGERS)
             sampled += [name] * (not complete)
@@ -162,7 +162,7 @@ def _shared_options(
 
 
 def _may_lack(terms: Terms, options: Options) -> bool:
-    """Whether the issues that not all have can stay out of a deal."""
+    """Whether the agent can do without the issues that some other party does not have."""
     return all(
         name in terms.optional if issue.default is None else issue.meets(issue.default, issue.limit)
         for name, issue in terms.issues.items()
@@ -170,7 +170,7 @@ def _may_lack(terms: Terms, options: Options) -> bool:
     )
 
 
-def _tangled(everyone: Sequence[Terms], name: str) -> bool:
+def _is_linked(everyone: Sequence[Terms], name: str) -> bool:
     """Whether a rule or a bonus ties an issue to others."""
     return any(
         (terms.rules and any(slot.issue.name == name for slot in terms.rules.book.slots))
@@ -182,9 +182,9 @@ def _tangled(everyone: Sequence[Terms], name: str) -> bool:
 def _front(
     parties: Mapping[str, Terms], heard: Mapping[str, Heard], options: Options, most: int
 ) -> Merged:
-    """Merge, learning the rules that get in the way.
+    """The frontier by merging issue by issue, with nogoods learnt from the hard rules.
 
-    If they tie too much, a solver does its part.
+    If there are bonuses, or the nogoods link too many issues, a solver handles the linked issues.
     """
     everyone = list(parties.values())
     judges = [one for name, terms in parties.items() for one in terms.judges(heard.get(name, ()))]
@@ -200,16 +200,16 @@ def _front(
             offers = (offer_of(chain) for _, chain in front.entries if nogoods.suffice)
             if not sum(map(nogoods.learn, offers)) and nogoods.suffice:
                 return front
-    tangled = {name: values for name, values in options.items() if _tangled(everyone, name)}
-    apart = {name: values for name, values in options.items() if name not in tangled}
+    linked = {name: values for name, values in options.items() if _is_linked(everyone, name)}
+    apart = {name: values for name, values in options.items() if name not in linked}
     stages = stages_of(apart, [goal_of(terms.profile, apart) for terms in everyone])
-    return merged([list(_solved(everyone, judges, tangled)), *stages], len(goals), most)
+    return merged([list(_solved(everyone, judges, linked)), *stages], len(goals), most)
 
 
 def _solved(
     everyone: Sequence[Terms], judges: Sequence["Judge"], options: Options
 ) -> Iterator[Entry]:
-    """The frontier over some issues: again and again, the greatest sum not yet dominated."""
+    """The frontier over some issues: repeatedly, the undominated offer with the greatest sum."""
     from negolog.logic.offers.problem import problem_of
 
     profiles, limits = [terms.profile for terms in everyone], everyone[0].limits

@@ -1,4 +1,4 @@
-"""Hard rules once they are ground, and the question whether they have a model with an offer."""
+"""Grounded hard rules, and solving them for one offer."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -29,7 +29,7 @@ Groups = list[list[tuple[Condition, Condition]]]
 
 
 def takes(slot: int, number: int | None) -> str:
-    """The atom for a slot's having the value with this number, or none."""
+    """The atom that says a slot has the value with this index or, for None, is absent."""
     return f"__takes({slot},{'absent' if number is None else number})"
 
 
@@ -40,9 +40,9 @@ class Ground:
         self.program, self.solver, self.hazards = program, NamedSolver(program, limits), found
         self.undefined = [name for name in program.atoms if found and name.startswith(UNDEFINED)]
         self.tests: dict[str, Formula] = {}
-        """The comparisons that an offer settles by itself."""
+        """The comparisons that depend only on the offer's numbers, by their atoms."""
         self.lazy: dict[str, Formula] = {}
-        """Those with an aggregate, whose value depends on which of its elements hold."""
+        """The comparisons with an aggregate, whose value depends on which elements hold."""
         self.elements: dict[str, dict[str, Formula]] = defaultdict(dict)
         """For each instance of an aggregate, the tuple of each element."""
         for name in program.atoms:
@@ -61,11 +61,11 @@ class Ground:
         self._linked: tuple[Groups, Condition] | None = None
 
     def outcomes(self, values: Values) -> list[Condition]:
-        """How an offer's numbers settle the `tests`."""
+        """The solver assumptions that give each of `tests` its truth value for these numbers."""
         return [name if value_of(test, values) else no(name) for name, test in self.tests.items()]
 
     def is_unbroken(self, fixed: Sequence[Condition], values: Values) -> bool:
-        """The verdict of rules that have exactly one model for each offer.
+        """Whether an offer breaks no constraint, for rules with exactly one model per offer.
 
         Each round settles the aggregates of one more layer of rules, and soon nothing changes.
         """
@@ -82,7 +82,7 @@ class Ground:
     def model(
         self, fixed: Sequence[Condition], values: Values, watch: Iterable[Condition] = ()
     ) -> set[Condition] | None:
-        """Some model in which every comparison is as the numbers have it.
+        """A model in which every comparison's atom agrees with the numbers, or None.
 
         What is known of the elements bounds each aggregate. Where the bounds settle no comparison,
         an element is tried both ways.

@@ -1,4 +1,4 @@
-"""The fewest hypotheses and approvals that would let some terms pass."""
+"""Finding the fewest hypotheses and approvals that would make some terms acceptable."""
 
 from collections.abc import Callable, Container
 from itertools import combinations
@@ -17,20 +17,23 @@ def fewest(
     might_pass: Callable[[World], bool],
     among: Container[Literal] | None = None,
 ) -> tuple[Literal, ...] | None:
-    """The first of the smallest sets that `passes` once it is heard too, if there is one.
+    """A smallest set of hypotheses and approvals that `passes` when added to `heard`, or None.
 
-    `might_pass` takes a world in which any of them may hold. That shows which are needed anyway.
+    `might_pass` tests a relaxed world in which any of them may hold, which shows cheaply the ones
+    that every solution needs. `among` restricts the candidates.
     """
-    if not (hopes := [m for m in facts.hopes(heard) if among is None or m in among]):
+    if not (candidates := [m for m in facts.unanswered(heard) if among is None or m in among]):
         return None
-    if len(hopes) > 2:
+    if len(candidates) > 2:
         world = facts.at_most(heard)
         if not might_pass(world):
             return None
-        needed = [m for m in hopes if not might_pass(world._replace(possible=world.possible - {m}))]
+        needed = [
+            m for m in candidates if not might_pass(world._replace(possible=world.possible - {m}))
+        ]
     else:
         needed = []
-    others = [member for member in hopes if member not in needed]
+    others = [member for member in candidates if member not in needed]
     sets = (some for size in range(len(others) + 1) for some in combinations(others, size))
     for tried, some in enumerate(sets):
         if tried == MOST_TRIED:

@@ -57,20 +57,20 @@ class Issue:
     """The soft constraint, which gives way by its `flexibility`."""
     flexibility: int = 1
     default: Value = None
-    """The value that it takes when an offer leaves it out."""
+    """The value that the issue takes when an offer leaves it out."""
     sources: Mapping[str, Statement] = field(default_factory=dict, compare=False, repr=False)
-    """The statement that gave its "domain", its "limit", and so on."""
+    """The statement that set each attribute, under "domain", "limit" and so on."""
     ends: tuple[Decimal, Decimal] | None = None
     """The exact ends of a decimal issue, each with as many places as its values have."""
     requested: bool = False
-    """Whether it is the partner's to choose."""
+    """Whether the partner chooses the value, which then adds nothing to the score."""
 
     is_listed: ClassVar[bool] = False
     """Whether a numeric issue takes only its `corners`."""
 
     @cached_property
     def places(self) -> int:
-        """The decimals in a value of a decimal issue."""
+        """The number of decimal places in a value of a decimal issue."""
         return -int(self.ends[0].as_tuple().exponent) if self.ends else 0
 
     @cached_property
@@ -99,10 +99,7 @@ class Issue:
         ]
 
     def place(self, value: Value) -> int | None:
-        """Where a value stands in the table, from 0.
-
-        Every number has place 0, and None has none.
-        """
+        """A value's index in the table. It is 0 for any number, and None for an absent value."""
         return None if value is None else 0 if self.curve else self._places[value]
 
     @cached_property
@@ -141,7 +138,7 @@ class Issue:
         return min(self.corners(), key=self.score)
 
     def corners(self) -> Sequence[Value]:
-        """The values between which worth changes in a straight line; all, if it is qualitative."""
+        """The breakpoints of a numeric issue's curve, or all the values of a qualitative one."""
         if self.kind == "qualitative":
             return list(self.table)
         if self.ends:
@@ -214,7 +211,7 @@ class Issue:
         return self.holds(value) and self.meets(value, self.limit)
 
     def holds(self, value: Any) -> bool:
-        """Whether a value is in the domain. Text is no number here: see `normalised`."""
+        """Whether a value is in the domain. A number written as text must be `normalised` first."""
         if not self.curve:
             return type(value) is not bool and isinstance(value, str | int) and value in self.table
         if type(value) is self.plain_type:
@@ -229,9 +226,9 @@ class Issue:
         return number_of(self.low), number_of(self.high)
 
     def normalised(self, value: Value) -> Value:
-        """A value in the type that the spec wrote, if it has one there, from any number or text.
+        """A number or text converted to the issue's own type, or unchanged if it does not fit.
 
-        Accents may be composed or not.
+        Text is compared in Unicode normal form, so the encoding of accents does not matter.
         """
         if self.curve:
             if type(value) is self.plain_type:

@@ -22,7 +22,9 @@ _SAMPLE = 500
 
 
 def frequency_model(issues: Mapping[str, Issue], offers: Sequence[Offer]) -> Guess:
-    """Values offered early and often are liked, and steady issues matter. A repeat says nothing.
+    """Guess that values offered early and often are liked, and that steady issues matter most.
+
+    An offer that repeats an earlier one is ignored.
 
     >>> colour = Issue("colour", "qualitative", table={"red": 1, "blue": 0})
     >>> guess = frequency_model({"colour": colour}, [{"colour": "blue"}])

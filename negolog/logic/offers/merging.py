@@ -92,9 +92,9 @@ def undominated(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _unbeaten(front: list[tuple[int, ...]], batch: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-    """Of distinct points in falling order, those in `batch` that no earlier point dominates.
+    """Of distinct points in descending order, those in `batch` that no earlier point dominates.
 
-    Each has its possible dominators as the bits of an integer, which each goal narrows down.
+    A point's possible dominators are a bit mask, which each goal narrows down.
     """
     points, first = front + batch, len(front)
     rivals = [(1 << place) - 1 for place in range(first, len(points))]
@@ -109,7 +109,7 @@ def _unbeaten(front: list[tuple[int, ...]], batch: list[tuple[int, ...]]) -> lis
 
 
 def _thinned(front: list[Entry], most: int) -> tuple[list[Entry], float]:
-    """One entry for each cell of a grid that leaves at most so many, and the side of a cell."""
+    """Thin a front to about `most` entries, one per grid cell, and give the cell size too."""
     kept, side = front, 0.0
     while len(kept) > max(most, 2 ** len(front[0][0]) if front else 0):
         side = 1.5 * side or 0.2 / max(1, most)

@@ -1,4 +1,4 @@
-"""Merging under hard rules, by learning only the rules that get in the way.
+"""Merging issue by issue under hard rules, by learning nogoods from the offers that they refuse.
 
 The merge goes ahead as if there were no rules. Where the gate refuses one of its offers, the few
 values to blame are a *nogood*. Issues that share nogoods are then merged first, among themselves.
@@ -25,7 +25,7 @@ MOST_ENTRIES = 20_000
 
 
 class Nogoods:
-    """What is known of some judges' rules, over some options."""
+    """The nogoods learnt so far from some judges' rules, over some options."""
 
     def __init__(self, options: Options, judges: Sequence[Judge]) -> None:
         self.options, self.judges, self.found = options, judges, list[Nogood]()
@@ -33,11 +33,11 @@ class Nogoods:
             judge.rules.book.is_open(judge.world) and judge.cuts(options) is not None
             for judge in judges
         )
-        """False once a solver would do better."""
+        """False once the rules are too complex for nogoods, and the caller should use a solver."""
         self._needs: dict[tuple[int, int], dict[Value, set[str]]] = {}
 
     def learn(self, offer: Offer) -> bool:
-        """Whether an offer is illegal. If so, what is to blame is noted."""
+        """Whether an offer is illegal. If it is, nogoods that exclude it are recorded."""
         if any(all(offer.get(n) in values for n, values in own.items()) for own in self.found):
             return True
         for number, judge in enumerate(self.judges):
@@ -62,15 +62,14 @@ class Nogoods:
         while alone:
             tied = reachable([next(iter(alone))], ties.__getitem__)
             order = [next(iter(alone))]
-            for (
-                name
-            ) in order:  # Neighbours follow each other, so that few nogoods are open at once.
+            # Neighbours follow each other, so that few nogoods are open at once.
+            for name in order:
                 order += sorted(ties[name].difference(order))
             stages.append(self._merged({name: alone.pop(name) for name in order}, tied, len(goals)))
         return stages
 
     def _merged(self, stages: Mapping[str, list[Entry]], tied: set[str], size: int) -> list[Entry]:
-        """Partial offers compete only if the same nogoods may still apply to them."""
+        """Merge linked issues. Partial offers compete only if the same nogoods may still apply."""
         nogoods = [own for own in self.found if not tied.isdisjoint(own)]
         if not nogoods:
             return next(iter(stages.values()))

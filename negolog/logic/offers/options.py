@@ -14,10 +14,7 @@ Options = Mapping[str, Sequence[Value]]
 
 
 class Spread(list[Value]):
-    """Some values of a numeric issue, in order.
-
-    Unless `listed`, they stand for those between too.
-    """
+    """Sorted values of a numeric issue. Unless `listed`, the values between are options too."""
 
     def __init__(self, values: Iterable[Value], issue: Issue, listed: bool = False) -> None:
         super().__init__(values)
@@ -32,7 +29,7 @@ class Goal(NamedTuple):
 
 
 def goal_of(profile: Profile, options: Options) -> Goal:
-    """A profile's score, before its cap."""
+    """A profile's score as a goal to maximise, ignoring the profile's `cap`."""
     gains = {name: [profile.share(name, v) for v in values] for name, values in options.items()}
     return Goal(gains, profile.bonuses)
 
@@ -53,9 +50,10 @@ def landmarks(profiles: Iterable[Profile], name: str) -> set[float]:
 def values_of(
     views: Sequence[Issue], marks: Iterable[Value], levels: int, most_integers: int
 ) -> tuple[list[Value], bool]:
-    """The values that are within all these views of an issue, and whether none is left out.
+    """The values to try for one issue, and whether they are all that it can take.
 
-    A real issue, or one with too many integers, gives even `levels` and the `marks`.
+    Each lies within the domain and limit of every party's view of the issue. A real issue, or one
+    with over `most_integers` values, is sampled at evenly spaced `levels` and at the `marks`.
 
     >>> values_of([Issue("a", "real", ((0, 0), (10, 1)), limit=4)], [1, 5.5], 3, 100)
     ([4.0, 5.5, 7.0, 10.0], False)

@@ -1,4 +1,4 @@
-"""What is asked of a search among offers, and which solver can answer."""
+"""The interface of a search among offers, and the choice of a solver for it."""
 
 from __future__ import annotations
 
@@ -29,9 +29,10 @@ class Judge(NamedTuple):
     world: World
 
     def cuts(self, options: Options) -> dict[str, set[Number]] | None:
-        """For each numeric issue, the values at which a comparison can change its mind.
+        """For each numeric issue, the values at which a comparison's truth can change.
 
-        None if a comparison ties two such issues, or is not linear: that takes arithmetic.
+        None if a comparison has an aggregate, links two searched issues or is not linear, since
+        such rules need an arithmetic solver.
         """
         book = self.rules.book
         if not book.is_open(self.world):
@@ -49,7 +50,10 @@ class Judge(NamedTuple):
         return found
 
     def conditions(self, options: Options, index: int) -> list[set[str]]:
-        """What each option makes of a slot and of the tests on it, where each has one slot."""
+        """For each option of a slot, the solver assumptions for its value and its comparisons.
+
+        Each comparison must read only one searched slot, as it does when `cuts` is not None.
+        """
         rules, slot = self.rules, self.rules.book.slots[index]
         ground = rules.book.ground(self.world)
         tests = {name: test for name, test in ground.tests.items() if index in ground.reads[name]}
@@ -82,13 +86,13 @@ class Judge(NamedTuple):
 
 
 class OfferSearch(Protocol):
-    """The offers that some options make, and that some judges allow."""
+    """A search among the offers made of some options, for those that all judges allow."""
 
     def optimum(self, *goals: Goal) -> dict[str, Value] | None:
         """A legal offer that gains most, the first goal counting most."""
 
     def require(self, goal: Goal, gain: float) -> None:
-        """Keep each offer that gains this much, and none that is far short."""
+        """Keep the offers that gain at least this much. Rounding may keep some just short."""
 
     def require_better(self, goals: Sequence[Goal], gains: Sequence[float]) -> None:
         """Keep the offers that gain more on one of the goals, by more than rounding."""
@@ -105,17 +109,17 @@ def _first(options: Options) -> Offer:
 
 
 def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> OfferSearch:
-    """clingo chooses among the options, unless that takes arithmetic."""
+    """The search that suits some rules: clingo or, if they need arithmetic, Z3 or enumeration."""
     needs_values = not all(judge.rules.book.is_open(judge.world) for judge in judges)
     if needs_values or all(judge.cuts(options) is not None for judge in judges):
-        from negolog.logic.offers.choosing import Choosing
+        from negolog.logic.offers.choosing import ClingoSearch
 
-        return Choosing(options, judges, limits)
+        return ClingoSearch(options, judges, limits)
     sizes = (inf if isinstance(o, Spread) and not o.listed else len(o) for o in options.values())
     if prod(sizes) <= _FEW:
-        from negolog.logic.offers.trying import Trying
+        from negolog.logic.offers.trying import EnumerationSearch
 
-        return Trying(options, judges, limits)
-    from negolog.logic.offers.calculating import Calculating
+        return EnumerationSearch(options, judges, limits)
+    from negolog.logic.offers.calculating import SmtSearch
 
-    return Calculating(options, judges, limits)
+    return SmtSearch(options, judges, limits)

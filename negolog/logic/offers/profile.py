@@ -23,7 +23,7 @@ class Bonus(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
-    """Issues with their weights and value functions, and the worth of no deal and of time."""
+    """A utility function: weighted issues, a reservation value and a discount over time."""
 
     issues: tuple[Issue, ...]
     reservation: float = 0.0
@@ -33,7 +33,7 @@ class Profile:
     cap: float = float("inf")
     """No offer is worth more than this."""
     sources: Mapping[str, Statement] = field(default_factory=dict, compare=False, repr=False)
-    """The statement that gave its "reservation"."""
+    """The statement that set the reservation value, under the key "reservation"."""
 
     @cached_property
     def named(self) -> dict[str, Issue]:
@@ -91,7 +91,7 @@ class Profile:
         ]
 
     def share(self, name: str, value: Value) -> float:
-        """What a value adds to the score. None stands for absence; the unknown adds nothing."""
+        """What a value adds to the score: 0 for an unknown issue or value. None means absent."""
         if (issue := self.named.get(name)) is None:
             return 0.0
         value = issue.default if value is None else issue.normalised(value)

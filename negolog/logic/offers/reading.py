@@ -1,4 +1,4 @@
-"""The `issues` section."""
+"""Reading the `issues` section into a `Profile`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -23,7 +23,7 @@ _ATTRIBUTES = (*_DIRECTIONS, "weight", "flexibility", *_VALUED)
 
 
 Bounds = Mapping[str, Number] | None
-"""The value of each name that stands for a number. Until they are known, ranges are wide open."""
+"""The value of each name that stands for a number. With None, a named end is left unbounded."""
 
 
 def named_bounds(statements: Iterable[Statement]) -> dict[str, Statement]:

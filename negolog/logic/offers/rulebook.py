@@ -1,8 +1,7 @@
-"""An agent's hard rules and commitments, ground once for each set of facts that they may see.
+"""An agent's hard rules and commitments, grounded once for each set of facts that they may see.
 
-A number of the offer stays open, so one grounding serves all offers. The rules can also be ground
-with given values. That explains a verdict, and serves the few rules that need the values
-themselves.
+The offer's numbers stay *open*, as symbols, so one grounding serves all offers. The rules can also
+be grounded with given values, to explain a verdict or for the few rules that need actual values.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -44,7 +43,7 @@ from negolog.terms import (
     symbol,
 )
 
-STRANGER = Function("__stranger")
+UNNAMED_PARTNER = Function("__stranger")
 """The partner, when none is named."""
 BECAUSE = "__because"
 
@@ -58,7 +57,7 @@ class _Compiled(NamedTuple):
 
 
 class Rulebook:
-    """The rules of some `facts`, towards one `partner` or a stranger."""
+    """The hard rules of a `Facts`, compiled for deals with one `partner` or an unnamed one."""
 
     def __init__(
         self,
@@ -67,11 +66,11 @@ class Rulebook:
         issues: Mapping[str | None, Iterable[Issue]],
         partner: str | None,
     ) -> None:
-        """`issues` are by other partner, with those of the offer in hand under None."""
+        """`issues` has each other partner's issues and, under None, the current offer's."""
         self.facts, self.spec, self.limits = facts, facts.spec, limits
         self.issues = {name: tuple(own) for name, own in issues.items()}
         self._name = partner
-        self.partner: Term = STRANGER if partner is None else symbol(partner)
+        self.partner: Term = UNNAMED_PARTNER if partner is None else symbol(partner)
         self.statements = list(facts.rules)
         self.definite = facts.outline.is_definite
         """Whether any deal gives exactly one model, once the constraints are set aside."""
@@ -91,7 +90,7 @@ class Rulebook:
         return Rulebook, (self.facts, self.limits, self.issues, self._name)
 
     def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> "Rulebook":
-        """The same rules towards a partner, with the issues that it has with each other one."""
+        """The same rules for one partner. `others` has the issues with each other partner."""
         if not others and partner == self._name:
             return self
         issues: dict[str | None, Iterable[Issue]] = {None: self.issues[None]}
@@ -115,7 +114,7 @@ class Rulebook:
         return [atom for slot in self.slots for atom in slot.samples(self.partner)]
 
     def _forms(self, world: World) -> frozenset[Function]:
-        """A fact of each form that a world has. Worlds of the same forms share a compilation."""
+        """A world's facts with sample values. Worlds with equal samples share a compilation."""
         facts = map(parse_literal, world.facts | world.possible)
         like = (
             f.having(tuple(replaced(t, _sample) for t in f.arguments)) for f in facts if f.arguments
@@ -123,7 +122,11 @@ class Rulebook:
         return frozenset([*like, *self._goals(world), *self.facts.inputs.samples])
 
     def _compiled(self, world: World, purpose: str) -> _Compiled | None:
-        """For "open" numbers, or "listed" values, or those with what "explains" a broken rule."""
+        """The rules compiled for a `purpose`, or None if they cannot leave numbers open.
+
+        "open" leaves the offer's numbers as symbols, "listed" takes given values, and "explains"
+        also adds the rules that report the values which broke a constraint.
+        """
         key = purpose, self.facts.for_goals, self._samples(world), self._form
         if key not in self.spec.memo:
             found, rules = self.hazards(world), []
@@ -237,7 +240,7 @@ def comparisons(rule: Rule) -> Iterator[tuple[Term | Aggregate, str, Term]]:
 
 
 def _because(number: int, rule: Rule) -> Iterator[Rule]:
-    """A rule that gives the two sides of each comparison, where a constraint is broken."""
+    """A rule that records both sides of each comparison when a constraint is broken."""
     sides, more = list[Term](), list[Part]()
     for left, _, right in comparisons(rule):
         if isinstance(left, Aggregate):

@@ -1,7 +1,7 @@
 """Whether an offer obeys an agent's hard rules: whether they have an answer set with its values.
 
-A standing offer with another partner may become a deal, or lapse. An offer is legal only if it is
-so on every reading of these.
+A standing offer to another partner may become a deal, or lapse. A *reading* is one choice of which
+standing offers lapse, and an offer is legal only if it is legal on every reading.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,10 +25,11 @@ Reading = frozenset[str]
 """The partners whose standing offers lapse."""
 
 NONE_LAPSE: Reading = frozenset()
-"""A budget fails there, so searches try it first."""
-FEW_DOUBTS = 4
-"""Up to here, trying every reading is quicker than searching for one that fails."""
-MOST_DOUBTS = 14
+"""The reading most likely to break a budget, so searches try it first."""
+FEW_STANDING = 4
+"""Up to this many standing offers, trying every reading is quicker than a search."""
+MOST_STANDING = 14
+"""The limit on standing offers, for rules that need every reading to be tried."""
 _REMEMBERED = 256
 
 
@@ -43,7 +44,7 @@ class HardRules:
     """Recent answers, since a strategy and its player ask about the same offer."""
 
     def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> "HardRules":
-        """The same rules towards a partner, with the issues that it has with each other one."""
+        """The same rules for one partner. `others` has the issues with each other partner."""
         return HardRules(self.book.across(partner, others))
 
     def given(self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer]) -> "HardRules":
@@ -55,7 +56,7 @@ class HardRules:
         return self.failing(offer, world) is None
 
     def failing(self, offer: Offer, world: World) -> Reading | None:
-        """A reading on which an offer, whose values are in their domains, breaks a rule."""
+        """A reading on which an offer breaks a rule, or None. Values must be in their domains."""
         key = world, frozenset(offer.items())
         try:
             return self._judged[key]
@@ -66,9 +67,9 @@ class HardRules:
         return reading
 
     def _failing(self, offer: Offer, world: World) -> Reading | None:
-        book, doubts = self.book, self._doubts()
+        book, undecided = self.book, self._undecided_partners()
         if not book.is_open(world):
-            for reading in self._readings(doubts):
+            for reading in self._readings(undecided):
                 ground, fixed = self._with_values(offer, world, reading)
                 with ground.solver.lock:
                     if not ground.solver.satisfiable([no(BROKEN), *fixed]):
@@ -76,9 +77,9 @@ class HardRules:
             return None
         ground, numbers = book.ground(world), self.numbers(offer)
         definite = book.definite and not world.possible
-        searching = len(doubts) > FEW_DOUBTS and definite
+        searching = len(undecided) > FEW_STANDING and definite
         with ground.solver.lock:
-            for reading in [NONE_LAPSE] if searching else self._readings(doubts):
+            for reading in [NONE_LAPSE] if searching else self._readings(undecided):
                 fixed = self.taken(offer, reading)
                 if not (
                     ground.is_unbroken(fixed, numbers)
@@ -86,10 +87,10 @@ class HardRules:
                     else ground.model([no(BROKEN), *fixed], numbers) is not None
                 ):
                     return reading
-            return self._search(ground, offer, doubts) if searching else None
+            return self._search(ground, offer, undecided) if searching else None
 
     def broken(self, offer: Offer, world: World) -> list[Reason]:
-        """The rules that an offer breaks: as few as there are on a reading that fails."""
+        """A smallest set of rules that an offer breaks, on one reading that fails."""
         if (reading := self.failing(offer, world)) is None:
             return []
         ground, fixed = self._with_values(offer, world, reading, explains=True)
@@ -160,9 +161,8 @@ class HardRules:
             return None
         value = other.get(slot.issue.name, slot.issue.default)
         if value is None or (slot.issue.curve and given_number(value) is not None):
-            return value and slot.issue.normalised(
-                value
-            )  # A deal stands if the range has narrowed.
+            # Not checked against the domain: a deal stands even if the range has since narrowed.
+            return value and slot.issue.normalised(value)
         return slot.issue.checked(value)
 
     def numbers(self, offer: Offer) -> list[Number | None]:
@@ -181,26 +181,30 @@ class HardRules:
         fixed = [takes(n, None if value is None else 0) for n, (value,) in enumerate(listed)]
         return self.book.ground(world, listed, explains), fixed
 
-    def _doubts(self) -> list[str]:
+    def _undecided_partners(self) -> list[str]:
+        """The partners that have a standing offer and no deal yet."""
         partners = (slot.partner for slot in self.book.slots if self.standing and slot.partner)
         return [p for p in dict.fromkeys(partners) if p in self.standing and p not in self.agreed]
 
-    def _readings(self, doubts: list[str]) -> Iterator[Reading]:
-        if len(doubts) > MOST_DOUBTS:
+    def _readings(self, undecided: list[str]) -> Iterator[Reading]:
+        if len(undecided) > MOST_STANDING:
             raise LimitError(
-                f"rules with choices or recursion can weigh {MOST_DOUBTS} standing offers at once, "
-                f"and here are {len(doubts)}. Write them without.",
+                f"rules with choices or recursion can weigh {MOST_STANDING} standing offers "
+                f"at once, and here are {len(undecided)}. Write them without.",
                 self.book.spec.path,
             )
-        for size in range(len(doubts) + 1):
-            yield from map(frozenset, combinations(doubts, size))
+        for size in range(len(undecided) + 1):
+            yield from map(frozenset, combinations(undecided, size))
 
-    def _search(self, ground: Ground, offer: Offer, doubts: list[str]) -> Reading | None:
-        """Definite rules have one model a reading, so a model with a broken rule settles it."""
+    def _search(self, ground: Ground, offer: Offer, undecided: list[str]) -> Reading | None:
+        """Find a failing reading by solving, rather than by trying each.
+
+        Definite rules have one model for each reading, so any model with a broken rule gives one.
+        """
         given, lapsing = [BROKEN], dict[str, list[tuple[Condition, Condition]]]()
-        in_doubt, slots = set(doubts), enumerate(self.book.slots)
+        may_lapse, slots = set(undecided), enumerate(self.book.slots)
         for (index, slot), atom in zip(slots, self.taken(offer, NONE_LAPSE), strict=True):
-            if slot.partner in in_doubt and atom != (absent := takes(index, None)):
+            if slot.partner in may_lapse and atom != (absent := takes(index, None)):
                 lapsing.setdefault(slot.partner, []).append((atom, absent))
             else:
                 given.append(atom)

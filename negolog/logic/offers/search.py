@@ -1,7 +1,7 @@
 """The best, the closest and the nearest offer, without listing the offers.
 
-Additive scores are merged issue by issue, and rules are learnt as they get in the
-way. Everything else goes to a solver.
+Additive scores are merged issue by issue, and hard rules are learnt as nogoods when they refuse a
+result. Everything else goes to a solver.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ LEVELS = 21
 MOST_INTEGERS = 200
 MOST_TRADE_OFFS = 20_000
 _FEW_ISSUES = 15
-"""Up to here, a solver is quicker than learning the many nogoods of a dense rule one by one."""
+"""Up to this many issues, a solver is quicker than learning a dense rule's many nogoods."""
 _FINE = 10**7
 _DIGITS = 6
 """A real value that has to clear a bound does so by about a millionth of its range."""
@@ -49,7 +49,7 @@ def best_offer(terms: Terms, heard: Heard) -> Found:
         return best
     options = own_options(terms, heard)
     found = problem_of(terms, options, heard).optimum(goal_of(terms.profile, options))
-    return found if terms.profile.bonuses else _polished(terms, found, best, heard)
+    return found if terms.profile.bonuses else _moved_towards(terms, found, best, heard)
 
 
 def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
@@ -78,11 +78,11 @@ def _nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     if terms.allows(plain := {n: v for n, v in each.items() if v is not None}, heard):
         return plain
     trade_offs = TradeOffs(terms, options, resemblance, heard, most=MOST_TRADE_OFFS // 20)
-    return _polished(terms, trade_offs.closest(terms.profile.reservation), each, heard)
+    return _moved_towards(terms, trade_offs.closest(terms.profile.reservation), each, heard)
 
 
-def _polished(terms: Terms, offer: Found, aim: Offer, heard: Heard) -> Found:
-    """An offer moved towards an aim, on issues with steps too fine for a score to tell apart."""
+def _moved_towards(terms: Terms, offer: Found, aim: Offer, heard: Heard) -> Found:
+    """Move an offer towards `aim`, on the issues whose steps are too fine to change a score."""
     for name, issue in terms.issues.items():
         step, fine = (
             issue.step,
@@ -204,7 +204,7 @@ class TradeOffs:
         return offer
 
     def _refined(self, offer: dict[str, Value], at_least: float) -> dict[str, Value]:
-        """The offer with its spare score spent between two levels of a numeric issue."""
+        """Spend any score above `at_least` by moving one numeric issue off its listed options."""
         terms, best, most = self.terms, offer, TOLERANCE
         for name, value in offer.items():
             issue = terms.issues[name]
@@ -242,10 +242,11 @@ def own_options(
     marks: Callable[[str], Iterable[Value]] = lambda _: (),
     given: Offer | None = None,
 ) -> Options:
-    """The values to try for each issue, with its absence where an offer may leave it out.
+    """The values to try for each issue, with None where an offer may leave the issue out.
 
-    With `heard`, they include those at which its rules change their mind. A default says the same
-    as absence, so that is tried only where the offer `given` has None.
+    With `heard`, they include the values around each threshold in the hard rules. Leaving out an
+    issue that has a default means the same as giving the default, so it is tried only where the
+    offer `given` has None.
     """
 
     def found(ruled: Mapping[str, Iterable[Value]]) -> Options:

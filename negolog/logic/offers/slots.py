@@ -1,4 +1,4 @@
-"""How an issue and its values are written in rules."""
+"""Slots: how hard rules see one issue of one deal, and how its values are written in them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from negolog.terms import Function, Term, spell, symbol
 from negolog.terms.exact import Number, number_of, written
 
 MOST_VALUES = 20_000
-"""Where rules need an issue's very values, a search tries each."""
+"""The limit on an issue's values, when rules need actual values and a search must try each."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,11 @@ class Slot:
 
     @cached_property
     def unit(self) -> Number:
-        """What 1 stands for in rules."""
+        """The amount of the issue that the number 1 stands for in rules."""
         return number_of(Fraction(10) ** -self.decimals)
 
     def number(self, value: Value) -> Number | None:
-        """What rules see of a numeric value."""
+        """A numeric value in the units that rules use; None for any other value."""
         if value is None or not self.issue.curve:
             return None
         return (
@@ -49,7 +49,7 @@ class Slot:
         )
 
     def matches(self, term: Term) -> bool:
-        """Whether one of its values is written so."""
+        """Whether a term in a rule denotes one of the slot's values."""
         if not self.issue.curve:
             return term in self.symbols
         return isinstance(term, int | Decimal) and self.issue.holds(number_of(term) * self.unit)
@@ -76,9 +76,9 @@ class Slot:
         return [issue.typed(n * step) for n in range(ceil(low), floor(high) + 1)]
 
     def samples(self, partner: Term, every: bool = False) -> list[Function]:
-        """`deal` atoms with each kind of value that it takes, or with `every` word.
+        """Sample `deal` atoms, one for each type of value or, with `every`, each listed value.
 
-        `partner` is for the offer in hand.
+        `partner` is the party to the offer in hand.
         """
         issue, party = self.issue, partner if self.partner is None else symbol(self.partner)
         number: Term = Decimal("0.5")
@@ -90,9 +90,7 @@ class Slot:
         return [Function("deal", (*form, value)) for form in forms for value in values.values()]
 
     def facts(self, index: int, values: Sequence[Value] | None) -> str:
-        """The input of `asp/offers.lp`: for these values or else for any, with a number left
-        open.
-        """
+        """The slot's facts for `asp/offers.lp`. Without `values`, a number is left open."""
         name = spell(symbol(self.issue.name))
         if self.partner is None:
             text = f"__own({index},{name})."

@@ -1,6 +1,7 @@
-"""A `deal` atom that can match nothing is an error.
+"""Finding misspelt partners, issues and values in the `deal` atoms of hard rules.
 
-A mistyped rule would never apply, and so would pass for one that always holds.
+A rule whose `deal` atom can match nothing would never apply, and so would forbid nothing. That is
+reported as an error.
 """
 
 from collections import defaultdict
@@ -75,10 +76,10 @@ def misspelt_deals(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
 
 
 def check_committed(spec: Spec, present: Collection[str], closed: bool) -> None:
-    """Refuse a commitment that looks meant for a party, but would not apply to it.
+    """Refuse a commitment that seems to misname one of the `present` parties.
 
-    A name that is like no party's is somebody absent, unless the parties are `closed`: all there
-    are.
+    A name unlike any party's is taken for somebody absent, unless `closed` says that there are no
+    other parties.
     """
     known = [symbol(name) for name in (*present, *spec.partners, *spec.absent)]
     helpers = passed_on(spec.vocabulary)
@@ -86,7 +87,7 @@ def check_committed(spec: Spec, present: Collection[str], closed: bool) -> None:
         spelling = _Spelling(spec, statement, [])
         through = (one for one, *more in asked_through(statement.tree, helpers) if not more)
         for atom in (a for a in (*deal_atoms(statement.tree), *through) if a.arguments[2:]):
-            for error in spelling.strays(atom, 0, known, known):
+            for error in spelling.variable_errors(atom, 0, known, known):
                 raise error
             for term in spelling.named(atom.arguments[0]):
                 alike = meant_value(term, known) or resembled(unquoted(term), present)
@@ -108,7 +109,7 @@ def check_addressed(spec: Spec, partners: Collection[str]) -> None:
 
 
 def check_facts(words: Vocabulary, facts: Iterable[Function], deals: Iterable[Function]) -> None:
-    """Refuse a fact that rules compare with a part of a deal, but for its quotes or capitals."""
+    """Refuse a fact that would match a part of a deal, were it not for its quotes or capitals."""
     parts: dict[str, set[tuple[Place, Term]]] = defaultdict(set)
     for deal in deals:
         for index, term in enumerate(deal.arguments):
@@ -126,7 +127,7 @@ def check_facts(words: Vocabulary, facts: Iterable[Function], deals: Iterable[Fu
 
 
 def _issues(spec: Spec, profile: Profile | None) -> Mapping[str | None, list[Issue]]:
-    """The issues and goals that it has in general, under None, and with each other partner."""
+    """The agent's issues and goals: the general ones under None, and the others by partner."""
     found = {}
     for partner, sections in ((None, spec.sections), *spec.partners.items(), *spec.absent.items()):
         issues = list(filter(None, map(declared_issue, sections.get("issues", ()))))
@@ -184,7 +185,7 @@ class _Spelling:
         everything = [
             term for slot in self.slots for term in (symbol(slot.issue.name), *slot.symbols)
         ]
-        yield from self.strays(atom, len(party), known, everything)
+        yield from self.variable_errors(atom, len(party), known, everything)
         # Commitments may be written before the issues are, which a scenario file can bring.
         lenient = bool(party) and all(slot.issue.name == GOAL for slot in self.slots)
         for term in self.named(issue):
@@ -200,7 +201,7 @@ class _Spelling:
             n for n in numbers if is_amount(n) and any(s.matches(n) for s in slots)
         ]
         values += [word for slot in slots for word in slot.symbols]
-        yield from self.strays(atom, len(party) + 1, values, everything)
+        yield from self.variable_errors(atom, len(party) + 1, values, everything)
         names = list(dict.fromkeys(slot.issue.name for slot in slots))
         what = f"a value of `{names[0]}`" if len(names) == 1 else "a value of any issue"
         for sign, term in [
@@ -214,14 +215,17 @@ class _Spelling:
                 yield self._unknown(atom, term, what, [w for span in spans for w in span])
 
     def named(self, argument: Term) -> list[Term]:
-        """The fixed terms that an argument is, or is tested for being."""
+        """The fixed terms that an argument is, or is compared with by `=` or `!=`."""
         tested = (term for sign, term in tests(self.statement.tree, argument) if sign not in ORDERS)
         return [term for term in (*alternatives(argument), *tested) if not is_open(term)]
 
-    def strays(
+    def variable_errors(
         self, atom: Function, index: int, known: list[Term], others: Iterable[Term]
     ) -> Iterator[SpecError]:
-        """For a variable: a name that reads as one, and a near miss in the facts that it joins."""
+        """The errors for an argument that is a variable.
+
+        It may be a known name written with a capital, or be joined to a fact with a misspelt value.
+        """
         variable, rule = atom.arguments[index], self.statement.tree
         if not isinstance(variable, Variable) or variable.name == "_":
             return
@@ -243,19 +247,18 @@ class _Spelling:
             if (meant := meant_value(stray, unlisted)) is not None:
                 yield stated[stray].statement.error(
                     f"`{excerpt(spell(stray))}` is in no deal, so the rule on line "
-                    f"{self.statement.line} "
-                    f"can never use this fact. Did you mean `{spell(meant)}`?",
+                    f"{self.statement.line} can never use this fact. "
+                    f"Did you mean `{spell(meant)}`?",
                     stated[stray].at,
                 )
 
     def _ranked(self, atom: Function, term: Term, slots: list[Slot]) -> Iterator[SpecError]:
-        """Refuse to rank a word against a number, since clingo puts every word above."""
+        """Refuse to order a word against a number, since clingo puts every word above."""
         values = (value for slot in slots for value in slot.symbols or [0])
         if is_ground(term) and not any(is_amount(v) == is_amount(term) for v in values):
             yield self.statement.error(
                 f"`{atom.arguments[-1]}` cannot be ranked against `{excerpt(spell(term))}`, "
-                "because the values of "
-                f"`{slots[0].issue.name}` are "
+                f"because the values of `{slots[0].issue.name}` are "
                 f"{'words' if is_amount(term) else 'numbers'}. Name the values, "
                 "or give them sizes with facts such as `size(large, 3).`",
                 atom.at,

@@ -37,16 +37,16 @@ class Terms:
     optional: frozenset[str] = frozenset()
     """The issues that an offer may leave out although they have no default."""
     pinned: Mapping[str, Value] = field(default_factory=dict)
-    """The values of requested issues, which its searches keep."""
+    """The values that the partner asked for on requested issues, which searches must keep."""
 
     @cached_property
     def gate(self) -> Gate:
-        """What decides whether it would sign an offer."""
+        """The test of whether the agent would sign an offer."""
         return Gate(self.facts, self.rules, self.profile, self.optional)
 
     @cached_property
     def memo(self) -> dict[object, Any]:
-        """What searches have found out about these terms."""
+        """A cache for the results of searches on these terms."""
         return {}
 
     @property
@@ -61,10 +61,7 @@ class Terms:
         return replace(self, profile=profile, optional=kept)
 
     def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> Terms:
-        """These terms towards a partner.
-
-        `others` holds its issues with each of its other partners.
-        """
+        """These terms for one partner. `others` has the issues with each other partner."""
         if self.rules is None or not self.spec.rules.commitments:
             return self
         return replace(self, rules=self.rules.across(partner, others))
@@ -78,7 +75,7 @@ class Terms:
         return replace(self, rules=self.rules.given(agreed, standing or {}))
 
     def judges(self, heard: Heard) -> list[Judge]:
-        """Its hard rules, with each set of facts under which an offer has to obey them."""
+        """The hard rules, paired with each set of facts under which an offer has to obey them."""
         if self.rules is None:
             return []
         from negolog.logic.offers.problem import Judge
@@ -171,9 +168,7 @@ class Terms:
         return str(breaches(self, offer, heard)[0])
 
     def first_obstacle(self, offer: Offer) -> str | None:
-        """The name of the first rule that forbids an offer, or else "a limit"; None if it is
-        allowed.
-        """
+        """The label or line of a rule that forbids an offer, or "a limit"; None if allowed."""
         if self.allows(offer):
             return None
         broken = (judge.rules.first_broken(offer, judge.world) for judge in self.judges(()))

@@ -10,7 +10,7 @@ from negolog.logic.offers.ground import Ground
 from negolog.terms.arithmetic import COMPARISONS, EXACTLY
 
 _INFINITE = 10**60
-"""What stands for `#sup`, the least of nothing."""
+"""Stands for `#sup`, which is the `#min` of an empty set."""
 
 
 class Translation:
@@ -23,7 +23,7 @@ class Translation:
         numbers: Mapping[int, Expression],
         atom: Callable[[str], Expression],
     ) -> None:
-        """Without an `smt` to name them in, long expressions are written out."""
+        """`smt` gives names to long subexpressions. Without one, they are written out."""
         self.smt, self.ground, self._numbers, self.atom = smt, ground, numbers, atom
         self._named = smt.named if smt else lambda number: number
         self._totals: dict[str, Expression] = {}
@@ -119,7 +119,7 @@ def _is_number(found: Formula) -> bool:
 
 
 def _words(found: Formula) -> Any:
-    """A tuple without its numbers. Only tuples with the same words can be equal."""
+    """A tuple with its numbers blanked. Two tuples can be equal only if these forms are."""
     if _is_number(found):
         return None
     return found if isinstance(found, str) else tuple(map(_words, found))

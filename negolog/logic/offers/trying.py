@@ -1,4 +1,4 @@
-"""Search among a few offers, by asking the gate about each from the best down."""
+"""Offer search by enumeration: check a few offers against the hard rules, from the best down."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -12,8 +12,8 @@ from negolog.spec import Statement
 Places = tuple[int, ...]
 
 
-class Trying:
-    """An `OfferSearch` that is too small to be worth a solver's start."""
+class EnumerationSearch:
+    """An `OfferSearch` among so few offers that starting Z3 would cost more than trying them."""
 
     def __init__(self, options: Options, judges: Sequence[Judge], limits: Limits) -> None:
         self.options, self.judges, self.limits = options, judges, limits
@@ -39,9 +39,9 @@ class Trying:
         return None
 
     def culprits(self) -> list[Statement]:
-        from negolog.logic.offers.calculating import Calculating
+        from negolog.logic.offers.calculating import SmtSearch
 
-        return Calculating(self.options, self.judges, self.limits).culprits()
+        return SmtSearch(self.options, self.judges, self.limits).culprits()
 
     def _offer(self, places: Places) -> dict[str, Value]:
         chosen = zip(self.options.items(), places, strict=True)

@@ -1,4 +1,4 @@
-"""What the planning sections say, and asking Prolog about it."""
+"""An agent's plan library, read from its planning sections, and Prolog queries on it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ _FAULTS = {
 
 @dataclass(frozen=True)
 class Library:
-    """An agent's beliefs, aims, templates and axioms. Each knows its place in `statements`."""
+    """An agent's beliefs, aims, templates and axioms. Clauses cite `statements` by index."""
 
     statements: tuple[Statement, ...]
     limits: Limits
@@ -43,7 +43,7 @@ class Library:
     axioms: tuple[Compound, ...] = ()
 
     def extended(self, clauses: list[Compound]) -> "Library":
-        """With more clauses. A new fact takes the place of its opposite."""
+        """A copy with more clauses. A new fact replaces its opposite."""
 
         def named(*names: str) -> tuple[Compound, ...]:
             return tuple(clause for clause in clauses if clause.name in names)

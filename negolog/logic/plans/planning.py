@@ -64,10 +64,10 @@ class Planning:
     plan: Plan
     problem: Problem
     following: Planning | None = None
-    """The same, once the next batch under `restructuring` is added."""
+    """The planning after the next batch under `restructuring` is added, if there is one."""
 
     def conflicts(self) -> list[Conflict]:
-        """Each way in which its plan, and what it believes of others, break a conflict axiom."""
+        """Each way in which the agent's plan and its beliefs about others break an axiom."""
         library = self.library
         if not (library.axioms and any(map(is_social, library.beliefs))):
             return []
@@ -84,23 +84,23 @@ class Planning:
         ]
 
     def told(self, name: str, intentions: Iterable[Intention]) -> Planning:
-        """With more of another agent's intentions in its social description. Its plan stays."""
+        """A copy that believes another agent has these intentions. The adopted plan is kept."""
         facts = [Compound("fact", Compound("intends", name, step.header)) for step in intentions]
         return replace(self, library=self.library.extended(facts))
 
     def scaled(self, issue: str, factor: float) -> Planning:
-        """With every fact on one issue multiplied, at no cost in Prolog."""
+        """A copy with every fact on one issue multiplied by a factor. This does not plan again."""
         steps = (s._replace(header=scaled(s.header, issue, factor)) for s in self.plan.steps)
         following = self.following and self.following.scaled(issue, factor)
         problem = self.problem.scaled(issue, factor)
         return Planning(self.library, Plan(tuple(steps)), problem, following)
 
     def proposals(self, terms: Terms) -> ProposalSets:
-        """Its proposal sets under some terms."""
+        """The agent's proposal sets under some terms."""
         return ProposalSets(self.problem, terms)
 
     def fitted(self, terms: Terms) -> Terms:
-        """The terms, under which an offer may now leave out any issue that some plan does.
+        """A copy of the terms in which an offer may leave out any issue that some plan omits.
 
         A fact that is no value of an issue is an error, and so are plans that give no proposal.
         """

@@ -57,9 +57,10 @@ class Search:
     def best(
         self, gains: Mapping[Fact, float], marked: Container[Fact] | None = None
     ) -> Facts | None:
-        """The solution that gains most, using only facts in `gains`; the preferred one in a tie.
+        """The facts of the solution that gains most, using only those in `gains`; or None.
 
-        If `marked` is given, it must have one of those facts.
+        Ties go to the preferred plan. If `marked` is given, the solution must have one of its
+        facts.
         """
         deadline = processor_time() + self.limits.solving_seconds
         tables: list[_Table] = []

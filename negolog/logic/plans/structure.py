@@ -23,12 +23,12 @@ class Node(NamedTuple):
     kind: str
     children: tuple[int, ...] = ()
     header: Any = None
-    """None for the root, and where the ways through part of a body join."""
+    """None for the root, and for the nodes that only group alternative ways through a body."""
     statement: Statement | None = None
 
     @property
     def fact(self) -> tuple[str, Any] | None:
-        """The issue and the value, which is its last argument, of a leaf that has arguments."""
+        """The issue and value that a leaf offers: its header's name and last argument."""
         if self.kind == "leaf" and isinstance(self.header, Compound):
             return self.header.name, self.header.args[-1]
         return None
@@ -44,7 +44,7 @@ class Problem(Worded):
 
     @cached_property
     def agenda(self) -> tuple[str, ...]:
-        """The issues of its facts."""
+        """The issues that some leaf offers a value for."""
         return tuple(dict.fromkeys(fact[0] for node in self.nodes if (fact := node.fact)))
 
     @property
@@ -72,7 +72,7 @@ class Problem(Worded):
         return graph
 
     def scaled(self, issue: str, factor: float) -> Problem:
-        """With the facts on one issue multiplied."""
+        """A copy with the facts on one issue multiplied by a factor."""
         return Problem(
             tuple(
                 node._replace(header=scaled(node.header, issue, factor)) if node.fact else node
@@ -90,7 +90,7 @@ def scaled(header: Any, issue: str, factor: float) -> Any:
 
 
 def read_problem(shapes: Sequence[Compound], statements: Sequence[Statement]) -> Problem:
-    """The structure that `prolog/plans.pl` gives, without dead ends and choices of one."""
+    """Read the structure from `prolog/plans.pl`, less unreachable nodes and one-way choices."""
     live = {len(shapes) - 1}
     for index in reversed(range(len(shapes))):
         if index in live and shapes[index].name != "leaf":

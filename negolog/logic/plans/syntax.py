@@ -18,10 +18,10 @@ _OPERATORS = ("+", "-", "*", "/")
 
 
 class Clause:
-    """Builds the Prolog terms of one statement, whose number is `place`.
+    """Builds the Prolog terms of one statement, whose index is `place`.
 
-    A name and a string are the same atom there. Arithmetic is done in comparisons alone. Anywhere
-    else it gives way to a new variable, and an equation for that variable joins `conditions`.
+    A name and a string become the same Prolog atom. Arithmetic is evaluated only in comparisons, so
+    anywhere else it is replaced by a new variable, and an equation is added to `conditions`.
     """
 
     def __init__(self, place: int) -> None:
@@ -141,7 +141,7 @@ class Clause:
 
 
 def _positions(mention: Function, members: Sequence[Function]) -> list[int]:
-    """Where a body has a member that is written so, or that has this bare name."""
+    """The positions, from 1, of the body members that equal `mention` or have it as a name."""
     found = [n for n, member in enumerate(members, 1) if mention in (member, member.having(()))]
     if not found:
         raise NegologError(f"`where` mentions `{mention.name}`, which is not in the body.")

@@ -32,7 +32,7 @@ _STATING = "To state one, write a rule with no body: `myRule(p,[]).` or `head(RU
 
 
 def read_facts(text: str, dialect: Dialect, path: str, limits: Limits) -> System:
-    """Read a framework. Another fact is passed over only if it has nothing to do with it."""
+    """Read a framework. An unknown fact is skipped only if it cannot be meant to affect it."""
     assumptions: list[str] = []
     contraries: list[Contrary] = []
     rules: list[InferenceRule] = []
@@ -99,7 +99,7 @@ def _joined(
 
 
 def _check_names(others: list[Entry], path: str) -> None:
-    """Refuse a fact whose name shows that it was meant to count."""
+    """Refuse an unknown fact whose name suggests that it was meant to affect extensions."""
     first = {(name, len(arguments)): line for name, arguments, line in reversed(others)}
     for (name, arity), line in sorted(first.items(), key=lambda item: item[1]):
         if name in _FORMS and (name, arity) != ("rule", 1):  # Some files declare rules' labels.

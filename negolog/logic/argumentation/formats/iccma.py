@@ -9,7 +9,7 @@ from negolog.logic.argumentation.system import Contrary, InferenceRule, System
 _ATOMS_AFTER = {"a": 1, "c": 2}
 _FORMS = "`a ATOM`, `c ASSUMPTION CONTRARY`, `r HEAD BODY...` or, on a line of its own, `# comment`"
 _BYTES_AN_ARGUMENT = 16
-"""The header declares arguments for free, so each counts as this much of `file_megabytes`."""
+"""A short header can declare any number of arguments, so each counts towards `file_megabytes`."""
 
 
 class NumberedSystem(System):
@@ -41,7 +41,7 @@ def _abstract(lines: list[str], start: int, size: int, path: str) -> NumberedSys
     attacks: list[Contrary] = []
     try:
         for line, words in enumerate(map(str.split, lines[start:]), start + 1):
-            if not _speaks(words):
+            if not _has_content(words):
                 continue
             if len(words) != 2:
                 forms = "`ATTACKER TARGET` or, on a line of its own, `# comment`"
@@ -57,7 +57,7 @@ def _abstract(lines: list[str], start: int, size: int, path: str) -> NumberedSys
 
 
 def _assumption_based(lines: list[str], start: int, size: int, path: str) -> NumberedSystem:
-    """Memory follows the text, whatever number of atoms the header claims."""
+    """Read an ABA framework. Memory use depends on the text, and not on the header's count."""
     assumptions: list[str] = []
     contraries: list[Contrary] = []
     rules: list[InferenceRule] = []
@@ -89,7 +89,8 @@ def _assumption_based(lines: list[str], start: int, size: int, path: str) -> Num
 def _header(lines: list[str], path: str) -> tuple[int, str, int]:
     """The header's line, the kind of framework, and the number that it declares."""
     line, words = next(
-        ((n, words) for n, words in enumerate(map(str.split, lines), 1) if _speaks(words)), (1, [])
+        ((n, words) for n, words in enumerate(map(str.split, lines), 1) if _has_content(words)),
+        (1, []),
     )
     match words:
         case ["p", "aba" | "af" as kind, number] if _is_number(number) and len(number) <= 18:
@@ -99,7 +100,7 @@ def _header(lines: list[str], path: str) -> tuple[int, str, int]:
     raise SpecError(problem, path, line)
 
 
-def _speaks(words: list[str]) -> bool:
+def _has_content(words: list[str]) -> bool:
     return bool(words) and words[0][0] != "#"
 
 

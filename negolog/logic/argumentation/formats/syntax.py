@@ -1,6 +1,6 @@
 """The grammar of the formats whose sentences are ground terms: files of facts, and Tweety's.
 
-Parsing gives each term its one spelling, so that sentences can be compared as strings.
+Parsing gives each term a canonical spelling, so that sentences can be compared as strings.
 """
 
 import re
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Dialect = Literal["asp", "prolog", "tweety"]
 
 Spelt = str | list[str]
-"""A term in its one spelling, or a list of such."""
+"""A term in its canonical spelling, or a list of such terms."""
 
 Entry = tuple[str, list[Spelt], int]
 """The name, the arguments and the line of a fact. Tweety's lines become flexABle's facts."""
@@ -73,7 +73,7 @@ _TWEETY_FORMS = "Write `{a, b}`, `p <- a, q` or `not a = p`, each on its own lin
 
 
 class TermSystem(System):
-    """A framework whose sentences are terms, which a query may space as it likes."""
+    """A framework whose sentences are terms. Spacing in a query does not matter."""
 
     limits: Limits
     dialect: Dialect
@@ -89,7 +89,7 @@ class TermSystem(System):
 
 
 def entries(text: str, dialect: Dialect, path: str, limits: Limits) -> Iterator[Entry]:
-    """What a text states, in order.
+    """The facts that a text states, in order.
 
     >>> list(entries("myRule(n( 'acme' ), [a, -b(1)]).", "prolog", "", Limits()))
     [('myRule', ['n(acme)', ['a', '-b(1)']], 1)]
@@ -116,7 +116,7 @@ def entries(text: str, dialect: Dialect, path: str, limits: Limits) -> Iterator[
 
 
 def compound(name: str, arguments: list[Spelt]) -> str:
-    """The one spelling of a name with its arguments."""
+    """The canonical spelling of a name with its arguments."""
     return f"{name}({','.join(map(_spelt, arguments))})" if arguments else name
 
 
@@ -146,7 +146,7 @@ def _unquoted(name: str) -> str:
 
 
 class _Reading:
-    """What each rule of the grammar gives. A sentence of Tweety's comes with its line."""
+    """The Lark transformer, with a method for each grammar rule."""
 
     def terms(self, parts: list[Any]) -> list[Any]:
         return parts
@@ -179,6 +179,7 @@ class _Reading:
         return [("contrary", [assumption, contrary], line)]
 
     def sentence(self, parts: list[Any]) -> tuple[str, int]:
+        """A sentence of Tweety's format, with its line."""
         return self.compound(parts), parts[0].line
 
     def compound(self, parts: list[Any]) -> str:
