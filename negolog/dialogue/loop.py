@@ -22,7 +22,7 @@ def run(
     max_moves: int = MAX_MOVES,
     max_seconds: float = MAX_SECONDS,
 ) -> Dialogue:
-    """Let the players talk under the rules until these end the dialogue.
+    """Run a dialogue between the players until the rules end it.
 
     Reaching `max_moves`, `max_seconds` or a player's own limit gives the outcome "limit". A player
     that raises or breaks the rules gives a `StrategyError`, which holds the dialogue so far.
@@ -46,7 +46,7 @@ class Table:
         max_seconds: float = MAX_SECONDS,
         moves: Iterable[Move] = (),
     ) -> None:
-        """It goes on from some legal `moves`, which the players know of already."""
+        """Start a dialogue, or resume one after legal `moves` that the players have heard."""
         numbers = all(isinstance(limit, int | float) for limit in (max_moves, max_seconds))
         if not (numbers and max_moves >= 1 and max_seconds > 0):
             raise NegologError("max_moves must be a number from 1 up, and max_seconds one above 0.")
@@ -56,12 +56,12 @@ class Table:
         for move in self.moves:
             self.state = rules.after(self.state, move)
         self.outcome = rules.outcome(self.state)
-        """None until it is over."""
+        """None until the dialogue is over."""
         self._max_moves, self._max_seconds, self._seconds = max_moves, max_seconds, 0.0
         self._notes: dict[str, list[Note]] = {}
         self._scheduler = Random(f"{seed}")
         self._generators = {name: Random(f"{seed} {name}") for name in players}
-        self._busy = "the referee"
+        self._acting = "the referee"
 
     @property
     def dialogue(self) -> Dialogue:
@@ -69,31 +69,31 @@ class Table:
         return self._record(self.outcome or Outcome("unfinished", "it is still going on"))
 
     def step(self) -> Move | None:
-        """Have the next move made and heard. None if the dialogue ends without one."""
+        """Get the next move and deliver it. Return None if the dialogue ends without one."""
         if self.outcome is not None:
             raise NegologError("the dialogue is over.")
         start, count = time.monotonic(), len(self.moves)
         try:
             self.outcome = self._advance()
         except LimitError as error:
-            self.outcome = Outcome("limit", f"{self._busy} reached a limit of its own")
-            self._note(self._busy, {"limit": str(error)})  # It may name a private file or rule.
+            self.outcome = Outcome("limit", f"{self._acting} reached a limit of its own")
+            self._note(self._acting, {"limit": str(error)})  # It may name a private file or rule.
         except StrategyError as error:
-            error.dialogue = self._record(Outcome("unfinished", f"{self._busy} failed"))
+            error.dialogue = self._record(Outcome("unfinished", f"{self._acting} failed"))
             raise
         except NegologError:
             raise
         except (Exception, SystemExit) as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
-            problem = f"{self._busy} failed with {type(error).__name__}: {error}"
+            problem = f"{self._acting} failed with {type(error).__name__}: {error}"
             failure = StrategyError(problem, frame.filename, frame.lineno)
-            failure.dialogue = self._record(Outcome("unfinished", f"{self._busy} failed"))
+            failure.dialogue = self._record(Outcome("unfinished", f"{self._acting} failed"))
             raise failure from error
         self._seconds += time.monotonic() - start
         return self.moves[-1] if len(self.moves) > count else None
 
     def play(self, turn: Turn) -> None:
-        """Have a move heard that was made away from the table."""
+        """Check and deliver a move that the caller supplies, without asking any player."""
         assert turn.move is not None
         over = "the dialogue is over." if self.outcome else None
         if reason := over or objection(self.rules, self.state, self.players, turn.move):
@@ -111,7 +111,7 @@ class Table:
             turn = self._next_turn(False) or self._next_turn(True)
             if turn is None or turn.move is None:
                 if (outcome := self.rules.at_rest(self.state)) is None:
-                    raise StrategyError(f"{self._busy} passed, but the rules call for a move.")
+                    raise StrategyError(f"{self._acting} passed, but the rules call for a move.")
                 return outcome
             if not spent:
                 self._note(turn.move.sender, turn.note)
@@ -120,10 +120,10 @@ class Table:
         return Outcome("limit", f"it reached max_moves, {self._max_moves}")
 
     def _next_turn(self, last_call: bool) -> Turn | None:
-        """The first move that a speaker makes, once it is found legal."""
+        """Ask the speakers in order, and return the first move made. An illegal one raises."""
         order = self.rules.last_call if last_call else self.rules.schedule
         for name in order(self.state, self._scheduler):
-            self._busy = name
+            self._acting = name
             view = View(self.rules.public(self.state, name), self._generators[name], last_call)
             turn = self.players[name].speak(view)
             if turn.move is None:
@@ -140,7 +140,7 @@ class Table:
         self.moves.append(move)
         self.state = self.rules.after(self.state, move)
         for name in dict.fromkeys((move.sender, *move.recipients)):
-            self._busy = name
+            self._acting = name
             self.players[name].hear(move)
 
     def _note(self, name: str, content: Any) -> None:

@@ -10,11 +10,10 @@ T = TypeVar("T")
 
 
 def check_partners(parties: Mapping[str, Agent], closed: bool = False) -> None:
-    """Refuse `for NAME` sections and commitments that look meant for a party but would not apply to
-    it.
+    """Refuse `for NAME` sections and commitments that seem to misname a party.
 
-    Sections for somebody who is absent are fine: one spec serves many dialogues. If the parties
-    are `closed`, a commitment may name only them, and those whom the agent has sections for.
+    Sections for somebody who is absent are fine: one spec serves many dialogues. If `closed`, a
+    commitment may name only the parties and the partners that the agent has sections for.
     """
     for name, agent in parties.items():
         own = agent.spec.partners
@@ -39,7 +38,7 @@ def check_partners(parties: Mapping[str, Agent], closed: bool = False) -> None:
 
 
 def by_party(given: Mapping[str, T] | None, names: Collection[str], what: str) -> Mapping[str, T]:
-    """An argument that maps some of the parties' names to settings."""
+    """Check that the argument called `what` maps only parties' names, and return it."""
     if given is not None and not isinstance(given, Mapping):
         raise NegologError(f"`{what}` maps parties' names to values, as in {{'seller': ...}}.")
     for name in given or ():

@@ -1,4 +1,4 @@
-"""The parts of a dialogue. Rules are public, players are private, and only moves pass between."""
+"""The parts of a dialogue: public rules, private players, and the moves between them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,7 +32,7 @@ class Move:
 
 
 class Turn(NamedTuple):
-    """What a player does when asked: a move, or None to pass, and a note that only it may read."""
+    """A player's move, or None to pass, with a note that only that player may read."""
 
     move: Move | None
     note: Json = None
@@ -51,7 +51,7 @@ class Outcome(Worded):
 
     topic: ClassVar[str] = "dialogue"
     private: ClassVar[Mapping[str, str]] = {}
-    """The parts that only the parties' specs can give, each with a sentence on how to get it."""
+    """The fields that need the parties' specs, each with a sentence on how to get it."""
 
     status: str
     detail: str = ""
@@ -59,7 +59,7 @@ class Outcome(Worded):
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
-            """Say why a part is missing. None or an empty value would read as an answer."""
+            """Say why a field is missing. None or an empty value would read as an answer."""
             if name in self.private:
                 problem = f"`{name}` is private, so a transcript does not keep it."
                 raise _Unknown(f"{problem} {self.private[name]}")
@@ -70,11 +70,11 @@ class Outcome(Worded):
 
 
 class _Unknown(NegologError, AttributeError):
-    """A part of an outcome that the moves on record do not give."""
+    """Raised for a field of an outcome that the recorded moves do not determine."""
 
 
 class _CutShort(_Unknown, LimitError):
-    """A part of an outcome that a limit kept the dialogue from settling."""
+    """Raised for a field of an outcome that is unknown because a limit was reached."""
 
 
 class View(NamedTuple):
@@ -92,21 +92,21 @@ class Player(Protocol):
     """A party to a dialogue. It sees only the moves that it sent or received."""
 
     def hear(self, move: Move) -> None:
-        """Take in a legal move, its own included."""
+        """Receive a legal move. A player hears its own moves too."""
 
     def speak(self, view: View) -> Turn:
         """Make a move or pass."""
 
 
 class Rules(ABC, Generic[State]):
-    """A protocol: who may say what, and when it is over. It never sees a knowledge base.
+    """A protocol: who may say what, and when a dialogue ends. It never sees a knowledge base.
 
     Every method depends on its arguments and the rules' settings alone, so a transcript can be
     checked by folding `objection` and `after` over its moves.
     """
 
     protocol: ClassVar[str]
-    """The name in transcripts."""
+    """The protocol's name in transcripts."""
 
     @abstractmethod
     def start(self, names: Sequence[str]) -> State:
@@ -118,11 +118,11 @@ class Rules(ABC, Generic[State]):
 
     @abstractmethod
     def objection(self, state: State, move: Move) -> str | None:
-        """Why the move is illegal, or None. That includes its being out of turn."""
+        """Why the move is illegal, or None if it is legal. Moving out of turn is illegal."""
 
     @abstractmethod
     def after(self, state: State, move: Move) -> State:
-        """The state after a legal move. It may reuse `state`, which nobody looks at again."""
+        """The state after a legal move. This may modify `state`, which is not used again."""
 
     @abstractmethod
     def outcome(self, state: State) -> Outcome | None:
@@ -145,7 +145,7 @@ class Rules(ABC, Generic[State]):
         return self.schedule(state, random)
 
     def public(self, state: State, name: str) -> Any:
-        """What a party may see of the state: nothing of moves that it had no part in."""
+        """What a party may see of the state. This must not reveal moves between other parties."""
         return None
 
     def at_rest(self, state: State) -> Outcome | None:

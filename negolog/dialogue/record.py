@@ -1,4 +1,4 @@
-"""A dialogue once it is over, and checking one against its rules."""
+"""The record of a dialogue, and checking a record against its protocol's rules."""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -37,7 +37,7 @@ class Dialogue(Worded):
     outcome: Outcome
     notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict, repr=False)
     viewer: str | None = None
-    """The party whose view this is, or None for the organiser's minutes."""
+    """The party whose view this is, or None for the organiser's record of all moves."""
     complete: bool = True
     """False if moves that the viewer had no part in are missing."""
 
@@ -60,7 +60,7 @@ class Dialogue(Worded):
         return check(self.rules, self.parties, self.moves)[1]
 
     def minutes(self) -> "Dialogue":
-        """What anyone may read: no notes, and an outcome that follows from the moves alone."""
+        """The public record: no notes, and an outcome that follows from the moves alone."""
         if self.outcome.status in UNSETTLED or not self.complete:
             return replace(
                 self, outcome=Outcome(self.outcome.status, self.outcome.detail), notes={}
@@ -96,7 +96,7 @@ def partial_outcome(viewer: str) -> Outcome:
 
 
 def objection(rules: Rules[Any], state: Any, parties: Container[str], move: Move) -> str | None:
-    """Why a move is illegal in this state: under any protocol, or under this one."""
+    """Why a move is illegal, or None: it names a non-party, or the protocol objects to it."""
     for name in (move.sender, *move.recipients):
         if name not in parties:
             return f"{name} is not a party."

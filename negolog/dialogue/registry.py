@@ -8,11 +8,11 @@ from negolog.dialogue.parts import Move, Rules
 from negolog.errors import NegologError, excerpt
 
 ENTRY_POINTS = "negolog.protocols"
-"""An installed package names, in this group, a module that registers a protocol when imported."""
+"""The entry-point group in which a package names a module that registers its protocol."""
 
 
 class Registered(NamedTuple):
-    """A protocol's rules, or `module:class` for them, and its words for a move."""
+    """A protocol's `Rules` class, or its `module:class` path, and a function that words a move."""
 
     rules: type[Rules[Any]] | str
     say: Callable[[Move], str] | None = None
@@ -22,7 +22,10 @@ PROTOCOLS: dict[str, Registered] = {}
 
 
 def register_protocol(rules: type[Rules[Any]], say: Callable[[Move], str] | None = None) -> None:
-    """Let a protocol's dialogues be loaded. `say` words a move, without its sender."""
+    """Register a protocol, so that its transcripts can be loaded.
+
+    `say` puts a move into words, without naming its sender.
+    """
     name = getattr(rules, "protocol", None)
     if not (isinstance(rules, type) and issubclass(rules, Rules) and isinstance(name, str)):
         raise NegologError("register a subclass of `Rules` that names its `protocol`.")

@@ -17,10 +17,14 @@ from negolog.limits import Limits
 
 FORMAT = "negolog-transcript"
 VERSION = 2
-"""A dialogue with no decimal, withdrawal or offer with terms and claims is saved as version 1."""
+"""The newest format version.
+
+Only decimals, withdrawals and offers that combine terms with claims need it. Any other dialogue is
+saved as version 1.
+"""
 
 TRANSCRIPT_LIMITS = Limits(file_megabytes=256)
-"""A dialogue of the default greatest length must load again."""
+"""Large enough to load a dialogue that ran to the default `max_moves`."""
 
 _DECIMAL = re.compile(r"-?[0-9]{1,400}(\.[0-9]{1,400})?")
 T = TypeVar("T")
@@ -70,7 +74,7 @@ def document(dialogue: Dialogue) -> dict[str, Json]:
 
 
 def write_transcript(dialogue: Dialogue, path: PathLike) -> None:
-    """Save a dialogue with one move to a line, so that two transcripts compare well."""
+    """Save a dialogue with one move to a line, so that transcripts give readable diffs."""
 
     def dump(value: Json) -> str:
         return json.dumps(value, ensure_ascii=False)
@@ -177,7 +181,7 @@ def _move(rules: Rules[Any], data: Json, number: int, decimals: Sequence[str]) -
 
 
 def _exact(content: Json, decimals: Sequence[str]) -> Any:
-    """An offer in which the text of each decimal issue is a number again."""
+    """A move's content, with the strings stored for decimal issues turned into `Decimal`."""
     if not (decimals and isinstance(content, dict)):
         return content
 
