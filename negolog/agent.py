@@ -1,6 +1,7 @@
-"""One immutable agent, built from the sections that its spec has. It only delegates.
+"""The immutable `Agent`, and the functions that load one from a spec.
 
-Each part is imported when an agent needs it, so a command pays only for what it uses.
+An agent does no reasoning itself. It delegates to one part of `logic/` for each group of sections
+in its spec. Each part is imported and built on first use, so a command pays only for what it uses.
 """
 
 from __future__ import annotations
@@ -35,26 +36,33 @@ if TYPE_CHECKING:
 Literals = str | Iterable[str]
 Offer = Mapping[str, Any]
 
-_WORDED = (*SECTIONS["knowledge"], *SECTIONS["hard_rules"], "issues", "inputs")
+_CHECKED_FOR_MISTAKES = (*SECTIONS["knowledge"], *SECTIONS["hard_rules"], "issues", "inputs")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Agent:
-    """An agent, as `load_agent` returns it. No dialogue and no query changes it."""
+    """A negotiating agent, as `load_agent` and `parse_agent` return it.
+
+    `classify` and `explain` judge an offer, and `conversation` negotiates with an outside partner.
+    No query or dialogue changes an agent: `with_inputs`, `with_rules` and `updated` return copies.
+
+    An offer is a `Proposal`, or a mapping from issue to value. Where a method takes `heard` and
+    `said`, they are the literals that the agent has heard and has itself stated so far.
+    """
 
     spec: Spec
     limits: Limits = DEFAULT_LIMITS
     profile: Profile | None = None
     """Issues and utilities from a scenario file, which stand in for an `issues` section."""
     given: Mapping[str, Any] = field(default_factory=dict)
-    """Its inputs so far, checked and typed."""
+    """The inputs given so far, checked and converted to their declared types."""
     _general: Agent | None = field(default=None, init=False)
-    """The agent that this one is a copy of, if the two have the same knowledge."""
+    """The agent that this one was copied from, if the two can share one `knowledge`."""
     _towards: dict[tuple[str, ...], Agent] = field(default_factory=dict, init=False)
 
     @property
     def name(self) -> str:
-        """The name under which it takes part in dialogues."""
+        """The name under which the agent takes part in dialogues."""
         return self.spec.name
 
     def __repr__(self) -> str:
@@ -64,18 +72,18 @@ class Agent:
         """Solvers cannot be pickled, so another process builds its own."""
         return Agent, (self.spec, self.limits, self.profile, self.given)
 
-    # Its parts, one for each group of sections.
+    # The agent's parts, one for each group of sections.
 
     @cached_property
     def inputs(self) -> Inputs:
-        """The inputs that its spec declares, with those that it has been given."""
+        """The inputs that the spec declares, with the values given so far."""
         from negolog.logic.inputs import Inputs
 
         return Inputs(self.spec, self.given)
 
     @cached_property
     def _known_inputs(self) -> list[str]:
-        """The inputs that `pr` or `pa` use, or that it may speak of."""
+        """The names of the inputs that `pr` or `pa` use, or that `public` lists."""
         words = self.spec.vocabulary
         public = (statement.tree.name for statement in self.spec.section("public"))
         used = (
@@ -85,7 +93,7 @@ class Agent:
 
     @cached_property
     def knowledge(self) -> Knowledge:
-        """Its abductive program, with goals and disinformation."""
+        """The agent's abductive program, with its goals and the lies and bs that it may state."""
         from negolog.logic.abduction import read_knowledge
 
         if self._general is not None:
@@ -99,7 +107,7 @@ class Agent:
 
     @cached_property
     def facts(self) -> Facts:
-        """What its hard rules see."""
+        """The source of the facts that hard rules see: inputs, beliefs and what was heard."""
         from negolog.logic.gate import Facts
 
         spec = self.spec
@@ -112,7 +120,7 @@ class Agent:
 
     @cached_property
     def goal_gate(self) -> Gate | None:
-        """The gate for a deal on goals alone, if its hard rules have anything to say about one."""
+        """The gate for a deal without terms, or None if no hard rule applies to such a deal."""
         if not (self.spec.rules.rules or self.spec.rules.commitments):
             return None
         from negolog.logic.gate.goals import goal_gate
@@ -121,28 +129,28 @@ class Agent:
 
     @cached_property
     def resources(self) -> Resources:
-        """What it holds and needs."""
+        """The resources that the agent holds and needs, for `reallocate`."""
         from negolog.logic.resources import read_resources
 
         return read_resources(self.spec)
 
     @cached_property
     def evidence(self) -> Evidence:
-        """Its multi-valued theory, what it wants to know, and what it doubts."""
+        """The agent's multi-valued theory, what it wants to know and what it doubts."""
         from negolog.logic.evidence import read_evidence
 
         return read_evidence(self.spec, self.limits)
 
     @cached_property
     def planning(self) -> Planning:
-        """Its plans, and what conflicts with them."""
+        """The agent's plans, and the intentions of others that conflict with them."""
         from negolog.logic.plans import read_planning
 
         return read_planning(self.spec, self.limits)
 
     @cached_property
     def terms(self) -> Terms:
-        """The issues that it bargains over, its utilities and its hard rules."""
+        """The issues that the agent bargains over, with its utilities and hard rules."""
         from negolog.logic.offers import read_terms
 
         terms = read_terms(self.spec, self.limits, self.facts, self.profile)
@@ -150,14 +158,14 @@ class Agent:
 
     @cached_property
     def membership(self) -> Membership:
-        """How it behaves in a group."""
+        """When the agent opposes a partner in `convene`, and how it answers a warning."""
         from negolog.logic.membership import read_membership
 
         return read_membership(self.spec)
 
     @property
     def has_issues(self) -> bool:
-        """Whether it has issues to bargain over."""
+        """Whether the agent has issues to bargain over."""
         return bool(self.profile or self.spec.section("issues"))
 
     @property
@@ -165,16 +173,16 @@ class Agent:
         return bool(self.profile or self.spec.everywhere("goal", "issues"))
 
     def validated(self) -> Agent:
-        """Check the spec and build every part that it declares, so that a fault shows now."""
-        for part, names in {"wording": _WORDED, **SECTIONS}.items():
-            # A part that some partners' sections complete is judged as each of them meets it.
+        """Return this agent, after building every part so that any `SpecError` is raised early."""
+        for part, names in {"wording": _CHECKED_FOR_MISTAKES, **SECTIONS}.items():
+            # If `for NAME` sections add to a part, it is checked once for each such partner.
             own = [
                 p for p, found in self.spec.partners.items() if not found.keys().isdisjoint(names)
             ]
             declared = self.profile or not self.spec.sections.keys().isdisjoint(names)
             for agent in map(self.towards, own) if own else [self] * bool(declared):
                 if part == "wording":
-                    agent._check_wording()
+                    agent._check_mistakes()
                 elif "inputs" in agent.spec.sections and agent.inputs.lacking:
                     agent._try_without_inputs(part)
                 elif part == "hard_rules":
@@ -183,8 +191,8 @@ class Agent:
                     getattr(agent, part)
         return self
 
-    def _check_wording(self) -> None:
-        """Refuse rules that a slip has switched off."""
+    def _check_mistakes(self) -> None:
+        """Refuse rules that a mistake, such as a misspelt name, keeps from ever applying."""
         from negolog.engines.clingo.grounding import start_grounder
         from negolog.spec.mistakes import mistakes
 
@@ -205,7 +213,7 @@ class Agent:
             raise_all(problems)
 
     def _try_without_inputs(self, part: str) -> None:
-        """Build as much of a part as can be before its inputs are known."""
+        """Check as much of a part as can be built while some inputs are missing."""
         if part == "terms":
             from negolog.logic.offers.bounds import unknown_bound
             from negolog.logic.offers.reading import named_bounds, read_issues
@@ -223,7 +231,7 @@ class Agent:
             getattr(self, part)
 
     def _try_hard_rules(self) -> None:
-        """Ground them, with nothing heard."""
+        """Ground the hard rules with nothing heard, to find their errors."""
         if self.has_issues or (self.spec.section("rules") and not self._negotiates):
             rules = self.terms.rules
             book = rules and rules.book
@@ -242,14 +250,15 @@ class Agent:
         return replace(self, spec=edited(self.spec, section, add, remove, self.limits)).validated()
 
     def with_inputs(self, /, **inputs: object) -> Agent:
-        """A copy with more inputs.
+        """A copy with values for some of the inputs that the spec declares.
 
-        A table is the path of a CSV or JSON file, dicts or a DataFrame.
+        Each value is checked against its declared type. Give a table as the path of a CSV or JSON
+        file, a list of dicts or a DataFrame.
         """
         return self.having_inputs(self.inputs.adding(inputs, self.limits).given)
 
     def having_inputs(self, checked: Mapping[str, Any]) -> Agent:
-        """The same for inputs from another agent's `given`."""
+        """Like `with_inputs`, for values that are already checked, such as an agent's `given`."""
         copy = replace(self, given={**self.given, **checked})
         if not (self._known_inputs or self.spec.partners):
             object.__setattr__(copy, "_general", self._general or self)
@@ -264,7 +273,7 @@ class Agent:
         return replace(self, spec=replace(self.spec, name=name))
 
     def towards(self, *partners: str) -> Agent:
-        """The agent as it deals with these partners, with its `declare ... for NAME:` sections."""
+        """The agent as it deals with these partners: with its `declare ... for NAME:` sections."""
         spec = self.spec
         if partners not in self._towards and (spec.partners or spec.section("commitments")):
             from negolog.logic.offers.spelling import check_addressed
@@ -281,13 +290,13 @@ class Agent:
         return self._towards[partners]
 
     def committed_to(self, partners: Iterable[str]) -> Agent:
-        """The agent in a group, where its commitments for any partner bind its deals with all."""
+        """A copy for a group, in which the commitments for any of these partners always apply."""
         if not self.spec.elsewhere("commitments"):
             return self
         return replace(self, spec=self.spec.committed_to(partners))
 
     def supports(self, heard: Literals = (), said: Literals = ()) -> Supports:
-        """Its supports and its gate, given the literals that it has heard and said."""
+        """The belief sets that fit the literals heard and said, with the gate for their goals."""
         supports = self.knowledge.supports(heard, said)
         if supports.heard and (self.goal_gate or self.spec.vocabulary.announced):
             from negolog.logic.gate.told import refuse_ignored
@@ -300,37 +309,40 @@ class Agent:
     def classify(
         self, offer: Proposal | Offer, *, heard: Literals = (), said: Literals = ()
     ) -> Verdict:
-        """The verdict, given the literals that the agent has heard and said before."""
+        """Judge an offer as "acceptable", "negotiable" or "rejectable", the verdict's `kind`.
+
+        `heard` and `said` are the literals that the agent has heard and stated before this offer.
+        """
         if isinstance(offer, Mapping):
             return self.terms.classify(offer, heard)
         if getattr(offer, "terms", None):
-            return self._doubting(self._hearing(heard, said), offer)
+            return self._with_doubts_on_terms(self._hearing(heard, said), offer)
         self.inputs.require()
         supports = self.supports(heard, said)
         return self._with_doubts(supports.classify(offer), supports, offer)
 
     def acceptable(self, offer: Proposal | Offer, **memory: Literals) -> bool:
-        """Whether the agent can accept as it stands."""
+        """Whether the agent can accept an offer as it stands. Keywords are as for `classify`."""
         return self.classify(offer, **memory).kind == "acceptable"
 
     def negotiable(self, offer: Proposal | Offer, **memory: Literals) -> bool:
-        """Whether it cannot accept as it stands, but could on other conditions."""
+        """Whether an offer is not acceptable, but a change or a claim would make a deal."""
         return self.classify(offer, **memory).kind == "negotiable"
 
     def rejectable(self, offer: Proposal | Offer, **memory: Literals) -> bool:
-        """Whether no conditions would do."""
+        """Whether an offer is neither acceptable nor negotiable."""
         return self.classify(offer, **memory).kind == "rejectable"
 
     def explain(
         self, offer: Proposal | Offer, *, heard: Literals = (), said: Literals = ()
     ) -> Explanation:
-        """The verdict, the statements behind it, and the nearest offer that would do."""
+        """An offer's verdict, the spec's statements behind it, and the nearest acceptable offer."""
         if isinstance(offer, Mapping):
             return self.terms.explain(offer, heard)
         if getattr(offer, "terms", None):
             hearing = self._hearing(heard, said)
             whole = hearing.explain(offer)
-            return replace(whole, verdict=self._doubting(hearing, offer, whole.verdict))
+            return replace(whole, verdict=self._with_doubts_on_terms(hearing, offer, whole.verdict))
         from negolog.logic.abduction.explaining import explain
 
         self.inputs.require()
@@ -343,7 +355,7 @@ class Agent:
 
         return Hearing(self.terms, hearing(heard), said=literals(said))
 
-    def _doubting(
+    def _with_doubts_on_terms(
         self, hearing: Hearing, offer: Proposal, verdict: Verdict | None = None
     ) -> Verdict:
         """The verdict on an offer with terms, with the doubted conditions that it rests on."""
@@ -358,7 +370,7 @@ class Agent:
         return replace(verdict, doubted=tuple(sorted(doubted)) if rests else ())
 
     def _with_doubts(self, verdict: Verdict, supports: Supports, offer: Proposal) -> Verdict:
-        """A verdict with the doubted claims that it rests on."""
+        """The verdict on a proposal without terms, with the doubted claims that it rests on."""
         if "doubt" not in self.spec.sections:
             return verdict
         doubted = frozenset(filter(self.evidence.doubt_on, supports.heard | offer.conditions))
@@ -367,19 +379,19 @@ class Agent:
     # Beliefs and proposals.
 
     def belief_sets(self) -> Iterator[BeliefSet]:
-        """Every support, lazily."""
+        """Iterate lazily over the agent's belief sets, starting with those of few abducibles."""
         return self.knowledge.belief_sets()
 
     def most_preferred(self) -> Iterator[BeliefSet]:
-        """The supports that no other is better than, lazily, the canonical one first."""
+        """Iterate lazily over the most preferred belief sets, the canonical one first."""
         return self.knowledge.most_preferred()
 
     def more_preferred(self, first: BeliefSet, second: BeliefSet) -> bool:
-        """Whether the first support is better than the second."""
+        """Whether the agent strictly prefers the first belief set to the second."""
         return self.knowledge.preference.better(first.abducibles, second.abducibles)
 
     def proposals(self, *, heard: Literals = (), said: Literals = ()) -> Iterator[Proposal]:
-        """Every proposal that it can make, lazily, most preferred first."""
+        """Iterate lazily over every proposal that the agent can make, most preferred first."""
         from negolog.logic.abduction.generating import proposals
 
         return proposals(self.supports(heard, said))
@@ -387,13 +399,20 @@ class Agent:
     def honesty(
         self, proposal: Proposal, *, heard: Literals = (), said: Literals = ()
     ) -> str | None:
-        """Its own proposal is "honest", "unreliable" or "deceptive"; None if it cannot make it."""
+        """Whether a proposal would be "honest", "unreliable" or "deceptive" if the agent made it.
+
+        An unreliable one needs bs, and a deceptive one a lie. The result is None if the agent
+        cannot make the proposal at all.
+        """
         return self.supports(heard, said).honesty(proposal)
 
     def responses(
         self, offer: Proposal, *, heard: Literals = (), said: Literals = ()
     ) -> Iterator[Proposal]:
-        """Every conscious counter-proposal, lazily, most preferred first."""
+        """Iterate lazily over the counter-proposals to an offer, most preferred first.
+
+        These are the *conscious* responses of Nguyen et al., which `asp/verdicts.lp` defines.
+        """
         from negolog.logic.abduction.generating import responses
 
         return responses(self.supports(heard, said), offer)
@@ -401,7 +420,7 @@ class Agent:
     def is_response(
         self, reply: Proposal, offer: Proposal, *, heard: Literals = (), said: Literals = ()
     ) -> bool:
-        """Whether `reply` is a conscious counter-proposal to `offer`."""
+        """Whether `reply` is a conscious counter-proposal to `offer`: see `responses`."""
         return self.supports(heard, said).is_response(reply, offer)
 
     # An outside partner.
@@ -409,30 +428,37 @@ class Agent:
     def conversation(
         self, partner: str, *, rounds: int = 10, strategy: Any = None, seed: int = 0
     ) -> Any:
-        """A `Conversation` with an outside partner, in which each side has so many `rounds`."""
+        """Start a `Conversation` with an outside partner, such as a customer or another program.
+
+        Each side may make `rounds` offers. `strategy` is a function of a `Situation`, a `Strategy`
+        or the name of a built-in one. By default the agent plays its own.
+        """
         return hook("conversation")(self, partner, rounds, strategy, seed)
 
     def resume(self, text: str, *, strategy: Any = None) -> Any:
-        """The `Conversation` that `dumps` gave as text. Give a `strategy` of your own again."""
+        """Restore a `Conversation` from the text that its `dumps` returned.
+
+        A strategy that you wrote is not stored in that text, so pass it again as `strategy`.
+        """
         return hook("resume")(self, text, strategy)
 
     # Bargaining.
 
     @cached_property
     def unbounded_profile(self) -> Profile:
-        """Its profile without the bounds that its inputs set, so as to cover every customer."""
+        """The issues and utilities without the bounds that inputs set, which suit any inputs."""
         from negolog.logic.offers.reading import read_issues
 
         return read_issues(self.spec.section("issues"), self.profile)
 
     @property
     def unbounded_issues(self) -> Mapping[str, Issue]:
-        """The issues of that profile."""
+        """The issues of `unbounded_profile`, by name."""
         return self.unbounded_profile.named
 
     @property
     def named_partners(self) -> list[str]:
-        """The partners that its commitments name, or compare a partner with."""
+        """The partners whose names occur in the agent's commitments."""
         names = (
             self.spec.vocabulary.places.values(("deal", 3, 0))
             if self.spec.rules.commitments
@@ -441,11 +467,11 @@ class Agent:
         return sorted({unquoted(name) for name in names} - {self.spec.partner})
 
     def utility(self, offer: Offer, time: float = 0.0) -> float:
-        """What an offer is worth to it, at a relative time from 0 to 1."""
+        """What an offer is worth to the agent at a `time` from 0 (start) to 1 (deadline)."""
         return self.terms.utility(offer, time)
 
     def best_offer(self, *, heard: Literals = ()) -> Offer | None:
-        """The offer worth most to it among those that its rules allow, if they allow any."""
+        """The offer worth most to the agent among those that its rules allow, or None."""
         return self.terms.best_offer(heard)
 
 
@@ -453,7 +479,7 @@ class Agent:
 def load_agents(
     *paths: PathLike | Iterable[PathLike], limits: Limits = DEFAULT_LIMITS
 ) -> list[Agent]:
-    """The agents of one or more spec files, in declared order."""
+    """Read and check all the agents of one or more spec files, in declared order."""
     files = [p for path in paths for p in (_listed(path))]
     specs = [spec for path in files for spec in read_specs(path, limits)]
     return [Agent(spec, limits).validated() for spec in specs]
@@ -463,7 +489,10 @@ def load_agents(
 def load_agent(
     path: PathLike, name: str | None = None, *, limits: Limits = DEFAULT_LIMITS
 ) -> Agent:
-    """The agent of a spec file. `name` picks one of several, or names the only one."""
+    """Read and check the agent of a spec file. A fault in the file raises `SpecError`.
+
+    If the file holds several agents, `name` picks one. If it holds just one, `name` renames it.
+    """
     return _one(read_specs(path, limits), name, limits)
 
 
@@ -484,7 +513,7 @@ def parse_agents(text: str, *, limits: Limits = DEFAULT_LIMITS) -> list[Agent]:
 
 
 def by_name(agents: Iterable[Agent], at_least: int = 2) -> dict[str, Agent]:
-    """The parties to a dialogue, which must be enough and have different names."""
+    """The agents by name. It is an error if two share a name, or if there are too few."""
     parties: dict[str, Agent] = {}
     for agent in agents if isinstance(agents, Iterable) else [agents]:
         if not isinstance(agent, Agent):

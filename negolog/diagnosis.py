@@ -1,4 +1,4 @@
-"""All the problems of a spec file at once.
+"""Finding all the problems of a spec file in one run, for `negolog check`.
 
 A faulty statement is set aside and the rest is tried again. What then looks like a further problem
 only because of the gap, such as a name that the faulty statement declared, is not reported.
@@ -20,7 +20,7 @@ MOST_TRIES = 30
 
 
 def diagnose(path: PathLike, limits: Limits) -> tuple[list[Agent], list[SpecError]]:
-    """The agents of a file or, if there are any, its problems in the order of their lines."""
+    """The agents of a file and its problems, in line order. With any problem, no agents."""
     try:
         source = Source(read_text(path, limits), str(path), limits)
         specs = readable_specs(source, Path(path).stem)

@@ -26,11 +26,11 @@ class SpecError(NegologError):
     others: tuple["SpecError", ...] = ()
     """Further problems that were found with this one."""
     missing: str | None = None
-    """The name that the file does not declare, if that is the problem. It is "" for any."""
+    """The undeclared name, if that is the problem; "" if a declaration of any name could help."""
 
 
 def raise_all(errors: Iterable[SpecError]) -> None:
-    """Raise the first of some errors in the order of their files, with the rest as its `others`."""
+    """Raise the earliest error by file and line, if any, with the rest as its `others`."""
     distinct = {(e.path or "", e.line or 0, e.column or 0, e.problem): e for e in errors}
     if distinct:
         first, *others = (distinct[place] for place in sorted(distinct))
@@ -42,7 +42,7 @@ class LimitError(NegologError):
     """A limit was reached, so the answer is unknown. It never means "no"."""
 
     bounds: tuple[Any, Any] | None = None
-    """Where a search was stopped: the best value that it had found, and one that none can pass."""
+    """For a search that was stopped: the best value found, and a bound on the optimum."""
 
 
 class SetupError(NegologError):
@@ -66,7 +66,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is a slip of typing for, or a longer or shorter form of.
+    """The known word of which `word` is a typo, a prefix or an extension, or None.
 
     >>> nearest("prise", ["price"]), nearest("vp_approved", ["cfo_approved"])
     ('price', None)
@@ -88,7 +88,7 @@ def resembled(word: str, known: Iterable[str]) -> str | None:
 
 
 def edits(first: str, second: str, most: int) -> int:
-    """How many letters to add, drop, change or swap to get from one word to another, up to `most`.
+    """The edit distance between two words, with swaps. It is exact only up to `most`.
 
     >>> edits("budgte", "budget", 2), edits("list", "cost", 1) > 1
     (1, True)

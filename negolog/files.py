@@ -1,4 +1,4 @@
-"""Reading users' files within the size limit, and writing ours without ever losing one."""
+"""Reading users' files within the size limit, and writing files atomically."""
 
 import os
 from collections.abc import Iterable

@@ -9,7 +9,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 
 def reachable(start: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    """Some nodes, and all that `step` leads to from them.
+    """The start nodes, and every node that repeated `step`s lead to from them.
 
     >>> sorted(reachable([6], lambda n: [n // 2] * (n > 1)))
     [1, 3, 6]

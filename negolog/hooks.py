@@ -1,7 +1,7 @@
-"""The few places where a value reaches a layer above its own.
+"""Late imports, for the few places where a lower layer has to call a higher one.
 
-Python asks a result itself for `str()`, and users ask an agent itself for a conversation. So the
-package names here what serves each, and it is imported on use.
+`str()` of a result needs `report/`, and `Agent.conversation` needs `protocols/`. The package's
+`__init__.py` registers each such function here by its dotted name, and it is imported on use.
 """
 
 from importlib import import_module
@@ -11,6 +11,6 @@ HOOKS: dict[str, str] = {}
 
 
 def hook(name: str) -> Any:
-    """What is registered under a name."""
+    """Import and return the function or class that is registered under a name."""
     module, _, attribute = HOOKS[name].partition(":")
     return getattr(import_module(module), attribute)

@@ -1,4 +1,4 @@
-"""How much an input may cost before negolog gives up on it."""
+"""Limits on the size of an input, and on the time and memory that reasoning may take."""
 
 from typing import NamedTuple, Self
 
@@ -11,7 +11,8 @@ _DEEPEST_NESTING = 200
 """Deeper terms would overflow the stacks of Python and clingo."""
 
 
-# Not a dataclass: every command imports this, and that module is a fifth of a quick one's time.
+# Not a dataclass: every command imports this, and `dataclasses` would be a fifth of the run
+# time of a quick command.
 class _Values(NamedTuple):
     file_megabytes: float = 16
     nesting: float = 50

@@ -1,4 +1,4 @@
-"""Results are data, and `negolog.report` puts them into words."""
+"""The base class of results, which are plain data that `negolog.report` turns into text."""
 
 from typing import Any, ClassVar
 
@@ -6,7 +6,7 @@ from negolog.hooks import hook
 
 
 class Worded:
-    """A value whose words are in the module `negolog.report.wording.<topic>`."""
+    """A result whose `str()` comes from the module `negolog.report.wording.<topic>`."""
 
     topic: ClassVar[str]
 
