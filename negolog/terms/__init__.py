@@ -1,4 +1,4 @@
-"""Terms in clingo's syntax: the one type, the one reader, and ground literals as strings."""
+"""Terms in clingo's syntax: their syntax tree, their parser, and ground literals as strings."""
 
 from negolog.terms.literals import (
     RESERVED,

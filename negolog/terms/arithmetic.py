@@ -49,11 +49,11 @@ _BINARY: dict[str, Callable[..., Number]] = {
     "^": operator.xor,
 }
 OF_DECIMALS = {"/": EXACTLY, "**": "***"}
-"""What two operators become where a side is of a decimal type."""
+"""The exact operators that replace `/` and `**` when an operand has a decimal type."""
 
 
 def calculated(sign: str, operands: Sequence[Any]) -> Number | None:
-    r"""The result of an operation, or None if it has no one result. A huge one is an overflow.
+    r"""The result of an operation, or None if it is undefined. A huge one raises `OverflowError`.
 
     >>> calculated("/", [-7, 2]), calculated("\\", [-7, 2]), calculated("/", [1, 0])
     (-3, -1, None)

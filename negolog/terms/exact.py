@@ -1,7 +1,7 @@
 """Exact numbers and dates, which clingo does not have.
 
-For clingo, any that is not one of its own 32-bit integers is the term `__x("19.99")`. Each value
-has one such spelling, so equal values are equal terms.
+A value that is not a 32-bit integer is passed to clingo as a term such as `__x("19.99")`. Each
+value has one canonical spelling, so equal values are equal terms.
 """
 
 import re
@@ -66,7 +66,7 @@ def given_number(value: object) -> Number | None:
 
 
 def as_decimal(number: Number, places: int = 0) -> Decimal | None:
-    """A number with at least so many decimals, or None if its digits never end.
+    """A number as a decimal with at least `places` places, or None if its digits never end.
 
     >>> as_decimal(Fraction(143, 2), 2), as_decimal(Fraction(1, 3))
     (Decimal('71.50'), None)
@@ -78,7 +78,7 @@ def as_decimal(number: Number, places: int = 0) -> Decimal | None:
 
 
 def written(value: Number | date) -> str:
-    """The one spelling of a value."""
+    """The canonical spelling of a number or a date."""
     if isinstance(value, date):
         return value.isoformat()
     digits = as_decimal(value)
@@ -86,7 +86,7 @@ def written(value: Number | date) -> str:
 
 
 def read(text: str) -> Number | date:
-    """The value with this spelling."""
+    """The number or date that a text spells: the inverse of `written`."""
     return date.fromisoformat(text) if "-" in text[1:] else number_of(Fraction(text))
 
 
@@ -96,7 +96,7 @@ def is_native(value: object) -> bool:
 
 
 def encoded(text: str) -> str:
-    """A program with its exact constants as clingo's terms.
+    """A program's text with its decimals, dates and large integers rewritten as `__x` terms.
 
     >>> encoded('p(2.0,-0.50,2026-12-31,"0.5",1..3).')
     'p(2,__x("-0.5"),__x("2026-12-31"),"0.5",1..3).'
@@ -112,5 +112,5 @@ def encoded(text: str) -> str:
 
 
 def decoded(text: str) -> str:
-    """Atoms with their exact constants as people write them. A third has no such spelling."""
+    """Undo `encoded`. A fraction with no finite decimal, such as 1/3, stays an `__x` term."""
     return _ENCODED.sub(r"\1", text) if EXACT in text else text

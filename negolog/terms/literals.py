@@ -1,6 +1,7 @@
-"""Ground terms and literals as strings, spelt as clingo prints them, so that equal ones are equal.
+"""Ground literals as strings, spelt as clingo prints them, so that they compare as strings.
 
-`literal` is the door through which users' text becomes one. It is safe to put in an ASP program.
+Text from a user becomes a literal only through `literal`, whose result is safe to put
+in an ASP program.
 """
 
 import re
@@ -19,12 +20,12 @@ from negolog.terms.tree import Function, Operation, Pool, Term, Variable, replac
 Literal = str
 
 RESERVED = "__"
-"""Names that start so belong to the encodings in `asp/`."""
+"""The prefix of the names that belong to the encodings in `asp/`."""
 
 _WORD = r"(?!not\b)[a-z][A-Za-z0-9_]*+"
 _ARGUMENT = rf"(?:{_WORD}|0|[1-9][0-9]{{0,8}}+)"
 PLAIN = rf"-?{_WORD}(?:\({_ARGUMENT}(?:,{_ARGUMENT})*\))?"
-"""A literal of names and small numbers, in its one spelling. Most are so, and take a short path."""
+"""A flat literal of names and small numbers, spelt canonically. These skip the parser."""
 
 is_plain = re.compile(PLAIN).fullmatch
 _ANY_DEPTH = Limits(nesting=200)
@@ -60,7 +61,7 @@ def parse_term(text: str, limits: Limits = DEFAULT_LIMITS) -> Term:
 
 
 def misplaced(token: str, error: ParseError) -> str:
-    """Why a token cannot stand in a ground literal, and the way out."""
+    """The message for a token that cannot stand in a ground literal, with advice."""
     if error.problem.endswith("."):
         return error.problem
     if token == "not":
@@ -71,7 +72,7 @@ def misplaced(token: str, error: ParseError) -> str:
 
 
 def why_not_ground(term: Term) -> str | None:
-    """What keeps a term from being one that clingo can be given, and the way out."""
+    """Why a term is not a ground term that users may write, with advice; or None if it is one."""
     for part in subterms(term):
         match part:
             case Variable(name):
@@ -86,12 +87,12 @@ def why_not_ground(term: Term) -> str | None:
 
 
 def not_ground(text: str, problem: str) -> NegologError:
-    """The error for text that is no ground literal."""
+    """The error for text that is not a ground literal."""
     return NegologError(f"`{excerpt(text)}` is not a ground literal: {problem}")
 
 
 def literal(text: str, limits: Limits = DEFAULT_LIMITS) -> Literal:
-    """Check a ground literal and give it its one spelling.
+    """Check a ground literal, and return its canonical spelling.
 
     >>> literal("- quality( p1 )")
     '-quality(p1)'
@@ -139,7 +140,7 @@ def literals(texts: str | Iterable[str]) -> frozenset[Literal]:
 
 
 def parse_literal(member: Literal, at: int = 0) -> Function:
-    """The tree of a literal that is in its one spelling already."""
+    """The syntax tree of a literal that is already spelt canonically."""
     if (
         '"' in member
         or member.count("(") > 1
@@ -158,7 +159,7 @@ def parse_literal(member: Literal, at: int = 0) -> Function:
 
 @lru_cache(maxsize=2**14)
 def _constant(text: str) -> Term:
-    """One node for all the uses of a name in plain literals. Its place is that of its literal."""
+    """A node shared by all uses of a constant in plain literals, so it has no offset of its own."""
     return int(text) if text[0].isdigit() else Function(text)
 
 

@@ -1,7 +1,7 @@
-"""Tokens, and the grammar of terms. `spec/` builds every kind of statement on this.
+"""The tokeniser and the parser of terms, on which `spec/` builds every kind of statement.
 
-It is recursive descent by hand: clingo's own reader crashes the process on some input, and setting
-up a generated parser takes longer than a whole verdict may.
+The parser is a plain recursive descent: clingo's own parser crashes the process on some input, and
+setting up a generated one takes longer than a whole verdict may.
 """
 
 import re
@@ -61,7 +61,7 @@ class TermParser:
     # Tokens.
 
     def take(self) -> str:
-        """Pass over the token, and give it."""
+        """Consume the current token, and return it."""
         token, self.taken_to = self.token, self.end
         if found := _TOKEN.match(self.text, self.end):
             self.kind = kind = found.lastgroup or ""
@@ -76,16 +76,16 @@ class TermParser:
         return found[0].lstrip() if found else ""
 
     def skip(self, *tokens: str) -> bool:
-        """Pass over the token if it is one of these."""
+        """Consume the current token if it is one of these, and say whether it was."""
         return self.token in tokens and bool(self.take())
 
     def expect(self, token: str) -> None:
-        """Pass over a token that has to come here."""
+        """Consume this token, or raise `ParseError` if another comes next."""
         if not self.skip(token):
             raise self.unexpected()
 
     def listed(self, read: Callable[[], T], separator: str = ",") -> tuple[T, ...]:
-        """One or more things, with a separator between them."""
+        """Parse one or more items with `read`, with a separator between them."""
         found = [read()]
         while self.skip(separator):
             found.append(read())
@@ -114,7 +114,7 @@ class TermParser:
         return left
 
     def operand(self) -> Term:
-        """A term with no operator between two others, outside brackets."""
+        """A term with no binary operator outside its brackets."""
         at, kind = self.at, self.kind
         if kind == "name" and self.token != "not":
             name = self.take()
@@ -210,7 +210,7 @@ def negated(term: Term, at: int = 0) -> Term:
 
 
 def tokens(text: str) -> tuple[str, ...]:
-    """Some text without the spaces that mean nothing.
+    """The tokens of some text.
 
     >>> tokens('ok :- not say("a b").')
     ('ok', ':-', 'not', 'say', '(', '"a b"', ')', '.')

@@ -1,4 +1,4 @@
-"""The term, of which every statement of every section is made.
+"""The syntax tree of a term, from which the statements of every section are made.
 
 A node's `at` is its offset in the text that it was read from, and takes no part in equality. Nodes
 are never changed. They are not frozen only because that would double the cost of reading a spec.
@@ -21,7 +21,7 @@ class Function:
     negative: bool = False
     at: int = field(default=0, compare=False, repr=False)
     spelling: str = field(default="", compare=False, repr=False)
-    """Its text, if the reader had that at hand."""
+    """The term's canonical text, if the parser had it at hand."""
 
     def __str__(self) -> str:
         if self.spelling:
@@ -37,7 +37,7 @@ class Function:
         return Function(self.name, arguments, self.negative, self.at)
 
     def negated(self) -> "Function":
-        """The same with the other sign."""
+        """A copy with the opposite sign."""
         return Function(self.name, self.arguments, not self.negative, self.at)
 
 
@@ -94,7 +94,7 @@ Term = Function | Variable | Operation | Pool | int | Decimal | date | str
 """A Python string here stands for a quoted string, not a constant."""
 
 FORMULAS = ("__v", "__e", "__day")
-"""The names of the terms for a number or a date that is left open."""
+"""The functors of symbolic numbers and dates: see `engines/clingo/arithmetic.py`."""
 _BRANCHING = (Function, Operation, Pool)
 
 
