@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 else:
 
     class cached_property(functools.cached_property):
-        """It takes no lock, as from Python 3.12 on.
+        """A `functools.cached_property` that takes no lock, as in Python 3.12 and later.
 
         Python 3.11 has one lock for all instances. One agent's slow grounding would then hold up
         every other agent, and a process that forks meanwhile would hang on it.

@@ -28,7 +28,10 @@ def processor_time() -> float:
 
 
 def wait_for_search(is_ready: Callable[[float], bool], seconds: float) -> bool:
-    """Whether a search is ready within its processor time. `is_ready` waits as long as told."""
+    """Wait for a search, and say whether it finished within `seconds` of processor time.
+
+    `is_ready(timeout)` blocks until the search is ready or the timeout passes.
+    """
     thread, start, mark = threading.get_ident(), time.monotonic(), time.process_time()
     ready, share, used = False, 0.0, 0.0
     try:

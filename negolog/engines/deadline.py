@@ -13,7 +13,7 @@ class Deadline:
         self.renew()
 
     def renew(self) -> None:
-        """Start on another answer."""
+        """Restart the clock, for the next answer."""
         self._end = processor_time() + self.limits.solving_seconds
 
     def check(self) -> float:

@@ -1,7 +1,8 @@
-"""Z3, for searches over numbers. It is given SMT-LIB text that has no word of any user's in it.
+"""The interface to Z3, for searches over numbers.
 
-A ground program enters by its completion, which lets a cycle of rules support itself. So clingo
-checks each model of a program that may have one.
+Z3 is given SMT-LIB text with generated names only, so no text of a user's reaches it. A ground
+program is translated by Clark's completion, which lets a cycle of rules support itself. So clingo
+checks each model of a program that may have such a cycle.
 """
 
 import threading
@@ -22,9 +23,7 @@ from negolog.limits import Limits
 from negolog.terms.exact import Number, number_of
 
 Expression = Any
-"""A truth value, a number, the name of a variable, or a tuple of an SMT-LIB operator and
-operands.
-"""
+"""A bool, a number, a variable's name, or a tuple of an SMT-LIB operator and its operands."""
 
 _SEED_MILLISECONDS = 200
 _MOST_PLANES = 60
@@ -55,10 +54,10 @@ def substituted(expression: Expression, values: Mapping[str, Expression]) -> Exp
     return values.get(expression, expression) if isinstance(expression, str) else expression
 
 
-def mattering(solver: NamedSolver, model: Sequence[str], given: Sequence[str]) -> list[str]:
-    """Those `given` atoms that a model needs as they are.
+def relevant_atoms(solver: NamedSolver, model: Sequence[str], given: Sequence[str]) -> list[str]:
+    """The `given` atoms on whose values a model depends.
 
-    It stays one, however the others are set.
+    The model remains a model however the other `given` atoms are set.
     """
     program = solver.program
     atoms = range(TRUE, program.last_atom + 1)
@@ -75,7 +74,7 @@ def mattering(solver: NamedSolver, model: Sequence[str], given: Sequence[str]) -
 
 
 class Smt:
-    """Variables, and what is required of them."""
+    """An SMT problem: declarations of variables, and assertions about them."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits, self.is_linear = limits, True
@@ -87,16 +86,16 @@ class Smt:
         self.solvers: list[NamedSolver] = []
 
     def boolean(self) -> str:
-        """A new truth value."""
+        """A new Boolean variable."""
         return self._declared("Bool")
 
     def integer(self) -> str:
-        """A new whole number."""
+        """A new integer variable."""
         self._wholes.add(name := self._declared("Int"))
         return name
 
     def product(self, *operands: Expression) -> Expression:
-        """A product. That of two whole variables is a third, which `Session` holds to them."""
+        """A product. That of two integer variables is a new variable, which `Session` checks."""
         factors = list(_factors(("*", *operands)))
         unknown = [factor for factor in factors if isinstance(factor, str | tuple)]
         if len(unknown) != 2 or not self._wholes.issuperset(unknown):
@@ -106,11 +105,11 @@ class Smt:
         return "*", prod(f for f in factors if f not in unknown), self.products[pair]
 
     def real(self) -> str:
-        """A new real number."""
+        """A new real variable."""
         return self._declared("Real")
 
     def one_of(self, count: int) -> list[Expression]:
-        """So many truth values, exactly one of which holds."""
+        """`count` Boolean variables, exactly one of which holds."""
         if count == 1:
             return [True]
         members = [self.boolean() for _ in range(count)]
@@ -156,9 +155,10 @@ class Smt:
     def session(
         self, conditions: Iterable[Expression], vet: Callable[["Session"], bool] | None = None
     ) -> Iterator["Session"]:
-        """Questions under further conditions, all within one `solving_seconds`.
+        """Open a `Session` under further conditions, with one `solving_seconds` for all its checks.
 
-        A model counts only if `vet` passes it. Otherwise `vet` has required what rules it out.
+        A model counts only if `vet` returns True for it. Before returning False, `vet` must
+        `require` something that rules the model out.
         """
         idle = vars(_threads).setdefault("contexts", [])
         session = Session(self, idle.pop() if idle else z3.Context(), vet)
@@ -200,13 +200,13 @@ class Smt:
 
 
 class Circuit:
-    """The atoms of a program with one answer set, each as a function of the atoms that are given.
+    """A program with one answer set, as a Boolean circuit over its input atoms.
 
     What two programs have in common becomes one expression, so Z3 need not prove it equal.
     """
 
     def __init__(self, smt: Smt, program: Program, given: Callable[[str], Expression]) -> None:
-        """`given` has None for an atom that follows from the rules."""
+        """`given` maps an input atom to its expression, and a derived atom to None."""
         self.smt, self.program, self.given = smt, program, given
         self._names = {number: name for name, number in program.atoms.items()}
         self._made: dict[int, Expression] = {TRUE: True}
@@ -242,7 +242,7 @@ class Circuit:
 
 
 class Session:
-    """A run of questions. A value is of the model that the last `check` found, or else of any."""
+    """A series of incremental checks. `value` reads the last model, or finds one if need be."""
 
     def __init__(self, smt: Smt, context: Any, vet: Callable[["Session"], bool] | None) -> None:
         self.smt, self.context, self._vet = smt, context, vet
@@ -253,7 +253,7 @@ class Session:
         self.send(f"(set-option :ctrl_c {smt.text(on_main)})")
 
     def send(self, commands: str) -> str:
-        """What Z3 says to some commands."""
+        """Send SMT-LIB commands to Z3, and return its output."""
         return str(z3.Z3_eval_smtlib2_string(self.context.ref(), commands))
 
     def keep(self, condition: Expression) -> None:
@@ -264,7 +264,7 @@ class Session:
 
     @contextmanager
     def trial(self) -> Iterator[None]:
-        """What is kept within the block is dropped after it."""
+        """A scope: the conditions that `keep` adds within the block are dropped after it."""
         sent = self._catch_up()
         self.send("(push)")
         self._has_model = False
@@ -286,7 +286,7 @@ class Session:
         return False
 
     def _multiplies(self, conditions: Sequence[Expression]) -> bool:
-        """Whether there is a model near this one in which the products are right.
+        """Whether there is a model near this one in which each product variable is correct.
 
         If not, tangent planes rule this one out. Z3's own method for products is complete but can
         stall on easy cases, so it comes last.
@@ -339,7 +339,7 @@ class Session:
         )
 
     def value(self, expression: Expression) -> Any:
-        """A truth value or a number. An irrational one is rounded."""
+        """The value of an expression in the current model. An irrational number is rounded."""
         if isinstance(expression, bool):
             return expression
         if not self._has_model:
@@ -361,8 +361,8 @@ class Session:
         best, stride = self.value(objective), Fraction(1, 16)
         if self.smt.is_linear and not self._vet and (ceiling is None or ceiling - best > precision):
             self.send(
-                f"(push)(set-option :timeout {_SEED_MILLISECONDS})(maximize "
-                f"{self.smt.text(objective)})"
+                f"(push)(set-option :timeout {_SEED_MILLISECONDS})"
+                f"(maximize {self.smt.text(objective)})"
             )
             self._has_model = self.send("(check-sat)").strip() == "sat"
             if self._has_model:
@@ -391,7 +391,7 @@ class Session:
         return number_of(best)
 
     def core(self, suspects: Sequence[Expression]) -> list[Expression]:
-        """Suspects that no model meets together, none of which can be left out; or none."""
+        """A minimal unsatisfiable subset of some conditions; empty if they are satisfiable."""
         needed = [] if self.check(*suspects) else list(suspects)
         for suspect in list(needed):
             if not self.check(*(rest := [other for other in needed if other != suspect])):
@@ -399,7 +399,7 @@ class Session:
         return needed
 
     def refutes(self, copy: int) -> bool:
-        """Whether the model is no answer set of a copy. It is then ruled out for good."""
+        """Whether the model is not an answer set of an included program. If so, it is ruled out."""
         solver = self.smt.solvers[copy]
         atoms = range(TRUE + 1, solver.program.last_atom + 1)
         held = [atom if self.value(_literal(copy, atom)) else -atom for atom in atoms]

@@ -1,6 +1,7 @@
 """Questions about every deal that an agent could ever sign.
 
-A solver answers, and the gate confirms.
+Z3 searches a symbolic copy of the agent's rules. A deal that answers `prove`, `extreme` or `diff`
+is then put to the ordinary gate, the test that a real offer faces, before it is reported.
 """
 
 from negolog.proofs.deep import Flaw, flaws

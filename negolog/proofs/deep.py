@@ -1,4 +1,4 @@
-"""Rules that do nothing, and inputs that leave nothing to sign."""
+"""`check --deep`: constraints that have no effect, and inputs for which no deal is possible."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,8 +17,10 @@ from negolog.worded import Worded
 
 @dataclass(frozen=True)
 class Flaw(Worded):
-    """A constraint that can "never apply" or is "needless", or inputs with which there is "no
-    deal".
+    """A weakness in an agent's rules.
+
+    `kind` is "never applies" for a constraint that no deal breaks, "needless" for one that other
+    constraints imply, and "no deal" for `inputs` with which the agent can sign nothing.
     """
 
     topic: ClassVar[str] = "proofs"
@@ -26,14 +28,14 @@ class Flaw(Worded):
     kind: str
     rule: Reason | None = None
     others: tuple[Reason, ...] = ()
-    """For a needless rule, those that forbid all that it does."""
+    """For a needless rule, the other rules that between them forbid all that it forbids."""
     witness: Witness | None = None
     """For a needless rule, an offer that it forbids."""
     inputs: dict[str, Any] | None = None
 
 
 def flaws(agent: Agent) -> list[Flaw]:
-    """What a solver finds wrong with a policy. Of two rules that say the same, one is needless."""
+    """The flaws in an agent's rules. Of two equivalent rules, only one is reported as needless."""
     policies = [
         SymbolicGate(facing, Unknowns(agent.limits), on_terms)
         for facing, on_terms in settings(agent)
@@ -43,21 +45,21 @@ def flaws(agent: Agent) -> list[Flaw]:
     constraints = dict.fromkeys(r for policy in policies for r in policy.rules if not r.tree.head)
     for rule in reversed(constraints):
         verdicts = [
-            _use(p, within, rule, dropped)
+            _redundancy(p, within, rule, dropped)
             for p, within in zip(policies, possible, strict=True)
             if rule in p.rules
         ]
         if None not in verdicts:
             found.insert(0, max(filter(None, verdicts), key=lambda flaw: flaw.kind == "needless"))
             dropped.add(rule)
-    dead = (flaw for own in parts(agent) for flaw in _dead_ends(*settings(agent)[0], own))
+    dead = (flaw for own in parts(agent) for flaw in _inputs_without_deal(*settings(agent)[0], own))
     return [*found, *islice(dead, 1)]
 
 
-def _use(
+def _redundancy(
     policy: SymbolicGate, possible: Any, rule: Statement, dropped: set[Statement]
 ) -> Flaw | None:
-    """None if some deal is forbidden by this rule alone."""
+    """Why a constraint has no effect, or None if some deal is forbidden by it alone."""
     cited = Reason.citing(rule, "rule")
     with policy.smt.session([possible, policy.broken(rule)], policy.vet) as session:
         if not session.check():
@@ -75,9 +77,11 @@ def _use(
         )
 
 
-def _dead_ends(agent: Agent, on_terms: bool, unknowns: Unknowns) -> Iterator[Flaw]:
-    """Pick inputs, find a deal for them, and set aside all the inputs for which that deal will
-    do.
+def _inputs_without_deal(agent: Agent, on_terms: bool, unknowns: Unknowns) -> Iterator[Flaw]:
+    """Yield a flaw if there are inputs that allow no deal.
+
+    Each round picks inputs, finds a deal for them, and excludes all the inputs for which that same
+    deal is legal.
     """
     policy = SymbolicGate(agent, unknowns, on_terms)
     conditions = [policy.possible(), policy.obeyed()]

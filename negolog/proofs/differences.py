@@ -21,16 +21,22 @@ from negolog.worded import Worded
 
 @dataclass(frozen=True)
 class Difference(Worded):
-    """A deal that only the new policy would sign, and one that only the old would; or None."""
+    """The result of `diff`. If both fields are None, the two agents sign the same deals."""
 
     topic: ClassVar[str] = "proofs"
 
     gained: Witness | None
+    """A deal that only the new agent would sign."""
     lost: Witness | None
+    """A deal that only the old agent would sign."""
 
 
 def diff(old: Agent, new: Agent) -> Difference:
-    """What an edit changes. Inputs that only one of the two was given count for both."""
+    """Compare two versions of an agent: find a deal that only the one would sign, each way.
+
+    An input that was given to only one of the two counts for both. If the answer cannot be proved,
+    `LimitError` is raised.
+    """
     settings(old), settings(new)
     found = Difference(_gained(new, old), _gained(old, new))
     if not (found.gained or found.lost):
@@ -39,9 +45,9 @@ def diff(old: Agent, new: Agent) -> Difference:
 
 
 def _gained(signer: Agent, other: Agent) -> Witness | None:
-    """A deal that one agent would sign and another would not.
+    """A deal that `signer` would sign and `other` would not.
 
-    Where their defaults for an input differ, a customer for whom it is not given is a case too.
+    Where the two have different defaults for an input, leaving that input out is also tried.
     """
     ours, theirs = signer.inputs.values, other.inputs.values
     given = signer.given.keys() | other.given.keys()
@@ -76,7 +82,7 @@ def _require_same_on_unlisted_claims(old: Agent, new: Agent) -> None:
 
 
 def _reading_unlisted(agent: Agent) -> list[Statement]:
-    """The rules that an unlisted claim can reach, with those that they rest on."""
+    """The rules that depend on a claim which no hypothesis lists, and the rules that they use."""
     hypotheses = agent.spec.everywhere("hypotheses")
     listed, questions = {atom(str(s.tree)) for s in hypotheses}, concluded(hypotheses)
     statements = agent.spec.everywhere(*RULE_SECTIONS)

@@ -1,4 +1,4 @@
-"""The facts that a policy's rules may see in a proof, each with the condition that it holds."""
+"""The facts that an agent's rules may see in a proof, each with the condition for it to hold."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -24,20 +24,20 @@ _DAYS = date(1900, 1, 1), date(2199, 12, 31)
 
 
 class OpenInputs:
-    """An agent's inputs.
+    """An agent's inputs, with a Z3 variable for each *open* one: an input that was not given.
 
-    Those that it was not given may have any value, whatever their defaults.
+    An open input ranges over its whole domain, whatever its default.
     """
 
     def __init__(self, agent: Agent, unknowns: Unknowns, fixed: Mapping[str, Any]) -> None:
-        """`fixed` has the inputs that another policy was given."""
+        """`fixed` holds inputs given to the other agent in a `diff`, which count here too."""
         self.agent, self.unknowns = agent, unknowns
         self.sure: set[Literal] = set()
         self.possible: dict[Literal, Expression] = {}
         self.numbers: dict[int, Expression] = {}
         self.slots: dict[int, Key] = {}
         self.domain: list[Expression] = []
-        """What makes them values that the agent can be given."""
+        """The conditions that keep the open inputs within their declared types and ranges."""
         self.given = {n: v for n, v in fixed.items() if n in agent.inputs.declared} | dict(
             agent.given
         )
@@ -49,8 +49,8 @@ class OpenInputs:
                 if isinstance(declared, InputTable) or declared.kind == "text":
                     kind = "table" if isinstance(declared, InputTable) else "text"
                     problem = (
-                        f"a proof needs the {kind} `{name}`. Give it with `with_inputs`, or "
-                        "`--input`."
+                        f"a proof needs the {kind} `{name}`. "
+                        "Give it with `with_inputs`, or `--input`."
                     )
                     raise agent.spec.vocabulary.inputs[name].error(problem)
                 self.open[name] = declared
@@ -111,7 +111,7 @@ class OpenInputs:
             ]
 
     def _only_heard(self) -> Iterator[Literal]:
-        """What the owner may give as `heard`, though nothing declares it."""
+        """The literals that rules use and nothing declares, which can only come from `heard`."""
         words = self.agent.spec.vocabulary
         settled = (words.known | concluded(words.hard)) - words.announced | words.given | DEALS
         questions = concluded(self.agent.spec.section("hypotheses"))

@@ -1,4 +1,4 @@
-"""`prove` and `extreme`: questions about all the deals of one policy."""
+"""`prove` and `extreme`: questions about all the deals that one agent could sign."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ _SLACK = Fraction(1, 10**6)
 
 @dataclass(frozen=True)
 class Property(Worded):
-    """Whether no deal that an agent could sign breaks a named constraint."""
+    """The result for one property: whether it `holds`, or else a `witness` deal that breaks it."""
 
     topic: ClassVar[str] = "proofs"
 
@@ -30,12 +30,15 @@ class Property(Worded):
     holds: bool
     witness: Witness | None = None
     vacuous: bool = False
-    """Whether its body can never apply, even without the agent's rules."""
+    """Whether the property holds only because no deal could break it, even with no hard rules."""
 
 
 def prove(agent: Agent) -> list[Property]:
-    """Each property under `declare properties:`, over all offers, claims, approvals and open
-    inputs.
+    """Check each constraint under `declare properties:` against every deal the agent could sign.
+
+    The proof covers all offers, claims and approvals, and every value of the inputs that were not
+    given. A property that fails comes with a deal that breaks it. If the answer is unknown,
+    `LimitError` is raised.
     """
     found: dict[str, Property] = {}
     for (facing, on_terms), unknowns in cases_of(settings(agent)):
@@ -68,9 +71,11 @@ def prove(agent: Agent) -> list[Property]:
 def extreme(
     agent: Agent, *, lowest: str | None = None, highest: str | None = None, claims: bool = True
 ) -> Witness | None:
-    """The deal with the lowest or highest value of an issue, or of a predicate of one argument.
+    """Among all that the agent could sign, the deal with the lowest or highest of some value.
 
-    None if no deal has a value for it. With `claims=False`, no hypothesis is taken as confirmed.
+    Give one of `lowest` and `highest`: the name of an issue, or of a predicate of one argument. The
+    result's `value` is the extreme, and the result is None if no deal has such a value. With
+    `claims=False`, no hypothesis is taken as confirmed.
     """
     if (lowest is None) == (highest is None):
         raise NegologError('give one of `lowest=` and `highest=`, as in `lowest="price"`.')
@@ -113,8 +118,10 @@ def extreme(
 
 
 def settings(agent: Agent, partners: Sequence[str] = ()) -> list[tuple[Agent, bool]]:
-    """The agent towards a stranger and each partner that it names: for terms, and for goals
-    alone.
+    """The cases that a proof covers, each as (the agent towards a partner, whether on terms).
+
+    The partners are an unnamed stranger, those that the spec names, and `partners`. With each, the
+    agent may deal on terms, on goals alone, or both.
     """
     if not isinstance(agent, Agent):
         raise NegologError(f"expected an agent, not a {type(agent).__name__}. Use load_agent.")
@@ -133,7 +140,7 @@ def settings(agent: Agent, partners: Sequence[str] = ()) -> list[tuple[Agent, bo
 
 
 def cases_of(views: Sequence[tuple[Agent, bool]]) -> Iterator[tuple[tuple[Agent, bool], Unknowns]]:
-    """Each setting with each part of its unknowns. Together they cover every deal."""
+    """Pair each of the `settings` with each of the `parts` of its unknowns, to cover every deal."""
     return ((view, unknowns) for view in views for unknowns in parts(view[0]))
 
 
@@ -143,7 +150,7 @@ def confirmed(
     others: Sequence[SymbolicGate] = (),
     check: Callable[[Witness], bool] = lambda witness: True,
 ) -> Witness | None:
-    """A deal of the session's that the gate confirms, or None if it has none."""
+    """A model of the session, as a deal that the real gate confirms; None if there is none."""
     for _ in range(MOST_UNCONFIRMED):
         if not session.check():
             return None
@@ -155,8 +162,7 @@ def confirmed(
         session.keep(("not", policy.unknowns.exactly(found)))
     raise LimitError(
         f"the gate refused {MOST_UNCONFIRMED} deals that the solver found, so the answer is "
-        "unknown. "
-        "Give more of the inputs.",
+        "unknown. Give more of the inputs.",
         policy.agent.spec.path,
     )
 

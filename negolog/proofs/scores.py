@@ -11,7 +11,7 @@ from negolog.logic.offers import TOLERANCE, Issue, Profile
 from negolog.terms.exact import number_of
 
 Cases = list[tuple[Expression, Expression]]
-"""The numbers that a named bound may be, each after the condition that it is."""
+"""The values that a bound given by name may take, as (condition, number) pairs."""
 Ends = tuple[Cases | None, Cases | None]
 """The low and the high end of a range. None is an end that is written as a number."""
 

@@ -1,4 +1,4 @@
-"""An agent's honest supports in a proof, and the facts that hold in all of them."""
+"""A symbolic copy of an agent's honest supports, and of the facts that hold in all of them."""
 
 from collections.abc import Mapping
 
@@ -18,7 +18,7 @@ from negolog.terms import RESERVED, Literal, atom, complement, parse_literal, pr
 
 
 class OpenSupports:
-    """The program of `pr` and `pa`, in which any claim may have been heard."""
+    """The ground program of `pr` and `pa`, with a Z3 variable for whether each claim was heard."""
 
     def __init__(self, agent: Agent, inputs: OpenInputs, read: set[str], claims: bool) -> None:
         """`read` has the names of the predicates that hard rules and properties ask for."""
@@ -38,7 +38,7 @@ class OpenSupports:
             ("not", ("and", heard[h], heard[complement(h)])) for h in declared.hypotheses
         ]
         self.given = {f"__heard({member})": on for member, on in heard.items()}
-        """The atoms that a deal sets, each with its condition."""
+        """The external atoms that a deal decides, each with the Z3 condition for it to be true."""
         builder.free(self.given)
         self.ground = Ground(builder.program(), [], agent.limits)
         self.goals = {goal: unknowns.flag("goal", goal) for goal in declared.goals}
@@ -58,7 +58,7 @@ class OpenSupports:
             raise cannot_leave_open(agent)
 
     def require(self, facts: Mapping[Literal, Expression]) -> Expression:
-        """The condition that some support fits the deal, and holds the `facts` that are seen."""
+        """The condition that some support fits the deal and holds the `facts` that rules see."""
         smt, ground = self.inputs.unknowns.smt, self.ground
         copy = smt.include(ground.solver)
         self._copy = Translation(
@@ -77,7 +77,10 @@ class OpenSupports:
         )
 
     def vet(self, session: Session) -> bool:
-        """Whether a model sees just what holds in every support. If not, it is told what does."""
+        """Whether, in Z3's model, hard rules see exactly the facts that hold in every support.
+
+        If not, a constraint is added that corrects those facts for this case.
+        """
         if session.refutes(self._number):
             return False
         if self.is_unique or not self._facts:
@@ -93,7 +96,7 @@ class OpenSupports:
     def case(
         self, session: Session, translation: Translation
     ) -> tuple[list[Condition], Expression]:
-        """What a model sets of this program: as conditions for clingo, and as one for Z3."""
+        """The values that Z3's model gives this program's inputs, for clingo and for Z3."""
         tests = {name: translation.truth(test) for name, test in self.ground.tests.items()}
         held = {name: (on, session.value(on)) for name, on in (self.given | tests).items()}
         goals = {name: (on, session.value(on)) for name, on in self.goals.items()}
@@ -110,11 +113,10 @@ class OpenSupports:
 
 
 def cannot_leave_open(agent: Agent) -> LimitError:
-    """The error for rules that need the very values."""
+    """The error for rules that cannot be grounded with a symbol in place of a number."""
     return LimitError(
-        "a proof cannot leave these numbers open, since rules use one in a range, a power, a "
-        "choice "
-        "or a recursion, or `pr` adds them up. Only calculate with it and compare it, or give "
-        "the input.",
+        "a proof cannot leave these numbers open, since rules use one in a range, a power, "
+        "a choice or a recursion, or `pr` adds them up. Only calculate with it and compare it, "
+        "or give the input.",
         agent.spec.path,
     )

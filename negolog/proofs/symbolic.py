@@ -1,6 +1,7 @@
-"""Whether an agent signs a deal, as a condition on the deal's unknowns.
+"""The gate as a Z3 formula: whether an agent signs a deal whose parts are variables.
 
-It is the gate's own ground program. Properties are further constraints in it, which break nothing.
+The formula is translated from the ground program that the real gate solves. Properties are further
+constraints in that program, which can be tested but never forbid a deal.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Any
 
 from negolog.agent import Agent
 from negolog.engines.clingo.named import no
-from negolog.engines.smt import Circuit, Expression, Session, all_of, any_of, mattering, sum_of
+from negolog.engines.smt import Circuit, Expression, Session, all_of, any_of, relevant_atoms, sum_of
 from negolog.logic.gate.facts import Facts, World
 from negolog.logic.gate.goals import about_goals
 from negolog.logic.offers import Issue
@@ -35,7 +36,7 @@ VALUE = "__value_of"
 
 
 class SymbolicGate:
-    """One agent's rules, for deals with terms or for deals on goals alone."""
+    """Conditions on one agent's deals, either those with terms or those on goals alone."""
 
     def __init__(
         self,
@@ -47,7 +48,7 @@ class SymbolicGate:
         fixed: Mapping[str, Any] | None = None,
         watched: Sequence[str] = (),
     ) -> None:
-        """The values of the `watched` predicates, which have one argument, can be asked for."""
+        """`watched` names the predicates of one argument that `values_of` will be asked about."""
         self.agent, self.unknowns, self.on_terms, self.smt = agent, unknowns, on_terms, unknowns.smt
         spec = replace(agent.spec)  # What is compiled for a proof is kept apart.
         words = spec.vocabulary
@@ -92,7 +93,7 @@ class SymbolicGate:
                     map(str, self.book.facts_of(World(goals=frozenset([goal])))), on
                 )
         self.given = {given(member): on for member, on in possible.items()}
-        """The atoms of the ground program that a deal sets, each with its condition."""
+        """The external atoms that a deal decides, each with the Z3 condition for it to be true."""
         world = World(frozenset(sure), possible=frozenset(possible), is_claimed=True)
         if not self.book.is_open(world):
             raise cannot_leave_open(agent)
@@ -106,9 +107,9 @@ class SymbolicGate:
     # Conditions.
 
     def possible(self) -> Expression:
-        """That the deal is one that the agent could be asked about, within its domains and limits.
+        """The condition that a deal is within the agent's domains and limits, hard rules aside.
 
-        This adds a copy of its program, to which `broken` and `values_of` then refer.
+        This adds a copy of the ground program to Z3, so call it before `broken` and `values_of`.
         """
         smt, conditions = self.smt, list(self._within)
         if self.definite:
@@ -127,38 +128,36 @@ class SymbolicGate:
         return all_of([*conditions, *self._bounded(self._copy), *self.goals()])
 
     def broken(self, rule: Statement) -> Expression:
-        """That a rule is broken, or cannot be evaluated."""
+        """The condition that a rule is broken, or cannot be evaluated."""
         assert self._copy is not None
         return self._copy.atom(f"{BROKEN}({self.book.statements.index(rule)})")
 
     def obeyed(self) -> Expression:
-        """That no hard rule is broken."""
+        """The condition that no hard rule is broken."""
         return "not", any_of(map(self.broken, self.rules))
 
     def values_of(self, name: str) -> list[tuple[Expression, Expression]]:
-        """For an issue or a watched predicate: each number, after the condition that it has it."""
+        """The values of an issue or a watched predicate, as (condition, number) pairs."""
         assert self._copy is not None
         if name in self._values:
             return [(("not", self._absent(name)), self._values[name])]
         return self._shown(name, self._copy)
 
     def vet(self, session: Session) -> bool:
-        """Whether a model of `possible` is a true one. If not, it is ruled out."""
+        """Whether clingo confirms Z3's model of `possible`. If not, that model is ruled out."""
         if not self.definite and session.refutes(self._number):
             return False
         return self.supports is None or self.supports.is_plain or self.supports.vet(session)
 
     @property
     def is_decided(self) -> bool:
-        """Whether each deal has exactly one model, so that `possible` and `obeyed` can be
-        denied.
-        """
+        """Whether each deal has just one model, so that `possible` and `obeyed` can be negated."""
         return self.definite and (self.supports is None or self.supports.is_plain)
 
     def region(self, session: Session) -> Expression | None:
-        """None if the agent refuses the model's deal.
+        """Generalise the deal in Z3's model to a condition on deals signed for the same reasons.
 
-        Otherwise deals that it signs for the same reasons.
+        The result is None if the agent refuses that deal.
         """
         ground, kept = self.ground, [*self._within, *self.goals()]
         if not session.value(all_of(kept)):
@@ -182,7 +181,7 @@ class SymbolicGate:
             copy = Translation(None, ground, self._numbers, true.__contains__)
             tests = ground.tests | ground.lazy
             pinned = [name if name in true else no(name) for name in ground.program.atoms]
-            needed = mattering(ground.solver, pinned, [*held, *tests])
+            needed = relevant_atoms(ground.solver, pinned, [*held, *tests])
         for name in needed:
             on = held[name] if name in held else copy.truth(tests[name])
             kept.append(on if name in true else ("not", on))
@@ -190,7 +189,7 @@ class SymbolicGate:
         return region if session.value(region) else None
 
     def own_inputs(self, other: "SymbolicGate") -> list[Expression]:
-        """That the inputs which another policy lacks are in their domains."""
+        """The conditions that keep in their domains the inputs that `other` does not leave open."""
         return [on for name, on in self.inputs.domains.items() if name not in other.inputs.open]
 
     # Parts.
@@ -204,7 +203,7 @@ class SymbolicGate:
         return self.unknowns.flags.get(("absent", name), False)
 
     def _offer(self) -> Iterator[Expression]:
-        """Each issue's domain and limit, and what the rules see of it."""
+        """Yield each issue's domain and limit, and link its value to the ground program."""
         unknowns, slots = (
             self.unknowns,
             {slot.issue.name: (n, slot) for n, slot in enumerate(self.book.slots)},
@@ -252,7 +251,7 @@ class SymbolicGate:
                 )
 
     def goals(self) -> Iterator[Expression]:
-        """It has only the agent's own goals and, if it has no terms, at least one."""
+        """The conditions that a deal has only the agent's own goals, and one if it has no terms."""
         own = self.supports.goals if self.supports else {}
         flags = self.unknowns.flags
         yield from (

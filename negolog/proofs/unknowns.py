@@ -1,6 +1,6 @@
-"""The parts of a deal that a proof leaves open.
+"""The Z3 variables for the parts of a deal that a proof leaves open.
 
-Two policies that are compared share them by name.
+The two agents in a `diff` share these variables by name.
 """
 
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
@@ -23,10 +23,10 @@ _ROWS_AT_ONCE = 100
 
 
 class Unknowns:
-    """Variables for Z3. The first policy to ask for one says which values it has."""
+    """Variables that are made on first request. That request fixes a variable's domain."""
 
     def __init__(self, limits: Limits, part: Mapping[Key, slice] | None = None) -> None:
-        """A `part` keeps to some of the values of a choice."""
+        """`part` restricts some choices to a slice of their values: see `parts`."""
         self.smt, self._part = Smt(limits), part or {}
         self.flags: dict[Key, Expression] = {}
         self.choices: dict[Key, dict[Any, Expression]] = {}
@@ -34,13 +34,13 @@ class Unknowns:
         self.steps: dict[Key, Number | None] = {}
 
     def flag(self, kind: str, name: str) -> Expression:
-        """Something that is so or not."""
+        """The Boolean variable with this kind and name."""
         if (kind, name) not in self.flags:
             self.flags[kind, name] = self.smt.boolean()
         return self.flags[kind, name]
 
     def choice(self, key: Key, values: Iterable[Hashable]) -> dict[Any, Expression]:
-        """Whether it has each of some values."""
+        """For each of some values, the condition that the unknown `key` takes it."""
         values = list(values)
         if key in self.numbers:
             return {v: ("=", self.numbers[key], v) if type(v) is int else False for v in values}
@@ -51,7 +51,7 @@ class Unknowns:
         return {value: spelt.get(str(value), False) for value in values}
 
     def number(self, key: Key, step: Number | None) -> tuple[Expression, Expression]:
-        """A number, and whether it is a multiple of the step."""
+        """The numeric unknown `key`, and the condition that it is a multiple of `step`."""
         if key in self.choices:
             whole = {v: on for v, on in self.choices[key].items() if type(v) is int}
             return ("+", 0, *(("ite", on, v, 0) for v, on in whole.items())), any_of(whole.values())
@@ -64,7 +64,7 @@ class Unknowns:
         return number, ("is_int", ("+", Fraction(1, 2), Fraction(-1, 2), ("/", number, step)))
 
     def plainest(self, session: Session) -> dict[Key, Any]:
-        """The values in some model of a session: with no needless claim, and in few digits."""
+        """The values in a simple model of a session, with no needless claim and with few digits."""
         for (kind, _), flag in self.flags.items():
             if kind != "input" and (not session.value(flag) or session.check(("not", flag))):
                 session.keep(("not", flag))
@@ -97,7 +97,7 @@ class Unknowns:
         )
 
     def fixed(self, condition: Expression, session: Session, but: Container[Key]) -> Expression:
-        """A condition in which all unknowns `but` some have their values in the session's model."""
+        """Substitute the model's values into a condition, for every unknown not in `but`."""
         others = [one for key, one in (self.flags | self.numbers).items() if key not in but]
         others += [on for key, own in self.choices.items() if key not in but for on in own.values()]
         names = {one[-1] if isinstance(one, tuple) else one for one in others}

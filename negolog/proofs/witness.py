@@ -1,4 +1,4 @@
-"""One deal that answers a question, as a manager would read it."""
+"""The deal that a proof gives as its example or counterexample, in the spec's own terms."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ from negolog.worded import Worded
 
 @dataclass(frozen=True)
 class Witness(Worded):
-    """A deal that the gate has confirmed."""
+    """A deal that shows the answer to a proof's question, with the inputs that it needs."""
 
     topic: ClassVar[str] = "proofs"
 
@@ -30,17 +30,17 @@ class Witness(Worded):
     conditions: frozenset[Literal]
     """The partner's claims."""
     inputs: Mapping[str, Any]
-    """Every single input, approvals included."""
+    """The value of every input that is not a table, approvals included."""
     heard: frozenset[Literal] = frozenset()
-    """What the owner has said besides."""
+    """Further literals that the agent's owner would have to pass as `heard`."""
     partner: str | None = None
     """The partner, if the deal needs the agent's sections for it."""
     value: Any = None
     """For an extreme, the value that was asked for."""
     reasons: tuple[Reason, ...] = ()
-    """The property or the rules that it breaks, with the values that do."""
+    """The property or the rules that the deal breaks, with the values that break them."""
     command: str = ""
-    """The command that shows the agent's verdict on it."""
+    """The `negolog explain` command that shows the agent's verdict on the deal."""
     subject: str = field(default="", repr=False)
 
     @property
@@ -49,7 +49,7 @@ class Witness(Worded):
         return Proposal(self.goals, (), self.conditions, self.terms)
 
     def facing(self, agent: Agent) -> Agent:
-        """An agent with this deal's inputs, where it was given none of its own."""
+        """A copy of an agent that is given this deal's inputs, except those that it already has."""
         wanted = agent.inputs.declared.keys() - agent.given.keys()
         agent = agent.with_inputs(**{n: v for n, v in self.inputs.items() if n in wanted})
         if self.heard and not self.terms:
@@ -57,7 +57,7 @@ class Witness(Worded):
         return agent
 
     def is_signed_by(self, agent: Agent) -> bool:
-        """What the gate says. A question that the agent cannot be asked is not signed."""
+        """Whether an agent's gate passes the deal. Inputs that the agent refuses mean False."""
         try:
             facing = self.facing(agent)
             heard = self._usable(facing)
@@ -70,7 +70,7 @@ class Witness(Worded):
         return facing.acceptable(self.offer, heard=heard)
 
     def refused_by(self, agent: Agent) -> "Witness":
-        """The same with the rules for which an agent refuses it."""
+        """A copy whose `reasons` are the rules for which an agent refuses the deal."""
         try:
             facing = self.facing(agent)
             why = facing.explain(self.offer, heard=self._usable(facing))
@@ -81,7 +81,7 @@ class Witness(Worded):
         )
 
     def breaking(self, agent: Agent, properties: Sequence[Statement]) -> "Witness":
-        """The same with the values by which it breaks a property, given with its helpers."""
+        """A copy whose `reasons` show how it breaks a property, given with its helper rules."""
         spec = agent.spec.with_section("rules", (*agent.spec.section("rules"), *properties))
         kept = [s for s in spec.section("properties") if not hasattr(s.tree, "head")]
         strict = replace(agent, spec=spec.with_section("properties", kept))
@@ -97,7 +97,7 @@ class Witness(Worded):
 def witness_of(
     policy: SymbolicGate, found: Mapping[Key, Any], others: Sequence[SymbolicGate] = ()
 ) -> Witness:
-    """The deal in a model."""
+    """The deal that some values of the unknowns describe."""
 
     def true(kind: str) -> frozenset[Literal]:
         return frozenset(name for (own, name), value in found.items() if own == kind and value)

@@ -1,4 +1,4 @@
-"""The functions that rules call while they are ground. `spec/compiling.py` writes the calls.
+"""The external functions that rules call during grounding. `spec/compiling.py` writes the calls.
 
 `calculate` and `weigh` keep clingo's own integers from wrapping around. `exact` works on exact
 numbers and dates, and on *open* values, which are known only once there is an offer. Of those it
@@ -30,12 +30,12 @@ class Amount(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        """Whether it waits for an offer."""
+        """Whether the value is a formula, which only an offer turns into a number."""
         return isinstance(self.value, Symbol)
 
 
 class Arithmetic:
-    """The calls of one grounding. `place` is the line and column of the latest to calculate."""
+    """The context of one grounding. `place` is the line and column of the latest calculation."""
 
     def __init__(self) -> None:
         self.place: Symbol | None = None
@@ -55,7 +55,7 @@ class Arithmetic:
         return Number(int(result))
 
     def weigh(self, place: Symbol, instance: Symbol, weight: Symbol, rest: Symbol) -> Symbol:
-        """Pass a weight on, keeping the largest and smallest total that its #sum can reach."""
+        """Return a weight unchanged, but raise `OverflowError` if its #sum could exceed 32 bits."""
         element = Tuple_([weight, rest])
         if weight.type == SymbolType.Number and element not in self.sums[place, instance]:
             self.sums[place, instance].add(element)
@@ -72,7 +72,10 @@ class Arithmetic:
         return _operation(sign.string, operands)
 
     def compare(self, sign: Symbol, a: Symbol, b: Symbol) -> Symbol:
-        """1, 0 or a formula. `..` asks whether `a` is a whole number between a pair."""
+        """Compare two values, giving 1, 0 or a formula.
+
+        The sign `..` asks whether `a` is a whole number in the range that the pair `b` gives.
+        """
         return _comparison(sign.string, a, b)
 
     def both(self, wanted: Symbol, a: Symbol, b: Symbol) -> Symbol:

@@ -43,7 +43,7 @@ class Builder:
     """A ground program that is being written."""
 
     def __init__(self, base: Program | None = None) -> None:
-        """It starts from `base`, whose atoms keep their names."""
+        """Start from the program `base`, whose atoms keep their names."""
         self._base = base or Program("", {})
         self._batches = [self._base.statements]
         self._names: dict[str, int] = {}
@@ -93,11 +93,11 @@ class Builder:
         self._batches.append(rule.aspif())
 
     def free(self, externals: Iterable[str]) -> None:
-        """Leave these `#external` atoms to the solver."""
+        """Let the solver choose the values of these `#external` atoms."""
         self._batches += [f"5 {atom} 0" for atom in self._literals(externals)]
 
     def forbid(self, *conditions: Condition) -> None:
-        """No model meets all these conditions."""
+        """Add a constraint, so that no model meets all these conditions."""
         body = " ".join(map(str, self._literals(conditions)))
         self._batches.append(f"1 0 0 0 {len(conditions)} {body}".rstrip())
 
@@ -109,7 +109,7 @@ class Builder:
         return self._named()
 
     def at_least(self, bound: int, weights: Mapping[Condition, int]) -> Condition:
-        """A new atom that holds when true conditions weigh `bound`. No weight is negative."""
+        """A new atom that holds when the true conditions' weights, none negative, reach `bound`."""
         self._last_atom += 1
         body = tuple(self._literals(weights))
         self._batches.append(
@@ -118,9 +118,11 @@ class Builder:
         return self._named()
 
     def ladder(self, weights: Mapping[Condition, int]) -> dict[Condition, int]:
-        """Rungs that add up to the weight of whichever one condition holds, less the least weight.
+        """The order encoding of some weighted conditions, exactly one of which holds.
 
-        Ruling out the lighter ones then raises the solver's bound.
+        The result has a "rung" for each step from one weight to the next. The true rungs add up to
+        the weight of the true condition, less the least weight. Ruling out the lighter conditions
+        then raises the solver's lower bound.
         """
         levels: dict[int, list[Condition]] = defaultdict(list)
         for condition, weight in weights.items():
@@ -137,7 +139,7 @@ class Builder:
     # Batches.
 
     def predicate(self, arguments: Collection[str], facts: Iterable[str] = ()) -> AtomFamily:
-        """A new predicate, with a new atom for each argument. It is simply true of `facts`."""
+        """A new predicate, with a new atom for each of `arguments`. It always holds of `facts`."""
         atoms = range(self._last_atom + 1, self._last_atom + 1 + len(arguments))
         self._last_atom += len(arguments)
         literals = dict.fromkeys(facts, str(TRUE))

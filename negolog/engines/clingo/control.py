@@ -57,7 +57,7 @@ def minimizing(costs: Costs) -> list[Statement]:
 
 
 def avoidance(literal: int, level: int, condition: int) -> Statement:
-    """While the condition holds, try the literal as false, before those of lower levels."""
+    """A heuristic: while `condition` holds, try the literal as false, higher levels first."""
     kind = _lib.clingo_heuristic_type_false if literal > 0 else _lib.clingo_heuristic_type_true
     return _lib.clingo_backend_heuristic, abs(literal), kind, level, level, (condition,), 1
 
@@ -67,13 +67,13 @@ class Control:
 
     def __init__(self, aspif: bytes, options: Sequence[str]) -> None:
         self.in_use = False
-        """Its owner has begun something and not finished it."""
+        """Whether a `Solver` has begun an operation on it and not finished."""
         self.abandoned = False
-        """It was in use when the process forked, and this is the copy."""
+        """Whether this is a forked copy of a control that was in use during the fork."""
         self.complete = False
-        """The last search found all the models that it was asked for."""
+        """Whether the last search found all the models that it was asked for."""
         self.core: list[int] | None = None
-        """If the last search found that there is no model, the assumptions to blame."""
+        """If the last search found no model, its unsatisfiable core of assumptions."""
         self._handle: Any = None
         self._held: frozenset[int] = frozenset()
         self._settings: dict[bytes, bytes] = {}
@@ -100,7 +100,7 @@ class Control:
             _check(_lib.clingo_backend_end(self._backend))
 
     def hold(self, atoms: frozenset[int]) -> None:
-        """Make these externals true, and false those others that the last call made true."""
+        """Make these externals true, and reset to false the others that the last call made true."""
         if atoms is not self._held and (changed := atoms ^ self._held):
             self.add(external(atom, EXTERNAL_VALUES[atom in atoms]) for atom in sorted(changed))
         self._held = atoms
@@ -116,7 +116,7 @@ class Control:
     def search(
         self, given: list[int], watch: list[int], most: int, limits: Limits | None
     ) -> Iterator[set[int]]:
-        """The watched literals of up to `most` models, or with 0 of all; with costs, of the best.
+        """Yield the true `watch` literals of up to `most` models (0 for all), or of the optimum.
 
         Without `limits` it gives up after a few conflicts, and so needs no thread of its own.
         """
@@ -211,17 +211,17 @@ def _check(succeeded: bool) -> bool:
 
 
 _controls: set[weakref.ref[Control]] = set()
-_gates = [threading.RLock() for _ in range(64)]
-"""A fork takes them all. There are many, so that threads seldom wait for each other."""
+_fork_locks = [threading.RLock() for _ in range(64)]
+"""The locks behind `no_fork`. A fork takes all; there are many so that threads seldom share."""
 
 
 def no_fork() -> "threading.RLock":
-    """A lock for calls that take clingo's global locks, which a fork would copy as taken."""
-    return _gates[threading.get_native_id() % len(_gates)]
+    """A lock that delays forks, for calls into clingo whose global locks a fork would copy held."""
+    return _fork_locks[threading.get_native_id() % len(_fork_locks)]
 
 
 def _abandon() -> None:
-    """In a fork: never free what another thread was in the middle of."""
+    """In a forked child, keep from freeing the controls that other threads were using."""
     for reference in list(_controls):
         if (control := reference()) and control.in_use:
             control.abandoned = True
@@ -231,7 +231,9 @@ def _abandon() -> None:
 
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_abandon)
-    for _gate in _gates:
+    for _fork_lock in _fork_locks:
         os.register_at_fork(
-            before=_gate.acquire, after_in_parent=_gate.release, after_in_child=_gate.release
+            before=_fork_lock.acquire,
+            after_in_parent=_fork_lock.release,
+            after_in_child=_fork_lock.release,
         )

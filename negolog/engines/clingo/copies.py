@@ -1,4 +1,4 @@
-"""Taking out of a ground program the atoms that only copy another.
+"""Removing from a ground program the atoms that are mere aliases of other atoms.
 
 The grounder makes two such atoms for each rule with a conditional literal, and they double the time
 of a hard search. clingo's own way of merging them is off, since it is unsound: see `solver.py`.

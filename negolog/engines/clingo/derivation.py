@@ -1,4 +1,4 @@
-"""How a model comes to hold some atoms: for each, the body of the rule that derives it first."""
+"""Derivations in a model: for each true atom, the body of the rule that first derives it."""
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
@@ -22,7 +22,7 @@ class Derivations:
     def premises(
         self, solver: NamedSolver, conditions: Iterable[Condition], targets: Collection[str]
     ) -> dict[str, list[Condition]]:
-        """What each target rests on in some model, and so on down. No atom rests on itself."""
+        """The premises of each target in some model, and theirs in turn, with no cycles."""
         wanted = self._program.literals(targets)
         cone = reachable(wanted, lambda on: [m for r in self._rules.get(on, ()) for m in r.body])
         with solver.lock:
@@ -32,7 +32,7 @@ class Derivations:
         bodies, names = self._first_bodies(true), self._names
 
         def named(atom: int) -> list[Condition]:
-            """The body, with clingo's own unnamed atoms opened up."""
+            """The atom's premises, with each of clingo's auxiliary atoms replaced by its own."""
             body = reachable(
                 bodies.get(atom, ()), lambda on: () if on in names else bodies.get(on, ())
             )

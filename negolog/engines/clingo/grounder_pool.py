@@ -63,7 +63,7 @@ class _Child:
 
 
 def _environment() -> dict[str, str]:
-    """The child finds what this process does, and above all the same copy of negolog."""
+    """The child's environment, in which it imports the same copy of negolog as this process."""
     folders = [str(folder) for folder in sys.path if folder]
     if (home := str(Path(__file__).parents[3])) not in folders:
         folders.insert(0, home)
@@ -126,7 +126,7 @@ def _stop_all() -> None:
 
 
 def _disown() -> None:
-    """In a fork: let go of the parent's children, which end only when nobody holds their pipes."""
+    """In a fork, close the pipes to the parent's grounders, which exit only when all are closed."""
     for child in _children:
         child.disconnect()
         child.process.returncode = 0  # It is not ours to wait for.

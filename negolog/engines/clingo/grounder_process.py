@@ -1,4 +1,4 @@
-"""The life of a child process that grounds. `grounder_pool.py` is the other end.
+"""The main loop of a child process that grounds. `grounder_pool.py` is the parent's end.
 
 A request is a line of JSON on standard input. The reply, on standard output, is the ground program
 as clingo writes it, and then a JSON object between two NULs, which no program contains.
@@ -58,7 +58,7 @@ class _Job(clingo.Application):
 
 
 def _listen(requests: "SimpleQueue[bytes]") -> None:
-    """The pipe closes however the parent ends, and this sees it even in mid-grounding."""
+    """Queue requests. Exit when the parent ends and the pipe closes, even in mid-grounding."""
     try:
         with os.fdopen(0, "rb") as pipe:
             for line in pipe:

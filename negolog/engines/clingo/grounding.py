@@ -48,7 +48,7 @@ def encoding(name: str) -> str:
 def ground(
     rules: Sequence[RuleText], ours: str = "", *, path: str, limits: Limits = DEFAULT_LIMITS
 ) -> Program:
-    """Ground users' `rules` with text of `ours`.
+    """Ground a user's `rules` together with `ours`, the text of negolog's own encodings.
 
     A fault in a rule is a `SpecError` on its line; `path` is for faults that have no line.
     """
@@ -86,7 +86,7 @@ def ground_encoding(name: str, facts: Iterable[str], limits: Limits) -> Program:
 
 
 def _faults(messages: list[str], rules: Sequence[RuleText]) -> Iterator[SpecError]:
-    """clingo's first complaint of each statement, in the author's terms."""
+    """clingo's first error in each statement, reworded for the spec's author."""
     blamed = set()
     for message in messages:
         place = re.match(r"<block>:(\d+)", message)

@@ -1,6 +1,7 @@
-"""Which external atoms can do harm by becoming true, judged by the shape of a ground program.
+"""A static analysis of which external atoms could rule out a model by becoming true.
 
-The analysis errs towards harm. An atom that it clears needs no solve, and it clears nearly all.
+It looks only at the dependencies in a ground program, and over-approximates. An atom that it finds
+harmless needs no solve, and nearly all are found so.
 """
 
 from collections import Counter, defaultdict

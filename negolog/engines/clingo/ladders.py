@@ -1,8 +1,10 @@
-"""Sums over several slots, in a form whose bounds a solver can see.
+"""Rewriting sums in the order encoding, so that the solver can propagate their bounds.
 
-As ground, a `#sum` has a weight for each value. The solver overlooks that a slot takes only one of
-them, and so proves that a budget holds by trying every combination. Here a slot adds a weight for
-each rung that its value reaches, so the sum's bounds are those of the values still possible.
+A *slot* is a set of atoms of which exactly one holds, such as the values of an issue. As
+grounded, a `#sum` has a weight for each value. The solver overlooks that a slot takes only
+one of them, and so proves that a budget holds by trying every combination. After the
+rewriting, a slot adds a weight for each threshold, or *rung*, that its value reaches, so the
+sum's bounds are those of the values still possible.
 """
 
 from collections import Counter, defaultdict
@@ -16,9 +18,9 @@ Weighted = list[tuple[int, int]]
 
 
 def laddered(program: Program, choices: Iterable[Iterable[Condition]]) -> Program:
-    """An equivalent program. Each slot is a choice of atoms, exactly one of which holds.
+    """An equivalent program in which sums over several slots use the order encoding.
 
-    Its externals are all free.
+    `choices` has the atoms of each slot. The result's externals are all free.
     """
     slots = list(map(program.literals, choices))
     ladders = Builder(Program("", {**program.atoms, "": program.last_atom}))
@@ -49,7 +51,7 @@ def laddered(program: Program, choices: Iterable[Iterable[Condition]]) -> Progra
 def _rungs(
     ladders: Builder, slot: Sequence[int], weighted: Weighted
 ) -> tuple[int, dict[Condition, int]]:
-    """The same weights as a least one and rungs, each decided once the values on a side are out."""
+    """A slot's weights as its least weight plus rungs, which propagate from either end."""
     totals = dict.fromkeys(slot, sum(weight for literal, weight in weighted if literal < 0))
     for literal, weight in weighted:
         totals[abs(literal)] += weight if literal > 0 else -weight

@@ -18,7 +18,7 @@ Cost = Mapping[Condition, int]
 
 
 class NamedSolver:
-    """A `Solver`, asked and answering in names. It is for one thread at a time: see `lock`."""
+    """A `Solver` that takes and returns atoms' names. Threads must share it under `lock`."""
 
     def __init__(
         self, program: Program, limits: Limits = DEFAULT_LIMITS, options: Sequence[str] = ()
@@ -31,7 +31,7 @@ class NamedSolver:
 
     @property
     def lock(self) -> "threading.RLock":
-        """What threads that share the solver hold for a query."""
+        """The lock to hold for a whole query, if threads share the solver."""
         return self.numbered.lock
 
     @property
@@ -70,7 +70,7 @@ class NamedSolver:
         return self.models((), watch)
 
     def consequences(self, conditions: Conditions, watch: Conditions) -> set[Condition] | None:
-        """What holds in every model, or None if there is no model."""
+        """The members of `watch` that hold in every model, or None if there is no model."""
         watched = set(self._literals(watch := list(watch)))
         common = self.numbered.consequences(self._literals(conditions), watched)
         return None if common is None else self._among(watch, common)
@@ -78,7 +78,7 @@ class NamedSolver:
     def minimal_core(
         self, fixed: Conditions, suspects: Sequence[Condition]
     ) -> list[Condition] | None:
-        """Suspects that no model meets together with `fixed`, none of which can be left out.
+        """A minimal subset of `suspects` that is unsatisfiable together with `fixed`.
 
         None if some model meets them all. Earlier suspects are dropped first.
         """
@@ -104,21 +104,21 @@ class NamedSolver:
     def least(
         self, order: str, ranked: Conditions, conditions: Conditions
     ) -> list[Condition] | None:
-        """Do without the last-ranked atom if a model can, then the one before, and so on.
+        """The lexicographically least model: the last `ranked` atom false if possible, and so on.
 
-        The result has each of them or its absence. The solver needs `--heuristic=Domain`, and keeps
-        the ranking under the name `order`.
+        The result has each ranked atom or its negation. The solver needs `--heuristic=Domain`, and
+        caches the ranking under the name `order`.
         """
         ranking, names = self._ranking(order, ranked)
         settled = self.numbered.least(ranking, self._literals(conditions))
         return None if settled is None else list(map(names.__getitem__, settled))
 
     def steer(self, order: str, ranked: Conditions) -> None:
-        """From now on, try first the models that do without the last-ranked atoms."""
+        """Make later searches try the `ranked` atoms as false, the last-ranked first."""
         self.numbered.steer(self._ranking(order, ranked)[0])
 
     def most(self, wanted: Sequence[Condition], conditions: Conditions) -> list[Condition] | None:
-        """Keep the first wanted condition if a model can, then the next, and so on."""
+        """The `wanted` conditions that can hold together, chosen greedily in the order given."""
         kept = self.numbered.most(self._literals(wanted), self._literals(conditions))
         return None if kept is None else sorted(self._among(wanted, set(kept)))
 
@@ -141,7 +141,7 @@ class NamedSolver:
     def hold(self, externals: frozenset[str]) -> None:
         """Make these `#external` atoms true, in place of those of the last call."""
         if externals is not self._held:
-            self._held = frozenset([""])  # In doubt, until the numbers are set too.
+            self._held = frozenset([""])  # Matches nothing, in case the next call is interrupted.
             self.numbered.hold(frozenset(self._literals(externals)))
             self._held = externals
 

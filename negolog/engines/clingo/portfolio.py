@@ -1,4 +1,4 @@
-"""Several methods of solving one problem, which take turns where the first is slow.
+"""A portfolio: several encodings of one problem, which share the processor by taking turns.
 
 A hard search can take a hundred times longer under one encoding than under another, and nothing
 tells beforehand which. Only one solver runs at a time, and none between calls, so Ctrl-C leaves
@@ -26,7 +26,7 @@ class Method(NamedTuple):
     program: Callable[[], Program]
     options: Sequence[str] = ()
     wait: float = 0
-    """The seconds that the others may use before it joins in."""
+    """The seconds that each other method may use before this one gets its first turn."""
 
 
 class Portfolio:
@@ -76,7 +76,7 @@ class Portfolio:
         """From now on, allow no model in which all these atoms are true, and all those false."""
         constraint = list(true), list(false)
         for entrant in self._entrants:
-            entrant.unheard.append(constraint)
+            entrant.pending.append(constraint)
 
 
 class _Entrant:
@@ -85,7 +85,7 @@ class _Entrant:
     def __init__(self, method: Method) -> None:
         self._method, self.seconds = method, method.wait
         self._started: tuple[Program, Solver] | None = None
-        self.unheard: list[tuple[list[str], list[str]]] = []
+        self.pending: list[tuple[list[str], list[str]]] = []
         """The constraints that have been added since its last turn."""
 
     def ready(self, deadline: Deadline) -> tuple[Program, Solver]:
@@ -93,9 +93,9 @@ class _Entrant:
             program = self._method.program()
             self._started = program, Solver(program, deadline.limits, self._method.options)
         program, solver = self._started
-        for true, false in self.unheard:
+        for true, false in self.pending:
             solver.forbid(_literals(program, true, false))
-        self.unheard.clear()
+        self.pending.clear()
         return self._started
 
 

@@ -58,7 +58,7 @@ class GroundRule(NamedTuple):
 
 @dataclass(frozen=True)
 class Program:
-    """Lines of aspif, which number their atoms from 2, and the atom for each name."""
+    """A ground program: lines of aspif, whose atoms start at 2, and the atom for each name."""
 
     statements: str
     atoms: Mapping[str, int]
@@ -132,7 +132,7 @@ class Program:
 
 
 class _Literals(dict[Condition, int]):
-    """The literals that have been asked for. `#7` is an atom that a solver has added."""
+    """A cache from conditions to literals. A name such as `#7` is an added atom's number."""
 
     def __init__(self, atoms: Mapping[str, int]) -> None:
         self.atoms = atoms

@@ -34,16 +34,19 @@ _UNMERGED = "--eq=0"
 
 
 class PreferenceStages(NamedTuple):
-    """Atoms to do without, as stages: each has its switch and its atoms, the last-ranked first."""
+    """A ranking of atoms to make false, split into stages that fit clingo's heuristic levels.
+
+    Each stage has the switch that turns its heuristics on, and its atoms, the last-ranked first.
+    """
 
     stages: tuple[tuple[int, tuple[int, ...]], ...]
 
 
 class Solver:
-    """One clingo solver. It keeps what it learns, and is for one thread at a time: see `lock`.
+    """One incremental clingo solver. Threads must share it under `lock`.
 
-    A model is given as the members of `watch` that are true in it, because reading is the
-    dear part of a small solve.
+    A model is given as the members of `watch` that are true in it, because reading a whole model is
+    the costly part of a small solve.
 
     Whatever is added is also kept as data, and after Ctrl-C or any other exception clingo's state
     is built again from that. So each call is all or nothing. A query of several calls is too, if
@@ -59,7 +62,7 @@ class Solver:
         """Assumptions that sufficed to make the last solve fail."""
         self._program, self._options = program, ["--warn=none", _UNMERGED, *options]
         self._added: dict[int, list[Statement]] = {TRUE: []}
-        """Each addition, under a switch that it needs, or else under `TRUE`."""
+        """The added statements, under the switch that they depend on or else under `TRUE`."""
         self._values: dict[int, int] = {}
         self._held: frozenset[int] = frozenset()
         self._last_atom = TRUE
@@ -68,7 +71,7 @@ class Solver:
 
     @property
     def lock(self) -> "threading.RLock":
-        """What threads that share the solver hold for a query. A fork gets a new one."""
+        """The lock that threads sharing the solver hold for a query. A fork gets a new one."""
         return self._locks.setdefault(os.getpid(), threading.RLock())
 
     def satisfiable(self, assumptions: Iterable[int] = ()) -> bool:
@@ -101,7 +104,7 @@ class Solver:
         return common
 
     def minimal_core(self, fixed: Sequence[int], suspects: Sequence[int]) -> list[int] | None:
-        """Suspects that no model holds together with `fixed`, none of which can be left out.
+        """A minimal subset of `suspects` that is unsatisfiable together with `fixed`.
 
         None if some model holds them all. Earlier suspects are dropped first.
         """
@@ -137,7 +140,7 @@ class Solver:
         return PreferenceStages(tuple(stages))
 
     def least(self, ranking: PreferenceStages, assumptions: Iterable[int] = ()) -> list[int] | None:
-        """Do without the last-ranked atom if a model can, then the one before, and so on.
+        """The lexicographically least model: the last-ranked atom false if possible, and so on.
 
         The result is each ranked atom or its negation, ready to be assumed.
         """
@@ -152,7 +155,7 @@ class Solver:
         return settled
 
     def most(self, wanted: Sequence[int], assumptions: Sequence[int]) -> list[int] | None:
-        """Keep the first wanted literal if a model can, then the next, and so on."""
+        """The `wanted` literals that can hold together, chosen greedily in order of priority."""
         possible = [literal for literal in wanted if literal != FALSE]
         if self.satisfiable([*assumptions, *possible]):
             return possible
@@ -163,7 +166,7 @@ class Solver:
         return None if settled is None else sorted({*settled} & {*possible})
 
     def steer(self, ranking: PreferenceStages) -> None:
-        """From now on, try first the models that do without the last-ranked atoms."""
+        """Make later searches try the ranked atoms as false, the last-ranked first."""
         for switch, _ in ranking.stages[:1]:
             self.assign(switch, True)
 
@@ -224,7 +227,7 @@ class Solver:
             return []
         self.solves += 1
         held = self._held | {heuristic} if heuristic else self._held
-        # Most solves are over at once, and the thread that a timeout needs would cost six of them.
+        # Try first without a timeout, whose thread would cost as much as six typical solves.
         for limits in (None, self.limits):
             found = list(self._search(given, watched, most, costs, held, limits))
             if self._control.complete:
@@ -273,7 +276,7 @@ class Solver:
             control.in_use = False
 
     def _take(self) -> Control:
-        """clingo's state. It is never used again unless the caller gets to clear its `in_use`."""
+        """The control, marked as in use. Unless the caller clears that mark, it is rebuilt."""
         if self._control.in_use or self._control.abandoned:
             self._control = self._built()
         self._control.in_use = True
@@ -293,9 +296,9 @@ class Solver:
 
 
 def _fence(atom: int) -> Statement:
-    """Declare an atom above all others, which makes the solver count every one below it.
+    """Declare an atom above all others, which makes clingo reserve every number below it.
 
-    It drops a rule that cannot apply, and would then take the head's number for an atom of its
+    clingo drops a rule that cannot apply, and would then reuse the head's number for an atom of its
     own. See `test_the_head_of_a_rule_that_cannot_apply_is_false`.
     """
     return external(atom, RELEASED)
