@@ -15,7 +15,7 @@ _BUILT_IN = {
     "conflict": "bargaining.conflict:ConflictRules",
     "majority": "majority.rules:MajorityRules",
 }
-"""Their rules are imported on use, since some start Prolog."""
+"""Where each protocol's rules are. They are imported on use, since some start Prolog."""
 
 PROTOCOLS.update({name: Registered(f"{__name__}.{rules}") for name, rules in _BUILT_IN.items()})
 

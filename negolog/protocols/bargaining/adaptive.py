@@ -1,7 +1,7 @@
-"""A strategy that searches among all legal offers, with an opponent model of your choice.
+"""The `adaptive` strategy, which searches all legal offers with a pluggable opponent model.
 
-It asks for a score that falls slowly with time, and sooner under a discount. Among the legal
-offers that reach this demand, it makes the one that seems best for the other side.
+Its *demand*, the least score that it asks for, falls slowly with time, and sooner under a discount.
+Among the legal offers that reach the demand, it makes the one that seems best for the other side.
 """
 
 from collections.abc import Container, Sequence
@@ -16,22 +16,22 @@ from negolog.logic.offers.search import TradeOffs, approach, own_options
 from negolog.protocols.bilateral import Reply, Situation
 
 FIRMNESS = 4
-"""The power of time in its concession."""
+"""The exponent of time in the concession curve. The higher it is, the later the concessions."""
 OPENING, HOLDING = 0.95, 0.7
-"""Its demand after the first offer and near the deadline, as shares of its greatest gain."""
+"""The demand early and late, as shares of the way from the reservation value to the best score."""
 ENDGAME = 0.8
-"""From this time on, it gives up the rest if nobody has made it an offer that it can take."""
+"""From this time on, the demand falls to the reservation value, unless a legal offer is in hand."""
 STEPS = 50
-"""Its demand has so many levels, with a search for each."""
+"""The number of levels to which the demand is rounded, since each level costs a search."""
 RUGGED = 50
-"""With more hyper-rectangles than this in its utility, it searches locally."""
+"""A utility with more hyper-rectangles than this is searched locally, not exactly."""
 _TRADE_OFFS = 100
 _TRIES = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Adaptive:
-    """Concede slowly, towards what an opponent `model` makes of the other side's offers."""
+    """Concede slowly, towards the offers that an opponent `model` says the other side prefers."""
 
     model: OpponentModel = frequency_model
 
@@ -42,7 +42,7 @@ class Adaptive:
 
     def __call__(self, situation: Situation) -> Reply:
         if (state := situation.memory.get(self)) is None:
-            state = situation.memory[self] = _Negotiator(situation, self.model)
+            state = situation.memory[self] = _State(situation, self.model)
         reply: Reply = state.reply(situation)
         return reply
 
@@ -50,7 +50,7 @@ class Adaptive:
 adaptive = Adaptive()
 
 
-class _Negotiator:
+class _State:
     """What the strategy keeps from turn to turn."""
 
     def __init__(self, situation: Situation, model: OpponentModel) -> None:
@@ -60,7 +60,7 @@ class _Negotiator:
         self.counted = (0, 0)
         self.senders: set[str] = set()
         self.keeps = 1.0
-        """The share of its demand that warnings have left it."""
+        """The factor on the demand, which each of a chair's warnings lowers from 1."""
         self._adopt(situation)
 
     def reply(self, situation: Situation) -> Reply:
@@ -101,7 +101,7 @@ class _Negotiator:
         self.trade_offs: TradeOffs | None = None
         self.aim: tuple[float, Offer | None] = (self.top + 1, None)
         self.fallback: tuple[float, Offer | None] = (terms.profile.reservation - 1, None)
-        """The best offer that it has received and could take, with its score."""
+        """The score of the best legal offer received so far, and that offer."""
         for offer in self.received.values():
             self._weigh(situation, offer)
 
@@ -115,7 +115,7 @@ class _Negotiator:
             if (key := frozenset(offer.items())) not in self.received:
                 self.received[key] = offer
                 self._weigh(situation, offer)
-                if len(self.received).bit_count() == 1:  # A guess changes ever more slowly.
+                if len(self.received).bit_count() == 1:  # Refit the model at powers of two.
                     self.trade_offs = None
 
     def _weigh(self, situation: Situation, offer: Offer) -> None:
@@ -178,7 +178,10 @@ def variation(
     changes: Sequence[tuple[str, Value]],
     known: Container[object],
 ) -> Offer | None:
-    """An offer that it has not made yet, since the guess may be wrong."""
+    """A random legal offer that meets the demand and is not yet `known`, or None.
+
+    Trying new offers helps where the opponent model is wrong.
+    """
     draw, made = situation.random.random, situation.made
     for attempt in range(_TRIES):
         name, value = changes[int(draw() * len(changes))]

@@ -1,4 +1,4 @@
-"""What a bargain could have reached, seen with every party's private terms."""
+"""The Pareto frontier of a bargain, computed from every party's private utilities and rules."""
 
 from collections.abc import Iterable, Mapping
 
@@ -21,7 +21,7 @@ def pareto_frontier(
     """The offers within everyone's limits and hard rules that no other improves on for all.
 
     The result is a sequence of points with `.utilities` and `.offer`, and also has `.nash`,
-    `.kalai_smorodinsky` and `.distances(deal)`. A real issue is tried at so many `levels`, and a
+    `.kalai_smorodinsky` and `.distances(deal)`. A real issue is tried at `levels` values, and a
     frontier of over `most_points` is thinned; `.exact` says whether neither happened.
     """
     for name, value in (("levels", levels), ("most_points", most_points)):

@@ -1,4 +1,7 @@
-"""What the built-in strategies add to terms, in a bargain between two: questions and answers."""
+"""The questions and answers that built-in strategies attach to terms, in a two-party bargain.
+
+An agent asks a question by making an assumption, and answers one by stating a condition.
+"""
 
 from __future__ import annotations
 
@@ -20,9 +23,10 @@ MOST_COMBINATIONS = 64
 
 
 def careful(strategy: StrategyFunction, situation: Situation) -> Reply:
-    """A strategy's reply, once it has asked what could rule the terms out and answered in turn.
+    """Run a strategy, and add to its reply the questions and answers that must precede a deal.
 
-    Near the end it also offers the partner's own terms, if a hypothesis would make them legal.
+    Near the deadline, it may instead offer the partner's own terms back, assuming the hypotheses
+    that would make them legal.
     """
     seat, reply, offer = cast("TermsSeat", situation.seat), strategy(situation), situation.offer
     if len(seat.parties) != 2 or "propose" not in situation.acts:
@@ -31,12 +35,12 @@ def careful(strategy: StrategyFunction, situation: Situation) -> Reply:
     if offer is not None and reply != ACCEPT and ending and not situation.allows(offer):
         missing = set(missing_for(seat.terms, offer, seat.heard))
         if missing and missing <= seat.agent.knowledge.hypotheses.keys() - seat.raised:
-            hope = worded(seat, offer, missing)
+            hope = with_questions(seat, offer, missing)
             if not situation.objection(hope):
                 return hope
     if isinstance(reply, str) and not (reply == ACCEPT and unasked(seat, offer)):
         return reply
-    whole = worded(seat, offer if reply == ACCEPT else reply)
+    whole = with_questions(seat, offer if reply == ACCEPT else reply)
     if not isinstance(whole, Proposal):
         return reply
     unsure = (
@@ -46,14 +50,15 @@ def careful(strategy: StrategyFunction, situation: Situation) -> Reply:
     return next((one for one in unsure if not situation.objection(one)), "quit")
 
 
-def worded(
+def with_questions(
     seat: TermsSeat,
     terms: Offer,
     assumed: Set[Literal] = frozenset(),
     draft: Proposal | None = None,
 ) -> Offer | Proposal:
-    """Terms with the goals on the table, the assumptions that they need, and what it owes in
-    answer.
+    """Terms as a proposal, with the current goals, the questions to ask and the answers owed.
+
+    If there is nothing to add, the terms are returned as they are.
     """
     questions = _questions(seat, terms, hearing(seat.heard | assumed))
     assumed = assumed | (questions if seat.has_outside_partner else questions - seat.raised)
@@ -65,7 +70,7 @@ def worded(
 
 
 def unasked(seat: TermsSeat, terms: Offer) -> frozenset[Literal]:
-    """What it has to ask or to say before it accepts some terms."""
+    """The questions and the answers that the agent must still send before accepting some terms."""
     return _questions(seat, terms, seat.heard) - seat.raised | _owed(seat)
 
 
@@ -75,7 +80,7 @@ def _questions(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> froz
 
 
 def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozenset[Literal]:
-    """The unheard answers that would rule some terms out, alone or together."""
+    """The claims, not yet heard, that would rule out some terms, alone or together."""
     facts = seat.terms.facts
     answers = facts.knowledge().declared.answers - heard - complements(heard)
     suspects = sorted(m for m in answers if facts.rules and predicate(m) in facts.feared)
@@ -90,7 +95,10 @@ def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozens
 
 
 def _owed(seat: TermsSeat) -> frozenset[Literal]:
-    """What it knows of itself against the partner's assumptions. Silence would pass for a "no"."""
+    """The facts, public and unsaid, that contradict the partner's assumptions about the agent.
+
+    The partner would take silence to mean that its assumptions hold.
+    """
     supports = seat.hearing.supports()
     knowledge = supports.knowledge
     unsaid = complements(seat.asked) - seat.said - knowledge.declared.answers

@@ -12,12 +12,12 @@ from negolog.terms.exact import Number
 WIDTH = Fraction(1, 20)
 """A band is at most this share of its values, and of the range."""
 _FINEST = Fraction(1, 1000)
-"""Near zero, a band is still this share of the range, or nearly."""
+"""The narrowest band, used near zero, as a rough share of the range."""
 
 
 @lru_cache(maxsize=256)
 def edges(low: Number, high: Number, step: Number | None, relative: bool) -> tuple[Number, ...]:
-    """The ends of a range and the round values between. Unless `relative`, they are evenly apart.
+    """The ends of a range and the round values between, evenly spaced unless `relative`.
 
     >>> found = [x for x in edges(0, 1000, 1, True) if x >= 100]
     >>> all(high <= low * (1 + WIDTH) for low, high in zip(found, found[1:]))
@@ -43,6 +43,6 @@ def edges(low: Number, high: Number, step: Number | None, relative: bool) -> tup
 
 
 def _round_below(number: Fraction) -> Fraction:
-    """The greatest of 1, 2, 5, 10, 20 and so on, either way, that is at most a number."""
+    """The greatest of ..., 0.2, 0.5, 1, 2, 5, 10, ... that is at most `number`."""
     power = Fraction(10) ** floor(log10(number) + 1e-12)
     return power * max(digit for digit in (1, 2, 5) if digit == 1 or digit * power <= number)

@@ -1,4 +1,4 @@
-"""Starting a bargain."""
+"""`bargain`, which runs a negotiation over issues between two or more agents."""
 
 from collections.abc import Iterable, Mapping
 
@@ -24,11 +24,14 @@ def bargain(
     max_moves: int = MAX_MOVES,
     max_seconds: float = MAX_SECONDS,
 ) -> Dialogue:
-    """Let two or more agents bargain. The first opens, and `outcome.deal` is what all accepted.
+    """Let two or more agents bargain over their issues, and return the `Dialogue`.
 
-    A deadlock comes after `rounds` proposals for each party. `strategies` overrides the agents'
-    own, and `heard` gives literals that an agent has learnt, which its hard rules may use. Among
-    three or more, a proposer yields after `tries` proposals in a row.
+    The first agent opens, and `outcome.deal` is the offer that all accepted, or None. A deadlock
+    comes after `rounds` proposals for each party. Among three or more, a proposer gives up the turn
+    after `tries` proposals in a row.
+
+    `strategies` maps an agent's name to a strategy that replaces its own. `heard` maps an agent's
+    name to literals that it has learnt, which its hard rules may use.
     """
     rules = BargainingRules(rounds, tries)
     parties = prepared(agents)

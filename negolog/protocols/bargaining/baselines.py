@@ -8,7 +8,7 @@ from negolog.protocols.bargaining import ranked
 from negolog.protocols.bilateral import Reply, Situation, StrategyFunction
 
 GOODWILL = 0.05
-"""The share of its range that tit-for-tat concedes unasked. Two of them would never move else."""
+"""The share of its range that tit-for-tat concedes unasked, or two of them would never move."""
 
 
 def time_dependent(situation: Situation, beta: float) -> Reply:
@@ -76,7 +76,7 @@ def micro(situation: Situation) -> Reply:
 
 
 def _conceding(situation: Situation, concession: Callable[[float], float]) -> Reply:
-    """Offer what gives up so much score, out of the span from the best offer to the least."""
+    """Offer the best score less `concession(span)`, where span is the range of usable scores."""
     if (best := ranked.best(situation)) is None:
         return "quit"
     top = situation.terms.score(best)

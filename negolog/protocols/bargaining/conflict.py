@@ -53,7 +53,7 @@ class ConflictState:
 
     @property
     def step(self) -> int:
-        """An even step is the detector's, and an odd one has the others' replies."""
+        """The index into `_STEPS`. Even steps are the detector's, and odd ones the replies."""
         return self.moves // len(self.others)
 
     @property

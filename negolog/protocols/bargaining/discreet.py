@@ -1,8 +1,9 @@
-"""The default strategy. It concedes in round steps, and keeps its bounds to itself.
+"""The default strategy, `discreet`, which concedes in round steps so as not to reveal its bounds.
 
-It asks for a score that falls with time, and as far as the partner has moved. Among the round
-offers that reach this demand, it makes the one that seems best for the other side. Its moves follow
-from the moves so far, so all that it keeps between turns is a cache.
+Its *demand*, the least score that it asks for, falls with time, but only as far as the partner's
+own concessions warrant. Among the round offers that reach the demand, it makes the one that seems
+best for the other side. Its moves follow from the moves so far, so what it keeps between turns is a
+cache, apart from the effect of a chair's warnings.
 """
 
 from math import ceil
@@ -12,17 +13,21 @@ from negolog.logic.offers.learning import frequency_model
 from negolog.logic.offers.options import Options, Spread
 from negolog.logic.offers.search import TradeOffs, approach, distance
 from negolog.protocols.bargaining.adaptive import RUGGED, STEPS, variation
-from negolog.protocols.bargaining.lattice import Lattice, narrowed, untied
+from negolog.protocols.bargaining.lattice import Lattice, narrowed, tie_breaker
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation
 
 FIRST_STEP, HOLDING, FIRMNESS = 0.04, 0.18, 4
-"""With a fair offer in hand, the share that it gives up at first and by the end, and how late."""
+"""The concession curve once the partner has made an offer that is safe to accept.
+
+These are the shares of the score range conceded at first and by the deadline, and the
+exponent of time.
+"""
 UNMOVED = 0.5
-"""The most that it gives up to a partner who never moves."""
+"""The greatest share of the score range that is conceded to a partner who never moves."""
 MOVED = 0.1
-"""A partner who has come this share of the way gets its full concessions."""
+"""A partner who has conceded this share of the gap gets the full concessions."""
 STUBBORN = 20
-"""A partner who has made one offer so many times gets a last offer, and not its own back."""
+"""After this many identical offers, a partner's offer is not sent back to it in the last turn."""
 _TRADE_OFFS = 100
 
 
@@ -31,7 +36,7 @@ def discreet(situation: Situation) -> Reply:
     terms, heard, offer = situation.terms, situation.heard, situation.offer
     state = situation.memory.get(discreet)
     if state is None or state.terms is not terms or state.heard != heard:
-        state = situation.memory[discreet] = _Haggling(situation)
+        state = situation.memory[discreet] = _State(situation)
     if state.lattice.best is None:
         return "quit"
     state.catch_up(situation)
@@ -58,8 +63,8 @@ def discreet(situation: Situation) -> Reply:
     return ACCEPT if score is not None and score >= terms.score(choice) - TOLERANCE else choice
 
 
-class _Haggling:
-    """What follows from the moves so far, under one set of terms."""
+class _State:
+    """What the strategy has worked out from the moves so far, for one set of terms."""
 
     def __init__(self, situation: Situation) -> None:
         self.terms, self.heard = terms, heard = situation.terms, situation.heard
@@ -74,7 +79,7 @@ class _Haggling:
         self.received: dict[object, Offer] = {}
         self.made: set[object] = set()
         self.senders: dict[str, float] = {}
-        """What each one's first offer was worth."""
+        """The score of each partner's first offer."""
         self.moved, self.in_hand, self.counted = 0.0, False, (0, 0)
         self._trade_offs: dict[object, TradeOffs] = {}
         self._aims: dict[object, Offer | None] = {}
@@ -93,7 +98,7 @@ class _Haggling:
                 self.in_hand = self.in_hand or self.lattice.is_safe(offer)
 
     def demand(self, situation: Situation) -> float:
-        """Without an offer that it could take, it concedes evenly, to close by the deadline."""
+        """The least score to ask for. With no safe offer in hand, it falls fast enough to close."""
         discount, time = self.terms.profile.discount, situation.time
         horizon = discount**2
         given = (
@@ -121,7 +126,7 @@ class _Haggling:
             if not requests:
                 return best
             demand = self.top
-        seen = 2 ** len(self.received).bit_length() // 2  # A guess changes ever more slowly.
+        seen = 2 ** len(self.received).bit_length() // 2  # Refit the model at powers of two.
         if (key := (demand, seen, self.moved > 0, *requests.items())) not in self._aims:
             self._aims[key] = self.lattice.clear(
                 lambda options: self._closest(options, seen, demand, requests),
@@ -133,9 +138,7 @@ class _Haggling:
         return variation(situation, aim, demand, self.changes, self.made) or aim
 
     def _unmet_requests(self, situation: Situation) -> Offer:
-        """The numbers that the partner last asked for on requested issues, if no legal offer has
-        them all.
-        """
+        """The partner's latest values on `requested` numeric issues, if they cannot be granted."""
         terms, latest = self.terms, situation.received[-1][1] if situation.received else {}
         requested = (
             name for name, issue in terms.issues.items() if issue.requested and issue.curve
@@ -165,13 +168,13 @@ class _Haggling:
                     return -distance(issue, requests[name], value)
                 if self.is_single:
                     return -terms.profile.share(name, value)
-                trifle = (
+                penalty = (
                     0.0
                     if isinstance(values, Spread) or not terms.rules
-                    else untied(name, values.index(value))
+                    else tie_breaker(name, values.index(value))
                 )
                 value = issue.default if value is None else value
-                return (0.0 if value is None else guess(name, value)) - trifle
+                return (0.0 if value is None else guess(name, value)) - penalty
 
             found = TradeOffs(
                 terms, options, gain, self.heard, most=_TRADE_OFFS, roughly=True, refines=False

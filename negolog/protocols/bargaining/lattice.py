@@ -1,4 +1,4 @@
-"""The offers that a discreet party makes: round values, none of which sits on a secret bound."""
+"""The offers that `discreet` may make: round values, none of which sits on a secret bound."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
@@ -40,7 +40,7 @@ class Lattice:
 
     @cached_property
     def best(self) -> Offer | None:
-        """The offer that it opens with. If no round one is legal, the best of all."""
+        """The opening offer: the best round one or, if none is legal, the best legal one."""
         terms = self.terms
         each = {n: max(vs, key=partial(terms.profile.share, n)) for n, vs in self.options.items()}
         plain = {name: value for name, value in each.items() if value is not None}
@@ -66,7 +66,7 @@ class Lattice:
 
     @cached_property
     def least(self) -> float:
-        """The score below which it makes no offer."""
+        """The score below which the party makes no offer."""
         profile, floor = self.terms.profile, 0.0
         if profile.reservation > 0:
             floor = float(
@@ -77,7 +77,7 @@ class Lattice:
         return min(floor, profile.score(self.best or {}))
 
     def clear(self, search: Search, options: Options | None = None) -> Offer | None:
-        """What a search finds, once the values that sit on a bound are left out."""
+        """Run a search, and repeat it without any value of its result that sits on a bound."""
         options, first = options or self.options, None
         for _ in range(_MOST_DROPPED):
             if (offer := search(options)) is None or not (edge := self._on_edge(offer)):
@@ -125,7 +125,7 @@ class Lattice:
         return values or [issue.best]
 
     def _on_edge(self, offer: Offer) -> str | None:
-        """An issue on which the rules allow a value, and nothing worse."""
+        """An issue whose value in the offer is the worst that the hard rules allow, if any."""
         terms = self.terms
         for name in sorted(self.ruled & offer.keys()):
             issue, value = terms.issues[name], number_of(offer[name])
@@ -142,18 +142,18 @@ class Lattice:
     def _extreme(self, sign: int, options: Options) -> Offer | None:
         own = goal_of(self.terms.profile, options)
         gains = {
-            n: [sign * g - untied(n, at) for at, g in enumerate(own.gains[n])] for n in options
+            n: [sign * g - tie_breaker(n, at) for at, g in enumerate(own.gains[n])] for n in options
         }
         return problem_of(self.terms, options, self.heard).optimum(Goal(gains, own.bonuses))
 
 
-def untied(name: str, place: int) -> float:
-    """A trifle that grows with an option's place, so that no solver has to break a tie."""
+def tie_breaker(name: str, place: int) -> float:
+    """A tiny penalty that grows with an option's index, so that no solver has to break a tie."""
     return place * (7 + sum(map(ord, name)) % 13) * 1e-9
 
 
 def narrowed(values: Sequence[Value], kept: list[Value]) -> list[Value]:
-    """Some of an issue's options."""
+    """The `kept` options of an issue, as a `Spread` if `values` is one and several remain."""
     spreads = isinstance(values, Spread) and sum(value is not None for value in kept) > 1
     return (
         Spread(kept, values.issue, listed=True) if spreads and isinstance(values, Spread) else kept

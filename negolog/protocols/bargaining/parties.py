@@ -1,4 +1,4 @@
-"""Seating the parties to a bargain, and refusing those that could never agree."""
+"""Preparing the parties to a bargain, and refusing those that could never agree."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -20,9 +20,9 @@ class Preparation:
 
     agent: Agent
     terms: Terms
-    """Its terms, cut down to the issues on the agenda."""
+    """The agent's terms, cut down to the issues on the agenda."""
     planning: Planning | None = None
-    """None if it has no aims. Then every offer is a proposal, and all its issues the agenda."""
+    """None without `aims`. Then every offer is a proposal, and every issue is on the agenda."""
 
     @cached_property
     def proposals(self) -> ProposalSets | None:
@@ -35,7 +35,7 @@ class Preparation:
         return self.planning is not None and self.planning.following is not None
 
     def restructured(self) -> Preparation:
-        """After a deadlock: with its next batch, if any, and with its aspirations lowered."""
+        """A copy for after a deadlock, with the next batch added and the aspirations lowered."""
         planning = self.planning and (self.planning.following or self.planning)
         known = {**self.agent.terms.issues}
         for name, issue in self.terms.issues.items():
@@ -43,7 +43,7 @@ class Preparation:
         return _prepared(self.agent, self.terms.with_issues(known.values()), planning)
 
     def scaled(self, name: str, factor: float) -> Preparation:
-        """As if it took one real issue's values to be `factor` times what its spec says.
+        """A copy in which the agent's figures for one real issue are multiplied by `factor`.
 
         The limit, the aspiration and the facts of its plans change; no plan is expanded again.
         """
@@ -76,7 +76,7 @@ def _prepared(agent: Agent, terms: Terms, planning: Planning | None) -> Preparat
 
 
 def fallback(issue: Issue) -> Value:
-    """The worst value that will do."""
+    """An issue's limit or, if it has none, its worst value."""
     return issue.worst if issue.limit is None else issue.limit
 
 

@@ -15,7 +15,7 @@ from negolog.logic.offers.search import own_options, problem_of
 from negolog.protocols.bilateral import Seat, Situation
 
 MOST_LISTED = 10_000
-"""A party with more offers than this lists a sample of so many."""
+"""A party with more possible offers than this lists a sample of this size."""
 _MOST_TRIED = 200
 
 
@@ -34,7 +34,7 @@ class Listing:
         return {n: v for n, v in zip(self.options, values, strict=True) if v is not None}
 
     def _sample(self, terms: Terms) -> Iterator[tuple[Value, ...]]:
-        """Even draws are nearly all middling, so these stray from the best or the worst offer."""
+        """Random variations on the best and the worst offer, since uniform draws are middling."""
         random, options = Random(0), self.options.items()
         worst = {n: min(vs, key=partial(terms.profile.share, n)) for n, vs in options}
         ends = terms.best_offer() or worst, worst
@@ -52,7 +52,7 @@ _listings: WeakKeyDictionary[Terms, Listing] = WeakKeyDictionary()
 
 
 def listing(terms: Terms) -> Listing:
-    """The listing for some terms, which serves all their dialogues."""
+    """The `Listing` of some terms, cached across all the dialogues that use them."""
     if terms not in _listings:
         _listings[terms] = Listing(terms)
     return _listings[terms]
@@ -93,7 +93,7 @@ def just_above(situation: Situation, demand: float, best: Offer) -> Offer:
 
 
 def descending(seat: Seat) -> Iterator[Offer]:
-    """The legal offers, best first. Only a large nonlinear utility makes do with the sample."""
+    """The legal offers, best first. For a large nonlinear utility, only those in the sample."""
     terms, listed = seat.terms, listing(seat.terms)
     if listed.complete or terms.profile.bonuses:
         offers: Iterator[Offer] = reversed(listed.offers)
@@ -107,7 +107,7 @@ def descending(seat: Seat) -> Iterator[Offer]:
 
 
 def _best_first(terms: Terms, listed: Listing) -> Iterator[Offer]:
-    """Each offer leads on to those that take the next best value of one issue."""
+    """A best-first search, in which a successor takes the next best value of one issue."""
     ranked = [
         sorted(values, key=partial(terms.profile.share, name), reverse=True)
         for name, values in listed.options.items()

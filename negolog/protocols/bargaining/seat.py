@@ -1,4 +1,4 @@
-"""A seat at a bargain over terms."""
+"""The `Seat` of an agent that bargains over issues."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -24,15 +24,15 @@ if TYPE_CHECKING:
 
 
 class TermsSeat(Seat):
-    """A strategy sees the terms of each offer. Their claims are heard, and `standing` has them.
+    """A seat whose offers are terms: mappings from issue to value.
 
-    A protocol may `adopt` other terms between turns, and may add a `extra_check`.
+    A strategy sees only the terms of each offer. Any claims that came with them are added to
+    `heard`, and `standing` has the whole of the latest offer. Between turns, a protocol may `adopt`
+    other terms, or set `extra_check` to a further test that offers must pass.
     """
 
     has_outside_partner = False
-    """If so, it repeats a question that the partner passes over, and hides its limits by
-    default.
-    """
+    """Whether this is a `Conversation`: unanswered questions repeat, and `discreet` is default."""
 
     def __init__(self, preparation: Preparation, memory: Memory | None = None) -> None:
         super().__init__(preparation.agent, memory)
@@ -42,17 +42,17 @@ class TermsSeat(Seat):
         self._preparation = preparation
         self.told = self.heard = hearing(self.memory.told)
         self.claimed: frozenset[Literal] = frozenset()
-        """What others have stated and it has admitted."""
+        """The claims that others have stated and the agent has admitted."""
         self.said = self.raised = self.asked = self.claimed
-        """What it has stated, what it has assumed, and what others have assumed of it."""
+        """What the agent has stated, what it has assumed, and what others have assumed of it."""
         self.goals = self.claimed
-        """The goals on the table: the latest of the partner's that it could deal on."""
+        """The partner's latest goals that the agent could accept."""
         self._begin()
         for sender, offer in self.memory.received:
-            self._take(sender, offer)
+            self._record_received(sender, offer)
         for offer in self.memory.made:
-            self._state(offer, self.as_heard(offer))
-        self.adopt(self._free)
+            self._record_sent(offer, self.as_heard(offer))
+        self.adopt(self._unpinned)
 
     @property
     def preparation(self) -> Preparation:
@@ -77,35 +77,35 @@ class TermsSeat(Seat):
 
     @property
     def hearing(self) -> "Hearing":
-        """What judges an offer that has more than terms."""
+        """The judge of offers that have goals, assumptions or conditions as well as terms."""
         from negolog.logic.offers.claims import Hearing
 
         return Hearing(self._terms, self.told, self.claimed, self.said)
 
     def adopt(self, terms: Terms) -> None:
-        """Go on with other terms. It keeps to what the partner has requested, where it can."""
-        self._free = self._terms = terms
+        """Switch to other terms, keeping the partner's values on `requested` issues if legal."""
+        self._unpinned = self._terms = terms
         kept = terms.keeping(self._exchanged[-1][1]) if self._exchanged else terms
         if kept is not terms and has_offer(kept, self.heard):
             self._terms = kept
 
     def classify(self, offer: Any) -> Verdict:
-        if _is_whole(offer := self._whole(offer)):
+        if _is_proposal(offer := self._whole(offer)):
             return self.hearing.classify(offer)
-        return self._free.classify(offer, self.heard)
+        return self._unpinned.classify(offer, self.heard)
 
     def acceptable(self, offer: Any) -> bool:
-        if _is_whole(whole := self._whole(offer)):
+        if _is_proposal(whole := self._whole(offer)):
             return self.hearing.accepts(whole) and self._passes(whole.terms)
         return self._allows(offer)
 
     def explain(self, offer: Any) -> Explanation:
-        if _is_whole(offer := self._whole(offer)):
-            return self.hearing._replace(terms=self._free).explain(offer)
-        return self._free.explain(offer, self.heard)
+        if _is_proposal(offer := self._whole(offer)):
+            return self.hearing._replace(terms=self._unpinned).explain(offer)
+        return self._unpinned.explain(offer, self.heard)
 
     def honesty(self, offer: Any) -> str | None:
-        if not _is_whole(offer):
+        if not _is_proposal(offer):
             return "honest" if self._allows(offer) else None
         if any(self.admit(claim) != claim for claim in sorted(offer.assumptions - self.claimed)):
             return None
@@ -143,13 +143,13 @@ class TermsSeat(Seat):
             terms = self._terms.checked(offer)
         except NegologError as error:
             return f"it cannot {verb} that. {error.problem}"
-        if _is_whole(offer) and not (accepting or len(self.parties) == 2):
+        if _is_proposal(offer) and not (accepting or len(self.parties) == 2):
             return "only a bargain between two carries more than terms."
-        if self.goals and not _is_whole(offer):  # Terms alone put no goal on the table.
+        if self.goals and not _is_proposal(offer):  # Terms alone put no goal on the table.
             offer = Proposal(terms=offer)
         if self.acceptable(offer) if accepting else self.honesty(offer):
             return None
-        whole = _is_whole(self._whole(offer) if accepting else offer)
+        whole = _is_proposal(self._whole(offer) if accepting else offer)
         otherwise = (
             "Its rules do not support what it states or assumes."
             if whole
@@ -169,19 +169,19 @@ class TermsSeat(Seat):
 
     def receive(self, sender: str, offer: Any) -> None:
         super().receive(sender, offer)
-        self._take(sender, offer)
-        self.adopt(self._free)
+        self._record_received(sender, offer)
+        self.adopt(self._unpinned)
 
     def make(self, offer: Any) -> None:
         super().make(offer)
-        self._state(offer, dict(offer))
+        self._record_sent(offer, dict(offer))
 
     def as_heard(self, offer: Any) -> Offer:
         return self._terms.normalised(offer)
 
     def checked(self, offer: Any) -> Any:
         terms = self._terms.checked(offer)
-        return offer.having(terms=terms) if _is_whole(offer) else terms
+        return offer.having(terms=terms) if _is_proposal(offer) else terms
 
     def restructure(self) -> None:
         self._preparation, self.scratch = self._preparation.restructured(), {}
@@ -193,13 +193,13 @@ class TermsSeat(Seat):
         self._sent: list[Offer] = []
         self._exchanged: list[tuple[str, Offer]] = []
         self.standing: Any = None
-        """The latest offer by another, if it has more than terms, with the conditions admitted."""
+        """The latest offer received, if it has more than terms, with only its admitted claims."""
         self.adopt(self._preparation.terms)
 
-    def _take(self, sender: str, offer: Any) -> None:
+    def _record_received(self, sender: str, offer: Any) -> None:
         self._exchanged.append((sender, self.as_heard(offer)))
         self.standing = None
-        if _is_whole(offer):
+        if _is_proposal(offer):
             admitted = frozenset(filter(None, map(self.admit, sorted(offer.conditions))))
             self.standing = offer.having(conditions=admitted, terms=self.as_heard(offer))
             self.claimed, self.asked = self.claimed | admitted, self.asked | offer.assumptions
@@ -208,13 +208,13 @@ class TermsSeat(Seat):
                 self.goals = offer.goals
             self.heard = hearing(self.told | self.goals | self._terms.facts.admitted(self.claimed))
 
-    def _state(self, offer: Any, terms: Offer) -> None:
+    def _record_sent(self, offer: Any, terms: Offer) -> None:
         self._sent.append(terms)
-        if _is_whole(offer):
+        if _is_proposal(offer):
             self.said, self.raised = self.said | offer.conditions, self.raised | offer.assumptions
 
     def _whole(self, offer: Any) -> Any:
-        """The offer on the table, if these are its terms: accepting them accepts all of it."""
+        """The standing proposal if `offer` is its terms, since accepting them accepts it all."""
         return (
             self.standing if self.standing is not None and offer == self.standing.terms else offer
         )
@@ -228,6 +228,6 @@ class TermsSeat(Seat):
         return self.extra_check is None or self.extra_check(offer)
 
 
-def _is_whole(offer: object) -> bool:
+def _is_proposal(offer: object) -> bool:
     """Whether an offer is a `Proposal`, and not terms alone."""
     return hasattr(offer, "assumptions")

@@ -30,7 +30,7 @@ _MODERATE = constant("moderate")
 
 
 class _Position(NamedTuple):
-    """Where an agent stands. It is finer than its offer, which must be whole and legal."""
+    """An agent's unrounded concessions. Its actual offer is the nearest legal one."""
 
     opening: Offer
     shares: dict[str, float]
@@ -62,7 +62,7 @@ class Concession:
         return "critique" if "critique" in situation.acts and situation.turns_left else "reject"
 
     def proposal(self, situation: Situation) -> Offer | None:
-        """What it would propose next. Only an offer that is then made counts as conceded."""
+        """The next offer to propose. Its concessions count only if it is then made."""
         terms = situation.terms
         made: Sequence[Offer] = situation.made
         positions: dict[int, _Position] = situation.memory.setdefault("positions", {})
@@ -80,7 +80,7 @@ class Concession:
         wanted = {name: conceded(terms.issues[name], start[name], x) for name, x in shares.items()}
         legal: Offer | None = situation.nearest(wanted)
         if legal is None or len(start) == len(before.opening):
-            # A move to a legal offer, now or earlier, must not take a concession back.
+            # Adjusting an offer to make it legal must not take a concession back.
             back = legal is None or terms.score(legal) > terms.score(made[-1]) + TOLERANCE
             if back and situation.allows(made[-1]):
                 return made[-1]

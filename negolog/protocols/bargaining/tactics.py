@@ -27,7 +27,7 @@ class Step(NamedTuple):
 
     issue: Issue
     conceded: float
-    """How much of the way from its first value to its limit it has gone: x, from 0 to 1."""
+    """The share of the way from the first value to the limit that is already conceded (x)."""
     situation: Situation
 
 
@@ -94,7 +94,7 @@ class _TotalDependent:
     first: float
 
     def __call__(self, step: Step) -> float:
-        # The printed factor is 1 before any concession, and negative once x passes 1/lambda.
+        # The paper's factor is 1 before any concession, and negative once x passes 1/lambda.
         return max(0.0, 1 - self.steepness * step.conceded) if step.conceded else self.first
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def potential_conflicts(agents: Iterable[Agent | Preparation]) -> list[tuple[str, Conflict]]:
-    """Each conflict that one of the agents sees with others among them, after its name."""
+    """The conflicts that these agents detect among themselves, as (detector's name, conflict)."""
     return _conflicts(_plannings(agents))
 
 

@@ -1,4 +1,4 @@
-"""The one player that makes and answers offers, whether on goals or on terms, and its strategy."""
+"""The player, seat and strategy interface that `negotiate`, `bargain` and `convene` share."""
 
 from negolog.protocols.bilateral.player import WITH_OFFER, Floor, Negotiator, chosen, played
 from negolog.protocols.bilateral.seat import Memory, Reply, Seat

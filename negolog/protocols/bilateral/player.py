@@ -1,4 +1,4 @@
-"""The player. Its strategy chooses, and nothing that it chooses gets past the agent's rules."""
+"""The player that asks a strategy for each move, and refuses any that breaks the agent's rules."""
 
 from collections.abc import Mapping
 from random import Random
@@ -27,9 +27,9 @@ class Floor(NamedTuple):
     """The offer on the table."""
     others: tuple[str, ...] = ()
     time: float = 0.0
-    """The share of the proposals that are used."""
+    """The share of the allowed proposals that have been made, from 0 to 1."""
     turns_left: int = 1_000_000
-    """How many more proposals it can make."""
+    """How many more proposals this party can make."""
 
 
 class Negotiator:
@@ -64,14 +64,12 @@ class Negotiator:
         return Turn(Move(self.name, floor.others, act, content), seat.note(reply, floor.offer))
 
     def situation(self, floor: Floor, pressed: float = 0.0) -> Situation:
-        """What its strategy is told."""
+        """The `Situation` that the strategy is given for this turn."""
         offer = None if floor.offer is None else self.seat.as_heard(floor.offer)
         return Situation(self.seat, offer, floor.acts, floor.time, floor.turns_left, pressed)
 
     def decide(self, floor: Floor, random: Random, pressed: float = 0.0) -> Reply:
-        """The strategy's reply, which is a lawful offer or one of the acts, or a
-        `StrategyError`.
-        """
+        """Ask the strategy for an offer or an act. An illegal reply raises `StrategyError`."""
         seat, situation = self.seat, self.situation(floor, pressed)
         seat.random = random
         while is_offer(reply := self.strategy(situation)) and not seat.vouches_for(reply):
@@ -87,7 +85,7 @@ class Negotiator:
         return str(reply) if isinstance(reply, str) else seat.checked(reply)
 
     def _ranks(self) -> dict[str, int]:
-        """Its priorities, without the weights behind them."""
+        """The content of a critique: each issue's rank by weight, which hides the weights."""
         issues = sorted(self.seat.terms.issues.values(), key=lambda issue: -issue.weight)
         return {issue.name: rank for rank, issue in enumerate(issues, 1)}
 
@@ -95,7 +93,7 @@ class Negotiator:
 def played(
     rules: Rules[Any], players: Mapping[str, Negotiator], seed: int, moves: int, seconds: float
 ) -> Dialogue:
-    """Run a dialogue among negotiators, and tell those strategies that asked how it ended."""
+    """Run a dialogue among negotiators, then call their strategies' `at_end` callbacks."""
     for player in players.values():
         player.seat.parties = tuple(players)
     dialogue = run(rules, players, seed=seed, max_moves=moves, max_seconds=seconds)

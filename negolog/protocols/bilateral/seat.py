@@ -1,4 +1,4 @@
-"""One side of a negotiation: what it remembers, and what it can ask of its agent."""
+"""One side of a negotiation: an agent, together with its memory of the dialogue."""
 
 from __future__ import annotations
 
@@ -28,29 +28,34 @@ Reply = Any
 
 @dataclass
 class Memory:
-    """All that a side remembers, as plain data. A seat that is given it goes on from there."""
+    """All that one side remembers, as plain data from which a `Seat` can be rebuilt."""
 
     told: frozenset[Literal] = frozenset()
-    """What it had heard before the first move."""
+    """The literals that the agent had heard before the first move."""
     made: list[Any] = field(default_factory=list)
     received: list[tuple[str, Any]] = field(default_factory=list)
     """The others' offers, each with its sender."""
     weighed: dict[Literal, Literal | None] = field(default_factory=dict)
-    """What its witnesses made of each claim that it doubted."""
+    """For each doubted claim, the result of the inquiry: the claim, its denial or None."""
     critique: dict[str, int] = field(default_factory=dict)
     """The rank that the latest critique by another gave each issue. 1 matters most."""
     restructurings: int = 0
 
 
 class Seat(ABC):
-    """An agent with its memory. Every question takes that memory into account."""
+    """An agent in one dialogue, as a strategy sees it.
+
+    A seat answers the same questions as an `Agent`, such as `classify` and `proposals`, but takes
+    account of all that has been `heard` and `said` in the dialogue so far. `sent` and `received`
+    have the offers.
+    """
 
     def __init__(
         self, agent: Agent, memory: Memory | None = None, witnesses: Sequence[Agent] = ()
     ) -> None:
         self.agent, self.memory, self.random = agent, memory or Memory(), Random(0)
         self.scratch: dict[Any, Any] = {}
-        """The strategy's own."""
+        """Storage for the strategy, which sees it as `Situation.memory`."""
         self.parties: tuple[str, ...] = ()
         self.at_end: list[Callable[[Outcome], None]] = []
         self._witnesses, self._inquiries = witnesses, list[Any]()
@@ -63,12 +68,12 @@ class Seat(ABC):
 
     @property
     def sent(self) -> list[Any]:
-        """Its own offers so far."""
+        """The offers that the agent has made so far."""
         return self.memory.made
 
     @property
     def exchanged(self) -> Sequence[tuple[str, Any]]:
-        """The others' offers, each with its sender."""
+        """The offers received so far, as (sender, offer) pairs."""
         return self.memory.received
 
     @abstractmethod
@@ -89,7 +94,7 @@ class Seat(ABC):
 
     @abstractmethod
     def nearest(self, offer: Any) -> Any:
-        """The closest offer that it could agree to, or None."""
+        """The offer closest to this one that the agent could agree to, or None."""
 
     @abstractmethod
     def proposals(self) -> Iterator[Any]:
@@ -97,11 +102,11 @@ class Seat(ABC):
 
     @abstractmethod
     def responses(self, offer: Any) -> Iterator[Any]:
-        """The offers with which it can answer one, the best first."""
+        """The agent's possible counter-offers to an offer, the best first."""
 
     @property
     def preparation(self) -> Preparation:
-        """Its agenda and its proposal sets."""
+        """The agent's agenda and proposal sets. In a negotiation on goals, this is an error."""
         raise NegologError(
             f"{self.agent.name}'s strategy needs terms to bargain over, and this negotiation is on "
             "goals. Use `bargain`, or another strategy."
@@ -109,53 +114,58 @@ class Seat(ABC):
 
     @property
     def terms(self) -> Terms:
-        """Its issues, scores and hard rules."""
+        """The agent's issues, utilities and hard rules."""
         return self.preparation.terms
 
     # What the player asks.
 
     @abstractmethod
     def strategy(self, name: str | None) -> StrategyFunction:
-        """A built-in strategy, or the agent's own for None."""
+        """The built-in strategy with this name or, for None, the agent's own."""
 
     @abstractmethod
     def fault(self, offer: Any, accepting: bool) -> str | None:
-        """Why the agent may not make an offer, or accept it; None if it may."""
+        """Why the agent may not make an offer or, if `accepting`, accept it; None if it may."""
 
     @abstractmethod
     def note(self, reply: Reply, offer: Any) -> Json:
-        """What it keeps to itself about its reply to an offer."""
+        """The private note to record with the agent's reply to an offer."""
 
     def receive(self, sender: str, offer: Any) -> None:
-        """Take in another party's offer."""
+        """Record another party's offer."""
         self.memory.received.append((sender, offer))
 
     def make(self, offer: Any) -> None:
-        """Remember an offer of its own."""
+        """Record an offer that the agent has made."""
         self.memory.made.append(offer)
 
     def as_heard(self, offer: Any) -> Any:
-        """The latest offer, as far as the agent admits what it states."""
+        """The latest offer as a strategy sees it, without any claim that was not admitted."""
         return offer
 
     def checked(self, offer: Any) -> Any:
-        """A lawful offer, as it is to be sent."""
+        """A legal offer in the form in which it is sent, with each value in its usual type."""
         return offer
 
     def vouches_for(self, offer: Any) -> bool:
-        """False if looking into an offer of its own taught it something, and it must think
-        again.
+        """Inquire into the doubted claims that the agent's own offer assumes.
+
+        The result is False if that changed its beliefs, so that the strategy must choose again.
         """
         return True
 
     def conclude(self, accepting: bool) -> None:  # noqa: B027
-        """Remember a deal."""
+        """Record a deal. `accepting` says whether this side is the one that accepted."""
 
     def restructure(self) -> None:  # noqa: B027
         """Start afresh after a deadlock."""
 
     def admit(self, claim: Literal) -> Literal | None:
-        """A claim or, if the agent doubts it, what the evidence has in its place, or None."""
+        """What the agent believes on hearing a claim.
+
+        That is the claim itself, unless the agent doubts it. Then an inquiry with the witnesses
+        gives the claim, its denial or None.
+        """
         if "doubt" not in self.agent.spec.sections or not self._doubter.doubts(claim):
             return claim
         weighed = self.memory.weighed
@@ -166,7 +176,7 @@ class Seat(ABC):
         return weighed[claim]
 
     def _settle(self, claim: Literal, admitted: Literal | None) -> None:  # noqa: B027
-        """Take in what the witnesses made of a claim."""
+        """Update the agent's beliefs with the result of an inquiry into a claim."""
 
     @cached_property
     def _doubter(self) -> Doubter:

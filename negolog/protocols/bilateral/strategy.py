@@ -20,17 +20,23 @@ REJECT: Final = "reject"
 
 
 class Situation(NamedTuple):
-    """One turn, as one party sees it. It holds nothing that is private to another."""
+    """What a strategy is given on each turn. It holds nothing that is private to another party.
+
+    A strategy returns an offer to make, or one of `acts`, such as "accept". A reply that breaks the
+    agent's rules raises `StrategyError`, so test it first with `allows` or `objection`.
+    """
 
     seat: Seat
     offer: Any
-    """The offer to answer. There is none if it opens, or if its own was turned down."""
+    """The offer to answer. It is None when the agent opens, or after its own was rejected."""
     acts: tuple[str, ...]
-    """What the protocol allows. If "propose" is not among them, an offer counts as "reject"."""
+    """The acts that the protocol allows. Without "propose", an offer counts as "reject"."""
     time: float
+    """How much of the negotiation has passed, from 0 to 1."""
     turns_left: int
+    """How many more offers the agent can make."""
     pressed: float = 0.0
-    """The share of the gap to its limits that a chair's warning calls for."""
+    """After a chair's warning, the share of the gap to its limits that the agent should concede."""
 
     @property
     def name(self) -> str:
@@ -39,27 +45,27 @@ class Situation(NamedTuple):
 
     @property
     def preparation(self) -> Preparation:
-        """Its agenda and its proposal sets."""
+        """The agent's agenda and proposal sets."""
         return self.seat.preparation
 
     @property
     def terms(self) -> Terms:
-        """Its issues, scores and hard rules."""
+        """The agent's issues, utilities and hard rules."""
         return self.seat.terms
 
     @property
     def heard(self) -> frozenset[str]:
-        """What it has learnt."""
+        """The literals that the agent has heard, before and during this dialogue."""
         return self.seat.heard
 
     @property
     def made(self) -> Sequence[Any]:
-        """Its own offers."""
+        """The offers that the agent has made so far."""
         return self.seat.sent
 
     @property
     def received(self) -> Sequence[tuple[str, Any]]:
-        """The others' offers, each with its sender."""
+        """The offers received so far, as (sender, offer) pairs."""
         return self.seat.exchanged
 
     @property
@@ -74,7 +80,7 @@ class Situation(NamedTuple):
 
     @property
     def memory(self) -> dict[Any, Any]:
-        """The strategy's own, for the length of the dialogue or until it is restructured."""
+        """A dict for the strategy's own use, kept until the dialogue ends or restructures."""
         return self.seat.scratch
 
     @property
@@ -83,19 +89,19 @@ class Situation(NamedTuple):
         return self.seat.parties
 
     def at_end(self, tell: Callable[[Outcome], None]) -> None:
-        """Have a function called with the outcome."""
+        """Register a function to be called with the outcome when the dialogue ends."""
         self.seat.at_end.append(tell)
 
     def allows(self, offer: Any) -> bool:
-        """Whether it may accept an offer. Terms that it may accept, it may also offer."""
+        """Whether the agent may accept an offer. Terms that it may accept, it may also offer."""
         return self.seat.acceptable(offer)
 
     def nearest(self, offer: Any) -> Any:
-        """The closest offer that it could agree to, if one is found."""
+        """The offer closest to this one that the agent could agree to, or None if none is found."""
         return self.seat.nearest(offer)
 
     def objection(self, reply: Reply) -> str | None:
-        """Why a reply would be refused, if it would."""
+        """Why a reply would be refused, or None if it is legal."""
         if is_offer(reply):
             if "propose" not in self.acts:
                 return "no counter-proposal can be made now."

@@ -1,4 +1,4 @@
-"""A conversation: the agent's seat at a table where the other chair is a stranger's."""
+"""`Conversation`: an agent's negotiation with a partner whose messages come from outside."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -31,16 +31,24 @@ class ConversationState:
     learnt: dict[str, Any] = field(default_factory=dict)
     weighed: dict[Literal, Literal | None] = field(default_factory=dict)
     scratch: dict[str, Any] = field(default_factory=dict)
-    """What the strategy keeps under names."""
+    """The entries of the strategy's memory that have string keys. Only these outlast a turn."""
     refusals: int = 0
     referred: bool = False
     approved: list[str] = field(default_factory=list)
     declined: list[int] = field(default_factory=list)
-    """The moves whose offers the owner would not approve."""
+    """The indices of the moves whose offers the owner declined to approve."""
 
 
 class Conversation:
-    """One agent's side of a negotiation. Start one with `agent.conversation`."""
+    """One agent's side of a negotiation with an outside partner, from `agent.conversation`.
+
+    `receive` takes the partner's message and returns the agent's `Answer`. To let a person or a
+    language model speak for the agent, call `hear`, `suggest` and `send` instead: `send` refuses
+    any draft that breaks the agent's rules.
+
+    An offer that needs the owner's approval is *referred*, and waits for `approve` or `decline`.
+    `dumps` saves the conversation, and `agent.resume` restores it.
+    """
 
     def __init__(
         self,
@@ -66,15 +74,15 @@ class Conversation:
         self.strategy, self.seed, self._others = strategy, seed, others
         self.state = state or ConversationState((partner, agent.name))
         self.lapsed = False
-        """Whether its standing offer has run out, and is withdrawn if the partner accepts it."""
+        """Whether the agent's standing offer has expired. If accepted, it is withdrawn instead."""
         self._suggestion: tuple[Reply, Answer] | None
-        self._sit()
+        self._rebuild()
 
     # What has happened.
 
     @property
     def outcome(self) -> Outcome | None:
-        """How it ended, or None while it is open."""
+        """How the conversation ended, or None while it is open."""
         return self._table.outcome or self._table.rules.at_rest(self._table.state)
 
     @property
@@ -110,16 +118,16 @@ class Conversation:
 
     @property
     def binding(self) -> Proposal | None:
-        """The deal, or else the standing offer."""
+        """What the agent is bound by: the deal, or else its standing offer, or None."""
         return self.suggest().offer if self.outcome is not None else self.standing
 
     def is_legal_with(self, others: OtherDeals | None) -> bool:
-        """Whether what binds the agent here is legal beside these deals with other partners."""
+        """Whether the `binding` offer is still legal, given these deals with other partners."""
         last, state = self.state.moves[-1], self.state
         twin = Conversation(self.base, self.partner, self.rounds, state=state, others=others)
         accepted = last.act == ACCEPT and last.sender != self.partner
         approved = state.notes[-1].content.get("approved", ()) if accepted and state.notes else ()
-        return not twin._approving(approved).seat.fault(last.content, accepting=accepted)
+        return not twin._player_with(approved).seat.fault(last.content, accepting=accepted)
 
     def dumps(self) -> str:
         """The conversation as JSON, for `agent.resume`. It is private to the owner."""
@@ -127,35 +135,35 @@ class Conversation:
 
         return dumps(self)
 
-    # The partner.
+    # For the partner's messages.
 
     def open(self) -> Answer:
-        """Speak first."""
+        """Make the agent's opening offer, before the partner has spoken."""
         if self.state.moves:
             raise BadMessage("the conversation has begun already.")
-        with self._whole_or_not():
+        with self._transaction():
             self.state.parties = (self.agent.name, self.partner)
-            self._sit()
+            self._rebuild()
             return self.send(self.suggest())
 
     def receive(self, message: object) -> Answer:
-        """Hear an offer, "accept" or "quit", and send the agent's own reply."""
-        with self._whole_or_not():
+        """Take the partner's offer, "accept" or "quit", and send and return the agent's reply."""
+        with self._transaction():
             self.hear(message)
             return self.suggest() if self.outcome is not None else self.send(self.suggest())
 
     def hear(self, message: object) -> None:
-        """Take in a message.
+        """Take the partner's message, without replying.
 
-        A malformed one, or one out of turn, is an error and changes nothing.
+        A message that is malformed or out of turn raises `BadMessage` and changes nothing.
         """
         if self.outcome is not None:
             raise BadMessage("the conversation is over.")
         heard = read_message(message, self._subject.issues)
-        with self._whole_or_not():
+        with self._transaction():
             if not self.state.moves and self._is_ours:  # An opening draft was refused.
                 self.state.parties = (self.partner, self.agent.name)
-                self._sit()
+                self._rebuild()
             floor = self._floor
             if self._is_ours:
                 if not (self.state.referred and heard == "quit"):
@@ -171,10 +179,13 @@ class Conversation:
                 self._play(self.partner, heard if "propose" in floor.acts else "reject")
                 self._subject.weigh(self._player.seat)
 
-    # Whoever speaks for the agent.
+    # For whoever speaks for the agent: its strategy, a person or a language model.
 
     def suggest(self) -> Answer:
-        """The reply that the agent's strategy would send. Once it is over, how it ended."""
+        """The reply that the agent's strategy would send, without sending it.
+
+        Once the conversation is over, this is the answer that says how it ended.
+        """
         moves = self.state.moves
         if (outcome := self.outcome) is not None:
             act = ACCEPT if outcome.status == "agreed" else self._subject.ending
@@ -182,27 +193,31 @@ class Conversation:
         if not self._is_ours:
             raise BadMessage("it is the partner's turn.")
         if self._suggestion is None:
-            reply, offer = self._decided(self._player), self._floor.offer
-            if self.state.referred or (reply != ACCEPT and self._is_to_refer(offer)):
+            reply, offer = self._strategy_reply(self._player), self._floor.offer
+            if self.state.referred or (reply != ACCEPT and self._should_refer(offer)):
                 reply = REFER
             self._suggestion = reply, self._answer(reply)
         return self._suggestion[1]
 
     def send(self, draft: object, paced: bool = True) -> Answer:
-        """Send a draft if it is legal and, unless `paced` is false, as good as the suggestion."""
+        """Send a draft reply for the agent, or raise `Refused`, whose `instead` is the suggestion.
+
+        A draft is an offer, "accept", "quit" or an `Answer`. It must be legal and, unless `paced`
+        is false, at least as good for the agent as the suggestion.
+        """
         if self.outcome is not None:
             raise BadMessage("the conversation is over.")
         if not self.state.moves and not self._is_ours:
             self.state.parties = (self.agent.name, self.partner)
-            self._sit()
+            self._rebuild()
         instead = self.suggest()
         assert self._suggestion is not None
         reply = self._suggestion[0]
         if not (isinstance(draft, Answer) and draft == instead) and not (
             reply == REFER and isinstance(draft, str) and draft == REFER
         ):
-            reply = self._guarded(draft, reply, instead, paced)
-        with self._whole_or_not():
+            reply = self._checked_draft(draft, reply, instead, paced)
+        with self._transaction():
             if reply == REFER:
                 self.state.referred = True
                 return instead
@@ -210,17 +225,20 @@ class Conversation:
             self._play(self.agent.name, reply)
             return answer
 
-    # The owner.
+    # For the agent's owner.
 
     def learn(self, **inputs: object) -> None:
-        """Change some inputs from now on. A standing offer that they forbid is never signed."""
+        """Change some inputs for the rest of the conversation.
+
+        A standing offer that the new values forbid is never signed.
+        """
         for name in inputs:
             if getattr(self.agent.inputs.declared.get(name), "kind", "") == "approval":
                 raise NegologError(f"`{name}` is given for one offer at a time, with `approve`.")
         given = self.agent.with_inputs(**inputs).given
-        with self._whole_or_not():
+        with self._transaction():
             self.state.learnt |= {name: given[name] for name in inputs}
-            self._sit()
+            self._rebuild()
 
     def approve(self, approval: str) -> Answer:
         """Give an approval for the referred offer alone, and reply."""
@@ -229,9 +247,9 @@ class Conversation:
             raise NegologError(
                 f"`{excerpt(str(approval))}` is not one of {', '.join(sorted(known))}."
             )
-        with self._whole_or_not():
+        with self._transaction():
             self.state.approved = sorted({*self.state.approved, approval})
-            offer, player = self._floor.offer, self._approving(self.state.approved)
+            offer, player = self._floor.offer, self._player_with(self.state.approved)
             if not player.seat.fault(offer, accepting=True):
                 answer = self._answer(ACCEPT)
                 self._play(self.agent.name, ACCEPT, {"approved": self.state.approved})
@@ -242,29 +260,31 @@ class Conversation:
     def decline(self) -> Answer:
         """Refuse to approve the referred offer, and reply."""
         self._require_referral()
-        with self._whole_or_not():
+        with self._transaction():
             self.state.declined.append(len(self.state.moves) - 1)
             self.state.referred, self._suggestion = False, None
             return self.send(self.suggest())
 
     # The seat and the table.
 
-    def _sit(self) -> None:
-        """Work out everything from the state. No search is made."""
+    def _rebuild(self) -> None:
+        """Rebuild the agent, its player and the table from `state`. No offer is searched for."""
         state = self.state
         base = self.base.having_inputs(state.learnt) if state.learnt else self.base
         if self._others:
             base = base.committed_to([*self._others.agreed, *self._others.standing])
         self.agent = base.towards(self.partner)
         self._subject = subject_of(base, self.partner, self.rounds, self._others)
-        self._player = self._approving(())
+        self._player = self._player_with(())
         players = {
-            name: self._player if name == self.agent.name else _Stranger() for name in state.parties
+            name: self._player if name == self.agent.name else _OutsidePlayer()
+            for name in state.parties
         }
         self._table = Table(self._subject.rules, players, moves=state.moves)  # type: ignore[arg-type]
         self._suggestion = None
 
-    def _approving(self, approvals: Any) -> Negotiator:
+    def _player_with(self, approvals: Any) -> Negotiator:
+        """A player that remembers the offers so far, and has been given these approvals."""
         offers = [move for move in self.state.moves if move.act == "propose"]
         made = [move.content for move in offers if move.sender != self.partner]
         received = [(self.partner, move.content) for move in offers if move.sender == self.partner]
@@ -286,20 +306,18 @@ class Conversation:
     def _offers_left(self) -> int:
         return 2 * self.rounds - sum(move.act == "propose" for move in self.state.moves)
 
-    def _decided(self, player: Negotiator) -> Reply:
-        """A strategy starts each turn with only what it keeps under names, as after a
-        resumption.
-        """
+    def _strategy_reply(self, player: Negotiator) -> Reply:
+        """Ask the strategy, giving it only the memory that would survive `dumps` and `resume`."""
         player.seat.scratch = deepcopy(self.state.scratch)
         reply = player.decide(self._floor, Random(f"{self.seed} {len(self.state.moves)}"))
         return self._subject.ending if reply == "reject" else reply
 
-    def _is_to_refer(self, offer: Any) -> bool:
+    def _should_refer(self, offer: Any) -> bool:
         moves = self.state.moves
         if offer is None or any(moves[index].content == offer for index in self.state.declined):
             return False
         needed = self._subject.approvals_for(offer, ())
-        return bool(needed) and self._decided(self._approving(needed)) == ACCEPT
+        return bool(needed) and self._strategy_reply(self._player_with(needed)) == ACCEPT
 
     def _answer(self, reply: Reply) -> Answer:
         offer, after = self._floor.offer, self.state.moves[-1].act if self.state.moves else ""
@@ -310,8 +328,14 @@ class Conversation:
             return Answer(reply, None, reasons, after)
         return Answer("propose", as_proposal(reply), reasons, after, self._offers_left == 1)
 
-    def _guarded(self, draft: object, suggested: Reply, instead: Answer, paced: bool) -> Reply:
-        """A draft as it may go out. A secret rule and the pace are refused in the same words."""
+    def _checked_draft(
+        self, draft: object, suggested: Reply, instead: Answer, paced: bool
+    ) -> Reply:
+        """The draft in the form to send, or else raise `Refused`.
+
+        Breaking a secret rule and conceding too fast are refused in the same words, so that a
+        refusal reveals neither.
+        """
         subject, situation = self._subject, self._player.situation(self._floor)
         problem, reasons = "That cannot be sent.", tuple[str, ...]()
         try:
@@ -361,15 +385,15 @@ class Conversation:
             raise NegologError("no offer waits for an approval.")
 
     @contextmanager
-    def _whole_or_not(self) -> Iterator[None]:
-        """After any failure, all is as it was. A limit is told without the rule that reached it."""
+    def _transaction(self) -> Iterator[None]:
+        """Roll the state back on any exception, and hide which rule caused a `LimitError`."""
         before = ConversationState(**{n: copy(v) for n, v in vars(self.state).items()})
         try:
             yield
         except BaseException as error:
             if self.state != before or not isinstance(error, BadMessage):
                 self.state = before
-                self._sit()
+                self._rebuild()
             if isinstance(error, LimitError) and error.path is not None:
                 raise LimitError(
                     "that could not be weighed within the limits. Try a simpler offer."
@@ -377,13 +401,13 @@ class Conversation:
             raise
 
 
-class _Stranger:
-    """The partner's chair. Its moves come from outside."""
+class _OutsidePlayer:
+    """A placeholder for the partner at the table. Its moves come through `Conversation.hear`."""
 
     def hear(self, move: Move) -> None:
         pass
 
 
 def as_proposal(offer: Any) -> Proposal | None:
-    """An offer as a proposal, if it is terms alone."""
+    """Wrap bare terms in a `Proposal`. A proposal, or None, is returned as it is."""
     return offer if offer is None or isinstance(offer, Proposal) else Proposal(terms=offer)

@@ -1,4 +1,4 @@
-"""Reading a message from outside. No error here tells of a rule, a bound or an input."""
+"""Validating a message from outside. No error here reveals a rule, a bound or an input."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,7 +14,7 @@ _ACTS = ("accept", "reject", "quit")
 
 
 def read_message(message: object, issues: Mapping[str, Issue] | None) -> Any:
-    """An act, terms, or a proposal. `issues` is None where the talk is on goals alone."""
+    """A message as an act, terms or a proposal. `issues` is None in a conversation on goals."""
     if isinstance(message, Answer):
         message = message.offer if message.act == "propose" else message.act
     if isinstance(message, str) and (act := message.strip().casefold()) in _ACTS:

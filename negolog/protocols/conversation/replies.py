@@ -19,7 +19,7 @@ class Answer(Worded):
     reasons: tuple[str, ...] = ()
     """The public reasons against the partner's offer."""
     after: str = field(default="", repr=False)
-    """What it follows: the partner's "propose", "accept", "reject" or "quit", or a "withdraw"."""
+    """The previous act: the partner's "propose", "accept", "reject" or "quit", or "withdraw"."""
     is_last: bool = field(default=False, repr=False)
     """Whether the rounds are used up, so that the partner can only accept this offer or leave."""
 
@@ -34,7 +34,7 @@ class BadMessage(NegologError):
 
 
 class Refused(NegologError):
-    """A draft that did not go out. `message` has only public reasons."""
+    """A draft was not sent. `message` has only public reasons, and `instead` can be sent."""
 
     def __init__(self, message: str, instead: Answer) -> None:
         super().__init__(message)

@@ -22,7 +22,7 @@ _CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozense
 
 
 def dumps(talk: Conversation) -> str:
-    """All of a conversation but its spec, and the tables that the agent began with."""
+    """A conversation as JSON, without the spec or the tables that the agent began with."""
     state, inputs = talk.state, talk.base.inputs
     data = {
         "format": FORMAT,
@@ -49,9 +49,10 @@ def dumps(talk: Conversation) -> str:
 def resume(
     agent: Agent, text: str, strategy: Choice = None, others: OtherDeals | None = None
 ) -> Conversation:
-    """Go on with a dumped conversation.
+    """Restore a conversation from the text of `dumps`.
 
-    An input that the agent now has otherwise counts from now.
+    Where the agent's inputs differ from those that the conversation began with, the agent's are
+    used from here on.
     """
     try:
         data = json.loads(text)
@@ -116,7 +117,7 @@ def resume(
 
 
 def _packed(value: Any) -> Json:
-    """A strategy's memory, in which each type that JSON lacks is an object with one tag."""
+    """A strategy's memory as JSON. A value of a type that JSON lacks becomes `{tag: content}`."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, list):
@@ -136,8 +137,8 @@ def _packed(value: Any) -> Json:
             )
             return {tag: list(map(_packed, members))}
     raise NegologError(
-        f"a strategy's memory holds {excerpt(repr(value))}, which cannot be dumped. Keep plain "
-        "data."
+        f"a strategy's memory holds {excerpt(repr(value))}, which cannot be dumped. "
+        "Keep plain data."
     )
 
 

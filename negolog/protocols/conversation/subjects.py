@@ -26,7 +26,7 @@ class OtherDeals(NamedTuple):
 
 
 class OnTerms:
-    """A bargain."""
+    """The parts of a conversation that are specific to bargaining over issues."""
 
     ending = "quit"
 
@@ -46,11 +46,11 @@ class OnTerms:
         return seat
 
     def weigh(self, seat: Seat) -> None:
-        """Reach now any limit that the partner's claims lead to."""
+        """Reason about the partner's claims at once, so that a `LimitError` undoes the message."""
         seat.terms.facts.after(seat.heard)
 
     def approvals_for(self, offer: Any, given: Collection[str]) -> tuple[str, ...]:
-        """The fewest further approvals with which it could accept the offer on the table."""
+        """The fewest further approvals with which the agent could accept the offer on the table."""
         seat, facts = self._seat, self.preparation.terms.facts
         assert seat is not None
         if not facts.inputs.approvals:
@@ -75,10 +75,10 @@ class OnTerms:
         return public_reasons(terms, (breach.reason for breach in found if breach.reason))
 
     def completed(self, situation: Situation, reply: Reply) -> Reply:
-        """A draft with the questions that it has to carry; None if these stand in its way."""
+        """A draft with the questions that it must carry; None if it accepts before asking them."""
         if not self.preparation.agent.spec.declares("knowledge"):
             return reply
-        from negolog.protocols.bargaining.asking import unasked, worded
+        from negolog.protocols.bargaining.asking import unasked, with_questions
 
         seat = cast(TermsSeat, situation.seat)
         if reply == ACCEPT:
@@ -91,7 +91,7 @@ class OnTerms:
         whole = reply if isinstance(reply, Proposal) else Proposal(terms=reply)
         if not seat.terms.within_limits(whole.terms):
             return reply
-        return worded(seat, whole.terms, set(whole.assumptions), whole)
+        return with_questions(seat, whole.terms, set(whole.assumptions), whole)
 
     def is_as_good(self, situation: Situation, draft: Reply, suggested: Reply) -> bool:
         """Whether a legal draft is worth as much as the suggestion, and is no less honest."""
@@ -112,7 +112,7 @@ class OnTerms:
 
 
 class OnGoals:
-    """An exchange of proposals."""
+    """The parts of a conversation that are specific to exchanging proposals on goals."""
 
     ending = "reject"
     issues: Mapping[str, Issue] | None = None
@@ -127,17 +127,17 @@ class OnGoals:
         self.agent, self.rules = agent, ProposalRules()
 
     def seat(self, memory: Memory) -> Seat:
-        """A seat."""
+        """A seat for the agent, with this memory."""
         from negolog.protocols.proposals import GoalsSeat
 
         return GoalsSeat(self.agent, memory)
 
     def weigh(self, seat: Seat) -> None:
-        """Reach now any limit that the partner's claims lead to."""
+        """Reason about the partner's claims at once, so that a `LimitError` undoes the message."""
         seat.classify(seat.received[-1])
 
     def approvals_for(self, offer: Any, given: Collection[str]) -> tuple[str, ...]:
-        """None: an approval is for terms."""
+        """No approvals, since they apply only to terms."""
         return ()
 
     def public_reasons(self, seat: Any, offer: Any) -> tuple[str, ...]:
@@ -154,7 +154,7 @@ class OnGoals:
         return tuple(dict.fromkeys(words[rule.label] for rule in broken if rule.label in words))
 
     def completed(self, situation: Situation, reply: Reply) -> Reply:
-        """A draft with the questions that it has to carry; None if these stand in its way."""
+        """A draft with the questions that it must carry; None if it cannot be sent with them."""
         from negolog.protocols.proposals.asking import careful
 
         if situation.objection(reply):

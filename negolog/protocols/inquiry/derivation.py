@@ -95,7 +95,7 @@ class History:
         return Derivation(name, belief, tuple(dict.fromkeys(tree.records(Inference))), tree)
 
     def _step(self, name: str, need: Sentence) -> tuple[Inference, list[tuple[str, Sentence]]]:
-        """The gain that meets a need, and its own needs. Taking the earliest avoids circles."""
+        """The earliest gain that supplies a sentence, and its premises. Later ones could cycle."""
         gain = next(g for g in self._gains[name][need.atom] if need.value <= g.sentence.value)
         if isinstance(gain.origin, str):
             index = self._told[gain.origin, name, gain.sentence]
@@ -116,7 +116,7 @@ def for_party(entries: Mapping[str, T], name: str) -> T:
 
 
 def _needs(name: str, sentences: Sequence[Sentence]) -> Iterator[tuple[str, Sentence]]:
-    """The evidence for a sentence and the evidence against may have different origins."""
+    """Split sentences into evidence for and evidence against, which may have different origins."""
     for sentence in sentences:
         for side in sentence.value.sides():
             yield name, Sentence(sentence.atom, side)

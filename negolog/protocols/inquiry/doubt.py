@@ -15,7 +15,7 @@ THREAD = "doubt"
 
 
 class Doubter:
-    """Weighs claims for an agent, as its `doubt` section asks."""
+    """Checks the claims that an agent's `doubt` section lists, by inquiries with witnesses."""
 
     def __init__(self, agent: Agent, witnesses: Sequence[Agent]) -> None:
         self._agent = agent
@@ -41,7 +41,7 @@ class Doubter:
         return self._agent.evidence.doubt_on(claim) is not None
 
     def weigh(self, claim: Literal) -> tuple[Literal | None, Json]:
-        """The claim, its denial or None, and a private note of the inquiry behind that.
+        """Inquire into a claim. Return the claim, its denial or None, and a private note of why.
 
         Each inquiry starts afresh, so the result does not depend on the order of the claims.
         """

@@ -1,4 +1,4 @@
-"""The inquiry game with every spec in view: playing it by hand, and checking a given dialogue."""
+"""The inquiry game for a caller who has every spec: playing moves, and reviewing a dialogue."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -27,8 +27,8 @@ class Game:
     def legal_moves(self) -> dict[Move, str]:
         """The moves that may be made now, with their roles.
 
-        Answers form a continuum. These have the speaker's whole value, and each part of it that
-        was asked for.
+        There are infinitely many legal answers, since truth values are continuous. Those listed
+        give the speaker's whole value, or a part of it that was asked for.
         """
         return {
             m: role

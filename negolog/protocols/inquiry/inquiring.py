@@ -24,7 +24,7 @@ class InquiryOutcome(Outcome):
     roles: tuple[str, ...]
     """The role of each move."""
     derivations: tuple[Derivation, ...] = ()
-    """Those to show with the outcome."""
+    """The derivations to print with the outcome."""
     history: History = field(repr=False, compare=False)
 
     def why(self, name: str, atom: str) -> Derivation:

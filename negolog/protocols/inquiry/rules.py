@@ -113,7 +113,7 @@ class InquiryRules(Rules[InquiryState]):
         return state.parties
 
     def malformation(self, move: Move) -> str | None:
-        """Why a move is not one of this inquiry at all, or None."""
+        """Why a move is malformed, whatever the state of the inquiry; or None."""
         if move.act not in ACTS or not isinstance(move.content, Sentence):
             return "a move is a question, a belief or an ignorance, with one sentence."
         if len(move.recipients) != 1:

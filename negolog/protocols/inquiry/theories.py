@@ -57,31 +57,31 @@ class AgentTheory:
         )
 
     def hear(self, move: Move) -> None:
-        """Apply the update rules to a legal move that it sent or received."""
+        """Apply the update rules to a legal move that the agent sent or received."""
         self._ask("hear", move_term(move))
 
     def verdict(self, move: Move) -> tuple[bool, str]:
-        """Whether it may make a well-formed move, and the move's role or why it may not."""
+        """Whether the agent may make a well-formed move, with the move's role or the objection."""
         ((verdict,),) = self._ask("verdict", move_term(move), OUT)
         legal = verdict.name == "legal"
         return legal, verdict.args[0] if legal else worded_reason(verdict.args[0], move)
 
     def legal_moves(self) -> dict[Move, str]:
-        """The moves that it may make, with their roles."""
+        """The moves that the agent may make, with their roles."""
         return {self._move(term): role for term, role in self._ask("legal", OUT, OUT)}
 
     def make_moves(self, last_call: bool) -> list[tuple[Move, str]]:
-        """Its next run of moves by the default selection, with roles. It records them as made."""
+        """Choose the agent's next run of moves, with their roles, and record them as made."""
         ((made,),) = self._ask("last_resort" if last_call else "preferred_moves", OUT)
         return [(self._move(pair.args[0]), pair.args[1]) for pair in made]
 
     def beliefs(self) -> dict[str, Value]:
-        """Its value for each atom on which it has any evidence."""
+        """The agent's value for each atom on which it has any evidence."""
         held = _sentences(self._ask("entry", OUT, module="theories"))
         return dict(sorted((sentence.atom, sentence.value) for sentence in held))
 
     def gains(self) -> list[Gain]:
-        """Each addition to its beliefs, earliest first."""
+        """Each addition to the agent's beliefs, earliest first."""
         gains = []
         for term, ground in self._ask("gain", OUT, OUT):
             sentence, (origin,) = Sentence.from_term(term), ground.args
@@ -93,7 +93,7 @@ class AgentTheory:
         return gains
 
     def state(self) -> CognitiveState:
-        """Its cognitive state."""
+        """The agent's cognitive state."""
         x = self.name
 
         def record(name: str, first: str, second: str) -> Theory:

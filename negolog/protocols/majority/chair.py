@@ -17,7 +17,7 @@ OPPOSED, UNSUPPORTED = 1, 2
 
 @dataclass(frozen=True)
 class Chair:
-    """How the chair sets its limits.
+    """The settings from which the chair of `convene` decides when to warn a player.
 
     >>> Chair(rate=0.3).thresholds(5)
     Thresholds(lower=1, upper=3)
@@ -47,7 +47,7 @@ class Chair:
         check_count("the chair's patience", self.patience)
 
     def thresholds(self, partners: int) -> Thresholds:
-        """The limits for a player with so many open pairs."""
+        """The lower and upper limits on opposers, for a player with this many open pairs."""
         return _thresholds(self, partners)
 
     def reaches(self, case: int, partners: int) -> bool:
@@ -56,7 +56,7 @@ class Chair:
         return upper <= partners if case == OPPOSED else lower >= 1
 
     def idle_cases(self, players: int, rounds: int) -> tuple[int, ...]:
-        """The warning cases that can never fire among so many players, within so many rounds."""
+        """The warning cases that can never fire with this many players and rounds."""
         # A player who opposes without support is warned only on its next turn.
         earliest = {OPPOSED: self.patience, UNSUPPORTED: self.patience + 1}
         return tuple(
@@ -151,8 +151,10 @@ class ChairMemory:
         return ChairFindings(tuple(warnings), min(repeated, default=None))
 
     def adjusted_count(self, player: str, opposers: list[str]) -> int:
-        """O' of Algorithm 1: where two at their upper limits oppose each other, the oppose of
-        the one with the higher potential value is dropped. No other count needs cliques.
+        """The number of opposers that count against a player: O' of Algorithm 1.
+
+        Where two players at their upper limits oppose each other, the `oppose` of the one with the
+        higher potential value is dropped. No other count needs cliques.
         """
         if not self.at_upper[player]:
             return len(opposers)

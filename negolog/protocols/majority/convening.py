@@ -37,13 +37,17 @@ def convene(
     max_moves: int = MAX_MOVES,
     max_seconds: float = MAX_SECONDS,
 ) -> Dialogue:
-    """Let every pair among three or more agents negotiate, in a ring in the order given.
+    """Let every pair among three or more agents negotiate, and return the `Dialogue`.
 
-    `outcome.groups` holds the sets in which every pair agreed. A pair bargains if both have issues
-    towards each other, and otherwise exchanges proposals. `strategies` gives an agent a strategy:
-    if it has pairs of both kinds, a function plays its bargains and a `Strategy` its proposals.
-    `heard` gives literals that an agent has learnt. `witnesses` are third parties whom an agent may
-    ask about a proposal that it doubts.
+    Agents take turns in the order given, for at most `rounds` rounds. A pair bargains if the two
+    share an issue, and otherwise exchanges proposals. The `chair`, unless it is None, warns and
+    then expels players who hold out against the majority. `outcome.groups` holds the sets in which
+    every pair agreed.
+
+    `strategies` maps an agent's name to a strategy. If the agent has pairs of both kinds, a
+    function plays its bargains and a `Strategy` its proposals. `heard` maps an agent's name to
+    literals that it has learnt. `witnesses` are third parties whom an agent may ask about a
+    proposal that it doubts.
     """
     rules = MajorityRules(chair, rounds, bool(stalemate), max_cliques)
     parties = _parties(agents)

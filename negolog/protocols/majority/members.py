@@ -13,7 +13,7 @@ from negolog.protocols.majority.sides import Moment, Side
 
 
 class ChairPlayer:
-    """The chair has no discretion: it says what the rules show it to be due."""
+    """The chair's player. It has no choices, and makes whichever ruling the rules say is due."""
 
     def hear(self, move: Move) -> None:
         pass
@@ -34,7 +34,7 @@ class Member:
         self.earlier = set(ring[: ring.index(self.name)])
         self.agreed: dict[str, Offer] = {}
         self.standing: dict[str, Offer] = {}
-        """Its own offers that a partner may yet accept."""
+        """The agent's own offers that a partner may yet accept, by partner."""
         self.warning_heard = False
         self.warned_in: int | None = None
         if agent.spec.section("commitments"):

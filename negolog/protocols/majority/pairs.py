@@ -44,6 +44,6 @@ class Pairs:
         self._values = None
 
     def potential_value(self, player: str) -> int:
-        """PV. What is counted for it serves all players, for as long as the agreements stay."""
+        """The paper's PV. The cliques behind it are cached until the agreements change."""
         self._values = self._values or Values(self.agreed, self.max_cliques)
         return self._values.potential(player, self.opposers(player))

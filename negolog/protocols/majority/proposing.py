@@ -18,7 +18,7 @@ from negolog.terms import Literal, literals
 
 
 class GoalsSide(Side):
-    """A proposal has no utility, so progress is a proposal that was not made before."""
+    """A side in a pair that exchanges proposals. With no utility, any new proposal is progress."""
 
     def __init__(
         self,
@@ -46,7 +46,7 @@ class GoalsSide(Side):
         return new
 
     def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
-        """Once warned, it stops asking for better goals, if it can deal on the partner's."""
+        """After a warning, deal on the partner's goals if possible, and ask for no better ones."""
         seat = self.seat
         if self.gate is not None:
             seat.supports = replace(seat.supports, gate=self.gate.given(agreed, standing))
@@ -57,7 +57,7 @@ class GoalsSide(Side):
         return None if reply == ACCEPT and not (moment.round and self.theirs) else reply
 
     def lead(self, reply: Any) -> float:
-        """It is ahead, by any margin, once it has nothing left to try."""
+        """Infinite once the agent has nothing left to propose, and zero until then."""
         return math.inf if reply is None else 0.0
 
     def stands_by(self, offer: Proposal) -> bool:
@@ -66,6 +66,7 @@ class GoalsSide(Side):
         return seat.honesty(offer) is not None and not seat.owed(offer.goals, offer.assumptions)
 
     def as_deal(self, offer: Proposal) -> Offer:
+        # Where commitments span several partners, the gate allows only one goal in a deal.
         return {GOAL: min(offer.goals)}
 
     def _reply(self, moment: Moment, allows: Callable[[Set[Literal]], bool]) -> Any:

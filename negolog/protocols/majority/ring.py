@@ -58,7 +58,7 @@ class Ring:
         return tuple(other for other in self.players if other != player)
 
     def play(self, move: Move) -> None:
-        """Take a legal move."""
+        """Update the state with a legal move."""
         if move.act == "warn":
             self.rulings.popleft()
         elif move.act == "oppose":

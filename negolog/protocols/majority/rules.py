@@ -1,7 +1,7 @@
 """The ring protocol of Zhang et al., sections 3.3 and 3.5.
 
-In its turn, after any word from the chair, a player sends one primitive to each open partner.
-The ring decides who speaks; what an offer is, is left to the two bilateral protocols.
+In its turn, after any ruling by the chair, a player sends one move to each open partner. The ring
+decides who speaks. The content of an offer is left to the two bilateral protocols.
 """
 
 from collections.abc import Mapping, Sequence
@@ -38,7 +38,7 @@ class MajorityRules(Rules[Ring]):
     chair: Chair | None = DEFAULT_CHAIR
     rounds: int = ROUNDS
     stalemate: bool = True
-    """Whether to stop once equals have done nothing but oppose for the chair's patience."""
+    """Whether to stop when players of equal potential value only oppose, for `patience` rounds."""
     max_cliques: int = MAX_CLIQUES
 
     def __post_init__(self) -> None:

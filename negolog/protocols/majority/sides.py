@@ -1,4 +1,4 @@
-"""One player's side of one pair. The bilateral player makes every choice."""
+"""One player's side of one pair in `convene`. A two-party `Negotiator` chooses every offer."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -22,14 +22,14 @@ class Moment(NamedTuple):
     round: int
     rounds: int
     turns_left: int
-    """How many more offers it can make that the partner will get to answer."""
+    """How many more offers the side can make that the partner will get to answer."""
     concession: float
-    """The share of the gap to its limits that it gives up for a warning; usually 0."""
+    """The share of the gap to its limits that the side concedes after a warning; usually 0."""
     random: Random
 
 
 class Side(ABC):
-    """What stands between a player and one partner."""
+    """Adapts a two-party player to one pair of a multi-party negotiation."""
 
     def __init__(self, player: Negotiator, partner: str, issues: Mapping[str, Issue]) -> None:
         self.player, self.partner, self.membership = player, partner, player.seat.agent.membership
@@ -37,7 +37,7 @@ class Side(ABC):
         """What a deal in this pair settles, as commitments see it."""
         self.mine: Any = None
         self.theirs: Any = None
-        self.idle = self.aggrieved = 0
+        self.idle = self.turns_with_grounds = 0
         """The turns in a row without a better offer, and those with grounds to oppose."""
         self.note: Json = None
         """What the bilateral player privately noted of its latest choice."""
@@ -50,14 +50,14 @@ class Side(ABC):
         self.theirs = offer
 
     def would_oppose(self, round: int, reply: Any) -> bool:
-        """Whether it would rather oppose than send `reply`. It is asked once in each turn."""
+        """Whether to oppose rather than send `reply`. It counts turns, so call it once in each."""
         grounds = self.membership.has_grounds(PairProgress(round, self.lead(reply), self.idle))
-        self.aggrieved = self.aggrieved + 1 if grounds else 0
-        return 0 < self.aggrieved <= self.membership.upto
+        self.turns_with_grounds = self.turns_with_grounds + 1 if grounds else 0
+        return 0 < self.turns_with_grounds <= self.membership.upto
 
     @abstractmethod
     def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
-        """Let its commitments see the pairs with the other partners, which have these issues."""
+        """Tell the agent's commitments which issues it has with each of its other partners."""
 
     @abstractmethod
     def is_progress(self, offer: Any) -> bool:
@@ -69,14 +69,14 @@ class Side(ABC):
 
     @abstractmethod
     def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
-        """ACCEPT, its next offer, or None if it has none, given what is promised to the others."""
+        """ACCEPT, the next offer or None, given the deals and standing offers with others."""
 
     @abstractmethod
     def lead(self, reply: Any) -> float:
-        """How far its own concessions are ahead of the partner's."""
+        """How much more the agent has conceded than the partner has."""
 
     def stands_by(self, offer: Any) -> bool:
-        """Whether an earlier offer of its own is still one that it could make."""
+        """Whether the agent could still make an offer that it made earlier."""
         return True
 
     def as_deal(self, offer: Any) -> Offer:
@@ -91,11 +91,11 @@ class TermsSide(Side):
         self.seat = TermsSeat(prepare(agent), Memory(hearing(heard)))
         self.terms = self.seat.terms
         super().__init__(Negotiator(self.seat, strategy), partner, self.terms.issues)
-        if not agent.spec.section("commitments"):  # What those allow depends on the other deals.
+        if not agent.spec.section("commitments"):  # With them, legality depends on other deals.
             self.terms.require_deal(self.seat.heard)
         self.made: list[float] = []
         self.received: list[float] = []
-        """What each side's offers have been worth to this one."""
+        """The scores, to this agent, of its own offers and of the partner's."""
         self._counted: tuple[Deals, Deals] | None = None
 
     def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:

@@ -1,7 +1,7 @@
-"""Ask before you sign: no built-in strategy binds itself while an answer could rule the deal out.
+"""The questions that built-in strategies ask before a deal, if an answer could rule it out.
 
-It asks by assuming the opposite, as in `sale, if -accident`. If the other side then replies without
-affirming `accident`, the deal goes ahead.
+An agent asks by assuming the opposite, as in `sale, if -accident`. If the other side then replies
+without affirming `accident`, the deal goes ahead.
 """
 
 from negolog.logic.abduction import Proposal
@@ -13,9 +13,11 @@ _MOST_HONEST_FIRST = ["honest", "unreliable", "deceptive", None]
 
 
 def careful(seat: GoalsSeat, reply: Reply) -> Reply | None:
-    """A proposal or an acceptance, with the questions that must come first; None if they cannot."""
+    """A proposal or an acceptance with the questions that must come first; None if none will do."""
     if isinstance(reply, Proposal):
-        return _asking(seat, reply) if seat.sent else _asking(seat, _hoping(seat, reply))
+        return (
+            _asking(seat, reply) if seat.sent else _asking(seat, _with_useful_denials(seat, reply))
+        )
     offer, hypotheses = seat.received[-1], seat.supports.knowledge.hypotheses.keys()
     owed = seat.owed(offer.goals, frozenset())
     if not ((must := owed or _unasked(seat, None)) or _for_terms(seat, None)):
@@ -28,10 +30,8 @@ def careful(seat: GoalsSeat, reply: Reply) -> Reply | None:
     return asking if must or (asking and asking != same) else ACCEPT
 
 
-def _hoping(seat: GoalsSeat, proposal: Proposal) -> Proposal:
-    """A first proposal also asks for the denials that its rules could use, while it has a deal
-    to offer.
-    """
+def _with_useful_denials(seat: GoalsSeat, proposal: Proposal) -> Proposal:
+    """Add to an opening proposal, as assumptions, the denials that the agent's rules could use."""
     knowledge = seat.supports.knowledge
     denials = knowledge.declared.answers - knowledge.hypotheses.keys() - seat.heard
     denials -= complements(seat.heard | proposal.assumptions)

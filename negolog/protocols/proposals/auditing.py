@@ -19,7 +19,7 @@ from negolog.worded import Worded
 
 @dataclass(frozen=True)
 class Finding(Worded):
-    """A literal stated in the move with this index that was a "lie", "bs" or a "contradiction"."""
+    """A `literal` that was a "lie", "bs" or a "contradiction", with the index of its `move`."""
 
     topic: ClassVar[str] = "proposals"
 
@@ -115,7 +115,10 @@ def _contradictions(dialogue: Dialogue) -> Iterator[Finding]:
 
 
 def _judge(agent: Agent, claim: _Statement) -> Iterator[Finding]:
-    """Judge by the honest supports given what was heard; by the bare spec's if that leaves none."""
+    """Find the lies and bs in a move, by the speaker's honest supports given what it had heard.
+
+    If what it had heard leaves no honest support, the spec alone is used.
+    """
     supports = agent.knowledge.supports(claim.heard)
     if not supports.can(supports.conditions("honest")):
         supports = agent.knowledge.supports()

@@ -1,8 +1,9 @@
-"""The built-in strategy, at four levels of honesty. Every move that it makes is conscious.
+"""The built-in strategy for proposals, at four levels of honesty.
 
-It asks once for each better goal, then accepts if it can, and otherwise holds to the goal on the
-table. It gives up only when it has asked every question, pressed every offer within reach and
-promised what it can, and the other side is repeating itself.
+Every move is a *conscious* response, as `asp/verdicts.lp` defines it. The strategy asks once for
+each better goal, then accepts if it can, and otherwise holds to the goal on the table. It gives up
+only when it has asked every question, repeated every offer that it could make and promised what it
+can, and the other side is repeating itself.
 """
 
 from collections import Counter
@@ -19,10 +20,10 @@ from negolog.protocols.proposals.seat import GoalsSeat
 from negolog.terms import Literal
 
 PRESSED = 2
-"""Sending an offer a second time is how a side presses it. A third time says it has no other."""
+"""How often an offer is sent to insist on it. Sending it more often shows there is no other."""
 
 GUESSES = 4
-"""After so many unconfirmed hypotheses it asks about all the rest at once, not one to a move."""
+"""After this many unconfirmed hypotheses, the rest are asked about in one move."""
 
 
 @dataclass(frozen=True)
@@ -34,17 +35,17 @@ class Conscious(Strategy):
     lies: bool = True
     """Whether it may state what it knows to be false."""
     eager: bool = False
-    """Whether it does so whenever that meets the other side's wishes, not as a last resort."""
+    """Whether it uses lies and bs whenever they suit the other side, not just as a last resort."""
 
     def open(self, seat: GoalsSeat) -> Reply:
-        offers = Offers(seat, None, self._scruples(seat), self.eager)
+        offers = Offers(seat, None, self._honesty_limits(seat), self.eager)
         return _first(seat, filter(None, map(offers.on, _singles(seat))))
 
     def respond(self, seat: GoalsSeat, offer: Proposal) -> Reply:
-        offers = Offers(seat, offer, self._scruples(seat), self.eager)
+        offers = Offers(seat, offer, self._honesty_limits(seat), self.eager)
         return _first(seat, _Response(seat, offer, offers).replies())
 
-    def _scruples(self, seat: GoalsSeat) -> list[Condition]:
+    def _honesty_limits(self, seat: GoalsSeat) -> list[Condition]:
         if not self.bs:
             return seat.supports.conditions("honest")
         return [] if self.lies else seat.supports.conditions("truthful")
@@ -82,18 +83,18 @@ class _Response:
             >= GUESSES
         ):
             yield from filter(None, map(offers.question, self.up if self.acceptable else reach))
-        # What can be accepted in good conscience is never answered with new disinformation.
-        scrupulous = self.acceptable and offers.accepts(offers.clean) and not offers.eager
+        # An offer that is acceptable without new disinformation is never answered with any.
+        stays_clean = self.acceptable and offers.accepts(offers.clean) and not offers.eager
         for better in self.made(self.up):
-            if self.count(better) == 0 and (not scrupulous or offers.is_clean(better)):
+            if self.count(better) == 0 and (not stays_clean or offers.is_clean(better)):
                 yield better
         if self.acceptable:
-            same = None if scrupulous or offers.eager else offers.on(goals)
+            same = None if stays_clean or offers.eager else offers.on(goals)
             if same and offers.is_clean(same) and not (self.count(same) and offers.pressing):
                 yield same
             yield ACCEPT
 
-        if not offers.pressing:  # It may only be waiting to hear that nothing rules this goal out.
+        if not offers.pressing:  # The other side may just be waiting for an answer.
             yield from (same for same in self.made([goals]) if same.assumptions <= self.seat.heard)
         yield from (fresh for fresh in self.made(reach) if self.count(fresh) == 0)
         yield from (again for again in self.made([goals]) if self.count(again) < PRESSED)
@@ -110,7 +111,7 @@ class _Response:
         return filter(None, map(self.offers.on, options))
 
     def count(self, proposal: Proposal) -> int:
-        """How often these goals have been sought on the same assumptions still unheard."""
+        """How often the agent has proposed these goals with the same unconfirmed assumptions."""
         return self._counts[proposal.goals, proposal.assumptions - self.seat.heard]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Starting a negotiation, and asking what it could reach."""
+"""`negotiate`, which runs an exchange of proposals, and the search for the deals it could reach."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -23,10 +23,11 @@ def negotiate(
     max_moves: int = MAX_MOVES,
     max_seconds: float = MAX_SECONDS,
 ) -> Dialogue:
-    """Let two agents exchange proposals; the first opens.
+    """Let two agents exchange proposals until one accepts or rejects, and return the `Dialogue`.
 
-    `strategies` maps an agent's name to a strategy, or the name of a built-in one. `witnesses` are
-    third parties whom an agent may ask, in private, about claims that it doubts.
+    The first agent opens, and `outcome.deal` is the accepted `Proposal`, or None. `strategies` maps
+    an agent's name to a strategy, or to the name of a built-in one. `witnesses` are third parties
+    whom an agent may ask, in private, about claims that it doubts.
     """
     check_pair(*(supports.knowledge for supports in _facing(first, second)))
     strategies = by_party(strategies, [first.name, second.name], "strategies")

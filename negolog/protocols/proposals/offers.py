@@ -1,7 +1,9 @@
-"""How the built-in strategy puts an offer together, in a number of solves that is bounded.
+"""How the built-in strategy builds a proposal, without listing every support.
 
-It starts from all current supports that hold the goals and *narrows* them by one wish after
-another: it keeps those that meet the wish, or all of them if none does.
+A *pool* is a list of solver assumptions, which stands for the supports that meet them. It starts as
+all current supports that hold the goals. Preferences then *narrow* it in order of priority: each is
+added if some support in the pool meets it, and is skipped otherwise. An offer is *clean* if it
+needs no lie or bs that has not been stated already.
 """
 
 from collections.abc import Callable
@@ -20,36 +22,43 @@ class Offers:
     """The offers that one side could make in reply to a proposal, or to open."""
 
     def __init__(
-        self, seat: GoalsSeat, received: Proposal | None, scruples: list[Condition], eager: bool
+        self,
+        seat: GoalsSeat,
+        received: Proposal | None,
+        honesty_limits: list[Condition],
+        eager: bool,
     ) -> None:
-        self.seat, self.received, self.scruples, self.eager = seat, received, scruples, eager
+        self.seat, self.received, self.honesty_limits, self.eager = (
+            seat,
+            received,
+            honesty_limits,
+            eager,
+        )
         self.supports = seat.supports
         self.wanted = received.assumptions if received else frozenset()
         self.pressing = self.wanted <= seat.asked
-        """The other side has assumed nothing new."""
+        """Whether the other side's latest proposal assumes nothing new."""
         self._made: dict[Goals, Proposal | None] = {}
 
     @cached_property
     def clean(self) -> list[Condition]:
-        """No disinformation but what has been said already."""
+        """The solver assumptions that allow no disinformation but what has been said already."""
         declared = self.supports.knowledge.declared
         return self._no_new_lie + self.supports.not_taking(
             m for m in declared.bs if m not in self.supports.said
         )
 
     def accepts(self, conditions: list[Condition]) -> bool:
-        """Whether the received proposal has a witness that meets the conditions and the
-        scruples.
-        """
+        """Whether a support within the strategy's honesty and `conditions` accepts the proposal."""
         assert self.received
         return self.supports.can(
             self.supports.conditions("witness", self.received.goals, self.received.assumptions),
-            self.scruples,
+            self.honesty_limits,
             conditions,
         )
 
     def is_clean(self, proposal: Proposal) -> bool:
-        """Whether a proposal of its own needs no new disinformation."""
+        """Whether one of the agent's own proposals needs no new disinformation."""
         witness = self.supports.conditions(
             "witness", proposal.goals, proposal.conditions, proposal.assumptions
         )
@@ -76,9 +85,7 @@ class Offers:
     def promise(self, goals: Goals) -> Proposal | None:
         """A clean offer that commits the agent on points that it has so far kept open."""
         supports = self.supports
-        asked = self.seat.asked | self.wanted
-        topics = sorted(self._topics - supports.said, key=lambda m: (m not in asked, m))
-        if not (unsaid := sorted(topics)):
+        if not (unsaid := sorted(self._topics - supports.said)):
             return None
         return self._offer(
             goals, [*self.clean, supports.solver.any_of(unsaid)], self._widest(unsaid), True
@@ -95,7 +102,7 @@ class Offers:
         goals: Goals,
         conditions: list[Condition],
         narrowed: Callable[[list[Condition]], list[Condition]],
-        frank: bool = False,
+        withholds_nothing: bool = False,
     ) -> Proposal | None:
         """Offer the canonical support of a narrowed pool, among those that pass the truth test."""
         supports, solver = self.supports, self.supports.solver
@@ -105,14 +112,14 @@ class Offers:
             c.can_reach(goals) for c in supports.cases
         ):
             return None
-        withheld = frozenset() if frank else self._open_points
+        withheld = frozenset() if withholds_nothing else self._open_points
         # A denial is owed if the support holds it, so the only way not to commit is not to hold it.
         conditions = [*conditions, *map(no, sorted(withheld & complements(self.wanted)))]
         truthful = solver.switch()
         pool = [
             truthful,
             *sorted(goals),
-            *self.scruples,
+            *self.honesty_limits,
             *conditions,
         ]
         try:
@@ -168,7 +175,7 @@ class Offers:
 
     @cached_property
     def _topics(self) -> set[Literal]:
-        """What it was asked about and may speak of, either way."""
+        """The public literals that the agent was asked about, and their complements."""
         knowledge = self.supports.knowledge
         asked = set(filter(knowledge.declared.is_public, self.seat.asked | self.wanted))
         return set(

@@ -26,10 +26,11 @@ class ProposalOutcome(Outcome):
     settled: Mapping[str, frozenset[Literal]] = field(
         default_factory=dict, repr=False, compare=False
     )
-    """After a deal, what each party goes on: the goals, what it said in earnest, and the answers
-    to its hypotheses. A claim that no hypothesis lists is there as `_claimed(L)`.
+    """After a deal, the literals that each party's hard rules may rely on.
 
-    This is private, so it is not saved. Pass it to `bargain` as `heard`.
+    These are the goals, what the party itself said honestly, and the answers to its hypotheses. A
+    claim that no hypothesis lists is there as `_claimed(L)`. This is private, so it is not saved.
+    Pass it to `bargain` as `heard`.
     """
 
 
@@ -45,7 +46,7 @@ class ProposalState(NamedTuple):
 class ProposalRules(Rules[ProposalState]):
     """Alternating proposals. An acceptance or rejection repeats the proposal that it answers.
 
-    Its sender may withdraw the proposal on the table, and then speaks again.
+    The sender of the proposal on the table may withdraw it, and then speaks again.
     """
 
     protocol = "proposals"

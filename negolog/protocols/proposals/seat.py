@@ -1,4 +1,4 @@
-"""A seat at a negotiation on goals. It remembers what was said, and doubts what it is told to."""
+"""The `Seat` of an agent that negotiates on goals, by exchanging proposals."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
@@ -16,7 +16,7 @@ from negolog.terms import Literal, complements
 
 
 class GoalsSeat(Seat):
-    """All but its `memory` follows from that."""
+    """A seat whose offers are `Proposal`s without terms. Its state is rebuilt from `memory`."""
 
     def __init__(
         self, agent: Agent, memory: Memory | None = None, witnesses: Sequence[Agent] = ()
@@ -35,15 +35,15 @@ class GoalsSeat(Seat):
         self.claimed: set[Literal] = set()
         """What the other side has stated, whether it was admitted or not."""
         self.allows: Callable[[Set[Literal]], bool] = lambda goals: True
-        """Whether the protocol leaves it free to deal on these goals now."""
+        """A test of whether the protocol lets the agent deal on some goals in this turn."""
         self._threats: dict[object, frozenset[Literal]] = {}
         self._honest: dict[Proposal, str | None] = {}
         for claim, admitted in self.memory.weighed.items():
             self._settle(claim, admitted)
         for _, offer in self.memory.received:
-            self._take(offer)
+            self._record_received(offer)
         for offer in self.memory.made:
-            self._state(offer)
+            self._record_sent(offer)
 
     @property
     def heard(self) -> frozenset[Literal]:  # type: ignore[override]
@@ -78,9 +78,9 @@ class GoalsSeat(Seat):
         return self.supports.honesty(proposal) if self.is_free_to(proposal) else None
 
     def unless(self, proposal: Proposal | None = None) -> frozenset[Literal]:
-        """What the other side could still say that would rule out a deal, alone or with more.
+        """The claims that the other side could still make to rule out a deal, alone or together.
 
-        The deal is a proposal of its own or, for None, the latest that it has received.
+        The deal is the agent's own `proposal` or, for None, the latest one that it has received.
         """
         if proposal is None:
             supports, goals, stated = (
@@ -100,10 +100,10 @@ class GoalsSeat(Seat):
         return self._threats[key]
 
     def owed(self, goals: Set[Literal], assumed: Set[Literal]) -> frozenset[Literal]:
-        """What a deal would make true of the agent, unsaid, against an assumption of the other
-        side.
+        """The agent's unsaid facts that, in a deal, contradict the other side's assumptions.
 
-        That side takes silence for a "no", so a built-in strategy says these before it signs.
+        That side takes silence to mean that its assumptions hold, so a built-in strategy states
+        these facts before it signs.
         """
         supports = self.supports.believing(assumed)
         knowledge = supports.knowledge
@@ -122,9 +122,10 @@ class GoalsSeat(Seat):
         return filter(self.is_free_to, responses(self.supports, offer))
 
     def is_free_to(self, proposal: Proposal) -> bool:
-        """Whether it would keep its rules if a proposal of its own were accepted.
+        """Whether the agent's rules would still hold if its own proposal were accepted.
 
-        That states the denials which the proposal assumes, and they may rule it out.
+        By accepting, the other side states the denials that the proposal assumes, and those may
+        rule the deal out.
         """
         goals, assumed = proposal.goals, proposal.assumptions
         if assumed <= self.supports.knowledge.hypotheses.keys():
@@ -171,11 +172,11 @@ class GoalsSeat(Seat):
 
     def receive(self, sender: str, offer: Proposal) -> None:
         super().receive(sender, offer)
-        self._take(offer)
+        self._record_received(offer)
 
     def make(self, offer: Proposal) -> None:
         super().make(offer)
-        self._state(offer)
+        self._record_sent(offer)
 
     def as_heard(self, offer: Proposal) -> Proposal:
         return self.received[-1]
@@ -196,13 +197,13 @@ class GoalsSeat(Seat):
             self.supports = self.supports.believing(stated)
 
     def settled(self, deal: Proposal) -> frozenset[Literal]:
-        """What its hard rules may go on after a deal: neither its own bluffs, nor hearsay."""
+        """The literals that hard rules may rely on after a deal, without the agent's lies or bs."""
         declared = self.supports.knowledge.declared
         earnest = (member for member in self.said if not declared.is_disinformation(member))
         return deal.goals.union(earnest, self.agent.facts.admitted(self.heard))
 
-    def _take(self, offer: Proposal) -> None:
-        """Of an offer's conditions, only what is admitted is heard."""
+    def _record_received(self, offer: Proposal) -> None:
+        """Record a received proposal, with only those conditions that the agent admits."""
         admitted = list(filter(None, map(self.admit, sorted(offer.conditions))))
         if self.received:
             self.asked |= self.received[-1].assumptions
@@ -211,7 +212,7 @@ class GoalsSeat(Seat):
         self.supports = self.supports.hearing(self.received[-1])
         self.claimed |= offer.conditions
 
-    def _state(self, proposal: Proposal) -> None:
+    def _record_sent(self, proposal: Proposal) -> None:
         self.raised |= proposal.assumptions
         self.supports = replace(self.supports, said=self.said | proposal.conditions)
 

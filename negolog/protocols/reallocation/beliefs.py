@@ -1,4 +1,4 @@
-"""Agents' minds, which are ABA frameworks in Prolog: the Python side of `reallocation.pl`."""
+"""Each agent's beliefs, as an ABA framework in Prolog: the Python side of `reallocation.pl`."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -140,7 +140,7 @@ def _policy_file(policy: PathLike) -> Path:
 
 @contextmanager
 def _faults_as(kind: type[NegologError]) -> Iterator[None]:
-    """Put what Prolog finds wrong with a policy on its line."""
+    """Turn a fault that Prolog finds in a policy into an error with the policy's file and line."""
     try:
         yield
     except PrologError as error:

@@ -57,7 +57,7 @@ class Exchanges(Outcome):
 
 @dataclass(frozen=True, kw_only=True)
 class Reallocation(Exchanges):
-    """The same and, for whoever gave all the specs, what only those can tell."""
+    """The public outcome, with the holdings and results that only the agents' specs can tell."""
 
     before: Mapping[str, frozenset[Resource]]
     holdings: Mapping[str, frozenset[Resource]]

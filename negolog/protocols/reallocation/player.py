@@ -1,4 +1,4 @@
-"""An agent at the table: a mind, a mailbox, and the resources in its hands."""
+"""The player in a reallocation, with its beliefs, its inbox and the resources that it holds."""
 
 from negolog.dialogue import PASS, Move, Turn, View
 from negolog.errors import StrategyError
@@ -8,13 +8,13 @@ from negolog.protocols.reallocation.outcome import Failure, FinalPosition
 
 
 class Reallocator:
-    """A player that follows its policy. If `concurrent`, it opens its mail in a random order."""
+    """A player that follows its policy. If `concurrent`, it reads its inbox in a random order."""
 
     def __init__(self, framework: AgentBeliefs, own: Resources, concurrent: bool) -> None:
         self.framework, self._plans, self._concurrent = framework, own.plans, concurrent
         self.holding = set(own.has)
         """Kept apart from its beliefs, so that a faulty policy cannot copy or lose a resource."""
-        self._mail: list[Move] = []
+        self._inbox: list[Move] = []
         self._applied: list[str] = []
         self._idle = False
 
@@ -24,18 +24,18 @@ class Reallocator:
             (self.holding.remove if mine else self.holding.add)(move.content.resource)
         if mine:
             return
-        self._mail.append(move)
-        # A withdrawal overtakes no refusal, or the need that it ends would be believed again.
+        self._inbox.append(move)
+        # Earlier refusals are read before a withdrawal, or they would restore the withdrawn need.
         if move.act == "withdraw" or not self._concurrent:
-            for letter in [letter for letter in self._mail if letter.act != "request"]:
-                self._open(letter)
+            for message in [message for message in self._inbox if message.act != "request"]:
+                self._read(message)
 
     def speak(self, view: View) -> Turn:
         move = None
-        while move is None and (self._mail or not self._idle):
-            choices: list[Move | None] = [*self._mail, *[None] * (not self._idle)]
-            letter = view.random.choice(choices) if self._concurrent else choices[0]
-            move = self._act() if letter is None else self._open(letter)
+        while move is None and (self._inbox or not self._idle):
+            choices: list[Move | None] = [*self._inbox, *[None] * (not self._idle)]
+            message = view.random.choice(choices) if self._concurrent else choices[0]
+            move = self._act() if message is None else self._read(message)
         if move and move.act == "accept" and move.content.resource not in self.holding:
             raise StrategyError(
                 f"rule {self._applied[-1]} has {move.sender} give {move.content.resource}, which "
@@ -44,8 +44,8 @@ class Reallocator:
         applied, self._applied = self._applied, []
         return Turn(move, {"rules": applied}) if applied else PASS
 
-    def slip(self) -> str | None:
-        """What a faulty policy left it wrongly believing of itself, once all is said."""
+    def false_belief(self) -> str | None:
+        """After the dialogue, describe a false belief that a faulty policy left, or return None."""
         me, beliefs = self.framework.name, self.framework.beliefs
         believed = {resource for holder, resource in beliefs("has", 2) if holder == me}
         if got := self.holding - believed:
@@ -60,7 +60,7 @@ class Reallocator:
         return None
 
     def standing(self) -> FinalPosition:
-        """Whether it is satisfied and, for each plan that failed, why."""
+        """Whether the agent is satisfied and, for each plan that failed, why."""
         beliefs = self.framework.beliefs
         failures = [Failure(*found) for found in beliefs("blocked", 3) + beliefs("exhausted", 2)]
         missing = [tuple(r for r in plan if r not in self.holding) for plan in self._plans]
@@ -79,9 +79,9 @@ class Reallocator:
             status, len(missing) - 1, self._plans[-1], missing[-1], tuple(failures)
         )
 
-    def _open(self, letter: Move) -> Move | None:
-        self._mail.remove(letter)
-        applied, move = self.framework.react(letter)
+    def _read(self, message: Move) -> Move | None:
+        self._inbox.remove(message)
+        applied, move = self.framework.react(message)
         self._applied += applied
         self._idle = False
         return move

@@ -59,8 +59,8 @@ def reallocate(
     if not isinstance(dialogue.outcome, Exchanges):
         return dialogue
     for player in players.values():
-        if slip := player.slip():
-            error = StrategyError(slip, conduct.path)
+        if problem := player.false_belief():
+            error = StrategyError(problem, conduct.path)
             error.dialogue = dialogue
             raise error
     outcome = Reallocation(
