@@ -27,7 +27,7 @@ _LITERAL_OPTIONS = {
 
 
 def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[..., None]:
-    """Give a command the options that describe a proposal or an offer, and the agent's memory."""
+    """Give a command the options that describe an offer, and what the agent has heard and said."""
 
     @wraps(judge)
     def command(
@@ -118,8 +118,8 @@ def _fields(verdict: Verdict) -> dict[str, Any]:
 
 
 def _point_out_typos(agent: Agent, members: list[str]) -> None:
-    if strangers := agent.knowledge.unfamiliar(literals(members)):
+    if unknown := agent.knowledge.unfamiliar(literals(members)):
         from negolog.report.wording.abduction import unfamiliar
 
-        for member, nearest in strangers.items():
+        for member, nearest in unknown.items():
             warn(f"{agent.spec.path}: {unfamiliar(member, nearest)}")

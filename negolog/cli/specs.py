@@ -74,17 +74,17 @@ def _diagnosed(path: str, limits: Limits) -> tuple[list[Agent], list[SpecError]]
 
 
 def doubtful(agents: Sequence[Agent]) -> list[Remark]:
-    """The first few remarks on each agent and, if there are just two, on how they fit together."""
-    thinkers = [
+    """The first few warnings about each agent's spec and, for a pair, about how the two fit."""
+    with_knowledge = [
         a
         for a in agents
         if a.spec.declares("knowledge") and not (a.spec.partners or a.inputs.lacking)
     ]
-    sources = [remarks(agent.knowledge) for agent in thinkers]
+    sources = [remarks(agent.knowledge) for agent in with_knowledge]
     sources += [rule_remarks(agent.spec) for agent in agents]
     sources += [evidence_remarks(agent.spec, [a.spec for a in agents]) for agent in agents]
-    if len(thinkers) == 2:
-        sources += [pair_remarks(a.knowledge, b.knowledge) for a, b in permutations(thinkers)]
+    if len(with_knowledge) == 2:
+        sources += [pair_remarks(a.knowledge, b.knowledge) for a, b in permutations(with_knowledge)]
     return [remark for source in sources for remark in islice(source, MOST_REMARKS)]
 
 
