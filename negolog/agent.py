@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from negolog.logic.inputs import Inputs
     from negolog.logic.membership import Membership
     from negolog.logic.offers import Issue, Profile, Terms
-    from negolog.logic.offers.claims import Hearing
+    from negolog.logic.offers.claims import OfferJudge
     from negolog.logic.plans import Planning
     from negolog.logic.resources import Resources
 
@@ -240,7 +240,7 @@ class Agent:
 
             book = Rulebook(self.facts, self.limits, {None: ()}, self.spec.partner)
         if book and book.statements:
-            world = self.facts.at_first()
+            world = self.facts.initial_world()
             book.ground(world, None if book.is_open(world) else ((None,),) * len(book.slots))
 
     # Copies.
@@ -316,7 +316,7 @@ class Agent:
         if isinstance(offer, Mapping):
             return self.terms.classify(offer, heard)
         if getattr(offer, "terms", None):
-            return self._with_doubts_on_terms(self._hearing(heard, said), offer)
+            return self._with_doubts_on_terms(self._judge(heard, said), offer)
         self.inputs.require()
         supports = self.supports(heard, said)
         return self._with_doubts(supports.classify(offer), supports, offer)
@@ -340,32 +340,32 @@ class Agent:
         if isinstance(offer, Mapping):
             return self.terms.explain(offer, heard)
         if getattr(offer, "terms", None):
-            hearing = self._hearing(heard, said)
-            whole = hearing.explain(offer)
-            return replace(whole, verdict=self._with_doubts_on_terms(hearing, offer, whole.verdict))
+            judge = self._judge(heard, said)
+            whole = judge.explain(offer)
+            return replace(whole, verdict=self._with_doubts_on_terms(judge, offer, whole.verdict))
         from negolog.logic.abduction.explaining import explain
 
         self.inputs.require()
         why = explain(supports := self.supports(heard, said), offer)
         return replace(why, verdict=self._with_doubts(why.verdict, supports, offer))
 
-    def _hearing(self, heard: Literals, said: Literals) -> Hearing:
+    def _judge(self, heard: Literals, said: Literals) -> OfferJudge:
         from negolog.logic.gate import hearing
-        from negolog.logic.offers.claims import Hearing
+        from negolog.logic.offers.claims import OfferJudge
 
-        return Hearing(self.terms, hearing(heard), said=literals(said))
+        return OfferJudge(self.terms, hearing(heard), said=literals(said))
 
     def _with_doubts_on_terms(
-        self, hearing: Hearing, offer: Proposal, verdict: Verdict | None = None
+        self, judge: OfferJudge, offer: Proposal, verdict: Verdict | None = None
     ) -> Verdict:
         """The verdict on an offer with terms, with the doubted conditions that it rests on."""
-        verdict = verdict or hearing.classify(offer)
+        verdict = verdict or judge.classify(offer)
         if "doubt" not in self.spec.sections:
             return verdict
         doubted = frozenset(filter(self.evidence.doubt_on, offer.conditions))
         rests = (
             doubted
-            and hearing.classify(offer.having(conditions=offer.conditions - doubted)) != verdict
+            and judge.classify(offer.having(conditions=offer.conditions - doubted)) != verdict
         )
         return replace(verdict, doubted=tuple(sorted(doubted)) if rests else ())
 

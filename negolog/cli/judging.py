@@ -98,11 +98,11 @@ def compile_command(
     set just if the agent would sign those terms.
     """
     from negolog.logic.gate import hearing
-    from negolog.logic.standalone import dormant, legality_program, verdict_program
+    from negolog.logic.standalone import legality_program, ungrounded_parts, verdict_program
 
     if offer is None:
         knowledge = agent.knowledge
-        program = knowledge.compiled.standalone(knowledge.literals) + dormant(agent.spec)
+        program = knowledge.compiled.standalone(knowledge.literals) + ungrounded_parts(agent.spec)
     elif not isinstance(offer, Proposal):
         program = legality_program(agent.terms, offer, hearing(memory["heard"]))
     elif offer.terms:

@@ -29,7 +29,7 @@ def prove_command(spec: str, name: str | None, limits: Limits, as_json: bool) ->
 @click.command("extreme")
 @click.argument("spec")
 @click.option("--lowest", metavar="NAME", help="An issue, or a predicate of one argument.")
-@click.option("--highest", metavar="NAME", help="The same.")
+@click.option("--highest", metavar="NAME", help="An issue or a predicate to maximise.")
 @click.option("--claims/--no-claims", default=True, help="Whether hypotheses may be confirmed.")
 @agent_option
 @input_options

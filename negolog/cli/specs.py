@@ -28,7 +28,7 @@ _PROBLEM = ("path", "line", "column", "problem")
 @click.command("check")
 @click.argument("specs", nargs=-1, required=True)
 @click.option(
-    "--deep", is_flag=True, help="Also ask a solver for idle rules, and inputs with no deal."
+    "--deep", is_flag=True, help="Also find rules that do nothing, and inputs with no deal."
 )
 @input_options
 @limit_option

@@ -40,7 +40,7 @@ _ASKED = (
 )
 
 
-def dormant(spec: Spec) -> str:
+def ungrounded_parts(spec: Spec) -> str:
     """Hard rules and the definitions, in parts that clingo grounds only when it is asked to."""
     hard = (f"{rule.tree._replace(label=None)}  % {rule.line}" for rule in spec.vocabulary.hard)
     parts = ["\n% The hard rules and commitments, which judge `deal`.\n#program hard_rules.", *hard]

@@ -9,12 +9,11 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.engines.smt import Expression, all_of, any_of
 from negolog.errors import NegologError
-from negolog.logic.inputs.inputs import columns_of
 from negolog.logic.inputs.tables import Rows
 from negolog.proofs.unknowns import Key, Unknowns
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
-from negolog.spec.vocabulary import DEALS, concluded
+from negolog.spec.vocabulary import DEALS, columns_of, concluded
 from negolog.terms import Function, Literal, complement, is_ground, signature
 from negolog.terms.exact import Number, as_decimal, number_of
 
@@ -54,14 +53,17 @@ class OpenInputs:
                     )
                     raise agent.spec.vocabulary.inputs[name].error(problem)
                 self.open[name] = declared
-        words = agent.spec.vocabulary
-        rules = [*words.knowledge, *words.hard, *words.properties]
-        scalars = [name for name, value in self.given.items() if not isinstance(value, Rows)]
-        self.sure = set(map(str, inputs.facts(rules, whole=scalars, defaults=False)))
+        self._options: dict[str, list[Any]] = {}
         for name, declared in self.open.items():
             known = len(self.domain)
             self._open(name, declared)
             self.domains[name] = all_of(self.domain[known:])
+        words = agent.spec.vocabulary
+        rules = [*words.knowledge, *words.hard, *words.properties]
+        scalars = [name for name, value in self.given.items() if not isinstance(value, Rows)]
+        self.sure |= set(
+            map(str, inputs.facts(rules, scalars, defaults=False, among=self._options))
+        )
         for member in self._only_heard():
             self.possible[member] = unknowns.flag("heard", member)
         for member in self.possible.keys() & map(complement, self.possible):
@@ -97,6 +99,7 @@ class OpenInputs:
             chosen = {value: on for value, on in chosen.items() if on is not False}
             self.possible |= {str(self.inputs.fact(name, (v,))): on for v, on in chosen.items()}
             self.domain.append(any_of(chosen.values()))
+            self._options[name] = list(chosen)
         else:
             (column,), slot = columns_of(declared, self.agent.spec), FIRST_SLOT + len(self.numbers)
             number, fits = unknowns.number(key, None if column.kind == "decimal" else 1)

@@ -13,7 +13,7 @@ from negolog.logic.abduction.declarations import read_declarations
 from negolog.logic.offers.ground import Ground
 from negolog.logic.offers.translating import Translation
 from negolog.proofs.facts import OpenInputs
-from negolog.spec.exact import NeedsValues
+from negolog.spec.marks import NeedsValues
 from negolog.terms import RESERVED, Literal, atom, complement, parse_literal, predicate
 
 

@@ -7,7 +7,7 @@ an integer has overflowed, all that calculate.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import count
 
 from negolog.engines.caching import cached_property
@@ -16,7 +16,9 @@ from negolog.engines.clingo.program import Program
 from negolog.graphs import on_cycles
 from negolog.limits import Limits
 from negolog.spec.binding import conditions_of, global_names, names, steps
-from negolog.spec.marks import OPEN, Given, Marking
+from negolog.spec.division import WholeValues
+from negolog.spec.kinds import Flow
+from negolog.spec.marks import OPEN, Given, Marking, NeedsValues
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     Aggregate,
@@ -54,10 +56,11 @@ class Compilation:
         given: Given = (),
         context: Sequence[Rule] = (),
         lazy: bool = False,
+        untyped: Set[Function] = frozenset(),
     ) -> None:
         """Values may also come from the rules in `context`. For `lazy`, see `Marking`."""
         self._rules, self._given = list(rules), list(given)
-        self._context, self._lazy = context, lazy
+        self._context, self._lazy, self._untyped = context, lazy, untyped
         self._sources = self._compiled(overflows=False)
 
     @cached_property
@@ -67,8 +70,21 @@ class Compilation:
         return any(isinstance(positive(part), Aggregate) for part in bodies)
 
     @cached_property
-    def _recursive(self) -> set[int]:
+    def recursive(self) -> set[int]:
+        """The places of the rules that may rest on their own conclusions."""
         return _recursive([rule for _, rule in self._rules])
+
+    @cached_property
+    def flow(self) -> Flow:
+        """Which arguments hold numbers, and which text."""
+        rules = [*(rule for _, rule in self._rules), *self._context]
+        return Flow(rules, (fact for fact, _ in self._given))
+
+    @cached_property
+    def whole_values(self) -> WholeValues:
+        """Which arguments may be whole. `7` in an `untyped` fact may have been `7.0`."""
+        rules = [*(rule for _, rule in self._rules), *self._context]
+        return WholeValues(rules, (fact for fact, _ in self._given if fact not in self._untyped))
 
     def ground(self, ours: str, path: str, limits: Limits) -> Program:
         """The ground program, with the extra ASP text `ours`. An overflow is retried exactly."""
@@ -84,6 +100,9 @@ class Compilation:
     def _compiled(self, overflows: bool) -> list[RuleText]:
         trees = [rule for _, rule in self._rules]
         marking = Marking([*trees, *self._context], self._given, self._lazy, overflows)
+        denials = (fact for fact, _ in self._given if fact.negative)
+        if any(marking.at(fact, n) >= OPEN for fact in denials for n in range(len(fact.arguments))):
+            raise NeedsValues  # `-p(0)` has to clash with `p(Formula)`.
         sources = []
         for key, (statement, rule) in enumerate(self._rules):
             if not marking.of_rule(rule):
@@ -91,7 +110,7 @@ class Compilation:
                 continue
             from negolog.spec.exact import Exact
 
-            exact = Exact(statement, rule, marking, key, key in self._recursive)
+            exact = Exact(statement, rule, marking, key, self)
             for one in (exact.rule, *exact.helpers):
                 text = one if isinstance(one, str) else _source(statement, one).text
                 sources.append(RuleText(text, statement, calculates=True))
@@ -108,7 +127,6 @@ def _source(statement: Statement, rule: Rule) -> RuleText:
 
 
 def _recursive(rules: Sequence[Rule]) -> set[int]:
-    """The indices of the rules that may depend on their own conclusions."""
     heads: dict[Predicate, list[tuple[int, Function]]] = defaultdict(list)
     used = {n: list(uses(rule)) for n, rule in enumerate(rules) if rule.head and rule.body}
     for n, atoms in used.items():

@@ -12,10 +12,13 @@ from collections.abc import Iterator, Sequence, Set
 from datetime import date
 from decimal import Decimal
 from itertools import count
+from typing import TYPE_CHECKING
 
 from negolog.errors import SpecError
 from negolog.spec.binding import global_names, matched, names, steps
-from negolog.spec.marks import DATED, DECIMAL, OPEN, PLAIN, WIDE, Marking, Marks
+from negolog.spec.division import may_be_whole
+from negolog.spec.kinds import NUMBER
+from negolog.spec.marks import DATED, DECIMAL, OPEN, PLAIN, WIDE, Marking, Marks, NeedsValues
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     FALSE,
@@ -37,6 +40,9 @@ from negolog.spec.undefined import tested_kind
 from negolog.terms import Function, Operation, Pool, Term, Variable, subterms
 from negolog.terms.arithmetic import OF_DECIMALS
 
+if TYPE_CHECKING:
+    from negolog.spec.compiling import Compilation
+
 TEST, ELEMENT = "__test", "__element"
 
 _ON_OPEN = ("+", "-", "*", "/", "\\", "|")
@@ -44,17 +50,14 @@ _EMPTY = {"#min": Function("#sup"), "#max": Function("#inf")}
 Parts = tuple[Part, ...]
 
 
-class NeedsValues(Exception):
-    """A rule cannot be grounded with an open value, and needs the offer's actual numbers."""
-
-
 class Exact:
     """The rewriting of one rule. `helpers` are further rules and externals, as text."""
 
     def __init__(
-        self, statement: Statement, rule: Rule, marking: Marking, key: int, recursive: bool
+        self, statement: Statement, rule: Rule, marking: Marking, key: int, program: "Compilation"
     ) -> None:
-        self.statement, self.marking, self.recursive = statement, marking, recursive
+        self.statement, self.marking, self.program = statement, marking, program
+        self.original, self.recursive = rule, key in program.recursive
         self.scope, self.shared = dict(marking.scope(rule)), global_names(rule)
         self.place = Function("", (statement.line, statement.column))
         self.helpers: list[Rule | str] = []
@@ -85,11 +88,24 @@ class Exact:
         if isinstance(term, Operation):
             if marks >= OPEN and (term.operator not in _ON_OPEN or self.recursive):
                 raise NeedsValues
+            if term.operator == "/" and marks >= DECIMAL:
+                self._require_one_division(term)
             if term.operator != "..":
                 sign = term.operator
                 sign = OF_DECIMALS.get(sign, sign) if marks >= DECIMAL else sign
                 return Function("@exact", (self.place, sign, *arguments))
         return term.having(arguments)
+
+    def _require_one_division(self, division: Operation) -> None:
+        if may_be_whole(division, self.program.whole_values.scope(self.original)):
+            dividend, divisor = division.arguments
+            exact = Operation("/", (Operation("*", (dividend, Decimal("1.0"))), divisor))
+            raise self.statement.error(
+                f"`{division}` may get whole numbers, whose remainder it drops, or a decimal, "
+                f"which it divides exactly. Write `{exact}` to divide exactly, or keep whole "
+                "numbers and decimals in different predicates.",
+                division.at,
+            )
 
     def _head(self, part: Part, rule: Rule, bound: Set[str], before: Parts) -> Part:
         if isinstance(part, Aggregate):
@@ -276,10 +292,19 @@ class Exact:
         key = next(self._keys)
         instance = Function("", (key, *map(Variable, outer)))
         if own >= OPEN:
-            if function in _EMPTY and own >= DATED:
-                raise NeedsValues
-            value = self._fresh(marks | OPEN)
-            given: Part = Comparison((value, Function("__e", (function, instance))), ("=",))
+            value, formula = self._fresh(marks | OPEN), Function("__e", (function, instance))
+            given: Part = Comparison((value, formula), ("=",))
+            if function in _EMPTY:
+                flow = self.program.flow
+                if own >= DATED or flow.weights(aggregate, flow.scope(self.original.body)) - NUMBER:
+                    raise NeedsValues
+                # A formula always stands for a number, so an empty set gets a rule of its own.
+                given = Function(f"__extreme{key}", (instance, value))
+                some = Function(ELEMENT, (instance, Variable("_")))
+                self.helpers += [
+                    Rule((given.having((instance, result)),), (*_domain(before), condition))
+                    for result, condition in ((formula, some), (_EMPTY[function], Not(some)))
+                ]
             self.helpers += [
                 Rule(
                     (Function(ELEMENT, (instance, Function("", e.terms))),),
@@ -292,7 +317,7 @@ class Exact:
             given = self._running(function, instance, elements, _domain(before), value)
         yield given
         links = [(value, sign, term) for sign, term in aggregate.guards]
-        for link in [link for link in links if link[1] == "=" and names(link[2]) - bound]:
+        for link in [link for link in links if link[1] == "=" and _is_pattern(link[2], bound)]:
             links.remove(link)
             yield (assignment := Comparison((link[2], value), ("=",)))
             before = (*before, assignment)
@@ -356,6 +381,10 @@ class Exact:
             ),
         ]
         return partial(Function("@size", (instance,)), value, instance)
+
+
+def _is_pattern(term: Term, bound: Set[str]) -> bool:
+    return bool(names(term) - bound) or Variable("_") in subterms(term)
 
 
 def _is_denied(part: Part) -> bool:

@@ -32,6 +32,10 @@ Given = Iterable[tuple[Function, Marks]]
 """Facts, each with further marks for its last argument."""
 
 
+class NeedsValues(Exception):
+    """A rule cannot be grounded with an open value, and needs the offer's actual numbers."""
+
+
 def own_marks(term: Term) -> Marks:
     """The marks of a constant."""
     if isinstance(term, Decimal) or (isinstance(term, Function) and term.name == EXACT):

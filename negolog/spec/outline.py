@@ -95,7 +95,7 @@ class Outline:
             found |= more
         return found
 
-    def feared(self) -> set[str]:
+    def harmful_predicates(self) -> set[str]:
         """The signed predicates whose truth may break a constraint. This errs towards more."""
         if self.unsettled() is not None:
             return self.used | {_opposite(name) for name in self.concluding}

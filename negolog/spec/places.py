@@ -65,24 +65,24 @@ class Places:
             walk = _Walk(self, statement, number, global_names(rule), stated)
             for part in (*rule.head, *rule.body):
                 numeric += walk.part(part, scope=None)
-        self._numeric = set(map(self._root, numeric))
+        self._numeric = set(map(self.group, numeric))
         self._values: dict[Place, Values] = defaultdict(lambda: defaultdict(list))
         for value, written in self._written:
-            self._values[self._root(written.place)][value].append(written)
+            self._values[self.group(written.place)][value].append(written)
         self._of_deals = {
-            self._root(p) for p in [*self._joined, *self._joined.values()] if p[0] == "deal"
+            self.group(p) for p in [*self._joined, *self._joined.values()] if p[0] == "deal"
         }
         self._shapes: dict[Place, set[Predicate]] = defaultdict(set)
         for place, shape in self._compounds:
-            self._shapes[self._root(place)].add(shape)
+            self._shapes[self.group(place)].add(shape)
 
     def shapes(self, place: Place) -> set[Predicate]:
         """The names of the compound terms in a place, with their numbers of arguments."""
-        return self._shapes.get(self._root(place), set())
+        return self._shapes.get(self.group(place), set())
 
     def values(self, place: Place) -> Values:
         """What is written in a place, and in those joined with it."""
-        return self._values.get(self._root(place), {})
+        return self._values.get(self.group(place), {})
 
     def groups(self) -> Iterable[Values]:
         """The values of each set of joined places."""
@@ -90,19 +90,19 @@ class Places:
 
     def is_numeric(self, place: Place) -> bool:
         """Whether a rule calculates with what stands in a place, or ranks it against a number."""
-        return self._root(place) in self._numeric
+        return self.group(place) in self._numeric
 
     def has_deal(self, place: Place) -> bool:
         """Whether rules compare what stands in a place with a part of a deal."""
-        return self._root(place) in self._of_deals
+        return self.group(place) in self._of_deals
 
     def are_joined(self, first: Place, second: Place) -> bool:
         """Whether rules carry values between two places, or compare them."""
-        return self._root(first) == self._root(second)
+        return self.group(first) == self.group(second)
 
     def join(self, first: Place, second: Place) -> None:
         """Note that a rule joins two places."""
-        first, second = self._root(first), self._root(second)
+        first, second = self.group(first), self.group(second)
         if first != second:
             self._joined[first] = second
 
@@ -113,7 +113,8 @@ class Places:
         if is_ground(value):
             self._written.append((value, written))
 
-    def _root(self, place: Place) -> Place:
+    def group(self, place: Place) -> Place:
+        """The one place that stands for all those joined with this one."""
         path = []
         while place in self._joined:
             path.append(place)

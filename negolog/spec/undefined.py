@@ -189,6 +189,10 @@ class _Search:
                     Function("", (Operation("*", (element.terms[0], 1), element.at),))
                 )
             if aggregate and element.terms:
+                size = element.terms[0] if aggregate.function in ("#min", "#max") else 0
+                for sign, guard in aggregate.guards:
+                    if sign in ORDERS:
+                        last += self._exact_faults(Comparison((size, guard), (sign,), element.at))
                 last += _weight_faults(
                     aggregate, element, inner, self.flow.weights(aggregate, scope)
                 )

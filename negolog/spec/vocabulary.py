@@ -1,17 +1,19 @@
 """The predicates and values that a spec supplies, and those that its rules ask for."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from negolog.engines.caching import cached_property
 from negolog.spec.forms import Input, InputTable
+from negolog.spec.kinds import Place
 from negolog.spec.model import Spec
-from negolog.spec.outline import Outline
+from negolog.spec.outline import Outline, shape_of
 from negolog.spec.places import Places
 from negolog.spec.rules import announced
 from negolog.spec.slips import is_slip
 from negolog.spec.statement import Statement
-from negolog.spec.syntax import Rule, atoms_of, uses
-from negolog.terms import Function, Pool, Predicate
+from negolog.spec.syntax import Aggregate, Rule, atoms_of, parts, uses
+from negolog.terms import Function, Pool, Predicate, Term, symbol
 
 RULE_SECTIONS = ("pr", "pa", "rules", "commitments")
 LISTED_SECTIONS = ("hypotheses", "bs", "lying")
@@ -83,6 +85,46 @@ class Vocabulary:
         goals = [goal for goal in self.spec.section("goal") if goal.tree.name != "prefer"]
         return Places([*self.knowledge, *self.hard, *self.properties, *self.listed, *goals])
 
+    @cached_property
+    def joined_inputs(self) -> dict[Place, list[tuple[Statement, Input]]]:
+        """For each group of joined places, the inputs and columns whose values stand in it."""
+        found = defaultdict(list)
+        for name, statement in self.inputs.items():
+            if (own := predicate_of(tree := statement.tree)).arity:
+                for index, column in enumerate(columns_of(tree, self.spec)):
+                    found[self.places.group((name, own.arity, index))].append((statement, column))
+        return dict(found)
+
+    @cached_property
+    def counted(self) -> set[str]:
+        """The names of the predicates that a `#sum` or a `#count` reads, directly or not."""
+        outline = Outline(self.knowledge + self.hard + self.properties)
+        bodies = (part for rule in outline.shapes for part in parts(*rule.tree.body))
+        totals = (
+            p for p in bodies if isinstance(p, Aggregate) and p.function not in ("#min", "#max")
+        )
+        read = shape_of(Rule((), tuple(totals))).asks
+        return set(read).union(*(outline.shapes[rule].asks for rule in outline.behind(read)))
+
+    def meets_text_input(self, place: Place) -> bool:
+        """Whether rules join a place with an input or a column that holds text or names."""
+        joined = self.joined_inputs.get(self.places.group(place), ())
+        return any(column.kind in ("text", "one of") for _, column in joined)
+
+    def text_term(self, text: str, place: Place) -> Term:
+        """How rules see an input's text in a place. All the joined places agree on it.
+
+        It is quoted, unless it can be a bare name and the place holds other bare names.
+        """
+        written, joined = (
+            self.places.values(place),
+            self.joined_inputs.get(self.places.group(place), ()),
+        )
+        if self.places.has_deal(place) or any(column.kind == "one of" for _, column in joined):
+            return symbol(text)
+        has_names = symbol(text) in written or Function in map(type, written)
+        return symbol(text) if has_names and text not in written else text
+
     def meant(self, stranger: Predicate, among: Iterable[Predicate]) -> Predicate | None:
         """The predicate probably meant: the same name with another arity, or one typo away."""
         others = sorted(
@@ -91,6 +133,16 @@ class Vocabulary:
         return next(
             (p for p in others if p.name == stranger.name or is_slip(stranger.name, p.name)), None
         )
+
+
+def columns_of(declared: Input | InputTable, spec: Spec) -> tuple[Input, ...]:
+    """The type of each argument of an input."""
+    if isinstance(declared, InputTable):
+        return declared.columns
+    if declared.kind == "in":
+        table = spec.vocabulary.inputs[str(declared.values[0])].tree
+        return (table.columns[0]._replace(name=declared.name),)
+    return (declared,)
 
 
 def predicate_of(declared: Input | InputTable) -> Predicate:

@@ -42,6 +42,9 @@ def some_rules(random):
                 f"#count {{ Z : {atom('Z', among)}; Z : {atom('Z', among)} }} {sign} 1",
                 f"#sum {{ Z,1,Z : {atom('Z', among)}; Z,2,Z : {atom('Z', among)} }} {sign} 3",
                 f"#max {{ Z : {atom('Z', among)} }} {sign} {number()}",
+                f"#min {{ Z : {atom('Z', among)}, Z > {number()} }} {pick(['=', '!=', '<'])} #sup",
+                f"M = #max {{ Z : {atom('Z', among)}, Z < 3 }}, M != #inf, M {sign} {number()}",
+                f"(_,2) = #max {{ (Z,1) : {atom('Z', among)}; (Z,2) : {atom('Z', among)} }}",
                 f"1 {{ {atom(number(), among)}; {atom(number(), among)} }} 1",
                 f"Z {sign} {number()} : {atom('Z', among)}",
             ]

@@ -9,6 +9,7 @@ from negolog.engines.clingo.grounding import encoding
 from negolog.engines.clingo.program import Program
 from negolog.limits import Limits
 from negolog.logic.abduction.declarations import Declarations
+from negolog.logic.inputs import Inputs
 from negolog.spec import Statement
 from negolog.spec.compiling import Compilation
 from negolog.spec.marks import PLAIN
@@ -51,6 +52,7 @@ class Compiled:
         return [
             *(s.tree for own in listed for s in own.values()),
             *map(parse_literal, self.further),
+            *Inputs(declared.spec).samples,
         ]
 
     def ground(self, limits: Limits, switched: Container[int] = (), ours: str = "") -> Program:

@@ -30,6 +30,7 @@ from negolog.terms import (
     atom,
     complement,
     is_ground,
+    literal,
     literals,
     predicate,
 )
@@ -91,7 +92,10 @@ class Knowledge:
     @cached_property
     def hearable(self) -> dict[Literal, str]:
         """The external atom that makes a fact of each literal that may be heard."""
-        return {m: f"__heard({m})" for m in sorted(self.declared.answers | self.compiled.further)}
+        return {
+            m: f"__heard({literal(m)})"
+            for m in sorted(self.declared.answers | self.compiled.further)
+        }
 
     @cached_property
     def undefined(self) -> list[str]:

@@ -94,7 +94,7 @@ class Facts:
             return _EMPTY_WORLD
         return self._worlds(hearing(heard))
 
-    def at_first(self) -> World:
+    def initial_world(self) -> World:
         """The world before anything is heard. It has no facts if there is no support."""
         return (self._worlds_given(self.told(frozenset())) or _EMPTY_WORLD)[0]
 
@@ -157,11 +157,11 @@ class Facts:
         return needs(self)
 
     @cached_property
-    def feared(self) -> set[str]:
+    def harmful_predicates(self) -> set[str]:
         """The signed names of the predicates that, if heard, may break a hard rule."""
         known = self.knowledge().outline
         read = {name for name in known.used if name.lstrip("-") in self.linked}
-        return self.outline.feared() | read
+        return self.outline.harmful_predicates() | read
 
     @cached_property
     def linked(self) -> set[str]:
@@ -205,9 +205,9 @@ class Facts:
 
     def told(self, heard: frozenset[Literal]) -> Told:
         """The heard literals, grouped by how each is used."""
-        from negolog.logic.gate.told import sorted_out
+        from negolog.logic.gate.told import classify_heard
 
-        return sorted_out(heard, self.spec, self.knowledge() if self._knows else None)
+        return classify_heard(heard, self.spec, self.knowledge() if self._knows else None)
 
     def _direct(self, told: Told) -> frozenset[Literal]:
         """The facts that go straight to hard rules: inputs, and heard ones that only they use."""

@@ -15,7 +15,7 @@ from negolog.logic.gate.facts import CLAIMED
 from negolog.spec import Spec, Statement
 from negolog.spec.outline import signed
 from negolog.spec.places import filled
-from negolog.spec.slips import AS_THERE, meant_value, plainly
+from negolog.spec.slips import AS_THERE, meant_value, plainly, without_quotes
 from negolog.spec.syntax import Rule, uses
 from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, Vocabulary, asked, concluded
 from negolog.terms import (
@@ -55,7 +55,7 @@ class Told(NamedTuple):
     """The other party's claims that no hypothesis lists."""
 
 
-def sorted_out(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> Told:
+def classify_heard(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> Told:
     """Group heard literals by how each is used. One that the spec cannot use is an error."""
     found: dict[str, set[Literal]] = {kind: set() for kind in Told._fields}
     for member in sorted(heard):
@@ -66,12 +66,26 @@ def sorted_out(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> Told
             continue
         try:
             if kind := _kind(tree, spec.vocabulary, knowledge):
-                found[kind].add(member if kind == "direct" else str(tree))
+                found[kind].add(member if kind in ("direct", "further") else str(tree))
         except NegologError as error:
             raise NegologError(
                 f"`{excerpt(member)}` cannot be heard: {error.problem}", spec.path
             ) from None
+    _require_one_spelling(found["direct"] | found["further"], spec)
     return Told(*map(frozenset, found.values()))
+
+
+def _require_one_spelling(facts: Iterable[Literal], spec: Spec) -> None:
+    """Refuse a name that is heard both quoted and bare, in places that rules join."""
+    seen: dict[tuple[object, Term], Term] = {}
+    for place, value in (pair for fact in sorted(facts) for pair in filled(parse_literal(fact))):
+        key = spec.vocabulary.places.group(place), without_quotes(value)
+        if (other := seen.setdefault(key, value)) != value:
+            raise NegologError(
+                f"both `{spell(other)}` and `{spell(value)}` are heard, and rules compare the two, "
+                f"which never match. {AS_THERE}",
+                spec.path,
+            )
 
 
 def _kind(tree: Function, words: Vocabulary, knowledge: Knowledge | None) -> str | None:
@@ -157,6 +171,10 @@ def _mistyped(tree: Function, words: Vocabulary) -> Iterator[str]:
             yield (
                 f"rules write `{spell(same[0])}`, which `{spell(value)}` never matches. {AS_THERE}"
             )
+        elif words.meets_text_input(place) and value != (
+            meant_text := words.text_term(unquoted(value), place)
+        ):
+            yield f"inputs have `{spell(meant_text)}`, which `{spell(value)}` never matches."
         elif own not in words.announced and (slip := _slip(value, known)):
             yield (
                 f"rules write `{spell(slip)}`, which `{spell(value)}` never matches. If it is "

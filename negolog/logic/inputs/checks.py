@@ -5,14 +5,22 @@ from datetime import date
 from decimal import Decimal
 
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
-from negolog.logic.inputs.inputs import columns_of
 from negolog.logic.inputs.values import typed
 from negolog.spec import Spec, Statement
-from negolog.spec.forms import Input, InputTable
-from negolog.spec.slips import meant_value
+from negolog.spec.forms import Input, InputTable, IssueStatement, Range
+from negolog.spec.slips import AS_THERE, meant_value, without_quotes
 from negolog.spec.syntax import uses
-from negolog.spec.vocabulary import predicate_of
-from negolog.terms import Function, Term, alternatives, is_amount, is_ground, signature, spell
+from negolog.spec.vocabulary import columns_of, predicate_of
+from negolog.terms import (
+    Function,
+    Term,
+    alternatives,
+    is_amount,
+    is_ground,
+    signature,
+    spell,
+    symbol,
+)
 
 
 def faulty_inputs(spec: Spec) -> Iterator[SpecError]:
@@ -35,6 +43,39 @@ def faulty_inputs(spec: Spec) -> Iterator[SpecError]:
     rules = (*words.knowledge, *words.hard, *words.properties)
     for statement in rules:
         yield from _uses(statement, spec)
+    yield from _mismatched(spec)
+
+
+def _mismatched(spec: Spec) -> Iterator[SpecError]:
+    """Inputs and facts that rules join, though their types or quotes keep them from matching."""
+    words = spec.vocabulary
+    issues = (s.tree for s in spec.everywhere("issues") if isinstance(s.tree, IssueStatement))
+    fractional = [
+        issue.name
+        for issue in issues
+        if any(isinstance(d, Range) and d.kind != "integer" for d in issue.domains)
+    ]
+    for group, joined in words.joined_inputs.items():
+        texts = [column for _, column in joined if column.kind == "text"]
+        for issue in fractional if texts else ():
+            if words.places.are_joined(group, ("deal", symbol(issue))):
+                yield joined[0][0].error(
+                    f"rules compare the issue `{issue}` with the text `{texts[0].name}`, and the "
+                    "two never match. Declare it `decimal`."
+                )
+        for statement, column in joined:
+            if texts and column.kind not in ("text", "one of"):
+                yield statement.error(
+                    f"rules compare the {column.kind} `{column.name}` with the text "
+                    f"`{texts[0].name}`, and the two never match. Give both one type."
+                )
+            for value, (first, *_) in words.places.values(group).items():
+                if value not in column.values and without_quotes(value) in column.values:
+                    yield first.statement.error(
+                        f"`{excerpt(spell(value))}` never matches `{column.name}`, which has "
+                        f"`{excerpt(spell(without_quotes(value)))}`. {AS_THERE}",
+                        first.at,
+                    )
 
 
 def _problem(declared: Input | InputTable, spec: Spec) -> str | None:

@@ -1,6 +1,7 @@
 """The inputs that an agent has been given, and the facts that rules see of them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -14,20 +15,11 @@ from negolog.logic.inputs.values import Given, typed
 from negolog.spec import Spec, Statement
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import Rule, uses
+from negolog.spec.vocabulary import columns_of
 from negolog.terms import Function, Term, Variable, is_ground, symbol, unquoted
 from negolog.terms.exact import is_native
 
 _SAMPLES: dict[str, Term] = {"decimal": Decimal("0.5"), "date": date(2000, 1, 1), "integer": 0}
-
-
-def columns_of(declared: Input | InputTable, spec: Spec) -> tuple[Input, ...]:
-    """The type of each argument of an input."""
-    if isinstance(declared, InputTable):
-        return declared.columns
-    if declared.kind == "in":
-        table = spec.vocabulary.inputs[str(declared.values[0])].tree
-        return (table.columns[0]._replace(name=declared.name),)
-    return (declared,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +47,7 @@ class Inputs:
                 )
             if isinstance(declared, InputTable):
                 given[name] = read_table(declared, value, name in keyed, limits)
+                self._refuse_repeats(name, given[name])
             else:
                 given[name] = typed(columns_of(declared, self.spec)[0], value)
         found = Inputs(self.spec, given)
@@ -66,6 +59,18 @@ class Inputs:
                     f"`{name}` is `{excerpt(str(value))}`, which is not in `{own.values[0]}`.{hint}"
                 )
         return found
+
+    def _refuse_repeats(self, name: str, table: Rows) -> None:
+        """Equal rows are one fact, so a total would count them once."""
+        if name in self.spec.vocabulary.counted:
+            for row, count in Counter(table.rows).most_common(1):
+                if count > 1:
+                    raise NegologError(
+                        f"`{name}` has the row `{excerpt(', '.join(map(unquoted, row)))}` {count} "
+                        "times, and rules that add it up would count it once. Declare a column "
+                        "that tells the rows apart, or remove the repeats.",
+                        table.path,
+                    )
 
     @cached_property
     def values(self) -> dict[str, Any]:
@@ -100,9 +105,16 @@ class Inputs:
             )
 
     def facts(
-        self, rules: Sequence[Statement], whole: Collection[str] = (), defaults: bool = True
+        self,
+        rules: Sequence[Statement],
+        whole: Collection[str] = (),
+        defaults: bool = True,
+        among: Mapping[str, list[Given]] = {},
     ) -> list[Function]:
-        """The input facts that some rules can match, with every row of those named in `whole`."""
+        """The input facts that some rules can match, with every row of those named in `whole`.
+
+        `among` has the values that an input which is not given may take, to narrow the rows by.
+        """
         values = self.values if defaults else self.given
         atoms = [
             (atom, s.tree)
@@ -111,7 +123,7 @@ class Inputs:
             for atom, _ in uses(s.tree)
             if atom.name in self.declared
         ]
-        found = []
+        found, possible = [], {name: [value] for name, value in values.items()} | dict(among)
         for name in dict.fromkeys([*(atom.name for atom, _ in atoms), *whole]):
             if (value := values.get(name)) is None:
                 continue
@@ -121,7 +133,7 @@ class Inputs:
                 found.append(self.fact(name, (value,)))
             else:
                 own = (
-                    self._reached(value, atom, rule, values)
+                    self._reached(value, atom, rule, possible)
                     for atom, rule in atoms
                     if atom.name == name
                 )
@@ -168,16 +180,15 @@ class Inputs:
         """A value as a term. Text is quoted, unless rules compare it with a bare name or deal."""
         if isinstance(value, bool):
             return Function(str(value).lower())
-        if not isinstance(value, str) or (bare := symbol(value)) == value:
-            return value
-        places = self.spec.vocabulary.places
-        return bare if bare in places.values(place) or places.has_deal(place) else value
+        if isinstance(value, Decimal):  # With a point, so that its text keeps its type.
+            return value if "." in f"{value:f}" else Decimal(f"{value:f}.0")
+        return self.spec.vocabulary.text_term(value, place) if isinstance(value, str) else value
 
     def _reached(
-        self, table: Rows, atom: Function, rule: Rule, values: Mapping[str, Any]
+        self, table: Rows, atom: Function, rule: Rule, values: Mapping[str, Iterable[Given]]
     ) -> Iterator[Row]:
         """The table rows that an atom can match, narrowed by a constant or an input in the rule."""
-        known: dict[Term, Given] = {
+        known: dict[Term, Iterable[Given]] = {
             part.arguments[0]: values[part.name]
             for part in rule.body
             if isinstance(part, Function) and len(part.arguments) == 1 and not part.negative
@@ -186,12 +197,17 @@ class Inputs:
         }
         columns = columns_of(self.declared[atom.name], self.spec)
         for index, term in enumerate(atom.arguments if len(atom.arguments) == len(columns) else ()):
-            value = known.get(term, term)
-            if is_ground(value) and columns[index].kind != "boolean":
-                return iter(
-                    table.having(index, unquoted(value) if columns[index].kind == "text" else value)
-                )
+            if (kind := columns[index].kind) != "boolean" and (term in known or is_ground(term)):
+                keys = (_as_cell(value, kind) for value in known.get(term, [term]))
+                return (row for key in keys for row in table.having(index, key))
         return iter(table.rows)
+
+
+def _as_cell(value: Given, kind: str) -> Given:
+    """A value as a column of some kind would hold it: as text, or as a bare name."""
+    if kind == "text":
+        return unquoted(value)
+    return symbol(value) if kind == "one of" and isinstance(value, str) else value
 
 
 def _sample(column: Input) -> Term:

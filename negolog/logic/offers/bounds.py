@@ -21,7 +21,7 @@ def bound(name: str, statement: Statement, facts: Facts, rules: HardRules | None
         found = _instances(name, list(program.atoms))
         found *= all(program.is_fact(str(fact)) for fact in found)
     elif rules is not None:
-        book, world = rules.book, facts.at_first()
+        book, world = rules.book, facts.initial_world()
         for listed in [None] * book.is_open(world) + [((None,),) * len(book.slots)]:
             program = book.ground(world, listed).program
             found = _instances(name, list(program.atoms))

@@ -19,7 +19,7 @@ from negolog.terms import Literal
 _ACCEPTABLE = Verdict("acceptable")
 
 
-class Hearing(NamedTuple):
+class OfferJudge(NamedTuple):
     """An agent's terms, with its owner's facts, the other party's claims and what it has said."""
 
     terms: Terms

@@ -9,8 +9,8 @@ from negolog.errors import excerpt
 from negolog.logic.explanation import Explanation, Reason, Verdict
 from negolog.logic.gate.facts import World, hearing
 from negolog.logic.justification import Justification, cited
-from negolog.logic.offers.hoping import fewest
 from negolog.logic.offers.issues import Heard, Issue, Offer, Value
+from negolog.logic.offers.missing import fewest_missing
 from negolog.logic.offers.search import own_options, problem_of
 from negolog.logic.offers.terms import Terms
 from negolog.spec import Statement
@@ -78,7 +78,9 @@ def missing_for(terms: Terms, offer: Offer, heard: frozenset[str]) -> tuple[str,
     ):
         return ()
     return (
-        fewest(terms.facts, heard, partial(terms.gate.allows, offer), partial(rules.allow, whole))
+        fewest_missing(
+            terms.facts, heard, partial(terms.gate.allows, offer), partial(rules.allow, whole)
+        )
         or ()
     )
 
@@ -121,7 +123,7 @@ def _is_within_reach(terms: Terms, heard: frozenset[str]) -> bool:
     if terms.rules is None or not terms.facts.after(heard):
         return False
     return (
-        fewest(
+        fewest_missing(
             terms.facts,
             heard,
             lambda more: has_offer(terms, more),
@@ -132,8 +134,8 @@ def _is_within_reach(terms: Terms, heard: frozenset[str]) -> bool:
 
 
 def _might_deal(terms: Terms, world: World) -> bool:
-    from negolog.logic.offers.calculating import SmtSearch
     from negolog.logic.offers.problem import Judge
+    from negolog.logic.offers.smt_search import SmtSearch
 
     assert terms.rules
     if not terms.rules.book.is_open(world):

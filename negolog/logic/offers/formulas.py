@@ -4,6 +4,7 @@ Rules are grounded with a symbol for each numeric issue, so calculations on one 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from math import inf
@@ -37,6 +38,8 @@ def formula(term: Term) -> Formula:
     match term:
         case int() | Decimal():
             return number_of(term)
+        case date():
+            return term.toordinal()
         case Function("__v", (slot,)):
             return "slot", slot
         case Function("__day", (days,)):
@@ -44,7 +47,7 @@ def formula(term: Term) -> Formula:
         case Function("__e", (str(sign), *operands)):
             return (sign, spell(operands[0])) if sign[0] == "#" else (sign, *map(formula, operands))
         case Function(name, (str(text),)) if name == EXACT:
-            return read(text)
+            return formula(value) if isinstance(value := read(text), date) else value
         case Function(name, arguments, negative) if arguments:
             return "term", "-" * negative + name, *map(formula, arguments)
     return spell(term)

@@ -112,14 +112,14 @@ def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> Off
     """The search that suits some rules: clingo or, if they need arithmetic, Z3 or enumeration."""
     needs_values = not all(judge.rules.book.is_open(judge.world) for judge in judges)
     if needs_values or all(judge.cuts(options) is not None for judge in judges):
-        from negolog.logic.offers.choosing import ClingoSearch
+        from negolog.logic.offers.clingo_search import ClingoSearch
 
         return ClingoSearch(options, judges, limits)
     sizes = (inf if isinstance(o, Spread) and not o.listed else len(o) for o in options.values())
     if prod(sizes) <= _FEW:
-        from negolog.logic.offers.trying import EnumerationSearch
+        from negolog.logic.offers.enumeration_search import EnumerationSearch
 
         return EnumerationSearch(options, judges, limits)
-    from negolog.logic.offers.calculating import SmtSearch
+    from negolog.logic.offers.smt_search import SmtSearch
 
     return SmtSearch(options, judges, limits)

@@ -25,8 +25,8 @@ from negolog.logic.offers.reading import named_bounds
 from negolog.logic.offers.slots import slots_of, units_of
 from negolog.logic.offers.spelling import check_facts
 from negolog.spec.compiling import Compilation
-from negolog.spec.exact import ELEMENT, NeedsValues
-from negolog.spec.marks import OPEN, PLAIN
+from negolog.spec.exact import ELEMENT
+from negolog.spec.marks import OPEN, PLAIN, NeedsValues
 from negolog.spec.syntax import Aggregate, Comparison, Part, Rule
 from negolog.spec.undefined import Hazard, hazards, unavoidable
 from negolog.terms import (
@@ -42,6 +42,7 @@ from negolog.terms import (
     subterms,
     symbol,
 )
+from negolog.terms.literals import canonical
 
 UNNAMED_PARTNER = Function("__stranger")
 """The partner, when none is named."""
@@ -81,7 +82,7 @@ class Rulebook:
         atoms = (atom for statement in self.statements for atom in deal_atoms(statement.tree))
         mentioned = {slot for atom in atoms for slot in matching(atom, slots, self.partner)}
         self.slots = [slot for slot in slots if slot in mentioned]
-        self.ground = lru_cache(maxsize=64)(self._grounded)
+        self._grounds = lru_cache(maxsize=64)(self._grounded)
         self._samples = lru_cache(maxsize=64)(self._forms)
         self.is_open = lru_cache(maxsize=64)(self._is_open)
 
@@ -96,6 +97,10 @@ class Rulebook:
         issues: dict[str | None, Iterable[Issue]] = {None: self.issues[None]}
         issues.update((name, own.values()) for name, own in others.items())
         return Rulebook(self.facts, self.limits, issues, partner)
+
+    def ground(self, world: World, listed: Listed | None = None, explains: bool = False) -> Ground:
+        """The ground rules for a world: with numbers left open, or else with `listed` values."""
+        return self._grounds(world, listed, explains)
 
     def _is_open(self, world: World) -> bool:
         """Whether the rules can be ground with the offer's numbers left open."""
@@ -115,10 +120,7 @@ class Rulebook:
 
     def _forms(self, world: World) -> frozenset[Function]:
         """A world's facts with sample values. Worlds with equal samples share a compilation."""
-        facts = map(parse_literal, world.facts | world.possible)
-        like = (
-            f.having(tuple(replaced(t, _sample) for t in f.arguments)) for f in facts if f.arguments
-        )
+        like = _sampled(world.facts | world.possible | world.heard)
         return frozenset([*like, *self._goals(world), *self.facts.inputs.samples])
 
     def _compiled(self, world: World, purpose: str) -> _Compiled | None:
@@ -127,7 +129,7 @@ class Rulebook:
         "open" leaves the offer's numbers as symbols, "listed" takes given values, and "explains"
         also adds the rules that report the values which broke a constraint.
         """
-        key = purpose, self.facts.for_goals, self._samples(world), self._form
+        key = purpose, self.facts.for_goals, self._samples(world), _sampled(world.heard), self._form
         if key not in self.spec.memo:
             found, rules = self.hazards(world), []
             for number, statement in enumerate(self.statements):
@@ -141,10 +143,14 @@ class Rulebook:
             for slot in self.slots:
                 marks = OPEN if purpose == "open" and slot.issue.curve else PLAIN
                 facts += [(atom, marks) for atom in slot.samples(self.partner)]
-            known = [statement.tree for statement in self.spec.vocabulary.knowledge]
+            words = self.spec.vocabulary
+            known = [statement.tree for statement in words.knowledge]
+            known += [Rule((statement.tree,)) for statement in words.listed]
+            # What `pr` concludes has lost its decimal point. Its types come from the rules.
+            untyped = self._samples(world) - {*_sampled(world.heard), *self.facts.inputs.samples}
             try:
                 self.spec.memo[key] = _Compiled(
-                    Compilation(rules, facts, known, purpose == "open"), found
+                    Compilation(rules, facts, known, purpose == "open", untyped), found
                 )
             except NeedsValues:
                 self.spec.memo[key] = None
@@ -155,9 +161,7 @@ class Rulebook:
     def _form(self) -> str:
         return " ".join(map(str, self._deals))
 
-    def _grounded(
-        self, world: World, listed: Listed | None = None, explains: bool = False
-    ) -> Ground:
+    def _grounded(self, world: World, listed: Listed | None, explains: bool) -> Ground:
         compiled = self._compiled(
             world, "explains" if explains else "open" if listed is None else "listed"
         )
@@ -208,7 +212,12 @@ class Rulebook:
 
 def given(fact: str) -> str:
     """The free atom that makes a `possible` literal a fact. Rules may conclude the literal too."""
-    return f"__given({fact})"
+    return f"__given({canonical(parse_literal(fact))})"
+
+
+def _sampled(facts: Iterable[str]) -> frozenset[Function]:
+    trees = (tree for tree in map(parse_literal, facts) if tree.arguments)
+    return frozenset(f.having(tuple(replaced(t, _sample) for t in f.arguments)) for f in trees)
 
 
 def _sample(term: Term) -> Term:

@@ -60,6 +60,10 @@ def misspelt_deals(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
             hint = suggestion(spell(issue), map(spell, numeric))
             problem = f"`{spell(issue)}` is not an integer or real issue, nor a decimal one.{hint}"
             yield statement.error(problem, missing=unquoted(issue))
+    for statement in spec.vocabulary.knowledge:
+        fact = statement.tree.fact
+        if fact and signature(fact) == ("decimals", 2) and fact.arguments[0] in numeric:
+            yield statement.error("`decimals` has no effect here. Move it under `declare rules:`.")
     own, helpers = [slot for slot in slots if slot.partner is None], passed_on(spec.vocabulary)
     for_rules = own if any(slot.issue.name != GOAL for slot in own) else slots
     for statements, arity, seen in (

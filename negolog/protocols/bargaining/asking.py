@@ -83,7 +83,9 @@ def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozens
     """The claims, not yet heard, that would rule out some terms, alone or together."""
     facts = seat.terms.facts
     answers = facts.knowledge().declared.answers - heard - complements(heard)
-    suspects = sorted(m for m in answers if facts.rules and predicate(m) in facts.feared)
+    suspects = sorted(
+        m for m in answers if facts.rules and predicate(m) in facts.harmful_predicates
+    )
     sets = chain.from_iterable(combinations(suspects, n) for n in range(1, len(suspects) + 1))
     together = [m for m in suspects if m in facts.knowledge().hypotheses]
     found: set[Literal] = set()
@@ -99,7 +101,7 @@ def _owed(seat: TermsSeat) -> frozenset[Literal]:
 
     The partner would take silence to mean that its assumptions hold.
     """
-    supports = seat.hearing.supports()
+    supports = seat.judge.supports()
     knowledge = supports.knowledge
     unsaid = complements(seat.asked) - seat.said - knowledge.declared.answers
     sayable = [

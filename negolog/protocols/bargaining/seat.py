@@ -20,7 +20,7 @@ from negolog.protocols.bilateral import Memory, Reply, Seat, StrategyFunction
 from negolog.terms import Literal
 
 if TYPE_CHECKING:
-    from negolog.logic.offers.claims import Hearing
+    from negolog.logic.offers.claims import OfferJudge
 
 
 class TermsSeat(Seat):
@@ -76,11 +76,11 @@ class TermsSeat(Seat):
         return [offer for _, offer in self._exchanged]
 
     @property
-    def hearing(self) -> "Hearing":
+    def judge(self) -> "OfferJudge":
         """The judge of offers that have goals, assumptions or conditions as well as terms."""
-        from negolog.logic.offers.claims import Hearing
+        from negolog.logic.offers.claims import OfferJudge
 
-        return Hearing(self._terms, self.told, self.claimed, self.said)
+        return OfferJudge(self._terms, self.told, self.claimed, self.said)
 
     def adopt(self, terms: Terms) -> None:
         """Switch to other terms, keeping the partner's values on `requested` issues if legal."""
@@ -91,17 +91,17 @@ class TermsSeat(Seat):
 
     def classify(self, offer: Any) -> Verdict:
         if _is_proposal(offer := self._whole(offer)):
-            return self.hearing.classify(offer)
+            return self.judge.classify(offer)
         return self._unpinned.classify(offer, self.heard)
 
     def acceptable(self, offer: Any) -> bool:
         if _is_proposal(whole := self._whole(offer)):
-            return self.hearing.accepts(whole) and self._passes(whole.terms)
+            return self.judge.accepts(whole) and self._passes(whole.terms)
         return self._allows(offer)
 
     def explain(self, offer: Any) -> Explanation:
         if _is_proposal(offer := self._whole(offer)):
-            return self.hearing._replace(terms=self._unpinned).explain(offer)
+            return self.judge._replace(terms=self._unpinned).explain(offer)
         return self._unpinned.explain(offer, self.heard)
 
     def honesty(self, offer: Any) -> str | None:
@@ -109,10 +109,10 @@ class TermsSeat(Seat):
             return "honest" if self._allows(offer) else None
         if any(self.admit(claim) != claim for claim in sorted(offer.assumptions - self.claimed)):
             return None
-        accepted = self.hearing._replace(claims=self.claimed | offer.assumptions)
+        accepted = self.judge._replace(claims=self.claimed | offer.assumptions)
         heard = accepted.heard(offer.having(conditions=()))
         legal = self._terms.allows(offer.terms, heard) and self._passes(offer.terms)
-        return self.hearing.supports().honesty(offer) if legal else None
+        return self.judge.supports().honesty(offer) if legal else None
 
     def nearest(self, offer: Offer) -> Offer | None:
         if self.honesty(offer := dict(offer)):
@@ -204,7 +204,7 @@ class TermsSeat(Seat):
             self.standing = offer.having(conditions=admitted, terms=self.as_heard(offer))
             self.claimed, self.asked = self.claimed | admitted, self.asked | offer.assumptions
             bare = self.standing.having(assumptions=())
-            if offer.goals and self.hearing.on_goals(bare).kind == "acceptable":
+            if offer.goals and self.judge.on_goals(bare).kind == "acceptable":
                 self.goals = offer.goals
             self.heard = hearing(self.told | self.goals | self._terms.facts.admitted(self.claimed))
 

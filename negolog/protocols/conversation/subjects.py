@@ -8,7 +8,7 @@ from negolog.agent import Agent
 from negolog.logic.gate import hearing
 from negolog.logic.offers import TOLERANCE, Issue, Offer
 from negolog.logic.offers.explaining import breaches, public_reasons
-from negolog.logic.offers.hoping import fewest
+from negolog.logic.offers.missing import fewest_missing
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bargaining import BargainingRules, TermsSeat, prepare
 from negolog.protocols.bilateral import ACCEPT, Memory, Reply, Seat, Situation
@@ -55,7 +55,7 @@ class OnTerms:
         assert seat is not None
         if not facts.inputs.approvals:
             return ()
-        judge, whole = seat.hearing, seat.standing or Proposal(terms=seat.as_heard(offer))
+        judge, whole = seat.judge, seat.standing or Proposal(terms=seat.as_heard(offer))
 
         def passes(approved: frozenset[str]) -> bool:
             return approved <= facts.inputs.approvals and judge._replace(told=approved).accepts(
@@ -64,7 +64,9 @@ class OnTerms:
 
         if passes(told := hearing(given)):
             return ()
-        return fewest(facts, told, passes, lambda _: True, among=facts.inputs.approvals) or ()
+        return (
+            fewest_missing(facts, told, passes, lambda _: True, among=facts.inputs.approvals) or ()
+        )
 
     def public_reasons(self, seat: Seat, offer: Any) -> tuple[str, ...]:
         """The words under `reasons` for the rules that an offer breaks."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from negolog.agent import Agent, Literals
 from negolog.logic.abduction import Proposal
-from negolog.logic.gate.told import sorted_out
+from negolog.logic.gate.told import classify_heard
 from negolog.logic.offers import Issue, Offer
 from negolog.logic.offers.deals import GOAL, goal_issue
 from negolog.protocols.bilateral import ACCEPT, REJECT, Choice, Floor, Memory, Negotiator
@@ -29,7 +29,7 @@ class GoalsSide(Side):
         witnesses: Sequence[Agent],
     ) -> None:
         heard = literals(heard)
-        if further := sorted_out(heard, agent.spec, agent.knowledge).further:
+        if further := classify_heard(heard, agent.spec, agent.knowledge).further:
             agent, heard = agent.updated("pr", add=sorted(further)), heard - further
         self.seat = GoalsSeat(agent, Memory(heard), witnesses)
         issues = {GOAL: goal_issue(agent.knowledge.declared.goals)}

@@ -74,7 +74,7 @@ def _for_terms(seat: GoalsSeat, proposal: Proposal | None) -> frozenset[Literal]
     facts, raised = seat.agent.facts, seat.raised | seat.claimed | seat.heard
     raised |= proposal.assumptions if proposal else set()
     open_ = seat.supports.knowledge.hypotheses.keys() - raised - complements(raised)
-    feared = facts.outline.feared()
+    feared = facts.outline.harmful_predicates()
     return frozenset(member for member in open_ if predicate(member) in feared)
 
 

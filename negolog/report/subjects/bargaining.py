@@ -10,7 +10,7 @@ from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Explanation
 from negolog.logic.gate import hearing
 from negolog.logic.offers import Offer, Terms
-from negolog.logic.offers.claims import Hearing
+from negolog.logic.offers.claims import OfferJudge
 from negolog.protocols.bargaining import prepare
 from negolog.protocols.bargaining.analysis import pareto_frontier
 from negolog.report.blocks import (
@@ -116,7 +116,7 @@ def _judged(dialogue: Dialogue, terms: Terms, number: int, move: Move) -> Explan
     claims = frozenset().union(*(getattr(one, "conditions", ()) for one in earlier))
     if isinstance(offer, Proposal) and move.sender == name:
         claims, offer = claims | offer.assumptions, offer.having(assumptions=(), conditions=())
-    judge = Hearing(terms, hearing(_heard(dialogue, name)), claims)
+    judge = OfferJudge(terms, hearing(_heard(dialogue, name)), claims)
     return (
         judge.explain(offer if isinstance(offer, Proposal) else Proposal(terms=offer))
         if offer

@@ -10,7 +10,7 @@ from negolog.terms import Literal
 MOST_TRIED = 2_000
 
 
-def fewest(
+def fewest_missing(
     facts: Facts,
     heard: frozenset[Literal],
     passes: Callable[[frozenset[Literal]], bool],

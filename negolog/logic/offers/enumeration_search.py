@@ -39,7 +39,7 @@ class EnumerationSearch:
         return None
 
     def culprits(self) -> list[Statement]:
-        from negolog.logic.offers.calculating import SmtSearch
+        from negolog.logic.offers.smt_search import SmtSearch
 
         return SmtSearch(self.options, self.judges, self.limits).culprits()
 
