@@ -40,11 +40,10 @@ def against_rego() -> None:
     names = ("a verdict", "a new customer and a verdict", "an explanation and its counter-offer")
     usual = costs(rows)
     for name, seconds, target in zip(names, usual, (1, 40, 400), strict=True):
-        report(name, f"{seconds * 1000:.2f} ms, {seconds / query:.1f} queries (target {target})")
-    report(
-        "a customer, 20,000 rows over 200",
-        f"{costs(desk.price_list(20_000))[1] / usual[1]:.2f}x (target 2)",
-    )
+        figure = f"{seconds * 1000:.2f} ms, {seconds / query:.1f} queries"
+        report(name, figure, str(target), seconds <= target * query)
+    growth = costs(desk.price_list(20_000))[1] / usual[1]
+    report("a customer, 20,000 rows over 200", f"{growth:.2f}x", "2x", growth <= 2)
     wide = costs(rows, "1..50000,", "1..50000000000,")
     report(
         "a range a million times wider",

@@ -5,6 +5,7 @@ form.
 """
 
 import hmac
+import json
 import secrets
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -59,12 +60,15 @@ def pages(desk: Desk, access: Access) -> APIRouter:
             for name, issue in issues.items()
         }
         goals = sorted(agent.knowledge.declared.goals) if agent.spec.section("goal") else []
+        state = json.loads(row.state)
+        offers = sum(move["act"] == "propose" for move in state["transcript"]["moves"])
         return page(
             "talk.html",
             error,
             row=row,
             fields=fields,
             goals=goals,
+            is_last=offers >= 2 * state["rounds"],
             typed=typed or {f"term:{n}": str(v) for n, v in (row.terms or {}).items()},
             claims=bool(agent.spec.section("hypotheses")),
             key=secrets.token_hex(8),

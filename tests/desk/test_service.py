@@ -212,3 +212,11 @@ def test_a_model_is_held_to_the_policy_through_mcp(tmp_path):
     status = asyncio.run(talk())
     assert status["status"] == "agreed"
     assert not any(word in json.dumps(status) for word in SECRETS)
+
+
+def test_after_the_last_offer_the_page_takes_no_other(client):
+    path, token = invite(client, "acme", rounds=2)
+    for may_offer in (True, False):
+        client.post(f"{path}/messages", json={"terms": LOW}, headers=bearer(token))
+        page = client.get(f"/talk/{token}").text
+        assert ("Send offer" in page, "Accept the desk" in page) == (may_offer, True)

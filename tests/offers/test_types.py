@@ -62,6 +62,11 @@ def test_what_is_heard_has_to_be_spelt_like_what_it_is_joined_with():
         lowest_legal(negolog.parse_agent(FLOOR), ["segment(smb)", 'floors("smb",50)'])
 
 
+def test_a_space_that_was_pasted_from_a_web_page_is_a_space():
+    agent = negolog.parse_agent(PRICE + 'declare inputs: who : text. declare rules: :- who("A B").')
+    assert lowest_legal(agent.with_inputs(who="A\N{NO-BREAK SPACE}B")) is None
+
+
 def test_a_text_input_meets_a_heard_name():
     agent = negolog.parse_agent(
         PRICE + "declare inputs: who : text. declare pr: banned(evil). "

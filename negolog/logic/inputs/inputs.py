@@ -180,8 +180,6 @@ class Inputs:
         """A value as a term. Text is quoted, unless rules compare it with a bare name or deal."""
         if isinstance(value, bool):
             return Function(str(value).lower())
-        if isinstance(value, Decimal):  # With a point, so that its text keeps its type.
-            return value if "." in f"{value:f}" else Decimal(f"{value:f}.0")
         return self.spec.vocabulary.text_term(value, place) if isinstance(value, str) else value
 
     def _reached(

@@ -31,7 +31,7 @@ def typed(declared: Input, value: object) -> Given:
     if type(value).__module__ == "numpy":
         value = value.item()  # type: ignore[attr-defined]
     if isinstance(value, str):
-        value = normalize("NFC", value.strip())
+        value = normalize("NFC", value.strip()).replace("\N{NO-BREAK SPACE}", " ")
     if (
         value is None
         or type(value).__name__ in ("NAType", "NaTType")
@@ -61,8 +61,7 @@ def _converted(kind: str, value: object) -> Given | None:
         text = str(value) if type(value) is int else value
         return (
             text
-            if isinstance(text, str)
-            and text.replace("\n", "").replace("\t", "").replace("\xa0", "").isprintable()
+            if isinstance(text, str) and text.replace("\n", "").replace("\t", "").isprintable()
             else None
         )
     if kind == "date":
@@ -75,5 +74,5 @@ def _converted(kind: str, value: object) -> Given | None:
         return None
     if kind == "integer":
         return number if isinstance(number, int) else None
-    digits: Decimal | None = as_decimal(number, 1)
+    digits: Decimal | None = as_decimal(number, 1)  # With a point, its text keeps its type.
     return digits
