@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from operator import add
 
+from negolog.engines.caching import cached_property
 from negolog.engines.clingo.named import no
 from negolog.graphs import reachable
 from negolog.logic.offers.ground import BROKEN
@@ -46,10 +47,12 @@ class Nogoods:
                 return True
         return False
 
-    @property
+    @cached_property
     def are_dense(self) -> bool:
-        """Whether several nogoods are over the same issues, as when a table lists what fits."""
-        return len({frozenset(nogood) for nogood in self.found}) < len(self.found) - 1
+        """Whether the rules tie most values to others, as when a table lists the pairs that fit."""
+        programs = (judge.rules.book.ground(judge.world).program for judge in self.judges)
+        rules = max((sum(len(r.body) > 1 for r in own.rules) for own in programs), default=0)
+        return rules > 2 * sum(map(len, self.options.values()))
 
     def stages(self, goals: Sequence[Goal]) -> list[list[Entry]]:
         """A stage for each set of issues that nogoods tie, and for each other issue."""

@@ -183,7 +183,7 @@ class TradeOffs:
         goals, nogoods = [self.own, self.wanted], self._nogoods
         if self.own.bonuses or self.wanted.bonuses or (nogoods and not nogoods.suffice):
             return None
-        if nogoods and nogoods.are_dense and len(self.options) <= _FEW_ISSUES:
+        if nogoods and len(self.options) <= _FEW_ISSUES and nogoods.are_dense:
             return None
         front = merged(
             nogoods.stages(goals) if nogoods else stages_of(self.options, goals), 2, self.most

@@ -99,7 +99,8 @@ class Terms:
         """An offer with each value in its usual type, where it has one."""
         issues, typed = self.profile.named, dict(offer)
         for name, value in typed.items():
-            if (issue := issues.get(name)) and type(value) is not issue.plain_type:
+            issue, kind = issues.get(name), type(value)
+            if issue and not (kind is issue.plain_type or (kind is str and value in issue.table)):
                 typed[name] = issue.normalised(value)
         return typed
 

@@ -53,7 +53,7 @@ class Seat(ABC):
     def __init__(
         self, agent: Agent, memory: Memory | None = None, witnesses: Sequence[Agent] = ()
     ) -> None:
-        self.agent, self.memory, self.random = agent, memory or Memory(), Random(0)
+        self.agent, self.memory = agent, memory or Memory()
         self.scratch: dict[Any, Any] = {}
         """Storage for the strategy, which sees it as `Situation.memory`."""
         self.parties: tuple[str, ...] = ()
@@ -65,6 +65,11 @@ class Seat(ABC):
     heard: frozenset[Literal]
     said: frozenset[Literal]
     received: Sequence[Any]
+
+    @cached_property
+    def random(self) -> Random:
+        """The party's own generator. Its player sets the dialogue's before every turn."""
+        return Random(0)
 
     @property
     def sent(self) -> list[Any]:
