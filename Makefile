@@ -6,7 +6,7 @@ RUN := .venv/bin
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
 # $(call need,test that passes if it is there,Debian package,what to do elsewhere)
-need = @$(1) >/dev/null 2>&1 || { \
+need = @{ $(1); } >/dev/null 2>&1 || { \
 	command -v apt-get >/dev/null || { echo "$(2) is missing. $(3)"; exit 1; }; \
 	echo "Installing the Debian package $(2) with apt-get."; \
 	$(SUDO) apt-get update -qq && \
@@ -24,6 +24,7 @@ desk: $(UV)
 
 test: everything
 	$(call need,command -v chromium || ! command -v apt-get,chromium)
+	$(call need,$(RUN)/python -m playwright --version || ! command -v apt-get,libatomic1)
 	$(RUN)/pytest -q -n auto
 
 lint: everything
