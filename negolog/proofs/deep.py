@@ -36,9 +36,9 @@ class Flaw(Worded):
 
 def flaws(agent: Agent) -> list[Flaw]:
     """The flaws in an agent's rules. Of two equivalent rules, only one is reported as needless."""
+    views = settings(agent)
     policies = [
-        SymbolicGate(facing, Unknowns(agent.limits), on_terms)
-        for facing, on_terms in settings(agent)
+        SymbolicGate(facing, Unknowns(agent.limits), on_terms) for facing, on_terms in views
     ]
     possible = [policy.possible() for policy in policies]
     found, dropped = list[Flaw](), set[Statement]()
@@ -52,7 +52,7 @@ def flaws(agent: Agent) -> list[Flaw]:
         if None not in verdicts:
             found.insert(0, max(filter(None, verdicts), key=lambda flaw: flaw.kind == "needless"))
             dropped.add(rule)
-    dead = (flaw for own in parts(agent) for flaw in _inputs_without_deal(*settings(agent)[0], own))
+    dead = (flaw for own in parts(agent) for flaw in _inputs_without_deal(*views[0], own))
     return [*found, *islice(dead, 1)]
 
 

@@ -1,7 +1,6 @@
 """`diff`: the deals that one of two policies would sign and the other would not."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import ClassVar
 
 from negolog.agent import Agent
@@ -15,6 +14,7 @@ from negolog.spec import Statement
 from negolog.spec.outline import Outline, signed
 from negolog.spec.syntax import Constant, Rule, uses
 from negolog.spec.vocabulary import RULE_SECTIONS, concluded
+from negolog.subsets import subsets
 from negolog.terms import atom, signature
 from negolog.worded import Worded
 
@@ -52,14 +52,13 @@ def _gained(signer: Agent, other: Agent) -> Witness | None:
     ours, theirs = signer.inputs.values, other.inputs.values
     given = signer.given.keys() | other.given.keys()
     changed = sorted(n for n in ours.keys() & theirs.keys() - given if ours[n] != theirs[n])
-    for size in range(len(changed) + 1):
-        for names in combinations(changed, size):
-            if witness := _only(
-                signer.having_inputs({name: ours[name] for name in names}),
-                other.having_inputs({name: theirs[name] for name in names}),
-            ):
-                inputs = {n: value for n, value in witness.inputs.items() if n not in names}
-                return replace(witness, inputs=inputs)
+    for names in subsets(changed):
+        if witness := _only(
+            signer.having_inputs({name: ours[name] for name in names}),
+            other.having_inputs({name: theirs[name] for name in names}),
+        ):
+            inputs = {n: value for n, value in witness.inputs.items() if n not in names}
+            return replace(witness, inputs=inputs)
     return None
 
 

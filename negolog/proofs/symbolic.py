@@ -264,9 +264,9 @@ class SymbolicGate:
         ends: dict[str, Ends] = {}
         for statement in self.agent.spec.section("issues") if self._bounds else ():
             if isinstance(tree := statement.tree, IssueStatement) and self.issues[tree.name].curve:
-                curve, value = self.issues[tree.name].curve, self._values[tree.name]
+                issue, value = self.issues[tree.name], self._values[tree.name]
                 bounds = [
-                    (">=" if curve[-1][1] >= curve[0][1] else "<=", word)
+                    (">=" if issue.rising else "<=", word)
                     for attribute, word in tree.attributes
                     if word and attribute == "limit"
                 ]

@@ -10,7 +10,7 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.engines.smt import Expression, Session, Smt, all_of, any_of, substituted
 from negolog.limits import Limits
-from negolog.logic.offers.smt_search import roundings
+from negolog.logic.offers.smt_search import keep_rounded
 from negolog.terms.exact import Number
 
 Key = tuple[str, str]
@@ -69,11 +69,7 @@ class Unknowns:
             if kind != "input" and (not session.value(flag) or session.check(("not", flag))):
                 session.keep(("not", flag))
         for key in (key for key, step in self.steps.items() if not step):
-            number = self.numbers[key]
-            for value in roundings(session.value(number)):
-                if session.check(("=", number, value)):
-                    session.keep(("=", number, value))
-                    break
+            keep_rounded(session, self.numbers[key])
         return self.values(session)
 
     def values(self, session: Session, keys: Container[Key] | None = None) -> dict[Key, Any]:

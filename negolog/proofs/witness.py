@@ -15,7 +15,7 @@ from negolog.logic.offers.issues import value_text
 from negolog.proofs.symbolic import SymbolicGate
 from negolog.proofs.unknowns import Key
 from negolog.spec import Statement
-from negolog.terms import Literal, unquoted
+from negolog.terms import Literal, atom, predicate, unquoted
 from negolog.worded import Worded
 
 
@@ -89,9 +89,7 @@ class Witness(Worded):
 
     def _usable(self, agent: Agent) -> frozenset[Literal]:
         asked = {own.name for own in agent.spec.vocabulary.asked}
-        return hearing(
-            m for m in self.heard if self.terms and m.lstrip("-").partition("(")[0] in asked
-        )
+        return hearing(m for m in self.heard if self.terms and predicate(atom(m)) in asked)
 
 
 def witness_of(

@@ -37,7 +37,7 @@ from negolog.spec.syntax import (
     written,
 )
 from negolog.spec.undefined import tested_kind
-from negolog.terms import Function, Operation, Pool, Term, Variable, subterms
+from negolog.terms import Function, Operation, Pool, Term, Variable, has_several, subterms
 from negolog.terms.arithmetic import OF_DECIMALS
 
 if TYPE_CHECKING:
@@ -329,12 +329,7 @@ class Exact:
         terms, conditions = element.terms, element.conditions
         if (literal := element.literal) is not None:
             inner = positive(literal)
-            if not isinstance(inner, Function) or any(
-                isinstance(term, Pool)
-                or term == Variable("_")
-                or getattr(term, "operator", "") == ".."
-                for term in subterms(inner)
-            ):
+            if not isinstance(inner, Function) or has_several(inner):
                 raise self._refusal(
                     self._touched(element),
                     "beside exact numbers, write this count as `#count { X : p(X) }`.",

@@ -23,16 +23,15 @@ from negolog.spec.vocabulary import (
 )
 from negolog.terms import (
     Function,
-    Operation,
     Pool,
     Predicate,
     Term,
     Variable,
+    has_several,
     is_ground,
     may_match,
     signature,
     spell,
-    subterms,
     unquoted,
     variables,
 )
@@ -316,17 +315,7 @@ def _telling_apart(element: Element, shared: set[str]) -> list[str]:
                     fixed |= names(value)
             elif isinstance(part, Comparison) and part.signs == ("=",):
                 for one, other in (part.terms, part.terms[::-1]):
-                    if names(other) <= fixed and not _has_several(other):
+                    if names(other) <= fixed and not has_several(other):
                         fixed |= names(one)
     tags = sorted(names(*terms_of(*conditions)) - fixed)
-    return tags + ["Item"] * any(map(_has_several, atoms))
-
-
-def _has_several(term: Term) -> bool:
-    """Whether a term has a pool, a range or `_`."""
-    return any(
-        isinstance(part, Pool)
-        or part == Variable("_")
-        or (isinstance(part, Operation) and part.operator == "..")
-        for part in subterms(term)
-    )
+    return tags + ["Item"] * any(map(has_several, atoms))

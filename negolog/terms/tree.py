@@ -133,6 +133,16 @@ def is_ground(term: Term) -> bool:
     return not any(isinstance(part, Variable | Operation | Pool) for part in subterms(term))
 
 
+def has_several(*terms: Term) -> bool:
+    """Whether the terms have a pool, a range or `_`, each of which stands for several values."""
+    return any(
+        isinstance(part, Pool)
+        or part == Variable("_")
+        or (isinstance(part, Operation) and part.operator == "..")
+        for part in subterms(*terms)
+    )
+
+
 def alternatives(term: Term) -> list[Term]:
     """The members of a pool, or else the term itself."""
     if isinstance(term, Pool):

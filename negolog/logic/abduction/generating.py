@@ -1,7 +1,6 @@
 """Listing proposals and conscious responses lazily, the most preferred first."""
 
 from collections.abc import Iterable, Iterator, Set
-from itertools import chain, combinations
 from typing import NamedTuple
 
 from negolog.engines.clingo.program import no
@@ -9,6 +8,7 @@ from negolog.engines.clock import processor_time
 from negolog.errors import LimitError
 from negolog.logic.abduction.supports import NONE, Supports
 from negolog.logic.proposal import Proposal
+from negolog.subsets import subsets
 from negolog.terms import Literal
 
 Literals = frozenset[Literal]
@@ -126,5 +126,4 @@ def _between(least: Literals, most: list[Literal], exactly: Literals | None) -> 
     if exactly is not None:
         return [exactly] * (least <= exactly <= set(most))
     rest = [member for member in most if member not in least]
-    sizes = range(len(rest) + 1)
-    return map(least.union, chain.from_iterable(combinations(rest, size) for size in sizes))
+    return map(least.union, subsets(rest))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass, replace
-from itertools import chain, combinations
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from negolog.engines.caching import cached_property
@@ -18,6 +18,7 @@ from negolog.errors import LimitError, NegologError
 from negolog.logic.abduction.definitions import Input, Question
 from negolog.logic.explanation import Verdict
 from negolog.logic.proposal import Proposal
+from negolog.subsets import subsets
 from negolog.terms import Literal, atom, complement, complements, predicate
 
 if TYPE_CHECKING:
@@ -293,9 +294,7 @@ def subsets_to_weigh(claims: list[Literal]) -> list[frozenset[Literal]]:
             f"{len(claims)} claims that no hypothesis lists bear on the rules, and at most "
             f"{MOST_UNLISTED} can be weighed. List them under `hypotheses`."
         )
-    return [
-        frozenset(some) for size in range(len(claims) + 1) for some in combinations(claims, size)
-    ]
+    return list(map(frozenset, subsets(claims)))
 
 
 def _proposal(value: Proposal) -> Proposal:

@@ -121,10 +121,11 @@ class Issue:
         """The least and the greatest value of a numeric issue that meet its limit."""
         if self.limit is None:
             return self.low, self.high
-        return (self.limit, self.high) if self._rising else (self.low, self.limit)
+        return (self.limit, self.high) if self.rising else (self.low, self.limit)
 
     @cached_property
-    def _rising(self) -> bool:
+    def rising(self) -> bool:
+        """Whether a numeric issue's greatest value is worth at least as much as its least."""
         return self.curve[-1][1] >= self.curve[0][1]
 
     @cached_property
@@ -199,7 +200,7 @@ class Issue:
             return self.table[value] >= self.table[bound] - TOLERANCE
         if type(value) is not type(bound):
             value, bound = number_of(value), number_of(bound)
-        return bool(value >= bound if self._rising else value <= bound)
+        return bool(value >= bound if self.rising else value <= bound)
 
     def admits(self, value: Any) -> bool:
         """Whether a value is in the domain and meets the limit."""

@@ -1,10 +1,10 @@
 """Finding the fewest hypotheses and approvals that would make some terms acceptable."""
 
 from collections.abc import Callable, Container
-from itertools import combinations
 
 from negolog.errors import LimitError
 from negolog.logic.gate.facts import Facts, World, hearing
+from negolog.subsets import subsets
 from negolog.terms import Literal
 
 MOST_TRIED = 2_000
@@ -34,8 +34,7 @@ def fewest_missing(
     else:
         needed = []
     others = [member for member in candidates if member not in needed]
-    sets = (some for size in range(len(others) + 1) for some in combinations(others, size))
-    for tried, some in enumerate(sets):
+    for tried, some in enumerate(subsets(others)):
         if tried == MOST_TRIED:
             raise LimitError(
                 f"over {MOST_TRIED:,} sets of hypotheses and approvals could bear on this offer. "

@@ -10,7 +10,6 @@ from operator import add
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.named import no
-from negolog.graphs import reachable
 from negolog.logic.offers.ground import BROKEN
 from negolog.logic.offers.issues import Offer, Value
 from negolog.logic.offers.merging import Entry, offer_of, stages_of, undominated
@@ -63,17 +62,16 @@ class Nogoods:
                 ties[name].update(nogood)
         stages: list[list[Entry]] = [[]] * ({} in self.found)
         while alone:
-            tied = reachable([next(iter(alone))], ties.__getitem__)
             order = [next(iter(alone))]
             # Neighbours follow each other, so that few nogoods are open at once.
             for name in order:
                 order += sorted(ties[name].difference(order))
-            stages.append(self._merged({name: alone.pop(name) for name in order}, tied, len(goals)))
+            stages.append(self._merged({name: alone.pop(name) for name in order}, len(goals)))
         return stages
 
-    def _merged(self, stages: Mapping[str, list[Entry]], tied: set[str], size: int) -> list[Entry]:
+    def _merged(self, stages: Mapping[str, list[Entry]], size: int) -> list[Entry]:
         """Merge linked issues. Partial offers compete only if the same nogoods may still apply."""
-        nogoods = [own for own in self.found if not tied.isdisjoint(own)]
+        nogoods = [own for own in self.found if not own.keys().isdisjoint(stages)]
         if not nogoods:
             return next(iter(stages.values()))
         fronts: dict[frozenset[int], list[Entry]] = {

@@ -31,15 +31,13 @@ from negolog.spec.syntax import Aggregate, Comparison, Part, Rule
 from negolog.spec.undefined import Hazard, hazards, unavoidable
 from negolog.terms import (
     Function,
-    Operation,
-    Pool,
     Term,
     Variable,
+    has_several,
     parse_literal,
     replaced,
     signature,
     spell,
-    subterms,
     symbol,
 )
 from negolog.terms.literals import canonical
@@ -237,14 +235,8 @@ def comparisons(rule: Rule) -> Iterator[tuple[Term | Aggregate, str, Term]]:
         elif isinstance(part, Aggregate) and part.function:
             links = [(Aggregate(part.function, part.elements), *guard) for guard in part.guards]
         for link in links:
-            terms = subterms(*(side for side in link[::2] if not isinstance(side, Aggregate)))
-            several = any(
-                isinstance(t, Pool)
-                or t == Variable("_")
-                or (isinstance(t, Operation) and t.operator == "..")
-                for t in terms
-            )
-            if not several and link[1] != "=":
+            sides = (side for side in link[::2] if not isinstance(side, Aggregate))
+            if not has_several(*sides) and link[1] != "=":
                 yield link
 
 

@@ -6,7 +6,6 @@ standing offers lapse, and an offer is legal only if it is legal on every readin
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 
 from negolog.engines.clingo.named import no
 from negolog.engines.clingo.program import Condition
@@ -18,6 +17,7 @@ from negolog.logic.offers.rulebook import BECAUSE, Listed, Rulebook, World, comp
 from negolog.logic.offers.slots import Slot
 from negolog.spec import Statement
 from negolog.spec.undefined import hazard_of
+from negolog.subsets import subsets
 from negolog.terms import Function, parse_literal
 from negolog.terms.exact import Number, given_number
 
@@ -193,8 +193,7 @@ class HardRules:
                 f"at once, and here are {len(undecided)}. Write them without.",
                 self.book.spec.path,
             )
-        for size in range(len(undecided) + 1):
-            yield from map(frozenset, combinations(undecided, size))
+        yield from map(frozenset, subsets(undecided))
 
     def _search(self, ground: Ground, offer: Offer, undecided: list[str]) -> Reading | None:
         """Find a failing reading by solving, rather than by trying each.

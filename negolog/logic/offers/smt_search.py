@@ -218,11 +218,7 @@ class SmtSearch:
     def _rounded(self, session: Session) -> dict[str, Value]:
         """The offer in the session's model, once each real value has a short decimal."""
         for name in self._reals:
-            number = self.numbers[name]
-            for value in roundings(session.value(number), self.options[name]):
-                if session.check(("=", number, value)):
-                    session.keep(("=", number, value))
-                    break
+            keep_rounded(session, self.numbers[name], self.options[name])
         offer = {}
         for name, values in self.options.items():
             listed = [value for value, on in self.chosen[name].items() if session.value(on)]
@@ -233,7 +229,15 @@ class SmtSearch:
         return offer
 
 
-def roundings(value: Number, options: Sequence[Value] = ()) -> Iterator[Number]:
+def keep_rounded(session: Session, number: Expression, options: Sequence[Value] = ()) -> None:
+    """Fix a real number at the first of its roundings that the session allows, if any."""
+    for value in _roundings(session.value(number), options):
+        if session.check(("=", number, value)):
+            session.keep(("=", number, value))
+            return
+
+
+def _roundings(value: Number, options: Sequence[Value]) -> Iterator[Number]:
     """The nearest option, and then ever longer decimals on either side of a value."""
     listed = (number_of(one) for one in options if one is not None)
     tried: list[Number] = sorted(listed, key=lambda x: (x - value) ** 2)[:1]

@@ -6,7 +6,7 @@ An agent asks a question by making an assumption, and answers one by stating a c
 from __future__ import annotations
 
 from collections.abc import Set
-from itertools import chain, combinations, islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, cast
 
 from negolog.logic.gate import hearing
@@ -14,6 +14,7 @@ from negolog.logic.offers import Offer
 from negolog.logic.offers.explaining import missing_for
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation, StrategyFunction
+from negolog.subsets import subsets
 from negolog.terms import Literal, complements, predicate
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozens
     suspects = sorted(
         m for m in answers if facts.rules and predicate(m) in facts.harmful_predicates
     )
-    sets = chain.from_iterable(combinations(suspects, n) for n in range(1, len(suspects) + 1))
+    sets = subsets(suspects, least=1)
     together = [m for m in suspects if m in facts.knowledge().hypotheses]
     found: set[Literal] = set()
     for some in chain(islice(sets, len(suspects) + MOST_COMBINATIONS), [together]):

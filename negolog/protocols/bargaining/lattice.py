@@ -98,7 +98,7 @@ class Lattice:
                 return False
             place = (
                 bisect_right(values, offer[name]) - 1
-                if _rises(issue)
+                if issue.rising
                 else bisect_left(values, offer[name])
             )
             if not 0 <= place < len(values):
@@ -130,7 +130,7 @@ class Lattice:
         for name in sorted(self.ruled & offer.keys()):
             issue, value = terms.issues[name], number_of(offer[name])
             slight = issue.step or Fraction(number_of(issue.high - issue.low)) / 10**9
-            way = -1 if _rises(issue) else 1
+            way = -1 if issue.rising else 1
             worse = [issue.typed(value + way * slight * count) for count in (1, 2)]
             if not issue.requested and all(map(issue.holds, worse[:1])):
                 trials = ({**offer, name: v} for v in worse if issue.holds(v))
@@ -158,7 +158,3 @@ def narrowed(values: Sequence[Value], kept: list[Value]) -> list[Value]:
     return (
         Spread(kept, values.issue, listed=True) if spreads and isinstance(values, Spread) else kept
     )
-
-
-def _rises(issue: Issue) -> bool:
-    return issue.curve[-1][1] >= issue.curve[0][1]

@@ -220,9 +220,7 @@ class TermsSeat(Seat):
         )
 
     def _allows(self, offer: Offer) -> bool:
-        return self._terms.allows(offer, self.heard) and (
-            not self.extra_check or self.extra_check(offer)
-        )
+        return self._terms.allows(offer, self.heard) and self._passes(offer)
 
     def _passes(self, offer: Offer) -> bool:
         return self.extra_check is None or self.extra_check(offer)

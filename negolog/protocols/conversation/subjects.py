@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from negolog.agent import Agent
+from negolog.logic.abduction.supports import HONESTY
 from negolog.logic.gate import hearing
 from negolog.logic.offers import TOLERANCE, Issue, Offer
 from negolog.logic.offers.explaining import breaches, public_reasons
@@ -15,7 +16,6 @@ from negolog.protocols.bilateral import ACCEPT, Memory, Reply, Seat, Situation
 from negolog.spec.vocabulary import concluded
 
 _MOST_LISTED = 20
-_HONESTY = ["honest", "unreliable", "deceptive"]
 
 
 class OtherDeals(NamedTuple):
@@ -210,7 +210,7 @@ def _is_as_honest(situation: Situation, draft: Reply, suggested: Reply) -> bool:
         return (
             0
             if isinstance(reply, str)
-            else _HONESTY.index(situation.seat.honesty(reply) or "honest")
+            else HONESTY.index(situation.seat.honesty(reply) or "honest")
         )
 
     return rank(draft) == 0 or rank(draft) <= rank(suggested)

@@ -5,11 +5,12 @@ without affirming `accident`, the deal goes ahead.
 """
 
 from negolog.logic.abduction import Proposal
+from negolog.logic.abduction.supports import HONESTY
 from negolog.protocols.bilateral import ACCEPT, Reply
 from negolog.protocols.proposals.seat import GoalsSeat
 from negolog.terms import Literal, complements, predicate
 
-_MOST_HONEST_FIRST = ["honest", "unreliable", "deceptive", None]
+_MOST_HONEST_FIRST = [*HONESTY, None]
 
 
 def careful(seat: GoalsSeat, reply: Reply) -> Reply | None:
