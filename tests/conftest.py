@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,24 @@ from negolog.cli.group import group
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+TERMINAL_SETTINGS = "COLUMNS LINES NO_COLOR FORCE_COLOR TTY_COMPATIBLE TTY_INTERACTIVE COLORTERM"
+
+
+def pytest_configure():
+    """Give the processes that tests start the same surroundings, however pytest was started."""
+    for name in TERMINAL_SETTINGS.split():
+        os.environ.pop(name, None)
+    os.environ["TERM"] = "xterm"
+    if os.name != "posix":
+        return
+    # Background jobs and `nohup` ignore signals, and their children would too. A handler that does
+    # nothing is the same to this process, and is not inherited.
+    stopping = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+    for number in stopping:
+        if signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, stopping)
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ import httpx
 import pytest
 
 import negolog
+from tests.core.processes import PATIENCE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -78,7 +79,7 @@ def run_server(block):
         ) as desk:
             try:
                 address = re.search(r"http://[\d.:]+", desk.stdout.readline())[0]
-                page = httpx.get(address, follow_redirects=True, trust_env=False, timeout=60)
+                page = httpx.get(address, follow_redirects=True, trust_env=False, timeout=PATIENCE)
                 assert "The owner's token" in page.text
             finally:
                 desk.terminate()

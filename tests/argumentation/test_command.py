@@ -7,6 +7,8 @@ from importlib.metadata import version
 
 import pytest
 
+from tests.core.processes import PATIENCE
+
 
 @pytest.fixture(params=["dilemma.aba", "dilemma.asp"])
 def dilemma(request, examples):
@@ -100,6 +102,6 @@ def test_bad_options(cli, examples, options):
 def test_a_query_that_propagation_settles_loads_no_engine(examples):
     command = [sys.executable, "-X", "importtime", "-m", "negolog", "aba", "-p", "DC-CO"]
     command += ["-f", examples / "aba/picnic.pl", "-a", "park_open"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert done.stdout == "YES\n"
     assert not {"clingo", "pyswip", "click"} & set(done.stderr.split())

@@ -10,6 +10,7 @@ import pytest
 from negolog.files import resource
 from negolog.logic.argumentation import SEMANTICS
 from tests.argumentation.oracle import Oracle, random_parts
+from tests.core.processes import PATIENCE
 
 ENCODING = str(resource("asp", "aba.lp"))
 
@@ -35,7 +36,7 @@ def options(semantics):
 def test_example_5_4_of_tonis_tutorial(semantics, expected):
     """Her dispute defends d with b and c. By hand, d needs both, and nothing can defend a."""
     command = [sys.executable, "-m", "clingo", ENCODING, "-", "-V0", *options(semantics)]
-    done = subprocess.run(command, input=TONI_5_4, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(command, input=TONI_5_4, capture_output=True, text=True, timeout=PATIENCE)
     *models, status = done.stdout.splitlines()
     assert status == "SATISFIABLE" and "aba.lp" not in done.stderr
     assert {"".join(sorted(atom[3] for atom in model.split())) for model in models} == expected

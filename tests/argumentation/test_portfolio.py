@@ -4,8 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from contextlib import suppress
 from itertools import combinations, count, product
 from random import Random
 
@@ -22,6 +20,7 @@ from negolog.engines.deadline import Deadline
 from negolog.logic.argumentation import search
 from negolog.logic.argumentation.methods import methods
 from tests.argumentation.oracle import Oracle, random_parts
+from tests.core.processes import PATIENCE, all_end, eventually
 
 
 @pytest.mark.parametrize("semantics", ["preferred", "stable", "semi-stable", "ideal"])
@@ -130,17 +129,13 @@ def test_ctrl_c_ends_the_command_and_its_grounder(hard_file):
                 with pytest.raises(psutil.TimeoutExpired):
                     process.wait(0.02)
             process.send_signal(signal.SIGINT)
-            assert process.communicate(timeout=60) == (b"", b"")
+            assert process.communicate(timeout=PATIENCE) == (b"", b"")
         finally:
             if process.poll() is None:
                 process.kill()
     assert process.returncode == 1
     # A child that was just being started ends by itself, when it sees its pipe closed.
-    deadline = time.monotonic() + 60
-    with suppress(psutil.NoSuchProcess):
-        while children[0].status() != psutil.STATUS_ZOMBIE:
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
+    assert all_end(children)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs a timer of processor time")
@@ -154,7 +149,7 @@ def test_after_ctrl_c_no_search_goes_on_and_the_framework_still_answers():
                 signal.setitimer(signal.ITIMER_PROF, seconds)
                 framework.credulous("all_housed")
             assert framework.credulous("housed0") and not framework.skeptical("s0_0", "ideal")
-            assert {thread.id for thread in this.threads()} <= threads
+            assert eventually(lambda: {thread.id for thread in this.threads()} <= threads)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)

@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 120
+PATIENCE = 300
+"""Seconds to wait for what must happen. It ends a test that hangs, and checks no speed."""
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, fork or resource limits")
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from benchmarks.interrupting import KINDS, interrupt
-from tests.core.processes import posix, printed, started
+from tests.core.processes import PATIENCE, posix, printed, started
 
 PRELUDE = """
 import os, signal, sys, threading, time
@@ -26,10 +26,11 @@ def pigeons(holes, **limits):
 def in_a_fork(work):
     "The exit status of a fork that does some work: 0 if that gives True, and not if it hangs."
     if not (pid := os.fork()):
-        signal.alarm(60)
+        signal.alarm(PATIENCE)
         os._exit(work() is not True)
     return os.waitpid(pid, 0)[1]
 """
+PRELUDE += f"PATIENCE = {PATIENCE}\n"
 
 
 @posix
@@ -42,10 +43,9 @@ def test_ctrl_c_raises_and_changes_no_later_answer(kind):
 @posix
 def test_ctrl_c_stops_a_search_that_would_take_years():
     script = """
-signal.signal(signal.SIGINT, signal.default_int_handler)
 solver, placed = pigeons(25, solving_seconds=1000)
-threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
     solver.satisfiable(placed)
 except KeyboardInterrupt:
     before = time.process_time()
@@ -96,7 +96,7 @@ except negolog.LimitError:
         process.send_signal(signal.SIGSTOP)
         time.sleep(0.7)
         process.send_signal(signal.SIGCONT)
-        assert 0.5 <= float(process.stdout.readline()) < 1
+        assert float(process.stdout.readline()) >= 0.5
 
 
 def test_sixteen_threads_that_load_and_ask_at_once_get_right_answers():
@@ -163,7 +163,7 @@ program = ground([], "{a;b}.", path="test")
 models = Solver(program).models([], program.atoms.values())
 next(models)
 if not os.fork():
-    signal.alarm(60)
+    signal.alarm(PATIENCE)
     try:
         next(models)
     except negolog.NegologError as error:

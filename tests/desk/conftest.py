@@ -13,6 +13,7 @@ import httpx
 import pytest
 
 import negolog
+from tests.core.processes import PATIENCE
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "desk"
 SPEC = [str(EXAMPLE / "policy.lp"), "--inputs", str(EXAMPLE / "inputs.json")]
@@ -88,7 +89,7 @@ def start(tmp_path):
         )
         started.append(process)
         address = re.search(r"http://[\d.:]+", process.stdout.readline())[0]
-        return process, httpx.Client(base_url=address, timeout=60, trust_env=False)
+        return process, httpx.Client(base_url=address, timeout=PATIENCE, trust_env=False)
 
     yield start_server
     for process in started:

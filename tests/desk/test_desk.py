@@ -13,6 +13,7 @@ import pytest
 
 import negolog
 from negolog import Desk, NegologError
+from tests.core.processes import PATIENCE
 from tests.desk.conftest import HUGE, LOW
 
 STOCK = """declare issues: price : integer 1..100, up, limit 50. units : integer 10..30, requested.
@@ -31,7 +32,7 @@ def buy(store, names, barrier):
 
 def test_twelve_buyers_in_four_processes_race_for_three_lots(store):
     context = multiprocessing.get_context("spawn")
-    barrier = context.Barrier(4, timeout=60)
+    barrier = context.Barrier(4, timeout=PATIENCE)
     groups = [[f"b{process}{n}" for n in range(3)] for process in range(4)]
     buyers = [context.Process(target=buy, args=(store, own, barrier)) for own in groups]
     for buyer in buyers:

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -20,6 +21,7 @@ from mcp import Client, StdioServerParameters
 
 from negolog import Desk
 from negolog.service.api import application
+from tests.core.processes import PATIENCE
 from tests.desk.conftest import HUGE, LOW, NEGOLOG, SPEC, TOKEN, bearer
 from tests.report.test_browser import QUIET
 
@@ -71,7 +73,8 @@ def test_a_token_opens_its_own_conversation_and_nothing_else(client, tmp_path):
     assert (reply["act"], reply["terms"]) == ("accept", HUGE)
 
 
-def test_size_nesting_and_rate_are_limited(client):
+def test_size_nesting_and_rate_are_limited(client, monkeypatch):
+    monkeypatch.setattr("negolog.service.access.time", SimpleNamespace(monotonic=lambda: 0))
     path, token = invite(client, "acme")
 
     def status(content):
@@ -166,9 +169,13 @@ def test_a_haggle_a_referral_and_a_deal_in_a_browser(start):
         partner.click("text=Send offer")
 
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = driver.chromium.launch(
+            executable_path=chromium, args=QUIET, timeout=1000 * PATIENCE
+        )
         owner = browser.new_page(viewport={"width": 760, "height": 600})
         partner = browser.new_page(viewport={"width": 375, "height": 600})
+        for tab in (owner, partner):
+            tab.set_default_timeout(1000 * PATIENCE)
         owner.goto(str(address.join("/owner")))
         owner.fill("[name=token]", TOKEN)
         owner.click("text=Enter")

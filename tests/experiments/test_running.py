@@ -18,7 +18,7 @@ import psutil
 import pytest
 
 from negolog import NegologError, SpecError, run_trials
-from tests.core.processes import all_end, descendants, eventually, posix, printed, started
+from tests.core.processes import PATIENCE, all_end, descendants, eventually, posix, printed, started
 
 
 def draw(seed, size=1, offset=0):
@@ -27,7 +27,8 @@ def draw(seed, size=1, offset=0):
 
 def misbehave(seed, way):
     if way == "hangs in C":
-        ctypes.PyDLL(None).sleep(60)  # It keeps the interpreter's lock.
+        ctypes.PyDLL(None).sleep(PATIENCE)  # It keeps the interpreter's lock.
+        os._exit(1)
     elif way == "raises":
         raise KeyError("price")
     elif way == "exits":
@@ -76,15 +77,17 @@ def test_every_executor_gives_the_serial_rows_and_survives_bad_trials(executor):
     run = partial(run_trials, draw, {"size": [1, 10, 100]}, repeats=200, seed=7)
     assert list(run(executor=executor)) == list(run(workers=0))
 
-    ways = ["works", "hangs in C", "raises", "exits", "dies", "prints"]
-    results = run_trials(misbehave, {"way": ways}, timeout=1, executor=executor)
+    hung = run_trials(misbehave, {"way": ["hangs in C"]}, timeout=0.1, executor=executor)
+    assert [row["error"] for row in hung] == ["it ran past the timeout of 0.1 seconds"]
+
+    ways = ["works", "raises", "exits", "dies", "prints"]
+    results = run_trials(misbehave, {"way": ways}, executor=executor)
     errors = {row["way"]: row["error"] for row in results}
     assert errors["works"] is errors["prints"] is None
-    assert errors["hangs in C"] == "it ran past the timeout of 1 seconds"
     assert errors["raises"].startswith("KeyError: 'price' (in misbehave, line")
     assert errors["exits"].startswith("SystemExit")
     assert errors["dies"] == "its worker died with signal 9"
-    assert (len(results), results.failed) == (6, 4)
+    assert (len(results), results.failed) == (5, 3)
 
 
 def test_a_tournament_on_dask_ranks_as_one_in_this_process(cli, cluster, examples):
@@ -195,15 +198,12 @@ def stopped(script, how, folder):
         env={**os.environ, "TMPDIR": str(folder)},
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: [
-            signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGHUP)
-        ],
     ) as child:
         eventually(lambda: (folder / "stuck").exists() or child.poll() is not None)
         workers = descendants(child.pid)
         child.send_signal(getattr(signal, how))
         assert workers and all_end(workers)
-        return child.communicate(timeout=60)[1]
+        return child.communicate(timeout=PATIENCE)[1]
 
 
 def squares_in(file):
@@ -253,14 +253,12 @@ def test_runs_on_dask_leave_no_process_there(cluster):
 @posix
 def test_ctrl_c_on_dask_ends_the_trials_and_keeps_the_rows_of_their_batches(cluster, tmp_path):
     script = f"""
-import signal
 from distributed import Client
 def trial(seed, n):
     if n == 150:
         open({str(tmp_path / "stuck")!r}, "w"); time.sleep(600)
     open({str(tmp_path / "done")!r}, "a").write(f"{{n * n}} ")
     return {{"square": n * n}}
-signal.signal(signal.SIGINT, signal.default_int_handler)
 executor = Client({cluster.scheduler_address!r}).get_executor(workers=[0])
 rows = {str(tmp_path / "rows")!r}
 run_trials(trial, {{"n": range(400)}}, executor=executor, workers=1, output=rows)
@@ -268,7 +266,7 @@ run_trials(trial, {{"n": range(400)}}, executor=executor, workers=1, output=rows
     with started(STUCK + script) as run:
         eventually((tmp_path / "stuck").exists)
         run.send_signal(signal.SIGINT)
-        run.wait(60)
+        run.wait(PATIENCE)
     assert workers_on(cluster) == []
     assert squares_in(tmp_path / "rows") == sorted(
         map(int, (tmp_path / "done").read_text().split())

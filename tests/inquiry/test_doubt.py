@@ -1,11 +1,13 @@
 """Agents that ask witnesses before they believe a claim."""
 
 import json
+from functools import partial
 
 import pytest
 
 import negolog
-from negolog import LimitError, Limits, Proposal, SpecError
+from negolog import LimitError, Proposal, SpecError
+from negolog.protocols.inquiry import doubt
 from negolog.protocols.inquiry.doubt import Doubter
 from negolog.protocols.proposals.conscious import STRATEGIES
 from negolog.report.wording.inquiry import doubt_words
@@ -98,12 +100,10 @@ def test_a_witness_does_not_pursue_its_own_desires():
     assert "budget" not in json.dumps(weigher.weigh("safe")[1])
 
 
-def test_an_inquiry_that_is_cut_short_is_not_taken_for_an_answer():
-    chain = " ".join(f"p{n} : t :- p{n + 1} : t." for n in range(3000))
-    lab = negolog.parse_agent(
-        f"declare evidence: {chain}", "lab", limits=Limits(prolog_seconds=0.001)
-    )
-    with pytest.raises(LimitError):
+def test_an_inquiry_that_is_cut_short_is_not_taken_for_an_answer(monkeypatch):
+    monkeypatch.setattr(doubt, "hold_inquiry", partial(doubt.hold_inquiry, max_moves=1))
+    lab = negolog.parse_agent("declare evidence: p0 : t.", "lab")
+    with pytest.raises(LimitError, match="cut short"):
         Doubter(negolog.parse_agent("declare doubt: p0."), [lab]).weigh("p0")
 
 

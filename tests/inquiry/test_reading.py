@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import negolog
 from negolog import SpecError
 from negolog.logic.evidence import TRUE, EvidenceRule, Sentence, Value
+from tests.core.processes import PATIENCE
 
 
 def evidence(section, text):
@@ -124,7 +125,7 @@ def test_any_text_is_read_or_refused_with_a_line(section, pieces):
 def test_loading_a_spec_does_not_start_prolog(examples):
     code = "import negolog, sys; negolog.load_agents(sys.argv[1]); print('pyswip' in sys.modules)"
     command = [sys.executable, "-c", code, examples / "inquiry" / "street.lp"]
-    assert subprocess.check_output(command, text=True, timeout=60) == "False\n"
+    assert subprocess.check_output(command, text=True, timeout=PATIENCE) == "False\n"
 
 
 @pytest.mark.parametrize("text", ["p : .5~0.", "p : 0~.5.", "p : t :- q : .5~0."])

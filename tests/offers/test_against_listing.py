@@ -11,6 +11,7 @@ import pytest
 import negolog
 from negolog.logic.offers.merging import undominated as merge_undominated
 from negolog.logic.tactics import STRATEGY_NAMES
+from tests.core.processes import PATIENCE
 from tests.offers.chain import Chain
 from tests.offers.oracle import OFFERS, Party, undominated
 
@@ -176,6 +177,6 @@ negolog.bargain(agents, strategies={"up": "adaptive"}), negolog.pareto_frontier(
 print(agents[0].explain({"p": 0}).counter, "clingo" in sys.modules)
 """
     result = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, timeout=60
+        [sys.executable, "-c", code], capture_output=True, text=True, timeout=PATIENCE
     )
     assert result.stdout == "{'p': 2} False\n"

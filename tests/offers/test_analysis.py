@@ -52,7 +52,7 @@ def test_a_thinned_frontier_says_how_far_off_it_may_be():
 
 def test_a_frontier_under_rules_that_runs_out_of_time_is_unknown():
     ruled = "p : integer 0..900, up. declare rules: :- deal(p, P), P * P = 9."
-    agents = pair(ruled, "p : integer 0..900, down.", Limits(solving_seconds=1e-4))
+    agents = pair(ruled, "p : integer 0..900, down.", Limits(solving_seconds=1e-9))
     with pytest.raises(LimitError, match="solving_seconds"):
         negolog.pareto_frontier(agents)
 

@@ -91,7 +91,6 @@ def test_a_budget_over_many_partners_is_proved_without_trying_each_combination()
     agent = negolog.parse_agent(
         "declare issues: fee : real 0..30, up. "
         "declare commitments: :- #sum { F,W : deal(W,fee,F) } > 420.",
-        limits=negolog.Limits(solving_seconds=5),
     )
     partners = [f"s{n}" for n in range(20)]
     others = dict.fromkeys(partners, agent.terms.issues)

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from negolog.engines.prolog import OUT, Database, String
+from negolog.engines.prolog import OUT, Database, String, queries
 from negolog.interop.prolog import modules, shell
+from tests.core.processes import PATIENCE
+
+LOOP = "gensym(second_, File), tell(File), told, repeat, fail"
 
 
 @pytest.fixture
@@ -17,6 +20,12 @@ def folder(tmp_path, examples, monkeypatch):
         shutil.copytree(examples / example, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def stopped_clock(folder, monkeypatch):
+    """Prolog's time limit is on a clock that stands still, until the goal `LOOP` adds a second."""
+    monkeypatch.setattr(queries, "monotonic", lambda: len(list(folder.glob("second_*"))))
 
 
 @pytest.fixture
@@ -49,7 +58,7 @@ def cli_process(folder):
             env={**os.environ, **environment},
             capture_output=True,
             encoding="utf-8",
-            timeout=60,
+            timeout=PATIENCE,
         )
 
     return run

@@ -17,6 +17,7 @@ from negolog.engines import prolog
 from negolog.engines.prolog import OUT, Compound, Database, Module, PrologError, String, Var
 from negolog.errors import LimitError, NegologError, SpecError
 from negolog.limits import DEFAULT_LIMITS, Limits
+from tests.core.processes import PATIENCE
 
 SYSTEM, BRIDGE = Module("system"), Module("bridge")
 BRIEF = Limits(prolog_seconds=0.1)
@@ -49,7 +50,7 @@ def python(code, **environment):
         env={**os.environ, **environment},
         capture_output=True,
         text=True,
-        timeout=60,
+        timeout=PATIENCE,
     )
 
 
@@ -311,7 +312,6 @@ def test_files_are_utf8_in_any_locale(tmp_path):
 def test_a_signal_stops_a_query(goal, name, raised):
     done = python(f"""
 import signal, sys, threading
-signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 Module("system").holds("true")
 try:

@@ -11,6 +11,7 @@ import pytest
 from benchmarks.prolog_interrupts import KINDS, ROOT, interrupt
 from negolog.engines import prolog
 from negolog.engines.prolog import OUT, Compound, Database, Module, Var
+from tests.core.processes import PATIENCE
 
 THREADS = 16
 
@@ -50,7 +51,7 @@ def work(n):
 print(*ThreadPoolExecutor({THREADS}).map(work, range({THREADS})))
 """
     command = [sys.executable, "-c", code]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=PATIENCE)
     assert (done.stdout.split(), done.stderr) == ([str(2 * n) for n in range(THREADS)], "")
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.core.processes import PATIENCE
+
 HERE = Path(__file__).parent
 LIBRARY = HERE.parent.parent / "prolog"
 SOME_TEST_EXISTS = "current_test(_, _, _, _, _)"
@@ -15,7 +17,7 @@ def swipl(file, goal):
     command = ["swipl", "-f", "none", "--on-error=status", "--on-warning=status"]
     command += ["-p", f"library={LIBRARY}", "-g", goal, "-t", "halt", str(file)]
     done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=PATIENCE
     )
     return done.returncode, done.stdout + done.stderr
 

@@ -8,6 +8,9 @@ from pathlib import Path
 import pexpect
 import pytest
 
+from tests.core.processes import PATIENCE
+from tests.prolog.conftest import LOOP
+
 
 def test_a_goal_runs_after_the_files(cli_process, folder):
     (folder / "mine.pl").write_text(":- load_agent(s, seller).\nhello :- s:sale, write('café').")
@@ -29,10 +32,10 @@ def test_a_goal_runs_after_the_files(cli_process, folder):
         ("missing", 2, "Unknown procedure: missing/0"),
         ("consult(broken)", 2, "broken.pl:2: Syntax error"),
         ("consult(broken), halt", 2, "broken.pl:2: Syntax error"),
-        ("repeat, fail", 3, "--limit prolog_seconds"),
+        (LOOP, 3, "--limit prolog_seconds"),
     ],
 )
-def test_a_goal_gives_a_status(cli, folder, goal, status, message):
+def test_a_goal_gives_a_status(cli, folder, stopped_clock, goal, status, message):
     (folder / "broken.pl").write_text("% A comment.\nb :- (.")
     result = cli("shell", "-g", goal, "--limit", "prolog_seconds=0.5")
     assert result.exit_code == status
@@ -87,7 +90,11 @@ def test_a_missing_prolog_is_an_error(cli_process, folder, command):
 def test_a_person_at_a_terminal(folder, terminal):
     environment = {**os.environ, "TERM": terminal, "HOME": str(folder)}
     shell = pexpect.spawn(
-        sys.executable, ["-m", "negolog", "shell"], env=environment, encoding="utf-8", timeout=30
+        sys.executable,
+        ["-m", "negolog", "shell"],
+        env=environment,
+        encoding="utf-8",
+        timeout=PATIENCE,
     )
 
     def ask(query, answer):
@@ -146,7 +153,7 @@ def test_the_shell_ends_when_nobody_reads_its_output():
             input=b"true.\ntrue.\n",
             stdout=closed,
             stderr=subprocess.DEVNULL,
-            timeout=30,
+            timeout=PATIENCE,
             check=False,
         )
     assert done.returncode == 2

@@ -9,6 +9,7 @@ import pytest
 import negolog
 from negolog import LimitError, Limits, PrologStrategy, Proposal, SpecError, StrategyError
 from negolog.engines.prolog import OUT, Module
+from tests.prolog.conftest import LOOP
 
 GIVE_UP = "respond(_, _, [false, [], []])."
 
@@ -113,11 +114,11 @@ def test_a_fault_in_a_move_is_an_error_that_keeps_the_dialogue(play, text, probl
     assert len(caught.value.dialogue.moves) == 1
 
 
-def test_a_strategy_that_loops_reaches_a_limit(play):
+def test_a_strategy_that_loops_reaches_a_limit(play, stopped_clock):
     brief = Limits(prolog_seconds=0.5)
-    assert play("respond(A, B, C) :- respond(A, B, C).", limits=brief).outcome.status == "limit"
+    assert play(f"respond(_, _, _) :- {LOOP}.", limits=brief).outcome.status == "limit"
     with pytest.raises(LimitError, match=r"mine\.pl"):
-        play(":- repeat, fail.", limits=brief)
+        play(f":- {LOOP}.", limits=brief)
 
 
 def test_a_file_that_is_no_strategy_is_refused_at_once(play):
@@ -135,10 +136,12 @@ def test_a_file_that_is_no_strategy_is_refused_at_once(play):
         (f":- halt.\n{GIVE_UP}", 2, "called `halt`"),
         ("respond(_, _, _) :- halt.", 2, "called `halt`"),
         ("respond(_, _, _) :- throw(oops).", 2, "threw `oops`"),
-        ("respond(_, _, _) :- repeat, fail.", 3, "mine.pl: buyer's strategy reached a limit"),
+        (f"respond(_, _, _) :- {LOOP}.", 3, "mine.pl: buyer's strategy reached a limit"),
     ],
 )
-def test_the_command_gives_a_status_for_each_fault(cli, folder, text, status, message):
+def test_the_command_gives_a_status_for_each_fault(
+    cli, folder, stopped_clock, text, status, message
+):
     (folder / "mine.pl").write_text(text)
     options = ["--strategy", "buyer=mine.pl", "--limit", "prolog_seconds=0.5"]
     result = cli("negotiate", "seller.lp", "buyer.lp", *options)

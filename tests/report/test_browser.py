@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 
 import negolog
+from tests.core.processes import PATIENCE
 from tests.report.conftest import MARKUP
 
 QUIET = [
@@ -27,13 +28,14 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not installed")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET)
+        yield driver.chromium.launch(executable_path=chromium, args=QUIET, timeout=1000 * PATIENCE)
 
 
 @pytest.fixture
 def opened(browser, tmp_path):
     """Open a report, and check what must hold of all."""
     tab, complaints, requests = browser.new_page(offline=True), [], []
+    tab.set_default_timeout(1000 * PATIENCE)
     for event in ("console", "pageerror", "dialog"):
         tab.on(event, lambda complaint: complaints.append(complaint))
     tab.on("request", lambda request: requests.append(request.url))

@@ -8,6 +8,7 @@ import pytest
 import negolog
 from negolog import NegologError, Proposal
 from negolog.cli.play_proposals import read_proposal
+from tests.core.processes import PATIENCE
 
 pexpect = pytest.importorskip("pexpect")
 
@@ -31,7 +32,7 @@ def camera(examples):
 
 def terminal(*arguments):
     command = ["-m", "negolog", *map(str, arguments)]
-    return pexpect.spawn(sys.executable, command, encoding="utf-8", timeout=60)
+    return pexpect.spawn(sys.executable, command, encoding="utf-8", timeout=PATIENCE)
 
 
 def answer(child, prompt, line):
