@@ -25,13 +25,14 @@ if TYPE_CHECKING:
     from negolog.logic.abduction import BeliefSet, Knowledge, Proposal, Supports
     from negolog.logic.evidence import Evidence
     from negolog.logic.explanation import Explanation, Verdict
-    from negolog.logic.gate import Facts, Gate
     from negolog.logic.inputs import Inputs
     from negolog.logic.membership import Membership
-    from negolog.logic.offers import Issue, Profile, Terms
-    from negolog.logic.offers.claims import OfferJudge
-    from negolog.logic.plans import Planning
     from negolog.logic.resources import Resources
+    from negolog.offers import Issue, Profile, Terms
+    from negolog.offers.claims import OfferJudge
+    from negolog.plans import Planning
+    from negolog.policy.facts import Facts
+    from negolog.policy.gate import Gate
 
 Literals = str | Iterable[str]
 Offer = Mapping[str, Any]
@@ -108,7 +109,7 @@ class Agent:
     @cached_property
     def facts(self) -> Facts:
         """The source of the facts that hard rules see: inputs, beliefs and what was heard."""
-        from negolog.logic.gate import Facts
+        from negolog.policy.facts import Facts
 
         spec = self.spec
         return Facts(
@@ -123,7 +124,7 @@ class Agent:
         """The gate for a deal without terms, or None if no hard rule applies to such a deal."""
         if not (self.spec.rules.rules or self.spec.rules.commitments):
             return None
-        from negolog.logic.gate.goals import goal_gate
+        from negolog.policy.goals import goal_gate
 
         return goal_gate(self.spec, self.limits, partial(getattr, self, "knowledge"), self.inputs)
 
@@ -144,14 +145,14 @@ class Agent:
     @cached_property
     def planning(self) -> Planning:
         """The agent's plans, and the intentions of others that conflict with them."""
-        from negolog.logic.plans import read_planning
+        from negolog.plans import read_planning
 
         return read_planning(self.spec, self.limits)
 
     @cached_property
     def terms(self) -> Terms:
         """The issues that the agent bargains over, with its utilities and hard rules."""
-        from negolog.logic.offers import read_terms
+        from negolog.offers import read_terms
 
         terms = read_terms(self.spec, self.limits, self.facts, self.profile)
         return self.planning.fitted(terms) if self.spec.section("aims") else terms
@@ -207,7 +208,7 @@ class Agent:
         if self._negotiates and (words.knowledge or words.hard or spec.declares("hard_rules")):
             problems = list(mistakes(words, has_issues))
             if words.hard or words.properties:
-                from negolog.logic.offers.spelling import misspelt_deals
+                from negolog.policy.spelling import misspelt_deals
 
                 problems += misspelt_deals(spec, self.profile)
             raise_all(problems)
@@ -215,15 +216,15 @@ class Agent:
     def _try_without_inputs(self, part: str) -> None:
         """Check as much of a part as can be built while some inputs are missing."""
         if part == "terms":
-            from negolog.logic.offers.bounds import unknown_bound
-            from negolog.logic.offers.reading import named_bounds, read_issues
+            from negolog.offers.bounds import unknown_bound
+            from negolog.policy.reading import named_bounds, read_issues
 
             read_issues(issues := self.spec.section("issues"), self.profile)
             errors = (unknown_bound(*pair, self.facts) for pair in named_bounds(issues).items())
             raise_all(filter(None, errors))
         elif part == "hard_rules":
-            from negolog.logic.gate.facts import World
-            from negolog.logic.offers.rulebook import Rulebook
+            from negolog.offers.rulebook import Rulebook
+            from negolog.policy.facts import World
 
             if (book := Rulebook(self.facts, self.limits, {None: ()}, None)).is_open(World()):
                 book.ground(World(is_claimed=True))
@@ -236,7 +237,7 @@ class Agent:
             rules = self.terms.rules
             book = rules and rules.book
         else:
-            from negolog.logic.offers.rulebook import Rulebook
+            from negolog.offers.rulebook import Rulebook
 
             book = Rulebook(self.facts, self.limits, {None: ()}, self.spec.partner)
         if book and book.statements:
@@ -276,7 +277,7 @@ class Agent:
         """The agent as it deals with these partners: with its `declare ... for NAME:` sections."""
         spec = self.spec
         if partners not in self._towards and (spec.partners or spec.section("commitments")):
-            from negolog.logic.offers.spelling import check_addressed
+            from negolog.policy.spelling import check_addressed
 
             check_addressed(spec, partners)
         own = [spec.partners[name] for name in partners if name in spec.partners]
@@ -299,7 +300,7 @@ class Agent:
         """The belief sets that fit the literals heard and said, with the gate for their goals."""
         supports = self.knowledge.supports(heard, said)
         if supports.heard and (self.goal_gate or self.spec.vocabulary.announced):
-            from negolog.logic.gate.told import refuse_ignored
+            from negolog.policy.told import refuse_ignored
 
             refuse_ignored(supports.heard, self.spec, self.knowledge)
         return supports if self.goal_gate is None else replace(supports, gate=self.goal_gate)
@@ -350,8 +351,8 @@ class Agent:
         return replace(why, verdict=self._with_doubts(why.verdict, supports, offer))
 
     def _judge(self, heard: Literals, said: Literals) -> OfferJudge:
-        from negolog.logic.gate import hearing
-        from negolog.logic.offers.claims import OfferJudge
+        from negolog.offers.claims import OfferJudge
+        from negolog.policy.facts import hearing
 
         return OfferJudge(self.terms, hearing(heard), said=literals(said))
 
@@ -447,7 +448,7 @@ class Agent:
     @cached_property
     def unbounded_profile(self) -> Profile:
         """The issues and utilities without the bounds that inputs set, which suit any inputs."""
-        from negolog.logic.offers.reading import read_issues
+        from negolog.policy.reading import read_issues
 
         return read_issues(self.spec.section("issues"), self.profile)
 

@@ -97,8 +97,8 @@ def compile_command(
     Given --goal, the program gives the verdict on that proposal. Given --offer, it has an answer
     set just if the agent would sign those terms.
     """
-    from negolog.logic.gate import hearing
-    from negolog.logic.standalone import legality_program, ungrounded_parts, verdict_program
+    from negolog.policy.facts import hearing
+    from negolog.standalone import legality_program, ungrounded_parts, verdict_program
 
     if offer is None:
         knowledge = agent.knowledge

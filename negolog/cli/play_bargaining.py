@@ -1,7 +1,7 @@
 """The prompts of `negolog bargain --play`, and the parser of what the user types."""
 
 from negolog.errors import NegologError, excerpt, suggestion
-from negolog.logic.offers import Offer
+from negolog.offers import Offer
 from negolog.protocols.bilateral import Reply, Situation
 from negolog.report.wording import listing
 from negolog.report.wording.bargaining import offer_words

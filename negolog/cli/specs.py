@@ -15,8 +15,8 @@ from negolog.diagnosis import diagnose
 from negolog.errors import SpecError
 from negolog.jsonable import Json
 from negolog.limits import Limits
-from negolog.logic.offers.explaining import require_possible
-from negolog.logic.remarks import Remark, evidence_remarks, pair_remarks, remarks, rule_remarks
+from negolog.offers.explaining import require_possible
+from negolog.remarks import Remark, evidence_remarks, pair_remarks, remarks, rule_remarks
 from negolog.report.wording.specs import summary
 from negolog.spec import SECTIONS
 from negolog.terms import signature

@@ -31,7 +31,7 @@ def check_partners(parties: Mapping[str, Agent], closed: bool = False) -> None:
             first = next((s for statements in sections.values() for s in statements), None)
             raise (first or agent.spec).error(problem)
         if agent.spec.everywhere("commitments"):
-            from negolog.logic.offers.spelling import check_committed
+            from negolog.policy.spelling import check_committed
 
             others = [other for other in parties if other != name]
             check_committed(agent.spec.committed_to(others), others, closed)

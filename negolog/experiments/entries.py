@@ -11,7 +11,7 @@ from negolog.errors import NegologError, excerpt
 from negolog.files import PathLike
 from negolog.interop.domains import load_parties, load_scenarios
 from negolog.limits import Limits
-from negolog.logic.offers import Profile
+from negolog.offers import Profile
 from negolog.protocols.bargaining import StrategyFunction, check_issues, prepare, strategy_named
 
 Strategies = Iterable[StrategyFunction | str] | Mapping[str, StrategyFunction | str]

@@ -13,9 +13,9 @@ from negolog.errors import LimitError
 from negolog.experiments.blame import BlameLog, MarkRunning
 from negolog.experiments.design import Row
 from negolog.experiments.entries import TournamentSeat
-from negolog.logic.offers import TOLERANCE, Terms
-from negolog.logic.offers.frontier import LEVELS
-from negolog.logic.offers.learning import accuracy
+from negolog.offers import TOLERANCE, Terms
+from negolog.offers.frontier import LEVELS
+from negolog.offers.learning import accuracy
 from negolog.protocols.bargaining import (
     BargainingOutcome,
     Reply,

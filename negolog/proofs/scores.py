@@ -7,7 +7,7 @@ from math import ceil, floor
 from typing import Any
 
 from negolog.engines.smt import Expression, all_of, sum_of
-from negolog.logic.offers import TOLERANCE, Issue, Profile
+from negolog.offers import TOLERANCE, Issue, Profile
 from negolog.terms.exact import number_of
 
 Cases = list[tuple[Expression, Expression]]

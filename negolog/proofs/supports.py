@@ -10,8 +10,8 @@ from negolog.engines.smt import Expression, Session, all_of
 from negolog.errors import LimitError
 from negolog.logic.abduction.compiling import Compiled
 from negolog.logic.abduction.declarations import read_declarations
-from negolog.logic.offers.ground import Ground
-from negolog.logic.offers.translating import Translation
+from negolog.offers.ground import Ground
+from negolog.offers.translating import Translation
 from negolog.proofs.facts import OpenInputs
 from negolog.spec.marks import NeedsValues
 from negolog.terms import RESERVED, Literal, atom, complement, parse_literal, predicate

@@ -13,14 +13,14 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.engines.clingo.named import no
 from negolog.engines.smt import Circuit, Expression, Session, all_of, any_of, relevant_atoms, sum_of
-from negolog.logic.gate.facts import Facts, World
-from negolog.logic.gate.goals import about_goals
-from negolog.logic.offers import Issue
-from negolog.logic.offers.formulas import formula
-from negolog.logic.offers.ground import BROKEN, takes
-from negolog.logic.offers.reading import named_bounds
-from negolog.logic.offers.rulebook import Rulebook, given
-from negolog.logic.offers.translating import Translation
+from negolog.offers import Issue
+from negolog.offers.formulas import formula
+from negolog.offers.ground import BROKEN, takes
+from negolog.offers.rulebook import Rulebook, given
+from negolog.offers.translating import Translation
+from negolog.policy.facts import Facts, World
+from negolog.policy.goals import about_goals
+from negolog.policy.reading import named_bounds
 from negolog.proofs.facts import OpenInputs
 from negolog.proofs.scores import Ends, reaches_reservation
 from negolog.proofs.supports import OpenSupports, cannot_leave_open

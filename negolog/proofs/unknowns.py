@@ -10,7 +10,7 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.engines.smt import Expression, Session, Smt, all_of, any_of, substituted
 from negolog.limits import Limits
-from negolog.logic.offers.smt_search import keep_rounded
+from negolog.offers.smt_search import keep_rounded
 from negolog.terms.exact import Number
 
 Key = tuple[str, str]

@@ -9,9 +9,9 @@ from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Reason
-from negolog.logic.gate.facts import hearing
 from negolog.logic.inputs.tables import Rows
-from negolog.logic.offers.issues import value_text
+from negolog.policy.facts import hearing
+from negolog.policy.issues import value_text
 from negolog.proofs.symbolic import SymbolicGate
 from negolog.proofs.unknowns import Key
 from negolog.spec import Statement

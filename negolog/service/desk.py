@@ -23,7 +23,7 @@ from negolog.agent import Agent
 from negolog.errors import LimitError, NegologError, excerpt
 from negolog.files import PathLike
 from negolog.jsonable import jsonable
-from negolog.logic.offers import Issue
+from negolog.offers import Issue
 from negolog.protocols.conversation import Conversation, Refused, resume
 from negolog.protocols.conversation.conversation import as_proposal
 from negolog.protocols.conversation.messages import read_message

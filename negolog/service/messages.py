@@ -5,8 +5,8 @@ from typing import Any
 
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
-from negolog.logic.offers import Issue
 from negolog.logic.proposal import Proposal
+from negolog.offers import Issue
 from negolog.protocols.conversation.replies import Answer, BadMessage
 
 _CLAIMS = ("goals", "assumptions", "conditions")

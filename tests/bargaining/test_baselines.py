@@ -7,7 +7,7 @@ from statistics import correlation
 import pytest
 
 import negolog
-from negolog.logic.offers.learning import accuracy, frequency_model
+from negolog.offers.learning import accuracy, frequency_model
 from negolog.protocols.bargaining import Adaptive, ranked
 from negolog.protocols.bargaining.baselines import BASELINES
 from tests.bargaining.test_properties import party

@@ -12,7 +12,7 @@ import negolog
 from negolog import Proposal
 from negolog.cli.judging import compile_command
 from negolog.files import resource
-from negolog.logic.standalone import legality_program, verdict_program
+from negolog.standalone import legality_program, verdict_program
 from tests.offers import test_against_clingo as against_clingo
 from tests.proposals.randomness import question
 from tests.proposals.test_properties import valid

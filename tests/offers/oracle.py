@@ -5,7 +5,7 @@ from itertools import product
 from random import Random
 
 import negolog
-from negolog.logic.offers import Bonus
+from negolog.offers import Bonus
 
 DOMAINS = {"a": ["x", "y", "z"], "b": ["x", "Y y", 3], "m": range(-1, 4), "n": range(4)}
 WRITTEN = {"x": "x", "y": "y", "z": "z", "Y y": '"Y y"', 3: "3"}

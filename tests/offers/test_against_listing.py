@@ -9,8 +9,8 @@ from random import Random
 import pytest
 
 import negolog
-from negolog.logic.offers.merging import undominated as merge_undominated
 from negolog.logic.tactics import STRATEGY_NAMES
+from negolog.offers.merging import undominated as merge_undominated
 from tests.core.processes import PATIENCE
 from tests.offers.chain import Chain
 from tests.offers.oracle import OFFERS, Party, undominated
@@ -102,7 +102,7 @@ def test_frontiers_and_fair_points(seed):
 
 @pytest.mark.parametrize("goals", [2, 3, 4])
 def test_dominance_across_batches(goals, monkeypatch):
-    monkeypatch.setattr("negolog.logic.offers.merging._BATCH", 7)
+    monkeypatch.setattr("negolog.offers.merging._BATCH", 7)
     random = Random(goals)
     vectors = [tuple(float(random.randint(0, 9)) for _ in range(goals)) for _ in range(200)]
     assert [v for v, _ in merge_undominated([(v, None) for v in vectors])] == undominated(vectors)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import negolog
-from negolog.logic.offers import Bonus, Issue, Profile
+from negolog.offers import Bonus, Issue, Profile
 
 negmas = pytest.importorskip("negmas")
 

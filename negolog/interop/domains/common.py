@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
-from negolog.logic.offers import Profile
-from negolog.logic.offers.issues import LARGEST
+from negolog.offers import Profile
+from negolog.policy.issues import LARGEST
 
 
 class ScenarioFiles(NamedTuple):

@@ -12,7 +12,7 @@ from negolog.interop.domains.common import ScenarioFiles, require_same_names
 from negolog.interop.domains.markup import XmlElement, root_of
 from negolog.interop.domains.values import with_value_function
 from negolog.limits import Limits
-from negolog.logic.offers import Bonus, Issue, Profile
+from negolog.offers import Bonus, Issue, Profile
 
 _DOMAIN, _PROFILE = "negotiation_template", "utility_space"
 _TAGS = (

@@ -18,7 +18,7 @@ from negolog.interop.domains.common import (
 )
 from negolog.interop.domains.values import MOST_STEPS, stepped, with_value_function
 from negolog.limits import Limits
-from negolog.logic.offers import TOLERANCE, Issue, Profile
+from negolog.offers import TOLERANCE, Issue, Profile
 
 WEIGHT_SUM_TOLERANCE = 0.001
 """How far from 1 the weights may sum, as when three issues each have 0.333."""

@@ -31,7 +31,7 @@ from negolog.interop.domains.values import (
     with_value_function,
 )
 from negolog.limits import Limits
-from negolog.logic.offers import Bonus, Issue, Profile
+from negolog.offers import Bonus, Issue, Profile
 
 _MARKER = re.compile(rb"type\W{0,9}:.{0,200}(OutcomeSpace|Fun)")
 _KEYS = (

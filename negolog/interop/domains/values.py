@@ -11,7 +11,7 @@ from functools import cached_property
 from math import ceil, floor, inf, nextafter
 
 from negolog.errors import NegologError, excerpt
-from negolog.logic.offers import TOLERANCE, Issue, Profile, Value
+from negolog.offers import TOLERANCE, Issue, Profile, Value
 
 MOST_STEPS = 10_000
 

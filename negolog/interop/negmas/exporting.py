@@ -13,7 +13,7 @@ from negmas.serialization import PYTHON_CLASS_IDENTIFIER, deserialize
 from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.interop.domains.values import is_listed
-from negolog.logic.offers import TOLERANCE, Issue, Profile
+from negolog.offers import TOLERANCE, Issue, Profile
 
 
 def outcome_space(agent: Agent) -> Any:

@@ -21,7 +21,7 @@ from negolog.dialogue import Outcome
 from negolog.errors import NegologError
 from negolog.interop.negmas.exporting import function_of
 from negolog.interop.negmas.importing import OutcomeMapping
-from negolog.logic.offers import TOLERANCE, Offer
+from negolog.offers import TOLERANCE, Offer
 from negolog.protocols.bargaining import Reply, Situation, StrategyFunction
 
 _GLOBAL_RANDOM_LOCK = threading.RLock()

@@ -16,7 +16,7 @@ from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.interop.domains.common import text
 from negolog.interop.domains.values import additive_profile, is_listed, sampled, stepped
-from negolog.logic.offers import Issue, Offer, Profile, Value
+from negolog.offers import Issue, Offer, Profile, Value
 from negolog.spec import Spec
 
 MOST_LISTED = 100_000

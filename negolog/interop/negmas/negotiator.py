@@ -21,8 +21,8 @@ from negolog.interop.negmas.importing import (
     reservation_of,
     worth_of,
 )
-from negolog.logic.gate import hearing
-from negolog.logic.offers import TOLERANCE, Offer, Profile
+from negolog.offers import TOLERANCE, Offer, Profile
+from negolog.policy.facts import hearing
 from negolog.protocols.bargaining import Preparation, TermsSeat, prepare
 from negolog.protocols.bargaining.strategies import strategy_named
 from negolog.protocols.bilateral import Floor, Memory, Negotiator, Reply, StrategyFunction

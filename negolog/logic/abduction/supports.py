@@ -16,6 +16,7 @@ from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, no
 from negolog.errors import LimitError, NegologError
 from negolog.logic.abduction.definitions import Input, Question
+from negolog.logic.abduction.gate import GoalGate
 from negolog.logic.explanation import Verdict
 from negolog.logic.proposal import Proposal
 from negolog.subsets import subsets
@@ -23,7 +24,6 @@ from negolog.terms import Literal, atom, complement, complements, predicate
 
 if TYPE_CHECKING:
     from negolog.logic.abduction.knowledge import Knowledge
-    from negolog.logic.gate import Gate
 
 MOST_UNLISTED = 10
 """The limit on harmful unlisted claims, since a verdict tries every subset of them."""
@@ -50,7 +50,7 @@ class Supports:
     said: frozenset[Literal] = NONE
     barred: frozenset[Literal] = NONE
     """Hypotheses that the agent may not assume: it doubts them, and nobody confirmed them."""
-    gate: Gate | None = None
+    gate: GoalGate | None = None
     """The agent's hard rules and commitments; None if they do not concern goals."""
     further: frozenset[Literal] = NONE
     """Heard literals that count as facts although they answer no hypothesis."""
@@ -101,7 +101,7 @@ class Supports:
 
     def read_by_gate(self, answers: Iterable[Literal]) -> list[Literal]:
         """Those answers that may change the facts which the hard rules see."""
-        linked = self.gate.facts.linked if self.gate else ()
+        linked = self.gate.linked if self.gate else ()
         return [member for member in answers if predicate(atom(member)) in linked] if linked else []
 
     # Solving.

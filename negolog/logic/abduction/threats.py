@@ -50,7 +50,7 @@ def _suspects(supports: Supports, goals: Set[Literal], stated: Set[Literal]) -> 
     answers = supports.knowledge.declared.answers - supports.heard - complements(supports.heard)
     if not supports.is_permitted(goals):
         return None
-    feared = supports.gate.facts.harmful_predicates if supports.gate else ()
+    feared = supports.gate.harmful_predicates if supports.gate else ()
     found = {member for member in supports.read_by_gate(answers) if predicate(member) in feared}
     for case in supports.cases:
         knowledge, switches = case.knowledge, case.knowledge.abducibles.values()

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from negolog.logic.offers.learning import frequency_model
 from negolog.logic.tactics import STRATEGY_NAMES
+from negolog.offers.learning import frequency_model
 from negolog.protocols.bargaining.adaptive import Adaptive
 from negolog.protocols.bargaining.bargaining import bargain
 from negolog.protocols.bargaining.baselines import time_dependent

@@ -10,9 +10,9 @@ from math import ceil, isfinite
 from numbers import Real
 
 from negolog.errors import StrategyError, excerpt
-from negolog.logic.offers import TOLERANCE, Offer, Terms, Value
-from negolog.logic.offers.learning import Guess, OpponentModel, frequency_model
-from negolog.logic.offers.search import TradeOffs, approach, own_options
+from negolog.offers import TOLERANCE, Offer, Terms, Value
+from negolog.offers.learning import Guess, OpponentModel, frequency_model
+from negolog.offers.search import TradeOffs, approach, own_options
 from negolog.protocols.bilateral import Reply, Situation
 
 FIRMNESS = 4

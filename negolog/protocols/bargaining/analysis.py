@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from negolog.agent import Agent, Literals
 from negolog.dialogue.parties import by_party
 from negolog.errors import NegologError
-from negolog.logic.gate import hearing
-from negolog.logic.offers.frontier import LEVELS, MOST_POINTS, Frontier, frontier_of
+from negolog.offers.frontier import LEVELS, MOST_POINTS, Frontier, frontier_of
+from negolog.policy.facts import hearing
 from negolog.protocols.bargaining.parties import prepared
 from negolog.protocols.bargaining.preparation import Preparation
 

@@ -9,10 +9,10 @@ from collections.abc import Set
 from itertools import chain, islice
 from typing import TYPE_CHECKING, cast
 
-from negolog.logic.gate import hearing
-from negolog.logic.offers import Offer
-from negolog.logic.offers.explaining import missing_for
 from negolog.logic.proposal import Proposal
+from negolog.offers import Offer
+from negolog.offers.explaining import missing_for
+from negolog.policy.facts import hearing
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation, StrategyFunction
 from negolog.subsets import subsets
 from negolog.terms import Literal, complements, predicate

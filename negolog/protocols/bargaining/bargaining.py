@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from negolog.agent import Agent, Literals
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
 from negolog.dialogue.parties import by_party
-from negolog.logic.gate import hearing
+from negolog.policy.facts import hearing
 from negolog.protocols.bargaining.parties import prepared
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.rules import BargainingRules

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
-from negolog.logic.offers import TOLERANCE, Offer
+from negolog.offers import TOLERANCE, Offer
 from negolog.protocols.bargaining import ranked
 from negolog.protocols.bilateral import Reply, Situation, StrategyFunction
 

@@ -8,10 +8,10 @@ cache, apart from the effect of a chair's warnings.
 
 from math import ceil
 
-from negolog.logic.offers import TOLERANCE, Offer, Value
-from negolog.logic.offers.learning import frequency_model
-from negolog.logic.offers.options import Options, Spread
-from negolog.logic.offers.search import TradeOffs, approach, distance
+from negolog.offers import TOLERANCE, Offer, Value
+from negolog.offers.learning import frequency_model
+from negolog.offers.options import Options, Spread
+from negolog.offers.search import TradeOffs, approach, distance
 from negolog.protocols.bargaining.adaptive import RUGGED, STEPS, variation
 from negolog.protocols.bargaining.lattice import Lattice, narrowed, tie_breaker
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation

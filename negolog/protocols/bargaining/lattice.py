@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import partial
 
 from negolog.engines.caching import cached_property
-from negolog.logic.offers import TOLERANCE, Issue, Offer, Terms, Value
-from negolog.logic.offers.options import Goal, Options, Spread, goal_of, landmarks
-from negolog.logic.offers.search import own_options, problem_of
+from negolog.offers import TOLERANCE, Issue, Offer, Terms, Value
+from negolog.offers.options import Goal, Options, Spread, goal_of, landmarks
+from negolog.offers.search import own_options, problem_of
 from negolog.protocols.bargaining.bands import edges
 from negolog.terms import Literal
 from negolog.terms.exact import number_of

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from negolog.agent import Agent
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError
-from negolog.logic.offers import Issue, Terms, Value
+from negolog.offers import Issue, Terms, Value
 
 if TYPE_CHECKING:
-    from negolog.logic.plans import Planning, ProposalSets
+    from negolog.plans import Planning, ProposalSets
 
 
 @dataclass(frozen=True, eq=False)

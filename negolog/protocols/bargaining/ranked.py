@@ -9,9 +9,9 @@ from math import prod
 from random import Random
 from weakref import WeakKeyDictionary
 
-from negolog.logic.offers import TOLERANCE, Offer, Terms, Value
-from negolog.logic.offers.options import goal_of
-from negolog.logic.offers.search import own_options, problem_of
+from negolog.offers import TOLERANCE, Offer, Terms, Value
+from negolog.offers.options import goal_of
+from negolog.offers.search import own_options, problem_of
 from negolog.protocols.bilateral import Seat, Situation
 
 MOST_LISTED = 10_000

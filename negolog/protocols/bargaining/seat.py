@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from negolog.errors import NegologError
 from negolog.jsonable import Json, jsonable
 from negolog.logic.explanation import Explanation, Verdict
-from negolog.logic.gate import hearing
-from negolog.logic.offers import Offer, Terms
-from negolog.logic.offers.explaining import has_offer
 from negolog.logic.proposal import Proposal
+from negolog.offers import Offer, Terms
+from negolog.offers.explaining import has_offer
+from negolog.policy.facts import hearing
 from negolog.protocols.bargaining.discreet import discreet
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.ranked import descending
@@ -20,7 +20,7 @@ from negolog.protocols.bilateral import Memory, Reply, Seat, StrategyFunction
 from negolog.terms import Literal
 
 if TYPE_CHECKING:
-    from negolog.logic.offers.claims import OfferJudge
+    from negolog.offers.claims import OfferJudge
 
 
 class TermsSeat(Seat):
@@ -78,7 +78,7 @@ class TermsSeat(Seat):
     @property
     def judge(self) -> "OfferJudge":
         """The judge of offers that have goals, assumptions or conditions as well as terms."""
-        from negolog.logic.offers.claims import OfferJudge
+        from negolog.offers.claims import OfferJudge
 
         return OfferJudge(self._terms, self.told, self.claimed, self.said)
 

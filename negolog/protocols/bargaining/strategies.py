@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from negolog.agent import Agent
 from negolog.errors import NegologError, StrategyError, excerpt, suggestion
-from negolog.logic.offers import TOLERANCE, Offer, Value
 from negolog.logic.tactics import CONCESSION_STRATEGIES, Pace
+from negolog.offers import TOLERANCE, Offer, Value
 from negolog.protocols.bargaining.adaptive import adaptive
 from negolog.protocols.bargaining.baselines import BASELINES
 from negolog.protocols.bargaining.discreet import discreet

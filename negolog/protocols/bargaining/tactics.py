@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from negolog.logic.offers import TOLERANCE, Issue, Offer
 from negolog.logic.tactics import GRADES, checked_pace
+from negolog.offers import TOLERANCE, Issue, Offer
 from negolog.protocols.bargaining.preparation import fallback
 from negolog.protocols.bilateral import Situation
 

@@ -14,7 +14,7 @@ from negolog.protocols.bargaining.parties import seated
 from negolog.protocols.bargaining.preparation import Preparation
 
 if TYPE_CHECKING:
-    from negolog.logic.plans import Conflict, Planning
+    from negolog.plans import Conflict, Planning
 
 
 def potential_conflicts(agents: Iterable[Agent | Preparation]) -> list[tuple[str, Conflict]]:

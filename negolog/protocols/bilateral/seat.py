@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from negolog.dialogue import Outcome
     from negolog.jsonable import Json
     from negolog.logic.explanation import Explanation, Verdict
-    from negolog.logic.offers import Terms
+    from negolog.offers import Terms
     from negolog.protocols.bargaining.preparation import Preparation
     from negolog.protocols.bilateral.strategy import StrategyFunction
     from negolog.protocols.inquiry.doubt import Doubter

@@ -12,7 +12,7 @@ from negolog.protocols.bilateral.seat import Reply, Seat
 
 if TYPE_CHECKING:
     from negolog.dialogue import Outcome
-    from negolog.logic.offers import Terms
+    from negolog.offers import Terms
     from negolog.protocols.bargaining.preparation import Preparation
 
 ACCEPT: Final = "accept"

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from negolog.errors import NegologError, excerpt
-from negolog.logic.offers import Issue, Value
 from negolog.logic.proposal import Proposal
+from negolog.offers import Issue, Value
 from negolog.protocols.conversation.replies import Answer, BadMessage
 from negolog.terms.exact import as_decimal, given_number
 

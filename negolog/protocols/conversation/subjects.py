@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, cast
 
 from negolog.agent import Agent
 from negolog.logic.abduction.supports import HONESTY
-from negolog.logic.gate import hearing
-from negolog.logic.offers import TOLERANCE, Issue, Offer
-from negolog.logic.offers.explaining import breaches, public_reasons
-from negolog.logic.offers.missing import fewest_missing
 from negolog.logic.proposal import Proposal
+from negolog.offers import TOLERANCE, Issue, Offer
+from negolog.offers.explaining import breaches, public_reasons
+from negolog.offers.missing import fewest_missing
+from negolog.policy.facts import hearing
 from negolog.protocols.bargaining import BargainingRules, TermsSeat, prepare
 from negolog.protocols.bilateral import ACCEPT, Memory, Reply, Seat, Situation
 from negolog.spec.vocabulary import concluded

@@ -5,7 +5,7 @@ from typing import Any
 
 from negolog.agent import Agent
 from negolog.dialogue import Move, Turn, View
-from negolog.logic.offers import Offer
+from negolog.offers import Offer
 from negolog.protocols.bilateral import ACCEPT
 from negolog.protocols.majority.ring import CHAIR, thread
 from negolog.protocols.majority.rules import Call

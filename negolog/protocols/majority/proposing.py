@@ -7,9 +7,9 @@ from typing import Any
 
 from negolog.agent import Agent, Literals
 from negolog.logic.abduction import Proposal
-from negolog.logic.gate.told import classify_heard
-from negolog.logic.offers import Issue, Offer
-from negolog.logic.offers.deals import GOAL, goal_issue
+from negolog.offers import Issue, Offer
+from negolog.policy.deals import GOAL, goal_issue
+from negolog.policy.told import classify_heard
 from negolog.protocols.bilateral import ACCEPT, REJECT, Choice, Floor, Memory, Negotiator
 from negolog.protocols.majority.sides import Deals, Moment, Side
 from negolog.protocols.proposals import GoalsSeat

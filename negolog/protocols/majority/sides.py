@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from negolog.agent import Agent, Literals
 from negolog.jsonable import Json
-from negolog.logic.gate import hearing
 from negolog.logic.membership import PairProgress
-from negolog.logic.offers import TOLERANCE, Issue, Offer
+from negolog.offers import TOLERANCE, Issue, Offer
+from negolog.policy.facts import hearing
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator
 

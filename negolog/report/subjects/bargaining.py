@@ -8,9 +8,9 @@ from negolog.dialogue import Dialogue, Move
 from negolog.errors import NegologError, SpecError
 from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Explanation
-from negolog.logic.gate import hearing
-from negolog.logic.offers import Offer, Terms
-from negolog.logic.offers.claims import OfferJudge
+from negolog.offers import Offer, Terms
+from negolog.offers.claims import OfferJudge
+from negolog.policy.facts import hearing
 from negolog.protocols.bargaining import prepare
 from negolog.protocols.bargaining.analysis import pareto_frontier
 from negolog.report.blocks import (

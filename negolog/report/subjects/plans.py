@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from negolog.agent import Agent
-from negolog.logic.plans import Problem
-from negolog.logic.plans.syntax import spell
+from negolog.plans import Problem
+from negolog.plans.syntax import spell
 from negolog.report.blocks import AMBER, GREEN, INK, Key, Page, Picture, Section
 from negolog.report.pictures.graphs import TreeNode, tree
 

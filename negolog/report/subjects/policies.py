@@ -5,7 +5,7 @@ from typing import Any
 
 from negolog.agent import Agent
 from negolog.errors import LimitError
-from negolog.logic.offers import Issue
+from negolog.offers import Issue
 from negolog.proofs import Witness, extreme, prove
 from negolog.proofs.witness import input_text
 from negolog.report.blocks import GREY, Block, Key, Page, Picture, Section, TableBlock, Text, colour

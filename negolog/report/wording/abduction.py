@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from negolog.logic.abduction import BeliefSet, Proposal
 from negolog.logic.abduction.declarations import Bearing
 from negolog.logic.abduction.explaining import ProposalExplanation
-from negolog.logic.offers.issues import value_text
+from negolog.policy.issues import value_text
 from negolog.report.wording import describe, listing, words
 from negolog.report.wording.explanation import quoted
 from negolog.terms import Literal, atom, signature

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from negolog.dialogue import Dialogue, Move
-from negolog.logic.offers.issues import value_text
 from negolog.logic.proposal import Proposal
+from negolog.policy.issues import value_text
 from negolog.protocols.bargaining.rules import BargainingOutcome
 from negolog.report.wording import count, describe, words
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from negolog.errors import excerpt, suggestion
-from negolog.logic.offers.explaining import Breach, OfferExplanation
-from negolog.logic.offers.frontier import Distances, Frontier, Point
-from negolog.logic.offers.issues import value_text
+from negolog.offers.explaining import Breach, OfferExplanation
+from negolog.offers.frontier import Distances, Frontier, Point
+from negolog.policy.issues import value_text
 from negolog.report.wording import count, describe, listing, words
 from negolog.report.wording.bargaining import offer_words
 from negolog.report.wording.explanation import quoted

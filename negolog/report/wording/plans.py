@@ -1,7 +1,7 @@
 """Words for plans, problem structures and potential conflicts."""
 
-from negolog.logic.plans import Conflict, Plan, Problem
-from negolog.logic.plans.syntax import spell
+from negolog.plans import Conflict, Plan, Problem
+from negolog.plans.syntax import spell
 from negolog.report.wording import count, describe, listing
 
 

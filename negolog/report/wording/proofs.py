@@ -3,7 +3,7 @@
 from fractions import Fraction
 from textwrap import indent
 
-from negolog.logic.offers.issues import value_text
+from negolog.policy.issues import value_text
 from negolog.proofs import Difference, Flaw, Property, Witness
 from negolog.proofs.witness import input_text
 from negolog.report.wording import describe, listing, words

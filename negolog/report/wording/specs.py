@@ -3,7 +3,7 @@
 from textwrap import fill
 
 from negolog.jsonable import Json
-from negolog.logic.remarks import Remark
+from negolog.remarks import Remark
 from negolog.report.wording import describe
 
 MOST_SAYABLE = 60

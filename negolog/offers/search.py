@@ -1,0 +1,302 @@
+"""The best, the closest and the nearest offer, without listing the offers.
+
+Additive scores are merged issue by issue, and hard rules are learnt as nogoods when they refuse a
+result. Everything else goes to a solver.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from math import ceil, floor, log10
+from typing import TYPE_CHECKING
+
+from negolog.errors import LimitError
+from negolog.offers.merging import Merged, merged, offer_of, stages_of
+from negolog.offers.options import Goal, Options, Spread, goal_of, landmarks, values_of
+from negolog.policy.issues import TOLERANCE, Heard, Issue, Offer, Value
+from negolog.policy.profile import Bonus, Profile
+from negolog.terms.exact import as_decimal, given_number, number_of
+
+if TYPE_CHECKING:
+    from negolog.offers.problem import OfferSearch
+    from negolog.offers.terms import Terms
+
+LEVELS = 21
+MOST_INTEGERS = 200
+MOST_TRADE_OFFS = 20_000
+_FEW_ISSUES = 15
+"""Up to this many issues, a solver is quicker than learning a dense rule's many nogoods."""
+_FINE = 10**7
+_DIGITS = 6
+"""A real value that has to clear a bound does so by about a millionth of its range."""
+
+Found = dict[str, Value] | None
+
+
+def best_offer(terms: Terms, heard: Heard) -> Found:
+    """The offer worth most among those that the limits and hard rules allow."""
+    if not terms.facts.after(heard):
+        return None
+    best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
+    if terms.rules is None and not terms.profile.bonuses:
+        return best
+    if not terms.profile.bonuses and terms.allows(best, heard):
+        return best
+    options = own_options(terms, heard)
+    found = problem_of(terms, options, heard).optimum(goal_of(terms.profile, options))
+    return found if terms.profile.bonuses else _moved_towards(terms, found, best, heard)
+
+
+def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
+    """The allowed offer at the least distance, and of those the one worth most.
+
+    It keeps the values of requested issues, if any allowed offer does.
+    """
+    if terms.allows(offer := terms.normalised(offer), heard):
+        return dict(offer)
+    if not terms.facts.after(heard):
+        return None
+    if (kept := terms.keeping(offer)) is not terms and (found := _nearest(kept, offer, heard)):
+        return found
+    return _nearest(terms, offer, heard)
+
+
+def _nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
+    given: Offer = {name: offer.get(name) for name in terms.issues}
+    options = own_options(terms, heard, lambda name: [given[name]] * _is_number(given[name]), given)
+
+    def resemblance(name: str, value: Value) -> float:
+        return -distance(terms.issues[name], given[name], value)
+
+    # The nearest value of each issue is often enough, and needs no search.
+    each = {name: max(vs, key=partial(resemblance, name)) for name, vs in options.items()}
+    if terms.allows(plain := {n: v for n, v in each.items() if v is not None}, heard):
+        return plain
+    trade_offs = TradeOffs(terms, options, resemblance, heard, most=MOST_TRADE_OFFS // 20)
+    return _moved_towards(terms, trade_offs.closest(terms.profile.reservation), each, heard)
+
+
+def _moved_towards(terms: Terms, offer: Found, aim: Offer, heard: Heard) -> Found:
+    """Move an offer towards `aim`, on the issues whose steps are too fine to change a score."""
+    for name, issue in terms.issues.items():
+        step, fine = (
+            issue.step,
+            issue.curve and issue.step and issue.high - issue.low > issue.step * _FINE,
+        )
+        if not (offer and step and fine and name in offer and aim.get(name) is not None):
+            continue
+        stride = step
+        while stride >= step and (gap := number_of(aim[name]) - number_of(offer[name])):
+            moved = number_of(offer[name]) + max(-stride, min(gap, stride))
+            if terms.allows(trial := {**offer, name: issue.typed(moved)}, heard):
+                offer, stride = trial, stride * 2
+            else:
+                stride = number_of(Fraction(stride) / 2)
+    return offer
+
+
+def closest(terms: Terms, wanted: Profile, at_least: float, heard: Heard) -> Found:
+    """The offer worth most to `wanted`, among the allowed ones that score `at_least` so much."""
+    options = own_options(terms, heard, partial(landmarks, [wanted]))
+    trade_offs = TradeOffs(terms, options, wanted.share, heard, wanted.bonuses)
+    if trade_offs.front is not None and trade_offs.front.error:
+        raise LimitError(
+            "there are too many trade-offs between the two scores to search exactly. Round the "
+            "weights and worths to fewer digits."
+        )
+    return trade_offs.closest(at_least)
+
+
+def distance(issue: Issue, given: Value, value: Value) -> float:
+    """How far a value is from the one given: a share of the range, or 1 for any other change.
+
+    A slight extra for the difference in worth makes `red` give way to the value most like it.
+
+    >>> distance(Issue("price", "real", ((80, 0), (120, 1))), 100, 110)
+    0.25
+    """
+    if given is None and value is None:
+        return 0.0
+    start, end = (issue.default if v is None else v for v in (given, value))
+    stated = 1e-6 * ((given is None) != (value is None))
+    if issue.kind != "qualitative" and _is_number(start) and end is not None:
+        low, high = float(issue.low), float(issue.high)
+        return abs(min(max(float(start), low), high) - float(end)) / (high - low or 1.0) + stated
+    if issue.holds(start) and end is not None:
+        return float(start != end) + 1e-3 * abs(issue.score(start) - issue.score(end)) + stated
+    return 1.0
+
+
+@dataclass
+class TradeOffs:
+    """The allowed offers that do most for a second goal, at each level of the agent's own score."""
+
+    terms: Terms
+    options: Options
+    gain: Callable[[str, Value], float]
+    """What a value of an issue gains for the second goal."""
+    heard: Heard
+    bonuses: tuple[Bonus, ...] = ()
+    most: int = MOST_TRADE_OFFS
+    roughly: bool = False
+    """Whether a thinned front will do, where a solver could be exact."""
+    refines: bool = True
+    """Whether a number may lie between two options."""
+
+    def __post_init__(self) -> None:
+        self.own = goal_of(self.terms.profile, self.options)
+        gains = {name: [self.gain(name, v) for v in vs] for name, vs in self.options.items()}
+        self.wanted = Goal(gains, self.bonuses)
+        self._nogoods = None
+        if self.terms.rules:
+            from negolog.offers.nogoods import Nogoods
+
+            self._nogoods = Nogoods(self.options, self.terms.judges(self.heard))
+        self.front = self._merged()
+        """All the trade-offs, or the `most` that are kept, if merging can find them."""
+
+    def closest(self, at_least: float) -> Found:
+        """The best offer for the second goal among those that score `at_least` so much."""
+        profile = self.terms.profile
+        at_least = max(at_least, profile.reservation)
+        if at_least > profile.cap + TOLERANCE or not self.terms.facts.after(self.heard):
+            return None
+        while self.front is not None:
+            entries = self.front.entries
+            count = bisect_right(entries, TOLERANCE - at_least, key=lambda entry: -entry[0][0])
+            offer = offer_of(entries[count - 1][1]) if count else None
+            if offer is None or not (self._nogoods and self._nogoods.learn(offer)):
+                break
+            self.front = self._merged()
+        else:
+            offer = self._solved(at_least)
+        return (
+            self._refined(offer, at_least) if offer and self.refines and not self.bonuses else offer
+        )
+
+    def _merged(self) -> Merged | None:
+        goals, nogoods = [self.own, self.wanted], self._nogoods
+        if self.own.bonuses or self.wanted.bonuses or (nogoods and not nogoods.suffice):
+            return None
+        if nogoods and len(self.options) <= _FEW_ISSUES and nogoods.are_dense:
+            return None
+        front = merged(
+            nogoods.stages(goals) if nogoods else stages_of(self.options, goals), 2, self.most
+        )
+        return (
+            None
+            if nogoods and (not nogoods.suffice or (front.error and not self.roughly))
+            else front
+        )
+
+    def _solved(self, at_least: float) -> Found:
+        problem = problem_of(self.terms, self.options, self.heard)
+        problem.require(self.own, at_least)
+        while (offer := problem.optimum(self.wanted, self.own)) is not None:
+            if self.terms.score(offer) >= at_least - TOLERANCE:
+                break
+            problem.exclude(offer)
+        return offer
+
+    def _refined(self, offer: dict[str, Value], at_least: float) -> dict[str, Value]:
+        """Spend any score above `at_least` by moving one numeric issue off its listed options."""
+        terms, best, most = self.terms, offer, TOLERANCE
+        for name, value in offer.items():
+            issue = terms.issues[name]
+            if issue.curve and issue.weight > 0:
+                spare = (terms.score(offer) - at_least) / issue.weight
+                lower = issue.at_least(issue.score(value) - spare)
+                gained, trial = (
+                    self.gain(name, lower) - self.gain(name, value),
+                    {**offer, name: lower},
+                )
+                enough = gained > most and terms.score(trial) >= at_least - TOLERANCE
+                if enough and terms.allows(trial, self.heard):
+                    best, most = trial, gained
+        return best
+
+
+def approach(trade_offs: TradeOffs, start: Offer, at_least: float) -> Offer:
+    """An offer moved issue by issue towards the second goal, while it scores `at_least` so much.
+
+    This is for a strategy whose utility has too many bonuses to search exactly in every turn.
+    """
+    terms, gain, offer = trade_offs.terms, trade_offs.gain, dict(start)
+    changes = [(name, value) for name, values in trade_offs.options.items() for value in values]
+    for name, value in sorted(changes, key=lambda c: gain(c[0], start.get(c[0])) - gain(*c)):
+        if value is not None and gain(name, value) > gain(name, offer.get(name)):
+            trial = {**offer, name: value}
+            if terms.score(trial) >= at_least and terms.allows(trial, trade_offs.heard):
+                offer = trial
+    return offer
+
+
+def own_options(
+    terms: Terms,
+    heard: Heard | None = None,
+    marks: Callable[[str], Iterable[Value]] = lambda _: (),
+    given: Offer | None = None,
+) -> Options:
+    """The values to try for each issue, with None where an offer may leave the issue out.
+
+    With `heard`, they include the values around each threshold in the hard rules. Leaving out an
+    issue that has a default means the same as giving the default, so it is tried only where the
+    offer `given` has None.
+    """
+
+    def found(ruled: Mapping[str, Iterable[Value]]) -> Options:
+        options: dict[str, list[Value]] = {}
+        for name, issue in terms.issues.items():
+            points = [*marks(name), *landmarks([terms.profile], name), *ruled.get(name, ())]
+            values, _ = values_of([issue], points, LEVELS, MOST_INTEGERS)
+            if issue.default is None:
+                may_lack = name in terms.optional
+            else:
+                left_out = given is not None and given[name] is None
+                may_lack = left_out and issue.meets(issue.default, issue.limit)
+            spreads = issue.curve and not issue.is_listed and values[1:]
+            values += [None] * may_lack
+            options[name] = Spread(values, issue) if spreads else values
+        return options | {name: [value] for name, value in terms.pinned.items()}
+
+    options = found({})
+    return found(ruled) if heard is not None and (ruled := cuts(terms, options, heard)) else options
+
+
+def cuts(terms: Terms, options: Options, heard: Heard) -> dict[str, set[Value]]:
+    """The values of each numeric issue on either side of what the hard rules compare it with."""
+    found: dict[str, set[Value]] = defaultdict(set)
+    for judge in terms.judges(heard):
+        if not (book := judge.rules.book).is_open(judge.world):
+            for index, name in judge.free(options).items():
+                if (issue := terms.issues[name]).curve:
+                    found[name].update(book.slots[index].every_value(issue))
+        for name, roots in (judge.cuts(options) or {}).items():
+            issue = terms.issues[name]
+            step = issue.step or Fraction(10) ** (floor(log10(issue.high - issue.low)) - _DIGITS)
+            for root in roots:
+                counts = range(ceil(Fraction(root) / step) - 1, floor(Fraction(root) / step) + 2)
+                found[name].update(
+                    [root] * (as_decimal(root) is not None), (n * step for n in counts)
+                )
+    return found
+
+
+def problem_of(terms: Terms, options: Options, heard: Heard) -> OfferSearch:
+    """The search among some options under an agent's hard rules."""
+    from negolog.offers import problem
+
+    return problem.problem_of(options, terms.judges(heard), terms.limits)
+
+
+def _is_number(value: Value) -> bool:
+    return (
+        not isinstance(value, str)
+        and (number := given_number(value)) is not None
+        and -1e300 < number < 1e300
+    )

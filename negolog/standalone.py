@@ -1,0 +1,184 @@
+"""Programs with which plain clingo can check a verdict, for `negolog compile`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from negolog.engines.clingo.grounding import encoding
+from negolog.errors import NegologError
+from negolog.logic.abduction import Proposal, Supports
+from negolog.logic.abduction.definitions import rules_of
+from negolog.logic.abduction.nearest import nearest_edit
+from negolog.offers import Offer, Terms
+from negolog.offers.rulebook import Rulebook
+from negolog.policy.facts import World
+from negolog.policy.gate import Gate
+from negolog.spec import Spec, split_statements
+from negolog.spec.marks import own_marks
+from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, atoms_of, terms_of
+from negolog.terms import (
+    Function,
+    Literal,
+    Pool,
+    Term,
+    Variable,
+    atom,
+    parse_literal,
+    parse_term,
+    spell,
+    subterms,
+    symbol,
+)
+
+_WORLD = Variable("__W")
+_ASKED = (
+    "honest_witness",
+    "witness",
+    "truthful_witness",
+    "truth",
+    "honest_hope",
+    "hope",
+    "owning_up",
+)
+
+
+def ungrounded_parts(spec: Spec) -> str:
+    """Hard rules and the definitions, in parts that clingo grounds only when it is asked to."""
+    hard = (f"{rule.tree._replace(label=None)}  % {rule.line}" for rule in spec.vocabulary.hard)
+    parts = ["\n% The hard rules and commitments, which judge `deal`.\n#program hard_rules.", *hard]
+    definitions = ["\n#program definitions.", encoding("proposals.lp"), encoding("verdicts.lp")]
+    return "\n".join([*parts * bool(spec.vocabulary.hard), *definitions, "#program base."])
+
+
+def verdict_program(supports: Supports, offer: Proposal) -> str:
+    """A program whose optimal answer set has `verdict(V)` for a proposal.
+
+    Hard rules see what holds in *every* support, which one program cannot compute. So those facts
+    are worked out here and written into the program.
+    """
+    case = supports.worst_case(offer)[0]
+    knowledge, declared = case.knowledge, case.knowledge.declared
+    spoken = {*case.heard, *offer.assumptions, *declared.goals, *case.said}
+    spoken = {signed for member in spoken for signed in (atom(member), f"-{atom(member)}")}
+    question = {
+        "goal": offer.goals,
+        "stated": offer.assumptions,
+        "heard": case.heard,
+        "said": case.said,
+        "own_goal": declared.goals,
+        "hypothesis": declared.hypotheses,
+        "answer": declared.answers,
+        "public": filter(declared.is_public, spoken),
+        "disinformation": filter(declared.is_disinformation, spoken),
+        "world": _ASKED,
+    }
+    heard = [Rule((Function("__heard", (parse_literal(m),)),)) for m in sorted(case.facts)]
+    own = [rule for _, rule in knowledge.compiled.rules()]
+    definitions = {str(rule.head[0]) for rule in rules_of("proposals.lp")}
+
+    def defined(found: Function) -> Function:
+        if found.name == "holds":
+            return Function("in", (_WORLD, *found.arguments))
+        return Function("meets", (_WORLD, found)) if found.name in definitions else found
+
+    support = Function("some", (_WORLD,)), Not(Function("hard", (_WORLD,)))
+    return "\n".join(
+        [
+            "% Run with `clingo --eq=0`. The last answer has the verdict.\n\n% The question.",
+            *(f"{name}({m})." for name, members in question.items() for m in sorted(members)),
+            "\n% The agent's rules, and abduction.lp, in each world.",
+            *_copies([*own, *_parsed(knowledge.compiled.frame()), *heard], _within, support),
+            "\n% proposals.lp, in each world.",
+            *_copies(rules_of("proposals.lp"), defined, support),
+            "#defined questioned/1. #defined barred/1. #defined heard/1. #defined said/1.",
+            "#defined disinformation/1.\n",
+            *_gate(case, offer),
+            encoding("worlds.lp"),
+            encoding("verdicts.lp"),
+        ]
+    )
+
+
+def legality_program(terms: Terms, offer: Offer, heard: frozenset[Literal]) -> str:
+    """A program that has an answer set just if the agent would sign some terms.
+
+    It has a copy of the hard rules for each set of facts that they see. The domains, limits and
+    reservation value are checked beforehand, since clingo has no fractions.
+    """
+    lines = ["% Run with `clingo --eq=0`. The offer is legal just if there is an answer set."]
+    if not replace(terms.gate, rules=None).allows(offer := terms.normalised(offer), heard):
+        return f"{lines[0]}\n\n% The offer is out of bounds, or no support fits.\n:- #true."
+    if any(issue.kind in ("decimal", "real") for issue in terms.issues.values() if terms.rules):
+        raise NegologError(
+            "plain clingo cannot calculate with a decimal or real issue. Use `explain`."
+        )
+    for number, (rules, world) in enumerate(terms.judges(heard)):
+        deals = [
+            Function("deal", (*party, symbol(slot.issue.name), parse_term(slot.written(value))))
+            for slot in rules.book.slots
+            if (value := rules.value(slot, offer)) is not None
+            for party in ((), (rules.book.partner,))
+        ]
+        lines += ["", f"some({number}).", *_hard(rules.book, world, number, deals)]
+    return "\n".join([*lines, "", ":- in(W,L), in(W,-L).", "#defined in/2."])
+
+
+def _gate(case: Supports, offer: Proposal) -> Iterator[str]:
+    if not isinstance(gate := case.gate, Gate) or gate.rules is None:
+        yield "ungated.\n"
+        return
+    hope = case.conditions("honest_hope", offer.goals)
+    more = nearest_edit(case, Proposal(offer.goals), [offer.goals], hope)
+    claims = {"now": case.heard} | ({"more": case.heard | more.conditions} if more else {})
+    for when, heard in claims.items():
+        for number, world in enumerate(gate.worlds(offer.goals, heard)):
+            name = Function("rules", (Function(when), number))
+            yield f"% The hard rules and commitments, with what they see.\nworld({name})."
+            yield from _hard(gate.rules.book, world, name)
+
+
+def _hard(
+    book: Rulebook, world: World, name: Term, deals: Iterable[Function] = ()
+) -> Iterator[str]:
+    facts = [Rule((fact,)) for fact in (*book.facts_of(world), *deals)]
+    undefined = [Rule((), hazard.detector.body) for hazard in book.hazards(world)]
+    rules = [*(statement.tree for statement in book.statements), *undefined, *facts]
+    yield from _copies(rules, lambda found: _within(found, name), (Function("some", (name,)),))
+
+
+def _parsed(text: str) -> list[Rule]:
+    """The rules of an encoding. Its external atoms are false, unless they are given as facts."""
+    lines = (line for line in text.split("\n") if not line.startswith("#external"))
+    trees = (statement.tree for statement in split_statements("\n".join(lines), "asp", "pr"))
+    return [tree for tree in trees if isinstance(tree, Rule)]
+
+
+def _within(found: Function, world: Term = _WORLD) -> Function:
+    return Function("in", (world, found))
+
+
+def _copies(
+    rules: Iterable[Rule], change: Callable[[Function], Function], conditions: tuple[Part, ...]
+) -> Iterator[str]:
+    """Rules with each atom changed, and with further conditions."""
+
+    def copy(part: Part) -> Part:
+        match part:
+            case Function():
+                return change(part)
+            case Pool():
+                return part.having(tuple(map(change, atoms_of(part))))
+            case Not(literal):
+                return Not(copy(literal))
+            case Element(terms, literal, inner):
+                return Element(terms, literal and copy(literal), tuple(map(copy, inner)))
+            case Aggregate(function, elements, guards):
+                return Aggregate(function, tuple(map(copy, elements)), guards)  # type: ignore[arg-type]
+        return part
+
+    for rule in rules:
+        if exact := [t for t in subterms(*terms_of(*rule.head, *rule.body)) if own_marks(t)]:
+            raise NegologError(
+                f"plain clingo has only 32-bit integers, and cannot read `{spell(exact[0])}`. "
+                "Use `explain`."
+            )
+        yield str(Rule(tuple(map(copy, rule.head)), (*conditions, *map(copy, rule.body))))
