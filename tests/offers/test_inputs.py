@@ -102,7 +102,7 @@ def test_a_table_as_a_spreadsheet_saves_it(ours, tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "row", ["crm,80,", "crm,$80,38", 'crm,"1,080",38', "crm,80,38,5", 'crm,"80,38']
+    "row", ["crm,80,", "crm,8_0,38", 'crm,"1,080",38', "crm,80,38,5", 'crm,"80,38']
 )
 def test_a_bad_row_is_named(ours, tmp_path, row):
     (tmp_path / "p.csv").write_text(f"sku,list,cost\n\n{row}")
