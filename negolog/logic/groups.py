@@ -4,7 +4,7 @@ Two players are joined when their pair has agreed. The paper calls a group a con
 but lists groups that overlap, so we read maximal cliques: see `test_the_diamond_has_two_groups`.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from itertools import islice
 
 from negolog.errors import LimitError
@@ -69,29 +69,42 @@ class Values:
         """
         if not among:
             return int(not barred), 0, 0
-        if (key := (among, barred)) in self._solved:
-            return self._solved[key]
+        key = among, barred
+        if solved := self._solved.get(key):
+            return solved
         if len(self._solved) >= self._allowed:
             raise _too_many(self._most)
-        partners = self._partners
-        pivot = max(_members(among | barred), key=lambda bit: (among & partners[bit]).bit_count())
         cliques = sizes = pairs = 0
-        for bit in _members(among & ~partners[pivot]):
-            number, size, paired = self._count(among & partners[bit], barred & partners[bit])
-            cliques, sizes, pairs = cliques + number, sizes + size + number, pairs + paired
-            among, barred = among ^ bit, barred | bit
+        branches = self._outside_pivot(among, barred)
+        while branches:
+            bit = branches & -branches
+            partners = self._partners[bit]
+            number, size, paired = self._count(among & partners, barred & partners)
+            cliques += number
+            sizes += size + number
+            pairs += paired
+            branches, among, barred = branches ^ bit, among ^ bit, barred | bit
         # The member that joins a clique of k - 1 pairs with each of them and with the player.
-        self._solved[key] = cliques, sizes, pairs + sizes
-        return self._solved[key]
+        self._solved[key] = solved = cliques, sizes, pairs + sizes
+        return solved
+
+    def _outside_pivot(self, among: int, barred: int) -> int:
+        """The players in `among` who are no partners of the pivot, which is chosen to leave few.
+
+        Every maximal clique has one of them. With one or none left, no pivot could do much better.
+        """
+        fewest, size = among, among.bit_count()
+        for untried in (barred, among):
+            while untried and size > 1:
+                bit = untried & -untried
+                untried ^= bit
+                outside = among & ~self._partners[bit]
+                if outside.bit_count() < size:
+                    fewest, size = outside, outside.bit_count()
+        return fewest
 
     def _mask(self, players: Collection[str]) -> int:
         return sum(map(self._bits.__getitem__, players))
-
-
-def _members(mask: int) -> Iterator[int]:
-    while mask:
-        yield (bit := mask & -mask)
-        mask ^= bit
 
 
 def _too_many(most: int) -> LimitError:

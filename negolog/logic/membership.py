@@ -1,21 +1,11 @@
 """How an agent behaves in a group: when it opposes, and how it takes a warning."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from negolog.errors import excerpt, suggestion
 from negolog.spec import Spec, Statement
-
-
-class PairProgress(NamedTuple):
-    """How one pair's negotiation is going, as one of the two sees it."""
-
-    round: int
-    lead: float
-    """How much more of its own utility the agent has conceded than it has gained."""
-    idle: int
-    """For how many turns in a row the partner has offered nothing better."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +25,16 @@ class Membership:
     concession: float = 0.5
     """The share of the gap to its limit that the agent concedes when it is warned."""
 
-    def has_grounds(self, standing: PairProgress) -> bool:
-        """Whether the agent would rather complain than make its next offer."""
+    def has_grounds(self, round: int, lead: float, idle: int) -> bool:
+        """Whether the agent would rather complain than make its next offer.
+
+        `lead` is how much more of its own utility it has conceded than it has gained, and `idle` is
+        for how many turns in a row the partner has offered nothing better.
+        """
         return (
-            (self.behind is not None and standing.lead > self.behind + 1e-9)
-            or (self.stalled is not None and standing.idle >= self.stalled)
-            or (self.streak is not None and standing.round % (self.streak + 1) != 0)
+            (self.behind is not None and lead > self.behind + 1e-9)
+            or (self.stalled is not None and idle >= self.stalled)
+            or (self.streak is not None and round % (self.streak + 1) != 0)
         )
 
 
@@ -70,22 +64,16 @@ def read_membership(spec: Spec) -> Membership:
     """
     statements = [_read(statement) for statement in spec.section("group")]
     grounds = {form for form, _ in statements if form.startswith("oppose")} - {"oppose upto"}
-    membership = Membership() if grounds else USUAL
+    settings: dict[str, Any] = {} if grounds else dict(vars(USUAL))
     for form, number in statements:
         match form.split():
-            case ["oppose", "behind"]:
-                membership = replace(membership, behind=number)
-            case ["oppose", "stalled"]:
-                membership = replace(membership, stalled=number)
-            case ["oppose", "streak"]:
-                membership = replace(membership, streak=number)
-            case ["oppose", "upto"]:
-                membership = replace(membership, upto=number)
             case ["oppose", "never"]:
-                membership = replace(membership, behind=None, stalled=None, streak=None)
-            case [_, answer]:
-                membership = replace(membership, answer=answer, concession=number)
-    return membership
+                settings.update(behind=None, stalled=None, streak=None)
+            case ["oppose", ground]:
+                settings[ground] = number
+            case ["warned", answer]:
+                settings.update(answer=answer, concession=number)
+    return Membership(**settings)
 
 
 def _read(statement: Statement) -> tuple[str, float]:

@@ -1,7 +1,6 @@
 import pytest
 
 from negolog import SpecError, parse_agent
-from negolog.logic.membership import PairProgress
 
 
 def membership(text):
@@ -10,29 +9,29 @@ def membership(text):
 
 def test_by_default_an_agent_opposes_who_lags_by_a_tenth_and_concedes_half_when_warned():
     default = parse_agent("declare has: r1.").membership
-    assert [default.has_grounds(PairProgress(1, lead, 9)) for lead in (0.1, 0.11)] == [False, True]
+    assert [default.has_grounds(1, lead, 9) for lead in (0.1, 0.11)] == [False, True]
     assert (default.upto, default.answer, default.concession) == (3, "concede", 0.5)
-    assert membership("warned quit.").has_grounds(PairProgress(1, 0.11, 0))
+    assert membership("warned quit.").has_grounds(1, 0.11, 0)
 
 
 def test_a_streak_of_three_pauses_in_every_fourth_round():
     abuser = membership("oppose streak 3.")
-    assert [r for r in range(1, 13) if not abuser.has_grounds(PairProgress(r, 1, 0))] == [4, 8, 12]
+    assert [r for r in range(1, 13) if not abuser.has_grounds(r, 1, 0)] == [4, 8, 12]
 
 
 def test_grounds_add_up():
     both = membership("oppose stalled 2. Oppose\n  behind 0.3.")
     cases = [(0.2, 1), (0.4, 0), (0, 2)]
-    assert [both.has_grounds(PairProgress(1, *case)) for case in cases] == [False, True, True]
+    assert [both.has_grounds(1, *case) for case in cases] == [False, True, True]
 
 
 def test_a_partners_own_section_amends_the_general_one():
     agent = parse_agent(
         "declare group for bob: oppose never. warned concede 1. declare group: oppose stalled 1."
     )
-    stalled = PairProgress(1, 0, 1)
-    assert agent.towards("eve").membership.has_grounds(stalled)
-    assert not agent.towards("bob").membership.has_grounds(stalled)
+    stalled = 1, 0, 1
+    assert agent.towards("eve").membership.has_grounds(*stalled)
+    assert not agent.towards("bob").membership.has_grounds(*stalled)
     assert agent.towards("bob").membership.concession == 1
 
 

@@ -7,7 +7,6 @@ from negolog.agent import Agent
 from negolog.dialogue import Move, Turn, View
 from negolog.offers import Offer
 from negolog.protocols.bilateral import ACCEPT
-from negolog.protocols.majority.ring import CHAIR, thread
 from negolog.protocols.majority.rules import Call
 from negolog.protocols.majority.sides import Moment, Side
 
@@ -33,30 +32,35 @@ class Member:
         self.name, self.sides = agent.name, sides
         self.earlier = set(ring[: ring.index(self.name)])
         self.agreed: dict[str, Offer] = {}
-        self.standing: dict[str, Offer] = {}
-        """The agent's own offers that a partner may yet accept, by partner."""
+        self.gone: set[str] = set()
+        """Those who have quit or been expelled."""
         self.warning_heard = False
         self.warned_in: int | None = None
-        if agent.spec.section("commitments"):
+        self.has_commitments = bool(agent.spec.section("commitments"))
+        if self.has_commitments:
             for partner, side in sides.items():
                 side.commit(
                     {name: other.issues for name, other in sides.items() if name != partner}
                 )
 
     def hear(self, move: Move) -> None:
-        if move.sender == CHAIR and move.act == "warn":
-            self.warning_heard = True
-        elif move.act in ("reject", "expel"):
-            self.standing.pop(move.content or move.sender, None)
-        elif move.act == "accept":
-            partner = move.recipients[0] if move.sender == self.name else move.sender
-            self.standing.pop(partner, None)
-            self.agreed[partner] = self.sides[partner].as_deal(move.content)
-        elif move.sender != self.name:
-            side = self.sides[move.sender]
-            side.receive(side.theirs if move.act == "oppose" else move.content)
-        elif move.act != "oppose":
-            self._offered(self.sides[move.recipients[0]], move.content)
+        is_own = move.sender == self.name
+        partner = move.recipients[0] if is_own else move.sender
+        match move.act:
+            case "propose" | "cfp" if is_own:
+                self.sides[partner].send(move.content)
+            case "propose" | "cfp":
+                self.sides[partner].receive(move.content)
+            case "oppose" if not is_own:
+                self.sides[partner].receive(self.sides[partner].theirs)
+            case "accept":
+                self.agreed[partner] = self.sides[partner].as_deal(move.content)
+            case "reject":
+                self.gone.add(move.sender)
+            case "expel":
+                self.gone.add(move.content)
+            case "warn":
+                self.warning_heard = True
 
     def speak(self, view: View) -> Turn:
         call: Call = view.public
@@ -70,8 +74,9 @@ class Member:
         turns_left = call.rounds - call.round + (call.partner not in self.earlier)
         concession = side.membership.concession if answer == "concede" else 0.0
         moment = Moment(call.round, call.rounds, turns_left, concession, view.random)
-        elsewhere = {name: offer for name, offer in self.standing.items() if name != side.partner}
-        reply = side.decide(moment, self.agreed, elsewhere)
+        if self.has_commitments:
+            side.count(self.agreed, self._standing(besides=side.partner))
+        reply = side.decide(moment)
         if reply == ACCEPT:
             return self._turn(side, "accept", side.theirs)
         if call.round == 0:
@@ -83,14 +88,14 @@ class Member:
             return self._turn(side, "oppose", None)
         return self._turn(side, "propose", side.mine if reply is None and may_wait else reply)
 
-    def _offered(self, side: Side, offer: Any) -> None:
-        side.mine = offer
-        if offer is None:
-            self.standing.pop(side.partner, None)
-        else:
-            side.sent(offer)
-            self.standing[side.partner] = side.as_deal(offer)
+    def _standing(self, besides: str) -> dict[str, Offer]:
+        """The agent's offers that its other partners may yet accept."""
+        closed = {besides, *self.agreed, *self.gone}
+        return {
+            partner: side.as_deal(side.mine)
+            for partner, side in self.sides.items()
+            if side.mine is not None and partner not in closed
+        }
 
     def _turn(self, side: Side, act: str, content: Any) -> Turn:
-        move = Move(self.name, (side.partner,), act, content, thread(self.name, side.partner))
-        return Turn(move, side.note)
+        return Turn(Move(self.name, side.recipients, act, content, side.thread), side.note)

@@ -36,6 +36,7 @@ class GoalsSide(Side):
         super().__init__(Negotiator(self.seat, strategy), partner, issues)
         self.gate = agent.goal_gate and replace(agent.goal_gate, heard=heard)
         self.seen: set[Proposal] = set()
+        self.count({}, {})
 
     def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
         self.gate = self.gate and self.gate.across(self.partner, others)
@@ -45,11 +46,13 @@ class GoalsSide(Side):
         self.seen.add(offer)
         return new
 
-    def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
-        """After a warning, deal on the partner's goals if possible, and ask for no better ones."""
-        seat = self.seat
+    def count(self, agreed: Deals, standing: Deals) -> None:
         if self.gate is not None:
-            seat.supports = replace(seat.supports, gate=self.gate.given(agreed, standing))
+            gate = self.gate.given(agreed, standing)
+            self.seat.supports = replace(self.seat.supports, gate=gate)
+
+    def decide(self, moment: Moment) -> Any:
+        """After a warning, deal on the partner's goals if possible, and ask for no better ones."""
         reply = None
         if moment.concession and self.theirs is not None:
             reply = self._reply(moment, lambda goals: goals == self.theirs.goals)

@@ -20,7 +20,7 @@ CHAIR = "chair"
 
 def thread(a: str, b: str) -> str:
     """The name of a pair's thread."""
-    return f"{min(a, b)}/{max(a, b)}"
+    return f"{a}/{b}" if a < b else f"{b}/{a}"
 
 
 class Ring:
@@ -71,6 +71,8 @@ class Ring:
                 self._agree(self.partners.popleft(), move.content)
             else:
                 self.pairs.offer(self.player, self.partners.popleft(), move.content)
+        if self.partners:
+            return
         try:
             self._advance()
         except LimitError as error:

@@ -69,11 +69,9 @@ class MajorityRules(Rules[Ring]):
 
     def public(self, state: Ring, name: str) -> Move | Call | None:
         """The chair is shown the ruling that is due, and the player whom to address."""
-        if name not in self.speakers(state):
-            return None
         if state.rulings:
-            return state.rulings[0]
-        return Call(state.partners[0], state.round, self.rounds)
+            return state.rulings[0] if name == CHAIR else None
+        return Call(state.partners[0], state.round, self.rounds) if name == state.player else None
 
     def objection(self, state: Ring, move: Move) -> str | None:
         if state.rulings:
@@ -85,21 +83,13 @@ class MajorityRules(Rules[Ring]):
             announced = move == Move(state.player, state.others(state.player), "reject")
             return None if announced else "`reject` goes to all other players, on the main thread."
         partner = state.partners[0]
-        if (move.recipients, move.thread) != ((partner,), pair := thread(state.player, partner)):
+        pair = thread(state.player, partner)
+        if move.recipients != (partner,) or move.thread != pair:
             return f"{state.player} must now address {partner} alone, on the thread {pair}."
         acts = ("propose", "accept", "oppose") if state.round else ("cfp",)
         if move.act not in acts:
             return f"`{excerpt(move.act)}` is not possible now, only {', '.join(acts)} or reject."
-        theirs = state.pairs.offers.get((partner, state.player))
-        if move.act == "accept" and (theirs is None or move.content != theirs):
-            return f"`accept` must name an offer of {partner}'s that still stands."
-        if move.content is None:
-            return None
-        if move.act == "oppose":
-            return "`oppose` has no content."
-        if theirs is not None and type(theirs) is not type(move.content):
-            return "a pair negotiates by bargaining or by proposals, not by both."
-        return _malformed(move.content)
+        return _against_content(move, state.pairs.offers.get((partner, state.player)))
 
     def after(self, state: Ring, move: Move) -> Ring:
         state.play(move)
@@ -123,6 +113,19 @@ class MajorityRules(Rules[Ring]):
         if act in ("cfp", "propose", "oppose", "reject") and content is None:
             return None
         raise NegologError(f"`{excerpt(act)}` with this content is no primitive of the ring.")
+
+
+def _against_content(move: Move, theirs: Any) -> str | None:
+    """What is wrong with a move's content, given the recipient's standing offer."""
+    if move.act == "accept" and (theirs is None or move.content != theirs):
+        return f"`accept` must name an offer of {move.recipients[0]}'s that still stands."
+    if move.content is None:
+        return None
+    if move.act == "oppose":
+        return "`oppose` has no content."
+    if theirs is not None and type(theirs) is not type(move.content):
+        return "a pair negotiates by bargaining or by proposals, not by both."
+    return _malformed(move.content)
 
 
 def _malformed(offer: object) -> str | None:

@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
+from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
 from negolog.agent import Agent, Literals
 from negolog.jsonable import Json
-from negolog.logic.membership import PairProgress
 from negolog.offers import TOLERANCE, Issue, Offer
 from negolog.policy.facts import hearing
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator
+from negolog.protocols.majority.ring import thread
 
 Deals = Mapping[str, Offer]
 
@@ -33,6 +35,7 @@ class Side(ABC):
 
     def __init__(self, player: Negotiator, partner: str, issues: Mapping[str, Issue]) -> None:
         self.player, self.partner, self.membership = player, partner, player.seat.agent.membership
+        self.recipients, self.thread = (partner,), thread(player.name, partner)
         self.issues = issues
         """What a deal in this pair settles, as commitments see it."""
         self.mine: Any = None
@@ -46,12 +49,20 @@ class Side(ABC):
         """Take the partner's standing offer. An `oppose` repeats it, and None withdraws it."""
         if offer is not None:
             self.player.seat.receive(self.partner, offer)
-        self.idle = 0 if offer is not None and self.is_progress(offer) else self.idle + 1
+        if self.membership.stalled is not None:
+            self.idle = 0 if offer is not None and self.is_progress(offer) else self.idle + 1
         self.theirs = offer
+
+    def send(self, offer: Any) -> None:
+        """Make the agent's standing offer. None withdraws it."""
+        if offer is not None:
+            self.player.seat.make(offer)
+        self.mine = offer
 
     def would_oppose(self, round: int, reply: Any) -> bool:
         """Whether to oppose rather than send `reply`. It counts turns, so call it once in each."""
-        grounds = self.membership.has_grounds(PairProgress(round, self.lead(reply), self.idle))
+        lead = 0.0 if self.membership.behind is None else self.lead(reply)
+        grounds = self.membership.has_grounds(round, lead, self.idle)
         self.turns_with_grounds = self.turns_with_grounds + 1 if grounds else 0
         return 0 < self.turns_with_grounds <= self.membership.upto
 
@@ -63,13 +74,13 @@ class Side(ABC):
     def is_progress(self, offer: Any) -> bool:
         """Whether the offer just received is better than those before."""
 
-    def sent(self, offer: Any) -> None:
-        """Tell the bilateral player that its offer was made."""
-        self.player.seat.make(offer)
+    @abstractmethod
+    def count(self, agreed: Deals, standing: Deals) -> None:
+        """Tell the agent's commitments of its deals and standing offers with other partners."""
 
     @abstractmethod
-    def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
-        """ACCEPT, the next offer or None, given the deals and standing offers with others."""
+    def decide(self, moment: Moment) -> Any:
+        """ACCEPT, the next offer or None."""
 
     @abstractmethod
     def lead(self, reply: Any) -> float:
@@ -93,38 +104,48 @@ class TermsSide(Side):
         super().__init__(Negotiator(self.seat, strategy), partner, self.terms.issues)
         if not agent.spec.section("commitments"):  # With them, legality depends on other deals.
             self.terms.require_deal(self.seat.heard)
-        self.made: list[float] = []
-        self.received: list[float] = []
-        """The scores, to this agent, of its own offers and of the partner's."""
+        self._last_worth = -inf
+        """The score, to this agent, of the partner's latest offer."""
         self._counted: tuple[Deals, Deals] | None = None
 
     def commit(self, others: Mapping[str, Mapping[str, Issue]]) -> None:
         self.terms = self.terms.across(self.partner, others)
 
     def is_progress(self, offer: Offer) -> bool:
-        self.received.append(self._worth(self.seat.exchanged[-1][1]))
-        return len(self.received) == 1 or self.received[-1] > self.received[-2] + TOLERANCE
+        before, self._last_worth = self._last_worth, self._worth(self.seat.exchanged[-1][1])
+        return self._last_worth > before + TOLERANCE
 
-    def sent(self, offer: Offer) -> None:
-        super().sent(offer)
-        self.made.append(self.terms.score(self.seat.sent[-1]))
-
-    def decide(self, moment: Moment, agreed: Deals, standing: Deals) -> Any:
+    def count(self, agreed: Deals, standing: Deals) -> None:
         if (agreed, standing) != self._counted:  # New terms make the strategy search afresh.
-            self._counted = dict(agreed), dict(standing)
+            self._counted = dict(agreed), standing
             self.seat.adopt(self.terms.given(agreed, standing))
+
+    def decide(self, moment: Moment) -> Any:
         offer = self.theirs if moment.round else None
         if offer is None and not moment.turns_left:
             return None  # There is nothing to answer, and no time for an offer.
-        acts = ("propose",) * bool(moment.turns_left) + (ACCEPT,) * (offer is not None)
-        time = moment.round / moment.rounds
-        floor = Floor((*acts, "reject", "quit"), offer, (), time, moment.turns_left)
+        acts: tuple[str, ...] = ("reject", "quit")
+        if offer is not None:
+            acts = (ACCEPT, *acts)
+        if moment.turns_left:
+            acts = ("propose", *acts)
+        floor = Floor(acts, offer, (), moment.round / moment.rounds, moment.turns_left)
         reply = self.player.decide(floor, moment.random, moment.concession)
         return None if reply in ("reject", "quit") else reply
 
     def lead(self, reply: Any) -> float:
-        conceded = self.made[0] - self.made[-1] if self.made else 0.0
-        return conceded - (self.received[-1] - self.received[0] if self.received else 0.0)
+        sent, received = self.seat.sent, self.seat.exchanged
+        conceded = self._first_asked - self.terms.score(sent[-1]) if sent else 0.0
+        gained = self._worth(received[-1][1]) - self._first_offered if received else 0.0
+        return conceded - gained
+
+    @cached_property
+    def _first_asked(self) -> float:
+        return self.terms.score(self.seat.sent[0])
+
+    @cached_property
+    def _first_offered(self) -> float:
+        return self._worth(self.seat.exchanged[0][1])
 
     def _worth(self, offer: Offer) -> float:
         """The score of an offer, in which a value outside the agent's domains counts as absent."""
