@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from negolog.cli import play_bargaining
 from negolog.cli.dialogues import dialogue_command
 from negolog.cli.inputs import with_inputs
 from negolog.cli.play import Person, play_option
@@ -73,8 +74,6 @@ def bargain_command(
         return validate_conflict(agents, index=conflict - 1, **settings)
     strategies: dict[str, Choice] = dict(chosen)
     if play is not None:
-        from negolog.cli import play_bargaining
-
         by_party({play: None}, [agent.name for agent in agents], "--play")
         strategies[play] = Person(play_bargaining, strategies.get(play))
     learnt = {name: [fact for party, fact in heard if party == name] for name, _ in heard}

@@ -11,7 +11,7 @@ import os
 import sys
 from typing import NoReturn
 
-from negolog.cli import fail, warn
+from negolog.cli.status import fail, warn
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.argumentation import SEMANTICS, Framework, load_framework

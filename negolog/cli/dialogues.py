@@ -1,23 +1,23 @@
 """The options and output shared by every command that runs a dialogue."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 
-from negolog.cli import LIMIT_REACHED
-from negolog.cli.inputs import input_options
-from negolog.cli.options import json_option, limit_option, show, warn
+from negolog.cli.inputs import spec_options
+from negolog.cli.options import seed_option, show, together, warn
+from negolog.cli.status import LIMIT_REACHED
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
 from negolog.dialogue.transcript import document
 from negolog.errors import StrategyError
 from negolog.files import check_output
 
-_OPTIONS = (
+_options = together(
     click.option("--save", metavar="FILE", help="Save the transcript as JSON."),
     click.option("--viewer", metavar="NAME", help="Keep only this party's view, with its notes."),
-    click.option("--seed", default=0, show_default=True, help="The seed of all random choices."),
+    seed_option,
     click.option(
         "--max-moves",
         type=click.IntRange(1),
@@ -32,9 +32,7 @@ _OPTIONS = (
         show_default=True,
         help="Stop after so long.",
     ),
-    input_options,
-    limit_option,
-    json_option,
+    spec_options,
 )
 
 
@@ -47,25 +45,30 @@ def dialogue_command(play: Callable[..., Dialogue]) -> Callable[..., None]:
 
     @wraps(play)
     def command(save: str | None, viewer: str | None, as_json: bool, **options: Any) -> None:
-        if save:
-            check_output(save)
-        try:
-            dialogue = play(**options)
-        except StrategyError as error:
-            if save and error.dialogue is not None:
-                error.dialogue.save(save, viewer)
-            raise
-        shown = dialogue if viewer is None else dialogue.seen_by(viewer)
-        show(document(shown) if as_json else shown, as_json)
-        if save:
-            dialogue.save(save, viewer)
-        if dialogue.outcome.status == "limit":
-            warn(_limit_reached(dialogue))
-            raise click.exceptions.Exit(LIMIT_REACHED)
+        show_dialogue(partial(play, **options), save, viewer, as_json)
 
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    return _options(command)
+
+
+def show_dialogue(
+    play: Callable[[], Dialogue], save: str | None, viewer: str | None, as_json: bool
+) -> None:
+    """Play a dialogue, then print and save it. If a strategy fails, the moves so far are saved."""
+    if save:
+        check_output(save)
+    try:
+        dialogue = play()
+    except StrategyError as error:
+        if save and error.dialogue is not None:
+            error.dialogue.save(save, viewer)
+        raise
+    shown = dialogue if viewer is None else dialogue.seen_by(viewer)
+    show(document(shown) if as_json else shown, as_json)
+    if save:
+        dialogue.save(save, viewer)
+    if dialogue.outcome.status == "limit":
+        warn(_limit_reached(dialogue))
+        raise click.exceptions.Exit(LIMIT_REACHED)
 
 
 def _limit_reached(dialogue: Dialogue) -> str:
@@ -73,5 +76,5 @@ def _limit_reached(dialogue: Dialogue) -> str:
         if notes and isinstance(last := notes[-1].content, dict) and "limit" in last:
             return str(last["limit"])
     detail = dialogue.outcome.detail
-    way_out = " Raise --max-moves or --max-seconds." * ("max_" in detail)
+    way_out = " Raise --max-moves or --max-seconds." if "max_" in detail else ""
     return f"The dialogue was cut short: {detail}.{way_out}"

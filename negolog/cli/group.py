@@ -5,8 +5,35 @@ from typing import Any
 
 import click
 
-from negolog.cli import COMMANDS, fail
+from negolog.cli.status import fail
 from negolog.errors import NegologError
+
+COMMANDS = {
+    "check": "specs",
+    "compile": "judging",
+    "beliefs": "specs",
+    "classify": "judging",
+    "explain": "judging",
+    "prove": "proofs",
+    "extreme": "proofs",
+    "diff": "proofs",
+    "serve": "desk",
+    "mcp": "desk",
+    "deals": "proposals",
+    "negotiate": "proposals",
+    "audit": "proposals",
+    "reallocate": "reallocation",
+    "inquire": "inquiry",
+    "review": "inquiry",
+    "bargain": "bargaining",
+    "frontier": "frontier",
+    "convene": "majority",
+    "aba": "aba",
+    "shell": "shell",
+    "tournament": "tournament",
+    "report": "report",
+}
+"""The module that defines each command, as a function `<name>_command`."""
 
 
 class _Commands(click.Group):

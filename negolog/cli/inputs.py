@@ -2,32 +2,41 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from negolog.agent import Agent
+from negolog.agent import Agent, load_agents
+from negolog.cli.options import json_option, limit_option, together
 from negolog.errors import NegologError, SpecError, excerpt
+from negolog.limits import Limits
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
-
-def input_options(command: Command) -> Command:
-    """Add `--input` and `--inputs` to a command, which applies them by calling `given`."""
+def _kept_option(flag: str, metavar: str, text: str) -> Callable[[Any], Any]:
+    """An option that is kept for `with_inputs`, instead of being passed to the command."""
 
     def keep(context: click.Context, option: click.Parameter, value: tuple[str, ...]) -> None:
         context.meta[f"negolog.{option.name}"] = value
 
-    texts = {
-        "--input": ("NAME=VALUE", "Give an input; for a table, its file. Repeatable."),
-        "--inputs": ("FILE.json", "Give the inputs in a JSON object. Repeatable."),
-    }
-    for flag, (metavar, text) in reversed(texts.items()):
-        add = click.option(
-            flag, multiple=True, metavar=metavar, help=text, expose_value=False, callback=keep
-        )
-        command = add(command)
-    return command
+    return click.option(
+        flag, multiple=True, metavar=metavar, help=text, expose_value=False, callback=keep
+    )
+
+
+input_options = together(
+    _kept_option("--input", "NAME=VALUE", "Give an input; for a table, its file. Repeatable."),
+    _kept_option("--inputs", "FILE.json", "Give the inputs in a JSON object. Repeatable."),
+)
+spec_options = together(input_options, limit_option, json_option)
+"""The options of any command that loads specs. It receives `limits` and `as_json`."""
+witness_option = click.option(
+    "--witness", multiple=True, metavar="SPEC", help="Third parties to ask in doubt."
+)
+
+
+def agents_in(specs: Sequence[str], limits: Limits, all_used: bool = True) -> list[Agent]:
+    """The agents in some spec files, with their inputs, as for `with_inputs`."""
+    return with_inputs(load_agents(specs, limits=limits), all_used)
 
 
 def with_inputs(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:

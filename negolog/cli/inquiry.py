@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import input_options, with_inputs
-from negolog.cli.options import json_option, limit_option, show
+from negolog.cli.inputs import agents_in, spec_options
+from negolog.cli.options import show
 from negolog.dialogue import Dialogue
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
@@ -37,7 +36,7 @@ def inquire_command(
     """Let agents pool evidence by asking each other."""
     if why and click.get_current_context().params["viewer"] is not None:
         raise click.UsageError("--why quotes every party's rules, so it cannot go with --viewer.")
-    dialogue = inquire(with_inputs(load_agents(specs, limits=limits)), **options)
+    dialogue = inquire(agents_in(specs, limits), **options)
     outcome = dialogue.outcome
     assert isinstance(outcome, InquiryOutcome)
     derivations = tuple(outcome.why(name, atom) for name, atom in why)
@@ -50,9 +49,7 @@ def inquire_command(
 @click.option("--after", type=click.IntRange(0), metavar="N", help="Stop after move N.")
 @click.option("--state", multiple=True, metavar="NAME", help="Show this party's cognitive state.")
 @_why_option
-@input_options
-@limit_option
-@json_option
+@spec_options
 def review_command(
     transcript: str,
     specs: tuple[str, ...],
@@ -63,7 +60,7 @@ def review_command(
     as_json: bool,
 ) -> None:
     """Check a saved inquiry: name the role of each move, or say why it is illegal."""
-    dialogue, agents = load_dialogue(transcript), with_inputs(load_agents(specs, limits=limits))
+    dialogue, agents = load_dialogue(transcript), agents_in(specs, limits)
     moves = moves_of(dialogue, agents)
     if after is not None and after > len(moves):
         raise NegologError(f"there is no move {after}: the last is {len(moves)}.", transcript)

@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import with_inputs
+from negolog.cli.inputs import agents_in, with_inputs, witness_option
 from negolog.cli.options import warn
 from negolog.dialogue import Dialogue
 from negolog.interop.domains import load_parties
@@ -45,7 +44,7 @@ from negolog.protocols.majority.rules import ROUNDS
 @click.option("--rounds", default=ROUNDS, help="Rounds after the opening one.")
 @click.option("--stalemate/--no-stalemate", default=True, help="Stop when equals only oppose.")
 @click.option("--max-cliques", default=MAX_CLIQUES, help="The most groups that a search lists.")
-@click.option("--witness", multiple=True, metavar="SPEC", help="Third parties to ask in doubt.")
+@witness_option
 @dialogue_command
 def convene_command(
     specs: tuple[str, ...],
@@ -68,7 +67,7 @@ def convene_command(
     chair = Chair(rate=Chair.rate if rate is None else rate, risk=risk, patience=patience)
     seated = None if method == "none" else replace(chair, method=method)
     agents = with_inputs(load_parties(specs, limits))
-    witnesses = with_inputs(load_agents(witness, limits=limits), all_used=False)
+    witnesses = agents_in(witness, limits, all_used=False)
     with warnings.catch_warnings(action="always", category=IdleChairWarning):
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         return convene(agents, chair=seated, witnesses=witnesses, **options)

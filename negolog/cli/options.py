@@ -1,13 +1,28 @@
 """Options and output that the commands share."""
 
 import json
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
-from negolog.cli import warn as warn
+from negolog.cli.status import warn as warn
 from negolog.jsonable import jsonable
 from negolog.limits import Limits
 from negolog.report.wording import printable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """One decorator that adds several options, in this order."""
+
+    def add(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
 
 
 def _limits(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Limits:
@@ -17,6 +32,9 @@ def _limits(context: click.Context, option: click.Parameter, given: tuple[str, .
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+seed_option = click.option(
+    "--seed", default=0, show_default=True, help="The seed of all random choices."
+)
 agent_option = click.option(
     "--agent", "name", metavar="NAME", help="Which agent, if the file holds several."
 )

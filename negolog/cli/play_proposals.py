@@ -12,6 +12,7 @@ from negolog.terms.parser import STRING
 
 _FORM = "GOAL if ASSUMPTION, ... stating CONDITION, ..."
 _TOKEN = re.compile(rf"{STRING}|[\w']+|\S")
+_NESTING = {"(": 1, ")": -1}
 _DISHONESTY_NOTES = {"unreliable": " (this rests on bs)", "deceptive": " (this rests on a lie)"}
 
 
@@ -88,8 +89,8 @@ def read_proposal(line: str) -> Proposal:
     part, depth = parts["propose"], 0
     for token in _TOKEN.findall(line.removesuffix(".")):
         if part and (depth or token == "(" or part[-1] == "-"):
-            part[-1] += " " * (token != "(") + token
-            depth += (token == "(") - (token == ")")
+            part[-1] += token if token == "(" else f" {token}"
+            depth += _NESTING.get(token, 0)
         elif token in parts:
             part = parts[token]
         elif token not in (",", ";", "and"):

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
-from negolog.agent import Agent, load_agents
+from negolog.agent import Agent
+from negolog.cli import play_proposals
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import input_options, with_inputs
-from negolog.cli.options import json_option, limit_option, show, warn
+from negolog.cli.inputs import agents_in, spec_options, witness_option
+from negolog.cli.options import show, warn
 from negolog.cli.play import Person, play_option
 from negolog.dialogue import Dialogue
 from negolog.errors import NegologError
@@ -26,7 +27,7 @@ from negolog.protocols.proposals import STRATEGIES, audit, find_deals, negotiate
     metavar="[NAME=]STRATEGY",
     help=f"One of {', '.join(STRATEGIES)}, or a Prolog file; for one party, or for both.",
 )
-@click.option("--witness", multiple=True, metavar="SPEC", help="Third parties to ask in doubt.")
+@witness_option
 @dialogue_command
 @play_option
 def negotiate_command(
@@ -45,18 +46,14 @@ def negotiate_command(
         for party in [name] if name else [first.name, second.name]:
             strategies[party] = _strategy(strategy, limits)
     if play is not None:
-        from negolog.cli import play_proposals
-
         strategies[play] = Person(play_proposals, strategies.get(play))
-    witnesses = with_inputs(load_agents(witness, limits=limits), all_used=False)
+    witnesses = agents_in(witness, limits, all_used=False)
     return negotiate(first, second, strategies=strategies, witnesses=witnesses, **options)
 
 
 @click.command("deals")
 @click.argument("specs", nargs=-1, required=True, metavar="SPEC SPEC")
-@input_options
-@limit_option
-@json_option
+@spec_options
 def deals_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
     """List the open deals between two agents, or why there is none."""
     from negolog.cli.specs import doubtful
@@ -70,18 +67,16 @@ def deals_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None
 @click.command("audit")
 @click.argument("transcript")
 @click.argument("specs", nargs=-1, metavar="[SPEC]...")
-@input_options
-@limit_option
-@json_option
+@spec_options
 def audit_command(transcript: str, specs: tuple[str, ...], limits: Limits, as_json: bool) -> None:
     """Find the lies and bs in a transcript or, with no spec, the self-contradictions."""
-    findings = audit(load_dialogue(transcript), *with_inputs(load_agents(specs, limits=limits)))
+    findings = audit(load_dialogue(transcript), *agents_in(specs, limits))
     nothing = "No lie and no bs was stated." if specs else "No party contradicts itself."
     show({"findings": findings}, as_json, "\n".join(map(str, findings)) or nothing)
 
 
 def _pair(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:
-    agents = with_inputs(load_agents(specs, limits=limits))
+    agents = agents_in(specs, limits)
     if len(agents) != 2:
         names = ", ".join(agent.name for agent in agents)
         raise NegologError(f"this takes two agents, and was given {len(agents)}: {names}.")

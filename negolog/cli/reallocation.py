@@ -4,9 +4,8 @@ from typing import Any
 
 import click
 
-from negolog.agent import load_agents
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import with_inputs
+from negolog.cli.inputs import agents_in
 from negolog.dialogue import Dialogue
 from negolog.limits import Limits
 from negolog.protocols.reallocation import SCHEDULES, reallocate
@@ -32,4 +31,4 @@ from negolog.protocols.reallocation import SCHEDULES, reallocate
 @dialogue_command
 def reallocate_command(specs: tuple[str, ...], limits: Limits, **options: Any) -> Dialogue:
     """Let agents ask each other for the resources that they need."""
-    return reallocate(with_inputs(load_agents(specs, limits=limits)), **options)
+    return reallocate(agents_in(specs, limits), **options)

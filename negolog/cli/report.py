@@ -5,11 +5,15 @@ from pathlib import Path
 import click
 
 from negolog.agent import load_agent
-from negolog.cli.inputs import input_options, with_inputs
-from negolog.cli.options import json_option, limit_option, show
+from negolog.cli.inputs import spec_options, with_inputs
+from negolog.cli.options import show
 from negolog.dialogue.transcript import TRANSCRIPT_LIMITS
 from negolog.errors import NegologError
+from negolog.interop.domains import load_parties
 from negolog.limits import Limits
+from negolog.logic.argumentation import load_framework
+from negolog.protocols import load_dialogue
+from negolog.report.page import write_report
 
 
 @click.command("report")
@@ -24,9 +28,7 @@ from negolog.limits import Limits
 @click.option(
     "--policy", "kind", flag_value="policy", help="FILE is a spec, whose policy is proved."
 )
-@input_options
-@limit_option
-@json_option
+@spec_options
 def report_command(
     path: str,
     specs: tuple[str, ...],
@@ -42,14 +44,10 @@ def report_command(
     scenario folder. It then also shows those agents' own views of the dialogue, and the figures
     that need their private data.
     """
-    from negolog.interop.domains import load_parties
-    from negolog.logic.argumentation import load_framework
-    from negolog.protocols import load_dialogue
-    from negolog.report.page import write_report
-
     if Path(output).resolve() in {Path(source).resolve() for source in (path, *specs)}:
         raise NegologError("the page would overwrite its own input. Name another file.", output)
-    if kind and (specs or len(names) > (kind != "aba")):
+    most_names = 0 if kind == "aba" else 1
+    if kind and (specs or len(names) > most_names):
         raise click.UsageError(f"--{kind} draws one file alone.")
     if kind == "aba":
         write_report(load_framework(path, limits=limits), output)

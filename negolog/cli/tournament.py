@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial, reduce
 from importlib import import_module
@@ -11,18 +11,17 @@ from typing import Any
 
 import click
 
-from negolog.cli.options import json_option, limit_option, show, warn
-from negolog.dialogue import Dialogue
-from negolog.dialogue.transcript import document
-from negolog.errors import NegologError, StrategyError, missing_extra, suggestion
-from negolog.experiments import Interrupted, read_rows, replay, tournament
+from negolog.cli.dialogues import show_dialogue
+from negolog.cli.options import json_option, limit_option, seed_option, show, warn
+from negolog.cli.status import INTERRUPTED
+from negolog.errors import NegologError, missing_extra, suggestion
+from negolog.experiments import Interrupted, Ranking, read_rows, replay, tournament
 from negolog.experiments.entries import distinct
 from negolog.experiments.running import TIMEOUT
 from negolog.report.exports import export_report
 from negolog.report.page import check_report, write_report
 from negolog.report.rendering import require_extra
 
-INTERRUPTED = 130
 _STRATEGIES = ("adaptive", "SHCS1", "SRCM1", "SLCR1")
 
 
@@ -41,7 +40,7 @@ _STRATEGIES = ("adaptive", "SHCS1", "SRCM1", "SLCR1")
 )
 @click.option("--rounds", default=100, show_default=True, help="Proposals for each party.")
 @click.option("--repeats", default=1, show_default=True, help="Games of each pairing.")
-@click.option("--seed", default=0, show_default=True, help="The seed of all random choices.")
+@seed_option
 @click.option("--rows", metavar="FILE", help="Keep the games here as JSON Lines, and resume.")
 @click.option("--csv", metavar="FILE", help="Export the games as CSV.")
 @click.option("--report", metavar="FILE.html", help="Write the tables and figures as one page.")
@@ -79,8 +78,10 @@ def tournament_command(
     """
     players = _players([name.strip() for given in strategies for name in given.split(",")])
     if game is not None:
-        again = partial(replay, rounds=options["rounds"], limits=options["limits"])
-        return _show_game(partial(again, _row(rows, game), scenarios, players), save, as_json)
+        settings = {name: options[name] for name in ("rounds", "limits")}
+        again = partial(replay, _row(rows, game), scenarios, players, **settings)
+        show_dialogue(again, save, viewer=None, as_json=as_json)
+        return
     if save:
         raise click.UsageError("--save goes with --replay. To keep all games, use --rows.")
     if report:
@@ -95,6 +96,11 @@ def tournament_command(
         warn(f"Interrupted: {stop}. To resume, run this again with --rows {stop.results.path}")
         raise click.exceptions.Exit(INTERRUPTED) from None
     show(ranking, as_json)
+    _write(ranking, csv, export, report)
+
+
+def _write(ranking: Ranking, csv: str | None, export: str | None, report: str | None) -> None:
+    """Write the files that were asked for. If one fails, keep the games, which took long."""
     try:
         if csv:
             ranking.results.save_csv(csv)
@@ -144,18 +150,6 @@ def _row(rows: str | None, seed: int) -> dict[str, Any]:
     if row := next((row for row in read_rows(rows) if row.get("seed") == seed), None):
         return row
     raise NegologError(f"no row has the seed {seed}. Give a value from the column `seed`.", rows)
-
-
-def _show_game(play: Callable[[], Dialogue], save: str | None, as_json: bool) -> None:
-    try:
-        dialogue = play()
-    except StrategyError as error:
-        if save and error.dialogue is not None:
-            error.dialogue.save(save)
-        raise
-    show(document(dialogue) if as_json else dialogue, as_json)
-    if save:
-        dialogue.save(save)
 
 
 def _client(address: str) -> Any:

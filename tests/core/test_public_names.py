@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import negolog
-from negolog.cli import COMMANDS
+from negolog.cli.group import COMMANDS
 
 ROOT = Path(__file__).parents[2]
 
