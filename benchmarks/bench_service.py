@@ -20,7 +20,7 @@ from statistics import quantiles
 import negolog
 from benchmarks.desk import POLICY, each
 from benchmarks.measure import report
-from negolog.service.store import CONVERSATIONS
+from negolog.service.schema import CONVERSATIONS
 
 CLIENTS, TALKS = 4, 12
 OFFERS = [{"price": f"{40 + n}.00", "seats": 600, "term": 24, "pay": "net60"} for n in range(10)]
@@ -70,7 +70,7 @@ def among(agent: negolog.Agent, store: Path, stored: int) -> float:
     desk.open("acme", rounds=11)
     row = desk.find(partner="acme")._asdict()
     names = ("id", "partner", "token_hash")
-    with desk.engine.begin() as connection:
+    with desk.store.writing() as connection:
         copies = [row | dict.fromkeys(names, str(n)) for n in range(stored - 1)]
         connection.execute(CONVERSATIONS.insert(), copies)
     desk.receive("acme", OFFERS[0])

@@ -26,7 +26,7 @@ _HOMES = {
     "protocols": "load_dialogue register_protocol",
     "protocols.bargaining": "Concession bargain pareto_frontier prepare validate_conflict",
     "protocols.bilateral": "ACCEPT REJECT Strategy",
-    "protocols.conversation": "Conversation Refused",
+    "protocols.conversation": "Conversation Refused Stale Waiting",
     "protocols.inquiry": "inquire review",
     "protocols.majority": "Chair IdleChairWarning convene opposing_rate",
     "protocols.proposals": "audit find_deal find_deals negotiate",

@@ -52,6 +52,8 @@ from negolog.protocols.bilateral import REJECT as REJECT
 from negolog.protocols.bilateral import Strategy as Strategy
 from negolog.protocols.conversation import Conversation as Conversation
 from negolog.protocols.conversation import Refused as Refused
+from negolog.protocols.conversation import Stale as Stale
+from negolog.protocols.conversation import Waiting as Waiting
 from negolog.protocols.inquiry import inquire as inquire
 from negolog.protocols.inquiry import review as review
 from negolog.protocols.majority import Chair as Chair

@@ -1,9 +1,12 @@
 """`negolog serve` and `negolog mcp`."""
 
 import os
+import re
 import secrets
+from collections.abc import Callable
 from datetime import timedelta
 from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,41 +16,104 @@ from negolog.cli.options import agent_option, limit_option
 from negolog.errors import missing_extra
 from negolog.limits import Limits
 
-store_option = click.option(
-    "--store", default="desk.db", show_default=True, help="An SQLite file, or a PostgreSQL URL."
-)
-days_option = click.option(
-    "--valid-for",
-    "days",
-    metavar="DAYS",
-    type=click.FloatRange(0, 36_500, min_open=True),
-    default=7,
-    show_default=True,
-    help="How long an offer stands.",
-)
+if TYPE_CHECKING:
+    from negolog.service import Desk
+
+_DESK_OPTIONS = [
+    click.option(
+        "--store",
+        default="desk.db",
+        show_default=True,
+        help="An SQLite file, or a PostgreSQL URL or connection string.",
+    ),
+    click.option(
+        "--valid-for",
+        "days",
+        metavar="DAYS",
+        type=click.FloatRange(0, 36_500, min_open=True),
+        default=7,
+        show_default=True,
+        help="How long an offer stands.",
+    ),
+    click.option(
+        "--hold-for",
+        "minutes",
+        metavar="MINUTES",
+        type=click.FloatRange(0, 36_500 * 24 * 60),
+        default=15,
+        show_default=True,
+        help="How long an offer holds its share of a stock or budget.",
+    ),
+    click.option(
+        "--renamed",
+        metavar="OLD=NEW",
+        multiple=True,
+        help="A stored input or issue has a new name or, with OLD=OLD, a new type. Repeatable.",
+    ),
+    click.option(
+        "--dropped",
+        metavar="NAME",
+        multiple=True,
+        help="A stored input or issue is gone for good. Repeatable.",
+    ),
+    agent_option,
+    input_options,
+    limit_option,
+]
+
+
+def desk_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that `open_desk` takes."""
+    for option in reversed(_DESK_OPTIONS):
+        command = option(command)
+    return command
+
+
+def open_desk(
+    spec: str,
+    store: str,
+    days: float,
+    minutes: float,
+    renamed: tuple[str, ...],
+    dropped: tuple[str, ...],
+    name: str | None,
+    limits: Limits,
+) -> "Desk":
+    """The desk that a command line describes."""
+    from negolog.service import Desk
+
+    names: dict[str, str | None] = dict.fromkeys(dropped)
+    for item in renamed:
+        old, _, new = (part.strip() for part in item.partition("="))
+        if not (old and new) or old in names:
+            raise click.BadParameter("write OLD=NEW, once for each name.", param_hint="--renamed")
+        names[old] = new
+    (agent,) = with_inputs([load_agent(spec, name, limits=limits)])
+    valid_for, hold_for = timedelta(days=days), timedelta(minutes=minutes)
+    return Desk(agent, store, valid_for=valid_for, hold_for=hold_for, renamed=names)
+
+
+def _web_address(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
+    if url is not None and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
+        raise click.BadParameter("write it as https://example.com/desk.")
+    return url and url.rstrip("/")
 
 
 @click.command("serve")
 @click.argument("spec")
-@store_option
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="8000, or 0 for any.")
+@click.option(
+    "--public-url",
+    metavar="URL",
+    callback=_web_address,
+    help="The address in links, if the desk is behind a proxy.",
+)
 @click.option("--workers", type=click.IntRange(1), default=1, help="How many processes answer.")
 @click.option("--demo", is_flag=True, help="Open a conversation, and print the partner's link.")
-@days_option
-@agent_option
-@input_options
-@limit_option
+@desk_options
 def serve_command(
-    spec: str,
-    store: str,
-    host: str,
-    port: int,
-    workers: int,
-    demo: bool,
-    days: float,
-    name: str | None,
-    limits: Limits,
+    host: str, port: int, public_url: str | None, workers: int, demo: bool, **options: Any
 ) -> None:
     """Run a deal desk: an HTTP service where partners negotiate with the agent in SPEC.
 
@@ -55,49 +121,40 @@ def serve_command(
     """
     if not all(map(find_spec, ("fastapi", "uvicorn", "jinja2", "python_multipart"))):
         raise missing_extra("desk", "Serving a desk")
-    from negolog.service import Desk
+    from negolog.protocols.conversation import policy
     from negolog.service.access import Access
     from negolog.service.serving import listen, serve
 
-    (agent,) = with_inputs([load_agent(spec, name, limits=limits)])
-    desk, listener = Desk(agent, store, valid_for=timedelta(days)), listen(host, port)
-    if demo or any(table not in desk.conversation_inputs for table in agent.inputs.lacking):
-        agent.inputs.require()
-    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-    click.echo(f"Serving {agent.name} at {address}, as {address}/openapi.json describes.")
+    desk, listener = open_desk(**options), listen(host, port)
+    policy.require_tables(desk.inputs.today().agent)
+    guest = desk.open(f"guest-{secrets.token_hex(2)}") if demo else None
+    local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    address = public_url or local
+    click.echo(f"Serving {desk.agent.name} at {local}, as {address}/openapi.json describes.")
     if token := os.environ.get("NEGOLOG_TOKEN"):  # Keep it, and the secret link, out of logs.
         click.echo(f"The owner's page: {address}/owner")
     else:
         click.echo(f"The owner's token: {(token := secrets.token_urlsafe(32))}")
         click.echo(f"The owner's page: {address}/owner/{Access(desk, token).page_key}/")
-    if demo:
-        guest = desk.open(f"guest-{secrets.token_hex(2)}")
+    if guest:
         click.echo(f"A partner's page: {address}/talk/{guest.token}")
-    serve(desk, token, listener, workers)
+    serve(desk, token, listener, workers, public_url)
 
 
 @click.command("mcp")
 @click.argument("spec")
 @click.option("--partner", required=True, metavar="NAME", help="Whom the model talks to.")
-@store_option
-@days_option
-@agent_option
-@input_options
-@limit_option
-def mcp_command(
-    spec: str, partner: str, store: str, days: float, name: str | None, limits: Limits
-) -> None:
+@desk_options
+def mcp_command(partner: str, **options: Any) -> None:
     """Let a language model speak for the agent's owner to one partner.
 
     This runs a Model Context Protocol server for the agent in SPEC.
     """
     if not find_spec("mcp"):
         raise missing_extra("mcp", "An MCP server")
-    from negolog.service import Desk
     from negolog.service.tools import server
 
-    (agent,) = with_inputs([load_agent(spec, name, limits=limits)])
-    desk = Desk(agent, store, valid_for=timedelta(days))
+    desk = open_desk(**options)
     if desk.find(partner=partner) is None:
         desk.open(partner)
     server(desk, partner).run()

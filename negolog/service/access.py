@@ -6,19 +6,23 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from logging import getLogger
 from typing import Any
 
 from fastapi import HTTPException
 from fastapi.responses import JSONResponse
 from sqlalchemy import Row
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from negolog.errors import NegologError
-from negolog.protocols.conversation.replies import BadMessage
-from negolog.service.desk import Desk, Taken, digest
+from negolog.protocols.conversation.replies import BadMessage, Stale, Waiting
+from negolog.service.desk import Desk, Taken
+from negolog.service.history import digest
+from negolog.service.messages import public_words
+from negolog.service.store import Unavailable
 
 MOST_BYTES, MOST_A_MINUTE = 16_384, 120
+_RETRY = {"Retry-After": "10"}
 _HEADERS = {
     b"cache-control": b"no-store",
     b"referrer-policy": b"no-referrer",
@@ -42,6 +46,14 @@ class Access:
         """Whether this is the owner's token."""
         return hmac.compare_digest(digest(token), self._token)
 
+    def most_bytes(self, scope: Scope) -> int:
+        """The limit on a request's body. The owner may send a table as large as its file may be."""
+        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
+        has_table = scope["method"] in ("PUT", "PATCH") and scheme.lower() == "bearer"
+        if has_table and self.is_owner(token):
+            return max(MOST_BYTES, int(self.desk.agent.limits.file_megabytes * 2**20))
+        return MOST_BYTES
+
     def by_token(self, token: str, identity: str | None = None) -> Row[Any]:
         """The row of the conversation that a partner's token opens.
 
@@ -60,11 +72,7 @@ class Access:
 
     @contextmanager
     def partner_message(self, row: Row[Any]) -> Iterator[None]:
-        """Apply the rate limits to one message of a partner's, and turn errors into responses.
-
-        The partner is told only of faults in its own message. Any other `NegologError` could reveal
-        the policy, so it is logged and answered with a generic 422.
-        """
+        """Apply the rate limits to one message of a partner's, and turn errors into responses."""
         with self._lock:
             if (minute := int(time.monotonic() // 60)) != self._minute:
                 self._minute, self._counts = minute, Counter()
@@ -74,11 +82,8 @@ class Access:
             self._busy[row.id] += 1
         try:
             yield
-        except BadMessage as error:
-            raise HTTPException(400, error.problem) from None
         except NegologError as error:
-            getLogger("negolog").warning("conversation %s: %s", row.id, error)
-            raise HTTPException(422, "that cannot be answered. Try another offer.") from None
+            raise for_partner(error, f"conversation {row.id}") from None
         finally:
             with self._lock:
                 self._busy -= Counter([row.id])
@@ -89,8 +94,21 @@ def owner_errors() -> Iterator[None]:
     """Turn a `NegologError` into a response with its full text, which only the owner may see."""
     try:
         yield
+    except Unavailable as error:
+        raise HTTPException(503, str(error), _RETRY) from None
     except NegologError as error:
-        raise HTTPException(409 if isinstance(error, Taken) else 400, str(error)) from None
+        is_conflict = isinstance(error, Taken | Stale | Waiting)
+        raise HTTPException(409 if is_conflict else 400, str(error)) from None
+
+
+def for_partner(error: NegologError, place: str) -> HTTPException:
+    """The response to an error, for someone who may not see the policy."""
+    words = public_words(error, place)
+    if isinstance(error, Unavailable | Waiting):
+        return HTTPException(503, words, _RETRY)
+    if isinstance(error, BadMessage):
+        return HTTPException(409 if isinstance(error, Stale) else 400, words)
+    return HTTPException(422, words)
 
 
 def unauthorised() -> HTTPException:
@@ -101,22 +119,23 @@ def unauthorised() -> HTTPException:
 class GuardMiddleware:
     """ASGI middleware that limits the size of requests and adds security headers to responses.
 
-    A body over `MOST_BYTES` is refused as it arrives. The headers stop browsers from caching or
+    A body that is too long is refused as it arrives. The headers stop browsers from caching or
     framing a page, and from sending its secret link as a referrer.
     """
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self.app, self.access = app, access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        body, more = b"", True
-        while more and len(body) <= MOST_BYTES:
+        body, more, most = bytearray(), True, self.access.most_bytes(scope)
+        while more and len(body) <= most:
             if (part := await receive())["type"] != "http.request":
                 return None
-            body, more = body + part.get("body", b""), part.get("more_body", False)
-        unread = [{"type": "http.request", "body": body}]
+            body += part.get("body", b"")
+            more = part.get("more_body", False)
+        unread = [{"type": "http.request", "body": bytes(body)}]
 
         async def replay_body() -> Message:
             return unread.pop() if unread else await receive()
@@ -126,6 +145,6 @@ class GuardMiddleware:
                 message["headers"] = [*message["headers"], *_HEADERS.items()]
             await send(message)
 
-        too_long = JSONResponse({"detail": f"a request has at most {MOST_BYTES} bytes."}, 413)
-        app = too_long if len(body) > MOST_BYTES else self.app
+        too_long = JSONResponse({"detail": f"a request has at most {most} bytes."}, 413)
+        app = too_long if len(body) > most else self.app
         return await app(scope, replay_body, send_with_headers)

@@ -1,40 +1,31 @@
-"""The desk, which keeps one agent's conversations in a database.
+"""The desk, which keeps one agent's conversations in a database."""
 
-Concurrency is optimistic. A reply is computed with no lock held, and is stored only if the
-conversation has not changed meanwhile and other deals still allow its offer. Otherwise it is
-computed again.
-"""
-
-import hashlib
 import json
-import os
 import secrets
-import sys
 import time
 from collections.abc import Callable, Mapping
 from datetime import timedelta
-from functools import lru_cache
+from logging import getLogger
 from typing import Any, NamedTuple, TypeVar, cast
 
-from sqlalchemy import Connection, Row, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Row, select
 
 from negolog.agent import Agent
-from negolog.errors import LimitError, NegologError, excerpt
+from negolog.errors import NegologError, excerpt
 from negolog.files import PathLike
-from negolog.jsonable import jsonable
-from negolog.offers import Issue
-from negolog.protocols.conversation import Conversation, Refused, resume
-from negolog.protocols.conversation.conversation import as_proposal
-from negolog.protocols.conversation.messages import read_message
-from negolog.protocols.conversation.replies import Answer, BadMessage
-from negolog.protocols.conversation.subjects import OtherDeals
-from negolog.service.messages import answer_of, fields_of, stored_terms
-from negolog.service.store import CONVERSATIONS, DESK, REPLIES, VERSION, connect
-from negolog.spec.forms import Input
+from negolog.logic.proposal import Proposal
+from negolog.protocols.conversation import Answer, Conversation, Refused, Waiting, fitting, policy
+from negolog.protocols.conversation.conversation import Circumstances
+from negolog.protocols.conversation.messages import Named, with_terms
+from negolog.protocols.conversation.replies import WAIT, BadMessage
+from negolog.service import history, ledger, messages
+from negolog.service.history import digest
+from negolog.service.inputs import DeskInputs, rename_inputs
+from negolog.service.schema import CONVERSATIONS, DESK, REPLIES
+from negolog.service.store import Busy, Store
+from negolog.service.turns import Turn, resumed
 
-_MOST_TRIES, _AGENTS_CACHED = 50, 256
-_FOREVER = sys.float_info.max
+_MOST_TRIES = 50
 Result = TypeVar("Result", bound=Answer | None)
 _COLUMN = CONVERSATIONS.c
 
@@ -50,44 +41,49 @@ class Taken(NegologError):
     """The desk already has a conversation with a partner of this name."""
 
 
-def digest(text: str) -> str:
-    """The SHA-256 of a text in hex, such as is stored in place of a secret."""
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
-
-
 class Desk:
-    """One agent's conversations, in an SQLite file or at a PostgreSQL URL."""
+    """One agent's conversations, in an SQLite file or on a PostgreSQL server."""
 
     def __init__(
-        self, agent: Agent, store: PathLike = "desk.db", *, valid_for: timedelta = timedelta(7)
+        self,
+        agent: Agent,
+        store: PathLike = "desk.db",
+        *,
+        valid_for: timedelta = timedelta(days=7),
+        hold_for: timedelta = timedelta(minutes=15),
+        renamed: fitting.Renamed | None = None,
     ) -> None:
-        """Open or create the store. Each offer that the agent makes lapses after `valid_for`."""
+        """Open or create the store, and log any `problems`.
+
+        Each offer that the agent makes holds its share of a stock or budget for `hold_for`, and
+        lapses after `valid_for`. `renamed` says what became of stored inputs and issues: a new
+        name, the same name if only the type changed, or None for one that is gone.
+        """
         if not isinstance(agent, Agent):
             raise NegologError(f"expected an agent, not a {type(agent).__name__}. Use load_agent.")
-        if not isinstance(store, str | os.PathLike):
-            raise NegologError("the store is the path of an SQLite file, or a PostgreSQL URL.")
         if not isinstance(valid_for, timedelta) or valid_for <= timedelta(0):
             raise NegologError("`valid_for` is a length of time, such as timedelta(days=7).")
-        self._has_commitments = bool(agent.spec.everywhere("commitments"))
-        if self._has_commitments and agent.spec.everywhere("goal"):
+        if not isinstance(hold_for, timedelta) or hold_for < timedelta(0):
+            raise NegologError("`hold_for` is a length of time, such as timedelta(minutes=15).")
+        if ledger.has_commitments(agent) and agent.spec.everywhere("goal"):
             raise agent.spec.error(
                 "a desk counts only terms towards commitments. Make each goal an issue's value."
             )
-        self.agent, self.store, self.valid_for = agent, store, valid_for
-        self.engine = connect(store)
-        self._agent_with_inputs = lru_cache(_AGENTS_CACHED)(
-            lambda inputs: agent.with_inputs(**json.loads(inputs))
-        )
-
-    def __getstate__(self) -> tuple[Agent, PathLike, timedelta]:
-        return self.agent, self.store, self.valid_for
-
-    def __setstate__(self, state: tuple[Agent, PathLike, timedelta]) -> None:
-        Desk.__init__(self, state[0], state[1], valid_for=state[2])
+        if renamed:
+            fitting.check_renamed(agent, renamed)
+        self.agent, self.valid_for, self.hold_for = agent, valid_for, hold_for
+        self.store = Store(store)
+        if renamed:
+            with self.store.writing() as connection:
+                rename_inputs(connection, agent, renamed)
+                ledger.rename(connection, agent, renamed)
+        self.inputs = DeskInputs(agent, self.store)
+        for problem in self.problems():
+            getLogger("negolog").warning("%s", problem)
 
     def close(self) -> None:
         """Close the connections to the database."""
-        self.engine.dispose()
+        self.store.close()
 
     # What the agent's owner calls.
 
@@ -102,85 +98,150 @@ class Desk:
             raise NegologError(
                 f"`inputs` maps names to values; a {type(inputs).__name__} does not."
             )
-        for name in inputs:
-            if name in self.agent.inputs.declared and name not in self.conversation_inputs:
+        for name, kind in policy.input_types(self.agent).items():
+            if name in inputs and kind in policy.NOT_SINGLE:
                 raise NegologError(
                     f"`{name}` is not for one conversation. Give a table to the desk's agent, and "
                     "an approval with `approve`."
                 )
-        own = self.agent.with_inputs(**inputs).inputs.as_json(only=inputs)
-        talk = self._agent_with_inputs(json.dumps(own)).conversation(partner, rounds=rounds)
+        if (today := self.inputs.today()).obstacle:
+            raise Waiting(today.obstacle)
+        own = policy.given_inputs(today.agent.with_inputs(**inputs), inputs)
+        circumstances = Circumstances({**today.singles, **own})
+        talk = Conversation(today.agent, partner, rounds, today=circumstances)
         new = Invitation(secrets.token_hex(8), secrets.token_urlsafe(32))
-        row: dict[str, Any] = {
-            "id": new.id,
-            "partner": partner,
-            "token_hash": digest(new.token),
-            "inputs": own,
-        }
-        row |= {"state": talk.dumps(), "lines": [], "status": "open", "revision": 0}
-        try:
-            with self.engine.begin() as connection:
-                connection.execute(CONVERSATIONS.insert(), row | {"changed": time.time()})
-        except IntegrityError:
-            raise Taken(f"`{excerpt(partner)}` has a conversation. Use another name.") from None
+        row = {"id": new.id, "partner": partner, "token_hash": digest(new.token), "inputs": own}
+        row |= {"state": talk.dumps(), "types": json.dumps(talk.state.types, sort_keys=True)}
+        with self.store.writing() as connection:
+            if connection.scalar(select(_COLUMN.id).filter_by(partner=partner)):
+                raise Taken(f"`{excerpt(partner)}` has a conversation. Use another name.")
+            start = {"lines": [], "status": "open", "revision": 0, "changed": time.time()}
+            connection.execute(CONVERSATIONS.insert(), row | start)
+            history.add_event(connection, new.id, "opened", {"inputs": own})
         return new
 
-    def approve(self, partner: str, approval: str | None = None, by: str = "owner") -> Answer:
+    def approve(
+        self,
+        partner: str,
+        approval: str | None = None,
+        by: str = "owner",
+        *,
+        terms: Named | None = None,
+    ) -> Answer:
         """Approve the offer that was referred to the owner, and return the reply to the partner.
 
         Without `approval`, every approval that the offer needs is given. `by` goes into the deal's
-        record.
+        record, and `terms` are as for `Conversation.approve`. A reply of "wait" means that offers
+        to others hold what this one needs: it stays referred, and can be approved later.
         """
-        given: dict[str, str] = {}
 
-        def act(talk: Conversation) -> Answer:
-            if not talk.referred:
-                raise NegologError("no offer waits for an approval.")
-            names = [approval] if approval else talk.awaited or sorted(talk.agent.inputs.approvals)
-            given.clear()
+        def act(turn: Turn) -> Answer:
+            talk = turn.talk
+            offer = talk.require_referral(terms)
+            names = [approval] if approval else talk.awaited or sorted(policy.approvals(talk.agent))
+            if not names:
+                raise NegologError("the spec has no approval left to give. Decline the offer.")
             for name in names:
-                if talk.referred:
-                    answer, given[name] = talk.approve(name), by
+                answer = talk.approve(name, terms=terms)
+                if answer.act == WAIT and talk.referred:
+                    break
+                turn.events.append(("approved", {"approval": name, "by": by, "offer": offer}))
+                if not talk.referred:
+                    break
             return answer
 
-        return self._update(partner, act, approved=given)
+        return self._change(partner, act)
 
-    def decline(self, partner: str) -> Answer:
+    def decline(self, partner: str, by: str = "owner", *, terms: Named | None = None) -> Answer:
         """Refuse to approve the referred offer, and return the reply to the partner."""
-        return self._update(partner, Conversation.decline)
 
-    def learn(self, partner: str, **inputs: object) -> None:
-        """Change some inputs of one conversation."""
-        self._update(partner, lambda talk: talk.learn(**inputs))
+        def act(turn: Turn) -> Answer:
+            turn.events.append(("declined", {"by": by, "offer": turn.talk.referred}))
+            return turn.talk.decline(terms=terms)
+
+        return self._change(partner, act)
+
+    def learn(self, partner: str, *more: Mapping[str, object], **inputs: object) -> None:
+        """Change some inputs of one conversation, which may also be given as a mapping.
+
+        A deal keeps its inputs. It takes only those that the spec has gained since, for commitments
+        to count it by.
+        """
+        values = {name: value for given in (*more, inputs) for name, value in given.items()}
+
+        def act(turn: Turn) -> None:
+            turn.talk.learn(**values)
+            learnt = turn.talk.state.learnt
+            checked = {name: learnt[name] for name in values if name in learnt}
+            singles = {n: None if isinstance(v, list) else v for n, v in checked.items()}
+            turn.events.append(("learnt", {"inputs": dict.fromkeys(values) | singles}))
+            if turn.row.status == "agreed" and turn.row.share:
+                with self.store.writing() as connection:
+                    ledger.add_inputs(connection, turn.row.id, self.agent, checked)
+
+        self._change(partner, act)
+
+    def close_conversation(self, partner: str, by: str = "owner") -> Answer:
+        """Withdraw any offer and end a conversation with no deal, even if it is `waiting`."""
+
+        def act(turn: Turn) -> Answer:
+            turn.events.append(("closed", {"by": by}))
+            return turn.talk.close()
+
+        return self._change(partner, act)
+
+    def replace_inputs(self, inputs: Mapping[str, object], by: str = "owner") -> None:
+        """Replace tables or other inputs of the whole desk, in every process and after a restart.
+
+        They hold until the desk is given other values, or a table's file changes.
+        """
+        self.inputs.replace(inputs, by)
+
+    # Reading. All of it works whatever has become of the policy.
 
     def deals(self) -> dict[str, Any]:
-        """The terms of each deal, by partner."""
-        with self.engine.connect() as connection:
-            query = select(_COLUMN.partner, _COLUMN.terms).where(_COLUMN.status == "agreed")
-            return {row.partner: self._terms(row) for row in connection.execute(query)}
+        """Each deal as it was made, by partner: its terms, or a `Proposal` if it is on goals."""
+        query = select(*_COLUMN["partner", "terms", "types"]).filter_by(status="agreed")
+        with self.store.reading() as connection:
+            rows = connection.execute(query.order_by(_COLUMN.changed)).all()
+        return {row.partner: self._deal(row) for row in rows}
 
     def record(self, partner: str) -> dict[str, Any] | None:
-        """A deal's offer, claims, inputs, approvals, time and spec hash, or None with no deal."""
+        """All that a deal was judged on, as docs/desk.md lists it, or None with no deal."""
         row = self._row(partner)
         return dict(row.deal) if row.status == "agreed" else None
 
+    def history(self, partner: str) -> list[dict[str, Any]]:
+        """What has been done in a conversation, in order: each event's `kind`, `time` and data."""
+        identity = self._row(partner).id
+        with self.store.reading() as connection:
+            return history.events_of(connection, identity)
+
     def conversation(self, partner: str) -> Conversation:
         """A copy of a partner's conversation, for inspection. Changes to it are not stored."""
-        with self.engine.connect() as connection:
-            others = self._other_deals(connection, partner)
-        return self._resumed(self._row(partner), others)
+        return self._load(self._row(partner)).talk
 
-    @property
-    def conversation_inputs(self) -> dict[str, Input]:
-        """The inputs that may differ between conversations: all but tables and approvals."""
-        declared = self.agent.inputs.declared.items()
-        return {n: own for n, own in declared if isinstance(own, Input) and own.kind != "approval"}
+    def waiting(self, partner: str) -> str | None:
+        """Why today's policy cannot serve a conversation, apart from the desk's `problems`."""
+        return resumed(self._row(partner), self.inputs.today(), None).waiting
+
+    def problems(self) -> list[str]:
+        """What keeps conversations waiting for the owner: lost names, and unreadable tables."""
+        today = self.inputs.today()
+        with self.store.reading() as connection:
+            found = ledger.problems(connection, today.agent)
+        return [f"every conversation waits: {today.obstacle}", *found] if today.obstacle else found
+
+    def check(self) -> None:
+        """Raise `Unavailable` unless the database answers."""
+        with self.store.reading() as connection:
+            connection.scalar(select(DESK.c.version))
 
     def find(self, **columns: str) -> Row[Any] | None:
         """The row of the conversation with this `id`, `partner` or `token_hash`, or None."""
         if not all(isinstance(text, str) and text.isprintable() for text in columns.values()):
             return None
-        with self.engine.connect() as connection:
+        with self.store.reading() as connection:
             return connection.execute(select(CONVERSATIONS).filter_by(**columns)).first()
 
     def latest(self, status: str, most: int, skipped: int = 0) -> list[Row[Any]]:
@@ -189,36 +250,41 @@ class Desk:
         The status is "open", "referred", "agreed" or "no deal".
         """
         query = select(CONVERSATIONS).filter_by(status=status).order_by(_COLUMN.changed.desc())
-        with self.engine.connect() as connection:
+        with self.store.reading() as connection:
             return list(connection.execute(query.limit(most).offset(skipped)))
 
     # Messages from the partner, and replies drafted by a person or a language model.
 
-    def receive(self, partner: str, message: object, key: str | None = None) -> Answer:
+    def receive(
+        self, partner: str, message: object, key: str | None = None, *, terms: Named | None = None
+    ) -> Answer:
         """Record a partner's message, and store and return the agent's reply.
 
-        `key` is an idempotency key. Repeating it with the same message gives the same reply, and
-        with another message raises `BadMessage`.
+        With `terms`, an acceptance binds that offer or raises `Stale`. `key` is an idempotency key.
+        Repeating it with the same message gives the same reply, and with another message raises
+        `BadMessage`. A blank key is no key, and a reply of "wait" does not use one up.
         """
-        return self._update(partner, lambda talk: talk.receive(message), message, key)
+        said = with_terms(message, terms)
+        key = None if key is None or not str(key).strip() else str(key)
+        return self._change(partner, lambda turn: turn.talk.receive(said), said, key)
 
-    def hear(self, partner: str, message: object) -> None:
+    def hear(self, partner: str, message: object, *, terms: Named | None = None) -> None:
         """Record a partner's message, and leave the reply to `send`."""
-        self._update(partner, lambda talk: talk.hear(message), message)
+        said = with_terms(message, terms)
+        self._change(partner, lambda turn: turn.talk.hear(said), said)
 
-    def send(self, partner: str, draft: object) -> Answer:
-        """Send a draft that is legal and as good as the agent's own reply, or raise `Refused`."""
-        return self._update(partner, lambda talk: talk.send(draft))
+    def send(self, partner: str, draft: object, paced: bool = True) -> Answer:
+        """Send a draft reply, or raise `Refused`. The tests are those of `Conversation.send`."""
+        return self._change(partner, lambda turn: turn.talk.send(draft, paced))
 
     # Loading, changing and storing a conversation.
 
-    def _update(
+    def _change(
         self,
         partner: str,
-        act: Callable[[Conversation], Result],
+        act: Callable[[Turn], Result],
         message: object = None,
         key: str | None = None,
-        approved: Mapping[str, str] | None = None,
     ) -> Result:
         """Load a conversation, apply `act` and store the result. Retry if another writer won.
 
@@ -226,131 +292,58 @@ class Desk:
         """
         for _ in range(_MOST_TRIES):
             row = self._row(partner)
-            with self.engine.connect() as connection:
-                others = self._other_deals(connection, partner)
-                keyed = {"conversation": row.id, "key_hash": digest(str(key))}
-                query = select(REPLIES).filter_by(**keyed)
-                earlier = None if key is None else connection.execute(query).first()
-            issues = self.issues(partner)
-            heard = None if message is None else read_message(message, issues or None)
-            keyed["message_hash"] = digest(json.dumps(jsonable(heard), sort_keys=True))
-            if earlier:
-                if earlier.message_hash != keyed["message_hash"]:
-                    raise BadMessage("that key was used for another message. Use a new one.")
-                return cast(Result, answer_of(earlier.reply, issues))
+            issues = policy.issues_with(self.agent, partner)
+            if key is not None and (earlier := self._earlier_reply(row, key, message)):
+                return cast(Result, earlier)
+            turn, refusal = self._load(row), None
             answer: Answer | None = None
-            talk, refusal = self._resumed(row, others), None
-            talk.lapsed, before = (row.binds_until or 0) <= time.time(), len(talk.state.moves)
             try:
-                answer = act(talk)
+                answer = act(turn)
             except Refused as refused:
                 refusal = refused
-            changes = self._changed_columns(
-                row, talk, len(talk.state.moves) > before, approved or {}
-            )
-            said = (
-                [["partner", str(heard if isinstance(heard, str) else as_proposal(heard))]]
-                if heard
-                else []
-            )
-            changes["lines"] = row.lines + said + ([["desk", answer.message]] if answer else [])
-            with self.engine.begin() as connection:
-                if not self._store(connection, row, talk, others, changes):
+            if not turn.has_changed(answer):
+                return cast(Result, answer)
+            if message is not None:
+                turn.lines.append(["partner", messages.line_of(message, issues)])
+            answer = turn.settle(answer, self.valid_for, self.hold_for)
+            with self.store.writing() as connection:
+                if not turn.store(connection):
                     continue
                 if key is not None and answer:
-                    reply = fields_of(answer) | {"after": answer.after, "is_last": answer.is_last}
-                    connection.execute(REPLIES.insert(), keyed | {"reply": reply})
+                    reply = {"conversation": row.id, "key_hash": digest(key)}
+                    reply["message_hash"] = messages.message_hash(message, issues)
+                    reply["reply"] = messages.stored_reply(answer, message)
+                    connection.execute(REPLIES.insert(), reply)
             if refusal:
                 raise refusal
             return cast(Result, answer)
-        raise LimitError("the desk is too busy. Try again.")
+        raise Busy("the desk is too busy. Try again.")
 
-    def _changed_columns(
-        self, row: Row[Any], talk: Conversation, has_moved: bool, approved: Mapping[str, str]
-    ) -> dict[str, Any]:
-        now, outcome, offer = time.time(), talk.outcome, talk.binding
-        status = outcome.status if outcome else "referred" if talk.referred else "open"
-        changes = {"state": talk.dumps(), "status": status, "changed": now}
-        changes["revision"] = row.revision + 1
-        if has_moved:
-            until = _FOREVER if outcome else now + self.valid_for.total_seconds()
-            # Defaults are stored too, so that the deal counts the same after the spec is edited.
-            defaults = talk.agent.terms.profile.defaults if talk.agent.has_issues else {}
-            terms = offer and jsonable({**defaults, **offer.terms})
-            changes |= {"terms": terms, "binds_until": offer and until}
-        approved = {**(row.deal or {}).get("approved", {}), **approved}
-        changes["deal"] = {"approved": approved} if status == "referred" else None
-        if status == "agreed":
-            changes["deal"] = (
-                row.deal
-                if row.status == "agreed"
-                else {
-                    "offer": jsonable(offer),
-                    "claims": jsonable(getattr(outcome, "claims", {})),
-                    "inputs": talk.agent.inputs.as_json(tables=False),
-                    "approved": approved,
-                    "spec": self.fingerprint,
-                    "time": now,
-                }
-            )
-        return changes
+    def _earlier_reply(self, row: Row[Any], key: str, message: object) -> Answer | None:
+        query = select(REPLIES).filter_by(conversation=row.id, key_hash=digest(key))
+        with self.store.reading() as connection:
+            if (earlier := connection.execute(query).first()) is None:
+                return None
+        issues = policy.issues_with(self.agent, row.partner)
+        is_verbatim = earlier.reply.get("verbatim") == digest(repr(message))
+        if not is_verbatim and earlier.message_hash != messages.message_hash(message, issues):
+            raise BadMessage("that key was used for another message. Use a new one.")
+        return messages.answer_of(earlier.reply, issues)
 
-    def _store(
-        self,
-        connection: Connection,
-        row: Row[Any],
-        talk: Conversation,
-        others: OtherDeals | None,
-        changes: Mapping[str, Any],
-    ) -> bool:
-        """Write the changes, unless the row has changed or other deals rule out its offer.
-
-        Returns whether they were written.
-        """
-        if self._has_commitments and changes.get("terms"):
-            # Writing the desk's one row takes a lock, so only one process checks commitments.
-            connection.execute(DESK.update().values(version=VERSION))
-            now = self._other_deals(connection, row.partner)
-            if now != others and not talk.is_legal_with(now):
-                return False
-        query = CONVERSATIONS.update().filter_by(id=row.id, revision=row.revision)
-        return connection.execute(query, changes).rowcount == 1
-
-    def _other_deals(self, connection: Connection, partner: str) -> OtherDeals | None:
-        """The deals and unexpired offers with other partners, or None with no commitments."""
-        if not self._has_commitments:
-            return None
-        query = select(_COLUMN.partner, _COLUMN.status, _COLUMN.terms).where(
-            _COLUMN.binds_until > time.time(), _COLUMN.partner != partner
-        )
-        agreed, standing = dict[str, Any](), dict[str, Any]()
-        for row in connection.execute(query):
-            (agreed if row.status == "agreed" else standing)[row.partner] = self._terms(row)
-        return OtherDeals(agreed, standing)
+    def _load(self, row: Row[Any]) -> Turn:
+        today, others = self.inputs.today(), None
+        if row.status in ledger.OPEN and ledger.has_commitments(self.agent):
+            with self.store.reading() as connection:
+                others = ledger.other_deals(connection, today.agent, row.partner)
+        return Turn(row, today, others)
 
     def _row(self, partner: str) -> Row[Any]:
         if (row := self.find(partner=partner)) is None:
             raise NegologError(f"`{excerpt(str(partner))}` has no conversation. Call `open` first.")
         return row
 
-    def _resumed(self, row: Row[Any], others: OtherDeals | None) -> Conversation:
-        inputs = {
-            name: value for name, value in row.inputs.items() if name in self.conversation_inputs
-        }
-        return resume(self._agent_with_inputs(json.dumps(inputs)), row.state, others=others)
-
-    def _terms(self, row: Any) -> dict[str, Any]:
-        return stored_terms(row.terms or {}, self.issues(row.partner))
-
-    def issues(self, partner: str) -> Mapping[str, Issue]:
-        """The issues with a partner, whatever the inputs. There are none in a deal on goals."""
-        agent = self.agent.towards(partner) if partner in self.agent.spec.partners else self.agent
-        return agent.unbounded_issues if agent.has_issues else {}
-
-    @property
-    def fingerprint(self) -> str:
-        """A hash of the statements of the spec, which each deal records."""
-        spec = self.agent.spec
-        views = {"": spec.sections, **spec.partners}.items()
-        texts = {who: {n: [s.text for s in own] for n, own in view.items()} for who, view in views}
-        return digest(json.dumps(texts, sort_keys=True))
+    def _deal(self, row: Any) -> dict[str, Any] | Proposal:
+        if not row.terms:
+            return Proposal(**self._row(row.partner).deal["offer"])
+        issues = policy.issues_with(self.agent, row.partner)
+        return messages.typed_terms(row.terms, json.loads(row.types)["issues"], issues)

@@ -1,36 +1,75 @@
 """Messages and replies as JSON, in the one form that HTTP, MCP and the database share."""
 
+import json
 from collections.abc import Mapping, Sequence
+from datetime import datetime
+from decimal import Decimal
+from logging import getLogger
 from typing import Any
 
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
 from negolog.logic.proposal import Proposal
-from negolog.offers import Issue
-from negolog.protocols.conversation.replies import Answer, BadMessage
+from negolog.protocols.conversation.messages import Acceptance, Named, read_message
+from negolog.protocols.conversation.policy import Issue
+from negolog.protocols.conversation.replies import Answer, BadMessage, Waiting
+from negolog.protocols.conversation.state import as_proposal
+from negolog.service.history import digest
+from negolog.service.store import Unavailable
 
+Claims = Sequence[str] | None
 _CLAIMS = ("goals", "assumptions", "conditions")
+_TIMES = ("valid_until", "held_until")
+
+
+def offer_named(
+    terms: Mapping[str, Any] | None = None,
+    goals: Claims = None,
+    assumptions: Claims = None,
+    conditions: Claims = None,
+) -> Named | None:
+    """The offer that some fields mean: all of it if they have a list of claims, or its terms."""
+    if not (terms or goals or assumptions or conditions):
+        return None
+    if goals is assumptions is conditions is None:
+        return terms
+    try:
+        return Proposal(goals or (), assumptions or (), conditions or (), terms)
+    except NegologError as error:
+        raise BadMessage(error.problem) from None
 
 
 def message_of(
     act: str = "propose",
     terms: Mapping[str, Any] | None = None,
-    goals: Sequence[str] = (),
-    assumptions: Sequence[str] = (),
-    conditions: Sequence[str] = (),
-) -> Proposal | str:
-    """Build a message from its fields: a `Proposal` for "propose", and otherwise the bare act.
+    goals: Claims = None,
+    assumptions: Claims = None,
+    conditions: Claims = None,
+) -> Proposal | Acceptance | str:
+    """Build a message from its fields. Only "propose" and "accept" take terms or claims."""
+    offer = offer_named(terms, goals, assumptions, conditions)
+    if act == "propose":
+        if (proposal := as_proposal(offer)) is None:
+            raise BadMessage("a proposal needs at least one goal, or some terms.")
+        return proposal
+    if offer is not None and act != "accept":
+        raise BadMessage('only the acts "propose" and "accept" have terms or claims.')
+    return act if offer is None else Acceptance(offer)
 
-    Raises `BadMessage` if the proposal is malformed, or if another act comes with terms or claims.
+
+def public_words(error: NegologError, place: str) -> str:
+    """What a partner, or a model that talks to one, is told of an error.
+
+    That is the fault, if it is in the message. Any other could reveal the policy, and is logged.
     """
-    if act != "propose":
-        if terms or goals or assumptions or conditions:
-            raise BadMessage('only the act "propose" has terms or claims.')
-        return act
-    try:
-        return Proposal(goals, assumptions, conditions, terms)
-    except NegologError as error:
-        raise BadMessage(error.problem) from None
+    if isinstance(error, BadMessage):
+        return error.problem
+    getLogger("negolog").warning("%s: %s", place, error)
+    if isinstance(error, Waiting):
+        return "this conversation is on hold. Send the same message again later."
+    if isinstance(error, Unavailable):
+        return "the desk cannot answer just now. Send the same message again in a moment."
+    return "that cannot be answered. Try another offer."
 
 
 def fields_of(answer: Answer) -> dict[str, Any]:
@@ -38,18 +77,59 @@ def fields_of(answer: Answer) -> dict[str, Any]:
     offer = answer.offer
     fields = {"act": answer.act, "terms": jsonable(offer.terms) if offer else {}}
     fields |= {name: sorted(getattr(offer, name, ())) for name in _CLAIMS}
+    for name in _TIMES:
+        fields[name] = (moment := getattr(answer, name)) and moment.isoformat()
     return fields | {"reasons": list(answer.reasons), "message": answer.message}
 
 
-def stored_terms(terms: Mapping[str, Any], issues: Mapping[str, Issue]) -> dict[str, Any]:
-    """Terms from the database, in their Python types. They stand even if the spec has changed."""
-    return {name: issues[name].normalised(v) if name in issues else v for name, v in terms.items()}
+def stored_reply(answer: Answer, message: object) -> dict[str, Any]:
+    """A reply as the database keeps it, so that it can be given again under any later policy."""
+    terms = answer.offer.terms if answer.offer else {}
+    return fields_of(answer) | {
+        "after": answer.after,
+        "is_last": answer.is_last,
+        "decimals": [name for name, value in terms.items() if isinstance(value, Decimal)],
+        "verbatim": digest(repr(message)),
+    }
 
 
-def answer_of(fields: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
-    """Rebuild a stored reply from the result of `fields_of`, plus `after` and `is_last`."""
-    terms = stored_terms(fields["terms"], issues) or None
-    claims = [fields[name] for name in _CLAIMS]
-    offer = Proposal(claims[0], claims[1], claims[2], terms) if terms or claims[0] else None
-    reasons, is_last = tuple(fields["reasons"]), fields.get("is_last", False)
-    return Answer(fields["act"], offer, reasons, fields["after"], is_last)
+def answer_of(stored: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
+    """Rebuild a reply from `stored_reply`. Today's `issues` type one that lists no decimals."""
+    types = dict.fromkeys(stored["terms"], "exact" if "decimals" in stored else None)
+    types |= dict.fromkeys(stored.get("decimals", ()), "decimal")
+    terms = typed_terms(stored["terms"], types, issues)
+    goals, assumptions, conditions = (stored[name] for name in _CLAIMS)
+    offer = Proposal(goals, assumptions, conditions, terms) if terms or goals else None
+    times = (datetime.fromisoformat(text) if (text := stored.get(n)) else None for n in _TIMES)
+    reasons, is_last = tuple(stored["reasons"]), stored.get("is_last", False)
+    return Answer(stored["act"], offer, reasons, stored["after"], is_last, *times)
+
+
+def typed_terms(
+    terms: Mapping[str, Any], types: Mapping[str, str | None], issues: Mapping[str, Issue]
+) -> dict[str, Any]:
+    """Stored terms in the types that they had. Where that is unknown, today's `issues` say."""
+
+    def typed(name: str, value: Any) -> Any:
+        if types.get(name) is None and isinstance(value, str) and name in issues:
+            return issues[name].normalised(value)
+        return Decimal(str(value)) if types.get(name) == "decimal" else value
+
+    return {name: typed(name, value) for name, value in terms.items()}
+
+
+def message_hash(message: object, issues: Mapping[str, Issue]) -> str:
+    """A hash that is the same however an offer's values are written. It may raise `BadMessage`."""
+    heard = read_message(message, issues or None)
+    try:
+        return digest(json.dumps(jsonable(heard), sort_keys=True))
+    except TypeError:
+        raise BadMessage("the terms are numbers and text.") from None
+
+
+def line_of(message: object, issues: Mapping[str, Issue]) -> str:
+    """A partner's message in words."""
+    heard = read_message(message, issues or None)
+    if isinstance(heard, Acceptance):
+        return "accept"
+    return heard if isinstance(heard, str) else str(as_proposal(heard))

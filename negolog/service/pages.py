@@ -7,7 +7,8 @@ form.
 import hmac
 import json
 import secrets
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
@@ -16,14 +17,16 @@ from starlette.datastructures import FormData
 
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
-from negolog.protocols.conversation import Conversation
-from negolog.protocols.conversation.conversation import as_proposal
+from negolog.protocols.conversation import Conversation, policy, storing
+from negolog.protocols.conversation.messages import Named, with_terms
+from negolog.protocols.conversation.replies import WAIT, BadMessage
+from negolog.protocols.conversation.state import as_proposal
 from negolog.report.rendering import render
 from negolog.service.access import Access, owner_errors, unauthorised
 from negolog.service.desk import Desk
-from negolog.service.messages import message_of
-from negolog.spec.forms import Input
-from negolog.terms import unquoted
+from negolog.service.history import fingerprint
+from negolog.service.ledger import OPEN, has_commitments
+from negolog.service.messages import message_of, offer_named
 
 _LISTED = 25
 _QUEUES = {
@@ -41,9 +44,10 @@ async def _form(request: Request) -> FormData:
 Form = Annotated[FormData, Depends(_form)]
 
 
-def pages(desk: Desk, access: Access) -> APIRouter:
-    """The routes of both pages."""
+def pages(desk: Desk, access: Access, link_to: Callable[[Request, str], str]) -> APIRouter:
+    """The routes of both pages. `link_to` gives the address of a partner's page from its token."""
     router, agent = APIRouter(), desk.agent
+    commits = has_commitments(agent)
 
     def page(name: str, error: HTTPException | None, **values: Any) -> Response:
         problem, status = (error.detail, error.status_code) if error else ("", 200)
@@ -53,22 +57,26 @@ def pages(desk: Desk, access: Access) -> APIRouter:
     def talk(token: str) -> Response:
         return talk_page(access.by_token(token), {})
 
-    def talk_page(row: Any, typed: Any, error: HTTPException | None = None) -> Response:
-        issues = desk.issues(row.partner)
+    def talk_page(
+        row: Any, typed: Any, error: HTTPException | None = None, notice: str = ""
+    ) -> Response:
+        issues = policy.issues_with(agent, row.partner)
         fields = {
             name: sorted(map(str, issue.table), key=_neutral_order)
             for name, issue in issues.items()
         }
-        goals = sorted(agent.knowledge.declared.goals) if agent.spec.section("goal") else []
-        state = json.loads(row.state)
-        offers = sum(move["act"] == "propose" for move in state["transcript"]["moves"])
+        state = storing.loads(row.state)
+        standing = as_proposal(state.moves[-1].content) if row.binds_until else None
         return page(
             "talk.html",
             error,
             row=row,
             fields=fields,
-            goals=goals,
-            is_last=offers >= 2 * state["rounds"],
+            goals=policy.goals(agent),
+            is_last=state.offers_left <= 0,
+            offer=json.dumps(jsonable(standing)),
+            is_released=commits and (row.holds_until or 0) <= time.time(),
+            notice=notice,
             typed=typed or {f"term:{n}": str(v) for n, v in (row.terms or {}).items()},
             claims=bool(agent.spec.section("hypotheses")),
             key=secrets.token_hex(8),
@@ -79,12 +87,15 @@ def pages(desk: Desk, access: Access) -> APIRouter:
         row, act = access.by_token(token), str(form.get("act"))
         try:
             with access.partner_message(row):
-                if form.get("revision") != str(row.revision) and act == "accept":
-                    raise HTTPException(409, "the offer has changed. Please look again.")
-                message = message_of(act) if act != "propose" else _offer(form)
-                desk.receive(row.partner, message, f"page {form.get('key')} {act}")
+                message: object = _offer(form) if act == "propose" else act
+                if act == "accept":
+                    message = with_terms(act, _shown(form))
+                key = f"page {form['key']} {act}" if form.get("key") else None
+                answer = desk.receive(row.partner, message, key)
         except HTTPException as error:
             return talk_page(access.by_token(token), form, error)
+        if answer.act == WAIT:
+            return talk_page(access.by_token(token), form, notice=answer.message)
         return RedirectResponse(f"{token}#latest", 303)
 
     @router.get("/")
@@ -120,12 +131,14 @@ def pages(desk: Desk, access: Access) -> APIRouter:
     ) -> Response:
         queues = {title: desk.latest(status, _LISTED, skip) for status, title in _QUEUES.items()}
         more = skip + _LISTED if _LISTED in map(len, queues.values()) else 0
+        today = desk.inputs.today()
+        usual = policy.input_values(today.agent) | dict(today.singles)
         inputs = {
-            name: (own, _choices(desk, own)) for name, own in desk.conversation_inputs.items()
+            name: (kind, policy.input_choices(today.agent, name), usual.get(name))
+            for name, kind in policy.input_types(agent).items()
+            if kind not in policy.NOT_SINGLE
         }
-        defaults = {
-            f"input:{n}": unquoted(v) for n, v in agent.inputs.values.items() if n in inputs
-        }
+        listed = (row for rows in queues.values() for row in rows if row.status in OPEN)
         return page(
             "owner.html",
             error,
@@ -133,7 +146,9 @@ def pages(desk: Desk, access: Access) -> APIRouter:
             more=more,
             inputs=inputs,
             link=link,
-            typed=typed or defaults,
+            typed=typed or {},
+            problems=desk.problems(),
+            waiting={row.id: desk.waiting(row.partner) for row in listed},
         )
 
     @private.post("/")
@@ -145,7 +160,7 @@ def pages(desk: Desk, access: Access) -> APIRouter:
                 )
         except HTTPException as error:
             return overview_page(typed=form, error=error)
-        return overview_page(link=f"{request.base_url}talk/{new.token}")
+        return overview_page(link=link_to(request, new.token))
 
     @private.get("/{identity}")
     def follow(identity: str) -> Response:
@@ -154,22 +169,37 @@ def pages(desk: Desk, access: Access) -> APIRouter:
     def follow_page(row: Any, error: HTTPException | None = None) -> Response:
         with owner_errors():
             talk = desk.conversation(row.partner)
-            values = {"awaited": talk.awaited, "moves": list(_explained(talk))}
-        inputs = talk.agent.inputs.as_json(tables=False)
-        edited = bool(row.deal) and row.deal.get("spec", desk.fingerprint) != desk.fingerprint
-        return page("conversation.html", error, row=row, inputs=inputs, edited=edited, **values)
+            is_judged = talk.outcome is None and not talk.waiting
+            record = row.deal if row.status == "agreed" else None
+            singles = {n: v for n, v in talk.state.learnt.items() if not isinstance(v, list)}
+            return page(
+                "conversation.html",
+                error,
+                row=row,
+                record=record,
+                inputs=record["inputs"] if record else talk.state.inputs | singles,
+                edited=record and record["spec"] != fingerprint(agent),
+                waiting=talk.waiting,
+                is_judged=is_judged,
+                awaited=talk.awaited if is_judged else (),
+                offer=json.dumps(jsonable(talk.referred)),
+                moves=list(_explained(talk, is_judged)),
+            )
 
     @private.post("/{identity}")
     def decide(identity: str, form: Form) -> Response:
         row = access.by_id(identity)
         try:
             with owner_errors():
-                if form.get("revision") != str(row.revision):
-                    raise HTTPException(409, "this conversation has moved on. Please look again.")
-                if form.get("act") == "approve":
-                    desk.approve(row.partner, by=str(form.get("by") or "owner"))
-                else:
-                    desk.decline(row.partner)
+                act, by = form.get("act"), str(form.get("by") or "owner")
+                if act == "close":
+                    desk.close_conversation(row.partner, by)
+                elif act != "approve":
+                    desk.decline(row.partner, by, terms=_shown(form))
+                elif desk.approve(row.partner, by=by, terms=_shown(form)).act == WAIT:
+                    raise HTTPException(
+                        409, "Offers to others hold this just now. Try again later."
+                    )
         except HTTPException as error:
             return follow_page(access.by_id(identity), error)
         return RedirectResponse(identity, 303)
@@ -194,23 +224,31 @@ def _neutral_order(value: str) -> tuple[int, str]:
     return len(value) * value.isdigit(), value
 
 
-def _choices(desk: Desk, declared: Input) -> list[str]:
-    if declared.kind == "in":
-        table = desk.agent.given.get(str(declared.values[0]))
-        return [unquoted(value) for value in table.index(0)] if table else []
-    if declared.kind == "boolean":
-        return ["False", "True"]
-    return [unquoted(value) for value in declared.values] * (declared.kind == "one of")
+def _shown(form: FormData) -> Named:
+    """The offer that a page showed, which is all that its buttons can bind."""
+    try:
+        offer = offer_named(**json.loads(str(form.get("offer"))))
+    except (TypeError, ValueError, RecursionError):
+        offer = None
+    if offer is None:
+        raise BadMessage("this page is out of date. Please look again.")
+    return offer
 
 
-def _explained(talk: Conversation) -> Iterator[tuple[bool, str, str]]:
-    """For each move: whether the partner made it, its text, and the agent's private reasons."""
+def _explained(talk: Conversation, is_judged: bool) -> Iterator[tuple[bool, str, str]]:
+    """For each move: whether the partner made it, its text, and the agent's private reasons.
+
+    Only if `is_judged` are the partner's offers put to today's policy.
+    """
     notes = {note.move: note.content for note in talk.state.notes}
     for index, move in enumerate(talk.state.moves):
         theirs, why = move.sender == talk.partner, ""
-        if theirs and move.act == "propose":
+        if theirs and move.act == "propose" and is_judged:
             try:
-                why = str(talk.agent.explain(move.content))
+                offer, claims = move.content, talk.state.claims(talk.partner, before=index + 1)
+                if claims and (whole := as_proposal(offer)):
+                    offer = whole.having(conditions=claims)
+                why = str(talk.agent.explain(offer))
             except NegologError as error:
                 why = str(error)
         elif note := notes.get(index):

@@ -2,14 +2,21 @@
 
 import multiprocessing
 import os
+import signal
 import socket
 import threading
+from functools import partial
 
 import uvicorn
+from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
 
 from negolog.errors import NegologError
 from negolog.service.api import application
 from negolog.service.desk import Desk
+
+_SECONDS_TO_ANSWER = 120
+"""How long a worker may be silent before it is replaced. It is silent while it starts."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -25,22 +32,37 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(desk: Desk, token: str, listener: socket.socket, workers: int = 1) -> None:
-    """Serve the desk in `workers` processes until stopped. `token` is the owner's.
+def serve(
+    desk: Desk, token: str, listener: socket.socket, workers: int = 1, public_url: str | None = None
+) -> None:
+    """Serve the desk until SIGINT or SIGTERM, and then finish the requests that have begun.
 
-    No request is logged, since the URL of a page holds a token.
+    `token` is the owner's. Of several workers, one that dies is replaced. No request is logged,
+    since the URL of a page holds a token.
     """
-    for _ in range(workers - 1):
-        context = multiprocessing.get_context("spawn")
-        context.Process(target=serve, args=(desk, token, listener), daemon=True).start()
-    if parent := multiprocessing.parent_process():
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     config = uvicorn.Config(
-        application(desk, token), access_log=False, log_level="warning", ws="none"
+        partial(_worker_application, desk, token, public_url),
+        factory=True,
+        workers=workers,
+        timeout_worker_healthcheck=_SECONDS_TO_ANSWER,
+        access_log=False,
+        log_level="warning",
+        ws="none",
     )
-    uvicorn.Server(config).run([listener])
+    if workers == 1:
+        uvicorn.Server(config).run([listener])
+    else:
+        desk.close()
+        Multiprocess(config, [listener]).run()
 
 
-def _end_with(parent: multiprocessing.process.BaseProcess) -> None:
+def _worker_application(desk: Desk, token: str, public_url: str | None) -> FastAPI:
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
+    return application(desk, token, public_url)
+
+
+def _stop_after(parent: multiprocessing.process.BaseProcess) -> None:
+    """Stop this worker if its supervisor is killed, so that the port is freed."""
     parent.join()
-    os._exit(0)
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -1,120 +1,174 @@
-"""A desk's database. The schema is described in docs/desk.md."""
+"""A desk's database: an SQLite file, or a PostgreSQL server."""
 
 import os
-from contextlib import suppress
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import (
-    JSON,
-    Column,
-    Double,
-    Engine,
-    Index,
-    Integer,
-    MetaData,
-    Table,
-    Text,
-    create_engine,
-    event,
-    inspect,
-    make_url,
-    select,
-)
+from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, select
 from sqlalchemy.engine import URL
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
-from negolog.errors import NegologError, missing_extra
+from negolog.errors import LimitError, NegologError, missing_extra
 from negolog.files import PathLike
+from negolog.service.schema import DESK, VERSION
 
-VERSION = 1
-_WAIT_SECONDS = 60
+_WAIT_SECONDS, _CONNECT_SECONDS = 60, 10
 _SETUP_LOCK = 0x6E65676F
-
-_schema = MetaData()
-DESK = Table("negolog_desk", _schema, Column("version", Integer, nullable=False))
-CONVERSATIONS = Table(
-    "negolog_conversations",
-    _schema,
-    Column("id", Text, primary_key=True),
-    Column("partner", Text, nullable=False, unique=True),
-    Column("token_hash", Text, nullable=False, unique=True),
-    Column("inputs", JSON, nullable=False),
-    Column("state", Text, nullable=False),
-    Column("lines", JSON, nullable=False),
-    Column("status", Text, nullable=False),
-    Column("terms", JSON(none_as_null=True)),
-    Column("binds_until", Double, index=True),
-    Column("deal", JSON(none_as_null=True)),
-    Column("revision", Integer, nullable=False),
-    Column("changed", Double, nullable=False),
-    Index("negolog_by_status", "status", "changed"),
-)
-REPLIES = Table(
-    "negolog_replies",
-    _schema,
-    Column("conversation", Text, primary_key=True),
-    Column("key_hash", Text, primary_key=True),
-    Column("message_hash", Text, nullable=False),
-    Column("reply", JSON, nullable=False),
-)
+_LOCK = DESK.update().filter_by(version=VERSION).values(version=VERSION)
+_SERVER_URL = re.compile(r"^(postgres(?:ql)?)(?:\+\w+)?(?=://)")
+_SERVER_KEYWORD = re.compile(r"(^|\s)(host|hostaddr|port|dbname|user|password|service)\s*=")
+_WAY_OUT = "Give the path of an SQLite file, a postgresql:// URL, or `host=... dbname=...`."
 
 
-def connect(store: PathLike) -> Engine:
-    """Open an SQLite file or a PostgreSQL URL, and set it up if it is new."""
-    place = os.fspath(store)
-    shown = "the database" if "://" in place else place  # A URL may hold a password.
+class Unavailable(NegologError):
+    """The desk cannot do this now, for no fault of the request. The same request may work later."""
+
+
+class Busy(Unavailable, LimitError):
+    """Other writers kept changing what a reply rested on."""
+
+
+class Store:
+    """Connections to a desk's database. It can be pickled, and used on both sides of a fork."""
+
+    def __init__(self, place: PathLike) -> None:
+        """Open the database, and create or migrate its tables."""
+        if not isinstance(place, str | os.PathLike):
+            raise NegologError(f"a store cannot be a {type(place).__name__}. {_WAY_OUT}")
+        self.address = _address(place)
+        """An absolute path, or what libpq takes. The latter may hold a password."""
+        self._engine: Engine | None = None
+        self._process = 0
+        shown = place if isinstance(self.address, Path) else "the database"
+        try:
+            version = self._set_up()
+        except (OSError, SQLAlchemyError) as error:
+            self.close()
+            raise Unavailable(f"cannot open {shown}: {_cause(error)}. {_WAY_OUT}") from None
+        if version != VERSION:
+            self.close()
+            raise NegologError(
+                f"{shown} has schema version {version}, and this negolog reads versions up to "
+                f"{VERSION}. Upgrade negolog to open it."
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_engine": None}
+
+    @property
+    def engine(self) -> Engine:
+        """This process's pool of connections. Those of a parent process are left to it."""
+        if self._engine is None:
+            address = self.address
+            self._engine = _file(address) if isinstance(address, Path) else _server(address)
+        elif self._process != os.getpid():
+            self._engine.dispose(close=False)
+        self._process = os.getpid()
+        return self._engine
+
+    def close(self) -> None:
+        """Close the connections. Any later use opens new ones."""
+        self.engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A connection. A failure of the database raises `Unavailable`."""
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except SQLAlchemyError as error:
+            raise Unavailable(f"the database failed: {_cause(error)}. Try again.") from None
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """A transaction that excludes every other writer, on any machine.
+
+        So commitments are checked against all other deals, and events are numbered in the order in
+        which they are committed.
+        """
+        with self.reading() as connection, connection.begin():
+            if connection.execute(_LOCK).rowcount != 1:
+                raise Unavailable("a newer negolog has migrated the database. Upgrade this one.")
+            yield connection
+
+    def _set_up(self) -> int | None:
+        """Bring the tables up to date, unless they are newer. Return their version."""
+        is_file = isinstance(self.address, Path)
+        if isinstance(self.address, Path) and not self.address.exists():
+            self.address.touch(0o600)
+        with self.engine.connect() as connection:
+            if is_file:
+                # A write-ahead log would keep commits in a second file, which a copy would miss.
+                connection.exec_driver_sql("PRAGMA journal_mode = DELETE").all()
+            if (_version(connection) or 0) < VERSION:
+                from negolog.service.migrations import upgrade
+
+                lock = f"SELECT pg_advisory_xact_lock({_SETUP_LOCK})"
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if is_file else lock)
+                upgrade(connection)
+                connection.commit()
+            return _version(connection)
+
+
+def _version(connection: Connection) -> int | None:
+    is_set_up = inspect(connection).has_table(DESK.name)
+    return connection.scalar(select(DESK.c.version)) if is_set_up else None
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(getattr(error, "orig", error)).split()).rstrip(".")
+
+
+def _address(place: PathLike) -> Path | str:
+    """The absolute path of an SQLite file, or else a connection string for libpq."""
+    text = os.fspath(place)
+    if _SERVER_URL.match(text):
+        return _SERVER_URL.sub(r"\1", text)
+    if re.match(r"sqlite(\+\w+)?://", text):
+        text = make_url(text).database or ""
+    elif "://" in text:
+        raise NegologError(f"a desk cannot use that kind of database. {_WAY_OUT}")
+    elif isinstance(place, str) and _SERVER_KEYWORD.search(text) and not text.startswith("./"):
+        if os.path.isfile(text):  # noqa: PTH113  (Path.is_file raises if the name is too long.)
+            raise NegologError(
+                "the store names a PostgreSQL database, but a file here has that name and may hold "
+                "deals. Rename the file, and give its new name to go on with it."
+            )
+        return text
+    if not text or text.removeprefix("file:").startswith(":memory:"):
+        raise NegologError(f"a desk in memory would lose its deals. {_WAY_OUT}")
+    return Path(text).resolve()
+
+
+def _server(address: str) -> Engine:
     try:
-        engine = _server(place) if "://" in place else _file(Path(place))
-        with engine.connect() as connection:
-            is_new = not inspect(connection).has_table(DESK.name)
-        with engine.begin() as connection:
-            if is_new:
-                connection.exec_driver_sql(
-                    "BEGIN IMMEDIATE"
-                    if engine.name == "sqlite"
-                    else f"SELECT pg_advisory_xact_lock({_SETUP_LOCK})"
-                )
-                _schema.create_all(connection)
-            if (version := connection.scalar(select(DESK.c.version))) is None:
-                connection.execute(DESK.insert().values(version=(version := VERSION)))
-    except (OSError, SQLAlchemyError) as error:
-        cause = "its URL is malformed" if isinstance(error, ArgumentError) else error
-        raise NegologError(
-            f"cannot open {shown}: {getattr(error, 'orig', cause)}. Give the path of an SQLite "
-            "file, or a postgresql:// URL."
-        ) from None
-    if version != VERSION:
-        raise NegologError(
-            f"{shown} has schema version {version}, and this negolog reads version {VERSION}. "
-            "Upgrade negolog to open it."
-        )
-    return engine
-
-
-def _server(url: str) -> Engine:
-    address = make_url(url)
-    if address.get_backend_name() == "sqlite" and address.database:
-        return _file(Path(address.database))
-    if address.get_backend_name() not in ("postgresql", "postgres"):
-        raise OSError("it is of another kind")
-    try:
-        address = address.set(drivername="postgresql+psycopg")
-        return create_engine(address, pool_pre_ping=True, hide_parameters=True)
+        from psycopg import Error
+        from psycopg.conninfo import conninfo_to_dict
     except ImportError:
         raise missing_extra("postgres", "A desk on PostgreSQL") from None
+    try:
+        settings = conninfo_to_dict(address)
+    except Error:  # Its message may quote the password.
+        raise NegologError(f"the address of the database is malformed. {_WAY_OUT}") from None
+    return create_engine(
+        "postgresql+psycopg://",
+        connect_args={"connect_timeout": _CONNECT_SECONDS, **settings, "client_encoding": "utf8"},
+        isolation_level="READ COMMITTED",
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )
 
 
 def _file(path: Path) -> Engine:
-    if not path.exists():
-        path.touch(0o600)
-    address = URL.create("sqlite", database=str(path.resolve()))
+    # With `mode=rw`, a file that has gone is an error, and is not made again empty.
+    address = URL.create("sqlite", database=path.as_uri(), query={"mode": "rw", "uri": "true"})
     engine = create_engine(address, connect_args={"timeout": _WAIT_SECONDS}, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
     def _durable(connection: Any, _: object) -> None:
-        with suppress(connection.OperationalError):  # Another process is also turning WAL on.
-            connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA synchronous = EXTRA")
 
     return engine

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from logging import getLogger
 from typing import Any, Literal
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import Tool, ToolAnnotations
+from pydantic import BaseModel, Field
 
-from negolog.errors import NegologError
-from negolog.protocols.conversation.replies import BadMessage, Refused
+from negolog.errors import NegologError, excerpt
+from negolog.jsonable import jsonable
+from negolog.protocols.conversation import policy
+from negolog.protocols.conversation.replies import REFER, BadMessage, Refused
+from negolog.service.bodies import Reply
 from negolog.service.desk import Desk
-from negolog.service.messages import fields_of, message_of
+from negolog.service.messages import fields_of, message_of, public_words
 
 Act = Literal["propose", "accept", "quit"]
 Terms = dict[str, str | int | float] | None
@@ -19,6 +23,40 @@ Claims = list[str] | None
 _INSTRUCTIONS = """You negotiate for an owner whose policy you cannot see. Pass each message of the
 partner's to `hear`, ask `suggest` for a reply, and `send` that or a better one. Promise the partner
 only the terms that `send` gives back."""
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_MAY_BIND = ToolAnnotations(
+    read_only_hint=False, destructive_hint=True, idempotent_hint=False, open_world_hint=False
+)
+
+
+class Status(BaseModel):
+    """Where the conversation stands."""
+
+    partner: str
+    status: Literal["open", "referred", "agreed", "no deal"]
+    lines: list[list[str]] = Field(description='Each is "partner" or "desk", and the words.')
+    issues: dict[str, list[str | int] | str] = Field(description="The values of each issue.")
+    offer: dict[str, Any] | None = Field(description="The owner's standing offer, or the deal.")
+
+
+class _StrictServer(MCPServer):
+    """Refuses an unknown argument, which the library would drop in silence."""
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.input_schema["additionalProperties"] = False
+        return tools
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in (tool for tool in await self.list_tools() if tool.name == name):
+            known = tool.input_schema.get("properties", {})
+            if unknown := sorted(arguments.keys() - known):
+                raise ToolError(
+                    f"`{name}` has no argument `{excerpt(unknown[0])}`, so nothing was done. "
+                    f"It takes {', '.join(known) or 'none'}."
+                )
+        return await super().call_tool(name, arguments, context)
 
 
 def server(desk: Desk, partner: str) -> MCPServer:
@@ -26,56 +64,68 @@ def server(desk: Desk, partner: str) -> MCPServer:
 
     None of its four tools reveals the policy, sets an input or gives an approval.
     """
-    tools = MCPServer("negolog", instructions=_INSTRUCTIONS, log_level="WARNING")
+    tools = _StrictServer("negolog", instructions=_INSTRUCTIONS, log_level="WARNING")
 
-    @tools.tool()
-    def status() -> dict[str, Any]:
+    @tools.tool(annotations=_READS)
+    def status() -> Status:
         """Get the conversation's status, all that has been said, and each issue's values."""
-        row, issues = desk.find(partner=partner), desk.issues(partner)
+        with _public_errors():
+            row, offer = desk.find(partner=partner), desk.conversation(partner).binding
         assert row is not None
-        values = {n: sorted(issue.table, key=str) or "a number" for n, issue in issues.items()}
-        return {"partner": partner, "status": row.status, "lines": row.lines, "issues": values}
+        issues = policy.issues_with(desk.agent, partner).items()
+        return Status(
+            partner=partner,
+            status=row.status,
+            lines=row.lines,
+            issues={name: sorted(issue.table, key=str) or "a number" for name, issue in issues},
+            offer=jsonable(offer),
+        )
 
-    @tools.tool()
+    @tools.tool(annotations=_MAY_BIND)
     def hear(
         act: Act = "propose",
         terms: Terms = None,
         goals: Claims = None,
         assumptions: Claims = None,
         conditions: Claims = None,
-    ) -> dict[str, Any]:
+    ) -> Status:
         """Record the partner's message, and get the conversation's status.
 
         `terms` gives each issue a value, and `goals` are what the deal is for. `conditions` are the
         partner's claims about itself, and `assumptions` are what it assumes about the owner.
+
+        With "accept", give all the terms or goals that the partner means. If the partner has
+        changed any of them, the act is "propose".
         """
         with _public_errors():
-            said = message_of(act, terms, goals or (), assumptions or (), conditions or ())
+            if (said := message_of(act, terms, goals, assumptions, conditions)) == "accept":
+                raise BadMessage("give the `terms` or `goals` that the partner accepts.")
             desk.hear(partner, said)
-        return dict(status())
+        return status()
 
-    @tools.tool()
-    def suggest() -> dict[str, Any]:
+    @tools.tool(annotations=_READS)
+    def suggest() -> Reply:
         """Get the reply that the owner's policy would send. This sends nothing."""
         with _public_errors():
-            return fields_of(desk.conversation(partner).suggest())
+            return Reply(**fields_of(desk.conversation(partner).suggest()))
 
-    @tools.tool()
+    @tools.tool(annotations=_MAY_BIND)
     def send(
-        act: Literal[Act, "reject", "refer"] = "propose",
+        act: Literal[Act, "reject", "refer", "wait"] = "propose",
         terms: Terms = None,
         goals: Claims = None,
         assumptions: Claims = None,
         conditions: Claims = None,
-    ) -> dict[str, Any]:
+    ) -> Reply:
         """Send a reply to the partner.
 
         It is refused unless the owner's policy allows it, and it is at least as good for the owner
-        as the reply from `suggest`.
+        as the reply from `suggest`. With "accept", any terms must be the partner's.
         """
         with _public_errors():
-            draft = message_of(act, terms, goals or (), assumptions or (), conditions or ())
-            return fields_of(desk.send(partner, draft))
+            fields = (terms, goals, assumptions, conditions)
+            draft = act if act == REFER else message_of(act, *fields)  # A referral binds nobody.
+            return Reply(**fields_of(desk.send(partner, draft)))
 
     return tools
 
@@ -87,8 +137,5 @@ def _public_errors() -> Iterator[None]:
         yield
     except Refused as refused:
         raise ToolError(f"{refused.message} You may send: {refused.instead.message}") from None
-    except BadMessage as error:
-        raise ToolError(error.problem) from None
     except NegologError as error:
-        getLogger("negolog").warning("%s", error)
-        raise ToolError("that cannot be answered. Try another offer.") from None
+        raise ToolError(public_words(error, "MCP")) from None

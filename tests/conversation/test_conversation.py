@@ -61,18 +61,21 @@ def test_a_script_answers_over_several_runs(tmp_path):
     assert say("accept") == talk.receive("accept").message
 
 
-def test_a_recorded_conversation_opens():
-    if os.environ.get("NEGOLOG_RECORD"):
+@pytest.mark.parametrize("stem", ["conversation", "conversation-2"])
+def test_a_recorded_conversation_opens_whole_and_goes_on(stem):
+    path = RECORDED.with_stem(stem)
+    if os.environ.get("NEGOLOG_RECORD") and not path.exists():
         talk = OURS.conversation("acme")
         talk.receive(Proposal(terms=OFFER, conditions=["nonprofit"]))
         talk.learn(today=date(2026, 12, 20))
         talk.receive(LARGE)
-        RECORDED.write_text(talk.dumps())
-    talk = OURS.resume(RECORDED.read_text())
-    assert json.loads(talk.dumps()) == json.loads(RECORDED.read_text())
-    assert talk.approve("cfo_approved").act == "accept"
+        path.write_text(talk.dumps())
+    talk, recorded = OURS.resume(path.read_text()), json.loads(path.read_text())
+    kept = json.loads(talk.dumps())
+    assert {name: kept[name] for name in recorded} == recorded | {"version": 2}
+    assert talk.claims == {"nonprofit"} and talk.approve("cfo_approved").act == "accept"
     with pytest.raises(NegologError, match="Upgrade negolog"):
-        OURS.resume(RECORDED.read_text().replace('"version": 1', '"version": 9'))
+        OURS.resume(json.dumps(recorded | {"version": 9}))
 
 
 def test_an_approval_covers_one_offer():
@@ -85,7 +88,7 @@ def test_an_approval_covers_one_offer():
     assert talk.decline().act == "propose"
     assert talk.receive(LARGE).act == "propose"
     assert talk.receive(LARGE | {"seats": 49999}).act == "refer"
-    assert talk.approve("cfo_approved").act == "accept"
+    assert talk.approve("cfo_approved", terms=LARGE | {"seats": 49999}).act == "accept"
     assert talk.outcome.deal["seats"] == 49999
 
 
@@ -101,7 +104,9 @@ def test_an_offer_that_is_now_forbidden_is_withdrawn(by_resuming):
     reply = talk.receive("accept")
     assert reply.message.startswith("That offer is no longer open.")
     assert (talk.outcome, reply.offer.terms["pay"]) == (None, "upfront")
-    assert talk.receive("accept").act == "accept" and talk.dialogue.check() is None
+    assert (
+        talk.receive("accept", terms=reply.offer).act == "accept" and talk.dialogue.check() is None
+    )
 
 
 def test_only_public_reasons_are_told():

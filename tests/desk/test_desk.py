@@ -119,7 +119,7 @@ def test_a_recorded_database_opens_and_a_newer_one_says_so(vendor, tmp_path):
     assert desk.deals()["signed"]["seats"] == 40_000
     assert desk.receive("haggling", LOW, key="first").act == "propose"
     assert desk.receive("haggling", "accept").act == desk.approve("waiting").act == "accept"
-    database.execute("UPDATE negolog_desk SET version = 2")
+    database.execute("UPDATE negolog_desk SET version = 99")
     with pytest.raises(NegologError, match="Upgrade negolog"):
         Desk(vendor, path)
     database.close()
@@ -203,6 +203,6 @@ def test_a_refused_opening_leaves_the_partner_free_to_speak(tmp_path):
 def test_closing_releases_the_connections(tmp_path):
     desk = shop(tmp_path / "desk.db")
     order(desk, "a", count=1)
-    assert desk.engine.pool.checkedin()
+    assert desk.store.engine.pool.checkedin()
     desk.close()
-    assert not desk.engine.pool.checkedin()
+    assert not desk.store.engine.pool.checkedin()

@@ -97,7 +97,7 @@ def test_no_request_from_the_description_is_a_server_error(client):
             | {"components": description["components"]}
         )
         for path, own in description["paths"].items()
-        if "post" in own
+        if "requestBody" in own.get("post", {})
     }
     assert len(bodies) == 3
 
@@ -213,8 +213,9 @@ def test_a_model_is_held_to_the_policy_through_mcp(tmp_path):
             assert refused.is_error and "cannot be sent" in refused.content[0].text
             suggestion = (await client.call_tool("suggest")).structured_content
             sent = await client.call_tool("send", {"terms": suggestion["terms"]})
-            assert sent.structured_content == suggestion
-            return (await client.call_tool("hear", {"act": "accept"})).structured_content
+            assert sent.structured_content | {"valid_until": None} == suggestion
+            acceptance = {"act": "accept", "terms": suggestion["terms"]}
+            return (await client.call_tool("hear", acceptance)).structured_content
 
     status = asyncio.run(talk())
     assert status["status"] == "agreed"

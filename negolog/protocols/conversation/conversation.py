@@ -1,42 +1,50 @@
 """`Conversation`: an agent's negotiation with a partner whose messages come from outside."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from copy import copy, deepcopy
-from dataclasses import dataclass, field, replace
-from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from negolog.agent import Agent
-from negolog.dialogue import Dialogue, Move, Note, Outcome, Table, Turn
+from negolog.dialogue import Dialogue, Move, Note, Outcome, Turn
 from negolog.errors import LimitError, NegologError, excerpt
-from negolog.logic.proposal import Proposal
-from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator, Reply
-from negolog.protocols.conversation.messages import read_message
-from negolog.protocols.conversation.replies import Answer, BadMessage, Refused
-from negolog.protocols.conversation.subjects import OtherDeals, subject_of
-from negolog.terms import Literal
+from negolog.logic.proposal import Proposal, terms_of
+from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Reply
+from negolog.protocols.conversation import fitting, inputs, policy, storing
+from negolog.protocols.conversation.messages import (
+    Acceptance,
+    Named,
+    act_of,
+    read_message,
+    singles_out,
+    with_terms,
+)
+from negolog.protocols.conversation.policy import OtherDeals
+from negolog.protocols.conversation.replies import (
+    REFER,
+    WAIT,
+    Answer,
+    BadMessage,
+    Held,
+    Stale,
+    Waiting,
+)
+from negolog.protocols.conversation.side import Side
+from negolog.protocols.conversation.state import ConversationState, as_proposal
+from negolog.terms import Literal, complements
 
-MOST_REFUSALS = 3
-REFER = "refer"
 
+class Circumstances(NamedTuple):
+    """What a desk knows of a conversation today, beyond its agent and its stored state."""
 
-@dataclass
-class ConversationState:
-    """All that has happened, as plain data. The rest of a conversation follows from it."""
-
-    parties: tuple[str, str]
-    moves: list[Move] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    learnt: dict[str, Any] = field(default_factory=dict)
-    weighed: dict[Literal, Literal | None] = field(default_factory=dict)
-    scratch: dict[str, Any] = field(default_factory=dict)
-    """The entries of the strategy's memory that have string keys. Only these outlast a turn."""
-    refusals: int = 0
-    referred: bool = False
-    approved: list[str] = field(default_factory=list)
-    declined: list[int] = field(default_factory=list)
-    """The indices of the moves whose offers the owner declined to approve."""
+    inputs: Mapping[str, Any] = {}
+    """Single inputs as JSON, which add to the agent's and need not fit its spec."""
+    newer: Collection[str] = ()
+    """The agent's tables that are newer than anything that the conversation has learnt."""
+    others: OtherDeals | None = None
+    lapsed: bool = False
+    """Whether the agent's standing offer has expired. If accepted, it is withdrawn instead."""
+    obstacle: str | None = None
+    """Why no conversation can be served, such as a price list that cannot be read."""
 
 
 class Conversation:
@@ -47,8 +55,13 @@ class Conversation:
     any draft that breaks the agent's rules.
 
     An offer that needs the owner's approval is *referred*, and waits for `approve` or `decline`.
-    `dumps` saves the conversation, and `agent.resume` restores it.
+    `dumps` saves the conversation, and `agent.resume` restores it. If the agent cannot serve it by
+    then, `waiting` says why, and it can still be read, mended or closed.
     """
+
+    _built: dict[bool, Side]
+    """The sides that have been needed so far, by whether they count holds."""
+    _suggestion: tuple[Reply, Answer] | None
 
     def __init__(
         self,
@@ -58,7 +71,7 @@ class Conversation:
         strategy: Choice = None,
         seed: int = 0,
         state: ConversationState | None = None,
-        others: OtherDeals | None = None,
+        today: Circumstances = Circumstances(),  # noqa: B008
     ) -> None:
         if (
             not isinstance(partner, str)
@@ -71,29 +84,30 @@ class Conversation:
                 f"rounds must be a whole number, at least 1, not {excerpt(repr(rounds))}."
             )
         self.base, self.partner, self.rounds = agent, partner, rounds
-        self.strategy, self.seed, self._others = strategy, seed, others
-        self.state = state or ConversationState((partner, agent.name))
-        self.lapsed = False
-        """Whether the agent's standing offer has expired. If accepted, it is withdrawn instead."""
-        self._suggestion: tuple[Reply, Answer] | None
-        self._rebuild()
+        self.strategy, self._today, self._lapsed = strategy, today, today.lapsed
+        on_terms = bool(policy.issues_with(agent, partner))
+        self.state = state or ConversationState(agent.name, partner, on_terms, rounds, seed, None)
+        self.state.strategy = strategy if isinstance(strategy, str | None) else {"own": True}
+        self._take_given()
+        if state is None:
+            self._built[True] = self._new_side(today.others)
 
-    # What has happened.
+    # What has happened. None of this needs the policy.
 
     @property
     def outcome(self) -> Outcome | None:
         """How the conversation ended, or None while it is open."""
-        return self._table.outcome or self._table.rules.at_rest(self._table.state)
+        return self.state.outcome(self._table)
 
     @property
     def dialogue(self) -> Dialogue:
         """The transcript so far, with the agent's own notes."""
-        record = self._table.dialogue
-        return replace(
-            record,
-            outcome=self.outcome or record.outcome,
-            notes={self.agent.name: tuple(self.state.notes)},
-        )
+        return self.state.dialogue(self._table)
+
+    @property
+    def claims(self) -> frozenset[Literal]:
+        """The partner's claims that are in force. A later claim replaces its earlier denial."""
+        return self.state.claims(self.partner)
 
     @property
     def referred(self) -> Proposal | None:
@@ -101,39 +115,50 @@ class Conversation:
         return as_proposal(self._floor.offer) if self.state.referred else None
 
     @property
-    def awaited(self) -> tuple[str, ...]:
-        """The approvals that the referred offer still needs."""
-        return (
-            self._subject.approvals_for(self._floor.offer, self.state.approved)
-            if self.state.referred
-            else ()
-        )
-
-    @property
     def standing(self) -> Proposal | None:
         """The agent's own offer, while the partner may accept it."""
-        return (
-            as_proposal(self._floor.offer) if self.outcome is None and not self._is_ours else None
-        )
+        is_theirs = self.outcome is None and not self._is_ours
+        return as_proposal(self._floor.offer) if is_theirs else None
 
     @property
     def binding(self) -> Proposal | None:
         """What the agent is bound by: the deal, or else its standing offer, or None."""
         return self.suggest().offer if self.outcome is not None else self.standing
 
-    def is_legal_with(self, others: OtherDeals | None) -> bool:
-        """Whether the `binding` offer is still legal, given these deals with other partners."""
-        last, state = self.state.moves[-1], self.state
-        twin = Conversation(self.base, self.partner, self.rounds, state=state, others=others)
-        accepted = last.act == ACCEPT and last.sender != self.partner
-        approved = state.notes[-1].content.get("approved", ()) if accepted and state.notes else ()
-        return not twin._player_with(approved).seat.fault(last.content, accepting=accepted)
-
     def dumps(self) -> str:
         """The conversation as JSON, for `agent.resume`. It is private to the owner."""
-        from negolog.protocols.conversation.storing import dumps
+        return storing.dumps(self.state)
 
-        return dumps(self)
+    # What today's policy makes of it.
+
+    @property
+    def waiting(self) -> str | None:
+        """Why today's policy cannot serve this open conversation, or None. It is for the owner."""
+        try:
+            if self.outcome is None:
+                self._side()
+        except Waiting as error:
+            return str(error)
+        return None
+
+    @property
+    def agent(self) -> Agent:
+        """The agent as it faces the partner, with all that it has learnt."""
+        return self._side().subject.agent
+
+    @property
+    def awaited(self) -> tuple[str, ...]:
+        """The approvals that the referred offer still needs."""
+        if not self.state.referred:
+            return ()
+        return self._side(with_holds=False).approvals_for(self._floor.offer, self.state.approved)
+
+    def is_legal_with(self, others: OtherDeals | None) -> bool:
+        """Whether the `binding` offer is still legal, given these deals with other partners."""
+        last, notes, side = self.state.moves[-1], self.state.notes, self._new_side(others)
+        if last.act == ACCEPT and last.sender != self.partner:
+            return side.may_accept(last.content, notes[-1].content.get("approved", ()))
+        return side.may_offer(last.content)
 
     # For the partner's messages.
 
@@ -142,42 +167,94 @@ class Conversation:
         if self.state.moves:
             raise BadMessage("the conversation has begun already.")
         with self._transaction():
-            self.state.parties = (self.agent.name, self.partner)
-            self._rebuild()
+            self._let_open(agent_opens=True)
             return self.send(self.suggest())
 
-    def receive(self, message: object) -> Answer:
-        """Take the partner's offer, "accept" or "quit", and send and return the agent's reply."""
-        with self._transaction():
-            self.hear(message)
-            return self.suggest() if self.outcome is not None else self.send(self.suggest())
+    def receive(self, message: object, *, terms: Named | None = None) -> Answer:
+        """Take the partner's offer, "accept" or "quit", and send and return the agent's reply.
 
-    def hear(self, message: object) -> None:
-        """Take the partner's message, without replying.
+        With `terms`, an acceptance binds that offer or raises `Stale`. A reply of "wait" changes
+        nothing.
+        """
+        try:
+            with self._transaction():
+                self.hear(message, terms=terms)
+                if (answer := self.suggest()).act == WAIT:
+                    raise Held(answer.message)
+                return answer if self.outcome is not None else self.send(answer)
+        except Held:
+            return Answer(WAIT)
+
+    def hear(self, message: object, *, terms: Named | None = None) -> None:
+        """Take the partner's message, without replying. `terms` is as for `receive`.
 
         A message that is malformed or out of turn raises `BadMessage` and changes nothing.
         """
+        message = with_terms(message, terms)
         if self.outcome is not None:
-            raise BadMessage("the conversation is over.")
-        heard = read_message(message, self._subject.issues)
+            if not isinstance(message, Acceptance):
+                raise BadMessage("the conversation is over.")
+            if not singles_out(message.offer, self.binding):
+                raise Stale("the conversation is over, with no deal on those terms.")
+            return
+        is_leaving = act_of(message) == "quit"
+        heard = "quit" if is_leaving else read_message(message, self._side().subject.issues)
         with self._transaction():
-            if not self.state.moves and self._is_ours:  # An opening draft was refused.
-                self.state.parties = (self.partner, self.agent.name)
-                self._rebuild()
-            floor = self._floor
-            if self._is_ours:
-                if not (self.state.referred and heard == "quit"):
-                    raise BadMessage("your last message has not been answered yet.")
-                self._play(self.agent.name, self._subject.ending)
-            elif heard in (ACCEPT, "reject") and floor.offer is None:
+            if not self.state.moves:  # An opening draft may have been refused.
+                self._let_open(agent_opens=False)
+            if is_leaving:
+                self._play(self.state.agent if self._is_ours else self.partner, self.state.ending)
+                return
+            if self.state.deferred:
+                self._take_back_turn()
+            if isinstance(heard, Acceptance):
+                self._require_named(
+                    heard.offer, self.standing, self.state.offers_by(self.state.agent)
+                )
+            elif self._is_ours:
+                raise BadMessage("your last message has not been answered yet.")
+            elif heard in (ACCEPT, "reject") and self._floor.offer is None:
                 raise BadMessage(f"there is no offer to {heard}.")
-            elif heard == ACCEPT and (self.lapsed or self._player.seat.fault(floor.offer, False)):
-                self._play(self.agent.name, "withdraw")
-            elif isinstance(heard, str):
-                self._play(self.partner, self._subject.ending if heard == "quit" else heard)
+            elif heard == ACCEPT and self.state.has_unanswered_withdrawal:
+                raise Stale(
+                    "an offer was withdrawn, so give the `terms` that you accept. "
+                    f"The offer is now {self.standing}."
+                )
+            if heard == ACCEPT or isinstance(heard, Acceptance):
+                self._hear_acceptance()
             else:
-                self._play(self.partner, heard if "propose" in floor.acts else "reject")
-                self._subject.weigh(self._player.seat)
+                self._hear_answer(heard)
+
+    def _hear_acceptance(self) -> None:
+        offer = self._floor.offer
+        if self._lapsed or not self._side(with_holds=False).may_offer(offer):
+            self._play(self.state.agent, "withdraw")
+        elif self._side().may_offer(offer):
+            self._play(self.partner, ACCEPT)
+        else:
+            raise Held(Answer(WAIT).message)
+
+    def _hear_answer(self, heard: Reply) -> None:
+        if isinstance(heard, str) or "propose" not in self._floor.acts:
+            self._play(self.partner, "reject")
+            return
+        reverses = complements(self.claims) & getattr(heard, "conditions", frozenset())
+        self._play(self.partner, heard)
+        if reverses:
+            self._reset()
+        self._side().subject.weigh(self._side().player.seat)
+
+    def _take_back_turn(self) -> None:
+        """Let a partner who was told to wait speak again, at the cost of no further round."""
+        state = self.state
+        state.deferred = False
+        if self._floor.offer is None:
+            self._play(state.agent, "acknowledge")
+        elif len(state.moves) - 1 in state.referrals:
+            self._play(state.agent, "reject")
+        else:
+            state.moves.pop()
+            self._reset()
 
     # For whoever speaks for the agent: its strategy, a person or a language model.
 
@@ -186,16 +263,20 @@ class Conversation:
 
         Once the conversation is over, this is the answer that says how it ended.
         """
-        moves = self.state.moves
         if (outcome := self.outcome) is not None:
-            act = ACCEPT if outcome.status == "agreed" else self._subject.ending
-            return Answer(act, as_proposal(getattr(outcome, "deal", None)), (), moves[-1].act)
+            act = ACCEPT if outcome.status == "agreed" else self.state.ending
+            deal = as_proposal(getattr(outcome, "deal", None))
+            return Answer(act, deal, (), self.state.moves[-1].act)
         if not self._is_ours:
             raise BadMessage("it is the partner's turn.")
         if self._suggestion is None:
-            reply, offer = self._strategy_reply(self._player), self._floor.offer
-            if self.state.referred or (reply != ACCEPT and self._should_refer(offer)):
+            side, unheld = self._side(), self._side(with_holds=False)
+            if self.state.referred:
                 reply = REFER
+            elif side is unheld:
+                reply = side.reply(self._floor)
+            else:
+                reply = side.reply_despite_holds(self._floor, unheld)
             self._suggestion = reply, self._answer(reply)
         return self._suggestion[1]
 
@@ -207,90 +288,164 @@ class Conversation:
         """
         if self.outcome is not None:
             raise BadMessage("the conversation is over.")
-        if not self.state.moves and not self._is_ours:
-            self.state.parties = (self.agent.name, self.partner)
-            self._rebuild()
+        if not self.state.moves:
+            self._let_open(agent_opens=True)
         instead = self.suggest()
         assert self._suggestion is not None
         reply = self._suggestion[0]
-        if not (isinstance(draft, Answer) and draft == instead) and not (
-            reply == REFER and isinstance(draft, str) and draft == REFER
+        is_suggested = isinstance(draft, Answer) and draft == instead
+        if not (
+            is_suggested or (reply in (REFER, WAIT) and isinstance(draft, str) and draft == reply)
         ):
-            reply = self._checked_draft(draft, reply, instead, paced)
+            reply = self._side().checked_draft(draft, self._floor, reply, instead, paced)
         with self._transaction():
-            if reply == REFER:
-                self.state.referred = True
-                return instead
-            answer = self._answer(reply)
-            self._play(self.agent.name, reply)
+            state, answer = self.state, self._answer(reply)
+            if reply == WAIT:
+                state.deferred = bool(state.moves)
+            elif reply == REFER:
+                state.referrals = sorted({*state.referrals, len(state.moves) - 1})
+                state.referred, state.deferred = True, False
+            else:
+                self._play(state.agent, reply, self._note(reply))
             return answer
 
     # For the agent's owner.
 
-    def learn(self, **inputs: object) -> None:
+    def learn(self, /, **values: object) -> None:
         """Change some inputs for the rest of the conversation.
 
-        A standing offer that the new values forbid is never signed.
+        A standing offer that the new values forbid is never signed. None drops a stored input that
+        the spec no longer has.
         """
-        for name in inputs:
-            if getattr(self.agent.inputs.declared.get(name), "kind", "") == "approval":
-                raise NegologError(f"`{name}` is given for one offer at a time, with `approve`.")
-        given = self.agent.with_inputs(**inputs).given
+        was_served = self.outcome is None and self.waiting is None
         with self._transaction():
-            self.state.learnt |= {name: given[name] for name in inputs}
-            self._rebuild()
+            inputs.learn(self.state, self.base, values)
+            self._reset()
+            if was_served:
+                self._built[True] = self._new_side(self._today.others)
 
-    def approve(self, approval: str) -> Answer:
-        """Give an approval for the referred offer alone, and reply."""
-        self._require_referral()
-        if approval not in (known := self.agent.inputs.approvals):
+    def rename(self, renamed: fitting.Renamed) -> None:
+        """Say what became of stored inputs and issues: a new name, or None for one that is gone.
+
+        A name that maps to itself has another type now, and the same meaning.
+        """
+        fitting.check_renamed(self.base, renamed)
+        fitting.rename_state(self.state, renamed, policy.types_with(self.base, self.partner))
+        self._take_given()
+
+    def approve(self, approval: str, *, terms: Named | None = None) -> Answer:
+        """Give an approval for the referred offer alone, and reply.
+
+        With `terms`, it is for that offer or raises `Stale`. They are required once a second offer
+        has been referred, since the approval might be a late one for the first.
+        """
+        self.require_referral(terms)
+        if terms is None and len(self.state.referrals) > 1:
+            raise Stale(
+                "more than one offer has been referred, so give the `terms` that you approve. "
+                f"The one that waits is {self.referred}."
+            )
+        if approval not in (known := policy.approvals(self.agent)):
             raise NegologError(
                 f"`{excerpt(str(approval))}` is not one of {', '.join(sorted(known))}."
             )
+        offer, approved = self._floor.offer, sorted({*self.state.approved, approval})
         with self._transaction():
-            self.state.approved = sorted({*self.state.approved, approval})
-            offer, player = self._floor.offer, self._player_with(self.state.approved)
-            if not player.seat.fault(offer, accepting=True):
+            if self._side().may_accept(offer, approved):
                 answer = self._answer(ACCEPT)
-                self._play(self.agent.name, ACCEPT, {"approved": self.state.approved})
+                self._play(self.state.agent, ACCEPT, self._note(ACCEPT) | {"approved": approved})
                 return answer
+            if self._side(with_holds=False).may_accept(offer, approved):
+                return Answer(WAIT)
+            self.state.approved = approved
             self.state.referred, self._suggestion = bool(self.awaited), None
             return self.send(self.suggest())
 
-    def decline(self) -> Answer:
-        """Refuse to approve the referred offer, and reply."""
-        self._require_referral()
+    def decline(self, *, terms: Named | None = None) -> Answer:
+        """Refuse to approve the referred offer, and reply. With `terms`, it must be that offer."""
+        self.require_referral(terms)
         with self._transaction():
             self.state.declined.append(len(self.state.moves) - 1)
             self.state.referred, self._suggestion = False, None
             return self.send(self.suggest())
 
-    # The seat and the table.
+    def close(self) -> Answer:
+        """Withdraw any offer and end with no deal, even if the conversation is `waiting`."""
+        if self.dialogue.agreed:
+            raise BadMessage("the conversation has ended in a deal, which stands.")
+        with self._transaction():
+            if not self.state.moves:
+                self._let_open(agent_opens=True)
+            if self.standing:
+                self._play(self.state.agent, "withdraw")
+            if self.outcome is None:
+                self._play(self.state.agent, self.state.ending)
+        return self.suggest()
 
-    def _rebuild(self) -> None:
-        """Rebuild the agent, its player and the table from `state`. No offer is searched for."""
-        state = self.state
-        base = self.base.having_inputs(state.learnt) if state.learnt else self.base
-        if self._others:
-            base = base.committed_to([*self._others.agreed, *self._others.standing])
-        self.agent = base.towards(self.partner)
-        self._subject = subject_of(base, self.partner, self.rounds, self._others)
-        self._player = self._player_with(())
-        players = {
-            name: self._player if name == self.agent.name else _OutsidePlayer()
-            for name in state.parties
-        }
-        self._table = Table(self._subject.rules, players, moves=state.moves)  # type: ignore[arg-type]
-        self._suggestion = None
+    def require_referral(self, terms: Named | None = None) -> Proposal:
+        """The referred offer. It is an error if there is none, or if `terms` may mean another."""
+        if terms is not None:
+            earlier = [self.state.moves[index].content for index in self.state.referrals]
+            self._require_named(terms, self.referred, earlier)
+        if (offer := self.referred) is None:
+            raise NegologError("no offer waits for an approval.")
+        return offer
 
-    def _player_with(self, approvals: Any) -> Negotiator:
-        """A player that remembers the offers so far, and has been given these approvals."""
-        offers = [move for move in self.state.moves if move.act == "propose"]
-        made = [move.content for move in offers if move.sender != self.partner]
-        received = [(self.partner, move.content) for move in offers if move.sender == self.partner]
-        seat = self._subject.seat(Memory(frozenset(approvals), made, received, self.state.weighed))
-        seat.parties = self.state.parties
-        return Negotiator(seat, self.strategy)
+    def _require_named(self, named: Named, offer: Proposal | None, earlier: list[Any]) -> None:
+        if not singles_out(named, offer):
+            now = f"The offer is now {offer}." if offer else "There is none now."
+            raise Stale(f"that offer is not on the table. {now}")
+        if not singles_out(named, offer, filter(None, map(as_proposal, earlier))):
+            raise Stale(
+                "two offers have had those terms, with different claims. Name the whole offer, "
+                "with its goals, assumptions and conditions."
+            )
+
+    # The agent's side, and the table.
+
+    def _take_given(self) -> None:
+        given = policy.given_inputs(self.base) | dict(self._today.inputs)
+        inputs.take_given(self.state, self.base, given, self._today.newer)
+        self._reset()
+
+    def _reset(self) -> None:
+        """Forget all that was worked out from `state`."""
+        self._table = self.state.table()
+        self._built, self._suggestion = {}, None
+
+    def _let_open(self, agent_opens: bool) -> None:
+        if self.state.agent_opens != agent_opens:
+            self.state.agent_opens = agent_opens
+            self._reset()
+
+    def _side(self, with_holds: bool = True) -> Side:
+        """The agent under today's policy, which is built on first use. It may raise `Waiting`."""
+        others = self._today.others
+        if others and others.held and not with_holds:
+            others = others._replace(held={})
+        else:
+            with_holds = True
+        if with_holds not in self._built:
+            try:
+                self._built[with_holds] = self._new_side(others)
+            except (LimitError, Waiting):
+                raise
+            except NegologError as error:
+                raise Waiting(error.problem, error.path, error.line) from None
+        return self._built[with_holds]
+
+    def _new_side(self, others: OtherDeals | None) -> Side:
+        state, today = self.state, policy.types_with(self.base, self.partner)
+        if self._today.obstacle:
+            raise Waiting(self._today.obstacle)
+        if state.on_terms != bool(today["issues"]):
+            subject = "terms" if state.on_terms else "goals"
+            raise Waiting(f"this conversation is on {subject}, and the spec is not. Close it.")
+        for misfit in fitting.misfits(state.types, today):
+            raise Waiting(str(misfit))
+        for partner, cause in fitting.miscounts(self.base, others) if others else ():
+            raise Waiting(f"commitments cannot count `{excerpt(partner)}`: {cause}")
+        return Side(inputs.informed(state, self.base), state, self.strategy, others)
 
     @property
     def _is_ours(self) -> bool:
@@ -298,102 +453,55 @@ class Conversation:
 
     @property
     def _floor(self) -> Floor:
-        floor: Floor = self._table.rules.public(self._table.state, self.agent.name)
-        barred = ["critique", "acknowledge", *["propose"] * (self._offers_left <= 0)]
-        return floor._replace(acts=tuple(act for act in floor.acts if act not in barred))
-
-    @property
-    def _offers_left(self) -> int:
-        return 2 * self.rounds - sum(move.act == "propose" for move in self.state.moves)
-
-    def _strategy_reply(self, player: Negotiator) -> Reply:
-        """Ask the strategy, giving it only the memory that would survive `dumps` and `resume`."""
-        player.seat.scratch = deepcopy(self.state.scratch)
-        reply = player.decide(self._floor, Random(f"{self.seed} {len(self.state.moves)}"))
-        return self._subject.ending if reply == "reject" else reply
-
-    def _should_refer(self, offer: Any) -> bool:
-        moves = self.state.moves
-        if offer is None or any(moves[index].content == offer for index in self.state.declined):
-            return False
-        needed = self._subject.approvals_for(offer, ())
-        return bool(needed) and self._strategy_reply(self._player_with(needed)) == ACCEPT
+        return self.state.floor(self._table)
 
     def _answer(self, reply: Reply) -> Answer:
         offer, after = self._floor.offer, self.state.moves[-1].act if self.state.moves else ""
+        if reply == WAIT:
+            return Answer(WAIT)
         if reply in (ACCEPT, REFER):
             return Answer(reply, as_proposal(offer), (), after)
-        reasons = self._subject.public_reasons(self._player.seat, offer)
+        reasons = self._side().public_reasons(offer)
         if isinstance(reply, str):
             return Answer(reply, None, reasons, after)
-        return Answer("propose", as_proposal(reply), reasons, after, self._offers_left == 1)
+        return Answer("propose", as_proposal(reply), reasons, after, self.state.offers_left == 1)
 
-    def _checked_draft(
-        self, draft: object, suggested: Reply, instead: Answer, paced: bool
-    ) -> Reply:
-        """The draft in the form to send, or else raise `Refused`.
+    def _note(self, reply: Reply) -> dict[str, Any]:
+        """Keep the strategy's memory, and give the private note to record with its reply."""
+        seat = self._side().player.seat
+        self.state.scratch = {n: kept for n, kept in seat.scratch.items() if isinstance(n, str)}
+        return seat.note(reply, self._floor.offer) or {}
 
-        Breaking a secret rule and conceding too fast are refused in the same words, so that a
-        refusal reveals neither.
-        """
-        subject, situation = self._subject, self._player.situation(self._floor)
-        problem, reasons = "That cannot be sent.", tuple[str, ...]()
-        try:
-            reply = read_message(draft, subject.issues)
-            reply = (
-                subject.ending
-                if reply in ("quit", "reject")
-                else subject.completed(situation, reply)
-            )
-            if self.state.referred:
-                problem = "An offer waits for the owner's approval."
-            elif paced and self.state.refusals >= MOST_REFUSALS and reply != suggested:
-                problem = f"After {MOST_REFUSALS} refusals, only the suggestion can be sent."
-            elif reply is not None and not situation.objection(reply):
-                standard = ACCEPT if suggested == REFER else suggested
-                if not paced or subject.is_as_good(situation, reply, standard):
-                    return reply if isinstance(reply, str) else situation.seat.checked(reply)
-            else:
-                offer = self._floor.offer if reply in (ACCEPT, None) else reply
-                reasons = subject.public_reasons(situation.seat, offer)
-        except BadMessage as error:
-            problem = f"That cannot be read: {error.problem}"
-        except LimitError:
-            pass
-        self.state.refusals += 1
-        raise Refused(" ".join([problem, *(f"{words.rstrip('.')}." for words in reasons)]), instead)
-
-    def _play(self, sender: str, reply: Reply, more: Mapping[str, Any] | None = None) -> None:
-        state, seat, offer = self.state, self._player.seat, self._floor.offer
+    def _play(self, sender: str, reply: Reply, note: Mapping[str, Any] | None = None) -> None:
+        state, offer = self.state, self._floor.offer
         act, content = (reply, offer) if isinstance(reply, str) else ("propose", reply)
         recipient = next(name for name in state.parties if name != sender)
         move = Move(
             sender, (recipient,), act, content if act in ("propose", ACCEPT, "reject") else None
         )
-        if sender != self.partner and act != "withdraw":
-            if note := {**(seat.note(reply, offer) or {}), **(more or {})}:
-                state.notes.append(Note(len(state.moves), note))
-            state.scratch = {
-                name: kept for name, kept in seat.scratch.items() if isinstance(name, str)
-            }
         self._table.play(Turn(move))
+        if note:
+            state.notes.append(Note(len(state.moves), note))
         state.moves.append(move)
-        state.refusals, state.referred, state.approved, self._suggestion = 0, False, [], None
-
-    def _require_referral(self) -> None:
-        if not self.state.referred:
-            raise NegologError("no offer waits for an approval.")
+        if act == "propose":
+            today = policy.types_with(self.base, self.partner)["issues"]
+            state.types["issues"] |= {name: today[name] for name in terms_of(content)}
+            self._lapsed = self._lapsed and sender == self.partner
+        for side in self._built.values():
+            side.player.hear(move)
+        state.refusals, state.referred, state.deferred, state.approved = 0, False, False, []
+        self._suggestion = None
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         """Roll the state back on any exception, and hide which rule caused a `LimitError`."""
-        before = ConversationState(**{n: copy(v) for n, v in vars(self.state).items()})
+        before, lapsed = self.state.copy(), self._lapsed
         try:
             yield
         except BaseException as error:
             if self.state != before or not isinstance(error, BadMessage):
-                self.state = before
-                self._rebuild()
+                self.state, self._lapsed = before, lapsed
+                self._reset()
             if isinstance(error, LimitError) and error.path is not None:
                 raise LimitError(
                     "that could not be weighed within the limits. Try a simpler offer."
@@ -401,13 +509,18 @@ class Conversation:
             raise
 
 
-class _OutsidePlayer:
-    """A placeholder for the partner at the table. Its moves come through `Conversation.hear`."""
+def resume(
+    agent: Agent,
+    text: str,
+    strategy: Choice = None,
+    today: Circumstances = Circumstances(),  # noqa: B008
+) -> Conversation:
+    """Restore a conversation from the text of `dumps`.
 
-    def hear(self, move: Move) -> None:
-        pass
-
-
-def as_proposal(offer: Any) -> Proposal | None:
-    """Wrap bare terms in a `Proposal`. A proposal, or None, is returned as it is."""
-    return offer if offer is None or isinstance(offer, Proposal) else Proposal(terms=offer)
+    Where the agent's inputs or tables have changed since, they override what was learnt.
+    """
+    state = storing.loads(text)
+    if strategy is None and not isinstance(strategy := state.strategy, str | None):
+        raise NegologError("this conversation had a strategy of your own. Give it as `strategy`.")
+    agent = agent if agent.name == state.agent else agent.renamed(state.agent)
+    return Conversation(agent, state.partner, state.rounds, strategy, state.seed, state, today)

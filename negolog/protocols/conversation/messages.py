@@ -1,23 +1,55 @@
 """Validating a message from outside. No error here reveals a rule, a bound or an input."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from negolog.errors import NegologError, excerpt
-from negolog.logic.proposal import Proposal
-from negolog.offers import Issue, Value
+from negolog.logic.proposal import Proposal, terms_of
+from negolog.protocols.conversation.policy import Issue, Value
 from negolog.protocols.conversation.replies import Answer, BadMessage
+from negolog.terms import complements
 from negolog.terms.exact import as_decimal, given_number
 
 MOST_LITERALS, MOST_CHARACTERS, MOST_DIGITS = 100, 200, 40
 _ACTS = ("accept", "reject", "quit")
 
+Named = Proposal | Mapping[str, Any]
+"""An offer that someone means: its terms alone, or the whole of it."""
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    """An acceptance of one offer, and of no other."""
+
+    offer: Named
+
+
+def with_terms(message: object, terms: Named | None) -> object:
+    """A message together with the `terms` that came with it, which only an acceptance takes."""
+    if terms is None:
+        return message
+    if act_of(message) != "accept":
+        raise BadMessage('only "accept" comes with `terms`.')
+    return Acceptance(terms)
+
+
+def act_of(message: object) -> str | None:
+    """The act of a message that is no offer, or else None."""
+    word = message.act if isinstance(message, Answer) else message
+    act = word.strip().casefold() if isinstance(word, str) else None
+    return act if act in _ACTS else None
+
 
 def read_message(message: object, issues: Mapping[str, Issue] | None) -> Any:
-    """A message as an act, terms or a proposal. `issues` is None in a conversation on goals."""
-    if isinstance(message, Answer):
-        message = message.offer if message.act == "propose" else message.act
-    if isinstance(message, str) and (act := message.strip().casefold()) in _ACTS:
+    """A message as an act, an `Acceptance`, terms or a proposal. On goals, `issues` is None."""
+    if isinstance(message, Acceptance):
+        return message
+    if isinstance(message, Answer) and message.offer and message.act in ("accept", "propose"):
+        if message.act == "accept":
+            return Acceptance(message.offer)
+        message = message.offer
+    if act := act_of(message):
         return act
     if isinstance(message, Mapping) and issues is not None:
         return _terms(message, issues)
@@ -29,10 +61,47 @@ def read_message(message: object, issues: Mapping[str, Issue] | None) -> Any:
         raise BadMessage(
             f"a message has at most {MOST_LITERALS} claims, of {MOST_CHARACTERS} characters each."
         )
+    if both := members & complements(members):
+        raise BadMessage(f"the message says both `{max(both)}` and its denial. Leave one out.")
     if issues is None:
         return message
     terms = _terms(message.terms, issues)
     return message.having(terms=terms) if members else terms
+
+
+def singles_out(named: Named, offer: Proposal | None, earlier: Iterable[Proposal] = ()) -> bool:
+    """Whether `named` can only mean `offer`, and none of the `earlier` offers that differ from it.
+
+    >>> offer = Proposal(terms={"price": 80}, assumptions=["nonprofit"])
+    >>> singles_out({"price": "80.00"}, offer), singles_out({"price": 70}, offer)
+    (True, False)
+    >>> singles_out({"price": 80}, offer, earlier=[Proposal(terms={"price": 80})])
+    False
+    """
+    if not isinstance(named, Proposal | Mapping):
+        raise BadMessage("`terms` maps issues to values, or is a `Proposal`.")
+    if offer is None or not _describes(named, offer):
+        return False
+    return all(other == offer for other in earlier if _describes(named, other))
+
+
+def _describes(named: Named, offer: Proposal) -> bool:
+    if isinstance(named, Proposal):
+        has_its_claims = named.having(terms=offer.terms or named.terms) == offer
+    else:
+        has_its_claims = bool(named)
+    terms = terms_of(named)
+    return has_its_claims and _is_same(terms, offer.terms)
+
+
+def _is_same(given: Any, value: Any) -> bool:
+    """Whether a value from outside is this one, however its number is written."""
+    if isinstance(value, Mapping):
+        has_its_keys = isinstance(given, Mapping) and given.keys() == value.keys()
+        return has_its_keys and all(_is_same(given[name], value[name]) for name in value)
+    if isinstance(value, str) or (number := given_number(value)) is None:
+        return str(given) == str(value)
+    return given_number(given) == number
 
 
 def _terms(given: Mapping[Any, object], issues: Mapping[str, Issue]) -> dict[str, Value]:

@@ -1,16 +1,19 @@
-"""What a conversation gives back. All of it is safe to show the partner."""
+"""What a conversation gives back. All of it but `Waiting` is safe to show the partner."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import ClassVar
 
 from negolog.errors import NegologError
 from negolog.logic.proposal import Proposal
 from negolog.worded import Worded
 
+REFER, WAIT = "refer", "wait"
+
 
 @dataclass(frozen=True)
 class Answer(Worded):
-    """A reply to the partner: "propose", "accept", "refer", or the protocol's word for ending."""
+    """A reply to the partner: "propose", "accept", "refer", "wait", or the word for ending."""
 
     topic: ClassVar[str] = "conversation"
 
@@ -22,6 +25,10 @@ class Answer(Worded):
     """The previous act: the partner's "propose", "accept", "reject" or "quit", or "withdraw"."""
     is_last: bool = field(default=False, repr=False)
     """Whether the rounds are used up, so that the partner can only accept this offer or leave."""
+    valid_until: datetime | None = field(default=None, repr=False, compare=False)
+    """On a desk, when the offer lapses."""
+    held_until: datetime | None = field(default=None, repr=False, compare=False)
+    """On a desk with commitments, when the offer stops holding its share of them."""
 
     @property
     def message(self) -> str:
@@ -31,6 +38,18 @@ class Answer(Worded):
 
 class BadMessage(NegologError):
     """A message that is malformed or out of turn. It has changed nothing."""
+
+
+class Stale(BadMessage):
+    """An acceptance or approval that may mean another offer than the one on the table."""
+
+
+class Held(BadMessage):
+    """An acceptance that only offers held for other partners stand in the way of."""
+
+
+class Waiting(NegologError):
+    """Today's policy cannot serve a conversation. The cause is for the owner's eyes alone."""
 
 
 class Refused(NegologError):

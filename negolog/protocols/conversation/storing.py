@@ -5,55 +5,35 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from negolog.agent import Agent
 from negolog.dialogue import Note
 from negolog.dialogue.transcript import document, from_document, member, strings
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
-from negolog.logic.proposal import Proposal
-from negolog.protocols.bilateral import Choice
-from negolog.protocols.conversation.conversation import Conversation, ConversationState
-from negolog.protocols.conversation.subjects import OtherDeals
+from negolog.logic.proposal import Proposal, terms_of
+from negolog.protocols.conversation.policy import Types
+from negolog.protocols.conversation.state import ConversationState
 from negolog.terms import literal
 
-FORMAT, VERSION = "negolog-conversation", 1
+FORMAT, VERSION = "negolog-conversation", 2
 
 _CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "dict": dict}
+_PLAIN = (
+    *("agent", "partner", "rounds", "seed", "strategy", "inputs", "learnt", "replaced", "types"),
+    *("weighed", "refusals", "deferred", "referred", "approved", "referrals", "declined"),
+)
 
 
-def dumps(talk: Conversation) -> str:
+def dumps(state: ConversationState) -> str:
     """A conversation as JSON, without the spec or the tables that the agent began with."""
-    state, inputs = talk.state, talk.base.inputs
-    data = {
-        "format": FORMAT,
-        "version": VERSION,
-        "agent": talk.agent.name,
-        "partner": talk.partner,
-        "rounds": talk.rounds,
-        "seed": talk.seed,
-        "strategy": talk.strategy if isinstance(talk.strategy, str | None) else {"own": True},
-        "inputs": inputs.as_json(tables=False),
-        "learnt": talk.base.having_inputs(state.learnt).inputs.as_json(only=state.learnt),
-        "weighed": state.weighed,
-        "memory": _packed(state.scratch),
-        "refusals": state.refusals,
-        "referred": state.referred,
-        "approved": state.approved,
-        "declined": state.declined,
-        "notes": [note._asdict() for note in state.notes],
-        "transcript": document(talk.dialogue),
-    }
+    data = {"format": FORMAT, "version": VERSION} | {name: getattr(state, name) for name in _PLAIN}
+    data["memory"] = _packed(state.scratch)
+    data["notes"] = [note._asdict() for note in state.notes]
+    data["transcript"] = document(state.dialogue(state.table()))
     return json.dumps(data)
 
 
-def resume(
-    agent: Agent, text: str, strategy: Choice = None, others: OtherDeals | None = None
-) -> Conversation:
-    """Restore a conversation from the text of `dumps`.
-
-    Where the agent's inputs differ from those that the conversation began with, the agent's are
-    used from here on.
-    """
+def loads(text: str) -> ConversationState:
+    """The conversation in some text from `dumps`, of this version or an earlier one."""
     try:
         data = json.loads(text)
     except (TypeError, ValueError, RecursionError):
@@ -62,58 +42,73 @@ def resume(
         ) from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise NegologError(f'this is not a conversation: it lacks "format": "{FORMAT}".')
-    if (version := member(data, "version", int)) != VERSION:
+    if (version := member(data, "version", int)) not in range(1, VERSION + 1):
         raise NegologError(
-            f"this conversation has format version {version}, and this negolog reads version "
-            f"{VERSION}. Upgrade negolog to open it."
+            f"this conversation has format version {version}, and this negolog reads versions "
+            f"1 to {VERSION}. Upgrade negolog to open it."
         )
-    record, partner = from_document(member(data, "transcript", dict)), member(data, "partner", str)
-    name = member(data, "agent", str)
-    if (objection := record.check()) or sorted(record.parties) != sorted([name, partner]):
+    record = from_document(member(data, "transcript", dict))
+    agent, partner = member(data, "agent", str), member(data, "partner", str)
+    if (objection := record.check()) or sorted(record.parties) != sorted([agent, partner]):
         raise NegologError(
             "this conversation is damaged: "
             f"{objection.reason if objection else 'its parties differ.'}"
         )
-    if (record.protocol == "bargaining") != agent.towards(partner).has_issues:
-        raise NegologError(
-            f"this conversation is by {record.protocol}, which this spec cannot go on with."
-        )
-    if strategy is None and not isinstance(strategy := data.get("strategy"), str | None):
-        raise NegologError("this conversation had a strategy of your own. Give it as `strategy`.")
-
-    declared, now = agent.inputs.declared, agent.inputs.as_json(tables=False)
-    began = {n: v for n, v in member(data, "inputs", dict).items() if n in declared}
-    changed = {n for n, value in now.items() if n not in began or began[n] != value}
-    if lacking := {n: value for n, value in began.items() if n not in now}:
-        agent = agent.with_inputs(**lacking)
-    learnt = {
-        n: v for n, v in member(data, "learnt", dict).items() if n in declared and n not in changed
-    }
-    given = agent.with_inputs(**learnt).given if learnt else {}
-    declined, weighed = member(data, "declined", list), member(data, "weighed", dict)
-    if not all(type(index) is int and 0 <= index < len(record.moves) for index in declined):
-        raise NegologError("`declined` must list moves.")
     if not isinstance(memory := _unpacked(data.get("memory")), dict):
         raise NegologError("the `memory` of this conversation is damaged.")
+    notes, weighed = member(data, "notes", list), member(data, "weighed", dict)
     state = ConversationState(
-        (record.parties[0], record.parties[1]),
-        list(record.moves),
-        [
-            Note(member(note, "move", int), note.get("content"))
-            for note in member(data, "notes", list)
-        ],
-        {name: given[name] for name in learnt},
-        {literal(claim): value and literal(value) for claim, value in weighed.items()},
-        memory,
-        member(data, "refusals", int),
-        member(data, "referred", bool),
-        list(strings(data, "approved")),
-        declined,
+        agent,
+        partner,
+        on_terms=record.protocol == "bargaining",
+        rounds=member(data, "rounds", int),
+        seed=data.get("seed", 0),
+        strategy=data.get("strategy"),
+        agent_opens=record.parties[0] == agent,
+        moves=list(record.moves),
+        notes=[Note(member(note, "move", int), note.get("content")) for note in notes],
+        inputs=member(data, "inputs", dict),
+        learnt=member(data, "learnt", dict),
+        weighed={literal(claim): value and literal(value) for claim, value in weighed.items()},
+        scratch=memory,
+        refusals=member(data, "refusals", int),
+        referred=member(data, "referred", bool),
+        approved=list(strings(data, "approved")),
+        declined=_indices(data, "declined", len(record.moves)),
     )
-    agent = agent if agent.name == name else agent.renamed(name)
-    return Conversation(
-        agent, partner, member(data, "rounds", int), strategy, data.get("seed", 0), state, others
-    )
+    if version == 1:
+        state.types = _evident_types(state)
+        state.referrals = sorted({*state.declined, *[len(state.moves) - 1] * state.referred})
+    else:
+        types = member(data, "types", dict)
+        state.types = {section: member(types, section, dict) for section in state.types}
+        state.referrals = _indices(data, "referrals", len(record.moves))
+        state.replaced = member(data, "replaced", dict)
+        state.deferred = member(data, "deferred", bool)
+    return state
+
+
+def _indices(data: Json, key: str, moves: int) -> list[int]:
+    indices = member(data, key, list)
+    if not all(type(index) is int and 0 <= index < moves for index in indices):
+        raise NegologError(f"`{key}` must list moves.")
+    return indices
+
+
+def _evident_types(state: ConversationState) -> Types:
+    """The types that show in the values of version 1, which did not record any.
+
+    Only the offers that the agent made or accepted are sure to have values of the right type.
+    """
+    evident = {Decimal: "decimal", float: "real", list: "table"}
+    inputs = {name: evident.get(type(v)) for name, v in (state.inputs | state.learnt).items()}
+    issues: dict[str, str | None] = {}
+    for move in state.moves:
+        for name, value in terms_of(move.content or {}).items():
+            issues.setdefault(name, None)
+            if move.sender == state.agent and move.act != "reject":
+                issues[name] = evident.get(type(value))
+    return {"inputs": inputs, "issues": issues}
 
 
 def _packed(value: Any) -> Json:

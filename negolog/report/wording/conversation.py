@@ -11,6 +11,7 @@ _DEFAULT_REASONS = {
     "propose": "We cannot agree to that.",
     "withdraw": "That offer is no longer open.",
 }
+_HELD = "It is reserved for you until {:%Y-%m-%d %H:%M} UTC, and then subject to availability."
 
 
 @describe.register
@@ -20,8 +21,11 @@ def _answer(answer: Answer) -> str:
         return f"Agreed: {offer}."
     if answer.act == "refer":
         return "This needs an approval. We will get back to you."
+    if answer.act == "wait":
+        return "That is reserved for others just now. Try again later: you have lost no round."
     default = _DEFAULT_REASONS.get(answer.after, "")
     why = [f"{reason.rstrip('.')}." for reason in answer.reasons] or [default]
     ending = f"We can offer {offer}." if answer.offer else "There is no deal."
     last = "This is our last offer: accept it, or there is no deal." * answer.is_last
-    return " ".join(filter(None, [*why, ending, last]))
+    held = _HELD.format(answer.held_until) if answer.held_until else ""
+    return " ".join(filter(None, [*why, ending, held, last]))

@@ -1,0 +1,289 @@
+"""All that conversations and desks ask of a policy, beyond an `Agent`'s and a `Seat`'s methods.
+
+Inputs cross this boundary as JSON, in the form that `Agent.with_inputs` takes.
+"""
+
+import hashlib
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from negolog.agent import Agent
+from negolog.logic.proposal import Proposal
+from negolog.offers import TOLERANCE, Issue, Value
+from negolog.offers.explaining import breaches, public_reasons
+from negolog.offers.missing import fewest_missing
+from negolog.policy.facts import hearing
+from negolog.protocols.bargaining import TermsSeat, prepare
+from negolog.protocols.bargaining.preparation import Preparation
+from negolog.protocols.bilateral import Seat
+from negolog.spec.forms import Input, InputTable
+from negolog.spec.syntax import uses
+from negolog.spec.vocabulary import concluded
+from negolog.terms import Function, is_ground, unquoted
+from negolog.terms.exact import given_number
+
+__all__ = ["TOLERANCE", "Issue", "Value"]
+
+TABLE, APPROVAL = "table", "approval"
+NOT_SINGLE = (TABLE, APPROVAL)
+"""The types of the inputs that are not one value of a conversation's."""
+_MOST_LISTED, _AGENTS_CACHED, _SMALL_TABLE = 20, 256, 100
+
+Types = dict[str, dict[str, str | None]]
+"""The type of each of some "inputs" and of some "issues". It is None where it was not recorded."""
+
+
+class Share(NamedTuple):
+    """What commitments see of one deal or hold: its terms and its own single inputs, as JSON."""
+
+    terms: Mapping[str, Any]
+    inputs: Mapping[str, Any]
+    types: Types
+
+
+class OtherDeals(NamedTuple):
+    """By partner: an agent's deals with others, and its offers to them that hold their share."""
+
+    agreed: Mapping[str, Share]
+    held: Mapping[str, Share]
+
+
+# Inputs.
+
+
+def input_types(agent: Agent) -> dict[str, str]:
+    """The type of each declared input. One that takes some names only is still "text"."""
+
+    def type_of(declared: Input | InputTable) -> str:
+        if isinstance(declared, InputTable):
+            return TABLE
+        return "text" if declared.kind in ("one of", "in") else declared.kind
+
+    return {name: type_of(declared) for name, declared in agent.inputs.declared.items()}
+
+
+def given_inputs(agent: Agent, only: Collection[str] | None = None) -> dict[str, Any]:
+    """The single inputs that an agent was given or, with `only`, those inputs of any type."""
+    return agent.inputs.as_json(tables=only is not None, only=only)
+
+
+def input_values(agent: Agent) -> dict[str, Any]:
+    """The value that each single input has now, given or by default. Approvals are left out."""
+    values, types = agent.inputs.values, input_types(agent)
+    names = (name for name in values if types[name] not in NOT_SINGLE)
+    return {n: values[n] if isinstance(values[n], int) else unquoted(values[n]) for n in names}
+
+
+def input_choices(agent: Agent, name: str) -> list[str]:
+    """The values that a single input may take, if they can be listed."""
+    declared = agent.inputs.declared[name]
+    assert isinstance(declared, Input)
+    if declared.kind == "in":
+        table = agent.given.get(str(declared.values[0]))
+        return [unquoted(value) for value in table.index(0)] if table else []
+    if declared.kind == "boolean":
+        return ["False", "True"]
+    return [unquoted(value) for value in declared.values] if declared.kind == "one of" else []
+
+
+def require_tables(agent: Agent) -> None:
+    """Refuse an agent that lacks a table."""
+    types = input_types(agent)
+    for name in (name for name in agent.inputs.lacking if types[name] == TABLE):
+        raise agent.spec.vocabulary.inputs[name].error(
+            f"{agent.name} needs the table `{name}`. Give it with `--input {name}=FILE`."
+        )
+
+
+def approvals(agent: Agent) -> frozenset[str]:
+    """The approvals that an agent has not been given."""
+    return agent.inputs.approvals
+
+
+def with_tables_only(agent: Agent) -> Agent:
+    """A copy that has forgotten its single inputs, which a new table might not have a row for."""
+    types = input_types(agent)
+    return replace(agent, given={n: v for n, v in agent.given.items() if types[n] == TABLE})
+
+
+def with_inputs(agent: Agent, inputs: Mapping[str, Any]) -> Agent:
+    """`agent.with_inputs`, giving the same copy for the same inputs, with all that it has built."""
+    return _with_inputs(agent, json.dumps(inputs, sort_keys=True)) if inputs else agent
+
+
+@lru_cache(_AGENTS_CACHED)
+def _with_inputs(agent: Agent, inputs: str) -> Agent:
+    return agent.with_inputs(**json.loads(inputs))
+
+
+forget_copies = _with_inputs.cache_clear
+
+
+def input_digest(agent: Agent, name: str) -> str | None:
+    """A hash of the value or the rows that an input was given, or None if it was given none."""
+    if name not in agent.given:
+        return None
+    return hashlib.sha256(json.dumps(given_inputs(agent, [name])[name]).encode()).hexdigest()
+
+
+def table_files(agent: Agent) -> dict[str, str]:
+    """The path of each table that was read from a file."""
+    return {name: table.path for name, table in agent.given.items() if getattr(table, "path", None)}
+
+
+def rows_read(agent: Agent, offer: Proposal, claims: Collection[str]) -> dict[str, Any]:
+    """By table, the rows on which a verdict may rest, as a deal's record keeps them.
+
+    These are all the rows of a small table. Of a large one they are those that the rules can match,
+    given the single inputs.
+    """
+    inputs, found = agent.inputs, {}
+    spec = agent.spec
+    rules = (*spec.rules.rules, *spec.rules.commitments, *spec.vocabulary.knowledge)
+    for name, declared in inputs.declared.items():
+        if isinstance(declared, InputTable) and name in agent.given:
+            rows = agent.given[name].rows
+            if len(rows) > _SMALL_TABLE:
+                rows = [fact.arguments for fact in inputs.facts(rules) if fact.name == name]
+            columns = [column.name for column in declared.columns]
+            cells = ([v if isinstance(v, int) else unquoted(v) for v in row] for row in rows)
+            found[name] = [dict(zip(columns, row, strict=True)) for row in cells]
+    return found
+
+
+# Issues.
+
+
+def issues_with(agent: Agent, partner: str) -> Mapping[str, Issue]:
+    """The issues with a partner, whatever the inputs. There are none in a deal on goals."""
+    facing = agent.towards(partner) if partner in agent.spec.partners else agent
+    return facing.unbounded_issues if facing.has_issues else {}
+
+
+def types_with(agent: Agent, partner: str) -> Types:
+    """The types of all the inputs, and of all the issues with a partner."""
+    issues = issues_with(agent, partner).items()
+    return {
+        "inputs": dict(input_types(agent)),
+        "issues": {n: issue.kind if issue.curve else "choice" for n, issue in issues},
+    }
+
+
+def can_express(issue: Issue, value: Value) -> bool:
+    """Whether a value is of an issue's type. It may be out of range, or no longer listed."""
+    if not issue.curve:
+        return isinstance(value, str | int)
+    number = given_number(value)
+    return number is not None and (issue.kind != "integer" or isinstance(number, int))
+
+
+def can_score(issue: Issue, value: Value) -> bool:
+    """Whether a value has a worth. A number has one even if it is out of range."""
+    return given_number(value) is not None if issue.curve else issue.holds(issue.normalised(value))
+
+
+def with_defaults(agent: Agent, terms: Mapping[str, Value]) -> dict[str, Value]:
+    """An offer's terms, with the default of each issue that it leaves out."""
+    return {**agent.terms.profile.defaults, **terms} if agent.has_issues else {}
+
+
+def goals(agent: Agent) -> list[str]:
+    """The goals that a partner may ask for."""
+    return sorted(agent.knowledge.declared.goals) if agent.spec.section("goal") else []
+
+
+# Commitments.
+
+
+def counted_names(agent: Agent) -> set[str] | None:
+    """The issues and inputs of other deals that rules read, or None if they may read any."""
+    atoms = (atom for rule in agent.spec.vocabulary.hard for atom, _ in uses(rule.tree))
+    names = [a.arguments[1] for a in atoms if a.name == "deal" and len(a.arguments) == 3]
+    if not all(isinstance(name, Function) or is_ground(name) for name in names):
+        return None
+    return {name.name if isinstance(name, Function) else unquoted(name) for name in names}
+
+
+def counting(base: Agent, partner: str, others: OtherDeals | None) -> Preparation:
+    """The agent's terms with one partner, under commitments that count the other deals and holds.
+
+    This is the one place where other deals reach the policy. Each `Share` has its deal's own
+    `inputs`, and everything in it that the commitments read fits the spec.
+    """
+    if not (others and (shares := {**others.held, **others.agreed})):
+        return prepare(base.towards(partner))
+    base = base.committed_to(shares)
+    preparation = prepare(base.towards(partner))
+    issues, deals = {}, {}
+    for name in sorted(shares):
+        issues[name], deals[name] = _as_made(issues_with(base, name), shares[name].terms)
+    agreed, held = ({name: deals[name] for name in group} for group in others)
+    return replace(preparation, terms=preparation.terms.across(partner, issues).given(agreed, held))
+
+
+def _as_made(
+    issues: Mapping[str, Issue], stored: Mapping[str, Any]
+) -> tuple[dict[str, Issue], dict[str, Value]]:
+    """A deal's issues, with any value that the spec has since dropped, and its typed terms."""
+    terms = {name: issues[name].normalised(v) for name, v in stored.items() if name in issues}
+    dropped = {
+        name: replace(issue, table={**issue.table, terms[name]: 0.0})
+        for name, issue in issues.items()
+        if name in terms and not (issue.curve or issue.holds(terms[name]))
+    }
+    return {**issues, **dropped}, terms
+
+
+# Verdicts.
+
+
+def require_ready(agent: Agent) -> None:
+    """Refuse an agent that lacks an input, or has facts that a stranger could ask about."""
+    agent.inputs.require()
+    if "public" not in agent.spec.sections:
+        words = agent.spec.vocabulary
+        listed = concluded([*agent.spec.section("goal"), *words.listed])
+        if exposed := sorted(own.name for own in words.known - listed if not own.arity):
+            raise agent.spec.error(
+                f"a stranger could ask {agent.name} about {', '.join(exposed[:_MOST_LISTED])}"
+                f"{' and more' * bool(exposed[_MOST_LISTED:])}. List what it may speak of under "
+                "`declare public:`, which may be empty."
+            )
+
+
+def weigh_claims(seat: Seat) -> None:
+    """Work out what follows from the claims that a seat has heard."""
+    seat.terms.facts.after(seat.heard)
+
+
+def missing_approvals(seat: TermsSeat, offer: Any, given: Collection[str]) -> tuple[str, ...]:
+    """The fewest further approvals with which a seat could accept the offer on the table."""
+    facts = seat.terms.facts
+    if not (known := facts.inputs.approvals):
+        return ()
+    judge, whole = seat.judge, seat.standing or Proposal(terms=seat.as_heard(offer))
+
+    def passes(approved: frozenset[str]) -> bool:
+        return approved <= known and judge._replace(told=approved).accepts(whole)
+
+    if passes(told := hearing(given)):
+        return ()
+    return fewest_missing(facts, told, passes, lambda _: True, among=known) or ()
+
+
+def reasons_against_terms(seat: Seat, offer: Any) -> tuple[str, ...]:
+    """The words under `reasons` for the rules that an offer's terms break."""
+    found = breaches(seat.terms, seat.terms.normalised(dict(offer)), seat.heard)
+    return public_reasons(seat.terms, (breach.reason for breach in found if breach.reason))
+
+
+def reasons_against_goals(seat: Any, offer: Proposal) -> tuple[str, ...]:
+    """The words under `reasons` for the rules that a proposal's goals break."""
+    words, gate = dict(s.tree for s in seat.agent.spec.section("reasons")), seat.supports.gate
+    if not (words and gate and offer.goals <= seat.supports.knowledge.declared.goals.keys()):
+        return ()
+    broken = gate.broken_by_goals(offer.goals, seat.heard)
+    return tuple(dict.fromkeys(words[rule.label] for rule in broken if rule.label in words))

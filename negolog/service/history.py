@@ -1,0 +1,60 @@
+"""What a desk keeps of the past: its events, and the record of each deal. Neither ever changes."""
+
+import hashlib
+import json
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from negolog.agent import Agent
+from negolog.jsonable import jsonable
+from negolog.protocols.conversation import Conversation, policy
+from negolog.service.schema import EVENTS
+
+DECISIONS = ("approved", "declined")
+
+
+def digest(text: str) -> str:
+    """The SHA-256 of a text in hex, such as is stored in place of a secret."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def fingerprint(agent: Agent) -> str:
+    """A hash of the statements of an agent's spec."""
+    views = {"": agent.spec.sections, **agent.spec.partners}.items()
+    texts = {who: {n: [s.text for s in own] for n, own in view.items()} for who, view in views}
+    return digest(json.dumps(texts, sort_keys=True))
+
+
+def add_event(
+    connection: Connection, conversation: str | None, kind: str, data: Mapping[str, Any]
+) -> None:
+    """Append an event of one conversation or, with None, of the whole desk."""
+    event = {"conversation": conversation, "kind": kind, "time": time.time()}
+    connection.execute(EVENTS.insert(), event | {"data": jsonable(data)})
+
+
+def events_of(connection: Connection, conversation: str) -> list[dict[str, Any]]:
+    """The events of a conversation in order, each as its `kind`, its `time` and its data."""
+    query = select(EVENTS).filter_by(conversation=conversation).order_by(EVENTS.c.id)
+    return [{"kind": row.kind, "time": row.time, **row.data} for row in connection.execute(query)]
+
+
+def record_of(talk: Conversation) -> dict[str, Any]:
+    """What a deal that has just been made was judged on, apart from the owner's decisions."""
+    agent, offer, state = talk.agent, talk.binding, talk.state
+    assert offer is not None
+    claims = {name: state.claims(name) for name in state.parties}
+    replaced = {name: set(state.stated(name)) - claims[name] for name in state.parties}
+    return {
+        "offer": jsonable(offer),
+        "terms": jsonable(policy.with_defaults(agent, offer.terms)),
+        "claims": {name: sorted(own) for name, own in claims.items() if own},
+        "replaced_claims": {name: sorted(own) for name, own in replaced.items() if own},
+        "inputs": policy.input_values(agent) | policy.given_inputs(agent),
+        "rows": policy.rows_read(agent, offer, talk.claims),
+        "spec": fingerprint(talk.base),
+        "time": time.time(),
+    }
