@@ -63,7 +63,7 @@ class Text:
 
 
 class Arrow(NamedTuple):
-    """One move of a sequence diagram. Parties are given by their index in `Diagram.parties`."""
+    """One move of a sequence diagram. Parties are given by their index."""
 
     number: int
     sender: int
@@ -72,17 +72,7 @@ class Arrow(NamedTuple):
     words: str
 
 
-@dataclass(frozen=True)
-class Diagram:
-    """A sequence diagram, with each move in words beside its arrow."""
-
-    kind: ClassVar[str] = "diagram"
-
-    parties: Sequence[str]
-    arrows: Sequence[Arrow]
-
-
-Block = Picture | TableBlock | Text | Diagram
+Block = Picture | TableBlock | Text
 
 
 class Section(NamedTuple):
@@ -111,11 +101,6 @@ def keys(dialogue: Dialogue, names: Container[str]) -> list[Key]:
     return [Key("●", ink, name) for name, ink in colours(dialogue).items() if name in names]
 
 
-def outcome_of(dialogue: Dialogue) -> Text:
-    """A block that says how a dialogue ended."""
-    return Text("", str(dialogue.outcome), tone=dialogue.outcome.status)
-
-
 def legal_moves(dialogue: Dialogue) -> list[tuple[int, Move]]:
     """The moves that pictures may rely on, with their numbers from 1.
 
@@ -130,7 +115,7 @@ def legal_moves(dialogue: Dialogue) -> list[tuple[int, Move]]:
 
 def shortened(length: int, shown: int, plural: str) -> str:
     """A sentence for a caption that says how many items are shown, or "" if all of them are."""
-    return f" Of {length:,} {plural}, {shown:,} are shown." * (shown < length)
+    return f" Of {length:,} {plural}, {shown:,} are shown." if shown < length else ""
 
 
 def ends(length: int, most: int) -> Sequence[int]:
@@ -144,8 +129,8 @@ def ends(length: int, most: int) -> Sequence[int]:
     return [*range(most // 2), *range(length - most // 2, length)]
 
 
-def diagram(dialogue: Dialogue, most: int) -> Diagram:
-    """The sequence diagram of a dialogue, without its middle if it has more than `most` moves."""
+def sequence(dialogue: Dialogue, most: int) -> tuple[list[str], list[Arrow]]:
+    """The parties and arrows of a sequence diagram of at most so many moves."""
     shown = [(index, dialogue.moves[index]) for index in ends(len(dialogue.moves), most)]
     named = [name for _, move in shown for name in (move.sender, *move.recipients)]
     places = {name: at for at, name in enumerate(dict.fromkeys([*dialogue.parties, *named]))}
@@ -159,4 +144,4 @@ def diagram(dialogue: Dialogue, most: int) -> Diagram:
         )
         for index, move in shown
     ]
-    return Diagram(list(places), arrows)
+    return list(places), arrows

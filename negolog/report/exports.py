@@ -1,20 +1,15 @@
 """A tournament's tables and figures as files for a paper."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from negolog.errors import NegologError
 from negolog.experiments import Estimate, Ranking
 from negolog.experiments.results import csv_line
 from negolog.files import PathLike, write_text
 from negolog.report.rendering import require_extra
+from negolog.report.result_tables import ResultTable, format_cell, tables
 from negolog.report.wording import printable
-
-if TYPE_CHECKING:
-    from negolog.report.subjects.tournaments import ResultTable
 
 _LATEX = str.maketrans(
     {
@@ -42,7 +37,7 @@ def export_report(ranking: Ranking, folder: PathLike) -> list[Path]:
         raise NegologError("export_report takes the ranking that `tournament` returns.")
     require_extra()
     from negolog.report.pictures.canvas import as_files
-    from negolog.report.subjects.tournaments import drawings, tables
+    from negolog.report.subjects.tournaments import drawings
 
     written = [Path(folder, "games.csv")]
     try:
@@ -92,11 +87,10 @@ def _csv(table: ResultTable) -> Iterator[str]:
 
 def _latex(table: ResultTable) -> Iterator[str]:
     """A table as a bare `tabular`, so that the paper chooses the float and the caption."""
-    from negolog.report.subjects.tournaments import format_cell
-
     first = table.rows[0] if table.rows else table.columns
     yield f"% {latex(table.title)}. {latex(table.caption)}\n% It needs \\usepackage{{booktabs}}.\n"
-    yield f"\\begin{{tabular}}{{{''.join('l' if isinstance(c, str) else 'r' for c in first)}}}\n"
+    alignments = "".join("l" if isinstance(cell, str) else "r" for cell in first)
+    yield "\\begin{tabular}{" + alignments + "}\n"
     yield "\\toprule\n" + " & ".join(map(latex, table.columns)) + " \\\\\n\\midrule\n"
     for row in table.rows:
         cells = (

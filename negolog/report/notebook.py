@@ -1,9 +1,10 @@
 """Showing results as HTML in Jupyter notebooks."""
 
+from html import escape
+
 from negolog.dialogue import Dialogue, Outcome
 from negolog.errors import SetupError
 from negolog.logic.explanation import Explanation, Verdict
-from negolog.report.blocks import Block, Text, diagram, outcome_of
 from negolog.report.rendering import render, require_extra
 from negolog.report.subjects import subject_of
 from negolog.worded import Worded
@@ -16,17 +17,21 @@ def html(value: Worded) -> str | None:
     try:
         require_extra()
     except SetupError:
-        from html import escape
-
         return f"<pre>{escape(str(value))}</pre>"
-    return render("cell.html", blocks=_blocks(value))
+    dialogue = value if isinstance(value, Dialogue) else None
+    result = dialogue.outcome if dialogue else value
+    return render(
+        "cell.html",
+        dialogue=dialogue,
+        most_moves=MOST_MOVES,
+        result=result,
+        tone=_tone(result),
+        pictures=subject_of(dialogue).pictures(dialogue, {}) if dialogue else [],
+    )
 
 
-def _blocks(value: Worded) -> list[Block]:
-    match value:
-        case Dialogue():
-            pictures = subject_of(value).pictures(value, {})
-            return [diagram(value, MOST_MOVES), outcome_of(value), *pictures]
+def _tone(result: Worded) -> str:
+    match result:
         case Explanation(verdict=Verdict(kind=tone)) | Verdict(kind=tone) | Outcome(status=tone):
-            return [Text("", str(value), tone)]
-    return [Text("", str(value), "plain")]
+            return tone
+    return "plain"

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from negolog.errors import missing_extra
-from negolog.report.blocks import colour
+from negolog.report.blocks import colour, sequence
 from negolog.report.wording import count, listing, printable
 
 if TYPE_CHECKING:
@@ -46,5 +46,5 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
     )
     environment.filters["signed"] = _signed
-    environment.globals.update(colour=colour, count=count, listing=listing)
+    environment.globals.update(colour=colour, count=count, listing=listing, sequence=sequence)
     return environment

@@ -5,11 +5,10 @@ from typing import Any
 
 import networkx as nx
 from matplotlib.figure import Figure
-from matplotlib.patches import FancyArrowPatch
 
 from negolog.report.blocks import RED
 from negolog.report.pictures.canvas import LETTER_WIDTH, as_svg, blank_figure, label
-from negolog.report.pictures.graphs import STANDINGS
+from negolog.report.pictures.graphs import STANDINGS, arrow
 
 
 @as_svg
@@ -30,16 +29,6 @@ def attack_ring(graph: "nx.DiGraph[Any]") -> Figure:
         boxes[node] = text.get_bbox_patch()
     fig.draw_without_rendering()  # Arrows stop at the boxes, which have no size before this.
     for a, b in graph.edges:
-        (ax, ay), (bx, by), loop = spots[a], spots[b], 0.1 * (a == b)
-        arrow = FancyArrowPatch(
-            (ax - loop, ay - loop),
-            (bx + loop, by - loop),
-            patchA=boxes[a],
-            patchB=boxes[b],
-            arrowstyle="-|>",
-            connectionstyle=f"arc3,rad={-2.2 if loop else 0.2 * graph.has_edge(b, a)}",
-            color=RED,
-            mutation_scale=11,
-        )
-        axes.add_patch(arrow)
+        bend = 0.2 if graph.has_edge(b, a) else 0.0
+        axes.add_patch(arrow(a, b, spots, boxes, bend, RED))
     return fig

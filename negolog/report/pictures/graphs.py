@@ -50,29 +50,34 @@ def ring(
     for name, member in members.items():
         axes.plot(*spots[name], "X" if member.left else "o", color=member.colour, markersize=size)
         x, y = directions[name]
-        text, angle = label(name, 11), 0.0
-        warned = f"▲ {member.warnings}" * bool(member.warnings)
-        if len(members) > 8:  # Names point outwards, so that they cannot overlap.
-            text, angle = f"{label(name, 9)} {warned}".strip(), math.degrees(math.atan2(-y, x))
-            across, up, angle = (
-                ("left", "center", angle) if x > 0 else ("right", "center", angle + 180)
-            )
-        else:
-            text = f"{text}\n{warned}".strip()
-            across = "center" if abs(x) < 0.2 else "left" if x > 0 else "right"
-            up = "center" if abs(y) < 0.6 else "top" if y > 0 else "bottom"
+        warned = f"▲ {member.warnings}" if member.warnings else ""
+        is_crowded = len(members) > 8
+        text = f"{label(name, 9)} {warned}" if is_crowded else f"{label(name, 11)}\n{warned}"
         axes.text(
             spots[name][0] + (size / 144 + 0.06) * x,
             spots[name][1] + (size / 144 + 0.06) * y,
-            text,
+            text.strip(),
             color=RED if member.warnings else INK,
             fontsize=min(9.5, 380 / len(members)),
-            ha=across,
-            va=up,
-            rotation=angle,
             rotation_mode="anchor",
+            **(_outwards(x, y) if is_crowded else _level(x, y)),
         )
     return fig
+
+
+def _outwards(x: float, y: float) -> dict[str, Any]:
+    """Align a name along its radius, so that neighbours cannot overlap, and never upside down."""
+    angle = math.degrees(math.atan2(-y, x))
+    if x > 0:
+        return {"ha": "left", "va": "center", "rotation": angle}
+    return {"ha": "right", "va": "center", "rotation": angle + 180}
+
+
+def _level(x: float, y: float) -> dict[str, Any]:
+    """Align a level name on the side of its node that faces away from the centre."""
+    side = "left" if x > 0 else "right"
+    end = "top" if y > 0 else "bottom"
+    return {"ha": "center" if abs(x) < 0.2 else side, "va": "center" if abs(y) < 0.6 else end}
 
 
 @as_svg
@@ -101,18 +106,28 @@ def layered(graph: "nx.DiGraph[Any]") -> Figure:
         straight = kind == "support" and depth[b] == depth[a] + 1
         reach = 0.25 if abs(depth[b] - depth[a]) == 1 else 0.6
         bend = 0 if straight else min(0.5, reach / max(math.hypot(bx - ax, by - ay), 0.1))
-        arrow = FancyArrowPatch(
-            (ax - 0.1 * (a == b), ay - 0.1 * (a == b)),
-            (bx + 0.1 * (a == b), by - 0.1 * (a == b)),
-            patchA=boxes[a],
-            patchB=boxes[b],
-            arrowstyle="-|>",
-            connectionstyle=f"arc3,rad={-2.2 if a == b else bend}",
-            color=RED if kind == "attack" else GREY,
-            mutation_scale=11,
-        )
-        axes.add_patch(arrow)
+        axes.add_patch(arrow(a, b, spots, boxes, bend, RED if kind == "attack" else GREY))
     return fig
+
+
+def arrow(
+    a: Any, b: Any, spots: Mapping[Any, Any], boxes: Mapping[Any, Any], bend: float, colour: str
+) -> FancyArrowPatch:
+    """An arrow from the box of node `a` to that of `b`. From a node to itself, it is a loop."""
+    start, end = spots[a], spots[b]
+    if a == b:
+        x, y = start
+        start, end, bend = (x - 0.1, y - 0.1), (x + 0.1, y - 0.1), -2.2
+    return FancyArrowPatch(
+        start,
+        end,
+        patchA=boxes[a],
+        patchB=boxes[b],
+        arrowstyle="-|>",
+        connectionstyle=f"arc3,rad={bend}",
+        color=colour,
+        mutation_scale=11,
+    )
 
 
 def _without_unary_rules(graph: "nx.DiGraph[Any]") -> "nx.DiGraph[Any]":

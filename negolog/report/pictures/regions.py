@@ -57,5 +57,5 @@ def region(
 
 def _borders(places: Sequence[float]) -> list[float]:
     middles = [(a + b) / 2 for a, b in pairwise(places)]
-    margin = 0.5 * (len(places) <= 12)
+    margin = 0.5 if len(places) <= 12 else 0.0
     return [places[0] - margin, *middles, places[-1] + margin]

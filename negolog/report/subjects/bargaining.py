@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move
@@ -35,16 +36,21 @@ _MOST_PANELS = 8
 _MOST_JUDGED = 40
 _DEAL = Key("★", GREEN, "the deal")
 
-Numbered = tuple[int, Move]
+
+class Numbered(NamedTuple):
+    """A move, and its number from 1."""
+
+    number: int
+    move: Move
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
     """Any pictures that the given agents' utilities allow, then the offers on each issue."""
     moves = [
-        (n, replace(m, content=getattr(m.content, "terms", m.content)))
+        Numbered(n, replace(m, content=getattr(m.content, "terms", m.content)))
         for n, m in legal_moves(dialogue)
     ]
-    offers = [(number, move) for number, move in moves if move.act == "propose"]
+    offers = [one for one in moves if one.move.act == "propose"]
     if not offers:
         return []
     deal = moves[-1] if dialogue.agreed else None
@@ -117,11 +123,9 @@ def _judged(dialogue: Dialogue, terms: Terms, number: int, move: Move) -> Explan
     if isinstance(offer, Proposal) and move.sender == name:
         claims, offer = claims | offer.assumptions, offer.having(assumptions=(), conditions=())
     judge = OfferJudge(terms, hearing(_heard(dialogue, name)), claims)
-    return (
-        judge.explain(offer if isinstance(offer, Proposal) else Proposal(terms=offer))
-        if offer
-        else terms.explain({})
-    )
+    if not offer:
+        return terms.explain({})
+    return judge.explain(offer if isinstance(offer, Proposal) else Proposal(terms=offer))
 
 
 def _issue_table(terms: Terms) -> TableBlock:
@@ -133,7 +137,9 @@ def _issue_table(terms: Terms) -> TableBlock:
 
 
 def _value(value: object) -> str:
-    return f"{value:.12g}" if isinstance(value, float) else "" if value is None else str(value)
+    if value is None:
+        return ""
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _issues(dialogue: Dialogue, offers: Sequence[Numbered], deal: Numbered | None) -> list[Block]:
@@ -141,8 +147,10 @@ def _issues(dialogue: Dialogue, offers: Sequence[Numbered], deal: Numbered | Non
     panels = []
     for issue in issues[:_MOST_PANELS]:
         values = [(n, move.sender, move.content.get(issue)) for n, move in offers]
-        settled = deal and issue in deal[1].content and (deal[0], deal[1].content[issue])
-        panels.append(Panel(issue, _series(dialogue, values), settled or None))
+        settled = None
+        if deal and issue in deal.move.content:
+            settled = deal.number, deal.move.content[issue]
+        panels.append(Panel(issue, _series(dialogue, values), settled))
     caption = "What each party asked for." + shortened(len(issues), len(panels), "issues")
     legend = _legend(dialogue, offers, deal)
     return [Picture("Offers, issue by issue", curves(panels), caption, legend)] if panels else []
@@ -155,12 +163,13 @@ def _concessions(
     for agent in agents[:_MOST_PANELS]:
         terms = _terms(dialogue, agent)
         values = [(n, move.sender, worth(terms, move.content)) for n, move in offers]
-        final = deal and worth(terms, deal[1].content)
-        settled = None if deal is None or final is None else (deal[0], final)
+        final = deal and worth(terms, deal.move.content)
+        settled = None if deal is None or final is None else (deal.number, final)
         floor = terms.profile.reservation
         panels.append(Panel(f"Worth to {agent.name}", _series(dialogue, values), settled, floor))
     legend = _legend(dialogue, offers, deal)
-    legend += [Key("┅", GREY, "reservation value")] * any(panel.floor for panel in panels)
+    if any(panel.floor for panel in panels):
+        legend.append(Key("┅", GREY, "reservation value"))
     caption = "Each party's offers, undiscounted." + shortened(len(agents), len(panels), "agents")
     return Picture("Concessions", curves(panels), caption, legend)
 
@@ -187,9 +196,9 @@ def _plane(
     if frontier.nash and frontier.kalai_smorodinsky:
         fair = {"s": frontier.nash.utilities, "D": frontier.kalai_smorodinsky.utilities}
         legend += [Key("□", INK, "Nash"), Key("◇", INK, "Kalai-Smorodinsky")]
-    settled = deal and point(deal[1].content)
+    settled = deal and point(deal.move.content)
     svg = plane(dialogue.parties, [p.utilities for p in frontier], series, fair, settled)
-    caption = f"{frontier.distances(deal[1].content)} " if deal and settled else ""
+    caption = f"{frontier.distances(deal.move.content)} " if deal and settled else ""
     caption += "The frontier keeps to both sides' limits and rules"
     return [
         Picture(title, svg, caption + ("." if frontier.exact else "; it is not exact."), legend)
@@ -204,4 +213,5 @@ def _series(dialogue: Dialogue, values: Sequence[tuple[int, str, object]]) -> li
 
 
 def _legend(dialogue: Dialogue, offers: Sequence[Numbered], deal: Numbered | None) -> list[Key]:
-    return keys(dialogue, {move.sender for _, move in offers}) + [_DEAL] * bool(deal)
+    proposers = keys(dialogue, {move.sender for _, move in offers})
+    return [*proposers, _DEAL] if deal else proposers

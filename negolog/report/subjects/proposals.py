@@ -22,6 +22,7 @@ from negolog.report.blocks import (
 )
 from negolog.report.pictures.charts import Panel, Series, curves
 from negolog.report.wording.abduction import literals
+from negolog.report.wording.inquiry import doubt_words
 from negolog.terms import Literal, literal
 
 TITLE = "Proposals"
@@ -38,8 +39,11 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
         Series(colour, [(number, goals) for number, sender, goals in offers if sender == name])
         for name, colour in colours(dialogue).items()
     ]
-    deal = (moves[-1][0], offers[-1][2]) if dialogue.agreed else None
-    legend = keys(dialogue, dialogue.parties) + [Key("★", GREEN, "the deal")] * bool(deal)
+    deal, legend = None, keys(dialogue, dialogue.parties)
+    if dialogue.agreed:
+        (accepted_at, _), (_, _, goals) = moves[-1], offers[-1]
+        deal = accepted_at, goals
+        legend.append(Key("★", GREEN, "the deal"))
     svg = curves([Panel("", series, deal)])
     return [Picture("Goals on the table", svg, "What each proposal asked for.", legend)]
 
@@ -83,7 +87,8 @@ def _replay(dialogue: Dialogue, agent: Agent) -> Iterator[Block]:
         # A doubt is noted with the agent's next move, which is this one or the reply to it.
         for claim, result, words in doubts.pop(number - 1 if own else number, ()):
             admitted[claim] = result
-            heard.update([result] if result and result != claim else [])
+            if result and result != claim:
+                heard.add(result)
             yield Text("Doubt", words)
         if own:
             if number in shown:
@@ -109,8 +114,6 @@ def _doubts(dialogue: Dialogue, name: str) -> dict[int, list[tuple[Literal, Lite
     for index, note in dialogue.notes.get(name, ()):
         try:
             for inquiry in note.get("inquiries", ()):
-                from negolog.report.wording.inquiry import doubt_words
-
                 result = None if inquiry["admitted"] is None else literal(inquiry["admitted"])
                 doubts[index].append((literal(inquiry["doubt"]), result, doubt_words(inquiry)))
         except (AttributeError, LookupError, TypeError):

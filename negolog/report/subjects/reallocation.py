@@ -43,7 +43,8 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
     names.update(others[: _MOST_PARTIES - len(names)])
     parties = {name: colour for name, colour in colours(dialogue).items() if name in names}
     legend = [Key("○", GREY, "held before"), Key("●", GREY, "held after")]
-    legend += [Key("■", YELLOW, "needed")] * bool(needs)
+    if needs:
+        legend.append(Key("■", YELLOW, "needed"))
     caption = (
         ""
         if len(agents) == len(dialogue.parties)

@@ -14,7 +14,9 @@ def _estimate(estimate: Estimate) -> str:
 @describe.register
 def _results(results: Results) -> str:
     planned = len(results.design)
-    done = f"{len(results):,} of " * (len(results) < planned) + count(planned, "trial")
+    done = count(planned, "trial")
+    if len(results) < planned:
+        done = f"{len(results):,} of {done}"
     if first := next(results.failures(), None):
         failed = f"{done}, of which {results.failed:,} failed. The first failure: {first['error']}"
         return "\n".join([failed, *_not_retried(results)])

@@ -66,7 +66,8 @@ def _outcome(outcome: MajorityOutcome) -> str:
     lines += _section("Pairs unsettled", list(map(listing, outcome.unsettled)))
     lines += _section("Warnings", list(map(_warned, outcome.warnings)))
     for title, players in (("Expelled", outcome.expelled), ("Quit", outcome.quit)):
-        lines += [f"{title}, and so in no group: {listing(players)}."] * bool(players)
+        if players:
+            lines.append(f"{title}, and so in no group: {listing(players)}.")
     return "\n".join(lines)
 
 

@@ -44,8 +44,10 @@ def standing(own: FinalPosition) -> str:
 def comparison(outcome: Reallocation) -> str:
     """How many agents are satisfied, compared with the best possible allocation."""
     reached = f"Satisfied: {len(outcome.satisfied)} of {len(outcome.standings)}."
+    if outcome.best is None and outcome.detail:
+        return f"{reached} The best allocation is unknown: {outcome.detail}"
     if outcome.best is None:
-        return reached + f" The best allocation is unknown: {outcome.detail}" * bool(outcome.detail)
+        return reached
     best, most = "The best allocation", len(outcome.best.plans)
     if not outcome.best.proved:
         best += " found in time"
@@ -111,4 +113,4 @@ def _claim(claim: Function, move: Move) -> str:
         text = f"nobody has {names[0]}"
     else:
         text = str(sentence(predicate, arguments))
-    return "I assume that " * assumed + text
+    return f"I assume that {text}" if assumed else text
