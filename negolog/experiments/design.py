@@ -204,9 +204,10 @@ def _name(trial: Any) -> str:
 
 
 def _error_text(error: BaseException) -> str:
-    *_, last = frames = traceback.extract_tb(error.__traceback__)
-    inside = len(frames) > 1 and not isinstance(error, NegologError)
-    return f"{type(error).__name__}: {error}" + f" (in {last.name}, line {last.lineno})" * inside
+    text, frames = f"{type(error).__name__}: {error}", traceback.extract_tb(error.__traceback__)
+    if len(frames) == 1 or isinstance(error, NegologError):
+        return text
+    return f"{text} (in {frames[-1].name}, line {frames[-1].lineno})"
 
 
 def _json_default(value: Any) -> Json:

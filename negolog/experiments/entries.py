@@ -139,4 +139,6 @@ def _profile_text(profile: Profile | None) -> str:
     names = "name kind curve table weight limit aspiration flexibility default"
     issues = ", ".join(f"Issue({fields(issue, names)})" for issue in profile.issues)
     rest = fields(profile, "reservation discount bonuses cap")
-    return f"Profile(issues=({issues}{',' * (len(profile.issues) == 1)}), {rest})"
+    if len(profile.issues) == 1:
+        issues += ","
+    return f"Profile(issues=({issues}), {rest})"

@@ -1,4 +1,7 @@
-"""Means with 95% confidence intervals, computed in one pass and constant memory, and t-tests."""
+"""Means with 95% confidence intervals, computed in one pass and constant memory, and t-tests.
+
+Student's distribution is all that SciPy would supply, at the price of a slow import.
+"""
 
 import math
 from collections import defaultdict

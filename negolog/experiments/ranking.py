@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from statistics import fmean
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from negolog.errors import NegologError
 from negolog.experiments.design import Row
@@ -24,8 +24,17 @@ if TYPE_CHECKING:
 
 MEASURES = ("opponent_utility", "welfare", "pareto_distance", "nash_distance", "model_accuracy")
 
-Pairings = Mapping[tuple[str, str, str], Tally]
-"""One strategy's values of one column, by scenario, party and opponent."""
+
+class Pairing(NamedTuple):
+    """A party of a scenario, against one opponent."""
+
+    scenario: str
+    party: str
+    opponent: str
+
+
+Pairings = Mapping[Pairing, Tally]
+"""One strategy's values of one column."""
 
 
 @dataclass(frozen=True)
@@ -91,16 +100,17 @@ def ranked(
 
     `places` gives each seat's scenario and party, which rows of version 1 may lack.
     """
-    tallies: dict[tuple[str, str], dict[tuple[str, str, str], Tally]]
+    tallies: dict[tuple[str, str], dict[Pairing, Tally]]
     tallies = defaultdict(lambda: defaultdict(Tally))
     games, failed = Counter[str](), Counter[str]()
     for row in results:
         name, place = row["strategy"], places[row["seat"]]
+        pairing = Pairing(place["scenario"], place["party"], row["opponent"])
         games[name] += 1
         failed[name] += row.get("blamed") == place["party"]
         for column in ("utility", "agreed", *MEASURES):
             if (value := row.get(column)) is not None:
-                tallies[name, column][place["scenario"], place["party"], row["opponent"]].add(value)
+                tallies[name, column][pairing].add(value)
     if results.failed == len(results):
         raise NegologError(f"every game failed: {results}")
     standings = []
@@ -114,8 +124,8 @@ def ranked(
     utilities = {s.strategy: tallies[s.strategy, "utility"] for s in standings}
     return Ranking(
         tuple(standings),
-        {name: _means(pairings, 2) for name, pairings in utilities.items()},
-        {name: _means(pairings, 0) for name, pairings in utilities.items()},
+        {name: _means(pairings, by="opponent") for name, pairings in utilities.items()},
+        {name: _means(pairings, by="scenario") for name, pairings in utilities.items()},
         _comparisons(utilities),
         rounds,
         tuple(approximate),
@@ -147,11 +157,11 @@ def _estimate(pairings: Pairings) -> Estimate | None:
     return estimate(_weighted(means, games)) if pairings else None
 
 
-def _means(pairings: Pairings, part: int) -> dict[str, float]:
-    """Means grouped by one part of the pairing: 0 for the scenario, or 2 for the opponent."""
+def _means(pairings: Pairings, by: str) -> dict[str, float]:
+    """Means grouped by one field of the pairing."""
     groups = defaultdict(list)
     for pairing, tally in pairings.items():
-        groups[pairing[part]].append(tally)
+        groups[getattr(pairing, by)].append(tally)
     return {name: _mean(group) for name, group in groups.items()}
 
 
@@ -162,7 +172,7 @@ def _comparisons(utilities: Mapping[str, Pairings]) -> tuple[PairedTest, ...]:
             gaps = [round(ours[pairing].mean - theirs[pairing].mean, 12) for pairing in shared]
             scenarios = defaultdict(list)
             for pairing, gap in zip(shared, gaps, strict=True):
-                scenarios[pairing[0]].append(gap)
+                scenarios[pairing.scenario].append(gap)
             weighted = _weighted(gaps, [ours[pairing].count for pairing in shared])
             pairs.append((first, second, estimate(weighted)))
             by_pairing.append(t_test(weighted))

@@ -65,7 +65,8 @@ def run_trials(
     experiment = plan(trial, {} if grid is None else grid, repeats, seed, name)
     if not (executor is None or isinstance(executor, Executor)):
         raise NegologError("`executor` must be an Executor. For Dask, use client.get_executor().")
-    if not (workers is None or (isinstance(workers, int) and workers >= (executor is not None))):
+    fewest = 0 if executor is None else 1
+    if not (workers is None or (isinstance(workers, int) and workers >= fewest)):
         raise NegologError(f"`workers` cannot be {workers!r}. Give a whole number above 0.")
     if not (isinstance(timeout, int | float) and 0 < timeout <= 1e6):
         raise NegologError(f"`timeout` must be above 0 and at most 1e6 seconds, not {timeout!r}.")

@@ -108,7 +108,8 @@ def _replay(
     dialogue = game() if here or proposals is None else _in_a_worker(game)
     outcome: Any = dialogue.outcome
     deal = row["deal"] if isinstance(row.get("deal"), dict) else outcome.deal
-    if proposals is not None and (proposals != outcome.proposals or not _same(deal, outcome.deal)):
+    has_failed = proposals is None
+    if not has_failed and (proposals != outcome.proposals or not _same(deal, outcome.deal)):
         raise NegologError(
             "the game ended otherwise than its row says. Its scenario, its rounds or a strategy "
             "has changed, or a strategy does not draw all its chances from `situation.random`."

@@ -2,6 +2,9 @@
 
 An executor never runs a trial itself. Its task, `run_batch`, hands the trial to a spawned process
 and supervises it. So no trial can break the executor's pool, whatever the executor.
+
+A `multiprocessing` pool, and so Pebble, would need a `__main__` guard in the user's script, and
+would leave behind the processes that a trial started.
 """
 
 import faulthandler
@@ -196,9 +199,7 @@ def run_batch(job: Job, numbers: Sequence[int]) -> FinishedRows:
         for old in list(_idle):
             if time.monotonic() - old.started > _MAX_AGE_SECONDS or old.process.poll() is not None:
                 _retire(old)
-        if worker := next((idle for idle in _idle if idle.job.token == job.token), None):
-            _idle.pop(worker).cancel()
-        worker = worker or _Worker(job)
+        worker = _take_idle(job) or _Worker(job)
         _busy.add(worker)
     try:
         return worker.run(numbers)
@@ -214,6 +215,14 @@ def run_batch(job: Job, numbers: Sequence[int]) -> FinishedRows:
                 _idle[worker] = timer = threading.Timer(_IDLE_SECONDS, _expire, [worker])
                 timer.daemon = True
                 timer.start()
+
+
+def _take_idle(job: Job) -> _Worker | None:
+    for worker in _idle:
+        if worker.job.token == job.token:
+            _idle.pop(worker).cancel()
+            return worker
+    return None
 
 
 def dismiss(token: str) -> None:

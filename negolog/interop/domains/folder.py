@@ -68,25 +68,33 @@ def _scenarios(
             raise SpecError(problem, str(file))
     groups = _grouped(found, folder)
     if is_domain:
-        if (domain := folder / Path(path).name) not in groups:
-            known = f" The domains here are {_listed(groups)}." if found.domains else ""
-            problem = f"name the scenario's folder, or the file of its domain.{known}"
-            raise SpecError(problem, str(path))
-        groups = {domain: groups[domain]}
+        groups = _only(groups, Path(path), found)
     elif len(groups) > 1 and not several:
         problem = f"there are several domains here. Give the path of one: {_listed(groups)}."
         raise SpecError(problem, str(folder))
     added = _specs(specs, [file.stem for file in found.profiles], limits) if found.profiles else {}
-    named = len(found.domains) > 1
-    return {
-        domain.stem if named else folder.resolve().name: [
-            Agent(
-                added.get(file.stem, Spec(file.stem, str(file))), limits, found.read(file, domain)
-            ).validated()
-            for file in _at_least_two(profiles, domain if named else folder)
-        ]
-        for domain, profiles in groups.items()
-    }
+
+    def agent(profile: Path, domain: Path) -> Agent:
+        spec = added.get(profile.stem, Spec(profile.stem, str(profile)))
+        return Agent(spec, limits, found.read(profile, domain)).validated()
+
+    scenarios, is_shared = {}, len(found.domains) > 1
+    for domain, profiles in groups.items():
+        _require_two(profiles, domain if is_shared else folder)
+        name = domain.stem if is_shared else folder.resolve().name
+        scenarios[name] = [agent(profile, domain) for profile in profiles]
+    return scenarios
+
+
+def _only(
+    groups: dict[Path, list[Path]], domain: Path, found: ScenarioFiles
+) -> dict[Path, list[Path]]:
+    """The profiles of the one domain whose file was named."""
+    if domain not in groups:
+        known = f" The domains here are {_listed(groups)}." if found.domains else ""
+        problem = f"name the scenario's folder, or the file of its domain.{known}"
+        raise SpecError(problem, str(domain))
+    return {domain: groups[domain]}
 
 
 def _files(folder: Path, *suffixes: str) -> list[Path]:
@@ -103,16 +111,14 @@ def _scenario_files(folder: Path, limits: Limits) -> ScenarioFiles:
     """The scenario files of the one format that has profiles in this folder."""
     formats = [geniusweb.find(_files(folder, *_JSON), limits)]
     if files := _files(folder, *_XML):
-        from negolog.interop.domains import genius
+        from negolog.interop.domains import genius  # It needs an extra.
 
         formats.append(genius.find(files, limits))
-    first, *others = [found for found in formats if found.profiles] or [
-        negmas_yaml.find(_files(folder, *_YAML), limits)
-    ]
-    if others:
+    present = [found for found in formats if found.profiles]
+    if len(present) > 1:
         problem = "there are both Genius and GeniusWeb profiles here. Move one kind out."
         raise SpecError(problem, str(folder))
-    return first
+    return present[0] if present else negmas_yaml.find(_files(folder, *_YAML), limits)
 
 
 def _grouped(found: ScenarioFiles, folder: Path) -> dict[Path, list[Path]]:
@@ -141,16 +147,17 @@ def _name_similarity(first: Path, second: Path) -> tuple[int, int]:
     (2, 3)
     """
     stems = first.stem.casefold(), second.stem.casefold()
-    words = (re.findall(r"[^\W_]+", stem) for stem in stems)
+    words = [re.findall(r"[^\W_]+", stem) for stem in stems]
     ours, theirs = (set(re.findall(r"[^\W\d_]+|\d+", stem)) for stem in stems)
-    return sum(takewhile(bool, map(eq, *words))), len(ours & theirs)
+    leading = list(takewhile(bool, map(eq, *words)))
+    return len(leading), len(ours & theirs)
 
 
 def _listed(files: Iterable[Path]) -> str:
     return excerpt(", ".join(file.name for file in files), 300)
 
 
-def _at_least_two(profiles: list[Path], place: Path) -> list[Path]:
+def _require_two(profiles: list[Path], place: Path) -> None:
     if len(profiles) < 2:
         found = f"only `{profiles[0].name}`" if profiles else "none"
         raise SpecError(
@@ -159,7 +166,6 @@ def _at_least_two(profiles: list[Path], place: Path) -> list[Path]:
             "with LinearAdditiveUtilitySpace, or a .yml file of a NegMAS utility function.",
             str(place),
         )
-    return profiles
 
 
 def _specs(files: list[Path], stems: list[str], limits: Limits) -> dict[str, Spec]:
@@ -175,8 +181,9 @@ def _specs(files: list[Path], stems: list[str], limits: Limits) -> dict[str, Spe
         if file.stem in stems and not others:
             specs[file.stem] = replace(spec, name=file.stem)
         elif file.stem in stems or not spec.section("issues"):
+            hint = "" if others else suggestion(file.stem, stems)
             raise spec.error(
                 "a spec in a scenario adds to one profile, so it holds one agent and has that "
-                f"profile's name: {', '.join(stems)}.{suggestion(file.stem, stems) * (not others)}"
+                f"profile's name: {', '.join(stems)}.{hint}"
             )
     return specs

@@ -123,7 +123,9 @@ def _paired(
         return [(issue, by_index[index]) for index, issue in domain.items()]
     # Genius cannot score a profile whose indices differ from the domain's, so fall back to names.
     known = {issue.name: issue for issue in domain.values()}
-    with next((e for name, e in by_name.items() if name not in known), root).errors_here():
+    unknown = [element for name, element in by_name.items() if name not in known]
+    culprit = unknown[0] if unknown else root
+    with culprit.errors_here():
         require_same_names(by_name, known, "issue")
     if len(by_name) < len(issues):
         raise root.error("two issues have the same name. Remove one.")
@@ -173,7 +175,8 @@ def _weighted(unscored: Issue, element: XmlElement, weights: dict[float, float])
     items = {item.text("value"): item for item in element.children("item")}
     extra = [value for value in items if value not in unscored.table]
     if not items.keys() >= unscored.table.keys():
-        with (items[extra[0]] if extra else element).errors_here():
+        culprit = items[extra[0]] if extra else element
+        with culprit.errors_here():
             require_same_names(items, unscored.table, "value", unscored.name)
     for value in extra:
         items[value].warn(
@@ -227,7 +230,8 @@ def _line(
 
 def _bonuses(root: XmlElement, elements: Elements, domain: Domain) -> tuple[Bonus, ...]:
     utilities = elements["utility"]
-    if len(utilities) != 1 or len(functions := utilities[0].children("ufun")) != 1:
+    functions = utilities[0].children("ufun") if len(utilities) == 1 else []
+    if len(functions) != 1:
         raise root.error("a nonlinear profile has one <utility>, with one <ufun> right inside it.")
     if (most := utilities[0].number("maxutility")) < 1e-9:
         raise utilities[0].error("`maxutility` must be above 0.")

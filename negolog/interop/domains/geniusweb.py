@@ -77,10 +77,11 @@ def _body(document: dict[str, Any]) -> dict[str, Any]:
         kind = excerpt(next(iter(document)))
         raise NegologError(f"the utility type `{kind}` is not supported, only {_ADDITIVE}.")
     body = _member(document, _ADDITIVE)
-    for part in [*body, *(part for part in document if part != _ADDITIVE)]:
-        if part not in _PARTS or part not in body:
-            hint = suggestion(part, _PARTS) or " Remove it."
-            raise NegologError(f"`{excerpt(part)}` is not a part of a {_ADDITIVE}.{hint}")
+    strays = [part for part in body if part not in _PARTS]
+    strays += [part for part in document if part != _ADDITIVE and part not in body]
+    if strays:
+        hint = suggestion(strays[0], _PARTS) or " Remove it."
+        raise NegologError(f"`{excerpt(strays[0])}` is not a part of a {_ADDITIVE}.{hint}")
     return body
 
 
@@ -118,7 +119,8 @@ def _profile(body: dict[str, Any], domain: Domain) -> Profile:
         if weight < 0:
             raise NegologError(f"the weight of `{name}` cannot be negative.")
         issues.append(replace(_issue(name, values, _member(utilities, name)), weight=weight))
-    if abs((total := sum(issue.weight for issue in issues)) - 1) > WEIGHT_SUM_TOLERANCE + TOLERANCE:
+    total = sum(issue.weight for issue in issues)
+    if abs(total - 1) > WEIGHT_SUM_TOLERANCE + TOLERANCE:
         raise NegologError(f"the weights sum to {total:.6g}. They must sum to 1, so rescale them.")
     profile = Profile(tuple(issues))
     if body.get("reservationBid") is None:

@@ -132,12 +132,19 @@ def _unscored_issue(issue: Any) -> Issue:
         if all(type(value) in (int, float) for value in values):
             return stepped(name, (number(value, what) for value in values))
         return Issue(name, "qualitative", table={_label(value, what): 0.0 for value in values})
-    numbers = [number(value, what) for value in [*values, issue.get("step", 1)]]
-    if len(values) not in (2, 3) or numbers[0] > numbers[1] or numbers[2] < 1:
-        raise NegologError(f"the `values` of `{name}` must be its least and its greatest.")
+    no_range = NegologError(f"the `values` of `{name}` must be its least and its greatest.")
+    if len(values) not in (2, 3):
+        raise no_range
+    # The step is a third value or, failing that, a field of its own.
+    low, high, step, *_ = (number(value, what) for value in [*values, issue.get("step", 1)])
+    if low > high or step < 1:
+        raise no_range
     if kind == "ContinuousIssue":
-        return Issue(name, "real", ((numbers[0], 0.0), (numbers[1], 0.0)))
-    low, high, step = map(int, numbers[:3])
+        return Issue(name, "real", ((low, 0.0), (high, 0.0)))
+    return _integer_issue(name, int(low), int(high), int(step))
+
+
+def _integer_issue(name: str, low: int, high: int, step: int) -> Issue:
     if step == 1:
         return Issue(name, "integer", ((low, 0.0), (high, 0.0)))
     if (high - low) / step > MOST_STEPS:
@@ -149,12 +156,7 @@ def _profile(document: Document, domain: list[Issue], file: Path) -> Profile:
     layers, discount = [document], 1.0
     if _type(document) == "ExpDiscountedUFun":
         layers.append(document["ufun"] if _type(document.get("ufun")) else {})
-        discount = number(document.get("discount") or 1, "`discount`")
-        if not 0 < discount <= 1:
-            raise NegologError("`discount` must be above 0 and at most 1.")
-        if discount < 1 and document.get("factor") != "relative_time":
-            problem = "the discount is taken over the whole negotiation, and not at every step."
-            warnings.warn(f"{file}: {problem}", stacklevel=2)
+        discount = _discount(document, file)
     for key in (key for layer in layers for key in layer if key not in _KEYS):
         if hint := suggestion(str(key), _KEYS):
             raise NegologError(f"`{excerpt(str(key))}` is not a part of a utility function.{hint}")
@@ -174,6 +176,16 @@ def _profile(document: Document, domain: list[Issue], file: Path) -> Profile:
     return replace(profile, discount=discount)
 
 
+def _discount(document: Document, file: Path) -> float:
+    discount = number(document.get("discount") or 1, "`discount`")
+    if not 0 < discount <= 1:
+        raise NegologError("`discount` must be above 0 and at most 1.")
+    if discount < 1 and document.get("factor") != "relative_time":
+        problem = "the discount is taken over the whole negotiation, and not at every step."
+        warnings.warn(f"{file}: {problem}", stacklevel=2)
+    return discount
+
+
 def _issues(body: Document, domain: list[Issue]) -> list[Issue]:
     """Each issue, with its weighted value function."""
     kind, count = _type(body), len(domain)
@@ -182,7 +194,7 @@ def _issues(body: Document, domain: list[Issue]) -> list[Issue]:
         pairs = pairs.items() if isinstance(pairs, dict) else _list(body, "mapping")
         if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
             raise NegologError("`mapping` must pair each outcome with its utility.")
-        table = [(k[0] if isinstance(k, list | tuple) and k else k, worth) for k, worth in pairs]
+        table = [(_value_in(outcome), worth) for outcome, worth in pairs]
         return [_tabled(domain[0], table, 1)]
     if kind in _LINEAR:
         functions = [{"type": "IdentityFun"}] * count
@@ -195,6 +207,11 @@ def _issues(body: Document, domain: list[Issue]) -> list[Issue]:
         )
     weights = [number(weight, "a weight") for weight in _list(body, "weights", count)]
     return list(map(_weighted, domain, functions, weights))
+
+
+def _value_in(outcome: Any) -> Any:
+    """The value in an outcome of one issue, which may be written bare."""
+    return outcome[0] if isinstance(outcome, list | tuple) and outcome else outcome
 
 
 def _weighted(issue: Issue, function: Any, weight: float) -> Issue:

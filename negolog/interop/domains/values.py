@@ -153,18 +153,11 @@ def narrowed(issue: Issue, other: Issue) -> Issue:
     >>> narrowed(Issue("n", "real", ((0, 0), (10, 1)), limit=3.5), stepped("n", range(7))).curve
     ((4, 0.4), (6, 0.6))
     """
-    unscored: Issue | None = None
-    if listed := next(filter(is_listed, (issue, other)), None):
-        shared = (v for v in listed.corners() if issue.holds(v) and other.holds(v))
-        if values := [value for value in shared if issue.meets(value, issue.limit)]:
-            table = dict.fromkeys(values, 0.0)
-            unscored = stepped(issue.name, values) if issue.curve else replace(other, table=table)
-    else:
-        low, high = max(issue.span[0], other.low), min(issue.span[1], other.high)
-        if whole := "integer" in (issue.kind, other.kind):
-            low, high = ceil(low), floor(high)
-        if low <= high:
-            unscored = Issue(issue.name, "integer" if whole else "real", ((low, 0.0), (high, 0.0)))
+    unscored = (
+        _shared_list(issue, other)
+        if is_listed(issue) or is_listed(other)
+        else _shared_range(issue, other)
+    )
     if unscored is None:
         raise NegologError(
             f"`{issue.name}` takes {other.domain()} here, and the agent may agree to none of that."
@@ -176,3 +169,24 @@ def narrowed(issue: Issue, other: Issue) -> Issue:
         default=issue.default if unscored.holds(issue.default) else None,
         sources=issue.sources,
     )
+
+
+def _shared_list(issue: Issue, other: Issue) -> Issue | None:
+    listed = issue if is_listed(issue) else other
+    shared = (value for value in listed.corners() if issue.holds(value) and other.holds(value))
+    values = [value for value in shared if issue.meets(value, issue.limit)]
+    if not values:
+        return None
+    if issue.curve:
+        return stepped(issue.name, values)
+    return replace(other, table=dict.fromkeys(values, 0.0))
+
+
+def _shared_range(issue: Issue, other: Issue) -> Issue | None:
+    low, high = max(issue.span[0], other.low), min(issue.span[1], other.high)
+    is_whole = "integer" in (issue.kind, other.kind)
+    if is_whole:
+        low, high = ceil(low), floor(high)
+    if low > high:
+        return None
+    return Issue(issue.name, "integer" if is_whole else "real", ((low, 0.0), (high, 0.0)))

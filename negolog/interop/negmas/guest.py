@@ -99,8 +99,9 @@ class _Guest:
         self.made = self.received = 0
         """How many offers, made and received, have been passed on to the negotiator."""
         self.quit = False
-        unordered = (f"{self.name}'s partner", self.name)[:: 1 if situation.received else -1]
-        self.seats = situation.parties or unordered
+        partner = f"{self.name}'s partner"
+        pair = (partner, self.name) if situation.received else (self.name, partner)
+        self.seats = situation.parties or pair
         self.next = self.seats[(self.seats.index(self.name) + 1) % len(self.seats)]
         with self.random_state.in_use():
             function = function_of(situation.terms.profile, self.name)

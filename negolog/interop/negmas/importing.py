@@ -156,8 +156,10 @@ def agrees(ufun: Any, translation: OutcomeMapping, profile: Profile) -> bool:
 
 def _probes(issues: Sequence[Issue]) -> Iterator[Offer]:
     levels, random = [_levels(issue) for issue in issues], Random(0)
-    sample = (tuple(map(random.choice, levels)) for _ in range(MOST_PROBES))
-    for values in product(*levels) if prod(map(len, levels)) <= MOST_PROBES else sample:
+    combinations: Iterator[tuple[Value, ...]] = product(*levels)
+    if prod(map(len, levels)) > MOST_PROBES:
+        combinations = (tuple(map(random.choice, levels)) for _ in range(MOST_PROBES))
+    for values in combinations:
         yield {issue.name: value for issue, value in zip(issues, values, strict=True)}
 
 

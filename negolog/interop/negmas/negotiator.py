@@ -129,16 +129,17 @@ class NegologNegotiator(SAONegotiator):  # type: ignore[misc]
         """
         nmi, parties = self.nmi, self.nmi.n_negotiators
         moves_a_step = 1 if nmi.atomic_steps else parties
-        moves = state.step * moves_a_step + (
-            0 if nmi.atomic_steps else nmi.negotiator_index(self.id)
-        )
+        moves_this_step = 0 if nmi.atomic_steps else nmi.negotiator_index(self.id)
+        moves = state.step * moves_a_step + moves_this_step
         this_round = moves // parties + 1
         time, turns = state.relative_time, inf
         if nmi.n_steps is not None:
             total = nmi.n_steps * moves_a_step
-            time, turns = this_round / (ceil(total / parties) + 1), (total - moves) // parties
+            time = this_round / (ceil(total / parties) + 1)
+            turns = (total - moves) // parties
         if (spent := state.time / nmi.time_limit) > 0:
-            time, turns = max(time, spent), min(turns, this_round * (1 - spent) / spent)
+            rounds_at_this_pace = this_round * (1 - spent) / spent
+            time, turns = max(time, spent), min(turns, rounds_at_this_pace)
         return min(1.0, time), int(max(0, min(turns, 1e9)))
 
 
@@ -192,8 +193,10 @@ class _Side:
         terms, theirs = own.terms, self.translation.issues
         profile = terms.profile
         shared = {name: narrowed(profile.issue(name), issue) for name, issue in theirs.items()}
-        for name in terms.issues.keys() - {*theirs, *profile.defaults, *terms.optional}:
-            raise NegologError(f"the mechanism has no issue `{name}`. Use outcome_space(agent).")
+        if lacking := terms.issues.keys() - {*theirs, *profile.defaults, *terms.optional}:
+            raise NegologError(
+                f"the mechanism has no issue `{min(lacking)}`. Use outcome_space(agent)."
+            )
         issues = (
             issue if name not in theirs or covers(theirs[name], issue) else shared[name]
             for name, issue in terms.issues.items()

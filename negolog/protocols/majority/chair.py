@@ -135,13 +135,7 @@ class ChairMemory:
         if targets := self.unsupported.pop(player, None):
             warnings.append(Warn(UNSUPPORTED, tuple(targets)))
 
-        for opposer in opposers:
-            pair = opposer, player
-            self.lone_occasions[pair] = (
-                self.lone_occasions[pair] + 1 if len(opposers) <= lower else 0
-            )
-            if self.lone_occasions[pair] >= self.chair.patience:
-                self.unsupported.setdefault(opposer, []).append(player)
+        self._count_lone_opposers(player, opposers, lower)
 
         cases = {warning.case for warning in warnings}
         repeated = cases & self.last_cases.get(player, set())
@@ -149,6 +143,17 @@ class ChairMemory:
         if adjusted < 2:  # One opposer is no majority, and could drive out a partner at its limit.
             repeated.discard(OPPOSED)
         return ChairFindings(tuple(warnings), min(repeated, default=None))
+
+    def _count_lone_opposers(self, player: str, opposers: list[str], lower: float) -> None:
+        """Note who has opposed the player with too little support for too long: case 2."""
+        for opposer in opposers:
+            pair = opposer, player
+            if len(opposers) <= lower:
+                self.lone_occasions[pair] += 1
+            else:
+                self.lone_occasions[pair] = 0
+            if self.lone_occasions[pair] >= self.chair.patience:
+                self.unsupported.setdefault(opposer, []).append(player)
 
     def adjusted_count(self, player: str, opposers: list[str]) -> int:
         """The number of opposers that count against a player: O' of Algorithm 1.

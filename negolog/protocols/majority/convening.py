@@ -105,7 +105,7 @@ def _pair(
         return strategy if fits else None, heard.get(agent.name, ())
 
     if _issues(first) & _issues(second):
-        pair = [TermsSide(agent, to, *given(agent, False)) for agent, to in sides]
+        pair = [TermsSide(agent, to, *given(agent, for_proposals=False)) for agent, to in sides]
         check_issues(side.seat.preparation for side in pair)
         return [*pair]
     if _goals(first) & _goals(second):
@@ -113,7 +113,10 @@ def _pair(
         from negolog.protocols.majority.proposing import GoalsSide
 
         check_pair(first.knowledge, second.knowledge)
-        return [GoalsSide(agent, to, *given(agent, True), witnesses) for agent, to in sides]
+        return [
+            GoalsSide(agent, to, *given(agent, for_proposals=True), witnesses)
+            for agent, to in sides
+        ]
     agent, partner = min(sides, key=lambda side: bool(_issues(side[0])))
     raise agent.spec.error(
         f"{a.name} and {b.name} have nothing to negotiate: they share no issue and no goal. Give "
@@ -123,9 +126,12 @@ def _pair(
 
 def _is_alike(name: str, parties: Mapping[str, Agent]) -> bool:
     """Whether all an agent's pairs bargain, or none does."""
-    own, others = parties[name], (agent for agent in parties.values() if agent.name != name)
-    shared = (_issues(own.towards(other.name)) & _issues(other.towards(name)) for other in others)
-    return len(set(map(bool, shared))) == 1
+    bargains = [
+        bool(_issues(parties[name].towards(partner)) & _issues(agent.towards(name)))
+        for partner, agent in parties.items()
+        if partner != name
+    ]
+    return all(bargains) or not any(bargains)
 
 
 def _issues(agent: Agent) -> set[str]:

@@ -1,8 +1,10 @@
 """The player in a reallocation, with its beliefs, its inbox and the resources that it holds."""
 
+from collections.abc import Sequence
+
 from negolog.dialogue import PASS, Move, Turn, View
 from negolog.errors import StrategyError
-from negolog.logic.resources import Resources
+from negolog.logic.resources import Plan, Resources
 from negolog.protocols.reallocation.beliefs import AgentBeliefs
 from negolog.protocols.reallocation.outcome import Failure, FinalPosition
 
@@ -20,8 +22,10 @@ class Reallocator:
 
     def hear(self, move: Move) -> None:
         mine = move.sender == self.framework.name
-        if move.act == "accept":
-            (self.holding.remove if mine else self.holding.add)(move.content.resource)
+        if move.act == "accept" and mine:
+            self.holding.remove(move.content.resource)
+        elif move.act == "accept":
+            self.holding.add(move.content.resource)
         if mine:
             return
         self._inbox.append(move)
@@ -33,7 +37,8 @@ class Reallocator:
     def speak(self, view: View) -> Turn:
         move = None
         while move is None and (self._inbox or not self._idle):
-            choices: list[Move | None] = [*self._inbox, *[None] * (not self._idle)]
+            # None stands for acting unprompted.
+            choices: Sequence[Move | None] = self._inbox if self._idle else [*self._inbox, None]
             message = view.random.choice(choices) if self._concurrent else choices[0]
             move = self._act() if message is None else self._read(message)
         if move and move.act == "accept" and move.content.resource not in self.holding:
@@ -66,9 +71,7 @@ class Reallocator:
         missing = [tuple(r for r in plan if r not in self.holding) for plan in self._plans]
         current = next((plan for (plan,) in beliefs("current_plan", 1)), -1)
         if current in range(len(missing)) and missing[current]:
-            kept = (Failure(current, resource, by) for by, resource in beliefs("kept_by", 2))
-            sought = (resource for _, resource in beliefs("committed", 2))
-            failures.append(next(kept, Failure(current, next(sought, missing[current][0]))))
+            failures.append(self._last_failure(current, missing[current]))
         failures.sort(key=lambda failure: failure.plan)
         if () in missing:
             plan = missing.index(())
@@ -78,6 +81,14 @@ class Reallocator:
         return FinalPosition(
             status, len(missing) - 1, self._plans[-1], missing[-1], tuple(failures)
         )
+
+    def _last_failure(self, plan: int, missing: Plan) -> Failure:
+        """The resource on which the current plan is stuck: one that is kept, sought or lacking."""
+        if kept := self.framework.beliefs("kept_by", 2):
+            keeper, resource = kept[0]
+            return Failure(plan, resource, keeper)
+        sought = [resource for _, resource in self.framework.beliefs("committed", 2)]
+        return Failure(plan, sought[0] if sought else missing[0])
 
     def _read(self, message: Move) -> Move | None:
         self._inbox.remove(message)

@@ -80,18 +80,8 @@ class ReallocationRules(Rules[ReallocationState]):
         return self.speakers(state)
 
     def objection(self, state: ReallocationState, move: Move) -> str | None:
-        if move.act not in ACTS or not isinstance(move.content, Message):
-            return f"a move is one of {', '.join(ACTS)}, about a resource."
-        if move.thread != "main":
-            return "a reallocation has only the thread `main`."
-        if move.content.reasons and move.act in ("accept", "withdraw"):
-            return "only requests and refusals carry reasons."
-        if move.act == "withdraw":
-            others = state.places.keys() - {move.sender}
-            if not others or sorted(move.recipients) != sorted(others):
-                return "a withdrawal goes to all the other agents."
-        elif len(move.recipients) != 1 or move.sender in move.recipients:
-            return "a request or a reply goes to one other agent."
+        if problem := _malformed(state, move):
+            return problem
         if move.act in ("accept", "refuse"):
             return _against_reply(state, move)
         if move.sender in state.waiting:
@@ -105,7 +95,9 @@ class ReallocationRules(Rules[ReallocationState]):
         if move.act == "request":
             state.waiting[move.sender] = partner, resource
             state.requests += 1
-            state.turn = state.places[move.sender] + (self.timing == "round-robin")
+            state.turn = state.places[move.sender]
+            if self.timing == "round-robin":
+                state.turn += 1
         elif move.act == "withdraw":
             state.turn = state.places[move.sender]
         else:
@@ -134,6 +126,23 @@ class ReallocationRules(Rules[ReallocationState]):
             for reason in member(content, "reasons", list, [])
         )
         return Message(resource, tuple(reasons))
+
+
+def _malformed(state: ReallocationState, move: Move) -> str | None:
+    """What is wrong with a move whenever it is made."""
+    if move.act not in ACTS or not isinstance(move.content, Message):
+        return f"a move is one of {', '.join(ACTS)}, about a resource."
+    if move.thread != "main":
+        return "a reallocation has only the thread `main`."
+    if move.content.reasons and move.act in ("accept", "withdraw"):
+        return "only requests and refusals carry reasons."
+    if move.act == "withdraw":
+        others = state.places.keys() - {move.sender}
+        if not others or sorted(move.recipients) != sorted(others):
+            return "a withdrawal goes to all the other agents."
+    elif len(move.recipients) != 1 or move.sender in move.recipients:
+        return "a request or a reply goes to one other agent."
+    return None
 
 
 def _against_reply(state: ReallocationState, move: Move) -> str | None:
