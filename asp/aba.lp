@@ -21,6 +21,12 @@
 #defined body/2.
 #defined sceptical/1.
 
+% A misspelt semantics has no answer. For a message, clingo is given a term that it complains of.
+known(admissible; preferred; complete; grounded; ideal; stable; semi_stable).
+unknown(semantics) :- not known(semantics).
+:- unknown(_).
+:- unknown(There_is_no_such_semantics), |There_is_no_such_semantics| = 0.
+
 % Take any set of assumptions.
 { in(A) } :- assumption(A).
 

@@ -17,12 +17,15 @@ from negolog.errors import NegologError, SpecError, raise_all, suggestion
 from negolog.files import PathLike
 from negolog.hooks import hook
 from negolog.limits import DEFAULT_LIMITS, Limits
-from negolog.spec import SECTIONS, Spec, read_specs, split_specs
+from negolog.logic.schemata import check_conditions, instantiated, schemata_of
+from negolog.spec import SECTIONS, Spec, Statement, read_specs, split_specs
 from negolog.spec.editing import edited
+from negolog.spec.syntax import Rule, uses
 from negolog.terms import literals, unquoted
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import BeliefSet, Knowledge, Proposal, Supports
+    from negolog.logic.argumentation import Framework
     from negolog.logic.evidence import Evidence
     from negolog.logic.explanation import Explanation, Verdict
     from negolog.logic.inputs import Inputs
@@ -84,13 +87,34 @@ class Agent:
 
     @cached_property
     def _known_inputs(self) -> list[str]:
-        """The names of the inputs that `pr` or `pa` use, or that `public` lists."""
+        """The names of the inputs that `pr`, `pa` or a schema use, or that `public` lists."""
         words = self.spec.vocabulary
         public = (statement.tree.name for statement in self.spec.section("public"))
         used = (
             {name.lstrip("-") for name in words.outline.used}.union(public) if words.inputs else ()
         )
-        return [name for name in words.inputs if name in used]
+        asked = {atom.name for schema in self._schemata for atom, _ in uses(schema.tree)}
+        return [name for name in words.inputs if name in used or name in asked]
+
+    def _input_facts(self, rules: list[Statement]) -> list[Statement]:
+        """The inputs that some rules can match, each as a fact on the line that declares it."""
+        declared = self.spec.vocabulary.inputs
+        if declared and any(atom.name in declared for s in rules for atom, _ in uses(s.tree)):
+            self.inputs.require()
+            return [declared[f.name].meaning(Rule((f,))) for f in self.inputs.facts(rules)]
+        return []
+
+    @cached_property
+    def _schemata(self) -> list[Statement]:
+        return schemata_of(self.spec)
+
+    @cached_property
+    def ground_spec(self) -> Spec:
+        """The spec, with each schema replaced by its instances. That may need the inputs."""
+        if not self._schemata:
+            return self.spec
+        facts = self._input_facts([*self.spec.vocabulary.knowledge, *self._schemata])
+        return instantiated(self.spec, facts, self.limits)
 
     @cached_property
     def knowledge(self) -> Knowledge:
@@ -104,7 +128,7 @@ class Agent:
             self.inputs.require()
             scalars = [name for name in names if not hasattr(self.inputs.declared[name], "columns")]
             facts = self.inputs.facts(self.spec.vocabulary.knowledge, whole=scalars)
-        return read_knowledge(self.spec, self.limits, self._negotiates, facts)
+        return read_knowledge(self.ground_spec, self.limits, self._negotiates, facts)
 
     @cached_property
     def facts(self) -> Facts:
@@ -140,7 +164,16 @@ class Agent:
         """The agent's multi-valued theory, what it wants to know and what it doubts."""
         from negolog.logic.evidence import read_evidence
 
-        return read_evidence(self.spec, self.limits)
+        return read_evidence(self.ground_spec, self.limits)
+
+    @cached_property
+    def framework(self) -> Framework:
+        """The agent's `arguments`, as a framework in which its inputs are facts."""
+        from negolog.logic.argumentation.clauses import read_arguments
+        from negolog.logic.argumentation.framework import framework_of
+
+        inputs = self._input_facts([*self.spec.section("arguments")])
+        return framework_of(read_arguments(self.spec, inputs, self.limits), self.limits)
 
     @cached_property
     def planning(self) -> Planning:
@@ -207,10 +240,11 @@ class Agent:
             raise_all(faulty_inputs(spec))
         if self._negotiates and (words.knowledge or words.hard or spec.declares("hard_rules")):
             problems = list(mistakes(words, has_issues))
-            if words.hard or words.properties:
+            awaits_inputs = self._schemata and self._known_inputs and self.inputs.lacking
+            if (words.hard or words.properties) and not awaits_inputs:
                 from negolog.policy.spelling import misspelt_deals
 
-                problems += misspelt_deals(spec, self.profile)
+                problems += misspelt_deals(self.ground_spec, self.profile)
             raise_all(problems)
 
     def _try_without_inputs(self, part: str) -> None:
@@ -228,6 +262,12 @@ class Agent:
 
             if (book := Rulebook(self.facts, self.limits, {None: ()}, None)).is_open(World()):
                 book.ground(World(is_claimed=True))
+        elif part in ("knowledge", "evidence") and self._known_inputs and self._schemata:
+            check_conditions(self.spec)
+        elif part == "framework":
+            from negolog.logic.argumentation.clauses import read_arguments
+
+            read_arguments(self.spec, (), self.limits)
         elif part != "knowledge" or not self._known_inputs:
             getattr(self, part)
 

@@ -32,10 +32,11 @@ A move is move(Sender, Recipient, Act, Atom:Value), where Act is `question`,
 %!  open_records(+R, +Parties:list, +Expertise:list) is det.
 %
 %   Starts the records in the module R. Expertise has expertise(Party,
-%   Sentences) for each party that may only be asked about those Sentences.
+%   Sentences) for each party that may only be asked about those Sentences. The
+%   atom of one may be a whole predicate, such as 'limps/1'.
 
 open_records(R, Parties, Expertise) :-
-    dynamic([ R:party/2, R:specialist/1, R:expertise/3, R:questions/1,
+    dynamic([ R:party/2, R:specialist/1, R:expertise/3, R:has_predicates/0, R:questions/1,
               R:asked/5, R:shared/4, R:ignorant/4, R:pending/4
             ]),
     assertz(R:questions(0)),
@@ -43,7 +44,9 @@ open_records(R, Parties, Expertise) :-
     forall(member(expertise(X, Sentences), Expertise),
            ( assertz(R:specialist(X)),
              forall(member(Atom:Value, Sentences), assertz(R:expertise(Atom, X, Value)))
-           )).
+           )),
+    forall(once(( R:expertise(Topic, _, _), sub_atom(Topic, _, _, _, /) )),
+           assertz(R:has_predicates)).
 
 %!  party(+R, ?Party) is nondet.
 %
@@ -106,7 +109,32 @@ ignorant(R, X, Y, Atom:Value) :-
     once(( R:ignorant(Atom, X, Y, Stored), below(Stored, Value) )).
 
 within_expertise(R, X, Atom:Value) :-
-    once(( \+ R:specialist(X) ; R:expertise(Atom, X, Stored), below(Value, Stored) )).
+    (   R:specialist(X)
+    ->  once(( topic(R, Atom, Topic), R:expertise(Topic, X, Stored), below(Value, Stored) ))
+    ;   true
+    ).
+
+% An expertise is on an atom, or on its predicate. Both are text: 'p(a,b)' has the topic 'p/2'.
+topic(_, Atom, Atom).
+topic(R, Atom, Topic) :-
+    R:has_predicates,
+    atom_codes(Atom, Codes),
+    once(( append(Name, [0'(|Inside], Codes), phrase(arguments(1, 1, Arity), Inside)
+         ; Name = Codes, Arity = 0
+         )),
+    format(atom(Topic), "~s/~d", [Name, Arity]).
+
+% Counts the commas that are outside strings and inner brackets.
+arguments(0, Count, Count) --> !.
+arguments(Depth, Count0, Count) --> "\"", !, quoted, arguments(Depth, Count0, Count).
+arguments(1, Count0, Count) --> ",", !, { Count1 is Count0 + 1 }, arguments(1, Count1, Count).
+arguments(Depth0, Count0, Count) -->
+    [Code],
+    { ( Code == 0'( -> Depth is Depth0 + 1 ; Code == 0') -> Depth is Depth0 - 1 ; Depth = Depth0 ) },
+    arguments(Depth, Count0, Count).
+
+quoted --> "\"", !.
+quoted --> ( "\\" -> [_] ; [_] ), quoted.
 
 %!  owed(+R, +X, ?Asker, ?Sentence) is nondet.
 %

@@ -93,10 +93,14 @@ extend(T, Additions, Gains) :-
 conclusions(T, Conclusions) :-
     call_cleanup(
         findall(Step-(Sentence-stated(Key)), ( implied(T, Sentence, Step), Step = _-Key ), Found),
-        abolish_module_tables(theories)),
+        forget_tables),
     retractall(T:ready(_)),
     keysort(Found, Ordered),
     pairs_values(Ordered, Conclusions).
+
+forget_tables :-
+    context_module(Module),
+    abolish_module_tables(Module).
 
 %!  implied(+Theory, -Sentence, -Step:pair) is nondet.
 %
@@ -187,7 +191,7 @@ prerequisites(T, Goal, Sets) :-
     setup_call_cleanup(
         forall(member(Atom:Value, [Goal|Leads]), assertz(T:candidate(Atom, Value))),
         once(also_meeting(T, Goal, [[]], Sets)),
-        ( retractall(T:candidate(_, _)), abolish_module_tables(theories) )).
+        ( retractall(T:candidate(_, _)), forget_tables )).
 
 % Sets are the minimal sets that extend one of Sets0 and make Sentence hold.
 also_meeting(T, Sentence, Sets0, Sets) :-

@@ -67,8 +67,14 @@ def _exit_at_once(status: int) -> NoReturn:
 
 
 def load(path: str, query: str | None, limits: Limits) -> Framework:
-    """Read a framework, and warn if it does not mention the query."""
-    framework = load_framework(path, limits=limits)
+    """Read a framework, with the warnings of `checked`."""
+    return checked(load_framework(path, limits=limits), path, query)
+
+
+def checked(framework: Framework, path: str, query: str | None) -> Framework:
+    """A framework, after a warning for each of its remarks, and for a query that it lacks."""
+    for remark in framework.remarks:
+        warn(remark)
     if query is not None and not framework.mentions(query):
         nearest = suggestion(query, framework.sentences)
         warn(f"{path}: the framework does not mention `{excerpt(query)}`.{nearest}")

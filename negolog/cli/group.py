@@ -10,7 +10,7 @@ from negolog.errors import NegologError
 
 COMMANDS = {
     "check": "specs",
-    "compile": "judging",
+    "compile": "compiling",
     "beliefs": "specs",
     "classify": "judging",
     "explain": "judging",

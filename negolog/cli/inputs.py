@@ -1,15 +1,19 @@
 """`--input NAME=VALUE` and `--inputs FILE.json`, for every command that loads a spec."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from negolog.agent import Agent, load_agents
 from negolog.cli.options import json_option, limit_option, together
 from negolog.errors import NegologError, SpecError, excerpt
 from negolog.limits import Limits
+
+if TYPE_CHECKING:
+    from negolog.agent import Agent
 
 
 def _kept_option(flag: str, metavar: str, text: str) -> Callable[[Any], Any]:
@@ -36,7 +40,15 @@ witness_option = click.option(
 
 def agents_in(specs: Sequence[str], limits: Limits, all_used: bool = True) -> list[Agent]:
     """The agents in some spec files, with their inputs, as for `with_inputs`."""
+    from negolog.agent import load_agents  # `negolog aba` takes inputs, and seldom needs agents.
+
     return with_inputs(load_agents(specs, limits=limits), all_used)
+
+
+def has_inputs() -> bool:
+    """Whether the command line gives any input."""
+    meta = click.get_current_context().meta
+    return bool(meta.get("negolog.input") or meta.get("negolog.inputs"))
 
 
 def with_inputs(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
@@ -46,7 +58,7 @@ def with_inputs(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
     `--inputs` file is relative to that file.
     """
     meta = click.get_current_context().meta
-    if not (meta.get("negolog.input") or meta.get("negolog.inputs")):
+    if not has_inputs():
         return list(agents)
     from negolog.logic.inputs.tables import read_json
 

@@ -1,7 +1,7 @@
-"""Commands that judge one proposal or offer: `classify`, `explain` and `compile`."""
+"""Commands that judge one proposal or offer: `classify` and `explain`."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import wraps
 from typing import Any
 
 import click
@@ -16,6 +16,7 @@ from negolog.logic.explanation import Verdict
 from negolog.terms import literals
 
 Many = tuple[str, ...]
+Given = dict[str, Many]
 
 _LITERAL_OPTIONS = {
     "--goal": "What the deal is for.",
@@ -26,8 +27,25 @@ _LITERAL_OPTIONS = {
 }
 
 
-def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[..., None]:
-    """Give a command the options that describe an offer, and what the agent has heard and said."""
+def judged(
+    spec: str, name: str | None, partner: str | None, limits: Limits, offer: Many, given: Given
+) -> tuple[Agent, Proposal | Offer, Given]:
+    """The agent, the offer, and what has been heard and said, from `judging_options`."""
+    parts = (given["goal"], given["assume"], given["condition"])
+    if not (offer or given["goal"]):
+        raise click.UsageError("Give a proposal, with --goal, or terms, with --offer, or both.")
+    agent = with_inputs([load_agent(spec, name, limits=limits)])[0]
+    agent = agent.towards(partner) if partner else agent
+    found: Proposal | Offer = agent.terms.read_offer(list(offer)) if offer else {}
+    if any(parts):
+        found = Proposal(*parts, terms=dict(found))
+        literals_ = parts if offer else given.values()
+        _point_out_typos(agent, [member for members in literals_ for member in members])
+    return agent, found, {"heard": given["heard"], "said": given["said"]}
+
+
+def _judging(judge: Callable[..., None]) -> Callable[..., None]:
+    """Call a command with what `judged` reads."""
 
     @wraps(judge)
     def command(
@@ -39,20 +57,13 @@ def _judging(judge: Callable[..., None], optional: bool = False) -> Callable[...
         as_json: bool,
         **given: Many,
     ) -> None:
-        parts = (given["goal"], given["assume"], given["condition"])
-        if optional and not (offer or any(given.values())):
-            return judge(with_inputs([load_agent(spec, name, limits=limits)])[0], None, {}, as_json)
-        if not (offer or given["goal"]):
-            raise click.UsageError("Give a proposal, with --goal, or terms, with --offer, or both.")
-        agent = with_inputs([load_agent(spec, name, limits=limits)])[0]
-        agent = agent.towards(partner) if partner else agent
-        judged: Proposal | Offer = agent.terms.read_offer(list(offer)) if offer else {}
-        if any(parts):
-            judged = Proposal(*parts, terms=dict(judged))
-            literals_ = parts if offer else given.values()
-            _point_out_typos(agent, [member for members in literals_ for member in members])
-        return judge(agent, judged, {"heard": given["heard"], "said": given["said"]}, as_json)
+        judge(*judged(spec, name, partner, limits, offer, given), as_json)
 
+    return judging_options(command)
+
+
+def judging_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that describe an offer, and what the agent has heard and said."""
     options = [
         click.argument("spec"),
         *(
@@ -85,31 +96,6 @@ def explain_command(agent: Agent, offer: Proposal | Offer, memory: Any, as_json:
     """Say why a proposal has its verdict, and what would be accepted."""
     why = agent.explain(offer, **memory)
     show(jsonable(why) | _fields(why.verdict) if as_json else why, as_json)
-
-
-@click.command("compile")
-@partial(_judging, optional=True)
-def compile_command(
-    agent: Agent, offer: Proposal | Offer | None, memory: Any, as_json: bool
-) -> None:
-    """Print an agent as a program for plain clingo.
-
-    Given --goal, the program gives the verdict on that proposal. Given --offer, it has an answer
-    set just if the agent would sign those terms.
-    """
-    from negolog.policy.facts import hearing
-    from negolog.standalone import legality_program, ungrounded_parts, verdict_program
-
-    if offer is None:
-        knowledge = agent.knowledge
-        program = knowledge.compiled.standalone(knowledge.literals) + ungrounded_parts(agent.spec)
-    elif not isinstance(offer, Proposal):
-        program = legality_program(agent.terms, offer, hearing(memory["heard"]))
-    elif offer.terms:
-        raise click.UsageError("compile takes a proposal on goals, or --offer with --heard.")
-    else:
-        program = verdict_program(agent.supports(**memory), offer)
-    show({"program": program}, as_json, program)
 
 
 def _fields(verdict: Verdict) -> dict[str, Any]:

@@ -82,7 +82,8 @@ def doubtful(agents: Sequence[Agent]) -> list[Remark]:
     ]
     sources = [remarks(agent.knowledge) for agent in with_knowledge]
     sources += [rule_remarks(agent.spec) for agent in agents]
-    sources += [evidence_remarks(agent.spec, [a.spec for a in agents]) for agent in agents]
+    specs = [agent.ground_spec for agent in agents if not agent.inputs.lacking]
+    sources += [evidence_remarks(spec, specs) for spec in specs]
     if len(with_knowledge) == 2:
         sources += [pair_remarks(a.knowledge, b.knowledge) for a, b in permutations(with_knowledge)]
     return [remark for source in sources for remark in islice(source, MOST_REMARKS)]
@@ -122,9 +123,9 @@ def beliefs_command(
 
 
 def _facts(agent: Agent) -> dict[str, Json]:
-    spec = agent.spec
-    own = {name for sections in spec.partners.values() for name in sections}
     ready = not agent.inputs.lacking
+    spec = agent.ground_spec if ready else agent.spec
+    own = {name for sections in spec.partners.values() for name in sections}
     speaks = ready and spec.declares("knowledge") and own.isdisjoint(SECTIONS["knowledge"])
     sizes = {name: len(statements) for name, statements in spec.sections.items()}
     if "goal" in sizes:

@@ -1,9 +1,10 @@
 """The trees of the statements that are not rules."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from negolog.spec.syntax import Part, Rule
-from negolog.terms import Function, Predicate, Term
+from negolog.spec.syntax import Atom, Part, Rule
+from negolog.terms import Function, Predicate, Term, is_ground
 
 
 class Word(NamedTuple):
@@ -12,6 +13,16 @@ class Word(NamedTuple):
     text: str
     is_number: bool = False
     at: int = 0
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Schema(Function):
+    """`sound(H) :- horse(H).` in a section that lists literals. See `logic/schemata.py`.
+
+    It is a literal with variables, so that checks on predicates can treat it like any other.
+    """
+
+    rule: Rule = field(kw_only=True)
 
 
 class Phrase(NamedTuple):
@@ -70,16 +81,36 @@ class Batch(NamedTuple):
 class Valued(NamedTuple):
     """`p : 0.5~0`"""
 
-    atom: Function
+    atom: Atom
     value: Word
 
 
 class Inference(NamedTuple):
-    """`p : t :- q : t.`, which may have a value of its own."""
+    """`p(X) : t :- q(X) : t, item(X).`, which may have a value of its own."""
 
     conclusion: Valued
     premises: tuple[Valued, ...]
     value: Word | None = None
+    conditions: tuple[Part, ...] = ()
+    """The plain conditions, which have no value."""
+
+    @property
+    def rule(self) -> Rule:
+        """A rule whose head lists the atoms that have values, and whose body is the conditions."""
+        return Rule(tuple(one.atom for one in (self.conclusion, *self.premises)), self.conditions)
+
+    @property
+    def is_ground(self) -> bool:
+        """Whether it stands only for itself."""
+        atoms = (one.atom for one in (self.conclusion, *self.premises))
+        return not self.conditions and all(map(is_ground, atoms))
+
+
+class Topic(NamedTuple):
+    """`limps/1.` under `expertise`, which may have a value."""
+
+    predicate: Predicate
+    value: Word | None
 
 
 class Doubting(NamedTuple):

@@ -1,6 +1,6 @@
 """The grammar of every section, on top of that of rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -18,29 +18,43 @@ from negolog.spec.forms import (
     Phrase,
     PublicReason,
     Range,
+    Schema,
     Setting,
     Table,
     Template,
+    Topic,
     Valued,
     Word,
 )
 from negolog.spec.parser import RuleParser, plain_rule
-from negolog.spec.syntax import Atom, Rule
-from negolog.terms import Function, Operation, Predicate, Term, parse_literal, symbol
+from negolog.spec.syntax import (
+    Atom,
+    Comparison,
+    Not,
+    Part,
+    Rule,
+    atoms_of,
+    positive,
+    terms_of,
+    uses,
+)
+from negolog.terms import Function, Operation, Predicate, Term, parse_literal, symbol, variables
 from negolog.terms.literals import is_plain, misplaced, not_ground, why_not_ground
-from negolog.terms.parser import ParseError, TermParser
+from negolog.terms.parser import ParseError, TermParser, tokens
 
 ISSUE_EXAMPLE = (
     "`price : real 80..120, up, weight 0.6, limit 90.` or `colour : {red = 1, blue = 0.5}.`"
 )
 AXIOM_EXAMPLE = "`:- intend(price(P)), intends(Other, price(Q)), P != Q.`"
 _ONE_DOT_EACH = " End each one with a dot."
+_NO_NOT = "evidence rules have no `not`. For evidence against, write `p : f`."
 
 
 class StatementParser(RuleParser):
     """A parser with a method for each form of statement. `way_out` is the hint for an error."""
 
     way_out = ""
+    _is_plan = False
 
     def unexpected(self) -> ParseError:
         if not self.way_out:
@@ -71,7 +85,35 @@ class StatementParser(RuleParser):
             raise ParseError(f"{not_ground(str(found), problem).problem} {self.way_out}", found.at)
         return found
 
+    def pattern(self) -> Atom:
+        """An atom or its denial, which may have variables and pools."""
+        if self.kind != "name" and not (self.token == "-" and self.peek()[:1] not in "(-"):
+            raise self.unexpected()
+        at = self.at
+        return self.as_atom(self.operand(), at)
+
+    def clause(self) -> Rule:
+        """A rule that concludes one literal, or a pool of them."""
+        rule = self.rule()
+        if not (isinstance(rule, Rule) and len(rule.head) == 1 and isinstance(rule.head[0], Atom)):
+            raise ParseError(
+                "a statement here has one literal before any `:-`. End each with a dot, or "
+                "write a pool such as `item(a; b)`."
+            )
+        return rule
+
     # Sections for proposals.
+
+    def listed_schema(self) -> Function:
+        """A ground literal, or a `Schema` such as `sale(H, (full; reduced)) :- horse(H).`"""
+        words = tokens(self.text)
+        has_variables = "(" in words and any(word[0].isupper() for word in words[1:])
+        if not has_variables and {":-", ";", ".."}.isdisjoint(words):
+            return self.listed_literal()
+        rule = self.clause()
+        _check_variables(rule.head, rule.body)
+        first = next(uses(rule)).atom
+        return Schema(first.name, first.arguments, first.negative, first.at, rule=rule)
 
     def listed_literal(self) -> Function:
         """`-quality(p1).`"""
@@ -274,12 +316,12 @@ class StatementParser(RuleParser):
         return Batch(number, self.template())
 
     def as_atom(self, term: Term, at: int) -> Atom:
-        if self.way_out and not (isinstance(term, Function) and term.name):
+        if self._is_plan and not (isinstance(term, Function) and term.name):
             raise ParseError("a condition is a literal, `not` one, or a comparison.", at)
         return super().as_atom(term, at)
 
     def _planning(self, example: str) -> None:
-        self.way_out = self.way_out or f"Write it as {example}"
+        self.way_out, self._is_plan = self.way_out or f"Write it as {example}", True
 
     def _goal(self) -> Function:
         if self.token == "-":
@@ -291,36 +333,86 @@ class StatementParser(RuleParser):
         self.expect("before")
         return first, self._goal()
 
+    # Arguments.
+
+    def argument(self) -> Rule:
+        """`flies(X) :- bird(X), normal(X).`, `assumption(normal(X)).` and so on."""
+        rule = self.clause()
+        for part in rule.body:
+            inner = positive(part)
+            if isinstance(part, Not) and isinstance(inner, Atom):
+                denied = atoms_of(inner)[0]
+                absent = Function(f"{'no' if denied.negative else 'not'}_{denied.name}")
+                absent = absent.having(denied.arguments)
+                raise ParseError(
+                    f"arguments have no `not`. Write `{absent}` in its place, and add "
+                    f"`assumption({absent}).` and `contrary({absent},{denied}).`",
+                    denied.at,
+                )
+            if not isinstance(inner, Atom | Comparison):
+                problem = "a premise is a sentence or a comparison. Separate them with commas."
+                raise ParseError(problem, getattr(inner, "at", 0))
+        return rule
+
     # Evidence.
 
     def evidence(self) -> Valued | Inference:
-        """`p : t.`, `p : t :- q : t.` or `(p : t :- q : t) : 0.5~0.`"""
+        """`p : t.`, `p(X) : t :- q(X) : t, item(X).` or `(p : t :- q : t) : 0.5~0.`"""
         self.way_out = "Write a fact as `c : t.` and a rule as `p : 0.5~0 :- r : f, c : t.`"
-        bracketed, conclusion = self.skip("("), self.sentence()
-        if not bracketed and self.token != ":-":
-            return conclusion
-        self.expect(":-")
-        premises = self.listed(self.sentence)
-        if not bracketed:
-            return Inference(conclusion, premises)
+        if not self.skip("("):
+            return self._inference(self._valued(), self._premise)
+        conclusion = self._valued()
+        if self.token != ":-":
+            raise self.unexpected()
+        rule = self._inference(conclusion, self._premise)
+        assert isinstance(rule, Inference)
         self.expect(")")
         self.expect(":")
-        return Inference(conclusion, premises, self._value())
+        return rule._replace(value=self._value())
 
-    def sentence(self) -> Valued:
-        """`p : t`"""
-        self.way_out = self.way_out or (
-            "Write one sentence, such as `p : t.`, and end each with a dot."
-        )
+    def sentence(self) -> Valued | Inference:
+        """`p : t.` or `p(X) : t :- item(X).`"""
+        self.way_out = "Write one sentence, such as `p : t.`, and end each with a dot."
+        return self._inference(self._valued(), self.literal)
+
+    def expertise(self) -> Valued | Inference | Topic:
+        """A sentence, or a predicate: `limps/1.` or `limps/1 : t.`"""
+        if self.peek() != "/":
+            return self.sentence()
+        self.way_out = "Write a predicate as `limps/1.` or `limps/1 : t.`"
+        return Topic(self.predicate(self.name()), self._value() if self.skip(":") else None)
+
+    def _inference(
+        self, conclusion: Valued, condition: Callable[[], Valued | Part]
+    ) -> Valued | Inference:
+        """What follows a sentence. The tree is `Valued` only if that is one ground sentence."""
+        body = self.listed(condition) if self.skip(":-") else ()
+        premises = tuple(part for part in body if isinstance(part, Valued))
+        plain = tuple(part for part in body if not isinstance(part, Valued))
+        _check_variables([one.atom for one in (conclusion, *premises)], plain)
+        if not body and not why_not_ground(conclusion.atom):
+            return conclusion
+        return Inference(conclusion, premises, conditions=plain)
+
+    def _valued(self) -> Valued:
         if self.token == "not":
-            problem = "evidence rules have no `not`. For evidence against, write `p : f`."
-            raise ParseError(problem, self.at)
-        atom = self.ground_atom()
+            raise ParseError(_NO_NOT, self.at)
+        atom = self.pattern()
         if self.token == ",":
             name = excerpt(str(atom))
             raise ParseError(f"`{name}` has no value. Give it one, as in `{name} : t`.", atom.at)
         self.expect(":")
         return Valued(atom, self._value())
+
+    def _premise(self) -> Valued | Part:
+        """A premise, which has a value, or else a plain condition."""
+        at, part = self.at, self.literal()
+        if self.token != ":" or isinstance(part, Comparison):
+            return part
+        if not isinstance(part, Atom):
+            raise ParseError(_NO_NOT, at)
+        self.take()
+        return Valued(part, self._value())
 
     def doubt(self) -> Doubting:
         """`safe/1 : 0.7~0.2 ask lab, press.`"""
@@ -342,7 +434,8 @@ class StatementParser(RuleParser):
             if self.kind not in ("number", "name", "variable"):
                 raise self.unexpected()
             self.take()
-            more = self.skip("~", "/") or (self.peek()[:1].isdigit() and self.skip(","))
+            has_comma = self.token == "," and self.text[self.taken_to - 1].isdigit()
+            more = self.skip("~", "/") or (has_comma and self.peek().isdigit() and self.skip(","))
         return Word(self.text[at : self.taken_to], at=at)
 
     def _party(self) -> Word:
@@ -358,18 +451,33 @@ class StatementParser(RuleParser):
         return Word(self.text[at : self.taken_to], at=at)
 
 
+def _check_variables(stated: Sequence[Part], conditions: Sequence[Part]) -> None:
+    """Refuse a variable that is in no plain condition."""
+    given = {variable.name for variable in variables(*terms_of(*conditions))} - {"_"}
+    for variable in variables(*terms_of(*stated)):
+        if variable.name not in given:
+            name = excerpt(variable.name)
+            raise ParseError(
+                f"`{name}` is a variable, and gets no value. Add a plain condition such as "
+                f"`item({name})` after `:-`, or start it with a small letter if it is a name.",
+                variable.at,
+            )
+
+
 Form = Callable[[Any], Any]
 """A method of the parser, which reads one kind of statement."""
 
 FORMS: dict[str, Form] = {
     **dict.fromkeys(["pr", "rules", "commitments", "properties"], StatementParser.firm_rule),
     "pa": StatementParser.labelled_rule,
-    **dict.fromkeys(["lying", "bs", "hypotheses", "goal"], StatementParser.listed_literal),
+    **dict.fromkeys(["lying", "bs", "hypotheses", "goal"], StatementParser.listed_schema),
     "public": StatementParser.public,
     "phrases": StatementParser.phrase,
     **dict.fromkeys(["has", "needs", "fallbacks", "knows", "tactics"], StatementParser.terms),
     "evidence": StatementParser.evidence,
-    **dict.fromkeys(["desires", "expertise"], StatementParser.sentence),
+    "desires": StatementParser.sentence,
+    "expertise": StatementParser.expertise,
+    "arguments": StatementParser.argument,
     "doubt": StatementParser.doubt,
     **dict.fromkeys(["beliefs", "acquaintances"], StatementParser.belief),
     "aims": StatementParser.aim,
@@ -383,6 +491,8 @@ FORMS: dict[str, Form] = {
 }
 """How each section's statements are read."""
 
+_OFTEN_PLAIN = ("pr", "pa", "rules", "arguments")
+
 
 def parse(text: str, section: str, limits: Limits) -> Any:
     """The tree of one statement, given with its final dot.
@@ -390,9 +500,9 @@ def parse(text: str, section: str, limits: Limits) -> Any:
     Most statements are plain literals or rules, which are read without tokenising.
     """
     form = FORMS[section]
-    if form is StatementParser.listed_literal:
+    if form is StatementParser.listed_schema:
         if is_plain(text[:-1]):
             return parse_literal(text[:-1])
-    elif section in ("pr", "pa", "rules") and (rule := plain_rule(text, section == "pa")):
+    elif section in _OFTEN_PLAIN and (rule := plain_rule(text, section == "pa")):
         return rule
     return StatementParser(text, limits).whole(form)

@@ -17,6 +17,7 @@ SECTIONS = {
     "knowledge": ("pr", "pa", "lying", "bs", "hypotheses", "goal", "public", "phrases"),
     "resources": ("has", "needs", "fallbacks", "knows"),
     "evidence": ("evidence", "desires", "expertise", "doubt"),
+    "framework": ("arguments",),
     "planning": ("beliefs", "aims", "plans", "conflicts", "acquaintances", "restructuring"),
     "terms": ("issues", "tactics"),
     "hard_rules": ("rules", "commitments", "properties", "reasons"),

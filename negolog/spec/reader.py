@@ -24,6 +24,7 @@ _OTHER_WORDS = {
     **dict.fromkeys(["abducibles", "options", "choices"], "pa"),
     **dict.fromkeys(["lie", "lies"], "lying"),
     **dict.fromkeys(["assumptions", "questions"], "hypotheses"),
+    **dict.fromkeys(["aba", "framework"], "arguments"),
 }
 """What people call a section before they know its name."""
 

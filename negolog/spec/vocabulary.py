@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from negolog.engines.caching import cached_property
-from negolog.spec.forms import Input, InputTable
+from negolog.spec.forms import Inference, Input, InputTable, Schema, Valued
 from negolog.spec.kinds import Place
 from negolog.spec.model import Spec
 from negolog.spec.outline import Outline, shape_of
@@ -83,7 +83,11 @@ class Vocabulary:
     def places(self) -> Places:
         """The argument positions of the spec's rules and literals, and the values in them."""
         goals = [goal for goal in self.spec.section("goal") if goal.tree.name != "prefer"]
-        return Places([*self.knowledge, *self.hard, *self.properties, *self.listed, *goals])
+        listed = [*self.listed, *goals, *self.spec.section("arguments")]
+        evidence = self.spec.everywhere("evidence", "desires", "expertise")
+        if any(getattr(statement.tree, "conditions", ()) for statement in evidence):
+            listed += (s for s in evidence if isinstance(s.tree, Valued | Inference))
+        return Places([*self.knowledge, *self.hard, *self.properties, *map(_as_rule, listed)])
 
     @cached_property
     def joined_inputs(self) -> dict[Place, list[tuple[Statement, Input]]]:
@@ -133,6 +137,14 @@ class Vocabulary:
         return next(
             (p for p in others if p.name == stranger.name or is_slip(stranger.name, p.name)), None
         )
+
+
+def _as_rule(statement: Statement) -> Statement:
+    if isinstance(statement.tree, Schema | Inference):
+        return statement.meaning(statement.tree.rule)
+    if isinstance(statement.tree, Valued):
+        return statement.meaning(Rule((statement.tree.atom,)))
+    return statement
 
 
 def columns_of(declared: Input | InputTable, spec: Spec) -> tuple[Input, ...]:

@@ -1,6 +1,6 @@
-"""The definitions of flat ABA, read literally: every subset of the assumptions is tried."""
+"""The definitions of ABA, read literally: every subset of the assumptions is tried."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 
 def subsets(items):
@@ -72,3 +72,77 @@ def random_parts(random):
             contraries[first].append(second)
             contraries[second] = [first]
     return assumptions, rules, contraries
+
+
+class GeneralOracle:
+    """ABA+ (Cyras and Toni), in which an assumption may head a rule (Bondarenko et al.)."""
+
+    def __init__(self, assumptions, rules, contraries, preferences):
+        self.assumptions, self.contraries = frozenset(assumptions), contraries
+        self.better = set(preferences)
+        for middle in assumptions:
+            self.better |= {
+                (a, d) for a, b in self.better for c, d in self.better if b == c == middle
+            }
+        self.deductions = {(a, frozenset([a])) for a in assumptions}
+        while new := self.next_deductions(rules) - self.deductions:
+            self.deductions |= new
+        self.sets = subsets(assumptions)
+        self.derives = {
+            chosen: {claim for claim, leaves in self.deductions if leaves <= chosen}
+            for chosen in self.sets
+        }
+        self.closed = [s for s in self.sets if self.derives[s] & self.assumptions == s]
+        self.against = [
+            (a, leaves, any((a, leaf) in self.better for leaf in leaves))
+            for a in assumptions
+            for claim, leaves in self.deductions
+            if claim in contraries.get(a, ())
+        ]
+
+    def next_deductions(self, rules):
+        def leaves_of(claim):
+            return [leaves for own, leaves in self.deductions if own == claim]
+
+        return {
+            (head, frozenset().union(*chosen))
+            for head, body in rules
+            for chosen in product(*map(leaves_of, body))
+        }
+
+    def attacks(self, one, other):
+        return any(
+            (a in one and leaves <= other) if has_worse else (a in other and leaves <= one)
+            for a, leaves, has_worse in self.against
+        )
+
+    def defends(self, chosen, target):
+        return all(self.attacks(chosen, b) for b in self.closed if self.attacks(b, target))
+
+    def extensions(self, semantics):
+        free = [s for s in self.closed if not self.attacks(s, s)]
+        if semantics == "stable":
+            return {s for s in free if all(self.attacks(s, {a}) for a in self.assumptions - s)}
+        admissible = {s for s in free if self.defends(s, s)}
+        if semantics in ("admissible", "preferred"):
+            return admissible if semantics == "admissible" else maximal(admissible)
+        complete = {s for s in admissible if all(t <= s for t in self.sets if self.defends(s, t))}
+        if semantics == "complete" or not complete:
+            return complete
+        return {frozenset.intersection(*complete)}
+
+
+def random_general_parts(random):
+    """A small framework with preferences, or assumptions that head rules, or both."""
+    assumptions, rules, contraries = random_parts(random)
+    language = assumptions + [head for head, _ in rules]
+    kind = random.choice(["preferences", "not flat", "both"])
+    preferences = []
+    if kind != "not flat" and assumptions[1:]:
+        order = random.sample(assumptions, len(assumptions))
+        pairs = list(combinations(order, 2))
+        preferences = random.sample(pairs, random.randint(1, min(4, len(pairs))))
+    if kind != "preferences" or not preferences:
+        for head in random.choices(assumptions, k=random.randint(1, 2)):
+            rules.append((head, random.choices(language, k=random.choice([0, 1, 1, 1, 1, 2, 2]))))
+    return assumptions, rules, contraries, preferences

@@ -105,7 +105,7 @@ def test_a_report_counts_arguments_and_attacks(examples, tmp_path):
     [
         ([("rain", "sunn")], "`sunn` is in an attack, but is not an argument. Did you mean `sun`"),
         ([("fog", "sun")], "`fog` is in an attack"),
-        (["rain"], "an attack is a pair"),
+        (["rain"], "each of the attacks is a pair"),
         ({"rain": "sun"}, "attacks are a list of pairs"),
     ],
 )

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from negolog import Limits, NegologError, SpecError, load_framework
-from tests.argumentation.oracle import Oracle, random_parts
+from negolog import Framework, Limits, NegologError, SpecError, load_framework
+from tests.argumentation.oracle import Oracle, random_general_parts, random_parts
 
 
 @pytest.fixture
@@ -36,6 +36,7 @@ def parts(framework):
         "%******\n:- discontiguous myAsm/1.\ntoBeProved([3]). /* myAsm(9).\n*/ myAsm(1).\n"
         "contrary(1,2). myRule(2, [ ]).\nmyRule(3,\n [1, % myAsm(8).\n 2]).\nother([8,[0.5,2]]).",
         "%****\nasm(1). contrary(1,2). rule(2,[]).\nrule(3, [1, 2]). goal(3).\n%****%",
+        "% Assumptions\n1.\n\n1 : 2.%\n2:-.\nr7:3 :- 1,2.\n?3.\n4: [PB1: 3 ← 1,2]",
         "{1}\nnot 1 = 2\n2 <-\n3 <- 1, 2",
         "%****\r\n\r\n1\r\n  2<-true % always\r\n3 <- 1 ; 2\r\nnot 1=2\r\n{ }\r\n",
         "%*\n2 <- 1\n*% assumption(1). contrary(1,2). head(x,2). head(y,3). body(y,1). body(y,2).",
@@ -122,14 +123,20 @@ def test_quoted_text_stays_one_sentence(load):
         ("p aba 3\na 1 2", 2, "unknown line"),
         ("p aba 3\nr", 2, "unknown line"),
         ("p aba 3\np aba 4", 2, "unknown line"),
-        ("p aba 3\nr 1 2\na 1", 2, "not flat: the assumption `1` heads the rule `1 <- 2`"),
         ("p aba 3\na 1\nc 2 1", 3, "`2` has a contrary, but is not an assumption"),
         ("# no header\na 1", 2, "must be `p aba N`"),
         ("% mine\np aba 3\na 1", 1, "Comments start with `#`"),
         ("# mine\nassumption(a).", 1, "start comments with `%`"),
-        ("assumption(a). contrary(a,n(b)).\nn( b ).", 2, r"`n\(b\)` is a sentence"),
+        ("myAsm(a). contrary(a,n(b)).\nn( b ).", 2, r"`n\(b\)` is a sentence"),
         ("myAsm(a). contrary(a,b).\nfact(b).", 2, "a rule with no body"),
-        ("assumption(a). assumption(b).\npreferred(a,b).", 2, "unknown fact `preferred`"),
+        ("assumption(a).\npreferred(a,b).", 2, "`b` is in a preference"),
+        ("assumption(a). assumption(b).\nattacks(a,b).", 2, "unknown fact `attacks`"),
+        ("assumption(a).\nassumptoin(b).", 2, "Did you mean `assumption`"),
+        ("myAsm(a). myAsm(b). myPrefLE(a,b).\nmyPrefLT(b,a).", 2, "better than itself"),
+        ("a.\na:q\n", 2, "no final dot"),
+        ("a.\n\np :- a u.", 3, "cannot read `p :- a u`"),
+        ("a.\n!p.", 2, "a constraint restricts"),
+        ("p(a).\n/* q(X) :- p(X).", 2, "syntax error"),
         ("p af 3\n1 2\n3 4", 3, "argument 4 is out of range"),
         ("p af 3\n1 2 3", 2, "unknown line `1 2 3`"),
         ("p af 3\na b", 2, "`a` is not an argument"),
@@ -151,17 +158,14 @@ def test_quoted_text_stays_one_sentence(load):
         ("{a}\np(X) <- a", 2, "`X` is a variable"),
         ("{a, b\np <- a", 1, "ends too soon"),
         ("{a}\np <- a || b", 2, "out of place"),
-        ("{a, b}\n\na <- b", 3, "not flat"),
         ("{a}\nnot p = a", 2, "`p` has a contrary, but is not an assumption"),
         ("", 1, "there is no framework here"),
         ("myAsm(a).\n\0", 2, "NUL byte"),
-        ("myAsm(a).\nmyRule(a, [b]).", 2, "not flat"),
-        ("assumption(a).\nbody(1,b).\nhead(1,a).", 3, "not flat"),
         ("head(1,p).\nhead(1,q).", 2, "two heads"),
         ("head(1,p).\nbody(2,q).", 2, "no head"),
         ("myAsm(a).\nmyasm(b).", 2, "Did you mean `myAsm`"),
         ("assumption(a).\ncontary(a,b).", 2, "Did you mean `contrary`"),
-        ("myAsm(a).\nmyPrefLT(a,b).", 2, "unknown fact"),
+        ("myAsm(a).\nmyPrefLT(a,b).", 2, "`b` is in a preference"),
         ("myAsm(a).\nmyRule(p, a).", 2, r"write this fact as `myRule\(H,\[B,...\]\).`"),
         ("myAsm(a).\ncontrary(a, [p, q]).", 2, "write this fact as"),
         ("myAsm(a).\nmyRule(p,\n[Q]).", 3, "`Q` is a variable"),
@@ -206,3 +210,67 @@ def test_a_query_out_of_range_is_an_error(load):
 def test_a_file_past_the_limit_is_refused(load):
     with pytest.raises(SpecError, match="file_megabytes"):
         load("p aba 1\n" + "a 1\n" * 1000, limits=Limits(file_megabytes=0.001))
+
+
+def test_abaplus_puts_the_worse_assumption_first(load):
+    text = "myAsm(a). myAsm(b). contrary(a,b). contrary(b,a). "
+    assert load(text + "myPrefLT(a,b).").extension("grounded") == {"b"}
+    assert load(text + "myPrefLE(a,b).").extension("grounded") == {"b"}
+    assert load(text + "myPrefLE(a,b). myPrefLE(b,a).").extension("grounded") == set()
+
+
+def test_equals_share_their_rank(load):
+    framework = load("myAsm(a). myAsm(b). myAsm(c). myPrefLE(a,b). myPrefLE(b,a). myPrefLT(c,a).")
+    assert set(framework.preferences) == {("a", "c"), ("b", "c")}
+
+
+def test_flexable_may_give_a_contrary_to_no_assumption_with_a_remark(load):
+    (remark,) = load("a.\nb:q.").remarks
+    assert remark.endswith(":2: `b` is not an assumption, so its contrary has no effect.")
+
+
+@pytest.mark.parametrize("name", ["arguments", "aspforaba", "casapi", "flexable", "tweety"])
+def test_what_is_saved_loads_as_the_same_framework(tmp_path, name):
+    for seed in range(15):
+        assumptions, rules, contraries, preferences = random_general_parts(Random(seed))
+        preferences *= name not in ("flexable", "tweety")
+        Framework(assumptions, rules, contraries, preferences=preferences).save(
+            path := tmp_path / f"{seed}.txt", name
+        )
+        loaded = load_framework(path)
+        assert {a: set(found) for a, found in loaded.contraries.items()} == {
+            a: set(contraries[a]) for a in assumptions
+        }
+        assert set(loaded.rules) == {(head, tuple(body)) for head, body in rules}
+        assert set(loaded.preferences) == set(preferences)
+
+
+def test_abstract_formats_and_the_numbers_of_the_competition():
+    debate = Framework.from_attacks(["x", "y"], [("x", "y")])
+    assert debate.dumps("apx") == "arg(x).\narg(y).\natt(x,y).\n"
+    assert debate.dumps("tgf") == "x\ny\n#\nx y\n"
+    assert debate.dumps("iccma") == "p af 2\n1 2\n# 1 x\n# 2 y\n"
+    assert Framework([7], [(2, [7])], {7: 3}).dumps("iccma") == "p aba 7\na 7\nc 7 3\nr 2 7\n"
+
+
+@pytest.mark.parametrize(
+    ("framework", "name", "problem"),
+    [
+        (Framework(["a", "b"], preferences=[("a", "b")]), "iccma", "has no preferences"),
+        (Framework(["a"], [("p", ["a"])]), "apx", "only abstract frameworks"),
+        (Framework(["It rains"]), "casapi", "cannot hold this"),
+        (Framework(["a"], [("p", ["true"])]), "tweety", "cannot spell these sentences"),
+        (Framework(["a). assumption(b"]), "arguments", "cannot spell these sentences"),
+        (Framework(["a"]), "casappi", "Did you mean `casapi`"),
+    ],
+)
+def test_a_format_that_cannot_hold_a_framework_says_so(framework, name, problem):
+    with pytest.raises(NegologError, match=problem):
+        framework.dumps(name)
+
+
+def test_python_spells_terms_as_the_files_do():
+    framework = Framework(["a"], [("no(ann,x)", [])], {"a": "no(ann, x)"})
+    assert not framework.credulous("a") and framework.skeptical("no( ann , x )")
+    with pytest.raises(NegologError, match="has the variable `X`"):
+        Framework(["normal(X)"])

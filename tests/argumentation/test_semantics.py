@@ -121,7 +121,6 @@ def test_a_framework_gives_back_its_parts_and_can_be_pickled():
 @pytest.mark.parametrize(
     ("use", "message"),
     [
-        (lambda: Framework(["a"], [("a", ["b"])]), "assumption `a` heads the rule `a <- b`"),
         (lambda: Framework(["a"], [], {"b": "a"}), "`b` has a contrary, but is not an assumption"),
         (lambda: Framework(["a"], ["p <- a"]), "a rule is a pair"),
         (lambda: Framework(["a"], [], [("a", "b")]), "contraries are a mapping"),

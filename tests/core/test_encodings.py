@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import negolog
 from negolog import Proposal
-from negolog.cli.judging import compile_command
+from negolog.cli.compiling import compile_command
 from negolog.files import resource
 from negolog.standalone import legality_program, verdict_program
 from tests.offers import test_against_clingo as against_clingo

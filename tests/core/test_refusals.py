@@ -54,7 +54,7 @@ TEXTS = [
     (b"declare pa:\nn1: a.\nn1: b.", 3, "used twice"),
     (b"declare pa:\na.\ndeclare bs:\na.", 2, "used twice"),
     (b"declare pr:\nprefer(n1,nn2).\ndeclare pa: n1: a. n2: b.", 2, "Did you mean `n2`?"),
-    (b"declare pr: c.\nprefer(a,b) :- c.\ndeclare pa: a. b.", 2, "cannot have conditions"),
+    (b"declare pr:\nprefer(a,b) :- c.\ndeclare pa: a. b. c.", 2, "never hold for certain"),
     (b"declare pr:\nprefer(b,a).\ndeclare pa: a. declare bs: b.", 2, "cannot be preferred"),
     (b"declare pa:\na. b. prefer(a,b).", 2, "Move it to `pr`"),
     (b"declare goal:\na.\nprefer(a,b).", 3, "not the name of a goal"),

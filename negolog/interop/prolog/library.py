@@ -80,6 +80,18 @@ def load_agent(name: str, path: str, options: Any) -> bool:
 
 
 @callback
+def module_text(name: str, path: str, section: str) -> String:
+    if section == "arguments":
+        from negolog.logic.argumentation import load_framework
+
+        return String(load_framework(path, limits=default_limits).to_prolog(name))
+    agent = agents.load_agent(path, name, limits=default_limits)
+    if "evidence" not in agent.spec.sections:
+        raise agent.spec.error("this spec has no evidence. Add `declare evidence:`.")
+    return String(agent.evidence.theory.to_prolog(name))
+
+
+@callback
 def unload(name: str) -> bool:
     module = module_named(name)
     if isinstance(module, Model) or (isinstance(module, AgentModule) and module.playing):

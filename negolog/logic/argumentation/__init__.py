@@ -1,4 +1,4 @@
-"""Flat assumption-based argumentation (ABA), with Dung's abstract frameworks as a special case.
+"""Assumption-based argumentation (ABA), with Dung's abstract frameworks as a special case.
 
 After Bondarenko, Dung, Kowalski and Toni, "An abstract, argumentation-theoretic approach to
 default reasoning".

@@ -41,6 +41,9 @@ class Attack:
     attacker: int
     target: int
     assumption: str
+    worse: str | None = None
+    """In a reverse attack it is the target that derives the contrary, of the attacker's
+    `assumption`. This is then the target's own assumption that is worse than that one."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,11 @@ class Dispute(Worded):
     """False if `arguments` was cut off at `MOST_ARGUMENTS`. The answer is exact either way."""
     abstract: bool = False
     """True in Dung's kind of framework, where an argument is only its name, the `claim`."""
+    by_cases: bool = False
+    """True for a skeptical "yes" that needs several arguments. Every extension holds one."""
+
+    def __bool__(self) -> bool:
+        return self.accepted
 
     @property
     def justification(self) -> Justification:
@@ -162,11 +170,11 @@ class _DisputeBuilder:
     def _arguments_for(self, claim: str) -> Iterator[Argument]:
         """An accepted argument; or else defeated ones, until none is left or one is undecided."""
         if claim in self._held:
-            yield self._argument(claim, self._held, "accepted")
+            yield argument_for(claim, self._held, self.system, "accepted")
             return
         left = self._everything.copy()
         while claim in left.proofs:
-            argument = self._argument(claim, left.proofs, "undecided")
+            argument = argument_for(claim, left.proofs, self.system, "undecided")
             if not any(self._defeats(argument.assumptions)):
                 yield argument
                 return
@@ -183,14 +191,16 @@ class _DisputeBuilder:
         """The earliest-derived defeat, so that a grounded defence is never circular."""
         return min(self._defeats(assumptions))
 
-    def _argument(self, claim: str, proofs: Proofs, standing: str) -> Argument:
-        assumptions, rules = [], []
-        agenda, seen = [claim], {claim}
-        for sentence in agenda:
-            if (rule := proofs[sentence]) is None:
-                assumptions.append(sentence)
-                continue
-            rules.append(Reason(self.system.path, rule[2], spell(rule), "rule"))
-            agenda += [premise for premise in dict.fromkeys(rule[1]) if premise not in seen]
-            seen.update(rule[1])
-        return Argument(claim, tuple(assumptions), tuple(rules), standing)
+
+def argument_for(claim: str, proofs: Proofs, system: System, standing: str) -> Argument:
+    """The argument that follows the proofs down from a claim."""
+    assumptions, rules = [], []
+    agenda, seen = [claim], {claim}
+    for sentence in agenda:
+        if (rule := proofs[sentence]) is None:
+            assumptions.append(sentence)
+            continue
+        rules.append(Reason(system.path, rule[2], spell(rule), "rule"))
+        agenda += [premise for premise in dict.fromkeys(rule[1]) if premise not in seen]
+        seen.update(rule[1])
+    return Argument(claim, tuple(assumptions), tuple(rules), standing)

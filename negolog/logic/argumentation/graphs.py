@@ -42,17 +42,19 @@ def dispute_graph(dispute: Dispute) -> DiGraph[int]:
     """A node for each argument, named by its index, and an edge from attacker to target.
 
     Nodes have a `claim`, `assumptions` and a `standing`. Edges have the `assumptions` attacked.
+    Each is one string, which every file format of networkx can hold.
     """
     graph: DiGraph[int] = DiGraph()
     for index, argument in enumerate(dispute.arguments):
         graph.add_node(
             index,
             claim=argument.claim,
-            assumptions=argument.assumptions,
+            assumptions=", ".join(argument.assumptions),
             standing=argument.standing,
         )
     for attack in dispute.attacks:
         ends = attack.attacker, attack.target
-        before = graph.edges[ends]["assumptions"] if graph.has_edge(*ends) else ()
-        graph.add_edge(*ends, assumptions=(*before, attack.assumption))
+        before = [graph.edges[ends]["assumptions"]] if graph.has_edge(*ends) else []
+        hit = attack.worse or attack.assumption
+        graph.add_edge(*ends, assumptions=", ".join([*before, hit]))
     return graph

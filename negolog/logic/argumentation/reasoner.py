@@ -17,7 +17,7 @@ _NOTHING_MORE: frozenset[str] = frozenset()
 
 
 class Reasoner:
-    """Finds the extensions of a framework.
+    """Finds the extensions of a flat framework that has no preferences.
 
     Except in `extensions`, an extension is returned as the assumptions that it adds to the grounded
     one. clingo is imported only for a question that needs it.
@@ -32,6 +32,10 @@ class Reasoner:
         with collector_paused():
             return grounded(self.system, self._limits)
 
+    def whole(self, found: frozenset[str]) -> frozenset[str]:
+        """An extension, with the grounded assumptions that the other methods leave out."""
+        return found.union(self.bounds.accepted)
+
     def extensions(self, semantics: str) -> Iterator[frozenset[str]]:
         """Every extension, whole and lazily."""
         if semantics == "admissible":
@@ -45,7 +49,7 @@ class Reasoner:
             found = self._every(self._remainder(self._open), "stable")
         else:
             found = self._every(self._remainder(self._open), semantics)
-        yield from map(frozenset(self.bounds.accepted).union, found)
+        yield from map(self.whole, found)
 
     def some(self, semantics: str) -> frozenset[str] | None:
         """One extension."""

@@ -1,11 +1,12 @@
-"""The parts of a flat framework as plain data, and the checks that every source of one passes."""
+"""The parts of a framework as plain data, and the checks that every source of one passes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from negolog.engines.caching import cached_property
 from negolog.errors import SpecError, excerpt, suggestion
+from negolog.graphs import on_cycles, reachable
 
 InferenceRule = tuple[str, Sequence[str], int]
 """Head, body and line. Large frameworks load a third faster with plain tuples than named ones."""
@@ -13,16 +14,22 @@ InferenceRule = tuple[str, Sequence[str], int]
 Contrary = tuple[str, str, int]
 """An assumption, one of its contraries, and the line."""
 
+Preference = tuple[str, str, int]
+"""An assumption, one that is worse, and the line."""
+
 BUILT = "<framework>"
 """The path of a framework that was built in Python, whose rules are numbered in place of lines."""
 
 
 class System:
-    """Rules, and each assumption with its contraries, all in the order given.
+    """Rules, and each assumption with its contraries, and preferences, all in the order given.
 
     In an `abstract` one, which is Dung's, each argument is an assumption whose contraries are its
     attackers, and there are no rules. The semantics then agree with Dung's.
     """
+
+    remarks: tuple[str, ...] = ()
+    """What the source states to no effect."""
 
     def __init__(
         self,
@@ -32,6 +39,7 @@ class System:
         path: str,
         *,
         abstract: bool = False,
+        preferences: Iterable[Preference] = (),
     ) -> None:
         self.rules, self.path, self.abstract = rules, path, abstract
         self.contraries: dict[str, list[str]] = {name: [] for name in assumptions}
@@ -49,15 +57,40 @@ class System:
                     line or None,
                 )
             self.contraries[assumption].append(contrary)
-        for rule in rules:
-            if rule[0] in self.contraries:
-                raise SpecError(
-                    f"the framework is not flat: the assumption `{excerpt(rule[0])}` heads the "
-                    f"rule `{excerpt(spell(rule))}`. Remove the rule, or derive the sentence from "
-                    "a new assumption.",
-                    path,
-                    rule[2],
-                )
+        self.preferences = list(preferences)
+        self.below: dict[str, list[str]] = {}
+        """The assumptions that each is declared better than."""
+        for better, worse, line in self.preferences:
+            self.check_ranked((better, worse, line))
+            self.below.setdefault(better, []).append(worse)
+        cyclic = on_cycles(self.below) if self.below else ()
+        for better, worse, line in self.preferences:
+            if better in cyclic and better in self.worse_than(worse):
+                problem = f"this makes `{excerpt(better)}` better than itself, through "
+                problem += f"`{excerpt(worse)}`. Remove a preference of the cycle."
+                raise SpecError(problem, path, line or None)
+
+    def check_ranked(self, preference: Preference) -> None:
+        """Refuse a preference for what is not an assumption."""
+        for name in preference[:2]:
+            if name not in self.contraries:
+                way_out = suggestion(name, self.contraries) or " Declare it as one."
+                problem = f"`{excerpt(name)}` is in a preference, but is not an assumption."
+                raise SpecError(problem + way_out, self.path, preference[2] or None)
+
+    def worse_than(self, assumption: str) -> set[str]:
+        """The assumptions that are declared worse, directly or through others."""
+        return reachable(self.below.get(assumption, ()), lambda one: self.below.get(one, ()))
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether no assumption heads a rule."""
+        return self.contraries.keys().isdisjoint(self.rules_for)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is flat and has no preferences, so that the quick methods apply."""
+        return self.is_flat and not self.preferences
 
     @cached_property
     def rules_for(self) -> Mapping[str, list[InferenceRule]]:
@@ -90,6 +123,17 @@ class System:
     def declares(self, sentence: str) -> bool:
         """Whether the framework's source mentions a sentence, as spelt by `self.sentence`."""
         return sentence in self.sentences
+
+
+def as_facts(system: System, term: Callable[[str], str], prefer: str = "prefer") -> Iterator[str]:
+    """The input of `asp/aba.lp`, with a line for each statement. `term` writes a sentence."""
+    for assumption, contraries in system.contraries.items():
+        yield f"assumption({term(assumption)})."
+        yield from (f"contrary({term(assumption)},{term(found)})." for found in contraries)
+    for number, (head, body, _) in enumerate(system.rules, 1):
+        premises = (f" body({number},{term(premise)})." for premise in body)
+        yield f"head({number},{term(head)})." + "".join(premises)
+    yield from (f"{prefer}({term(a)},{term(b)})." for a, b, _ in system.preferences)
 
 
 def spell(rule: InferenceRule) -> str:

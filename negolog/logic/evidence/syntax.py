@@ -10,7 +10,7 @@ from negolog.logic.evidence.bilattice import INCONSISTENT, TRUE, Value
 from negolog.logic.evidence.doubts import Doubt
 from negolog.logic.evidence.language import EvidenceRule, Sentence
 from negolog.spec import Statement
-from negolog.spec.forms import Doubting, Inference, Valued, Word
+from negolog.spec.forms import Doubting, Inference, Topic, Valued, Word
 
 _parse_value = lru_cache(maxsize=1024)(Value.parse)
 
@@ -27,7 +27,13 @@ def read_statement(statement: Statement) -> Sentence | EvidenceRule:
 
 
 def read_sentence(statement: Statement) -> Sentence:
-    """A statement of a section that allows sentences and no rules."""
+    """A statement of a section that allows sentences and no rules.
+
+    An expertise on a predicate is a sentence whose atom is spelt `name/arity`.
+    """
+    if isinstance(topic := statement.tree, Topic):
+        value = _value(statement, topic.value) if topic.value else INCONSISTENT
+        return Sentence("{}/{}".format(*topic.predicate), value)
     return _sentence(statement, statement.tree)
 
 
@@ -56,6 +62,7 @@ def _signed(denial: str) -> str:
 
 
 def _sentence(statement: Statement, tree: Valued) -> Sentence:
+    assert isinstance(tree.atom, terms.Function)
     if tree.atom.negative:
         raise statement.error(_signed(str(tree.atom)), tree.atom.at)
     return Sentence(str(tree.atom), _value(statement, tree.value))

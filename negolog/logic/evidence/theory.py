@@ -11,12 +11,14 @@ from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.evidence.bilattice import INCONSISTENT, UNKNOWN, Value
 from negolog.logic.evidence.language import EvidenceRule, Sentence
 from negolog.logic.evidence.syntax import read_atom, read_sentence, read_statement
-from negolog.spec import split_statements
+from negolog.logic.schemata import instantiated, schemata_of
+from negolog.spec import Spec, split_statements
+from negolog.spec.forms import Valued
 
 Statements = str | Sentence | EvidenceRule | Iterable[str | Sentence | EvidenceRule]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Theory:
     """Facts and rules, and through `in` every sentence that follows from them.
 
@@ -62,7 +64,9 @@ class Theory:
                 written = split_statements(
                     item, "<theory>", "evidence", self.limits, final_dot_optional=True
                 )
-                added += map(read_statement, written)
+                spec = Spec("theory", "<theory>", sections={"evidence": tuple(written)})
+                spec = instantiated(spec, (), self.limits) if schemata_of(spec) else spec
+                added += map(read_statement, spec.section("evidence"))
             elif isinstance(item, Sentence | EvidenceRule):
                 added.append(_respelt(item, self.limits))
             else:
@@ -71,6 +75,15 @@ class Theory:
                     "An agent's own is `agent.evidence.theory`."
                 )
         return replace(self, statements=(*self.statements, *added))
+
+    def __str__(self) -> str:
+        """The statements, as an `evidence` section has them."""
+        return "\n".join(f"{statement}." for statement in self.statements)
+
+    def __repr__(self) -> str:
+        text = " ".join(str(self).split("\n"))
+        options = ", complete=False" * (not self.complete) + ", dual=True" * self.dual
+        return f"Theory.of({excerpt(text, 2000)!r}{options})"
 
     def __contains__(self, sentence: str | Sentence) -> bool:
         sentence = as_sentence(sentence, self.limits)
@@ -103,6 +116,23 @@ class Theory:
         """The least prerequisites that are made of the goal and its leads, the smallest first."""
         sets = self._missing("prerequisites", goal)
         return sorted((frozenset(map(Sentence.from_term, found)) for found in sets), key=len)
+
+    def to_asp(self) -> str:
+        """A program for plain clingo, whose one answer set has `value(Atom,"For","Against")`."""
+        from negolog.logic.evidence.modules import asp_module
+
+        return asp_module(self._compilable())
+
+    def to_prolog(self, module: str = "evidence") -> str:
+        """A module for plain SWI-Prolog, which exports `value(Atom, For, Against)`."""
+        from negolog.logic.evidence.modules import prolog_module
+
+        return prolog_module(self._compilable(), module)
+
+    def _compilable(self) -> tuple[Sentence | EvidenceRule, ...]:
+        if self.dual or not self.complete:
+            raise NegologError("only a complete theory that is not dual compiles to a module.")
+        return self.statements
 
     def terms(self) -> list[Compound]:
         """The facts and the rules that can fire, as Prolog terms keyed by their indices."""
@@ -159,7 +189,7 @@ def as_sentence(sentence: str | Sentence, limits: Limits = DEFAULT_LIMITS) -> Se
     written = split_statements(
         str(sentence), "<sentence>", "desires", limits, final_dot_optional=True
     )
-    if len(written) != 1:
+    if len(written) != 1 or not isinstance(written[0].tree, Valued):
         raise NegologError(f"`{excerpt(str(sentence))}` is not one sentence, such as `p : t`.")
     return read_sentence(written[0])
 

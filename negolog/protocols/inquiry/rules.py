@@ -1,5 +1,6 @@
 """The public rules of an inquiry. `prolog/inquiry_records.pl` holds the conditions on moves."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -14,6 +15,7 @@ from negolog.limits import DEFAULT_LIMITS
 from negolog.logic.evidence import Evidence, Sentence, Value
 from negolog.logic.evidence.syntax import read_atom
 from negolog.logic.evidence.theory import as_sentence
+from negolog.terms.parser import NAME
 
 ACTS = ("question", "belief", "ignorance")
 
@@ -153,12 +155,22 @@ class InquiryRules(Rules[InquiryState]):
     @classmethod
     def from_settings(cls, settings: Mapping[str, Json]) -> Self:
         declared = member(settings, "expertise", dict, {})
-        expertise = {name: tuple(map(_sentence, member(declared, name, list))) for name in declared}
+        expertise = {name: tuple(map(_topic, member(declared, name, list))) for name in declared}
         return cls(expertise, member(settings, "thread", str, "main"))
 
 
+def _topic(data: Json) -> Sentence:
+    """A member of an expertise, which may be on a whole predicate."""
+    atom = member(data, "atom", str)
+    return Sentence(atom, _value(data)) if re.fullmatch(rf"{NAME}/\d+", atom) else _sentence(data)
+
+
 def _sentence(data: Json) -> Sentence:
+    return Sentence(read_atom(member(data, "atom", str), DEFAULT_LIMITS), _value(data))
+
+
+def _value(data: Json) -> Value:
     sides = strings(data, "value")
     if len(sides) != 2:
         raise NegologError('`value` must be the evidence for and against, as in ["1/2", "0"].')
-    return Sentence(read_atom(member(data, "atom", str), DEFAULT_LIMITS), Value(*sides))
+    return Value(*sides)

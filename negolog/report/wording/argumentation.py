@@ -41,7 +41,8 @@ def claim(argument: Argument) -> str:
 
 @describe.register
 def _dispute(dispute: Dispute) -> str:
-    return "\n".join([headline(dispute), *_arguments(dispute)])
+    cases = ["Each of them holds one of these arguments:"] * dispute.by_cases
+    return "\n".join([headline(dispute), *cases, *_arguments(dispute)])
 
 
 def _arguments(dispute: Dispute) -> Iterator[str]:
@@ -50,14 +51,23 @@ def _arguments(dispute: Dispute) -> Iterator[str]:
         argument.claim if dispute.abstract else f"A{number}"
         for number, argument in enumerate(dispute.arguments, 1)
     ]
+    pairs = zip(labels, dispute.arguments, strict=True)
+    accepted = {label for label, argument in pairs if argument.standing == "accepted"}
     for attack in dispute.attacks:
-        attackers[attack.target][attack.assumption].append(labels[attack.attacker])
+        if attack.worse is None:
+            attackers[attack.target][attack.assumption].append(labels[attack.attacker])
     for index, argument in enumerate(dispute.arguments):
-        opening = f"{labels[index]} ({argument.standing})"
+        opening = f"{labels[index]} ({'in some' if dispute.by_cases else argument.standing})"
         yield opening if dispute.abstract else f"{opening}: {claim(argument)}"
         yield from quoted(argument.rules)
-        verb = "defeated" if argument.standing == "defeated" else "attacked"
         for assumption, names in attackers[index].items():
-            yield f"  {assumption} is {verb} by {listing(names)}"
+            is_defeat = argument.standing == "defeated" and not accepted.isdisjoint(names)
+            yield f"  {assumption} is {'defeated' if is_defeat else 'attacked'} by {listing(names)}"
+        for attack in dispute.attacks:
+            if attack.target == index and attack.worse is not None:
+                yield (
+                    f"  it goes against {attack.assumption}, which is preferred to {attack.worse}, "
+                    f"so {labels[attack.attacker]} attacks it"
+                )
     if not dispute.whole:
         yield f"The dispute goes on beyond these {count(len(dispute.arguments), 'argument')}."

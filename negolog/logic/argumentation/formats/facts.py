@@ -1,15 +1,18 @@
 """Frameworks as facts, which are read and never run.
 
-These are the formats of ASPforABA, CaSAPI and flexABle, and ASPARTIX's for abstract frameworks.
-Tweety's lines are parsed into the same facts.
+These are the formats of ASPforABA, CaSAPI, ABAplus and flexABle, and ASPARTIX's for abstract
+frameworks. Tweety's lines are parsed into the same facts.
 """
 
 import re
+from collections import defaultdict
+from itertools import product
 
 from negolog.errors import SpecError, excerpt, suggestion
+from negolog.graphs import on_cycles, reachable
 from negolog.limits import Limits
 from negolog.logic.argumentation.formats.syntax import Dialect, Entry, TermSystem, compound, entries
-from negolog.logic.argumentation.system import Contrary, InferenceRule, System
+from negolog.logic.argumentation.system import Contrary, InferenceRule, Preference, System
 
 _FORMS = {
     "assumption": "assumption(A)",
@@ -18,6 +21,10 @@ _FORMS = {
     "body": "body(RULE,B)",
     "myAsm": "myAsm(A)",
     "myRule": "myRule(H,[B,...])",
+    "myPrefLT": "myPrefLT(WORSE,BETTER)",
+    "myPrefLE": "myPrefLE(WORSE,BETTER)",
+    "prefer": "prefer(BETTER,WORSE)",
+    "preferred": "preferred(BETTER,WORSE)",
     "asm": "asm(A)",
     "rule": "rule(H,[B,...])",
 }
@@ -38,6 +45,8 @@ def read_facts(text: str, dialect: Dialect, path: str, limits: Limits) -> System
     rules: list[InferenceRule] = []
     heads: list[tuple[str, str, int]] = []
     bodies: dict[str, tuple[list[str], int]] = {}
+    strict: list[Preference] = []
+    weak: list[Preference] = []
     others: list[Entry] = []
     for name, arguments, line in entries(text, dialect, path, limits):
         match name, arguments:
@@ -51,16 +60,45 @@ def read_facts(text: str, dialect: Dialect, path: str, limits: Limits) -> System
                 assumptions.append(assumption)
             case "contrary", [str(assumption), str(contrary)]:
                 contraries.append((assumption, contrary, line))
+            case (("prefer" | "preferred"), [str(better), str(worse)]):
+                (strict if name == "prefer" else weak).append((better, worse, line))
+            case (("myPrefLT" | "myPrefLE"), [str(worse), str(better)]):
+                (strict if name == "myPrefLT" else weak).append((better, worse, line))
             case _:
                 others.append((name, arguments, line))
-    if assumptions or rules or contraries or heads or bodies:
+    if assumptions or rules or contraries or heads or bodies or strict or weak:
         _check_names(others, path)
-        system = TermSystem(assumptions, rules + _joined(heads, bodies, path), contraries, path)
+        rules += _joined(heads, bodies, path)
+        ranked = strict + _strict_part(weak, strict)
+        system = TermSystem(assumptions, rules, contraries, path, preferences=ranked)
+        for preference in weak:
+            system.check_ranked(preference)
         _check_mentions(others, system)
     else:
         system = _abstract(others, path)
     system.limits, system.dialect = limits, dialect
     return system
+
+
+def _strict_part(weak: list[Preference], strict: list[Preference]) -> list[Preference]:
+    """The preferences that follow from "at least as good". Equals share what ranks either."""
+    below: dict[str, list[str]] = defaultdict(list)
+    for better, worse, _ in weak + strict:
+        below[better].append(worse)
+    tied = on_cycles(below) if weak else set()
+    under = {name: reachable([name], lambda one: below.get(one, ())) for name in tied}
+
+    def equals(name: str) -> list[str]:
+        return sorted(o for o in under[name] & tied if name in under[o]) if name in tied else [name]
+
+    given = {(better, worse) for better, worse, _ in strict}
+    return [
+        (one, other, line)
+        for better, worse, line in weak + strict
+        if worse not in equals(better) or (better, worse) in given
+        for one, other in product(equals(better), equals(worse))
+        if (one, other) not in given
+    ]
 
 
 def _abstract(facts: list[Entry], path: str) -> TermSystem:
@@ -122,7 +160,7 @@ def _check_mentions(others: list[Entry], system: System) -> None:
 
 
 def _unknown(name: str) -> str:
-    way_out = "Remove it: only assumptions, contraries and rules are supported."
+    way_out = "Remove it: only assumptions, contraries, rules and preferences are supported."
     if name == "fact":
         way_out = _STATING
     elif name.lower().startswith(("att", "defeat")):

@@ -127,7 +127,10 @@ def _diagnosis(before: str, after: str, dialect: Dialect) -> str:
             if after.startswith(opening) and opening[::-1] not in after[len(opening) :]:
                 return f"the `{opening}` here is never closed. Close it with `{opening[::-1]}`."
         if ":-" in after:
-            return "this is a clause or directive, and the file is only read as data. List facts."
+            return (
+                "this is a clause or directive, and the file is only read as data. List facts, or "
+                "write only clauses, under `declare arguments:`."
+            )
         if not after:
             return f"`{excerpt(before[-60:])}` has no final dot. End every fact with one."
     if (variable := re.match(r"[A-Z_]\w*", after)) and not before.rstrip().endswith(")"):

@@ -1,0 +1,314 @@
+"""A framework written as clauses with variables, in the convention of ABALearn, and its instances.
+
+`assumption(A)`, `contrary(A,C)` and `prefer(A,B)` are declarations, and any other clause is a rule.
+A ground statement stands for itself. The instances of the others come from a program that derives
+every sentence which could be derived, with these further roles for a sentence:
+
+    wanted     a rule would use it, given the rule's other premises
+    used       an instance of a rule or of a declaration mentions it
+    assumed    it is an instance of an assumption
+
+An assumption is *open* if its own conditions leave a variable without a value. It holds only where
+it is used.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from functools import cache
+from itertools import count, product
+
+from negolog.errors import NegologError, SpecError, excerpt, raise_all
+from negolog.limits import Limits
+from negolog.logic.argumentation.spelling import SpeltSystem
+from negolog.logic.argumentation.system import Contrary, InferenceRule, Preference, System
+from negolog.logic.schemata import in_written_order, instances, ranks_in, resolved
+from negolog.spec import Spec, Statement
+from negolog.spec.binding import names, steps
+from negolog.spec.syntax import Atom, Comparison, Part, Rule, atoms_of, terms_of, with_terms
+from negolog.terms import (
+    Function,
+    Pool,
+    Term,
+    Variable,
+    alternatives,
+    is_ground,
+    literal,
+    may_match,
+    replaced,
+    signature,
+    spell,
+    variables,
+)
+from negolog.terms.literals import canonical
+
+_DECLARATIONS = {"assumption": 1, "contrary": 2, "prefer": 2}
+_INDIVIDUAL = "__individual"
+
+Clause = tuple[Statement, Function, tuple[Part, ...]]
+"""A statement, and the head and body of one of the clauses that its pools stand for."""
+
+
+def read_arguments(spec: Spec, facts: Iterable[Statement], limits: Limits) -> System:
+    """The framework of a spec's `arguments`, with some further ground facts."""
+    statements = resolved([*spec.section("arguments"), *facts], spec)
+    clauses = [clause for statement in statements for clause in _unpooled(statement)]
+    raise_all(_mistakes(clauses))
+    schemata = [clause for clause in clauses if _is_schema(clause)]
+    found = iter(_Grounding(clauses).instances(schemata, spec.path, limits) if schemata else ())
+
+    assumptions: list[str] = []
+    rules: dict[tuple[str, ...], InferenceRule] = {}
+    pairs: dict[str, dict[tuple[str, str], Contrary | Preference]] = defaultdict(dict)
+    for clause in clauses:
+        statement, head, _ = clause
+        for instance in next(found) if _is_schema(clause) else [_sentences(clause)]:
+            first, *others = map(_spelt, instance)
+            if not _declares(head):
+                rules.setdefault((first, *others), (first, tuple(others), statement.line))
+            elif others:
+                pairs[head.name][first, others[0]] = (first, others[0], statement.line)
+            else:
+                assumptions.append(first)
+    return ClauseSystem(
+        assumptions,
+        list(rules.values()),
+        pairs["contrary"].values(),
+        spec.path,
+        preferences=pairs["prefer"].values(),
+    )
+
+
+class ClauseSystem(SpeltSystem):
+    """A framework whose sentences are terms of the spec language, so `0.50` is `0.5`."""
+
+    def sentence(self, text: str) -> str:
+        try:
+            return literal(text)
+        except NegologError:
+            return super().sentence(text)
+
+
+def _spelt(term: Term) -> str:
+    text = spell(term)
+    return spell(canonical(term)) if "." in text else text
+
+
+def _declares(atom: Function) -> bool:
+    return not atom.negative and _DECLARATIONS.get(atom.name) == len(atom.arguments)
+
+
+def _sentences(clause: Clause) -> tuple[Term, ...]:
+    """What a declaration is about, or the head and the premises of a rule."""
+    _, head, body = clause
+    if _declares(head):
+        return head.arguments
+    return (head, *(part for part in body if isinstance(part, Function)))
+
+
+def _is_schema(clause: Clause) -> bool:
+    statement, head, body = clause
+    if body and (_declares(head) or not all(isinstance(part, Function) for part in body)):
+        return True
+    return not statement.tree.plain and not all(map(is_ground, _sentences(clause)))
+
+
+def _unpooled(statement: Statement) -> Iterator[Clause]:
+    """Clauses in which each atom is one atom: an inner pool, a range or `_` gets a variable."""
+    rule: Rule = statement.tree
+    if rule.plain:
+        assert isinstance(rule.head[0], Function)
+        yield statement, rule.head[0], rule.body
+        return
+    options = [_atoms(part) if isinstance(part, Atom) else [part] for part in rule.head + rule.body]
+    for chosen in product(*options):
+        head, *body = _with_variables(chosen)
+        assert isinstance(head, Function)
+        yield statement, head, tuple(body)
+
+
+def _atoms(atom: Atom) -> list[Function]:
+    """The atoms of a pool. Those of `assumption(a(x;y))` are pooled one level down."""
+    found: list[Function] = []
+    for member in atoms_of(atom):
+        choices = map(alternatives, member.arguments) if _declares(member) else None
+        found += map(member.having, product(*choices)) if choices else [member]
+    return found
+
+
+def _with_variables(parts: Sequence[Part]) -> list[Part]:
+    fresh = (Variable(f"__V{number}") for number in count())
+    equations: list[Part] = []
+
+    def named(term: Term) -> Term:
+        if isinstance(term, Pool) or getattr(term, "operator", "") == "..":
+            equations.append(Comparison((variable := next(fresh), term), ("=",)))
+            return variable
+        return next(fresh) if term == Variable("_") else term
+
+    changed = [
+        with_terms(part, lambda term: replaced(term, named)) if isinstance(part, Function) else part
+        for part in parts
+    ]
+    return changed + equations
+
+
+def _mistakes(clauses: Sequence[Clause]) -> Iterator[SpecError]:
+    """Statements that were probably meant as declarations, and would be read as idle facts."""
+    assumed = {_kind(head.arguments[0]) for _, head, _ in clauses if _is_assumption(head)}
+    mentioned = {_kind(s) for c in clauses for s in _sentences(c)[not _declares(c[1]) :]}
+    meant = cache(lambda name: get_close_matches(name, ["assumption", "contrary"], 1, 0.85))
+    for clause in clauses:
+        statement, head, body = clause
+        name = excerpt(head.name)
+        if _declares(head):
+            about = head.arguments[: 1 + (head.name == "prefer")]
+            for term in head.arguments if _is_schema(clause) else ():
+                if not (isinstance(term, Function) and term.name):
+                    problem = f"`{excerpt(spell(term))}` is no sentence. Write one such as `a(X)`."
+                    yield statement.error(problem, getattr(term, "at", 0))
+                elif term in about and _kind(term) not in assumed:
+                    problem = f"`{excerpt(spell(term))}` is not an assumption. Declare it as one."
+                    yield statement.error(problem, term.at, missing=term.name)
+        elif any(isinstance(part, Function) and _declares(part) for part in body):
+            yield statement.error("a premise is a sentence. Write an assumption bare, as `a(X)`.")
+        elif _kind(head) in mentioned or not head.arguments:
+            continue
+        elif head.name in _DECLARATIONS:
+            form = "assumption(A)" if head.name == "assumption" else f"{name}(A,B)"
+            yield statement.error(f"write this as `{form}.`")
+        elif near := meant(head.name):
+            yield statement.error(f"no rule uses `{name}`. Did you mean `{near[0]}`?")
+        elif not body and head.arguments[1:] and assumed.issuperset(map(_kind, head.arguments)):
+            yield statement.error(
+                f"unknown fact `{name}`, which no rule uses. Between assumptions, write "
+                "`contrary(TARGET,ATTACKER).` or `prefer(BETTER,WORSE).`"
+            )
+
+
+def _is_assumption(atom: Function) -> bool:
+    return atom.name == "assumption" and _declares(atom)
+
+
+def _kind(sentence: Term) -> object:
+    """The signed predicate of a sentence."""
+    return (signature(sentence), sentence.negative) if isinstance(sentence, Function) else sentence
+
+
+def _as(role: str, sentence: Term) -> Function:
+    """The atom that gives a sentence a role. `p` and `-p` do not clash, as they would in clingo."""
+    if not (isinstance(sentence, Function) and sentence.name):
+        return Function(f"__{role}", (sentence,))
+    name = f"__{role}_{'minus' if sentence.negative else 'plus'}_{sentence.name}"
+    return Function(name, sentence.arguments, at=sentence.at)
+
+
+def _condition(part: Part) -> Part:
+    """A premise or a condition, as the program that finds the instances has it."""
+    if not isinstance(part, Function):
+        return part
+    return _as("assumed", part.arguments[0]) if _is_assumption(part) else _as("derived", part)
+
+
+def _bound(conditions: Sequence[Part]) -> set[str]:
+    """The variables that some conditions give values to."""
+    bound = set[str]()
+    for step in steps(conditions, names(*terms_of(*conditions))):
+        atoms = [part for part in step.conditions if isinstance(part, Function)]
+        if not step.solved or atoms:
+            bound |= names(*terms_of(*(atoms if step.solved else step.conditions)))
+    return bound
+
+
+class _Grounding:
+    """The program that finds the instances of a framework's schemata."""
+
+    def __init__(self, clauses: Sequence[Clause]) -> None:
+        self._clauses = clauses
+        self._loose: Statement | None = None
+        """The first rule with a variable that only open assumptions mention."""
+        self._open: dict[object, list[Term]] = defaultdict(list)
+        for _, head, body in clauses:
+            if _is_assumption(head) and not names(head) <= _bound(body):
+                self._open[_kind(head.arguments[0])].append(head.arguments[0])
+
+    def instances(
+        self, schemata: Sequence[Clause], path: str, limits: Limits
+    ) -> list[list[tuple[Function, ...]]]:
+        """The instances of each schema, as `_sentences` lists them."""
+        context = [
+            clause[0].meaning(rule) for clause in self._clauses for rule in self._rules(clause)
+        ]
+        if self._loose:
+            context += map(self._loose.meaning, self._individuals())
+        asked = [clause[0].meaning(self._schema(clause)) for clause in schemata]
+        ranks = ranks_in(head for _, head, _ in self._clauses)
+        found = instances(asked, context, path, limits)[1]
+        return [
+            in_written_order(own.values(), schema.tree, ranks)
+            for schema, own in zip(asked, found, strict=True)
+        ]
+
+    def _schema(self, clause: Clause) -> Rule:
+        """A clause's sentences, under the conditions on which it has an instance."""
+        _, head, body = clause
+        conditions = list(map(_condition, body))
+        sentences = _sentences(clause)
+        if _is_assumption(head):
+            conditions += [_as("used", sentences[0])] * (not names(head) <= _bound(body))
+        elif _declares(head):
+            about = sentences[: 1 + (head.name == "prefer")]
+            conditions += (_as("assumed", sentence) for sentence in about)
+        return Rule(sentences, tuple(conditions))  # type: ignore[arg-type]
+
+    def _rules(self, clause: Clause) -> Iterator[Rule]:
+        statement, head, body = clause
+        sentences, own = _sentences(clause), tuple(map(_condition, body))
+        holds = self._schema(clause).body if _declares(head) else own
+        first = sentences[0]
+        if _is_assumption(head):
+            yield Rule((_as("assumed", first),), holds)
+            yield Rule((_as("derived", first),), (_as("assumed", first),))
+            if self._is_open(first):
+                yield Rule((_as("derived", first),), (*own, _as("wanted", first)))
+            return
+        for sentence in filter(self._is_open, sentences):
+            is_given = _declares(head) and names(sentence) <= _bound(body)
+            if is_given or not _declares(head) or (head.name == "contrary" and sentence != first):
+                yield Rule((_as("used", sentence),), own if is_given else holds)
+        if _declares(head):
+            return
+        yield Rule((_as("derived", head),), own)
+        if wanted := [p for p in body if isinstance(p, Function) and self._is_open(p)]:
+            others = [_condition(part) for part in body if part not in wanted]
+            for name in sorted(names(*wanted) - _bound(others)):
+                others.append(Function(_INDIVIDUAL, (Variable(name),)))
+                self._loose = self._loose or statement
+            yield from (Rule((_as("wanted", premise),), tuple(others)) for premise in wanted)
+
+    def _is_open(self, sentence: Term) -> bool:
+        return any(may_match(pattern, sentence) for pattern in self._open.get(_kind(sentence), ()))
+
+    def _individuals(self) -> list[Rule]:
+        """Every value that is written, for a variable that only open assumptions mention.
+
+        These are all the values there are, unless a statement makes new ones.
+        """
+        assert self._loose
+        terms = [term for clause in self._clauses for term in _arguments(clause)]
+        values = dict.fromkeys(term for term in terms if not variables(term))
+        if not values or any(variables(t) and not isinstance(t, Variable) for t in terms):
+            raise self._loose.error(
+                "a variable here is only in assumptions, and so gets no value. Add a premise that "
+                "lists its values, such as `item(X)`."
+            )
+        return [Rule((Function(_INDIVIDUAL, (value,)),)) for value in values]
+
+
+def _arguments(clause: Clause) -> Iterator[Term]:
+    """The arguments of a clause's sentences, and the sides of its equations."""
+    for sentence in _sentences(clause):
+        yield from sentence.arguments if isinstance(sentence, Function) else ()
+    for part in clause[2]:
+        if isinstance(part, Comparison) and part.signs == ("=",):
+            yield from part.terms
