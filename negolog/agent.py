@@ -22,6 +22,7 @@ from negolog.spec import SECTIONS, Spec, Statement, read_specs, split_specs
 from negolog.spec.editing import edited
 from negolog.spec.syntax import Rule, uses
 from negolog.terms import literals, unquoted
+from negolog.worded import Listing
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import BeliefSet, Knowledge, Proposal, Supports
@@ -71,6 +72,9 @@ class Agent:
 
     def __repr__(self) -> str:
         return f"<Agent {self.name} from {self.spec.path}>"
+
+    def _repr_html_(self) -> Any:
+        return hook("html")(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Solvers cannot be pickled, so another process builds its own."""
@@ -400,7 +404,7 @@ class Agent:
         self, judge: OfferJudge, offer: Proposal, verdict: Verdict | None = None
     ) -> Verdict:
         """The verdict on an offer with terms, with the doubted conditions that it rests on."""
-        verdict = verdict or judge.classify(offer)
+        verdict = judge.classify(offer) if verdict is None else verdict
         if "doubt" not in self.spec.sections:
             return verdict
         doubted = frozenset(filter(self.evidence.doubt_on, offer.conditions))
@@ -421,11 +425,11 @@ class Agent:
 
     def belief_sets(self) -> Iterator[BeliefSet]:
         """Iterate lazily over the agent's belief sets, starting with those of few abducibles."""
-        return self.knowledge.belief_sets()
+        return Listing(self.knowledge.belief_sets())
 
     def most_preferred(self) -> Iterator[BeliefSet]:
         """Iterate lazily over the most preferred belief sets, the canonical one first."""
-        return self.knowledge.most_preferred()
+        return Listing(self.knowledge.most_preferred())
 
     def more_preferred(self, first: BeliefSet, second: BeliefSet) -> bool:
         """Whether the agent strictly prefers the first belief set to the second."""
@@ -435,7 +439,7 @@ class Agent:
         """Iterate lazily over every proposal that the agent can make, most preferred first."""
         from negolog.logic.abduction.generating import proposals
 
-        return proposals(self.supports(heard, said))
+        return Listing(proposals(self.supports(heard, said)))
 
     def honesty(
         self, proposal: Proposal, *, heard: Literals = (), said: Literals = ()
@@ -452,11 +456,12 @@ class Agent:
     ) -> Iterator[Proposal]:
         """Iterate lazily over the counter-proposals to an offer, most preferred first.
 
-        These are the *conscious* responses of Nguyen et al., which `asp/verdicts.lp` defines.
+        These are the *conscious* responses of Nguyen et al., which `asp/verdicts.lp` defines,
+        less those that assume or state more than they need to.
         """
         from negolog.logic.abduction.generating import responses
 
-        return responses(self.supports(heard, said), offer)
+        return Listing(responses(self.supports(heard, said), offer))
 
     def is_response(
         self, reply: Proposal, offer: Proposal, *, heard: Literals = (), said: Literals = ()

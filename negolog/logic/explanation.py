@@ -10,7 +10,10 @@ from negolog.worded import Worded
 
 @dataclass(frozen=True)
 class Verdict(Worded):
-    """What an agent makes of a proposal or an offer."""
+    """What an agent makes of a proposal or an offer.
+
+    It is true only if it is acceptable, and it equals its `kind`.
+    """
 
     topic: ClassVar[str] = "explanation"
 
@@ -20,6 +23,17 @@ class Verdict(Worded):
     """True if the offer is acceptable only by means of a lie or bs."""
     doubted: tuple[str, ...] = field(default=(), repr=False)
     """The claims that the verdict rests on and the agent doubts. A negotiation would check them."""
+
+    def __bool__(self) -> bool:
+        return self.kind == "acceptable"
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            return other in (self.kind, str(self))
+        return vars(self) == vars(other) if isinstance(other, Verdict) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.kind)
 
 
 @dataclass(frozen=True)

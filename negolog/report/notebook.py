@@ -2,18 +2,24 @@
 
 from html import escape
 
+from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Outcome
 from negolog.errors import SetupError
+from negolog.logic.argumentation import Framework
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.report.rendering import render, require_extra
 from negolog.report.subjects import subject_of
+from negolog.report.wording import printable
 from negolog.worded import Worded
 
 MOST_MOVES = 100
+MOST_STATEMENTS = 20
 
 
-def html(value: Worded) -> str | None:
+def html(value: Worded | Agent | Framework) -> str | None:
     """A result as HTML for a notebook's cell. Without the `report` extra, it is plain text."""
+    if not isinstance(value, Worded):
+        return f"<pre>{escape(_outline(value))}</pre>"
     try:
         require_extra()
     except SetupError:
@@ -28,6 +34,25 @@ def html(value: Worded) -> str | None:
         tone=_tone(result),
         pictures=subject_of(dialogue).pictures(dialogue, {}) if dialogue else [],
     )
+
+
+def _outline(value: Agent | Framework) -> str:
+    """The first statements of each kind that an agent or a framework has."""
+    if isinstance(value, Agent):
+        parts = {f"declare {n}:": [s.text for s in own] for n, own in value.spec.sections.items()}
+    else:
+        parts = {
+            "Assumptions, with their contraries:": [
+                f"{name}: {', '.join(found) or 'none'}" for name, found in value.contraries.items()
+            ],
+            "Rules:": [f"{head} <- {', '.join(body)}" for head, body in value.rules],
+            "Preferences:": [f"{better} over {worse}" for better, worse in value.preferences],
+        }
+    lines = [repr(value)]
+    for title, own in parts.items():
+        more = [f"and {len(own) - MOST_STATEMENTS:,} more"] * (len(own) > MOST_STATEMENTS)
+        lines += [title] * bool(own) + [f"  {line}" for line in own[:MOST_STATEMENTS] + more]
+    return printable("\n".join(lines))
 
 
 def _tone(result: Worded) -> str:

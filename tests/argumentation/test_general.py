@@ -66,7 +66,7 @@ def test_a_preference_reverses_an_attack():
         "No: the grounded extension does not derive x.",
         "A1 (defeated): x, assuming b",
         "  <framework>:1: x <- b",
-        "  it goes against a, which is preferred to b, so A2 attacks it",
+        "  it goes against a, which is preferred to b, so it is defeated by A2",
         "A2 (accepted): the assumption a",
     ]
     standings = dict(framework.graph().nodes(data="standing"))

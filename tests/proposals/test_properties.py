@@ -9,6 +9,8 @@ import pytest
 import negolog
 from negolog import Proposal
 from negolog.engines.clingo import solver
+from negolog.logic.abduction.generating import ANY, all_responses
+from negolog.terms import complements
 from tests.proposals.oracle import Oracle, answer_sets, neg, open_goals, subsets
 from tests.proposals.randomness import blueprint, pair, question
 
@@ -172,7 +174,15 @@ def test_proposals_and_responses_agree(seed):
 
     offer, possible = Proposal(G, S, R), oracle.proposals(heard | R, said)
     conscious = {reply for reply in possible if oracle.is_conscious(reply, (G, S, R), heard, said)}
-    assert set(map(triple, agent.responses(offer, heard=heard, said=said))) == conscious
+    assert set(map(triple, all_responses(agent.supports(heard, said), offer, ANY))) == conscious
+    replies = list(map(triple, agent.responses(offer, heard=heard, said=said)))
+    assert set(replies) <= conscious
+    for place, (goals, assumed, stated) in enumerate(replies):
+        assert stated <= S | complements(S) and (goals == G or len(goals) == 1)
+        assert not any(g == goals and s <= assumed and r == stated for g, s, r in replies[:place])
+    for goals, assumed, _ in conscious:
+        if goals == G or len(goals) == 1:
+            assert any(g == goals and s <= assumed for g, s, _ in replies)
     for reply in islice(listed, 30):
         assert agent.is_response(reply, offer, heard=heard, said=said) == (
             triple(reply) in conscious

@@ -29,6 +29,7 @@ from negolog.interop.prolog.syntax import is_ground, literal_term, rule_term, ru
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.abduction import Proposal, generating
 from negolog.logic.abduction.deals import check_pair
+from negolog.logic.argumentation import load_framework
 from negolog.protocols.bilateral import Memory
 from negolog.protocols.proposals import STRATEGIES, GoalsSeat
 from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY
@@ -82,13 +83,13 @@ def load_agent(name: str, path: str, options: Any) -> bool:
 @callback
 def module_text(name: str, path: str, section: str) -> String:
     if section == "arguments":
-        from negolog.logic.argumentation import load_framework
-
-        return String(load_framework(path, limits=default_limits).to_prolog(name))
-    agent = agents.load_agent(path, name, limits=default_limits)
-    if "evidence" not in agent.spec.sections:
-        raise agent.spec.error("this spec has no evidence. Add `declare evidence:`.")
-    return String(agent.evidence.theory.to_prolog(name))
+        text = load_framework(path, limits=default_limits).to_prolog(name)
+    else:
+        agent = agents.load_agent(path, name, limits=default_limits)
+        if "evidence" not in agent.spec.sections:
+            raise agent.spec.error("this spec has no evidence. Add `declare evidence:`.")
+        text = agent.evidence.theory.to_prolog(name)
+    return String(text.replace(":- encoding(utf8).", "", 1))  # A string has no encoding to set.
 
 
 @callback
@@ -211,7 +212,7 @@ def responses(agent: Any, received: Any, pattern: Any) -> Iterator[Any]:
     if is_ground(pattern):
         reply = read_proposal(pattern)
         return _moves(seat, iter([reply] * seat.supports.is_response(reply, offer)))
-    return _moves(seat, generating.responses(seat.supports, offer, read_pattern(pattern)))
+    return _moves(seat, generating.all_responses(seat.supports, offer, read_pattern(pattern)))
 
 
 @callback

@@ -1,15 +1,17 @@
 """Listing proposals and conscious responses lazily, the most preferred first."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from negolog.engines.clingo.program import no
 from negolog.engines.clock import processor_time
+from negolog.engines.deadline import Deadline
 from negolog.errors import LimitError
 from negolog.logic.abduction.supports import NONE, Supports
 from negolog.logic.proposal import Proposal
 from negolog.subsets import subsets
-from negolog.terms import Literal
+from negolog.terms import Literal, complements
 
 Literals = frozenset[Literal]
 
@@ -30,9 +32,55 @@ def proposals(supports: Supports, pattern: Pattern = ANY) -> Iterator[Proposal]:
     return _listed(supports.apart(), None, pattern)
 
 
-def responses(supports: Supports, offer: Proposal, pattern: Pattern = ANY) -> Iterator[Proposal]:
-    """Every conscious counter-proposal to an offer, once each."""
+def all_responses(supports: Supports, offer: Proposal, pattern: Pattern) -> Iterator[Proposal]:
+    """Every conscious counter-proposal to an offer, once each, as the paper lists them."""
     return _listed(supports.hearing(offer).apart(), offer, pattern)
+
+
+def responses(
+    supports: Supports, offer: Proposal, asked: Set[Literal] = NONE
+) -> Iterator[Proposal]:
+    """The conscious counter-proposals to an offer that have no padding, once each.
+
+    Each is for the offer's goals or for one goal. It states what its support holds of all that the
+    other side has `asked` or now assumes. It never only adds assumptions to an earlier one.
+    """
+    supports = supports.hearing(offer).apart()
+    knowledge, solver, binding = supports.knowledge, supports.solver, _binding(supports, offer)
+    hypotheses, raised = knowledge.hypotheses.keys(), offer.assumptions | asked
+    topics = set(filter(knowledge.declared.is_public, raised | complements(raised))) - hypotheses
+    implicit = supports.heard - binding.conditions if binding else supports.heard
+    switches = {
+        goals: solver.switch()
+        for goals in dict.fromkeys([offer.goals, *(frozenset([g]) for g in knowledge.goals.rank)])
+        if supports.can_reach(goals)
+        and not (binding and knowledge.goals.is_worse(goals, binding.goals))
+    }
+    for goals, switch in switches.items():
+        for goal in sorted(goals):
+            solver.forbid([switch, no(goal)])
+    wanted, watched = [solver.any_of(switches.values())], [*hypotheses, *topics]
+    watched += {goal for goals in switches for goal in goals}
+
+    listed: dict[tuple[Literals, Literals], list[Literals]] = defaultdict(list)
+    deadline = Deadline(knowledge.limits)
+    while (beliefs := supports.canonical(wanted, watched)) is not None:
+        assumed, stated = frozenset(beliefs & hypotheses), beliefs & topics
+        answers = [m if m in stated else no(m) for m in sorted(topics)]
+        for goals in (goals for goals in switches if goals <= beliefs):
+            # What only follows from a lie fails the truth test, and is left unsaid if it may be.
+            options = (stated, stated & supports.denials(offer))
+            replies = (Proposal(goals, assumed - implicit, some) for some in options)
+            reply = next((one for one in replies if supports.is_response(one, offer)), None)
+            # A hard rule may allow with more assumptions what it forbids with these.
+            unassumed = [] if reply else sorted(hypotheses - assumed)
+            solver.forbid([switches[goals], *sorted(assumed), *map(no, unassumed), *answers])
+            earlier = listed[goals, reply.conditions] if reply else []
+            if reply and not any(fewer <= assumed for fewer in earlier):
+                earlier.append(assumed)
+                yield reply
+                deadline.renew()
+        deadline.check()
 
 
 def proposals_of(

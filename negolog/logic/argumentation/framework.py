@@ -16,6 +16,7 @@ from negolog.logic.argumentation.formats import read_system
 from negolog.logic.argumentation.reasoner import Reasoner
 from negolog.logic.argumentation.spelling import SpeltSystem, spelt
 from negolog.logic.argumentation.system import BUILT, InferenceRule, System
+from negolog.worded import Listing
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -165,7 +166,7 @@ class Framework:
     def extensions(self, semantics: str = "preferred") -> Iterator[frozenset[str]]:
         """Every extension, lazily, as a set of assumptions."""
         self._check(semantics)
-        return self._reasoner.extensions(semantics)
+        return Listing(self._reasoner.extensions(semantics))
 
     def explain(
         self, sentence: Name, semantics: str = "preferred", *, skeptical: bool = False

@@ -118,8 +118,8 @@ class GoalsSeat(Seat):
         return filter(self.is_free_to, proposals(self.supports))
 
     def responses(self, offer: Proposal) -> Iterator[Proposal]:
-        """The conscious counter-proposals to an offer, most preferred first."""
-        return filter(self.is_free_to, responses(self.supports, offer))
+        """The conscious counter-proposals to an offer that have no padding, the best first."""
+        return filter(self.is_free_to, responses(self.supports, offer, self.asked))
 
     def is_free_to(self, proposal: Proposal) -> bool:
         """Whether the agent's rules would still hold if its own proposal were accepted.

@@ -30,6 +30,8 @@ def framework_page(framework: Framework) -> Page:
         _listed("Assumptions", ("Assumption", "Contraries", "Standing"), assumptions),
         _listed("Rules", ("Head", "Body", "Standing of the head"), rules),
     ]
+    if framework.preferences:
+        tables.append(_listed("Preferences", ("Better", "Worse"), framework.preferences))
     sizes = f"{count(len(assumptions), 'assumption')} and {count(len(rules), 'rule')}"
     return Page("Assumption-based argumentation", sizes, [drawing, *tables])
 

@@ -46,28 +46,27 @@ def _dispute(dispute: Dispute) -> str:
 
 
 def _arguments(dispute: Dispute) -> Iterator[str]:
-    attackers: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     labels = [
         argument.claim if dispute.abstract else f"A{number}"
         for number, argument in enumerate(dispute.arguments, 1)
     ]
-    pairs = zip(labels, dispute.arguments, strict=True)
-    accepted = {label for label, argument in pairs if argument.standing == "accepted"}
+    attackers: dict[int, dict[tuple[str, str | None], list[int]]] = defaultdict(dict)
     for attack in dispute.attacks:
-        if attack.worse is None:
-            attackers[attack.target][attack.assumption].append(labels[attack.attacker])
+        kind = attack.assumption, attack.worse
+        attackers[attack.target].setdefault(kind, []).append(attack.attacker)
     for index, argument in enumerate(dispute.arguments):
         opening = f"{labels[index]} ({'in some' if dispute.by_cases else argument.standing})"
         yield opening if dispute.abstract else f"{opening}: {claim(argument)}"
         yield from quoted(argument.rules)
-        for assumption, names in attackers[index].items():
-            is_defeat = argument.standing == "defeated" and not accepted.isdisjoint(names)
-            yield f"  {assumption} is {'defeated' if is_defeat else 'attacked'} by {listing(names)}"
-        for attack in dispute.attacks:
-            if attack.target == index and attack.worse is not None:
-                yield (
-                    f"  it goes against {attack.assumption}, which is preferred to {attack.worse}, "
-                    f"so {labels[attack.attacker]} attacks it"
-                )
+        for (assumption, worse), found in attackers[index].items():
+            is_defeat = any(dispute.arguments[other].standing == "accepted" for other in found)
+            how = ("defeated by " if is_defeat else "attacked by ") + listing(
+                labels[n] for n in found
+            )
+            if worse is None:
+                yield f"  {assumption} is {how}"
+            else:
+                why = f"it goes against {assumption}, which is preferred to {worse}"
+                yield f"  {why}, so it is {how}"
     if not dispute.whole:
         yield f"The dispute goes on beyond these {count(len(dispute.arguments), 'argument')}."
