@@ -2,7 +2,8 @@
 
 Four clients each play conversations of ten low offers with one customer of the example, after a
 round to warm up. Times are elapsed, and the clients share the machine with the server. The large
-store is filled with copies of one open conversation.
+store is filled with copies of one open conversation. Under a stock, the copies are of a deal, or of
+an offer that still stands and whose hold has ended, and the time is the median of nine replies.
 """
 
 import json
@@ -13,9 +14,10 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from http.client import HTTPConnection
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
 
 import negolog
 from benchmarks.desk import POLICY, each
@@ -24,6 +26,8 @@ from negolog.service.schema import CONVERSATIONS
 
 CLIENTS, TALKS = 4, 12
 OFFERS = [{"price": f"{40 + n}.00", "seats": 600, "term": 24, "pay": "net60"} for n in range(10)]
+STOCK = """declare issues: price : integer 1..100, up, limit 50. units : integer 1..100, requested.
+declare commitments: stock: :- #sum { N, Who : deal(Who, units, N) } > 1000000."""
 INPUTS = POLICY.with_name("inputs.json")
 
 
@@ -65,16 +69,33 @@ def bare(agent: negolog.Agent) -> float:
     return len(OFFERS) / each(talk, range(4))
 
 
+def copy(desk: negolog.Desk, partner: str, times: int) -> None:
+    row, names = desk.find(partner=partner)._asdict(), ("id", "partner", "token_hash")
+    with desk.store.writing() as connection:
+        copies = [row | dict.fromkeys(names, f"p{n}") for n in range(times)]
+        connection.execute(CONVERSATIONS.insert(), copies)
+
+
 def among(agent: negolog.Agent, store: Path, stored: int) -> float:
     desk = negolog.Desk(agent, store)
     desk.open("acme", rounds=11)
-    row = desk.find(partner="acme")._asdict()
-    names = ("id", "partner", "token_hash")
-    with desk.store.writing() as connection:
-        copies = [row | dict.fromkeys(names, str(n)) for n in range(stored - 1)]
-        connection.execute(CONVERSATIONS.insert(), copies)
+    copy(desk, "acme", stored - 1)
     desk.receive("acme", OFFERS[0])
     return each(lambda offer: desk.receive("acme", offer), OFFERS[1:])
+
+
+def under_a_stock(store: Path, stored: int, price: int) -> float:
+    """A reply's time among copies of a conversation that ended in a deal, or in an idle offer."""
+    shop = negolog.parse_agent(STOCK, "shop")
+    earlier = negolog.Desk(shop, store, hold_for=timedelta(0))
+    earlier.open("earlier")
+    earlier.receive("earlier", {"price": price, "units": 10})
+    copy(earlier, "earlier", stored - 1)
+    desk = negolog.Desk(shop, store)
+    desk.open("acme", rounds=11)
+    desk.receive("acme", {"price": 1, "units": 10})
+    bids = [{"price": 2 + n, "units": 10} for n in range(9)]
+    return median(each(lambda bid: desk.receive("acme", bid), [bid]) for bid in bids)
 
 
 def main(folder: Path) -> None:
@@ -87,6 +108,12 @@ def main(folder: Path) -> None:
         report(f"{workers} worker(s)", figure, "0.5x", rate >= usual / 2)
     few, many = (among(agent, folder / f"of{n}.db", n) for n in (100, 100_000))
     report("a reply among 100,000 over one among 100", f"{many / few:.2f}x", "2x", many <= 2 * few)
+    few, many = (under_a_stock(folder / f"idle{n}.db", n, price=1) for n in (100, 5000))
+    figure = f"{many / few:.2f}x, at {many * 1000:.1f} ms"
+    report("under a stock, among 5,000 idle offers over 100", figure, "2x", many <= 2 * few)
+    few, many = (under_a_stock(folder / f"deals{n}.db", n, price=100) for n in (100, 1000))
+    figure = f"{many / few:.1f}x, at {many * 1000:.0f} ms"
+    report("under a stock, among 1,000 deals over 100", figure, "10x", many <= 10 * few)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from itertools import count
 from pathlib import Path
 
 import httpx
@@ -27,6 +29,11 @@ def bearer(token=TOKEN, **more):
     return {"Authorization": f"Bearer {token}", **more}
 
 
+def invite(client, partner, **more):
+    new = client.post("/conversations", json={"partner": partner, **more}, headers=bearer()).json()
+    return f"/conversations/{new['id']}", new["token"]
+
+
 @pytest.fixture(scope="session")
 def vendor():
     inputs = {"sku": "crm", "segment": "smb", "today": "2026-11-02"}
@@ -34,34 +41,58 @@ def vendor():
     return agent.with_inputs(price_list=EXAMPLE / "prices.csv", **inputs)
 
 
+class PostgreSQL:
+    """A server of the tests' own, reached through a socket in its folder."""
+
+    def __init__(self, programs):
+        self.programs, self.folder = programs, tempfile.mkdtemp()
+        self.user = "postgres" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self.run("initdb", "-D", "data", "-U", "desk", "-A", "trust", "-E", "UTF8", "--no-sync")
+
+    def run(self, program, *arguments):
+        command, options = [self.programs / program, *arguments], {"stdout": subprocess.DEVNULL}
+        subprocess.run(command, user=self.user, cwd=self.folder, check=True, **options)
+
+    def start(self):
+        options = f"-k {self.folder} -c listen_addresses= -c fsync=off"
+        self.run("pg_ctl", "-D", "data", "-l", "log", "-t", str(PATIENCE), "-o", options, "start")
+
+    def stop(self):
+        """Stop as in a crash, with no checkpoint."""
+        self.run("pg_ctl", "-D", "data", "-t", str(PATIENCE), "-m", "immediate", "stop")
+
+    def database(self, *options):
+        """The URL of a new database."""
+        name = f"d{secrets.token_hex(4)}"
+        self.run("createdb", "-h", self.folder, "-U", "desk", *options, name)
+        return f"postgresql://desk@/{name}?host={self.folder}"
+
+
 @pytest.fixture(scope="session")
 def postgresql():
-    """A server of the tests' own, reached through a socket in its folder."""
     if not (found := sorted(Path("/usr/lib/postgresql").glob("*/bin"))):
         pytest.skip("PostgreSQL is not installed")
-    user, folder = "postgres" if os.geteuid() == 0 else None, tempfile.mkdtemp()
-    if user:
-        shutil.chown(folder, user)
+    server = PostgreSQL(found[-1])
+    server.start()
+    yield server
+    server.stop()
+    shutil.rmtree(server.folder)
 
-    def run(program, *arguments):
-        command = [found[-1] / program, *arguments]
-        subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-    def database():
-        run("createdb", "-h", folder, "-U", "desk", name := f"d{secrets.token_hex(4)}")
-        return f"postgresql://desk@/{name}?host={folder}"
-
-    run("initdb", "-D", "data", "-U", "desk", "-A", "trust", "-E", "UTF8", "--no-sync")
-    run("pg_ctl", "-D", "data", "-l", "log", "-o", f"-k {folder} -c listen_addresses=", "start")
-    yield database
-    run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
-    shutil.rmtree(folder)
+@pytest.fixture
+def later(monkeypatch):
+    """Stop the clock, and give a function that moves it on by some minutes."""
+    skipped, start, ticks = [0], time.time(), count()
+    monkeypatch.setattr(time, "time", lambda: start + 60 * sum(skipped) + next(ticks) * 1e-5)
+    return skipped.append
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def store(request, tmp_path):
     is_file = request.param == "sqlite"
-    return tmp_path / "desk.db" if is_file else request.getfixturevalue("postgresql")()
+    return tmp_path / "desk.db" if is_file else request.getfixturevalue("postgresql").database()
 
 
 @pytest.fixture
@@ -83,6 +114,7 @@ def start(tmp_path):
         process = subprocess.Popen(
             command,
             env=os.environ | {"NEGOLOG_TOKEN": TOKEN},
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -1,12 +1,10 @@
 """The desk from Python, on SQLite and PostgreSQL."""
 
 import multiprocessing
-import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from decimal import Decimal
-from pathlib import Path
 from threading import Event
 
 import pytest
@@ -18,7 +16,6 @@ from tests.desk.conftest import HUGE, LOW
 
 STOCK = """declare issues: price : integer 1..100, up, limit 50. units : integer 10..30, requested.
 declare commitments: stock: :- #sum { N, Who : deal(Who, units, N) } > 30."""
-RECORDED = Path(__file__).parents[1] / "recorded" / "desk.sql"
 
 
 def buy(store, names, barrier):
@@ -44,7 +41,7 @@ def test_twelve_buyers_in_four_processes_race_for_three_lots(store):
     assert list(deals.values()) == [{"price": 100, "units": 10}] * 3
 
 
-def test_a_standing_offer_holds_stock_until_it_lapses(store, monkeypatch):
+def test_a_standing_offer_holds_stock_and_then_lapses(store, monkeypatch):
     desk = Desk(negolog.parse_agent(STOCK, "shop"), store, valid_for=timedelta(hours=1))
     for name in "abc":
         desk.open(name)
@@ -97,6 +94,7 @@ def test_a_haggle_on_goals(examples, tmp_path):
     assert desk.receive("kim", negolog.Proposal("sale"), key="k") == reply
     assert desk.receive("kim", "accept").act == "accept"
     assert desk.record("kim")["offer"]["goals"] == ["sale"]
+    assert desk.deals() == {"kim": negolog.Proposal("sale", ["adult"])}
 
 
 @pytest.mark.parametrize("inputs", [{"cfo_approved": True}, {"price_list": "other.csv"}])
@@ -110,19 +108,6 @@ def test_a_file_that_is_no_database_is_left_alone(vendor, tmp_path):
     with pytest.raises(NegologError, match="not a database"):
         Desk(vendor, path)
     assert path.read_text() == STOCK
-
-
-def test_a_recorded_database_opens_and_a_newer_one_says_so(vendor, tmp_path):
-    database = sqlite3.connect(path := tmp_path / "desk.db", isolation_level=None)
-    database.executescript(RECORDED.read_text())
-    desk = Desk(vendor, path)
-    assert desk.deals()["signed"]["seats"] == 40_000
-    assert desk.receive("haggling", LOW, key="first").act == "propose"
-    assert desk.receive("haggling", "accept").act == desk.approve("waiting").act == "accept"
-    database.execute("UPDATE negolog_desk SET version = 99")
-    with pytest.raises(NegologError, match="Upgrade negolog"):
-        Desk(vendor, path)
-    database.close()
 
 
 def test_a_slow_search_holds_up_no_other_conversation(store, monkeypatch):

@@ -1,8 +1,10 @@
 """The desk over HTTP, in a browser and through MCP."""
 
 import asyncio
+import html
 import json
 import os
+import re
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -19,10 +21,13 @@ from hypothesis import strategies as st
 from hypothesis_jsonschema import from_schema
 from mcp import Client, StdioServerParameters
 
+import negolog
 from negolog import Desk
+from negolog.service.access import Access
 from negolog.service.api import application
+from negolog.service.tools import server
 from tests.core.processes import PATIENCE
-from tests.desk.conftest import HUGE, LOW, NEGOLOG, SPEC, TOKEN, bearer
+from tests.desk.conftest import HUGE, LOW, NEGOLOG, SPEC, TOKEN, bearer, invite
 from tests.report.test_browser import QUIET
 
 SECRETS = (
@@ -40,11 +45,6 @@ SECRETS = (
 @pytest.fixture
 def client(vendor, tmp_path):
     return TestClient(application(Desk(vendor, tmp_path / "desk.db"), TOKEN))
-
-
-def invite(client, partner, **more):
-    new = client.post("/conversations", json={"partner": partner, **more}, headers=bearer()).json()
-    return f"/conversations/{new['id']}", new["token"]
 
 
 def test_a_token_opens_its_own_conversation_and_nothing_else(client, tmp_path):
@@ -228,3 +228,143 @@ def test_after_the_last_offer_the_page_takes_no_other(client):
         client.post(f"{path}/messages", json={"terms": LOW}, headers=bearer(token))
         page = client.get(f"/talk/{token}").text
         assert ("Send offer" in page, "Accept the desk" in page) == (may_offer, True)
+
+
+def say(client, path, token, key=None, **body):
+    headers = bearer(token) | ({} if key is None else {"Idempotency-Key": key})
+    return client.post(f"{path}/messages", json=body, headers=headers)
+
+
+def test_only_the_terms_that_are_meant_are_bound_over_http(client):
+    path, token = invite(client, "acme")
+    seen = say(client, path, token, terms=LOW).json()
+    assert seen["valid_until"] and seen["held_until"] is None
+    rows = [{"sku": "crm", "list": "120.00", "cost": "70.00"}]
+    assert client.put("/inputs/price_list", json=rows, headers=bearer()).status_code == 204
+    unseen = say(client, path, token, act="accept").json()
+    assert unseen["act"] == "propose" and unseen["terms"] != seen["terms"]
+    for terms in ({}, seen["terms"]):
+        assert say(client, path, token, act="accept", terms=terms).status_code == 409
+    assert say(client, path, token, act="quit", terms=seen["terms"]).status_code == 400
+    assert say(client, path, token, act="accept", terms=unseen["terms"]).json()["act"] == "accept"
+
+
+def hidden_fields(page):
+    found = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page.text)
+    return {name: html.unescape(value) for name, value in found}
+
+
+def test_a_late_approval_binds_nothing_over_http_or_from_the_page(client, vendor):
+    (path, token), larger = invite(client, "acme"), HUGE | {"seats": 50_000}
+    page = path.replace("/conversations", f"/owner/{Access(None, TOKEN).page_key}")
+
+    def decide(**body):
+        return client.post(f"{path}/approvals", json=body, headers=bearer())
+
+    say(client, path, token, terms=HUGE)
+    old_form = hidden_fields(client.get(page)) | {"act": "approve"}
+    decide(approve=False, terms=HUGE, by="ann")
+    assert say(client, path, token, terms=larger).json()["act"] == "refer"
+    assert decide(approve=True).status_code == decide(approve=True, terms=HUGE).status_code == 409
+    assert client.post(page, data=old_form).status_code == 409
+    assert client.post(page, data={"act": "approve"}).status_code == 400
+    assert decide(approve=True, terms=larger).json()["terms"] == larger
+    rows = [{"sku": "wiki", "list": "25.00", "cost": "9.00"}]
+    client.put("/inputs/price_list", json=rows, headers=bearer())
+    shown = client.get(page).text
+    assert "Declined by ann" in shown and "cost = 38.0" in shown and "breaks" not in shown
+
+
+def test_the_accept_button_binds_only_what_its_page_showed(client):
+    path, token = invite(client, "acme")
+    say(client, path, token, terms=LOW)
+    old_form = hidden_fields(client.get(page := f"/talk/{token}")) | {"act": "accept"}
+    say(client, path, token, terms=LOW | {"seats": 700})
+    refused = client.post(page, data=old_form)
+    assert refused.status_code == 409
+    for _ in range(2):
+        done = client.post(page, data=hidden_fields(refused) | {"act": "accept"})
+        assert "We have a deal" in done.text and "Sorry" not in done.text
+
+
+def test_a_conversation_that_waits_is_marked_mended_and_closed_over_http(client):
+    (path, token), (other, _) = (invite(client, name, inputs={"sku": "chat"}) for name in "ab")
+    rows = [{"sku": f"s{n}", "list": "80.00", "cost": "38.00"} for n in range(1000)]
+    assert client.put("/inputs/price_list", json=rows, headers=bearer(token)).status_code == 413
+    assert client.put("/inputs/price_list", json=rows, headers=bearer()).status_code == 204
+    refused = say(client, path, token, terms=LOW)
+    assert refused.status_code == 503 and "on hold" in refused.text and "chat" not in refused.text
+    assert "not in `price_list`" in client.get(path, headers=bearer()).json()["waiting"]
+    assert "waiting" not in client.get(path, headers=bearer(token)).json()
+    assert "On hold: `sku` is `chat`" in client.get(f"/owner/{Access(None, TOKEN).page_key}/").text
+    assert client.patch(f"{path}/inputs", json={"sku": "s1"}, headers=bearer()).status_code == 204
+    assert say(client, path, token, terms=LOW).json()["act"] == "propose"
+    assert client.post(f"{other}/close", headers=bearer()).json()["act"] == "quit"
+
+
+def test_inputs_need_the_owners_token_and_never_name_a_file(client, examples):
+    (path, token), file = invite(client, "acme"), str(examples / "desk/prices.csv")
+    for status, headers in ((401, bearer(token)), (400, bearer())):
+        put = client.put("/inputs/price_list", json=file, headers=headers)
+        patch = client.patch(f"{path}/inputs", json={"price_list": file}, headers=headers)
+        approval = client.put("/inputs/cfo_approved", json=True, headers=headers)
+        assert put.status_code == patch.status_code == approval.status_code == status
+    assert client.post(f"{path}/close", headers=bearer(token)).status_code == 401
+
+
+def test_an_empty_key_is_no_key(client):
+    path, token = invite(client, "acme")
+    for seats in (600, 700):
+        reply = say(client, path, token, key="", terms=LOW | {"seats": seats})
+        assert reply.json()["terms"]["seats"] == seats
+
+
+def test_a_partner_is_told_to_retry_when_the_desk_is_too_busy(client, monkeypatch):
+    path, token = invite(client, "acme")
+    monkeypatch.setattr("negolog.service.desk._MOST_TRIES", 0)
+    refused = say(client, path, token, terms=LOW)
+    assert refused.status_code == 503 and "same message again" in refused.text
+
+
+def test_the_description_has_the_refusals_that_are_sent(client):
+    path, token = invite(client, "acme")
+    description = client.get("/openapi.json").json()
+    listed = description["paths"]["/conversations/{id}/messages"]["post"]["responses"]
+    assert listed.keys() == {"200", "400", "401", "409", "413", "422", "429", "503"}
+    assert "HTTPValidationError" not in json.dumps(description)
+    assert listed["422"]["content"]["application/json"]["schema"]["$ref"].endswith("/Problem")
+    assert type(say(client, path, token, price=70).json()["detail"]) is str
+
+
+def test_links_begin_with_the_public_url(start):
+    process, client = start("--public-url", "https://shop.example/desk/")
+    assert "https://shop.example/desk/owner" in process.stdout.readline()
+    new = client.post("/conversations", json={"partner": "acme"}, headers=bearer()).json()
+    assert new["link"] == f"https://shop.example/desk/talk/{new['token']}"
+    page = client.post(f"/owner/{Access(None, TOKEN).page_key}/", data={"partner": "zenith"})
+    assert 'href="https://shop.example/desk/talk/' in page.text
+
+
+def test_mcp_refuses_what_it_would_otherwise_drop(tmp_path):
+    spec = "declare issues: price : decimal 0.01..80.00, up."
+    (desk := Desk(negolog.parse_agent(spec), tmp_path / "desk.db")).open("acme")
+    desk.receive("acme", {"price": 1})
+
+    async def talk():
+        async with Client(server(desk, "acme")) as client:
+            for tool in (await client.list_tools()).tools:
+                assert (
+                    tool.output_schema["required"] and not tool.input_schema["additionalProperties"]
+                )
+                assert tool.annotations.read_only_hint == (tool.name in ("status", "suggest"))
+            for arguments, problem in (
+                ({"act": "accept", "price": "70.00"}, "no argument `price`"),
+                ({"terms": {"price": 80}, "claims": ["nonprofit"]}, "no argument `claims`"),
+                ({"act": "accept"}, "give the `terms`"),
+                ({"act": "accept", "terms": {"price": "70.00"}}, "not on the table"),
+            ):
+                refused = await client.call_tool("hear", arguments)
+                assert refused.is_error and problem in refused.content[0].text
+
+    asyncio.run(talk())
+    assert len(desk.conversation("acme").dialogue.moves) == 2

@@ -186,8 +186,10 @@ def can_score(issue: Issue, value: Value) -> bool:
 
 
 def with_defaults(agent: Agent, terms: Mapping[str, Value]) -> dict[str, Value]:
-    """An offer's terms, with the default of each issue that it leaves out."""
-    return {**agent.terms.profile.defaults, **terms} if agent.has_issues else {}
+    """An offer's terms, in today's types, with the default of each issue that it leaves out."""
+    if not agent.has_issues:
+        return {}
+    return agent.terms.normalised({**agent.terms.profile.defaults, **terms})
 
 
 def goals(agent: Agent) -> list[str]:
