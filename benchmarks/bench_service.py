@@ -3,7 +3,8 @@
 Four clients each play conversations of ten low offers with one customer of the example, after a
 round to warm up. Times are elapsed, and the clients share the machine with the server. The large
 store is filled with copies of one open conversation. Under a stock, the copies are of a deal, or of
-an offer that still stands and whose hold has ended, and the time is the median of nine replies.
+an offer that still stands and whose hold has ended, and the time is the median of nine replies,
+which the two stores give in turns.
 """
 
 import json
@@ -15,6 +16,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
@@ -84,18 +86,21 @@ def among(agent: negolog.Agent, store: Path, stored: int) -> float:
     return each(lambda offer: desk.receive("acme", offer), OFFERS[1:])
 
 
-def under_a_stock(store: Path, stored: int, price: int) -> float:
+def under_a_stock(folder: Path, sizes: tuple[int, int], price: int) -> list[float]:
     """A reply's time among copies of a conversation that ended in a deal, or in an idle offer."""
-    shop = negolog.parse_agent(STOCK, "shop")
-    earlier = negolog.Desk(shop, store, hold_for=timedelta(0))
-    earlier.open("earlier")
-    earlier.receive("earlier", {"price": price, "units": 10})
-    copy(earlier, "earlier", stored - 1)
-    desk = negolog.Desk(shop, store)
-    desk.open("acme", rounds=11)
-    desk.receive("acme", {"price": 1, "units": 10})
+    shop, desks = negolog.parse_agent(STOCK, "shop"), []
+    for stored in sizes:
+        store = folder / f"{stored} at {price}.db"
+        earlier = negolog.Desk(shop, store, hold_for=timedelta(0))
+        earlier.open("earlier")
+        earlier.receive("earlier", {"price": price, "units": 10})
+        copy(earlier, "earlier", stored - 1)
+        desks.append(desk := negolog.Desk(shop, store))
+        desk.open("acme", rounds=11)
+        desk.receive("acme", {"price": 1, "units": 10})
     bids = [{"price": 2 + n, "units": 10} for n in range(9)]
-    return median(each(lambda bid: desk.receive("acme", bid), [bid]) for bid in bids)
+    times = [[each(partial(desk.receive, "acme"), [bid]) for desk in desks] for bid in bids]
+    return [median(own) for own in zip(*times, strict=True)]
 
 
 def main(folder: Path) -> None:
@@ -108,10 +113,10 @@ def main(folder: Path) -> None:
         report(f"{workers} worker(s)", figure, "0.5x", rate >= usual / 2)
     few, many = (among(agent, folder / f"of{n}.db", n) for n in (100, 100_000))
     report("a reply among 100,000 over one among 100", f"{many / few:.2f}x", "2x", many <= 2 * few)
-    few, many = (under_a_stock(folder / f"idle{n}.db", n, price=1) for n in (100, 5000))
+    few, many = under_a_stock(folder, (100, 5000), price=1)
     figure = f"{many / few:.2f}x, at {many * 1000:.1f} ms"
     report("under a stock, among 5,000 idle offers over 100", figure, "2x", many <= 2 * few)
-    few, many = (under_a_stock(folder / f"deals{n}.db", n, price=100) for n in (100, 1000))
+    few, many = under_a_stock(folder, (100, 1000), price=100)
     figure = f"{many / few:.1f}x, at {many * 1000:.0f} ms"
     report("under a stock, among 1,000 deals over 100", figure, "10x", many <= 10 * few)
 

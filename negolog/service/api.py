@@ -155,7 +155,7 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
         if is_private:
             view |= {name: state[name] for name in ("notes", "inputs", "learnt")}
             view["deal"] = row.deal if row.status == "agreed" else None
-            view["waiting"] = desk.conversation(row.partner).waiting
+            view["waiting"] = desk.waiting(row.partner)
             view["history"] = desk.history(row.partner)
         return _json(view)
 

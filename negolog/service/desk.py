@@ -22,7 +22,7 @@ from negolog.service import history, ledger, messages
 from negolog.service.history import digest
 from negolog.service.inputs import DeskInputs, rename_inputs
 from negolog.service.schema import CONVERSATIONS, DESK, REPLIES
-from negolog.service.store import Busy, Store
+from negolog.service.store import Busy, Store, Unavailable
 from negolog.service.turns import Turn, resumed
 
 _MOST_TRIES = 50
@@ -173,8 +173,7 @@ class Desk:
             turn.talk.learn(**values)
             learnt = turn.talk.state.learnt
             checked = {name: learnt[name] for name in values if name in learnt}
-            singles = {n: None if isinstance(v, list) else v for n, v in checked.items()}
-            turn.events.append(("learnt", {"inputs": dict.fromkeys(values) | singles}))
+            turn.events.append(("learnt", {"inputs": dict.fromkeys(values) | checked}))
             if turn.row.status == "agreed" and turn.row.share:
                 with self.store.writing() as connection:
                     ledger.add_inputs(connection, turn.row.id, self.agent, checked)
@@ -221,9 +220,16 @@ class Desk:
         """A copy of a partner's conversation, for inspection. Changes to it are not stored."""
         return self._load(self._row(partner)).talk
 
-    def waiting(self, partner: str) -> str | None:
-        """Why today's policy cannot serve a conversation, apart from the desk's `problems`."""
-        return resumed(self._row(partner), self.inputs.today(), None).waiting
+    def waiting(self, partner: str, alone: bool = False) -> str | None:
+        """Why a conversation cannot be served, or None. With `alone`, no other deal is read."""
+        row = self._row(partner)
+        try:
+            talk = resumed(row, self.inputs.today(), None) if alone else self._load(row).talk
+            return talk.waiting
+        except Unavailable:
+            raise
+        except NegologError as error:
+            return str(error)
 
     def problems(self) -> list[str]:
         """What keeps conversations waiting for the owner: lost names, and unreadable tables."""

@@ -148,7 +148,7 @@ def pages(desk: Desk, access: Access, link_to: Callable[[Request, str], str]) ->
             link=link,
             typed=typed or {},
             problems=desk.problems(),
-            waiting={row.id: desk.waiting(row.partner) for row in listed},
+            waiting={row.id: desk.waiting(row.partner, alone=True) for row in listed},
         )
 
     @private.post("/")

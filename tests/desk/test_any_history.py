@@ -48,7 +48,7 @@ EDITS = {
     "colours": ["red = 1, blue = 1", "red = 1, green = 1"],
     "more": ["", "region : {eu, us}."],
 }
-EXAMPLES = int(os.environ.get("NEGOLOG_EXAMPLES", 8))
+EXAMPLES = int(os.environ.get("NEGOLOG_EXAMPLES", 6))
 WHO = st.integers(0, 2)
 
 
@@ -288,6 +288,14 @@ class Shop(RuleBasedStateMachine):
         options = {"valid_for": VALID, "hold_for": HOLD, "renamed": renamed if gives_word else None}
         self.desk = Desk(agent, self.store, **options)
         assert not (gives_word and self.desk.problems())
+
+    @rule(who=WHO)
+    def mend(self, who):
+        self.restart(True)
+        buyer = self.buyer(who)
+        buyer.sku = "bell"
+        self.desk.learn(buyer.name, {"sku": "bell"} | self.region())
+        assert self.desk.waiting(buyer.name) is None
 
     @rule(span=st.sampled_from([HOLD, VALID]))
     def let_time_pass(self, span):

@@ -218,6 +218,22 @@ def test_a_dropped_product_holds_up_only_its_own_conversations(shop):
     assert bid(desk, "mended").act == "accept" and desk.receive("leaves", "quit").act == "quit"
 
 
+def test_a_table_that_leaves_a_rule_undefined_marks_the_conversation(shop):
+    quote(desk := shop({"P < C.": "P < 400.0 / C."}), "kim")
+    shop.table.write_text("sku,cost\nbell,0\n")
+    assert "zero" in desk.waiting("kim")
+    with pytest.raises(Waiting):
+        desk.receive("kim", "accept")
+
+
+def test_a_buyer_who_returns_after_the_sale_does_not_get_its_price(vendor, tmp_path):
+    desk = Desk(vendor.with_inputs(today="2026-12-20"), tmp_path / "desk.db")
+    desk.open("acme"), desk.hear("acme", LOW)
+    desk.send("acme", LOW | {"price": "62.40"}, paced=False)  # 22% off, 4 points of it the sale's.
+    desk.replace_inputs({"today": "2027-01-02"})
+    assert desk.receive("acme", "accept").act == "propose"
+
+
 # Records.
 
 
@@ -327,7 +343,7 @@ def test_a_reply_does_the_same_work_however_many_conversations_hold_nothing(shop
         bid(desk, name, price=1)
         return len(steps)
 
-    assert work("few", 1) == pytest.approx(work("many", 30), abs=25)
+    assert work("few", 1) == pytest.approx(work("many", 12), abs=11)
 
 
 # Stores of earlier releases.

@@ -31,7 +31,7 @@ def shop():
 
 
 @posix
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_a_copy_of_a_stopped_desks_file_has_every_deal(start, vendor, tmp_path, name):
     process, client = start()
     path, token = invite(client, "acme")

@@ -312,6 +312,11 @@ def test_inputs_need_the_owners_token_and_never_name_a_file(client, examples):
     assert client.post(f"{path}/close", headers=bearer(token)).status_code == 401
 
 
+def test_the_owners_form_does_not_freeze_the_desks_inputs(client):
+    form = client.get(f"/owner/{Access(None, TOKEN).page_key}/").text
+    assert 'name="input:today" type="date" value=""' in form and "selected" not in form
+
+
 def test_an_empty_key_is_no_key(client):
     path, token = invite(client, "acme")
     for seats in (600, 700):

@@ -484,8 +484,9 @@ class Conversation:
             state.notes.append(Note(len(state.moves), note))
         state.moves.append(move)
         if act == "propose":
-            today = policy.types_with(self.base, self.partner)["issues"]
-            state.types["issues"] |= {name: today[name] for name in terms_of(content)}
+            today = policy.types_with(self.base, self.partner)
+            state.types["issues"] |= dict.fromkeys(terms_of(content))
+            state.types = {part: {n: today[part][n] for n in state.types[part]} for part in today}
             self._lapsed = self._lapsed and sender == self.partner
         for side in self._built.values():
             side.player.hear(move)

@@ -256,6 +256,12 @@ def require_ready(agent: Agent) -> None:
             )
 
 
+def try_rules(preparation: Preparation) -> None:
+    """Judge one offer, so that rules which these inputs leave undefined raise their error now."""
+    terms = preparation.terms
+    terms.allows({name: issue.best for name, issue in terms.issues.items()})
+
+
 def weigh_claims(seat: Seat) -> None:
     """Work out what follows from the claims that a seat has heard."""
     seat.terms.facts.after(seat.heard)

@@ -17,6 +17,7 @@ class OnTerms:
 
     def __init__(self, base: Agent, partner: str, others: OtherDeals | None) -> None:
         self.preparation = policy.counting(base, partner, others)
+        policy.try_rules(self.preparation)
         self.agent, self.issues = self.preparation.agent, self.preparation.terms.issues
 
     def seat(self, memory: Memory) -> TermsSeat:
