@@ -1,9 +1,9 @@
 """The ABA reasoner beside a plain meta-encoding, and beside PyArg at sizes that it can finish.
 
-There are 60 instances: three draws of the competition's 16 settings of 2,000 and 5,000 atoms, and
+There are 100 instances: five draws of the competition's 16 settings of 2,000 and 5,000 atoms, and
 of four clustered ones. The competition's six tasks take turns, with a random query. Each run is a
-process of its own, whose processor time includes start-up and any child. It is stopped at 40 s, and
-then counts as 80 s, as in the competition. No instance is left out, and all take about 15 minutes.
+process of its own, whose processor time includes start-up and any child. It is stopped at 15 s, and
+then counts as 30 s, as in the competition. No instance is left out, and all take about 15 minutes.
 
 `python -m benchmarks.bench_aba SECONDS DRAWS SEED` sets another cap, size and first seed. Tune on
 seeds other than the default ones.
@@ -159,7 +159,7 @@ def warm_up(file: Path) -> None:
         timed(program, ["DS-PR", str(file), "1"], 60)
 
 
-def main(cap: int = 40, draws: int = 3, seed: int = 9000) -> None:
+def main(cap: int = 15, draws: int = 5, seed: int = 20_000) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "instance.aba")
         warm_up(file)

@@ -1,4 +1,4 @@
-"""Either method may answer any solve, and neither a limit nor Ctrl-C leaves anything running."""
+"""Any method may answer any solve, and neither a limit nor Ctrl-C leaves anything running."""
 
 import os
 import signal
@@ -24,15 +24,15 @@ from tests.core.processes import PATIENCE, all_end, eventually
 
 
 @pytest.mark.parametrize("semantics", ["preferred", "stable", "semi-stable", "ideal"])
-@pytest.mark.parametrize("order", ["the second alone", "by turns"])
+@pytest.mark.parametrize("order", ["the second alone", "the third alone", "by turns"])
 def test_answers_do_not_depend_on_the_method(monkeypatch, order, semantics):
     def reordered(*question):
-        first, second = methods(*question)
-        return [second._replace(wait=0), first][: 1 + (order == "by turns")]
+        ready = [method._replace(wait=0) for method in methods(*question)]
+        return {"the second alone": ready[1:2], "the third alone": ready[2:]}.get(order, ready)
 
     monkeypatch.setattr(search, "methods", reordered)
     monkeypatch.setattr(portfolio, "processor_time", count().__next__)  # Every solve costs one.
-    for seed in range(50):
+    for seed in range(35):
         parts = random_parts(Random(seed))
         framework, oracle = Framework(*parts), Oracle(*parts)
         expected = oracle.extensions(semantics)

@@ -1,9 +1,9 @@
-"""Two encodings of a `Remainder` for clingo, which take turns in a portfolio.
+"""Two encodings of a `Remainder` for clingo, and the methods that take turns on them.
 
 Both give the extensions under the admissible, complete and stable semantics. Under the preferred
 and semi-stable ones they give candidates: admissible sets, among which is every complete extension.
 
-The second method grounds the definitions in `asp/aba.lp`. The first writes equivalent ground rules
+`defined` grounds the definitions in `asp/aba.lp`. `compiled` writes equivalent ground rules
 itself, which is quicker. For each rule `h <- b1, ..., bn`, and each assumption a with contraries
 c1, ..., cm:
 
@@ -15,13 +15,13 @@ c1, ..., cm:
     complete    supported(a) :- not unanswered(c1), ..., not unanswered(cm).
     admissible  { supported(a) } :- not unanswered(c1), ..., not unanswered(cm).
 
-The first method's candidates are as for "complete", but `unanswered` may be any superset that is
+The candidates of `compiled` are as for "complete", but `unanswered` may be any superset that is
 closed under the rules, so the solver has no foundedness to check there. One set may then have many
 models.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from negolog.engines.clingo.builder import Builder
 from negolog.engines.clingo.portfolio import Method
@@ -34,19 +34,25 @@ _EXACT = ["--configuration=trendy", "--sign-def=pos"]
 """Trying an atom as true settles more than trying it as false."""
 _PREFER_LARGE = ["--heuristic=Domain,98", "--sign-def=pos"]
 """Follow the program's `#heuristic` lines. A long memory of conflicts suits random frameworks."""
-_PREFER_SMALL = ["--sign-def=neg"]
-"""The second method tries small sets first. One may defend a query where no large one is found."""
+_PREFER_SMALL = ["--heuristic=Vsids,92", "--sign-def=neg"]
+"""A small set may defend a query where no large one is found."""
 
 
 def methods(
     remainder: Remainder, semantics: str, asked: Iterable[str], limits: Limits
 ) -> list[Method]:
-    """Both methods. Each names `supported(s)` for `asked`, and `range(a)` if semi-stable."""
+    """The methods. Each names `supported(s)` for `asked`, and `range(a)` if semi-stable.
+
+    The last is the definitions under clingo's own settings. It joins late, since grounding them
+    costs more than most searches.
+    """
     options = _PREFER_LARGE if semantics in ("preferred", "semi-stable") else _EXACT
-    grounding_time = 0.1 + 3e-5 * len(remainder.heads)
+    program = cache(partial(compiled, remainder, semantics, asked))
+    grounding_time = 0.2 + 1e-4 * len(remainder.heads)
     return [
-        Method(partial(compiled, remainder, semantics, asked), options),
-        Method(partial(defined, remainder, semantics, limits), _PREFER_SMALL, wait=grounding_time),
+        Method(program, options),
+        Method(program, _PREFER_SMALL, wait=0.1 + 2e-5 * len(remainder.heads)),
+        Method(partial(defined, remainder, semantics, limits), wait=5 * grounding_time),
     ]
 
 
