@@ -5,7 +5,7 @@
 
 % Admissible: the candidate attacks every closed set that attacks it. So a set is harmless if it is
 % not closed, or if the candidate attacks it,
-set(any).
+tries(any,none).
 versus(in,any).
 holds(any,A) :- has(A).
 harmless :- derives(any,none,A), lacks(A).

@@ -51,7 +51,8 @@ fires(W,Bar,R) :- tries(W,Bar), head(R,_), derives(W,Bar,B) : body(R,B).
 
 % It derives a sentence under a bar if a deduction has all its leaves in the set, and one below.
 under(W,Bar,A) :- holds(W,A), below(A,Bar).
-under(W,Bar,H) :- under(W,Bar,B), body(R,B), fires(W,none,R), head(R,H).
+under(W,Bar,H) :- under(W,Bar,B), step(W,B,H).
+step(W,B,H) :- fires(W,none,R), head(R,H), body(R,B).
 
 % A set beats an assumption, or yields to it, when it derives a contrary over or under the bar.
 beats(W,A) :- contrary(A,C), bar(A,Bar), derives(W,Bar,C).

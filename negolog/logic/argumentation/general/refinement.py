@@ -80,7 +80,7 @@ class Problem:
 
     def attacked(self, extension: Members, sets: Sequence[Members]) -> list[bool]:
         """Whether an extension attacks each of some sets."""
-        facts = [f"set({n}). versus(in,{n})." for n in range(len(sets))]
+        facts = [f"tries({n},none). versus(in,{n})." for n in range(len(sets))]
         facts += [f"holds({n},{a})." for n, members in enumerate(sets) for a in sorted(members)]
         program = self.program("\n".join([*facts, "#show attacks/2."]))
         names = [f"attacks(in,{n})" for n in range(len(sets))]
