@@ -20,6 +20,7 @@ from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.schemata import check_conditions, instantiated, schemata_of
 from negolog.spec import SECTIONS, Spec, Statement, read_specs, split_specs
 from negolog.spec.editing import edited
+from negolog.spec.forms import Schema
 from negolog.spec.syntax import Rule, uses
 from negolog.terms import literals, unquoted
 from negolog.worded import Listing
@@ -132,6 +133,8 @@ class Agent:
             self.inputs.require()
             scalars = [name for name in names if not hasattr(self.inputs.declared[name], "columns")]
             facts = self.inputs.facts(self.spec.vocabulary.knowledge, whole=scalars)
+        if self._goals_need_inputs:
+            raise_all(self._misspelt_deals())
         return read_knowledge(self.ground_spec, self.limits, self._negotiates, facts)
 
     @cached_property
@@ -244,12 +247,26 @@ class Agent:
             raise_all(faulty_inputs(spec))
         if self._negotiates and (words.knowledge or words.hard or spec.declares("hard_rules")):
             problems = list(mistakes(words, has_issues))
-            awaits_inputs = self._schemata and self._known_inputs and self.inputs.lacking
-            if (words.hard or words.properties) and not awaits_inputs:
-                from negolog.policy.spelling import misspelt_deals
-
-                problems += misspelt_deals(self.ground_spec, self.profile)
+            if not self._goals_need_inputs:
+                problems += self._misspelt_deals()
             raise_all(problems)
+
+    @property
+    def _goals_need_inputs(self) -> bool:
+        """Whether the goals may vary with the inputs. `knowledge` then checks rules on them."""
+        return bool(self._known_inputs) and self._has_goal_schemata
+
+    @property
+    def _has_goal_schemata(self) -> bool:
+        return any(isinstance(goal.tree, Schema) for goal in self.spec.section("goal"))
+
+    def _misspelt_deals(self) -> list[SpecError]:
+        if not (self.spec.vocabulary.hard or self.spec.vocabulary.properties):
+            return []
+        from negolog.policy.spelling import misspelt_deals
+
+        spec = self.ground_spec if self._has_goal_schemata else self.spec
+        return list(misspelt_deals(spec, self.profile))
 
     def _try_without_inputs(self, part: str) -> None:
         """Check as much of a part as can be built while some inputs are missing."""

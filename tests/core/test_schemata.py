@@ -119,7 +119,6 @@ def test_inputs_give_values_and_each_copy_has_its_own():
         declare pr: sale(bella) :- sound(bella).
         declare hypotheses: sound(H) :- stable(H, A), A < 9.
         declare goal: sale(H) :- stable(H, _).
-        declare rules: :- deal(goal, sale(duke)).
     """
     rows = [{"name": "bella", "age": 4}, {"name": "duke", "age": 12}]
     assert hypotheses(text, stable=rows) == ["sound(bella)"]
@@ -128,6 +127,22 @@ def test_inputs_give_values_and_each_copy_has_its_own():
     assert parse_agent(text).with_inputs(stable=rows).acceptable(offer)
     with pytest.raises(SpecError, match="needs the input `stable`"):
         parse_agent(text).classify(offer)
+
+
+@pytest.mark.parametrize("source", ["pr: horse(bella).", "inputs: horse : {bella, duke}."])
+def test_a_hard_rule_on_an_instance_binds_and_a_misspelt_one_is_refused(source):
+    def accepts(goal):
+        agent = parse_agent(f"""
+            declare {source}
+            declare pr: sale(H) :- horse(H).  declare goal: sale(H) :- horse(H).
+            declare rules: :- deal(goal, "{goal}").
+        """)
+        agent = agent.with_inputs(horse="bella") if "inputs" in source else agent
+        return agent.acceptable(Proposal("sale(bella)"))
+
+    assert not accepts("sale(bella)")
+    with pytest.raises(SpecError, match="is not a value of `goal`"):
+        accepts("sale(bela)")
 
 
 def test_text_inputs_meet_the_names_in_evidence():
