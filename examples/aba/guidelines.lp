@@ -5,7 +5,7 @@
 % assumption, and what matters more to the patient decides between the two.
 declare arguments:
 
-assumption(follow(G, P)).
+assumption(follow(G, P)) :- has(P, G).
 contrary(follow(arthritis, P), avoid(P, nsaid)).
 contrary(follow(ulcer, P), give(P, nsaid)).
 

@@ -132,6 +132,14 @@ def test_a_contrary_that_is_an_assumption_is_an_instance_of_it():
     assert framework.extension("grounded") == {"b(1)"}
 
 
+def test_the_order_goes_on_through_an_instance_that_no_rule_uses():
+    framework = framework_of("""
+        assumption(a(X); b(X); c(X)).  contrary(a(X), c(X)).  p(X) :- n(X), a(X).  n(1).
+        prefer(a(X), b(X)).  prefer(b(X), c(X)).
+    """)
+    assert framework.extension("grounded") == {"a(1)", "b(1)"}
+
+
 def test_inputs_are_facts(tmp_path, cli):
     text = "declare inputs: age : integer 0..120.\ndeclare arguments: adult :- age(A), A >= 18."
     agent = parse_agent(text)

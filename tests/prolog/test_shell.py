@@ -157,3 +157,22 @@ def test_the_shell_ends_when_nobody_reads_its_output():
             check=False,
         )
     assert done.returncode == 2
+
+
+def test_a_framework_or_evidence_replaces_its_module_and_no_other(examples):
+    def run(goal):
+        command = [sys.executable, "-m", "negolog", "shell", "-g", goal]
+        return subprocess.run(
+            command, cwd=examples, capture_output=True, text=True, timeout=PATIENCE
+        )
+
+    done = run("""
+        load_framework(m, 'aba/guidelines.lp'), m:grounded(treated(ann)),
+        load_framework(m, 'aba/burglary.lp'), findall(X, m:grounded(acquit(X)), [price]),
+        \\+ m:grounded(treated(_)),
+        load_evidence(neighbour, 'inquiry/suspects.lp'),
+        load_evidence(neighbour, 'inquiry/suspects.lp'),
+        findall(For-Against, neighbour:value(seen(_), For, Against), [1r2-0, 0-1])
+    """)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "No permission" in run("load_framework(lists, 'aba/burglary.lp')").stderr

@@ -227,6 +227,9 @@ class _Grounding:
         self._clauses = clauses
         self._loose: Statement | None = None
         """The first rule with a variable that only open assumptions mention."""
+        self._better = [
+            head.arguments[0] for _, head, _ in clauses if head.name == "prefer" and _declares(head)
+        ]
         self._open: dict[object, list[Term]] = defaultdict(list)
         for _, head, body in clauses:
             if _is_assumption(head) and not names(head) <= _bound(body):
@@ -262,23 +265,38 @@ class _Grounding:
         return Rule(sentences, tuple(conditions))  # type: ignore[arg-type]
 
     def _rules(self, clause: Clause) -> Iterator[Rule]:
-        statement, head, body = clause
-        sentences, own = _sentences(clause), tuple(map(_condition, body))
-        holds = self._schema(clause).body if _declares(head) else own
-        first = sentences[0]
+        """What a clause says of the roles of its sentences."""
+        head = clause[1]
         if _is_assumption(head):
-            yield Rule((_as("assumed", first),), holds)
-            yield Rule((_as("derived", first),), (_as("assumed", first),))
-            if self._is_open(first):
-                yield Rule((_as("derived", first),), (*own, _as("wanted", first)))
+            return self._of_assumption(clause)
+        return self._of_pair(clause) if _declares(head) else self._of_rule(clause)
+
+    def _of_assumption(self, clause: Clause) -> Iterator[Rule]:
+        (assumption,), conditions = _sentences(clause), map(_condition, clause[2])
+        yield Rule((_as("assumed", assumption),), self._schema(clause).body)
+        yield Rule((_as("derived", assumption),), (_as("assumed", assumption),))
+        if self._is_open(assumption):
+            yield Rule((_as("derived", assumption),), (*conditions, _as("wanted", assumption)))
+
+    def _of_pair(self, clause: Clause) -> Iterator[Rule]:
+        """A contrary or a preference uses what its own conditions give, or its first half does."""
+        _, head, body = clause
+        (first, second), conditions = head.arguments, tuple(map(_condition, body))
+        for sentence in filter(self._is_open, (first, second)):
+            if names(sentence) <= _bound(body):
+                yield Rule((_as("used", sentence),), conditions)
+        if not (self._is_open(second) and names(second) <= names(first) | _bound(body)):
             return
-        for sentence in filter(self._is_open, sentences):
-            is_given = _declares(head) and names(sentence) <= _bound(body)
-            if is_given or not _declares(head) or (head.name == "contrary" and sentence != first):
-                yield Rule((_as("used", sentence),), own if is_given else holds)
-        if _declares(head):
-            return
-        yield Rule((_as("derived", head),), own)
+        # What is merely worse matters only if the order goes on through it.
+        if head.name == "contrary" or any(may_match(better, second) for better in self._better):
+            yield Rule((_as("used", second),), (*conditions, _as("assumed", first)))
+
+    def _of_rule(self, clause: Clause) -> Iterator[Rule]:
+        statement, head, body = clause
+        premises = tuple(map(_condition, body))
+        yield Rule((_as("derived", head),), premises)
+        for sentence in filter(self._is_open, _sentences(clause)):
+            yield Rule((_as("used", sentence),), premises)
         if wanted := [p for p in body if isinstance(p, Function) and self._is_open(p)]:
             others = [_condition(part) for part in body if part not in wanted]
             for name in sorted(names(*wanted) - _bound(others)):

@@ -22,6 +22,10 @@ _SHOWN = """
 #show derives(S) : derives(in,none,S).
 #show beats(W,A) : beats(W,A), set(W).  #show yields(W,A) : yields(W,A), set(W).
 """
+_SMALL = "#heuristic in(A) : assumption(A). [1,false]"
+_LARGE = "#heuristic in(A) : assumption(A). [1,true]"
+"""All else follows from the members of a set, so the solver decides on those alone."""
+_STABLE = _LARGE + "#const semantics = stable. [override]"
 _RIVAL = "rival(rival,in). #heuristic holds(rival,A) : assumption(A). [1,false]"
 """A least rival has the fewest answers, and so rules out the most candidates."""
 
@@ -97,9 +101,8 @@ class _Search:
         self._is_stable = semantics == "stable"
         self._is_complete = semantics in ("complete", "grounded")
         self._all = frozenset(problem.assumptions)
-        program = problem.program("#const semantics = stable. [override]" * self._is_stable)
-        large = ["--sign-def=pos"] * (semantics == "preferred")
-        self.candidates = NamedSolver(program, problem.limits, large)
+        more = _STABLE if self._is_stable else _LARGE if semantics == "preferred" else _SMALL
+        self.candidates = NamedSolver(problem.program(more), problem.limits, ["--heuristic=Domain"])
 
     @cached_property
     def _rivals(self) -> NamedSolver:
