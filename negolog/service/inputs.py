@@ -47,6 +47,7 @@ class DeskInputs:
         self._files = {name: path for name, path in files if path.is_file()}
         self._hashes = {name: policy.input_digest(agent, name) for name in agent.given}
         self._stamps: dict[str, object] = {}
+        self._announced: dict[str, str | None] = {}
         self._today: Today | None = None
         self._lock = Lock()
         with suppress(NegologError):  # `today` reports it.
@@ -63,15 +64,14 @@ class DeskInputs:
         """The newest inputs. Only what has changed is read again."""
         with self._lock:
             obstacle = None
-            known = dict(self._hashes)
             try:
                 self._read_files()
             except NegologError as error:
                 obstacle = str(error)
-            if self._hashes != known:
-                self._today = None
-            if self._today is None:
-                self._announce({name: self._hashes[name] for name in self._files})
+            in_files = {name: self._hashes[name] for name in self._files}
+            if not obstacle and in_files != self._announced:
+                self._announce(in_files)
+                self._announced, self._today = in_files, None
             with self._store.reading() as connection:
                 if self._today is None or self._today.revisions != revisions(connection):
                     self._today = self._combined(connection)

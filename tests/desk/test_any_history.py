@@ -1,6 +1,7 @@
 """A desk under any order of messages, lost replies, approvals, lapses, restarts and edits.
 
 The model keeps what each partner has sent and seen, and reads the shop's rules by hand.
+Set NEGOLOG_EXAMPLES to try that many random histories, in place of a few fixed ones.
 """
 
 import json
@@ -48,7 +49,7 @@ EDITS = {
     "colours": ["red = 1, blue = 1", "red = 1, green = 1"],
     "more": ["", "region : {eu, us}."],
 }
-EXAMPLES = int(os.environ.get("NEGOLOG_EXAMPLES", 6))
+EXAMPLES = int(os.environ.get("NEGOLOG_EXAMPLES", 5))
 WHO = st.integers(0, 2)
 
 
@@ -123,7 +124,9 @@ class Shop(RuleBasedStateMachine):
 
     @initialize(sku=st.sampled_from(["bell", "bike"]))
     def begin(self, sku):
-        """One buyer has been referred, and one has an offer below the list price."""
+        """One buyer has a deal, one has been referred, and one has an offer below list price."""
+        self.open(sku, False)
+        self.bid(0, 100, 5, "blue", True, False)
         for risky in (True, False, False):
             self.open(sku, risky)
         self.order_a_lot(0, 20)
@@ -173,7 +176,7 @@ class Shop(RuleBasedStateMachine):
         buyer.sent.add(plain(terms))
         self.say(buyer, terms, self.key(has_key), None, is_lost)
 
-    @rule(who=WHO, units=st.sampled_from([15, 19]))
+    @rule(who=WHO, units=st.sampled_from([5, 15]))
     def haggle(self, who, units):
         for price in (1, 15):
             self.bid(who, price, units, "red", False, False)
@@ -187,6 +190,31 @@ class Shop(RuleBasedStateMachine):
         self.change_the_table(cost, True, True)
         self.accept_without_terms(who, False, True)
         self.retry()
+
+    @rule(span=st.sampled_from([HOLD, VALID]))
+    def come_back_much_later(self, span):
+        self.let_time_pass(span)
+        for who in range(3):
+            self.accept_an_offer_once_seen(who, 0, False)
+            self.check_deals()
+
+    @rule(in_file=st.booleans())
+    def accept_after_a_low_cost_was_learnt_and_then_raised(self, in_file):
+        self.open("bell", False)
+        self.learn_a_table(0, 10)
+        self.haggle(0, 5)
+        self.change_the_table(97, True, in_file)
+        self.accept_an_offer_once_seen(0, 0, False)
+
+    @rule(gives_word=st.booleans())
+    def rush_for_the_stock_while_it_is_renamed(self, gives_word):
+        self.let_time_pass(HOLD)
+        for number in range(3):
+            if number == 1:
+                self.edit_the_spec("units", gives_word)
+            self.open("bell", False)
+            self.bid(0, 100, 19, "red", False, False)
+            self.check_deals()
 
     @rule(who=WHO, names_it=st.booleans())
     def order_more_after_a_decline_and_be_approved_late(self, who, names_it):
@@ -348,5 +376,5 @@ def test_no_wrong_deal_and_no_lost_deal(kind, request, later):
             suppress_health_check=list(HealthCheck),
         ),
     )
-    print(dict(tally))
+    print(dict(tally))  # How often each reply and refusal occurred, with `pytest -s`.
     assert tally["refer"] and tally["deals"]

@@ -6,14 +6,18 @@ import sqlite3
 from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from click.testing import CliRunner
 from sqlalchemy import create_engine, event, text
 
 import negolog
 from negolog import Desk, NegologError, Proposal, Waiting
+from negolog.cli.desk import serve_command
+from negolog.protocols.conversation import policy
 from negolog.service import ledger
 from negolog.service.migrations import VERSION_TABLE
 from negolog.service.schema import SCHEMA
@@ -135,6 +139,31 @@ def test_each_deal_and_hold_keeps_its_own_inputs_for_commitments(shop):
     assert held["lee"].inputs == {"sku": "bell", "credit_hold": False}
 
 
+def test_a_commitment_waits_for_an_input_that_a_deal_lacks(shop, monkeypatch):
+    bid(shop(), "kim")
+    record = shop().record("kim")
+    monkeypatch.setattr(policy, "counted_names", lambda agent: {"units", "zone"})
+    desk = shop({"boss :": "zone : {eu, us}. boss :"})
+    with pytest.raises(Waiting, match="no value for the input `zone`"):
+        bid(desk, "lee", zone="us")
+    desk.learn("kim", zone="eu")
+    assert bid(desk, "lee").act == "accept" and desk.record("kim") == record
+
+
+def test_the_command_line_takes_the_owners_word(shop, tmp_path, monkeypatch):
+    quote(shop(), "kim", credit_hold=False)
+    spec, served = SHOP.replace("credit_hold", "other").replace("units", "seats"), []
+    (tmp_path / "shop.lp").write_text(spec)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("negolog.service.serving.listen", lambda *_: MagicMock())
+    monkeypatch.setattr("negolog.service.serving.serve", lambda desk, *_: served.append(desk))
+    for word in ("", "--renamed units=seats --dropped credit_hold --hold-for 2"):
+        CliRunner().invoke(serve_command, f"shop.lp --input costs=costs.csv {word}")
+        assert bool(served[-1].problems()) == (not word)
+    assert served[-1].hold_for == timedelta(minutes=2)
+    assert served[-1].receive("kim", "accept").offer["seats"] == 10
+
+
 def test_a_key_gives_its_reply_again_whatever_has_been_renamed(shop):
     shop().open("kim", {"sku": "bell"})
     first = shop().receive("kim", offer := {"price": "100.00", "units": 5}, key="k")
@@ -185,6 +214,17 @@ def test_the_newest_table_wins_wherever_it_came_from(shop, later):
     assert floor(other) == floor(desk) == 50
     desk.learn("kim", costs=rows(10))
     assert floor(other) == floor(shop()) == 10
+
+
+def test_a_worker_that_starts_while_the_file_is_broken_keeps_the_table_that_was_put(shop):
+    quote(desk := shop(), "kim")
+    worker = pickle.loads(pickle.dumps(desk))
+    shop.table.write_text(newer := "sku,cost\nbell,30\n")
+    desk.replace_inputs({"costs": [{"sku": "bell", "cost": 70}]})
+    shop.table.write_text("")
+    assert worker.problems()
+    shop.table.write_text(newer)
+    assert worker.receive("kim", "accept").act == "propose"
 
 
 def test_an_input_that_was_put_is_not_lost_by_renaming_it(shop):

@@ -21,7 +21,7 @@ from negolog.service.api import application
 from tests.core.processes import PATIENCE, all_end, eventually, is_running, posix
 from tests.desk.conftest import HUGE, TOKEN, bearer, invite
 
-SHOP = "declare issues: price : integer 1..100, up, limit 50."
+SHOP = "declare issues: price : integer 1..100, up. declare rules: :- deal(price, P), P < 50."
 DEAL = HUGE | {"seats": 100}
 
 
