@@ -63,11 +63,11 @@ class PostgreSQL:
         """Stop as in a crash, with no checkpoint."""
         self.run("pg_ctl", "-D", "data", "-t", str(PATIENCE), "-m", "immediate", "stop")
 
-    def database(self, *options):
-        """The URL of a new database."""
-        name = f"d{secrets.token_hex(4)}"
-        self.run("createdb", "-h", self.folder, "-U", "desk", *options, name)
-        return f"postgresql://desk@/{name}?host={self.folder}"
+    def new_store(self):
+        """The URL of a new schema, which is far quicker to make than a database."""
+        name = f"s{secrets.token_hex(4)}"
+        self.run("psql", "-h", self.folder, "-c", f"CREATE SCHEMA {name}", "postgres", "desk")
+        return f"postgresql://desk@/postgres?host={self.folder}&options=-csearch_path%3D{name}"
 
 
 @pytest.fixture(scope="session")
@@ -92,7 +92,7 @@ def later(monkeypatch):
 @pytest.fixture(params=["sqlite", "postgresql"])
 def store(request, tmp_path):
     is_file = request.param == "sqlite"
-    return tmp_path / "desk.db" if is_file else request.getfixturevalue("postgresql").database()
+    return tmp_path / "desk.db" if is_file else request.getfixturevalue("postgresql").new_store()
 
 
 @pytest.fixture

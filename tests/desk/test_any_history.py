@@ -362,7 +362,7 @@ class Shop(RuleBasedStateMachine):
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_no_wrong_deal_and_no_lost_deal(kind, request, later):
     def new_store(folder):
-        return folder / "desk.db" if kind == "sqlite" else request.getfixturevalue(kind).database()
+        return folder / "desk.db" if kind == "sqlite" else request.getfixturevalue(kind).new_store()
 
     tally = Counter()
     run_state_machine_as_test(

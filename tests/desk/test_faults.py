@@ -109,7 +109,7 @@ def test_three_workers_replace_one_that_dies_and_finish_their_requests(start, ve
 
 
 def test_postgresql_stopped_and_started_under_load(shop, postgresql):
-    desk, done = Desk(shop, store := postgresql.database()), Event()
+    desk, done = Desk(shop, store := postgresql.new_store()), Event()
     client, statuses, told = TestClient(application(desk, TOKEN)), [], set()
 
     def post(url, body, headers):
@@ -155,15 +155,11 @@ def test_postgresql_stopped_and_started_under_load(shop, postgresql):
 
 
 def test_postgresql_with_repeatable_read_and_sql_ascii(postgresql):
-    import psycopg
-
-    url = postgresql.database("-E", "SQL_ASCII", "-T", "template0", "--locale", "C")
-    name = psycopg.conninfo.conninfo_to_dict(url)["dbname"]
-    with psycopg.connect(url, autocommit=True) as connection:
-        setting = "default_transaction_isolation = 'repeatable read'"
-        connection.execute(f"ALTER DATABASE {name} SET {setting}")
+    create = "CREATE DATABASE odd ENCODING 'SQL_ASCII' LOCALE 'C' TEMPLATE template0"
+    alter = "ALTER DATABASE odd SET default_transaction_isolation = 'repeatable read'"
+    postgresql.run("psql", "-h", postgresql.folder, "-c", create, "-c", alter, "postgres", "desk")
     stock = " declare commitments: :- #count { W : deal(W, price, _) } > 3."
-    store = f"host={postgresql.folder} dbname={name} user=desk password=secret"
+    store = f"host={postgresql.folder} dbname=odd user=desk password=secret"
     desk = Desk(negolog.parse_agent(SHOP + stock), store)
     for name in (names := [f"Zoë {number} 商" for number in range(8)]):
         desk.open(name)
