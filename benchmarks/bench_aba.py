@@ -159,7 +159,7 @@ def warm_up(file: Path) -> None:
         timed(program, ["DS-PR", str(file), "1"], 60)
 
 
-def main(cap: int = 15, draws: int = 5, seed: int = 20_000) -> None:
+def main(cap: int = 15, draws: int = 5, seed: int = 30_000) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "instance.aba")
         warm_up(file)

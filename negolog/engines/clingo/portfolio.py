@@ -27,12 +27,14 @@ class Method(NamedTuple):
     options: Sequence[str] = ()
     wait: float = 0
     """The seconds that each other method may use before this one gets its first turn."""
+    share: float = 1
+    """Its processor time from then on, relative to that of the others."""
 
 
 class Portfolio:
     """Methods whose programs give their atoms the same names. Any of them may give an answer.
 
-    The one that has used the least processor time goes next, and keeps what it has learnt.
+    The one that has used the least of its share goes next, and keeps what it has learnt.
     """
 
     def __init__(self, methods: Sequence[Method], deadline: Deadline) -> None:
@@ -47,7 +49,7 @@ class Portfolio:
         while True:
             left = self._deadline.check()
             entrant = min(self._entrants, key=lambda entrant: entrant.seconds)
-            turn = min(left, max(_SHORTEST_TURN, _TURN_SHARE * entrant.seconds))
+            turn = min(left, max(_SHORTEST_TURN, _TURN_SHARE * entrant.seconds * entrant.share))
             start = processor_time()
             try:
                 program, solver = entrant.ready(self._deadline)
@@ -62,7 +64,7 @@ class Portfolio:
                     found = solver.model(_literals(program, true, false), _literals(program, watch))
                     return None if found is None else [n for n in watch if program[n] in found]
             finally:
-                entrant.seconds += processor_time() - start
+                entrant.seconds += (processor_time() - start) / entrant.share
 
     def models(self, watch: Iterable[str]) -> Iterator[list[str]]:
         """The watched atoms of every model of the first method, lazily."""
@@ -83,7 +85,7 @@ class _Entrant:
     """A method, with its solver and the time that it has had."""
 
     def __init__(self, method: Method) -> None:
-        self._method, self.seconds = method, method.wait
+        self._method, self.seconds, self.share = method, method.wait, method.share
         self._started: tuple[Program, Solver] | None = None
         self.pending: list[tuple[list[str], list[str]]] = []
         """The constraints that have been added since its last turn."""

@@ -9,6 +9,7 @@ from negolog.logic.explanation import Reason
 from negolog.logic.justification import Justification
 from negolog.logic.phrases import Phrases, read_phrases
 from negolog.spec import Spec, Statement
+from negolog.spec.forms import Schema
 from negolog.spec.slips import plainly
 from negolog.spec.syntax import Rule, uses
 from negolog.terms import (
@@ -150,6 +151,8 @@ def read_declarations(spec: Spec, negotiates: bool, inputs: Sequence[Function]) 
 def _listed(statements: tuple[Statement, ...]) -> dict[Literal, Statement]:
     listed: dict[Literal, Statement] = {}
     for statement in statements:
+        if isinstance(statement.tree, Schema):  # The spec is not an agent's `ground_spec`.
+            raise statement.error("this question cannot take variables here. List the instances.")
         member = str(statement.tree)
         listed.setdefault(literal(member) if "." in member else member, statement)
     return listed

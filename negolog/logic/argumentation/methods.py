@@ -43,16 +43,18 @@ def methods(
 ) -> list[Method]:
     """The methods. Each names `supported(s)` for `asked`, and `range(a)` if semi-stable.
 
-    The last is the definitions under clingo's own settings. It joins late, since grounding them
-    costs more than most searches.
+    The first is the quickest as a rule, and the others are there for when it goes astray. The last
+    is the definitions under clingo's own settings. It joins late, since grounding them costs more
+    than most searches.
     """
     options = _PREFER_LARGE if semantics in ("preferred", "semi-stable") else _EXACT
     program = cache(partial(compiled, remainder, semantics, asked))
     grounding_time = 0.2 + 1e-4 * len(remainder.heads)
+    other_options = () if semantics == "stable" else _PREFER_SMALL
     return [
         Method(program, options),
-        Method(program, _PREFER_SMALL, wait=0.1 + 2e-5 * len(remainder.heads)),
-        Method(partial(defined, remainder, semantics, limits), wait=5 * grounding_time),
+        Method(program, other_options, wait=0.1 + 2e-5 * len(remainder.heads), share=1 / 3),
+        Method(partial(defined, remainder, semantics, limits), (), 5 * grounding_time, share=1 / 3),
     ]
 
 
