@@ -6,7 +6,7 @@ in its spec. Each part is imported and built on first use, so a command pays onl
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -26,11 +26,11 @@ from negolog.terms import literals, unquoted
 from negolog.worded import Listing
 
 if TYPE_CHECKING:
+    from negolog.inputs import Inputs
     from negolog.logic.abduction import BeliefSet, Knowledge, Proposal, Supports
     from negolog.logic.argumentation import Framework
     from negolog.logic.evidence import Evidence
     from negolog.logic.explanation import Explanation, Verdict
-    from negolog.logic.inputs import Inputs
     from negolog.logic.membership import Membership
     from negolog.logic.resources import Resources
     from negolog.offers import Issue, Profile, Terms
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from negolog.plans import Planning
     from negolog.policy.facts import Facts
     from negolog.policy.gate import Gate
+    from negolog.policy.goals import GoalsGate
 
 Literals = str | Iterable[str]
 Offer = Mapping[str, Any]
@@ -86,27 +87,22 @@ class Agent:
     @cached_property
     def inputs(self) -> Inputs:
         """The inputs that the spec declares, with the values given so far."""
-        from negolog.logic.inputs import Inputs
+        from negolog.inputs import Inputs
 
         return Inputs(self.spec, self.given)
 
-    @cached_property
+    @property
     def _known_inputs(self) -> list[str]:
-        """The names of the inputs that `pr`, `pa` or a schema use, or that `public` lists."""
-        words = self.spec.vocabulary
-        public = (statement.tree.name for statement in self.spec.section("public"))
-        used = (
-            {name.lstrip("-") for name in words.outline.used}.union(public) if words.inputs else ()
-        )
-        asked = {atom.name for schema in self._schemata for atom, _ in uses(schema.tree)}
-        return [name for name in words.inputs if name in used or name in asked]
+        return self.spec.vocabulary.known_inputs
 
     def _input_facts(self, rules: list[Statement]) -> list[Statement]:
-        """The inputs that some rules can match, each as a fact on the line that declares it."""
+        """The inputs that some rules read, each as a fact on the line that declares it."""
         declared = self.spec.vocabulary.inputs
-        if declared and any(atom.name in declared for s in rules for atom, _ in uses(s.tree)):
+        if declared and (
+            read := declared.keys() & {a.name for s in rules for a, _ in uses(s.tree)}
+        ):
             self.inputs.require()
-            return [declared[f.name].meaning(Rule((f,))) for f in self.inputs.facts(rules)]
+            return [declared[f.name].meaning(Rule((f,))) for f in self.inputs.facts(read)]
         return []
 
     @cached_property
@@ -131,33 +127,32 @@ class Agent:
         facts = []
         if names := self._known_inputs:
             self.inputs.require()
-            scalars = [name for name in names if not hasattr(self.inputs.declared[name], "columns")]
-            facts = self.inputs.facts(self.spec.vocabulary.knowledge, whole=scalars)
+            facts = self.inputs.facts(names)
         if self._goals_need_inputs:
             raise_all(self._misspelt_deals())
         return read_knowledge(self.ground_spec, self.limits, self._negotiates, facts)
 
-    @cached_property
+    @property
     def facts(self) -> Facts:
-        """The source of the facts that hard rules see: inputs, beliefs and what was heard."""
-        from negolog.policy.facts import Facts
+        """The source of the facts that hard rules see: beliefs, and what was heard."""
+        return self.gate(self.unbounded_profile if self.has_issues else None).facts
 
-        spec = self.spec
-        return Facts(
-            spec,
-            partial(getattr, self, "knowledge"),
-            self.inputs,
-            spec.rules.rules + spec.rules.commitments,
-        )
+    def gate(self, profile: Profile | None) -> Gate:
+        """The gate for deals with the terms of a profile or, for None, on goals alone."""
+        from negolog.policy.gate import gate_of
+
+        knowledge = partial(getattr, self, "knowledge")
+        return gate_of(self.spec, profile, self.inputs, self.limits, knowledge)
 
     @cached_property
-    def goal_gate(self) -> Gate | None:
+    def goal_gate(self) -> GoalsGate | None:
         """The gate for a deal without terms, or None if no hard rule applies to such a deal."""
         if not (self.spec.rules.rules or self.spec.rules.commitments):
             return None
-        from negolog.policy.goals import goal_gate
+        from negolog.policy.goals import GoalsGate
 
-        return goal_gate(self.spec, self.limits, partial(getattr, self, "knowledge"), self.inputs)
+        gate = self.gate(None)
+        return GoalsGate(gate) if gate.rulebook.can_forbid else None
 
     @cached_property
     def resources(self) -> Resources:
@@ -192,9 +187,16 @@ class Agent:
     @cached_property
     def terms(self) -> Terms:
         """The issues that the agent bargains over, with its utilities and hard rules."""
-        from negolog.offers import read_terms
+        from negolog.offers.terms import terms_of
 
-        terms = read_terms(self.spec, self.limits, self.facts, self.profile)
+        self.inputs.require()
+        if not self.unbounded_profile.issues:
+            raise self.spec.error(
+                f"`{self.name}` has no issues to bargain over. Add `declare issues:`, with lines "
+                "such as `price : real 80..120, up, limit 90.`",
+                missing="",
+            )
+        terms = terms_of(self.spec, self.gate(self.unbounded_profile))
         return self.planning.fitted(terms) if self.spec.section("aims") else terms
 
     @cached_property
@@ -228,7 +230,9 @@ class Agent:
                     agent._try_without_inputs(part)
                 elif part == "hard_rules":
                     agent._try_hard_rules()
-                elif agent.spec.declares(part) or part == "terms":
+                elif part == "terms":
+                    _ = agent.terms.profile
+                elif agent.spec.declares(part):
                     getattr(agent, part)
         return self
 
@@ -238,17 +242,18 @@ class Agent:
         from negolog.spec.mistakes import mistakes
 
         spec = self.spec
-        if spec.declares("knowledge") or spec.declares("hard_rules"):
+        if spec.declares("knowledge"):
             start_grounder()
         words, has_issues = spec.vocabulary, bool(self.profile or spec.everywhere("issues"))
         if spec.everywhere("inputs"):
-            from negolog.logic.inputs.checks import faulty_inputs
+            from negolog.inputs.checks import faulty_inputs
 
             raise_all(faulty_inputs(spec))
         if self._negotiates and (words.knowledge or words.hard or spec.declares("hard_rules")):
             problems = list(mistakes(words, has_issues))
             if not self._goals_need_inputs:
-                problems += self._misspelt_deals()
+                faulty = {error.line for error in problems}
+                problems += self._misspelt_deals(besides=faulty)
             raise_all(problems)
 
     @property
@@ -260,29 +265,23 @@ class Agent:
     def _has_goal_schemata(self) -> bool:
         return any(isinstance(goal.tree, Schema) for goal in self.spec.section("goal"))
 
-    def _misspelt_deals(self) -> list[SpecError]:
-        if not (self.spec.vocabulary.hard or self.spec.vocabulary.properties):
+    def _misspelt_deals(self, besides: Set[int | None] = frozenset()) -> list[SpecError]:
+        """The type errors, `besides` those on lines that have a more specific error already."""
+        words = self.spec.vocabulary
+        if not (words.hard or words.properties or words.known_inputs):
             return []
+        from negolog.policy.checking import faulty_rules
         from negolog.policy.spelling import misspelt_deals
 
         spec = self.ground_spec if self._has_goal_schemata else self.spec
-        return list(misspelt_deals(spec, self.profile))
+        found = list(misspelt_deals(spec, self.profile))
+        faulty = {*besides, *(error.line for error in found)}
+        return found + [e for e in faulty_rules(spec, self.profile) if e.line not in faulty]
 
     def _try_without_inputs(self, part: str) -> None:
         """Check as much of a part as can be built while some inputs are missing."""
-        if part == "terms":
-            from negolog.offers.bounds import unknown_bound
-            from negolog.policy.reading import named_bounds, read_issues
-
-            read_issues(issues := self.spec.section("issues"), self.profile)
-            errors = (unknown_bound(*pair, self.facts) for pair in named_bounds(issues).items())
-            raise_all(filter(None, errors))
-        elif part == "hard_rules":
-            from negolog.offers.rulebook import Rulebook
-            from negolog.policy.facts import World
-
-            if (book := Rulebook(self.facts, self.limits, {None: ()}, None)).is_open(World()):
-                book.ground(World(is_claimed=True))
+        if part in ("terms", "hard_rules"):
+            self.gate(self.unbounded_profile if self.has_issues else None).rulebook.stages()
         elif part in ("knowledge", "evidence") and self._known_inputs and self._schemata:
             check_conditions(self.spec)
         elif part == "framework":
@@ -293,17 +292,14 @@ class Agent:
             getattr(self, part)
 
     def _try_hard_rules(self) -> None:
-        """Ground the hard rules with nothing heard, to find their errors."""
-        if self.has_issues or (self.spec.section("rules") and not self._negotiates):
-            rules = self.terms.rules
-            book = rules and rules.book
-        else:
-            from negolog.offers.rulebook import Rulebook
+        """Evaluate the hard rules with nothing heard, to find their errors."""
+        from negolog.offers import verdicts
+        from negolog.policy import breaking
 
-            book = Rulebook(self.facts, self.limits, {None: ()}, self.spec.partner)
-        if book and book.statements:
-            world = self.facts.initial_world()
-            book.ground(world, None if book.is_open(world) else ((None,),) * len(book.slots))
+        if self.has_issues or (self.spec.section("rules") and not self._negotiates):
+            verdicts.require_evaluable(self.terms, frozenset(), lookups=False)
+        else:
+            breaking.require_evaluable(self.gate(None), frozenset(), lookups=False)
 
     # Copies.
 
@@ -512,7 +508,11 @@ class Agent:
         """The issues and utilities without the bounds that inputs set, which suit any inputs."""
         from negolog.policy.reading import read_issues
 
-        return read_issues(self.spec.section("issues"), self.profile)
+        if (key := ("profile", id(self.profile))) not in self.spec.memo:
+            statements = self.spec.section("issues")
+            self.spec.memo[key] = self.profile, read_issues(statements, self.profile)
+        found: Profile = self.spec.memo[key][1]
+        return found
 
     @property
     def unbounded_issues(self) -> Mapping[str, Issue]:
@@ -534,7 +534,7 @@ class Agent:
         return self.terms.utility(offer, time)
 
     def best_offer(self, *, heard: Literals = ()) -> Offer | None:
-        """The offer worth most to the agent among those that its rules allow, or None."""
+        """The offer worth most to the agent among those that it may sign, or None."""
         return self.terms.best_offer(heard)
 
 

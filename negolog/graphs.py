@@ -1,8 +1,8 @@
-"""Two walks over a graph, for which importing networkx would cost more than the work."""
+"""Walks over a graph, for which importing networkx would cost more than the work."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from itertools import islice
+from math import inf
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -23,20 +23,41 @@ def reachable(start: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> 
     return found
 
 
-def on_cycles(edges: Mapping[Node, Iterable[Node]]) -> set[Node]:
+def components(edges: Mapping[Node, Iterable[Node]]) -> Iterator[list[Node]]:
+    """The strongly connected components, each after those that it leads to, by Tarjan's method.
+
+    >>> [sorted(nodes) for nodes in components({1: [2], 2: [3], 3: [2, 4], 4: []})]
+    [[4], [2, 3], [1]]
+    """
+    low: dict[Node, float] = {}
+    stack: list[Node] = []
+    path: list[tuple[Node, int, Iterator[Node]]] = []
+
+    def enter(node: Node) -> None:
+        low[node] = len(stack)
+        path.append((node, len(stack), iter(edges[node])))
+        stack.append(node)
+
+    for root in (node for node in edges if node not in low):
+        enter(root)
+        while path:
+            node, depth, following = path[-1]
+            if unseen := list(islice((other for other in following if other not in low), 1)):
+                enter(*unseen)
+                continue
+            path.pop()
+            low[node] = min(low[other] for other in (node, *edges[node]))
+            if low[node] == depth:
+                members, stack[depth:] = stack[depth:], []
+                low.update(dict.fromkeys(members, inf))
+                yield members
+
+
+def on_cycles(edges: Mapping[Node, Collection[Node]]) -> set[Node]:
     """The nodes that lead back to themselves.
 
     >>> sorted(on_cycles({1: [2], 2: [3], 3: [2, 4], 4: []}))
     [2, 3]
     """
-    sorter, left = TopologicalSorter(edges), set(edges)
-    with suppress(CycleError):
-        sorter.prepare()
-    while ready := sorter.get_ready():  # These lead to no cycle at all.
-        left.difference_update(ready)
-        sorter.done(*ready)
-
-    def step(node: Node) -> set[Node]:
-        return left.intersection(edges[node])
-
-    return {node for node in left if node in reachable(step(node), step)}
+    groups = components({node: [n for n in own if n in edges] for node, own in edges.items()})
+    return {node for nodes in groups for node in nodes if nodes[1:] or node in edges[node]}

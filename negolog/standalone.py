@@ -1,17 +1,20 @@
 """Programs with which plain clingo can check a verdict, for `negolog compile`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 from negolog.engines.clingo.grounding import encoding
 from negolog.errors import NegologError
 from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.abduction.definitions import rules_of
 from negolog.logic.abduction.nearest import nearest_edit
-from negolog.offers import Offer, Terms
-from negolog.offers.rulebook import Rulebook
+from negolog.offers import Offer, Terms, Value
+from negolog.offers.explaining import breaches
+from negolog.policy.breaking import faults_of
+from negolog.policy.declarations import PARTNER
 from negolog.policy.facts import World
 from negolog.policy.gate import Gate
+from negolog.policy.goals import GoalsGate
+from negolog.policy.values import shown
 from negolog.spec import Spec, split_statements
 from negolog.spec.marks import own_marks
 from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, atoms_of, terms_of
@@ -23,13 +26,13 @@ from negolog.terms import (
     Variable,
     atom,
     parse_literal,
-    parse_term,
     spell,
     subterms,
     symbol,
 )
 
 _WORLD = Variable("__W")
+_SETTLED = "% This is out of bounds, or no support fits, or a rule cannot be evaluated."
 _ASKED = (
     "honest_witness",
     "witness",
@@ -102,28 +105,37 @@ def legality_program(terms: Terms, offer: Offer, heard: frozenset[Literal]) -> s
     """A program that has an answer set just if the agent would sign some terms.
 
     It has a copy of the hard rules for each set of facts that they see. The domains, limits and
-    reservation value are checked beforehand, since clingo has no fractions.
+    reservation value are checked beforehand, since clingo has no fractions. So is whether each rule
+    can be evaluated, since clingo drops one that cannot.
     """
     lines = ["% Run with `clingo --eq=0`. The offer is legal just if there is an answer set."]
-    if not replace(terms.gate, rules=None).allows(offer := terms.normalised(offer), heard):
-        return f"{lines[0]}\n\n% The offer is out of bounds, or no support fits.\n:- #true."
-    if any(issue.kind in ("decimal", "real") for issue in terms.issues.values() if terms.rules):
+    whole = {**terms.profile.defaults, **terms.normalised(offer)}
+    found = breaches(terms, whole, heard)
+    if any(breach.kind != "rule" or (breach.reason and breach.reason.detail) for breach in found):
+        return f"{lines[0]}\n\n{_SETTLED}\n:- #true."
+    if terms.has_rules and any(i.kind in ("decimal", "real") for i in terms.issues.values()):
         raise NegologError(
             "plain clingo cannot calculate with a decimal or real issue. Use `explain`."
         )
-    for number, (rules, world) in enumerate(terms.judges(heard)):
+    for number, (gate, world) in enumerate(terms.judges(heard)):
         deals = [
-            Function("deal", (*party, symbol(slot.issue.name), parse_term(slot.written(value))))
-            for slot in rules.book.slots
-            if (value := rules.value(slot, offer)) is not None
-            for party in ((), (rules.book.partner,))
+            f"deal({party}{spell(symbol(name))},{_as_seen(terms, name, value)})"
+            for name, value in whole.items()
+            for party in ("", f"{gate.party},")
         ]
-        lines += ["", f"some({number}).", *_hard(rules.book, world, number, deals)]
+        lines += ["", f"some({number}).", *_hard(gate, world, number, deals)]
     return "\n".join([*lines, "", ":- in(W,L), in(W,-L).", "#defined in/2."])
 
 
+def _as_seen(terms: Terms, name: str, value: Value) -> str:
+    """A value as rules see it."""
+    return (
+        shown(value / terms.unit(name)) if terms.issues[name].curve else spell(symbol(str(value)))
+    )
+
+
 def _gate(case: Supports, offer: Proposal) -> Iterator[str]:
-    if not isinstance(gate := case.gate, Gate) or gate.rules is None:
+    if not isinstance(gate := case.gate, GoalsGate):
         yield "ungated.\n"
         return
     hope = case.conditions("honest_hope", offer.goals)
@@ -133,15 +145,18 @@ def _gate(case: Supports, offer: Proposal) -> Iterator[str]:
         for number, world in enumerate(gate.worlds(offer.goals, heard)):
             name = Function("rules", (Function(when), number))
             yield f"% The hard rules and commitments, with what they see.\nworld({name})."
-            yield from _hard(gate.rules.book, world, name)
+            yield from _hard(gate.gate, world, name)
+            if faults_of(gate.gate.evaluated((), world)):
+                yield f"{_SETTLED}\n:- some({name})."
 
 
-def _hard(
-    book: Rulebook, world: World, name: Term, deals: Iterable[Function] = ()
-) -> Iterator[str]:
-    facts = [Rule((fact,)) for fact in (*book.facts_of(world), *deals)]
-    undefined = [Rule((), hazard.detector.body) for hazard in book.hazards(world)]
-    rules = [*(statement.tree for statement in book.statements), *undefined, *facts]
+def _hard(gate: Gate, world: World, name: Term, deals: Iterable[str] = ()) -> Iterator[str]:
+    goals = (fact for goal in sorted(world.goals) for fact in gate.goal_facts(goal, True))
+    given = [*sorted(world.facts), *deals, *(shown(("deal", *row)) for _, row, _ in goals)]
+    facts = [*map(parse_literal, given), Function(PARTNER, (Function(shown(gate.party)),))]
+    inputs = gate.inputs.facts(gate.facts.read)
+    facts += [fact for fact in inputs if str(fact.negated()) not in world.facts]
+    rules = [*(rule.tree for rule in gate.rulebook.statements), *(Rule((f,)) for f in facts)]
     yield from _copies(rules, lambda found: _within(found, name), (Function("some", (name,)),))
 
 

@@ -33,8 +33,6 @@ UPGRADES = {
     "scenarios.md": {
         "L > 15.\n  seller": "L > 15.\n    Here L = 20 is over 15.\n  seller",
         "not student.\nThe": "not student.\n    Here P = 95 is under 100.\nThe",
-        # Both score 0.3 on these two issues.
-        "15, 'warranty': 0.0, 'colour': 'red'}": "25, 'warranty': 0.0, 'colour': 'dark green'}",
     },
     "tutorial.md": {"goal 3)": "goal 2)", "if long_lease;": "if long_lease and -has_dog;"},
 }

@@ -60,7 +60,7 @@ def with_inputs(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
     meta = click.get_current_context().meta
     if not has_inputs():
         return list(agents)
-    from negolog.logic.inputs.tables import read_json
+    from negolog.inputs.tables import read_json
 
     declared = {name: own for agent in agents for name, own in agent.inputs.declared.items()}
     values: dict[str, object] = {}

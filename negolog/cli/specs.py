@@ -130,7 +130,7 @@ def _facts(agent: Agent) -> dict[str, Json]:
     sizes = {name: len(statements) for name, statements in spec.sections.items()}
     if "goal" in sizes:
         sizes["goal"] -= sum(signature(goal.tree) == ("prefer", 2) for goal in spec.section("goal"))
-    if ready and agent.has_issues and agent.terms.rules:
+    if ready and agent.has_issues and agent.terms.has_rules:
         require_possible(agent.terms)
     return {
         "name": agent.name,

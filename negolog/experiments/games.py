@@ -73,7 +73,7 @@ def reference_of(seat: TournamentSeat) -> ScenarioReference:
         {name: own.profile.reservation for name, own in terms.items()},
         {name: own.profile.discount for name, own in terms.items()},
     )
-    searched = any(own.rules or own.profile.bonuses for own in terms.values())
+    searched = any(own.has_rules or own.profile.bonuses for own in terms.values())
     try:
         found = pareto_frontier(seat.agents, levels=LEVELS if searched else FINE_LEVELS)
     except LimitError as error:

@@ -1,6 +1,6 @@
 """Issues, utilities and hard rules: what an agent may agree to, and what it is worth."""
 
-from negolog.offers.terms import Terms, read_terms
+from negolog.offers.terms import Terms
 from negolog.policy.issues import TOLERANCE, Issue, Offer, Value, tidy
 from negolog.policy.profile import Bonus, Profile
 
@@ -12,6 +12,5 @@ __all__ = [
     "Profile",
     "Terms",
     "Value",
-    "read_terms",
     "tidy",
 ]

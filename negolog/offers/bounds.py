@@ -1,53 +1,87 @@
-"""Resolving a name that a spec uses for an issue's bound, limit or aspiration."""
+"""Numbers for the bounds that a spec names, so that offers can be scored and searched.
 
-from decimal import Decimal
+The gate does not use them: it looks each bound up for the deal in hand.
+"""
 
-from negolog.errors import SpecError, suggestion
-from negolog.offers.formulas import formula
-from negolog.offers.rules import HardRules
-from negolog.policy.facts import Facts
-from negolog.spec import Statement
-from negolog.terms import Function, Predicate, parse_literal
-from negolog.terms.exact import EXACT, Number
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from negolog.policy.evaluation import NOTHING, Evaluation, Fact
+from negolog.policy.facts import hearing
+from negolog.policy.gate import Gate
+from negolog.policy.issues import Issue
+from negolog.policy.profile import Profile
+from negolog.policy.reading import check_aspiration
+from negolog.policy.totals import Cases
+from negolog.policy.values import KNOWN_NUMBERS, NeedsValues, shown
+from negolog.terms.formulas import FLAG, Formula, unknown_number
 
 
-def bound(name: str, statement: Statement, facts: Facts, rules: HardRules | None) -> Number:
-    """The one number that an input, `pr` or the hard rules give `name/1`, whatever the offer."""
-    words, found = facts.spec.vocabulary, list[Function]()
-    if Predicate(name, 1) in words.given:
-        found = facts.inputs.facts([], whole=[name])
-    elif Predicate(name, 1) in words.known:
-        program = facts.knowledge().program
-        found = _instances(name, list(program.atoms))
-        found *= all(program.is_fact(str(fact)) for fact in found)
-    elif rules is not None:
-        book, world = rules.book, facts.initial_world()
-        for listed in [None] * book.is_open(world) + [((None,),) * len(book.slots)]:
-            program = book.ground(world, listed).program
-            found = _instances(name, list(program.atoms))
-            if not all(program.is_fact(str(fact)) for fact in found):
-                found = []
-            if not (found and str(found[0]).startswith(f"{name}(__e(")):
-                break
-    match found:
-        case [Function(_, (value,))] if (
-            isinstance(value, int | Decimal) or getattr(value, "name", "") == EXACT
-        ):
-            number: Number = formula(value)
-            return number
-    raise unknown_bound(name, statement, facts) or statement.error(
-        f"`{name}` must have one value once the inputs are known, and that a number, whatever is "
-        f"offered or heard. It has {', '.join(map(str, found[:5])) or 'none'}."
+def resolved(gate: Gate, profile: Profile) -> Profile:
+    """A profile with the values that its named bounds have for a gate's customer.
+
+    A limit that varies with the deal gets none, and is searched as a hard rule is. An end of a
+    range that varies gets its widest value.
+    """
+    if not gate.rulebook.bound_names:
+        return profile
+    world = gate.facts.initial_world()
+    settled = gate.before_offer(world, gate.rulebook.stages(world.heard))
+    issues = (
+        _resolved(gate, profile, issue, settled) if issue.names else issue
+        for issue in profile.issues
+    )
+    return replace(profile, issues=tuple(issues))
+
+
+def _resolved(gate: Gate, profile: Profile, issue: Issue, settled: Evaluation) -> Issue:
+    varying, values = gate.rulebook.varying_bounds, {}
+    for word, name in issue.names.items():
+        if name not in varying or word == "aspiration":
+            values[word] = _only_value(issue, word, settled)
+        elif word != "limit":
+            values[word] = (min if word == "low" else max)(
+                _possible_values(gate, profile, issue, word)
+            )
+    check_aspiration(issue := issue.having_bounds(values))
+    return issue
+
+
+def _only_value(issue: Issue, word: str, settled: Evaluation) -> Any:
+    name = issue.names[word]
+    facts = settled.relations.get(f"{name}/1", NOTHING)
+    match list(facts.items()):
+        case [((value,), True)] if type(value) in KNOWN_NUMBERS:
+            return value
+    found = ", ".join(f"{name}({shown(value)})" for (value,) in list(facts)[:5]) or "none"
+    raise issue.sources.get(word, issue.sources["domain"]).error(
+        f"`{name}` must have one value once the inputs are known, and that a number. "
+        f"It has {found}."
     )
 
 
-def unknown_bound(name: str, statement: Statement, facts: Facts) -> SpecError | None:
-    """The error for a name that nothing supplies, or None if something does."""
-    known = [own.name for own in facts.spec.vocabulary.supplied if own.arity == 1]
-    problem = f"`{name}` is no number, input or predicate of one argument.{suggestion(name, known)}"
-    return None if name in known else statement.error(problem, missing=name)
+def _possible_values(gate: Gate, profile: Profile, issue: Issue, word: str) -> list[Any]:
+    name, world = issue.names[word], gate.facts.at_most(hearing(()), gate.inputs.approvals)
+    try:
+        run = gate.evaluated(any_offer(gate, profile.named), world, in_bounds=True)
+        values = [value for (value,) in run.relations.get(f"{name}/1", NOTHING)]
+    except NeedsValues:
+        values = []
+    if values and KNOWN_NUMBERS.issuperset(map(type, values)) and not profile.may_fall_short:
+        return values
+    raise issue.sources["domain"].error(
+        f"`{name}` varies with the deal, so scores cannot run up to it. End the range at a number "
+        f"or an input, and write `limit {name}` or a hard rule."
+    )
 
 
-def _instances(name: str, atoms: list[str]) -> list[Function]:
-    own = (parse_literal(atom) for atom in atoms if atom.startswith(f"{name}("))
-    return [fact for fact in own if len(fact.arguments) == 1]
+def any_offer(gate: Gate, issues: Mapping[str, Issue]) -> list[Fact]:
+    """The facts of an offer in which each issue may have any value."""
+    cases: dict[str, Cases] = {
+        name: [(unknown_number(issue.step), True)]
+        if issue.curve
+        else [(value, Formula(FLAG)) for value in issue.table]
+        for name, issue in issues.items()
+    }
+    return gate.perhaps_offered(cases)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from negolog.logic.abduction import Knowledge, Proposal, Supports
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.logic.justification import Justification
-from negolog.offers import explaining
+from negolog.offers import explaining, verdicts
 from negolog.offers.explaining import OfferExplanation
 from negolog.offers.terms import Terms
 from negolog.policy.facts import hearing
@@ -54,7 +54,7 @@ class OfferJudge(NamedTuple):
             return self.explain(offer).verdict
         if verdict.kind == "rejectable":
             return verdict
-        on_terms = explaining.classify(self.terms, offer.terms, self.heard(offer))
+        on_terms = verdicts.classify(self.terms, offer.terms, self.heard(offer))
         return verdict if on_terms.kind == "acceptable" else on_terms
 
     def explain(self, offer: Proposal) -> OfferExplanation:

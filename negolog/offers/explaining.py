@@ -1,28 +1,33 @@
 """The verdict on an offer, and the limits and rules behind it."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from negolog.errors import excerpt
-from negolog.logic.explanation import Explanation, Reason, Verdict
+from negolog.logic.explanation import Explanation, Reason
 from negolog.logic.justification import Justification, cited
-from negolog.offers.missing import fewest_missing
+from negolog.offers.residual import open_offer
 from negolog.offers.search import own_options, problem_of
-from negolog.offers.terms import Terms
-from negolog.policy.facts import World, hearing
-from negolog.policy.issues import Heard, Issue, Offer, Value
+from negolog.offers.verdicts import ACCEPTABLE, missing_for, require_evaluable, verdict_on_illegal
+from negolog.policy.breaking import findings, reasons
+from negolog.policy.declarations import BOUNDS
+from negolog.policy.evaluation import Finding
+from negolog.policy.facts import hearing
+from negolog.policy.issues import Heard, Offer, Value
+from negolog.policy.values import KNOWN_NUMBERS, shown
 from negolog.spec import Statement
 from negolog.spec.vocabulary import DEALS
+from negolog.terms.exact import as_decimal
+from negolog.terms.formulas import any_of, negated
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
-    from negolog.offers.problem import OfferSearch
+    from negolog.offers.terms import Terms
 
 Kind = Literal["unknown", "domain", "absent", "limit", "reservation", "rule", "support"]
-_SHARES = (0.001, 0.03, 1.0)
-"""The fractions of its range at which a requested issue is tried before a full search."""
 
 
 @dataclass(frozen=True)
@@ -60,89 +65,11 @@ class OfferExplanation(Explanation):
     """The explanation for the offer's goals and assumptions, if it has any."""
 
 
-def classify(terms: Terms, offer: Offer, heard: Heard) -> Verdict:
-    """Acceptable if the offer is allowed, negotiable if another is or could be, else rejectable."""
-    if terms.gate.allows(offer := terms.normalised(offer), heard := hearing(heard)):
-        return Verdict("acceptable")
-    hopeful = has_offer(terms, heard, offer) or _is_within_reach(terms, heard)
-    return Verdict("negotiable" if hopeful else "rejectable")
-
-
-def missing_for(terms: Terms, offer: Offer, heard: frozenset[str]) -> tuple[str, ...]:
-    """The fewest hypotheses and approvals with which an offer would be allowed; or none."""
-    rules, whole = terms.rules, {**terms.profile.defaults, **offer}
-    if (
-        rules is None
-        or not terms.facts.after(heard)
-        or not replace(terms.gate, rules=None).allows(offer, heard)
-    ):
-        return ()
-    return (
-        fewest_missing(
-            terms.facts, heard, partial(terms.gate.allows, offer), partial(rules.allow, whole)
-        )
-        or ()
-    )
-
-
-def public_reasons(terms: Terms, reasons: Iterable[Reason]) -> tuple[str, ...]:
+def public_reasons(terms: Terms, broken: Iterable[Reason]) -> tuple[str, ...]:
     """What the partner may be told of some broken rules."""
     words = dict(statement.tree for statement in terms.spec.section("reasons"))
     return tuple(
-        dict.fromkeys(words[r.label] for r in reasons if r.role == "rule" and r.label in words)
-    )
-
-
-def has_offer(terms: Terms, heard: frozenset[str], like: Offer | None = None) -> bool:
-    """Whether any offer is allowed. Trying the best values first often spares a search."""
-    if heard not in terms.memo:
-        best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
-        requested = [
-            issue
-            for issue in terms.issues.values()
-            if issue.requested and issue.name not in terms.pinned
-        ]
-        guesses = [{issue.name: (like or {}).get(issue.name) for issue in requested}]
-        for share in _SHARES * bool(requested):
-            guesses.append(
-                {
-                    i.name: i.around(float(i.low) + share * float(i.high - i.low))[-1]
-                    for i in requested
-                    if i.curve
-                }
-            )
-        found = any(terms.gate.allows(best | guess, heard) for guess in guesses)
-        terms.memo[heard] = found or (
-            (top := terms.best_offer(heard)) is not None and terms.allows(top, heard)
-        )
-    return bool(terms.memo[heard])
-
-
-def _is_within_reach(terms: Terms, heard: frozenset[str]) -> bool:
-    """Whether some offer would be allowed, given more hypotheses or approvals."""
-    if terms.rules is None or not terms.facts.after(heard):
-        return False
-    return (
-        fewest_missing(
-            terms.facts,
-            heard,
-            lambda more: has_offer(terms, more),
-            partial(_might_deal, terms),
-        )
-        is not None
-    )
-
-
-def _might_deal(terms: Terms, world: World) -> bool:
-    from negolog.offers.problem import Judge
-    from negolog.offers.smt_search import SmtSearch
-
-    assert terms.rules
-    if not terms.rules.book.is_open(world):
-        return True
-    return (
-        SmtSearch(own_options(terms), [Judge(terms.rules, world)], terms.limits).optimum()
-        is not None
+        dict.fromkeys(words[r.label] for r in broken if r.role == "rule" and r.label in words)
     )
 
 
@@ -150,6 +77,7 @@ def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
     """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
     heard, offer = hearing(heard), terms.normalised(offer)
     found = breaches(terms, offer, heard)
+    verdict = verdict_on_illegal(terms, offer, heard) if found else ACCEPTABLE
     grounds = [Justification(b.issue or "", b.kind, b.reason, about=b) for b in found]
     counter = terms.nearest(offer, heard) if found else None
     missing, changed = missing_for(terms, offer, heard) if found else (), []
@@ -158,12 +86,10 @@ def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
     elif found and terms.facts.after(heard):
         grounds += cited(Reason.citing(rule, "no deal") for rule in _obstacles(terms, heard))
     scored = not any(breach.kind in ("unknown", "domain") for breach in found)
-    hopeful = not found or counter is not None or missing or _is_within_reach(terms, heard)
-    kind = "acceptable" if not found else "negotiable" if hopeful else "rejectable"
     claim = ", ".join(f"{name} = {value}" for name, value in offer.items())
-    tree = Justification(claim, kind, None, tuple(grounds))
+    tree = Justification(claim, verdict.kind, None, tuple(grounds))
     return OfferExplanation(
-        Verdict(kind),
+        verdict,
         tree.reasons,
         missing,
         counter,
@@ -178,32 +104,53 @@ def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
 
 def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
     """All that keeps an offer from being allowed."""
-    profile = terms.profile
-    whole = {**profile.defaults, **offer}
-    terms.facts.after(heard)  # What cannot be heard is an error, whatever the offer.
-    found = [
-        Breach("unknown", str(n), None, list(terms.issues)) for n in whole if n not in terms.issues
-    ]
-    for issue in profile.issues:
-        found += _issue_breaches(issue, whole, issue.name in terms.optional)
-    if any(breach.kind in ("unknown", "domain") for breach in found):
-        return found
-    if profile.falls_short(whole):
-        reason = _citing(profile.sources.get("reservation"), "reservation")
-        found.append(Breach("reservation", None, profile.score(whole), profile.reservation, reason))
-    if not (worlds := terms.facts.after(heard)):
+    gate, worlds = terms.gate, terms.facts.after(heard)
+    declared: dict[object, Breach] = {}
+    broken: dict[object, Reason] = {}
+    for world in reversed(worlds or [terms.facts.initial_world()]):
+        run, found = findings(gate, offer, world)
+        broken |= {(one.path, one.line, one.text): one for one in reasons(gate, run, found)}
+        for finding in (one for one in found or () if one.clause.source.kind != "rule"):
+            declared |= {(b.kind, b.issue): b for b in _declared_breaches(terms, offer, finding)}
+    own = list(declared.values())
+    if any(breach.kind in ("unknown", "domain") for breach in own):
+        return [breach for breach in own if breach.kind != "reservation"]
+    if not worlds:
         clash = [Reason.citing(rule, "clash") for rule in terms.facts.clash(heard)]
-        return found + (
-            [Breach("support", reason=reason) for reason in clash] or [Breach("support")]
-        )
-    if terms.rules is None:
-        return found
-    broken = {
-        (r.path, r.line, r.text): r
-        for world in reversed(worlds)
-        for r in terms.rules.broken(whole, world)
-    }
-    return found + [Breach("rule", reason=reason) for reason in broken.values()]
+        return own + ([Breach("support", reason=one) for one in clash] or [Breach("support")])
+    return own + [Breach("rule", reason=reason) for reason in broken.values()]
+
+
+def _declared_breaches(terms: Terms, offer: Offer, finding: Finding) -> list[Breach]:
+    """The breaches of the `issues` section that a finding stands for."""
+    (kind, statement, name), profile = finding.clause.source, terms.profile
+    whole = {**profile.defaults, **offer}
+    if kind == "unknown":
+        strangers = (str(n) for n in offer if n not in terms.issues)
+        return [Breach("unknown", stranger, None, list(terms.issues)) for stranger in strangers]
+    if name is None:
+        held = {n: v for n, v in whole.items() if n in terms.issues and terms.issues[n].holds(v)}
+        reason = _citing(statement, "reservation")
+        return [Breach("reservation", None, profile.score(held), profile.reservation, reason)]
+    issue, bindings = terms.issues[name], finding.bindings()
+    if name not in whole:
+        return [Breach("absent", name, reason=_citing(statement, "absent"))]
+    if finding.is_miss:
+        return []  # The rule that a bound has exactly one value says so.
+
+    def bound(word: str) -> Value:
+        value: Value = bindings.get(BOUNDS[word].name)
+        if issue.names.get(word) not in terms.gate.rulebook.varying_bounds:
+            return getattr(issue, word)
+        digits = as_decimal(value, issue.places) if type(value) in KNOWN_NUMBERS else None
+        return shown(value) if digits is None else digits
+
+    if kind == "limit":
+        return [Breach("limit", name, whole[name], bound("limit"), _citing(statement, "limit"))]
+    domain: object = list(map(str, issue.table))
+    if issue.curve:
+        domain = {"kind": issue.kind, "from": bound("low"), "to": bound("high")}
+    return [Breach("domain", name, excerpt(str(whole[name])), domain, _citing(statement, "domain"))]
 
 
 def require_deal(terms: Terms, heard: Heard) -> None:
@@ -215,8 +162,9 @@ def require_deal(terms: Terms, heard: Heard) -> None:
             f"`{terms.spec.name}` can make no deal, since no honest belief set fits what it has "
             f"heard without assuming a hypothesis. Give it more, or less, as `heard`.{quotes}"
         )
-    if terms.rules is not None and _impossible(terms, heard):
-        first, *others = _obstacles(terms, heard)
+    if terms.has_rules and _is_impossible(terms, heard):
+        require_evaluable(terms, hearing(heard))
+        first, *others = _obstacles(terms, heard) or terms.gate.rulebook.statements
         quotes = "".join(f"\n  {s.path}:{s.line}: {excerpt(s.text, 100)}" for s in others[:10])
         raise first.error(
             f"the hard rules of `{terms.spec.name}` allow no deal. No offer obeys "
@@ -232,7 +180,7 @@ def require_possible(terms: Terms) -> None:
         words.spec.section("hypotheses")
         or words.spec.section("goal")
         or words.announced
-        or terms.facts.inputs.approvals
+        or terms.inputs.approvals
     )
     if not (waiting or words.asked.keys() - words.supplied - DEALS or words.spec.rules.commitments):
         require_deal(terms, ())
@@ -240,42 +188,36 @@ def require_possible(terms: Terms) -> None:
 
 def _obstacles(terms: Terms, heard: Heard) -> list[Statement]:
     """Statements that together leave nothing to agree to."""
-    if terms.rules is None or _impossible(terms, heard) is None:
+    if not (terms.has_rules and _is_impossible(terms, heard)):
         return list(terms.profile.sources.values())
     for name, issue in terms.issues.items():
         if issue.limit is not None:
             lifted = terms.with_issues({**terms.issues, name: replace(issue, limit=None)}.values())
-            terms = lifted if _impossible(lifted, heard) else terms
-    problem = _impossible(terms, heard)
-    assert problem and terms.rules
-    rules = problem.culprits() or terms.rules.structure()
-    limited = (issue for issue in terms.profile.issues if issue.limit is not None)
-    return [*rules, *(issue.sources["limit"] for issue in limited if "limit" in issue.sources)]
+            terms = lifted if _is_impossible(lifted, heard) else terms
+    structure = [rule for rule in terms.gate.rulebook.hard if rule.tree.head]
+    limited = (issue.sources for issue in terms.profile.issues if issue.limit is not None)
+    limits = [sources["limit"] for sources in limited if "limit" in sources]
+    return list(dict.fromkeys([*(_culprits(terms, heard) or structure), *limits]))
 
 
-def _impossible(terms: Terms, heard: Heard) -> "OfferSearch | None":
-    """The failed search, if no offer is within the limits and hard rules; otherwise None."""
-    problem = problem_of(terms, own_options(terms, heard), heard)
-    return problem if problem.optimum() is None else None
+def _culprits(terms: Terms, heard: Heard) -> list[Statement]:
+    """A minimal set of constraints that no offer obeys."""
+    from negolog.offers.smt_search import SmtSearch
+
+    options = own_options(terms, heard)
+    search = SmtSearch(open_offer(options, terms.judges(heard)), options, terms.limits)
+    guards: dict[Statement, list[object]] = {}
+    for finding in (one for residual in search.residuals for one in residual.run.findings):
+        if statement := finding.clause.source.statement:
+            guards.setdefault(statement, []).append(finding.guard)
+    rules = sorted(guards, key=lambda rule: (rule.line, rule.column))
+    with search.solver(obeys=False) as smt:
+        return [rules[at] for at in smt.core([negated(any_of(guards[rule])) for rule in rules])]
 
 
-def _issue_breaches(issue: Issue, offer: Offer, optional: bool) -> Iterator[Breach]:
-    name, value = issue.name, offer.get(issue.name)
-    if name not in offer:
-        if not optional:
-            yield Breach("absent", name, reason=_citing(issue.sources.get("domain"), "absent"))
-    elif not issue.holds(value):
-        reason = _citing(issue.sources.get("domain"), "domain")
-        domain = list(map(str, issue.table)) or {
-            "kind": issue.kind,
-            "from": issue.low,
-            "to": issue.high,
-        }
-        yield Breach("domain", name, excerpt(str(value)), domain, reason)
-    elif not issue.meets(value, issue.limit):
-        yield Breach(
-            "limit", name, value, issue.limit, _citing(issue.sources.get("limit"), "limit")
-        )
+def _is_impossible(terms: Terms, heard: Heard) -> bool:
+    """Whether no offer is within the limits and hard rules."""
+    return problem_of(terms, own_options(terms, heard), heard).optimum() is None
 
 
 def _citing(statement: Statement | None, role: str) -> Reason | None:

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import dist, prod
-from typing import TYPE_CHECKING, ClassVar, overload
+from typing import ClassVar, overload
 
 from negolog.engines.deadline import Deadline
 from negolog.errors import NegologError
 from negolog.offers.merging import Entry, Merged, merged, offer_of, stages_of, undominated
-from negolog.offers.options import Goal, Options, goal_of, landmarks, values_of
+from negolog.offers.nogoods import Nogoods
+from negolog.offers.options import Goal, Options, Spread, goal_of, landmarks, values_of
+from negolog.offers.problem import problem_of
+from negolog.offers.residual import Judge
 from negolog.offers.search import cuts, own_options
 from negolog.offers.terms import Terms
 from negolog.policy.issues import TOLERANCE, Heard, Offer, Value
 from negolog.worded import Worded
-
-if TYPE_CHECKING:
-    from negolog.offers.problem import Judge
 
 LEVELS = 11
 MOST_POINTS = 20_000
@@ -147,8 +147,8 @@ def _shared_options(
     parties: Mapping[str, Terms], heard: Mapping[str, Heard], levels: int
 ) -> tuple[Options, tuple[str, ...]]:
     """The values to try for the issues that all have, and the issues that this only samples."""
-    options, sampled, everyone = {}, [], list(parties.values())
-    judged = [(t, heard.get(name, ())) for name, t in parties.items() if t.rules]
+    options, sampled, everyone = dict[str, list[Value]](), [], list(parties.values())
+    judged = [(t, heard.get(name, ())) for name, t in parties.items() if t.has_rules]
     edges = [cuts(terms, own_options(terms), told) for terms, told in judged]
     for name in everyone[0].issues:
         if all(name in terms.issues for terms in everyone):
@@ -156,7 +156,10 @@ def _shared_options(
             ruled = {value for own in edges for value in own.get(name, ())}
             marks |= ruled if len(ruled) <= MOST_THRESHOLDS else set()
             views = [terms.issues[name] for terms in everyone]
-            options[name], complete = values_of(views, marks, levels, MOST_INTEGERS)
+            values, complete = values_of(views, marks, levels, MOST_INTEGERS)
+            coarsest = max(views, key=lambda view: view.step or 0 if view.curve else 0)
+            is_number = all(view.curve for view in views) and values[1:]
+            options[name] = Spread(values, coarsest, listed=True) if is_number else values
             sampled += [name] * (not complete)
     return options, tuple(sampled)
 
@@ -173,7 +176,7 @@ def _may_lack(terms: Terms, options: Options) -> bool:
 def _is_linked(everyone: Sequence[Terms], name: str) -> bool:
     """Whether a rule or a bonus ties an issue to others."""
     return any(
-        (terms.rules and any(slot.issue.name == name for slot in terms.rules.book.slots))
+        name in terms.ruled
         or any(span[0] == name for bonus in terms.profile.bonuses for span in bonus.ranges)
         for terms in everyone
     )
@@ -192,8 +195,6 @@ def _front(
     if not any(goal.bonuses for goal in goals):
         if not judges:
             return merged(stages_of(options, goals), len(goals), most)
-        from negolog.offers.nogoods import Nogoods
-
         nogoods = Nogoods(options, judges)
         while nogoods.suffice:
             front = merged(nogoods.stages(goals), len(goals), most)
@@ -207,11 +208,9 @@ def _front(
 
 
 def _solved(
-    everyone: Sequence[Terms], judges: Sequence["Judge"], options: Options
+    everyone: Sequence[Terms], judges: Sequence[Judge], options: Options
 ) -> Iterator[Entry]:
     """The frontier over some issues: repeatedly, the undominated offer with the greatest sum."""
-    from negolog.offers.problem import problem_of
-
     profiles, limits = [terms.profile for terms in everyone], everyone[0].limits
     problem = problem_of(options, judges, limits)
     goals = [goal_of(profile, options) for profile in profiles]

@@ -5,16 +5,16 @@ values to blame are a *nogood*. Issues that share nogoods are then merged first,
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import add
+from typing import Any
 
 from negolog.engines.caching import cached_property
-from negolog.engines.clingo.named import no
-from negolog.offers.ground import BROKEN
 from negolog.offers.merging import Entry, offer_of, stages_of, undominated
 from negolog.offers.options import Goal, Options
-from negolog.offers.problem import Judge
+from negolog.offers.residual import Judge, Residual, open_offer
 from negolog.policy.issues import Offer, Value
+from negolog.terms.formulas import Formula, formulas_in, substitution
 
 Nogood = Mapping[str, frozenset[Value]]
 """No legal offer has one of these values for each of these issues."""
@@ -28,29 +28,32 @@ class Nogoods:
     """The nogoods learnt so far from some judges' rules, over some options."""
 
     def __init__(self, options: Options, judges: Sequence[Judge]) -> None:
-        self.options, self.judges, self.found = options, judges, list[Nogood]()
-        self.suffice = all(
-            judge.rules.book.is_open(judge.world) and judge.cuts(options) is not None
-            for judge in judges
-        )
+        self.options, self.offer, self.found = options, open_offer(options, judges), list[Nogood]()
+        self.suffice = all(own.is_separable and own.is_settled for own in self.offer.residuals)
         """False once the rules are too complex for nogoods, and the caller should use a solver."""
-        self._needs: dict[tuple[int, int], dict[Value, set[str]]] = {}
+        self._truths: dict[Formula, dict[Value, bool]] = {}
 
     def learn(self, offer: Offer) -> bool:
         """Whether an offer is illegal. If it is, nogoods that exclude it are recorded."""
         if any(all(offer.get(n) in values for n, values in own.items()) for own in self.found):
             return True
-        for number, judge in enumerate(self.judges):
-            if (reading := judge.rules.failing(offer, judge.world)) is not None:
-                self._blame(number, offer, judge.settled(self.options, reading))
-                return True
-        return False
+        if (residual := self.offer.objection(offer)) is None:
+            return False
+        values: dict[Formula, object] = {}
+        for name in self.options:
+            values |= self.offer.assignment(name, offer.get(name))
+        truths = substitution(residual.nodes, values)
+        guards = (finding.guard for finding in residual.run.findings)
+        broken = [guard for guard in guards if truths.get(guard, guard) is True]
+        nogoods = [self._blame(guard, offer, residual, truths) for guard in broken]
+        self.found += nogoods
+        self.suffice &= bool(nogoods) and all(len(nogood) <= MOST_ISSUES for nogood in nogoods)
+        return True
 
     @cached_property
     def are_dense(self) -> bool:
         """Whether the rules tie most values to others, as when a table lists the pairs that fit."""
-        programs = (judge.rules.book.ground(judge.world).program for judge in self.judges)
-        rules = max((sum(len(r.body) > 1 for r in own.rules) for own in programs), default=0)
+        rules = max((len(own.run.findings) for own in self.offer.residuals), default=0)
         return rules > 2 * sum(map(len, self.options.values()))
 
     def stages(self, goals: Sequence[Goal]) -> list[list[Entry]]:
@@ -99,30 +102,33 @@ class Nogoods:
                 return []
         return [(gains, offer_of(chain)) for front in fronts.values() for gains, chain in front]
 
-    def _blame(self, number: int, offer: Offer, settled: Iterable[str]) -> None:
-        judge = self.judges[number]
-        free, solver = judge.free(self.options), judge.rules.book.ground(judge.world).solver
-        for index, name in free.items():
-            if (number, index) not in self._needs:
-                needs = judge.conditions(self.options, index)
-                self._needs[number, index] = dict(zip(self.options[name], needs, strict=True))
-        slot_of = {
-            c: n
-            for n, name in free.items()
-            for c in sorted(self._needs[number, n][offer.get(name)])
-        }
-        fixed = [no(BROKEN), *settled]
-        with solver.lock:
-            while (core := solver.minimal_core(fixed, list(slot_of))) is not None:
-                nogood = {}
-                for index in {slot_of[condition] for condition in core}:
-                    blamed = {condition for condition in core if slot_of[condition] == index}
-                    needs_of = self._needs[number, index].items()
-                    nogood[free[index]] = frozenset(v for v, own in needs_of if blamed <= own)
-                self.found.append(nogood)
-                self.suffice &= len(nogood) <= MOST_ISSUES
-                if not (core and self.suffice):
-                    return
-                slot_of = {
-                    condition: n for condition, n in slot_of.items() if condition not in core
-                }
+    def _blame(
+        self, guard: Any, offer: Offer, residual: Residual, truths: Mapping[Any, Any]
+    ) -> Nogood:
+        """Values of a few issues that are enough for a guard to hold, as it does for an offer."""
+        nogood: dict[str, frozenset[Value]] = {}
+        waiting, seen = [] if guard is True else [guard], set[Formula]()
+        while waiting:
+            if (node := waiting.pop()) in seen:
+                continue
+            seen.add(node)
+            issues, truth = residual.reads[node], truths[node]
+            if len(issues) > 1 and node.kind in ("not", "and", "or"):
+                alike = [part for part in node.parts if truths[part] is truth]
+                is_decided_by_one = node.kind == ("or" if truth else "and")
+                waiting += alike[:1] if is_decided_by_one else node.parts
+                continue
+            for name in issues:
+                own = self._giving(node, name, truth) if len(issues) == 1 else {offer.get(name)}
+                nogood[name] = nogood.get(name, frozenset(own)) & own
+        return nogood
+
+    def _giving(self, node: Formula, name: str, truth: bool) -> set[Value]:
+        """The options of an issue for which a formula that reads no other has a truth value."""
+        if node not in self._truths:
+            within = formulas_in([node])
+            self._truths[node] = {
+                value: substitution(within, self.offer.assignment(name, value))[node]
+                for value in self.options[name]
+            }
+        return {value for value, own in self._truths[node].items() if own is truth}

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import ceil, floor
-from typing import NamedTuple
+from math import ceil, floor, log10
+from typing import Any, NamedTuple
 
+from negolog.errors import LimitError
 from negolog.policy.issues import Issue, Value, tidy
 from negolog.policy.profile import Bonus, Profile
-from negolog.terms.exact import number_of
+from negolog.policy.totals import MOST_CASES
+from negolog.terms.exact import as_decimal, number_of
+from negolog.terms.formulas import Rational
 
 Options = Mapping[str, Sequence[Value]]
 """The values to try, by issue. None stands for leaving the issue out."""
+
+_DIGITS = 6
 
 
 class Spread(list[Value]):
@@ -19,6 +24,13 @@ class Spread(list[Value]):
     def __init__(self, values: Iterable[Value], issue: Issue, listed: bool = False) -> None:
         super().__init__(values)
         self.issue, self.listed = issue, listed
+
+    @property
+    def is_finite(self) -> bool:
+        """Whether there is no option between the values."""
+        numbers, step = [value for value in self if value is not None], self.issue.step
+        width = number_of(numbers[-1]) - number_of(numbers[0])
+        return self.listed or bool(step and width == step * (len(numbers) - 1))
 
 
 class Goal(NamedTuple):
@@ -45,6 +57,36 @@ def landmarks(profiles: Iterable[Profile], name: str) -> set[float]:
                 if issue == name:
                     found.update((low - 1, low, high, high + 1))
     return found
+
+
+def beside(issue: Issue, threshold: Any) -> list[Any]:
+    """The nearest values of a numeric issue on either side of a threshold, and at it.
+
+    A real value that has to clear a threshold does so by about a millionth of its range.
+
+    >>> [float(x) for x in beside(Issue("n", "integer", ((0, 0), (9, 1))), Fraction(7, 2))]
+    [3.0, 4.0]
+    """
+    step = issue.step or Fraction(10) ** (floor(log10(issue.high - issue.low or 1)) - _DIGITS)
+    count = Rational(threshold) / step
+    found = [n * step for n in range(ceil(count) - 1, floor(count) + 2)]
+    is_decimal = not issue.step and as_decimal(threshold) is not None
+    return [*found, threshold] if is_decimal else found
+
+
+def every_value(issue: Issue, unit: Any) -> list[Value]:
+    """All the values of a numeric issue within its limit. For a real one, all whole units."""
+    step = issue.step or unit
+    low, high = (Fraction(number_of(end)) / step for end in issue.span)
+    if high - low > MOST_CASES:
+        problem = (
+            f"a search would have to try over {MOST_CASES:,} values of `{issue.name}`, since "
+            "rules use it in a range, a power, a choice or a recursion. Narrow its domain, or "
+            "only calculate with it and compare it."
+        )
+        source = issue.sources.get("domain")
+        raise LimitError(problem, *((source.path, source.line) if source else ()))
+    return [issue.typed(n * step) for n in range(ceil(low), floor(high) + 1)]
 
 
 def values_of(

@@ -7,23 +7,33 @@ result. Everything else goes to a solver.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import ceil, floor, log10
 from typing import TYPE_CHECKING
 
 from negolog.errors import LimitError
+from negolog.offers import problem
 from negolog.offers.merging import Merged, merged, offer_of, stages_of
-from negolog.offers.options import Goal, Options, Spread, goal_of, landmarks, values_of
+from negolog.offers.nogoods import Nogoods
+from negolog.offers.options import (
+    Goal,
+    Options,
+    Spread,
+    beside,
+    every_value,
+    goal_of,
+    landmarks,
+    values_of,
+)
+from negolog.offers.problem import OfferSearch
+from negolog.offers.residual import open_offer
 from negolog.policy.issues import TOLERANCE, Heard, Issue, Offer, Value
 from negolog.policy.profile import Bonus, Profile
-from negolog.terms.exact import as_decimal, given_number, number_of
+from negolog.terms.exact import given_number, number_of
 
 if TYPE_CHECKING:
-    from negolog.offers.problem import OfferSearch
     from negolog.offers.terms import Terms
 
 LEVELS = 21
@@ -32,8 +42,6 @@ MOST_TRADE_OFFS = 20_000
 _FEW_ISSUES = 15
 """Up to this many issues, a solver is quicker than learning a dense rule's many nogoods."""
 _FINE = 10**7
-_DIGITS = 6
-"""A real value that has to clear a bound does so by about a millionth of its range."""
 
 Found = dict[str, Value] | None
 
@@ -43,13 +51,12 @@ def best_offer(terms: Terms, heard: Heard) -> Found:
     if not terms.facts.after(heard):
         return None
     best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
-    if terms.rules is None and not terms.profile.bonuses:
-        return best
     if not terms.profile.bonuses and terms.allows(best, heard):
         return best
     options = own_options(terms, heard)
     found = problem_of(terms, options, heard).optimum(goal_of(terms.profile, options))
-    return found if terms.profile.bonuses else _moved_towards(terms, found, best, heard)
+    found = found if terms.profile.bonuses else _moved_towards(terms, found, best, heard)
+    return found if found is not None and terms.allows(found, heard) else None
 
 
 def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
@@ -153,9 +160,7 @@ class TradeOffs:
         gains = {name: [self.gain(name, v) for v in vs] for name, vs in self.options.items()}
         self.wanted = Goal(gains, self.bonuses)
         self._nogoods = None
-        if self.terms.rules:
-            from negolog.offers.nogoods import Nogoods
-
+        if self.terms.has_rules:
             self._nogoods = Nogoods(self.options, self.terms.judges(self.heard))
         self.front = self._merged()
         """All the trade-offs, or the `most` that are kept, if merging can find them."""
@@ -175,9 +180,12 @@ class TradeOffs:
             self.front = self._merged()
         else:
             offer = self._solved(at_least)
-        return (
-            self._refined(offer, at_least) if offer and self.refines and not self.bonuses else offer
-        )
+        if offer is None:
+            return None
+        is_close = profile.may_fall_short and at_least < profile.reservation + TOLERANCE * 2
+        if is_close and not self.terms.allows(offer, self.heard):  # By less than floats can tell.
+            return self.closest(profile.reservation + TOLERANCE * 3)
+        return self._refined(offer, at_least) if self.refines and not self.bonuses else offer
 
     def _merged(self) -> Merged | None:
         goals, nogoods = [self.own, self.wanted], self._nogoods
@@ -195,12 +203,12 @@ class TradeOffs:
         )
 
     def _solved(self, at_least: float) -> Found:
-        problem = problem_of(self.terms, self.options, self.heard)
-        problem.require(self.own, at_least)
-        while (offer := problem.optimum(self.wanted, self.own)) is not None:
+        search = problem_of(self.terms, self.options, self.heard)
+        search.require(self.own, at_least)
+        while (offer := search.optimum(self.wanted, self.own)) is not None:
             if self.terms.score(offer) >= at_least - TOLERANCE:
                 break
-            problem.exclude(offer)
+            search.exclude(offer)
         return offer
 
     def _refined(self, offer: dict[str, Value], at_least: float) -> dict[str, Value]:
@@ -269,28 +277,22 @@ def own_options(
 
 
 def cuts(terms: Terms, options: Options, heard: Heard) -> dict[str, set[Value]]:
-    """The values of each numeric issue on either side of what the hard rules compare it with."""
-    found: dict[str, set[Value]] = defaultdict(set)
-    for judge in terms.judges(heard):
-        if not (book := judge.rules.book).is_open(judge.world):
-            for index, name in judge.free(options).items():
-                if (issue := terms.issues[name]).curve:
-                    found[name].update(book.slots[index].every_value(issue))
-        for name, roots in (judge.cuts(options) or {}).items():
-            issue = terms.issues[name]
-            step = issue.step or Fraction(10) ** (floor(log10(issue.high - issue.low)) - _DIGITS)
-            for root in roots:
-                counts = range(ceil(Fraction(root) / step) - 1, floor(Fraction(root) / step) + 2)
-                found[name].update(
-                    [root] * (as_decimal(root) is not None), (n * step for n in counts)
-                )
+    """The values of each numeric issue on either side of what the hard rules compare it with.
+
+    Where rules need an issue's values one by one, they are all its values.
+    """
+    if not (judges := terms.judges(heard)):
+        return {}
+    offer, found = open_offer(options, judges), dict[str, set[Value]]()
+    for name, thresholds in offer.thresholds().items():
+        found[name] = {x for one in thresholds for x in beside(terms.issues[name], one)}
+    for name in offer.listed:
+        found[name] = set(every_value(terms.issues[name], terms.unit(name)))
     return found
 
 
 def problem_of(terms: Terms, options: Options, heard: Heard) -> OfferSearch:
     """The search among some options under an agent's hard rules."""
-    from negolog.offers import problem
-
     return problem.problem_of(options, terms.judges(heard), terms.limits)
 
 

@@ -5,45 +5,86 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt
+from negolog.inputs import Inputs
 from negolog.limits import Limits
+from negolog.logic.explanation import Verdict
 from negolog.logic.tactics import Tactics, read_tactics
-from negolog.offers import search
+from negolog.offers import explaining, search, verdicts
+from negolog.offers.bounds import resolved
+from negolog.offers.explaining import OfferExplanation
+from negolog.offers.residual import Judge
+from negolog.policy.breaking import findings
+from negolog.policy.declarations import Declarations
 from negolog.policy.facts import Facts, hearing
 from negolog.policy.gate import Gate
 from negolog.policy.issues import Heard, Issue, Offer, Value
+from negolog.policy.others import Others
 from negolog.policy.profile import Profile, normalised
 from negolog.spec import Spec
 
-if TYPE_CHECKING:
-    from negolog.logic.explanation import Verdict
-    from negolog.offers.explaining import OfferExplanation
-    from negolog.offers.problem import Judge
-    from negolog.offers.rules import HardRules
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Terms:
-    """What an agent can agree to, and what each offer is worth to it."""
+    """What an agent can agree to, and what each offer is worth to it. It never changes."""
 
     spec: Spec
-    limits: Limits
-    profile: Profile
+    gate: Gate
+    """The test of whether the agent would sign an offer."""
     tactics: Tactics
-    facts: Facts
-    rules: HardRules | None = None
-    optional: frozenset[str] = frozenset()
-    """The issues that an offer may leave out although they have no default."""
     pinned: Mapping[str, Value] = field(default_factory=dict)
     """The values that the partner asked for on requested issues, which searches must keep."""
 
+    @property
+    def facts(self) -> Facts:
+        """The source of the facts that hard rules see."""
+        return self.gate.facts
+
+    @property
+    def inputs(self) -> Inputs:
+        """The customer's inputs."""
+        return self.gate.inputs
+
+    @property
+    def limits(self) -> Limits:
+        """The limits on size and effort."""
+        return self.gate.limits
+
+    @property
+    def _declarations(self) -> Declarations:
+        assert self.gate.bounds is not None
+        return self.gate.bounds.declarations
+
     @cached_property
-    def gate(self) -> Gate:
-        """The test of whether the agent would sign an offer."""
-        return Gate(self.facts, self.rules, self.profile, self.optional)
+    def profile(self) -> Profile:
+        """The issues and utilities, with numbers for the bounds that the spec names."""
+        declared = self._declarations.profile
+        is_own = declared is self.gate.rulebook.profile
+        return resolved(self.gate, declared) if is_own else declared
+
+    @property
+    def optional(self) -> frozenset[str]:
+        """The issues that an offer may leave out although they have no default."""
+        return self._declarations.optional
+
+    @cached_property
+    def has_rules(self) -> bool:
+        """Whether anything but fixed bounds can make an offer illegal."""
+        return bool(self.gate.rulebook.hard or self.gate.rulebook.varying_bounds)
+
+    @cached_property
+    def ruled(self) -> set[str]:
+        """The issues that hard rules ask about, or whose bounds vary with the deal."""
+        book = self.gate.rulebook
+        varying = (i.name for i in self.profile.issues if book.varying_bounds & {*i.names.values()})
+        return set(book.read_issues.union(varying) & self.issues.keys())
+
+    def unit(self, name: str) -> Any:
+        """The amount of an issue that the number 1 stands for in rules."""
+        return 1 / self._declarations.scales[name]
 
     @cached_property
     def memo(self) -> dict[object, Any]:
@@ -57,31 +98,49 @@ class Terms:
 
     def with_issues(self, issues: Iterable[Issue], optional: Iterable[str] | None = None) -> Terms:
         """A copy with some of its issues, whose limits, aspirations and weights may differ."""
-        profile = replace(self.profile, issues=normalised(issues))
+
+        def as_given(issue: Issue) -> Issue:
+            """A limit that was changed no longer comes from its name."""
+            if issue.limit == self.issues.get(issue.name, issue).limit:
+                return issue
+            return replace(issue, names={w: n for w, n in issue.names.items() if w != "limit"})
+
+        profile = replace(self.profile, issues=normalised(map(as_given, issues)))
+        return self.with_profile(profile, optional)
+
+    def with_profile(self, profile: Profile, optional: Iterable[str] | None = None) -> Terms:
+        """A copy with a variant of its profile, or with other `optional` issues."""
         kept = self.optional if optional is None else frozenset(optional)
-        return replace(self, profile=profile, optional=kept)
+        variant = replace(profile)  # Its bounds are not to be resolved again.
+        return replace(
+            self, gate=replace(self.gate, bounds=self.gate.rulebook.bounds(variant, kept))
+        )
 
     def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> Terms:
         """These terms for one partner. `others` has the issues with each other partner."""
-        if self.rules is None or not self.spec.rules.commitments:
-            return self
-        return replace(self, rules=self.rules.across(partner, others))
+        return self._with_others(partner, Others(others))
 
     def given(
         self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer] | None = None
     ) -> Terms:
         """A copy that counts the deals with other partners, and offers that they may yet accept."""
-        if self.rules is None:
+        others = Others(self.gate.others.issues, dict(agreed), dict(standing or {}))
+        return self._with_others(self.gate.partner, others)
+
+    def _with_others(self, partner: str | None, others: Others) -> Terms:
+        if not self.gate.rulebook.has_commitments:
             return self
-        return replace(self, rules=self.rules.given(agreed, standing or {}))
+        return self._copy(gate=self.gate.with_others(partner, others))
+
+    def _copy(self, **changes: Any) -> Terms:
+        """A copy that has the same profile."""
+        copy = replace(self, **changes)
+        vars(copy)["profile"] = self.profile
+        return copy
 
     def judges(self, heard: Heard) -> list[Judge]:
         """The hard rules, paired with each set of facts under which an offer has to obey them."""
-        if self.rules is None:
-            return []
-        from negolog.offers.problem import Judge
-
-        return [Judge(self.rules, world) for world in self.facts.after(heard)]
+        return [Judge(self.gate, world) for world in self.facts.after(heard) if self.has_rules]
 
     def keeping(self, offer: Offer) -> Terms:
         """These terms, with the values that an offer asks for on the requested issues."""
@@ -93,7 +152,7 @@ class Terms:
             return self
         kept: Terms | None = self.memo.get("kept")
         if kept is None or kept.pinned != pinned:
-            kept = self.memo["kept"] = replace(self, pinned=pinned)
+            kept = self.memo["kept"] = self._copy(pinned=pinned)
         return kept
 
     def normalised(self, offer: Offer) -> dict[str, Value]:
@@ -148,57 +207,47 @@ class Terms:
 
     def within_limits(self, offer: Offer) -> bool:
         """Whether each value that the offer gives is in its domain and meets its limit."""
-        return self.gate.within_limits(offer)
+        issues = self.issues
+        return all(name in issues and issues[name].admits(value) for name, value in offer.items())
 
     def allows(self, offer: Offer, heard: Heard = ()) -> bool:
         """Whether the gate allows an offer."""
-        if self.gate.allows(offer, heard):
-            return True
-        usual = self.normalised(offer)
-        return (
-            any(usual[n] is not v for n, v in offer.items())
-            and usual != offer
-            and self.gate.allows(usual, heard)
-        )
+        return self.gate.allows(offer, heard)
 
     def objection(self, offer: Offer, heard: Heard = ()) -> str | None:
         """Why an offer is not allowed, in words that are for the agent's owner alone."""
         if self.allows(offer, heard := hearing(heard)):
             return None
-        from negolog.offers.explaining import breaches
-
-        return str(breaches(self, offer, heard)[0])
+        return str(explaining.breaches(self, self.normalised(offer), heard)[0])
 
     def first_obstacle(self, offer: Offer) -> str | None:
         """The label or line of a rule that forbids an offer, or "a limit"; None if allowed."""
         if self.allows(offer):
             return None
-        broken = (judge.rules.first_broken(offer, judge.world) for judge in self.judges(()))
-        rule = next(filter(None, broken), None) if self.within_limits(offer) else None
-        return "a limit" if rule is None else rule.tree.label or f"line {rule.line}"
+        found = (findings(self.gate, offer, world)[1] or () for world in self.facts.after(()))
+        sources = [finding.clause.source for own in found for finding in own]
+        if any(source.kind != "rule" for source in sources) or not sources:
+            return "a limit"
+        rule = sources[0].statement
+        return rule.tree.label or f"line {rule.line}" if rule else None
 
     def classify(self, offer: Offer, heard: Heard = ()) -> Verdict:
         """Acceptable if the offer is allowed, negotiable if another is, and else rejectable."""
-        from negolog.offers.explaining import classify
-
-        return classify(self, offer, heard)
+        return verdicts.classify(self, offer, heard)
 
     def explain(self, offer: Offer, heard: Heard = ()) -> OfferExplanation:
         """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
-        from negolog.offers.explaining import explain
-
-        return explain(self, offer, heard)
+        return explaining.explain(self, offer, heard)
 
     def require_deal(self, heard: Heard = ()) -> None:
         """Raise a `SpecError` that quotes the hard rules, if they allow no deal."""
-        if self.rules is not None or not self.facts.after(heard := hearing(heard)):
-            from negolog.offers.explaining import require_deal
-
-            require_deal(self, hearing(heard))
+        explaining.require_deal(self, hearing(heard))
 
     def best_offer(self, heard: Heard = ()) -> dict[str, Value] | None:
-        """The offer worth most among those that the limits and hard rules allow."""
-        return search.best_offer(self, hearing(heard))
+        """The offer worth most among those that the agent may sign, or None."""
+        if (best := search.best_offer(self, heard := hearing(heard))) is None:
+            verdicts.require_evaluable(self, heard)
+        return best
 
     def nearest(self, offer: Offer, heard: Heard = ()) -> dict[str, Value] | None:
         """The allowed offer that differs least from this one."""
@@ -211,29 +260,9 @@ class Terms:
         return search.closest(self, wanted, at_least, hearing(heard))
 
 
-def read_terms(spec: Spec, limits: Limits, facts: Facts, profile: Profile | None = None) -> Terms:
-    """The terms of a spec. A `profile` from a scenario file stands in for its issues."""
-    facts.inputs.require()
-    given = profile
-    if statements := spec.section("issues"):
-        from negolog.policy.reading import named_bounds, read_issues
-
-        profile = read_issues(statements, profile)
-    if profile is None or not profile.issues:
-        raise spec.error(
-            f"`{spec.name}` has no issues to bargain over. Add `declare issues:`, with lines "
-            "such as `price : real 80..120, up, limit 90.`",
-            missing="",
-        )
-    rules = None
-    if spec.rules.rules or spec.rules.commitments:
-        from negolog.offers.rulebook import Rulebook
-        from negolog.offers.rules import HardRules
-
-        rules = HardRules(Rulebook(facts, limits, {None: profile.issues}, spec.partner))
-    if statements and (names := named_bounds(statements)):
-        from negolog.offers.bounds import bound
-
-        values = {name: bound(name, statement, facts, rules) for name, statement in names.items()}
-        profile = read_issues(statements, given, values)
-    return Terms(spec, limits, profile, read_tactics(spec, profile.named), facts, rules)
+def terms_of(spec: Spec, gate: Gate) -> Terms:
+    """The terms of a spec, behind the gate for its issues."""
+    if (key := (Tactics, gate.rulebook)) not in spec.memo:
+        assert gate.rulebook.profile is not None
+        spec.memo[key] = read_tactics(spec, gate.rulebook.profile.named)
+    return Terms(spec, gate, spec.memo[key])

@@ -116,7 +116,7 @@ class Planning:
                 raise aim.error("every plan for this aim gives some issue two values. Keep one.")
             optional |= sets.optional() | (terms.issues.keys() - stage.problem.agenda)
             stage = stage.following
-        return replace(terms, optional=frozenset(optional))
+        return terms.with_profile(terms.profile, optional)
 
 
 def _check_facts(problem: Problem, terms: Terms) -> None:

@@ -1,23 +1,20 @@
 """The `deal` atoms of hard rules: what they can match, and what their values are compared with."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from negolog.offers.slots import Slot
 from negolog.policy.issues import Issue
-from negolog.spec import Spec
-from negolog.spec.kinds import Place, place_of
+from negolog.policy.profile import Profile
+from negolog.policy.reading import declared_issue
+from negolog.spec import Spec, Statement
 from negolog.spec.syntax import Comparison, Rule, parts, terms_of, uses
-from negolog.spec.vocabulary import DEALS, Vocabulary
 from negolog.terms import (
     Function,
     Operation,
     Term,
     Variable,
     alternatives,
-    is_ground,
     signature,
-    symbol,
+    spell,
     variables,
 )
 
@@ -33,56 +30,6 @@ def goal_issue(goals: Iterable[str]) -> Issue:
 def deal_atoms(rule: Rule) -> Iterator[Function]:
     """The atoms `deal(Issue, Value)` and `deal(Partner, Issue, Value)` of a rule."""
     return (atom for atom, _ in uses(rule) if atom.name == "deal" and len(atom.arguments) in (2, 3))
-
-
-def passed_on(words: Vocabulary) -> dict[Place, set[tuple[Function, int]]]:
-    """The arguments of helper predicates whose values all come from `deal` atoms.
-
-    Each maps to those `deal` atoms, with the positions in them that its values come from.
-    """
-    heads: dict[Place, list[tuple[Term, Rule]]] = defaultdict(list)
-    for rule in (statement.tree for statement in words.hard):
-        for atom, role in uses(rule):
-            if role == "concludes" and signature(atom) not in words.known | words.announced:
-                for index, term in enumerate(atom.arguments):
-                    heads[place_of(atom, index)].append((term, rule))
-    found: dict[Place, set[tuple[Function, int]]] = {}
-
-    def origins(term: Term, rule: Rule) -> set[tuple[Function, int]]:
-        for atom in rule.body if isinstance(term, Variable) else ():
-            if isinstance(atom, Function) and term in atom.arguments:
-                index = atom.arguments.index(term)
-                if signature(atom) in DEALS:
-                    return {(atom, index)}
-                if place_of(atom, index) in found:
-                    return found[place_of(atom, index)]
-        return set()
-
-    while fresh := {
-        place: set().union(*(origins(*head) for head in own))
-        for place, own in heads.items()
-        if place not in found and all(origins(*head) for head in own)
-    }:
-        found |= fresh
-    return found
-
-
-def asked_through(
-    rule: Rule, helpers: Mapping[Place, set[tuple[Function, int]]]
-) -> Iterator[list[Function]]:
-    """For each helper argument in a rule's conditions, the `deal` atoms that it stands for.
-
-    `helpers` is the result of `passed_on`.
-    """
-    for atom, role in uses(rule):
-        for index, term in enumerate(atom.arguments if role != "concludes" else ()):
-            alike = []
-            for deal, position in sorted(helpers.get(place_of(atom, index), ()), key=str):
-                terms = [t if is_ground(t) else Variable("_") for t in deal.arguments]
-                terms[position] = term
-                alike.append(Function("deal", tuple(terms), at=atom.at))
-            if alike:
-                yield alike
 
 
 def sees_goals(spec: Spec, arity: int, alone: bool) -> bool:
@@ -114,33 +61,37 @@ def may_be(argument: Term, value: Term) -> bool:
     return any(is_open(term) or term == value for term in alternatives(argument))
 
 
-def span(term: Term) -> range | None:
-    """The numbers of a fixed range."""
-    match term:
-        case Operation("..", (int(low), int(high))):
-            return range(low, high + 1)
-    return None
+def units_of(statements: Iterable[Statement]) -> dict[Term, tuple[int, Statement]]:
+    """The number of decimals in which rules count each issue that `decimals` names."""
+    found: dict[Term, tuple[int, Statement]] = {}
+    for statement in statements:
+        if any(
+            role == "concludes" and atom.name == "decimals" for atom, role in uses(statement.tree)
+        ):
+            match statement.tree.fact:
+                case Function(_, (issue, int(places)), False) if abs(places) <= 9:
+                    if found.setdefault(issue, (places, statement))[0] != places:
+                        raise statement.error(
+                            f"`{spell(issue)}` has other decimals already. Remove one."
+                        )
+                case _:
+                    raise statement.error(
+                        "write `decimals(ISSUE, N).` as a fact, with N from -9 to 9."
+                    )
+    return found
 
 
-def may_take(slot: Slot, term: Term) -> bool:
-    """Whether a term, which is no pool, can match a value of a slot."""
-    if (numbers := span(term)) is None:
-        return is_open(term) or slot.matches(term)
-    if slot.symbols:
-        return any(isinstance(value, int) and value in numbers for value in slot.symbols)
-    low, high = (slot.number(end) or 0 for end in (slot.issue.low, slot.issue.high))
-    return max(numbers.start, low) <= min(numbers.stop - 1, high)
-
-
-def matching(atom: Function, slots: Iterable[Slot], partner: Term) -> Iterator[Slot]:
-    """The slots that a `deal` atom can match, where the offer in hand is for `partner`."""
-    *party, issue, value = atom.arguments
-    for slot in slots:
-        whose = partner if slot.partner is None else symbol(slot.partner)
-        reached = may_be(party[0], whose) if party else slot.partner is None
-        named = reached and may_be(issue, symbol(slot.issue.name))
-        if named and any(may_take(slot, term) for term in alternatives(value)):
-            yield slot
+def issues_everywhere(spec: Spec, profile: Profile | None) -> Mapping[str | None, list[Issue]]:
+    """The agent's issues and goals: the general ones under None, and the others by partner."""
+    found = {}
+    for partner, sections in ((None, spec.sections), *spec.partners.items(), *spec.absent.items()):
+        issues = list(filter(None, map(declared_issue, sections.get("issues", ()))))
+        goals = (s.tree for s in sections.get("goal", ()) if signature(s.tree) != ("prefer", 2))
+        listed = [str(goal) for goal in goals]
+        found[partner] = issues + [goal_issue(listed)] * bool(listed)
+    declared = {issue.name for issue in found[None]}
+    found[None] += [i for i in profile.issues if i.name not in declared] if profile else ()
+    return found
 
 
 def occurrences(rule: Rule, variable: Term) -> int:

@@ -10,26 +10,32 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import lru_cache
 from itertools import filterfalse
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.program import Condition, no
 from negolog.errors import NegologError, excerpt
+from negolog.policy.evaluation import Fact
+from negolog.policy.needed import needs, require_heard
+from negolog.policy.program import relation_of
+from negolog.policy.told import CLAIMED, Told, classify_heard
+from negolog.policy.values import value_of
 from negolog.spec import Spec, Statement
-from negolog.terms import Literal, atom, complements, literal, literals, parse_term, predicate
+from negolog.spec.outline import Outline
+from negolog.terms import (
+    Literal,
+    atom,
+    complements,
+    literal,
+    literals,
+    parse_literal,
+    parse_term,
+    predicate,
+)
+from negolog.terms.formulas import FLAG, Formula, negated
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import Knowledge, Supports
-    from negolog.logic.inputs import Inputs
-    from negolog.policy.needed import Needs
-    from negolog.policy.told import Told
-    from negolog.spec.outline import Outline
-
-CLAIMED = "_claimed"
-"""`_claimed(L)` marks L as a claim of the other party that no hypothesis lists.
-
-Such a claim can forbid a deal, but never allow one.
-"""
 
 
 class World(NamedTuple):
@@ -37,8 +43,10 @@ class World(NamedTuple):
 
     facts: frozenset[Literal] = frozenset()
     goals: frozenset[Literal] = frozenset()
-    possible: frozenset[Literal] = frozenset()
-    """Literals that may be facts or not, as suits the offer."""
+    guarded: tuple[Fact, ...] = ()
+    """Further facts, each of which holds under a condition."""
+    open_inputs: frozenset[str] = frozenset()
+    """The approvals that only `guarded` speaks of."""
     is_claimed: bool = False
     """Whether the facts rest on a claim that no hypothesis lists."""
     heard: frozenset[Literal] = frozenset()
@@ -49,10 +57,18 @@ _EMPTY_WORLD = (World(),)
 _NOTHING_HEARD = (frozenset[Literal](), ())
 
 
+def fact_of(member: Literal, guard: Any = True) -> Fact:
+    """A literal as a fact."""
+    tree = parse_literal(member)
+    return relation_of(tree), tuple(map(value_of, tree.arguments)), guard
+
+
 def hearing(heard: str | Iterable[str]) -> frozenset[Literal]:
     """Parse a `heard` argument into literals. A result of this function is returned as it is."""
     if isinstance(heard, _Checked):
         return heard
+    if heard in _NOTHING_HEARD:
+        return _NOTHING
     texts = list(heard) if isinstance(heard, Iterator) else heard
     found = set(literals(texts))
     for text in [texts] if isinstance(texts, str) else texts:
@@ -65,6 +81,9 @@ class _Checked(frozenset[Literal]):
     """Literals in canonical spelling, marked so that they are not parsed again at every move."""
 
 
+_NOTHING = _Checked()
+
+
 class Facts:
     """The facts for some hard rules, which are all of an agent's or those that judge its goals."""
 
@@ -72,17 +91,16 @@ class Facts:
         self,
         spec: Spec,
         knowledge: Callable[[], Knowledge],
-        inputs: Inputs,
         rules: Sequence[Statement],
         for_goals: bool = False,
     ) -> None:
         self.spec, self.rules, self.for_goals = spec, rules, for_goals
-        self.knowledge, self.inputs = knowledge, inputs
+        self.knowledge = knowledge
         self._knows = spec.declares("knowledge")
         self._worlds = lru_cache(maxsize=256)(self._checked_worlds)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Facts, (self.spec, self.knowledge, self.inputs, self.rules, self.for_goals)
+        return Facts, (self.spec, self.knowledge, self.rules, self.for_goals)
 
     def after(self, heard: str | Iterable[str]) -> tuple[World, ...]:
         """The worlds after hearing some literals, one for each subset of the unlisted claims.
@@ -90,9 +108,7 @@ class Facts:
         An offer must obey the hard rules in all of them. The result is empty if any subset leaves
         no support, and then no offer is allowed.
         """
-        if not (self._knows or self.rules) and heard in _NOTHING_HEARD:
-            return _EMPTY_WORLD
-        return self._worlds(hearing(heard))
+        return self._worlds(_NOTHING if heard in _NOTHING_HEARD else hearing(heard))
 
     def initial_world(self) -> World:
         """The world before anything is heard. It has no facts if there is no support."""
@@ -110,22 +126,23 @@ class Facts:
         unlisted = (f"{CLAIMED}({claim})" for claim in claims if declared.is_unlisted(claim))
         return declared.answers.intersection(claims).union(unlisted)
 
-    def at_most(self, heard: frozenset[Literal]) -> World:
-        """A relaxed world, whose `possible` literals cover all that hearing more could give."""
+    def at_most(self, heard: frozenset[Literal], approvals: Set[str]) -> World:
+        """A relaxed world, with a flag for all that more claims, goals and approvals could give."""
         told = self.told(heard)
-        sure, read = self._direct(told), frozenset[Literal]()
+        sure, possible = told.direct, frozenset[Literal]()
         if self._knows:
             knowledge = self.knowledge().extended(told.further)
-            read = frozenset(self._read(knowledge))
-            sure |= {m for m in read if knowledge.program.is_fact(m) or m in told.goals}
-        waiting = self.inputs.approvals - sure
-        either = waiting | complements(waiting)
-        return World(sure - either, told.goals, read - sure | either)
+            possible = frozenset(self._read(knowledge))
+            sure |= {m for m in possible if knowledge.program.is_fact(m) or m in told.goals}
+        waiting = frozenset(approvals - sure - complements(sure))
+        guarded = [fact_of(member, Formula(FLAG)) for member in sorted(possible - sure)]
+        for name in sorted(waiting):
+            guarded += [fact_of(name, flag := Formula(FLAG)), fact_of(f"-{name}", negated(flag))]
+        return World(sure, told.goals, tuple(guarded), waiting, heard=told.direct | told.further)
 
-    def unanswered(self, heard: frozenset[Literal]) -> list[Literal]:
-        """The unanswered approvals and hypotheses that may change what the hard rules see."""
-        asked = {name.lstrip("-") for name in self.outline.used}
-        found = self.inputs.approvals & asked
+    def unanswered(self, heard: frozenset[Literal], approvals: Set[str]) -> list[Literal]:
+        """The hypotheses and the `approvals` that are unanswered, and that hard rules may see."""
+        found = self.read & approvals
         if self._knows:
             found |= {m for m in self.knowledge().hypotheses if predicate(atom(m)) in self.linked}
         return sorted(found - heard - complements(heard))
@@ -134,7 +151,8 @@ class Facts:
         """Statements of `pr` that leave no support for what was heard, if they can be named."""
         told = self.told(hearing(heard))
         for supports in self._cases(told) if self._knows else ():
-            if not supports.solver.satisfiable(self._fitting(supports, told)):
+            fitting = self._fitting(supports, told)
+            if not supports.solver.satisfiable(fitting):
                 tracer, wanted = supports.knowledge.tracer, told.goals | told.concluded
                 return tracer.clash(supports, wanted, honest=True, assuming=False).statements
         return []
@@ -142,19 +160,13 @@ class Facts:
     @cached_property
     def outline(self) -> Outline:
         """The predicates of the hard rules."""
-        from negolog.spec.outline import Outline
-
-        if (key := (Outline, self.for_goals)) not in self.spec.memo:
-            self.spec.memo[key] = Outline(self.rules)
-        outline: Outline = self.spec.memo[key]
-        return outline
+        return Outline(self.rules)
 
     @cached_property
-    def needs(self) -> Needs:
-        """The atoms that give a value to the hard rules, and so have to be heard."""
-        from negolog.policy.needed import needs
-
-        return needs(self)
+    def read(self) -> set[str]:
+        """The names of the predicates that the hard rules mention."""
+        shapes = self.outline.shapes.values()
+        return {n.lstrip("-") for shape in shapes for n in shape.asks | shape.concludes} - {"deal"}
 
     @cached_property
     def harmful_predicates(self) -> set[str]:
@@ -170,8 +182,10 @@ class Facts:
         return self.knowledge().outline.linked(names) if names else names
 
     @cached_property
-    def _needs_a_goal(self) -> bool:
-        """Whether every honest support holds a goal, as with `:- not sale.`"""
+    def assumes_without_a_goal(self) -> bool:
+        """Whether there are no hard rules, and every honest support holds a goal."""
+        if self.rules:
+            return False
         supports = self.knowledge().supports()
         return not supports.can(
             supports.conditions("honest"), map(no, supports.knowledge.declared.goals)
@@ -180,15 +194,13 @@ class Facts:
     def _checked_worlds(self, heard: frozenset[Literal]) -> tuple[World, ...]:
         worlds = self._worlds_given(told := self.told(heard))
         if self.rules and worlds:
-            from negolog.policy.needed import require_heard
-
-            require_heard(self, told, next(world for world in worlds if not world.is_claimed))
+            require_heard(needs(self.spec.vocabulary, self.outline.used), told.further)
         return worlds
 
     def _worlds_given(self, told: Told) -> tuple[World, ...]:
         if not told.direct.isdisjoint(complements(told.direct)):
             return ()
-        direct = self._direct(told)
+        direct = told.direct
         added = told.direct | told.further
         if not self._knows or (self.for_goals and not self.linked):
             # For goals, the truth test of `asp/proposals.lp` checks that there is a support.
@@ -205,21 +217,10 @@ class Facts:
 
     def told(self, heard: frozenset[Literal]) -> Told:
         """The heard literals, grouped by how each is used."""
-        from negolog.policy.told import classify_heard
-
         return classify_heard(heard, self.spec, self.knowledge() if self._knows else None)
 
-    def _direct(self, told: Told) -> frozenset[Literal]:
-        """The facts that go straight to hard rules: inputs, and heard ones that only they use."""
-        self.inputs.require()
-        return self._inputs - complements(told.direct) | told.direct
-
-    @cached_property
-    def _inputs(self) -> frozenset[Literal]:
-        return frozenset(map(str, self.inputs.facts(self.rules)))
-
     def _cases(self, told: Told) -> Iterable[Supports]:
-        from negolog.logic.abduction.supports import subsets_to_weigh
+        from negolog.logic.abduction.supports import subsets_to_weigh  # It loads clingo.
 
         knowledge = self.knowledge()
         meant = knowledge.declared.as_meant(told.claims)
@@ -231,16 +232,15 @@ class Facts:
 
     def _fitting(self, supports: Supports, told: Told) -> list[Condition]:
         unconfirmed = supports.not_taking(supports.knowledge.hypotheses)
-        if not (self.rules or told.goals) and self._needs_a_goal:
+        if not told.goals and self.assumes_without_a_goal:
             unconfirmed = []  # The hypotheses serve goals, and no goal is on the table.
         return supports.conditions("honest") + unconfirmed + sorted(told.goals | told.concluded)
 
     def _certain(self, supports: Supports, told: Told) -> frozenset[Literal] | None:
         """The literals that hard rules read and every fitting support holds; None if none fits."""
         read, is_fact = self._read(supports.knowledge), supports.knowledge.program.is_fact
-        common = supports.solver.consequences(
-            self._fitting(supports, told), filterfalse(is_fact, read)
-        )
+        fitting = self._fitting(supports, told)  # First, since it may use the solver too.
+        common = supports.solver.consequences(fitting, filterfalse(is_fact, read))
         if common is not None:
             return frozenset(common).union(filter(is_fact, read))
         base = self._fitting(supports, told._replace(concluded=frozenset()))
@@ -256,9 +256,5 @@ class Facts:
 
     def _read(self, knowledge: Knowledge) -> list[Literal]:
         """The literals of a knowledge base that the hard rules mention."""
-        shapes = self.outline.shapes.values() if self.rules else ()
-        names = {name.lstrip("-") for shape in shapes for name in shape.asks | shape.concludes} - {
-            "deal"
-        }
-        members = knowledge.literals if names else ()
-        return [member for member in members if predicate(atom(member)) in names]
+        members = knowledge.literals if self.read else ()
+        return [member for member in members if predicate(atom(member)) in self.read]

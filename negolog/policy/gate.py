@@ -1,94 +1,235 @@
-"""The test of whether an agent would sign. Every verdict, search, player and report uses it."""
+"""The test of whether an agent would sign. Every verdict, search, proof and signature reads it.
+
+A standing offer to another partner may become a deal, or lapse. A *reading* is one choice of which
+standing offers lapse, and an offer is legal only if it is legal on every reading.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Set
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
-from negolog.policy.facts import Facts, World
-from negolog.terms import Literal
+from negolog.errors import LimitError
+from negolog.inputs import Inputs
+from negolog.limits import Limits
+from negolog.policy.declarations import PARTNER, WORTH
+from negolog.policy.evaluation import Evaluation, Fact, with_totals_listed
+from negolog.policy.facts import Facts, World, fact_of
+from negolog.policy.issues import Heard, Offer
+from negolog.policy.others import NO_OTHERS, NONE_LAPSE, Others, Reading
+from negolog.policy.profile import Profile
+from negolog.policy.rulebook import Bounds, Rulebook, Stages, rulebook_of
+from negolog.policy.spelling import check_heard
+from negolog.policy.totals import Cases
+from negolog.policy.values import Value, value_of
+from negolog.spec import Spec
+from negolog.subsets import subsets
+from negolog.terms import symbol
+from negolog.terms.formulas import FLAG, Condition, Formula, Implication, negated
 
 if TYPE_CHECKING:
-    from negolog.logic.explanation import Reason
-    from negolog.offers.rules import HardRules
-    from negolog.policy.issues import Heard, Issue, Offer
-    from negolog.policy.profile import Profile
+    from negolog.engines.clingo.formulas import Encoding
+    from negolog.logic.abduction import Knowledge
+
+STRANGER = "__stranger"
+"""The partner, when none is named."""
+MOST_STANDING = 14
+"""The limit on standing offers, for rules that need every reading to be tried."""
+_REMEMBERED = 256
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Gate:
-    """An agent's domains, limits, reservation value, `pr`, hard rules and commitments."""
+    """An agent's policy, with one customer's inputs and with its other deals. It never changes."""
 
-    facts: Facts
-    rules: HardRules | None = None
-    profile: Profile | None = None
+    rulebook: Rulebook
+    bounds: Bounds | None
     """None for a deal that is on goals alone, and has no terms."""
-    optional: frozenset[str] = frozenset()
-    """The issues that an offer may leave out although they have no default."""
-    heard: frozenset[Literal] = frozenset()
-    """The facts that the agent's owner has given it, for a deal on goals."""
+    facts: Facts
+    inputs: Inputs
+    limits: Limits
+    partner: str | None = None
+    others: Others = NO_OTHERS
+    memo: dict[object, Any] = field(default_factory=dict, init=False)
+    """What has been worked out so far, such as recent answers."""
+    searches: dict[object, Any] = field(default_factory=dict, init=False)
+    """A place for searches to keep what they have worked out. The gate never reads it."""
 
-    @property
-    def linked(self) -> Set[str]:
-        """The names of the predicates that, if heard, may change what the hard rules see."""
-        return self.facts.linked
+    def __reduce__(self) -> tuple[object, ...]:
+        """Compiled rules cannot be pickled, so another process compiles its own."""
+        declared = self.bounds and self.bounds.declarations
+        variant = declared and (declared.profile, declared.optional)
+        rest = self.facts, self.inputs, self.limits, self.partner, self.others
+        return _rebuilt, (self.rulebook, variant, *rest)
 
-    @property
-    def harmful_predicates(self) -> Set[str]:
-        """The signed names of the predicates that, if heard, may break a hard rule."""
-        return self.facts.harmful_predicates
+    def with_others(self, partner: str | None, others: Others) -> Gate:
+        """The gate for one partner, given the agent's dealings with the others."""
+        return replace(self, partner=partner, others=others)
+
+    # Known offers.
 
     def allows(self, offer: Offer, heard: Heard = ()) -> bool:
         """Whether the agent may make or accept an offer, given the goals and facts `heard`."""
-        worlds, profile = self.facts.after(heard), self.profile
-        if profile is not None:
-            offer = {**profile.defaults, **offer} if profile.defaults else offer
-            whole = (
-                len(offer) == len(profile.issues) or profile.named.keys() - offer <= self.optional
+        worlds = self.facts.after(heard)
+        for world in worlds:
+            if self.failing(offer, world) is not None:
+                return False
+        return bool(worlds)
+
+    def failing(self, offer: Offer, world: World, in_bounds: bool = False) -> Reading | None:
+        """A reading on which an offer is illegal, or None if it is legal on all.
+
+        With `in_bounds`, the domains, limits and reservation value that are numbers go unchecked.
+        """
+        terms = self.offered(offer)
+        key = terms, world, in_bounds
+        if (found := self.memo.get(key, self)) is self:
+            found = self._failing(terms, world, in_bounds)
+            if len(self.memo) > _REMEMBERED:
+                self.memo.clear()
+            self.memo[key] = found
+        return found  # type: ignore[no-any-return]
+
+    def offered(self, offer: Offer) -> tuple[Fact, ...]:
+        """An offer as facts."""
+        return self.bounds.declarations.facts(offer) if self.bounds else ()
+
+    def _failing(self, terms: tuple[Fact, ...], world: World, in_bounds: bool) -> Reading | None:
+        def is_legal(reading: Reading) -> bool:
+            run = self.evaluated(terms, world, reading, in_bounds, stops_early=True)
+            if run.is_broken or not (run.findings or run.implications):
+                return not run.is_broken
+            return self.encoding(run.implications).model([negated(run.broken())]) is not None
+
+        if not is_legal(NONE_LAPSE):
+            return NONE_LAPSE
+        if not (undecided := self.others.undecided):
+            return None
+        if self.rulebook.stages(world.heard).is_stratified:
+            stands = {partner: Formula(FLAG) for partner in undecided}
+            run = self.evaluated(terms, world, stands, in_bounds)
+            model = self.encoding(()).model([run.broken()]) if run.findings else None
+            if model is None:
+                return None
+            return frozenset(name for name, flag in stands.items() if not model.get(flag))
+        if len(undecided) > MOST_STANDING:
+            raise LimitError(
+                f"rules with choices or recursion can weigh {MOST_STANDING} standing offers "
+                f"at once, and here are {len(undecided)}. Write them without.",
+                self.rulebook.spec.path,
             )
-            if not (self.within_limits(offer) and whole) or profile.falls_short(offer):
-                return False
-        rules = self.rules
-        return bool(worlds) and (rules is None or all(rules.allow(offer, w) for w in worlds))
+        return next((one for one in map(frozenset, subsets(undecided)) if not is_legal(one)), None)
 
-    def within_limits(self, offer: Offer) -> bool:
-        """Whether each value that the offer gives is in its domain and meets its limit."""
-        issues = self.profile.named if self.profile else {}
-        for name, value in offer.items():
-            if name not in issues or not issues[name].admits(value):
-                return False
-        return True
+    def encoding(self, implications: Iterable[Implication]) -> Encoding:
+        """What an evaluation has left unsettled, for clasp."""
+        from negolog.engines.clingo.formulas import Encoding
 
-    def allows_goals(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
-        """Whether the agent may deal on some goals with a party that has made these claims."""
-        among_others = self.rules is not None and len(self.rules.book.issues) > 1
-        if among_others and len(goals) > 1:
-            return False  # Commitments remember one goal with each partner.
-        return self.allows({}, self._heard_with(goals, claims))
+        return Encoding(self.limits, implications)
 
-    def worlds(self, goals: Set[Literal], claims: Set[Literal]) -> tuple[World, ...]:
-        """The sets of facts under which the hard rules judge a deal on these goals."""
-        return self.facts.after(self._heard_with(goals, claims))
+    # Known and unknown offers alike.
 
-    def might_allow(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
-        """False if the rules forbid these goals whatever else is heard."""
-        world = self.facts.at_most(self._heard_with(goals, claims))
-        return self.rules is None or self.rules.allow({}, world)
+    def perhaps_offered(self, offer: Mapping[str, Cases]) -> list[Fact]:
+        """An offer as facts, given each value that each issue may have. It has none of the rest."""
+        assert self.bounds is not None
+        fact = self.bounds.declarations.fact
+        return [fact(name, *case) for name, cases in offer.items() for case in cases]
 
-    def broken_by_goals(self, goals: Set[Literal], claims: Set[Literal]) -> list[Reason]:
-        """The hard rules and commitments that a deal on some goals breaks."""
-        heard = self._heard_with(goals, claims)
-        worlds = self.facts.after(heard) or [self.facts.at_most(heard)]
-        return [reason for w in worlds if self.rules for reason in self.rules.broken({}, w)]
+    def evaluated(
+        self,
+        terms: Iterable[Fact],
+        world: World,
+        reading: Reading | Mapping[str, Condition] = NONE_LAPSE,
+        in_bounds: bool = False,
+        stops_early: bool = False,
+    ) -> Evaluation:
+        """Evaluate the policy on some terms.
 
-    def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> Gate:
-        """The gate for one partner. `others` has the agent's issues with each other partner."""
-        return replace(self, rules=self.rules and self.rules.across(partner, others))
+        In place of a `reading`, there may be a condition for each standing offer to stand.
+        """
+        bounds, stages = self.bounds, self.rulebook.stages(world.heard)
 
-    def given(self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer]) -> Gate:
-        """A copy that counts the deals with other partners, and offers that they may yet accept."""
-        return replace(self, rules=self.rules and self.rules.given(agreed, standing))
+        def evaluate(lists_totals: bool) -> Evaluation:
+            run = self.before_offer(world, stages, lists_totals).continued()
+            run.include(terms)
+            if self.others is not NO_OTHERS:
+                run.include(self.others.facts(self.rulebook, self.inputs, self.partner, reading))
+            if bounds is not None:
+                (bounds.named if in_bounds else bounds.first).run(run, stops_early)
+                if run.is_broken and (stops_early or run.has_bad_value()):
+                    return run
+            stages.offer.run(run, stops_early)
+            if bounds is not None:
+                bounds.last.run(run, stops_early)
+            return run
 
-    def _heard_with(self, goals: Set[Literal], claims: Set[Literal]) -> frozenset[Literal]:
-        return self.heard | goals | self.facts.admitted(claims)
+        return with_totals_listed(evaluate, self.rulebook.spec.path)
+
+    def before_offer(self, world: World, stages: Stages, lists_totals: bool = False) -> Evaluation:
+        """All that follows from the inputs and from the facts of a world, whatever is offered."""
+        if (run := self.memo.get(key := (world, lists_totals))) is None:
+            if world.heard:
+                issues = self.rulebook.profile.named if self.rulebook.profile else {}
+                check_heard(self.rulebook.spec, issues, self.partner, world.heard)
+            run = self.from_tables(stages, lists_totals)
+            run.include(self._facts_of(world))
+            if self.bounds is not None and self.bounds.worths:
+                run.relations[f"{WORTH}/3"] = self.bounds.worths
+            stages.facts.run(run)
+            self.memo[key] = run
+        return run
+
+    def from_tables(self, stages: Stages, lists_totals: bool) -> Evaluation:
+        """All that follows from the tables alone, which is worked out once for all customers."""
+        tables = self.inputs.tables
+        return self.rulebook.of_tables(stages.tables, tables, self.limits, lists_totals).continued()
+
+    def _facts_of(self, world: World) -> list[Fact]:
+        """The single inputs, and what a world adds. Hearing an approval lifts its denial."""
+        found: list[Fact] = []
+        for name, term in self.inputs.singles:
+            if type(term) is not bool:
+                found.append((f"{name}/1", (value_of(term),), True))
+            elif not (
+                name in world.facts or f"-{name}" in world.facts or name in world.open_inputs
+            ):
+                found.append((f"{name}/0" if term else f"-{name}/0", (), True))
+        if self.rulebook.has_commitments:
+            found.append((f"{PARTNER}/1", (self.party,), True))
+        found += map(fact_of, sorted(world.facts))
+        found += (fact for goal in sorted(world.goals) for fact in self.goal_facts(goal, True))
+        return found + list(world.guarded)
+
+    @property
+    def party(self) -> Value:
+        """The partner, as rules see it."""
+        return STRANGER if self.partner is None else value_of(symbol(self.partner))
+
+    def goal_facts(self, goal: str, guard: Condition) -> list[Fact]:
+        """A goal on the table, as `deal` atoms."""
+        row = self.party, "goal", value_of(symbol(goal))
+        return [(f"deal/{arity}", row[-arity:], guard) for arity in self.rulebook.goal_arities]
+
+
+def gate_of(
+    spec: Spec,
+    profile: Profile | None,
+    inputs: Inputs,
+    limits: Limits,
+    knowledge: Callable[[], Knowledge],
+    with_properties: bool = False,
+) -> Gate:
+    """The gate for deals with the terms of a profile or, for None, for deals on goals alone.
+
+    All that does not depend on the inputs is shared with the spec's other customers.
+    """
+    book = rulebook_of(spec, profile, with_properties)
+    if (facts := spec.memo.get(key := (Facts, book, limits))) is None:
+        facts = Facts(spec, knowledge, book.statements, for_goals=profile is None)
+        if not inputs.known_to_pr:
+            spec.memo[key] = facts
+    return Gate(book, book.own_bounds, facts, inputs, limits, spec.partner)
+
+
+def _rebuilt(rulebook: Rulebook, variant: Any, *rest: Any) -> Gate:
+    return Gate(rulebook, variant and rulebook.bounds(*variant), *rest)

@@ -1,43 +1,68 @@
-"""The gate for a deal on goals alone, which leaves out the hard rules that are only about terms."""
+"""The gate for a deal on goals alone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, replace
 
-from negolog.limits import Limits
-from negolog.logic.abduction import Knowledge
-from negolog.logic.inputs import Inputs
-from negolog.offers.rulebook import Rulebook
-from negolog.offers.rules import HardRules
-from negolog.policy.deals import GOAL, deal_atoms, may_be, sees_goals
-from negolog.policy.facts import Facts
+from negolog.logic.explanation import Reason
+from negolog.policy.breaking import broken_rules, require_evaluable
+from negolog.policy.facts import World
 from negolog.policy.gate import Gate
-from negolog.spec import Spec, Statement
-from negolog.spec.outline import Outline
-from negolog.terms import Function
+from negolog.policy.issues import Issue, Offer
+from negolog.policy.others import Others
+from negolog.terms import Literal
 
 
-def goal_gate(
-    spec: Spec, limits: Limits, knowledge: Callable[[], Knowledge], inputs: Inputs
-) -> Gate | None:
-    """The gate for deals on goals, or None if no hard rule or commitment can forbid one."""
-    facts = Facts(spec, knowledge, inputs, about_goals(spec, spec.vocabulary.hard), for_goals=True)
-    if all(rule.tree.head for rule in facts.rules) and facts.outline.unsettled() is None:
-        return None
-    return Gate(facts, HardRules(Rulebook(facts, limits, {None: ()}, spec.partner)))
+@dataclass(frozen=True, eq=False)
+class GoalsGate:
+    """The hard rules and commitments that are not about terms alone, as abduction asks for them."""
 
+    gate: Gate
+    heard: frozenset[Literal] = frozenset()
+    """The facts that the agent's owner has given it."""
 
-def about_goals(spec: Spec, statements: list[Statement]) -> list[Statement]:
-    """Some rules, less those that are about terms alone."""
-    outline = Outline(statements)
+    @property
+    def linked(self) -> Set[str]:
+        """The names of the predicates that, if heard, may change what the hard rules see."""
+        return self.gate.facts.linked
 
-    def deals_behind(statement: Statement) -> Iterable[Function]:
-        rules = [statement, *outline.behind(outline.shapes[statement].asks)]
-        return (atom for rule in rules for atom in deal_atoms(rule.tree))
+    @property
+    def harmful_predicates(self) -> Set[str]:
+        """The signed names of the predicates that, if heard, may break a hard rule."""
+        return self.gate.facts.harmful_predicates
 
-    def is_about_terms(statement: Statement) -> bool:
-        atoms = list(deals_behind(statement))
-        on_goals = (a for a in atoms if sees_goals(spec, len(a.arguments), alone=True))
-        return bool(atoms) and not any(may_be(a.arguments[-2], Function(GOAL)) for a in on_goals)
+    def allows_goals(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
+        """Whether the agent may deal on some goals with a party that has made these claims."""
+        if self.gate.others.issues and len(goals) > 1:
+            return False  # Commitments remember one goal with each partner.
+        if self.gate.allows({}, self._heard_with(goals, claims)):
+            return True
+        require_evaluable(self.gate, self._heard_with(frozenset(), claims))
+        return False
 
-    kept = [statement for statement in statements if not is_about_terms(statement)]
-    needed = {*kept, *outline.behind(name for rule in kept for name in outline.shapes[rule].asks)}
-    return [statement for statement in statements if statement in needed]
+    def worlds(self, goals: Set[Literal], claims: Set[Literal]) -> tuple[World, ...]:
+        """The sets of facts under which the hard rules judge a deal on these goals."""
+        return self.gate.facts.after(self._heard_with(goals, claims))
+
+    def might_allow(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
+        """False if the rules forbid these goals whatever else is heard."""
+        return not self.gate.evaluated((), self._at_most(goals, claims), stops_early=True).is_broken
+
+    def broken_by_goals(self, goals: Set[Literal], claims: Set[Literal]) -> list[Reason]:
+        """The hard rules and commitments that a deal on some goals breaks."""
+        worlds = self.worlds(goals, claims) or [self._at_most(goals, claims)]
+        return [reason for world in worlds for reason in broken_rules(self.gate, {}, world)]
+
+    def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> "GoalsGate":
+        """The gate for one partner. `others` has the agent's issues with each other partner."""
+        return replace(self, gate=self.gate.with_others(partner, Others(others)))
+
+    def given(self, agreed: Mapping[str, Offer], standing: Mapping[str, Offer]) -> "GoalsGate":
+        """A copy that counts the deals with other partners, and offers that they may yet accept."""
+        others = Others(self.gate.others.issues, dict(agreed), dict(standing))
+        return replace(self, gate=self.gate.with_others(self.gate.partner, others))
+
+    def _at_most(self, goals: Set[Literal], claims: Set[Literal]) -> World:
+        return self.gate.facts.at_most(self._heard_with(goals, claims), self.gate.inputs.approvals)
+
+    def _heard_with(self, goals: Set[Literal], claims: Set[Literal]) -> frozenset[Literal]:
+        return self.heard | goals | self.gate.facts.admitted(claims)

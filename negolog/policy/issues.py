@@ -1,7 +1,7 @@
 """Issues: their domains, what each value is worth, and the constraints of Lopes et al."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
@@ -65,8 +65,19 @@ class Issue:
     requested: bool = False
     """Whether the partner chooses the value, which then adds nothing to the score."""
 
+    names: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The predicate that gives the "low" or "high" end, the "limit" or the "aspiration", if any."""
+    share: Number | None = field(default=None, compare=False, repr=False)
+    """The weight before it was rounded to a float."""
+
     is_listed: ClassVar[bool] = False
     """Whether a numeric issue takes only its `corners`."""
+
+    @property
+    def exact_weight(self) -> Number:
+        """The weight as a rational number."""
+        is_current = self.share is not None and float(self.share) == self.weight
+        return self.share if self.share and is_current else number_of(self.weight)
 
     @cached_property
     def places(self) -> int:
@@ -89,6 +100,34 @@ class Issue:
             return float(number)
         return as_decimal(number, self.places) if self.ends else int(number)
 
+    def having_bounds(self, values: Mapping[str, Number]) -> "Issue":
+        """A copy with numbers for some of its `names`. A range is rounded inwards."""
+        issue = self
+        if not values.keys().isdisjoint(("low", "high")):
+            low, high = self.low, self.high
+            low = self.around(values["low"])[-1] if "low" in values else low
+            high = self.around(values["high"])[0] if "high" in values else high
+            if low > high:
+                raise self.sources["domain"].error(
+                    f"a range goes from a lower number to a higher, not from {value_text(low)} to "
+                    f"{value_text(high)}. `down` prefers the low."
+                )
+            number = int if self.kind == "integer" else float
+            curve = (number(low), self.curve[0][1]), (number(high), self.curve[-1][1])
+            issue = replace(self, curve=curve, ends=self.ends and (low, high))
+        for word in ("limit", "aspiration"):
+            if word in values:
+                issue = replace(issue, **{word: issue._worst_meeting(values[word], word)})
+        return issue
+
+    def _worst_meeting(self, number: Number, word: str) -> Value:
+        near = (*self.around(number), *self.corners())
+        if not (values := [v for v in near if self.holds(v) and self.meets(v, number)]):
+            raise self.sources[word].error(
+                f"the {word} is {float(number):.12g}, and no value of `{self.name}` meets it."
+            )
+        return min(values, key=self.score)
+
     def around(self, number: Any) -> list[Value]:
         """A number as a value or, if it lies between two values, both of them."""
         if self.step is None:
@@ -97,14 +136,6 @@ class Issue:
         return [
             self.typed(count * self.step) for count in dict.fromkeys([floor(steps), ceil(steps)])
         ]
-
-    def place(self, value: Value) -> int | None:
-        """A value's index in the table. It is 0 for any number, and None for an absent value."""
-        return None if value is None else 0 if self.curve else self._places[value]
-
-    @cached_property
-    def _places(self) -> dict[Value, int]:
-        return {value: place for place, value in enumerate(self.table)}
 
     @property
     def low(self) -> Value:

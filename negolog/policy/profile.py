@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from negolog.engines.caching import cached_property
@@ -53,11 +54,12 @@ class Profile:
     @cached_property
     def may_fall_short(self) -> bool:
         """Whether any offer can be worth less than no deal."""
-        worths = (w for i in self.issues for w in (*i.table.values(), *dict(i.curve).values()))
-        return bool(self.reservation > 0 or self.bonuses or min(worths, default=0) < 0)
+        worths = [w for i in self.issues for w in (*i.table.values(), *dict(i.curve).values())]
+        worths += [bonus.worth for bonus in self.bonuses]
+        return self.reservation > 0 or min(worths, default=0) < 0
 
     def falls_short(self, offer: Offer) -> bool:
-        """Whether an offer is worth less than no deal."""
+        """Whether an offer is plainly worth less than no deal. The gate decides a close case."""
         return self.may_fall_short and self.score(offer) < self.reservation - TOLERANCE
 
     def issue(self, name: str) -> Issue:
@@ -108,4 +110,6 @@ def normalised(issues: Iterable[Issue]) -> tuple[Issue, ...]:
     total = sum(issue.weight for issue in given)
     if total == 0 or abs(total - 1) < 1e-12:
         return given
-    return tuple(replace(issue, weight=issue.weight / total) for issue in given)
+    whole = sum(issue.exact_weight for issue in given)
+    shares = [Fraction(issue.exact_weight, whole) for issue in given]
+    return tuple(replace(i, weight=float(s), share=s) for i, s in zip(given, shares, strict=True))

@@ -1,6 +1,6 @@
 """Reading the `issues` section into a `Profile`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -22,8 +22,8 @@ _DIRECTIONS = ("up", "down", "requested")
 _ATTRIBUTES = (*_DIRECTIONS, "weight", "flexibility", *_VALUED)
 
 
-Bounds = Mapping[str, Number] | None
-"""The value of each name that stands for a number. With None, a named end is left unbounded."""
+UNBOUNDED = 10**30
+"""What stands for a named end of a range, until its value is known."""
 
 
 def named_bounds(statements: Iterable[Statement]) -> dict[str, Statement]:
@@ -38,10 +38,11 @@ def named_bounds(statements: Iterable[Statement]) -> dict[str, Statement]:
     return found
 
 
-def read_issues(
-    statements: Iterable[Statement], given: Profile | None = None, bounds: Bounds = None
-) -> Profile:
-    """The profile that some statements describe, or the `given` one as they amend it."""
+def read_issues(statements: Iterable[Statement], given: Profile | None = None) -> Profile:
+    """The profile that some statements describe, or the `given` one as they amend it.
+
+    A bound that is a name has no value yet: see `Issue.having_bounds`.
+    """
     profile = given or Profile(())
     issues = dict(profile.named)
     problems: list[SpecError] = []
@@ -52,14 +53,14 @@ def read_issues(
             if isinstance(tree, Setting):
                 profile = _with_setting(profile, tree, statement)
             elif tree.name not in failed:
-                issues[tree.name] = _issue(tree, issues.get(tree.name), statement, bounds)
+                issues[tree.name] = _issue(tree, issues.get(tree.name), statement)
         except NegologError as error:
             failed.add(tree[0])
             amends = isinstance(tree, IssueStatement) and not tree.domains
             problems.append(statement.error(error.problem, missing=tree[0] if amends else None))
     raise_all(problems)
     for issue in issues.values():
-        _check_aspiration(issue)
+        check_aspiration(issue)
     if given is not None:
         return replace(profile, issues=tuple(issues.values()))
     if issues and not any(issue.weight for issue in issues.values()):
@@ -91,9 +92,7 @@ def _with_setting(profile: Profile, setting: Setting, statement: Statement) -> P
     raise NegologError(f"`{excerpt(word)}` is not a setting.{hint}")
 
 
-def _issue(
-    tree: IssueStatement, known: Issue | None, statement: Statement, bounds: Bounds
-) -> Issue:
+def _issue(tree: IssueStatement, known: Issue | None, statement: Statement) -> Issue:
     """A new issue or, from a statement that has no domain, a known one with other attributes."""
     name, domains, attributes = tree.name, tree.domains, _attributes(tree.attributes)
     direction = attributes.pop("direction", None)
@@ -110,11 +109,15 @@ def _issue(
         )
     if direction and (known or not (direction == "requested" or isinstance(domains[0], Range))):
         raise NegologError(f"`{direction}` goes with a range, as in `real 80..120, {direction}`.")
-    issue = known or _declared(name, domains[0], direction, bounds)
-    changes = {word: _attribute(issue, word, token, bounds) for word, token in attributes.items()}
+    issue = known or _declared(name, domains[0], direction)
+    changes = {word: _attribute(issue, word, token) for word, token in attributes.items()}
     changes |= {"requested": True, "weight": 0.0} if direction == "requested" else {}
     sources = {"domain": statement, **issue.sources, **dict.fromkeys(changes, statement)}
-    return replace(issue, **changes, sources=sources)
+    names = {word: name for word, name in issue.names.items() if word not in attributes}
+    for word in attributes.keys() & _NAMED if issue.curve else ():
+        if _is_name(attributes[word]):
+            names[word] = attributes[word].text
+    return replace(issue, **changes, sources=sources, names=names)
 
 
 def _attributes(settings: Iterable[Setting]) -> dict[str, Any]:
@@ -134,7 +137,7 @@ def _attributes(settings: Iterable[Setting]) -> dict[str, Any]:
     return found
 
 
-def _declared(name: str, domain: Range | Table, direction: str | None, bounds: Bounds) -> Issue:
+def _declared(name: str, domain: Range | Table, direction: str | None) -> Issue:
     if not isinstance(domain, Range):
         table: dict[Value, float] = {}
         for (text, is_number, _), worth in domain:
@@ -153,7 +156,7 @@ def _declared(name: str, domain: Range | Table, direction: str | None, bounds: B
         raise NegologError(
             f"write `real {span}`, `integer {span}` or, for money, `decimal {span}`."
         )
-    low, high = (_end(word, bounds, sign) for word, sign in zip(words, (-1, 1), strict=True))
+    low, high = (_end(word, sign) for word, sign in zip(words, (-1, 1), strict=True))
     if kind == "integer" and any(
         w.is_number and n % 1 for w, n in zip(words, (low, high), strict=True)
     ):
@@ -180,12 +183,13 @@ def _declared(name: str, domain: Range | Table, direction: str | None, bounds: B
     curve = ((number(low), float(direction == "down")), (number(high), float(direction == "up")))
     first, last = (as_decimal(end, places) for end in (low, high))
     ends = (first, last) if kind == "decimal" and first is not None and last is not None else None
-    return Issue(name, kind, curve, ends=ends)  # type: ignore[arg-type]
+    names = {end: w.text for end, w in zip(("low", "high"), words, strict=True) if _is_name(w)}
+    return Issue(name, kind, curve, ends=ends, names=names)  # type: ignore[arg-type]
 
 
-def _end(word: Word, bounds: Bounds, sign: int) -> Number:
+def _end(word: Word, sign: int) -> Number:
     if _is_name(word):
-        return sign * 10**30 if bounds is None else bounds[word.text]
+        return sign * UNBOUNDED
     if (
         not word.is_number
         or (number := given_number(word.text)) is None
@@ -197,7 +201,7 @@ def _end(word: Word, bounds: Bounds, sign: int) -> Number:
     return number
 
 
-def _attribute(issue: Issue, word: str, token: Word, bounds: Bounds) -> Any:
+def _attribute(issue: Issue, word: str, token: Word) -> Any:
     if word in _VALUED:
         worths = [worth for _, worth in issue.curve]
         if (
@@ -209,7 +213,7 @@ def _attribute(issue: Issue, word: str, token: Word, bounds: Bounds) -> Any:
                 f"`{issue.name}` goes neither up nor down, so it has no {word}. Write a hard rule."
             )
         if issue.curve and word in _NAMED and _is_name(token):
-            return None if bounds is None else _within(issue, bounds[token.text], word)
+            return None
         try:
             return issue.read(token.text)
         except NegologError as error:
@@ -222,25 +226,12 @@ def _attribute(issue: Issue, word: str, token: Word, bounds: Bounds) -> Any:
     return int(number) if word == "flexibility" else number
 
 
-def _within(issue: Issue, number: Number, word: str) -> Value:
-    """The worst value that meets a limit or an aspiration which has been worked out."""
-    values = [
-        v
-        for v in (*issue.around(number), *issue.corners())
-        if issue.holds(v) and issue.meets(v, number)
-    ]
-    if not values:
-        raise NegologError(
-            f"the {word} is {float(number):.12g}, and no value of `{issue.name}` meets it."
-        )
-    return min(values, key=issue.score)
-
-
 def _is_name(word: Word) -> bool:
     return not word.is_number and isinstance(symbol(word.text), Function)
 
 
-def _check_aspiration(issue: Issue) -> None:
+def check_aspiration(issue: Issue) -> None:
+    """Refuse an aspiration that is worse than the limit."""
     if issue.aspiration is not None and not issue.meets(issue.aspiration, issue.limit):
         raise issue.sources["aspiration"].error(
             f"the aspiration for `{issue.name}` is beyond its limit: it is worse than the worst "

@@ -11,7 +11,6 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from negolog.errors import NegologError, excerpt
-from negolog.policy.facts import CLAIMED
 from negolog.spec import Spec, Statement
 from negolog.spec.outline import signed
 from negolog.spec.places import filled
@@ -36,6 +35,12 @@ if TYPE_CHECKING:
     from negolog.logic.abduction import Knowledge
 
 Literals = frozenset[Literal]
+
+CLAIMED = "_claimed"
+"""`_claimed(L)` marks L as a claim of the other party that no hypothesis lists.
+
+Such a claim can forbid a deal, but never allow one.
+"""
 
 
 class Told(NamedTuple):

@@ -1,14 +1,14 @@
 """`diff`: the deals that one of two policies would sign and the other would not."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 from negolog.agent import Agent
-from negolog.engines.smt import Expression, Session, all_of
 from negolog.errors import LimitError
-from negolog.proofs.questions import cases_of, confirmed, settings
-from negolog.proofs.symbolic import SymbolicGate
-from negolog.proofs.unknowns import Unknowns
+from negolog.proofs.deals import OpenDeal
+from negolog.proofs.questions import confirmed, settings
+from negolog.proofs.unknowns import Unknowns, parts, with_unknowns
 from negolog.proofs.witness import Witness
 from negolog.spec import Statement
 from negolog.spec.outline import Outline, signed
@@ -16,6 +16,7 @@ from negolog.spec.syntax import Constant, Rule, uses
 from negolog.spec.vocabulary import RULE_SECTIONS, concluded
 from negolog.subsets import subsets
 from negolog.terms import atom, signature
+from negolog.terms.formulas import Condition, both, negated
 from negolog.worded import Worded
 
 
@@ -95,36 +96,46 @@ def _reading_unlisted(agent: Agent) -> list[Statement]:
 
 
 def _only(signer: Agent, other: Agent) -> Witness | None:
-    views = settings(signer, [*other.spec.partners, *other.named_partners])
-    for (facing, on_terms), unknowns in cases_of(views):
+    signer, other = _with_inputs_of(other, signer), _with_inputs_of(signer, other)
+    for facing, on_terms in settings(signer, [*other.spec.partners, *other.named_partners]):
         refuser = other.towards(facing.spec.partner) if facing.spec.partner else other
-        if witness := _unsigned(facing, refuser, on_terms, unknowns):
-            return witness
+        for part in parts(facing):
+            both_deals = partial(_open_deals, facing, refuser, on_terms)
+            if witness := _unsigned(*with_unknowns(both_deals, part, facing.spec.path), refuser):
+                return witness
     return None
 
 
-def _unsigned(signer: Agent, other: Agent, on_terms: bool, unknowns: Unknowns) -> Witness | None:
-    policy = SymbolicGate(signer, unknowns, on_terms, fixed=other.given)
-    conditions: list[Expression] = [policy.possible(), policy.obeyed()]
-    other = other.having_inputs(
-        {n: v for n, v in signer.given.items() if n in other.inputs.declared} | dict(other.given)
-    )
-    if not (other.has_issues if on_terms else other.spec.section("goal")):
-        with policy.smt.session(conditions, policy.vet) as session:
-            return confirmed(session, policy)
-    second = SymbolicGate(other, unknowns, on_terms)
-    conditions += [*policy.goals(), *second.own_inputs(policy)]
-    if second.is_decided:
-        conditions.append(("not", all_of([second.possible(), second.obeyed()])))
+def _with_inputs_of(giver: Agent, agent: Agent) -> Agent:
+    """An agent, with the inputs that were given only to another, checked against its own types."""
+    wanted = (agent.inputs.declared.keys() & giver.given.keys()) - agent.given.keys()
+    alike = {n for n in wanted if agent.inputs.declared[n] == giver.inputs.declared[n]}
+    agent = agent.having_inputs({name: giver.given[name] for name in alike})
+    return agent.with_inputs(**giver.inputs.as_json(only=wanted - alike))
 
-    def vet(session: Session) -> bool:
-        if not policy.vet(session):
-            return False
-        if second.is_decided or (region := second.region(session)) is None:
-            return True
-        session.smt.require(("not", region))
-        return False
 
-    with policy.smt.session(conditions, vet) as session:
-        witness = confirmed(session, policy, [second], lambda deal: not deal.is_signed_by(other))
+def _open_deals(
+    signer: Agent, other: Agent, on_terms: bool, unknowns: Unknowns
+) -> tuple[OpenDeal, OpenDeal | None]:
+    """The same deal before each agent. The other has none if it signs nothing of this kind."""
+    deal = OpenDeal(signer, on_terms, unknowns)
+    is_able = other.has_issues if on_terms else other.spec.section("goal")
+    return deal, OpenDeal(other, on_terms, unknowns, offer=deal.offer) if is_able else None
+
+
+def _unsigned(deal: OpenDeal, second: OpenDeal | None, other: Agent) -> Witness | None:
+    with deal.solver(deal.possible(), deal.obeyed()) as smt:
+        if second is None:
+            return confirmed(smt, deal)
+        smt.require(*(on for n, on in second.inputs.domains.items() if n not in deal.inputs.open))
+
+        def is_refused() -> Condition:
+            region = second.region(smt)
+            return region is None or negated(region)
+
+        if second.is_decided:
+            smt.require(negated(both(second.possible(), second.obeyed())))
+        else:
+            smt.vets.append(is_refused)
+        witness = confirmed(smt, deal, [second], lambda found: not found.is_signed_by(other))
     return witness and witness.refused_by(other)

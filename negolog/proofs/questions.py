@@ -4,20 +4,32 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
+from functools import partial
 from typing import Any, ClassVar
 
 from negolog.agent import Agent
-from negolog.engines.smt import Session, all_of, any_of
-from negolog.errors import LimitError, NegologError, excerpt, suggestion
-from negolog.proofs.symbolic import SymbolicGate
-from negolog.proofs.unknowns import Unknowns, parts
+from negolog.engines.z3.smt import Smt
+from negolog.errors import LimitError, NegologError, excerpt, raise_all, suggestion
+from negolog.policy.checking import faulty_properties
+from negolog.proofs.deals import OpenDeal
+from negolog.proofs.unknowns import parts, with_unknowns
 from negolog.proofs.witness import Witness, witness_of
-from negolog.terms.exact import Number, as_decimal, written
+from negolog.spec.outline import Outline
+from negolog.terms.exact import Number, as_decimal, number_of, written
+from negolog.terms.formulas import (
+    Rational,
+    any_of,
+    both,
+    compared,
+    negated,
+    times,
+    unknown_number,
+)
 from negolog.worded import Worded
 
 MOST_UNCONFIRMED = 50
-_PRECISION = Fraction(1, 10**12)
-_SLACK = Fraction(1, 10**6)
+_PRECISION = Rational(1, 10**12)
+_SLACK = Rational(1, 10**6)
 
 
 @dataclass(frozen=True)
@@ -41,25 +53,24 @@ def prove(agent: Agent) -> list[Property]:
     `LimitError` is raised.
     """
     found: dict[str, Property] = {}
-    for (facing, on_terms), unknowns in cases_of(settings(agent)):
-        if not facing.spec.rules.properties:
-            continue
-        policy = SymbolicGate(facing, unknowns, on_terms)
-        possible, helpers = (
-            policy.possible(),
-            [rule for rule in policy.properties if rule.tree.head],
-        )
-        for rule in (rule for rule in policy.properties if not rule.tree.head):
-            before = found.get(name := rule.tree.label, Property(name, True, None, True))
-            if not before.holds:
-                continue
-            broken = any_of(map(policy.broken, (rule, *helpers)))
-            with policy.smt.session([possible, broken], policy.vet) as session:
-                vacuous = before.vacuous and not session.check()
-                session.keep(policy.obeyed())
-                witness = None if vacuous else confirmed(session, policy)
-            witness = witness and witness.breaking(facing, [*helpers, rule])
-            found[name] = Property(name, witness is None, witness, vacuous)
+    views = [view for view in settings(agent) if view[0].spec.rules.properties]
+    for facing, _ in views:
+        raise_all(faulty_properties(facing.spec, facing.profile))
+    for deal in open_deals(views):
+        outline = Outline(deal.properties)
+        with deal.solver(deal.possible()) as smt:
+            for rule in (rule for rule in deal.properties if not rule.tree.head):
+                before = found.get(name := rule.tree.label, Property(name, True, None, True))
+                if not before.holds:
+                    continue
+                rules = [rule, *outline.behind(outline.shapes[rule].asks)]
+                smt.deadline.renew()
+                with smt.trial(deal.broken(*rules)):
+                    vacuous = before.vacuous and not smt.check()
+                    smt.require(deal.obeyed())
+                    witness = None if vacuous else confirmed(smt, deal)
+                witness = witness and witness.breaking(deal.agent, rules)
+                found[name] = Property(name, witness is None, witness, vacuous)
     if not found:
         raise agent.spec.error(
             f"{agent.name} has no property to prove. Add one under `declare properties:`, as in "
@@ -105,15 +116,14 @@ def extreme(
         issues[name].curve or all(type(v) is int for v in issues[name].table)
     ):
         raise NegologError(f"the values of `{name}` are words, so none is lowest or highest.")
-    cases = list(cases_of([view for view in views if view[1] or name not in issues]))
+    views = [view for view in views if view[1] or name not in issues]
+    is_whole = len(views) == 1 and len(list(parts(views[0][0]))) == 1
     best: tuple[Number | None, Witness | None] = None, None
-    for (facing, on_terms), unknowns in cases:
-        watched = [name] * (name not in issues)
-        policy = SymbolicGate(facing, unknowns, on_terms, claims=claims, watched=watched)
+    for deal in open_deals(views, claims=claims, watched=[name] * (name not in issues)):
         try:
-            best = _greatest(policy, name, sign, best[0]) or best
+            best = _greatest(deal, name, sign, best[0]) or best
         except LimitError as error:
-            raise _stopped(error, name, sign, policy, len(cases) == 1) from None
+            raise _stopped(error, name, sign, deal, is_whole) from None
     return best[1]
 
 
@@ -139,77 +149,75 @@ def settings(agent: Agent, partners: Sequence[str] = ()) -> list[tuple[Agent, bo
     return found
 
 
-def cases_of(views: Sequence[tuple[Agent, bool]]) -> Iterator[tuple[tuple[Agent, bool], Unknowns]]:
-    """Pair each of the `settings` with each of the `parts` of its unknowns, to cover every deal."""
-    return ((view, unknowns) for view in views for unknowns in parts(view[0]))
+def open_deals(views: Sequence[tuple[Agent, bool]], **options: Any) -> Iterator[OpenDeal]:
+    """An `OpenDeal` for each of some `settings` and each of its `parts`, to cover every deal."""
+    for agent, on_terms in views:
+        for part in parts(agent):
+            yield with_unknowns(
+                partial(OpenDeal, agent, on_terms, **options), part, agent.spec.path
+            )
 
 
 def confirmed(
-    session: Session,
-    policy: SymbolicGate,
-    others: Sequence[SymbolicGate] = (),
+    smt: Smt,
+    deal: OpenDeal,
+    others: Sequence[OpenDeal] = (),
     check: Callable[[Witness], bool] = lambda witness: True,
 ) -> Witness | None:
-    """A model of the session, as a deal that the real gate confirms; None if there is none."""
+    """A model of the solver, as a deal that the real gate confirms; None if there is none."""
     for _ in range(MOST_UNCONFIRMED):
-        if not session.check():
+        if not smt.check():
             return None
-        with session.trial():
-            found = policy.unknowns.plainest(session)
-        witness = witness_of(policy, found, others)
-        if witness.is_signed_by(policy.agent.having_inputs(policy.inputs.given)) and check(witness):
+        found = plainest(smt, deal)
+        witness = witness_of(deal, found, others)
+        if witness.is_signed_by(deal.agent) and check(witness):
             return witness
-        session.keep(("not", policy.unknowns.exactly(found)))
+        smt.require(negated(deal.unknowns.exactly(found)))
     raise LimitError(
         f"the gate refused {MOST_UNCONFIRMED} deals that the solver found, so the answer is "
         "unknown. Give more of the inputs.",
-        policy.agent.spec.path,
+        deal.agent.spec.path,
     )
+
+
+def plainest(smt: Smt, deal: OpenDeal) -> Any:
+    """The values of a deal's unknowns in a simple model, which leaves the solver as it was."""
+    with smt.trial():
+        return deal.unknowns.plainest(smt)
 
 
 def _greatest(
-    policy: SymbolicGate, name: str, sign: int, to_beat: Number | None
+    deal: OpenDeal, name: str, sign: int, to_beat: Number | None
 ) -> tuple[Number, Witness] | None:
-    conditions, objective = [policy.possible(), policy.obeyed()], policy.smt.real()
-    conditions.append(
-        any_of(
-            all_of([on, ("=", objective, ("*", sign, value))])
-            for on, value in policy.values_of(name)
-        )
-    )
-    conditions.append(to_beat is None or (">", objective, to_beat))
-    issue = policy.issues.get(name)
-    is_rough = not all(policy.unknowns.steps.values())
-    with policy.smt.session(conditions, policy.vet) as session:
-        if not session.check():
+    objective, issue = unknown_number(None), deal.issues.get(name)
+    cases = (both(on, compared("=", objective, times(v, sign))) for v, on in deal.values_of(name))
+    is_better = to_beat is None or compared(">", objective, to_beat)
+    with deal.solver(deal.possible(), deal.obeyed(), any_of(cases), is_better) as smt:
+        if not smt.check():
             return None
-        best = session.maximum(objective, None, (issue and issue.step) or _PRECISION)
-        with session.trial():
-            session.keep((">=", objective, best - _SLACK * is_rough))
-            found = policy.unknowns.plainest(session)
-            best = session.value(objective)
-    witness = witness_of(policy, found)
-    if not witness.is_signed_by(policy.agent):
+        best = smt.maximum(objective, None, (issue and issue.curve and issue.step) or _PRECISION)
+        smt.require(compared(">=", objective, best - _SLACK * deal.unknowns.is_rough))
+        found = deal.unknowns.plainest(smt)
+        best = number_of(smt.value(objective))
+    witness = witness_of(deal, found)
+    if not witness.is_signed_by(deal.agent):
         raise LimitError(
             "the gate refused the deal that the solver found, so the extreme is unknown."
         )
-    number, declared = sign * best, policy.inputs.open.get(name)
-    value: Any = (
-        number if isinstance(number, int) or (digits := as_decimal(number)) is None else digits
-    )
+    number = sign * best
+    value: Any = number if isinstance(number, int) else as_decimal(number) or number
     if issue and issue.curve:
         value = issue.typed(number)
-    elif declared and declared.kind == "date":
+    elif not issue and deal.has_dates(name):
         value = date.fromordinal(int(number))
-    return best, replace(
-        witness, value=value, subject=f"{'highest' if sign > 0 else 'lowest'} {name}"
+    subject = f"{'highest' if sign > 0 else 'lowest'} {name}"
+    return best, replace(witness, value=value, subject=subject)
+
+
+def _stopped(error: LimitError, name: str, sign: int, deal: OpenDeal, is_whole: bool) -> LimitError:
+    reached, beyond = (
+        None if end is None else number_of(sign * end) for end in error.bounds or (None, None)
     )
-
-
-def _stopped(
-    error: LimitError, name: str, sign: int, policy: SymbolicGate, is_whole: bool
-) -> LimitError:
-    reached, beyond = (None if end is None else sign * end for end in error.bounds or (None, None))
     beyond = beyond if is_whole else None
     if reached is None:
         return error
@@ -220,6 +228,6 @@ def _stopped(
     way = "highest" if sign > 0 else "lowest"
     known = f"The {way} `{name}` found is {figure(reached)}"
     known += "." if beyond is None else f", and none passes {figure(beyond)}."
-    stopped = LimitError(f"{error.problem} {known}", policy.agent.spec.path)
+    stopped = LimitError(f"{error.problem} {known}", deal.agent.spec.path)
     stopped.bounds = reached, beyond
     return stopped

@@ -1,113 +1,152 @@
-"""The Z3 variables for the parts of a deal that a proof leaves open.
+"""The parts of a deal that a proof leaves open. The two agents in a `diff` share them by name."""
 
-The two agents in a `diff` share these variables by name.
-"""
-
-from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
-from fractions import Fraction
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import date
+from math import ceil, floor
+from typing import Any, TypeVar
 
 from negolog.agent import Agent
-from negolog.engines.smt import Expression, Session, Smt, all_of, any_of, substituted
-from negolog.limits import Limits
+from negolog.engines.z3.smt import Smt
+from negolog.errors import LimitError
 from negolog.offers.smt_search import keep_rounded
-from negolog.terms.exact import Number
+from negolog.policy.totals import MOST_CASES, Cases
+from negolog.policy.values import NeedsValues
+from negolog.spec.forms import Input
+from negolog.terms.formulas import (
+    FLAG,
+    REAL,
+    Condition,
+    Formula,
+    Rational,
+    all_of,
+    compared,
+    negated,
+    rational,
+    substituted,
+    unknown_number,
+    weighted_sum,
+)
 
+T = TypeVar("T")
 Key = tuple[str, str]
-"""A kind and a name.
+"""A kind and a name. The kinds are "issue", "absent", "input", "approval", "goal", "claim" and
+"heard"."""
 
-The kinds are "issue", "absent", "input", "approval", "goal", "claim", "heard".
-"""
-
-_ROWS_AT_ONCE = 100
+ROWS_AT_ONCE = 100
 
 
 class Unknowns:
-    """Variables that are made on first request. That request fixes a variable's domain."""
+    """Flags, choices and numbers, each made on first request, which fixes what it can be."""
 
-    def __init__(self, limits: Limits, part: Mapping[Key, slice] | None = None) -> None:
-        """`part` restricts some choices to a slice of their values: see `parts`."""
-        self.smt, self._part = Smt(limits), part or {}
-        self.flags: dict[Key, Expression] = {}
-        self.choices: dict[Key, dict[Any, Expression]] = {}
-        self.numbers: dict[Key, Expression] = {}
-        self.steps: dict[Key, Number | None] = {}
+    def __init__(self, part: Mapping[Key, slice], listed: frozenset[Key], path: str) -> None:
+        """`part` restricts some choices to a slice of values. `listed` numbers are choices."""
+        self._part, self._listed, self._path = part, listed, path
+        self.flags: dict[Key, Formula] = {}
+        self.cases: dict[Key, Cases] = {}
+        """The values of each choice, or the one formula for each number."""
+        self.numbers: dict[Key, Formula] = {}
+        self.one_each: list[Condition] = []
+        """The conditions that each choice has just one value."""
 
-    def flag(self, kind: str, name: str) -> Expression:
-        """The Boolean variable with this kind and name."""
-        if (kind, name) not in self.flags:
-            self.flags[kind, name] = self.smt.boolean()
-        return self.flags[kind, name]
+    def flag(self, kind: str, name: str) -> Formula:
+        """The flag with this kind and name."""
+        return self.flags.setdefault((kind, name), Formula(FLAG))
 
-    def choice(self, key: Key, values: Iterable[Hashable]) -> dict[Any, Expression]:
-        """For each of some values, the condition that the unknown `key` takes it."""
-        values = list(values)
-        if key in self.numbers:
-            return {v: ("=", self.numbers[key], v) if type(v) is int else False for v in values}
-        if key not in self.choices:
-            own = values[self._part.get(key, slice(None))]
-            self.choices[key] = dict(zip(own, self.smt.one_of(len(own)), strict=True))
-        spelt = {str(value): on for value, on in self.choices[key].items()}
-        return {value: spelt.get(str(value), False) for value in values}
+    def choice(self, key: Key, values: Iterable[Any]) -> Cases:
+        """An unknown that has one of some values."""
+        if key not in self.cases:
+            own = list(values)[self._part.get(key, slice(None))]
+            self.cases[key] = [(value, Formula(FLAG)) for value in own]
+            flags = weighted_sum((on, 1) for _, on in self.cases[key])
+            self.one_each.append(compared("=", flags, 1))
+        return self.cases[key]
 
-    def number(self, key: Key, step: Number | None) -> tuple[Expression, Expression]:
-        """The numeric unknown `key`, and the condition that it is a multiple of `step`."""
-        if key in self.choices:
-            whole = {v: on for v, on in self.choices[key].items() if type(v) is int}
-            return ("+", 0, *(("ite", on, v, 0) for v, on in whole.items())), any_of(whole.values())
-        if key not in self.numbers:
-            self.steps[key] = step
-            self.numbers[key] = ("*", step, self.smt.integer()) if step else self.smt.real()
-        number, own = self.numbers[key], self.steps[key]
-        if not step or (own and not own % step):
-            return number, True
-        return number, ("is_int", ("+", Fraction(1, 2), Fraction(-1, 2), ("/", number, step)))
-
-    def plainest(self, session: Session) -> dict[Key, Any]:
-        """The values in a simple model of a session, with no needless claim and with few digits."""
-        for (kind, _), flag in self.flags.items():
-            if kind != "input" and (not session.value(flag) or session.check(("not", flag))):
-                session.keep(("not", flag))
-        for key in (key for key, step in self.steps.items() if not step):
-            keep_rounded(session, self.numbers[key])
-        return self.values(session)
-
-    def values(self, session: Session, keys: Container[Key] | None = None) -> dict[Key, Any]:
-        """The values in the session's model, of all the unknowns or of some."""
-        known = (self.flags | self.numbers).items()
-        found = {key: session.value(one) for key, one in known if keys is None or key in keys}
-        for key, own in ((k, own) for k, own in self.choices.items() if keys is None or k in keys):
-            place = session.value(
-                ("+", 0, *(("ite", on, n, 0) for n, on in enumerate(own.values())))
+    def number(self, key: Key, step: Any, ends: tuple[Any, ...]) -> Cases:
+        """An unknown multiple of `step`. Its `ends` count only if its values have to be listed."""
+        if key in self.cases:
+            return self.cases[key]
+        if key not in self._listed:
+            self.numbers[key] = unknown_number(step)
+            return self.cases.setdefault(key, [(self.numbers[key], True)])
+        low, high = (rational(end) / Rational(step) for end in ends) if step and ends else (0, 1e99)
+        if high - low > MOST_CASES:
+            raise LimitError(
+                f"a proof cannot leave `{key[1]}` open, since rules use it in a range, a power, a "
+                f"choice or a recursion, and it has over {MOST_CASES:,} values. Narrow it, or only "
+                "calculate with it and compare it.",
+                self._path,
             )
-            found[key] = list(own)[place]
+        return self.choice(key, (n * rational(step) for n in range(ceil(low), floor(high) + 1)))
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether some unknown is a real number."""
+        return any(number.parts[0].kind == REAL for number in self.numbers.values())
+
+    def plainest(self, smt: Smt) -> dict[Key, Any]:
+        """The values in a simple model, with no needless claim and with few digits."""
+        for (kind, _), flag in self.flags.items():
+            if kind != "input" and (not smt.value(flag) or smt.check(negated(flag))):
+                smt.require(negated(flag))
+        for number in (own for own in self.numbers.values() if own.parts[0].kind == REAL):
+            keep_rounded(smt, number)
+        return self.values(smt)
+
+    def formulas(self, keys: Iterable[Key]) -> list[Any]:
+        """The formulas that stand for some unknowns."""
+        cases = (self.cases.get(key) or [(None, self.flags.get(key))] for key in keys)
+        return [part for own in cases for case in own for part in case if type(part) is Formula]
+
+    def values(self, smt: Smt, keys: Iterable[Key] | None = None) -> dict[Key, Any]:
+        """The values in a solver's model, of all the unknowns or of some."""
+        keys = [*self.flags, *self.cases] if keys is None else list(keys)
+        model, found = smt.values(self.formulas(keys)), {}
+        for key in keys:
+            if key in self.flags:
+                found[key] = model[self.flags[key]]
+            else:
+                value = next(value for value, on in self.cases[key] if model.get(on, on))
+                found[key] = substituted([value], model)[0] if key in self.numbers else value
         return found
 
-    def exactly(self, values: dict[Key, Any]) -> Expression:
+    def exactly(self, values: Mapping[Key, Any]) -> Condition:
         """The condition that some unknowns have these values."""
-        return all_of(
-            self.choices[key][value]
-            if key in self.choices
-            else ("=", (self.flags | self.numbers)[key], value)
-            for key, value in values.items()
-        )
 
-    def fixed(self, condition: Expression, session: Session, but: Container[Key]) -> Expression:
-        """Substitute the model's values into a condition, for every unknown not in `but`."""
-        others = [one for key, one in (self.flags | self.numbers).items() if key not in but]
-        others += [on for key, own in self.choices.items() if key not in but for on in own.values()]
-        names = {one[-1] if isinstance(one, tuple) else one for one in others}
-        return substituted(condition, {n: session.value(n) for n in names if isinstance(n, str)})
+        def has(key: Key, value: Any) -> Condition:
+            if key in self.flags:
+                return self.flags[key] if value else negated(self.flags[key])
+            if key in self.numbers:
+                return compared("=", self.numbers[key], value)
+            return dict(self.cases[key])[value]
+
+        return all_of(has(*pair) for pair in values.items())
 
 
-def parts(agent: Agent) -> Iterator[Unknowns]:
-    """Unknowns that between them cover every deal. A long table is taken some rows at a time."""
+def parts(agent: Agent) -> Iterator[Mapping[Key, slice]]:
+    """Restrictions that together cover every deal. A long table is taken some rows at a time."""
+    singles = (own for own in agent.inputs.declared.values() if isinstance(own, Input))
     sizes = {
-        ("input", name): len(agent.given[table].rows)
-        for name, own in agent.inputs.declared.items()
-        if name not in agent.given and getattr(own, "kind", "") == "in"
-        if (table := str(own.values[0])) in agent.given  # type: ignore[union-attr]
+        ("input", own.name): len(agent.given[table].rows)
+        for own in singles
+        if own.kind == "in" and own.name not in agent.given
+        if (table := str(own.values[0])) in agent.given
     }
     key = max(sizes, key=sizes.__getitem__, default=("", ""))
-    for start in range(0, sizes.get(key, 1), _ROWS_AT_ONCE):
-        yield Unknowns(agent.limits, {key: slice(start, start + _ROWS_AT_ONCE)})
+    for start in range(0, sizes.get(key, 1), ROWS_AT_ONCE):
+        yield {key: slice(start, start + ROWS_AT_ONCE)}
+
+
+def with_unknowns(build: Callable[[Unknowns], T], part: Mapping[Key, slice], path: str) -> T:
+    """Build something from unknowns, and again with a number's values listed if rules need them."""
+    listed = frozenset[Key]()
+    while True:
+        unknowns = Unknowns(part, listed, path)
+        try:
+            return build(unknowns)
+        except NeedsValues as need:
+            listed |= {key for key, own in unknowns.numbers.items() if own.parts[0] in need.numbers}
+
+
+def amount(value: Any) -> Any:
+    """A number as it is, or a date as its count of days."""
+    return value.toordinal() if isinstance(value, date) else rational(value)

@@ -1,21 +1,23 @@
 """The deal that a proof gives as its example or counterexample, in the spec's own terms."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
+from negolog.inputs.tables import Rows
 from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Reason
-from negolog.logic.inputs.tables import Rows
+from negolog.policy.breaking import findings, reasons
 from negolog.policy.facts import hearing
 from negolog.policy.issues import value_text
-from negolog.proofs.symbolic import SymbolicGate
+from negolog.proofs.deals import OpenDeal, gate_with_properties
 from negolog.proofs.unknowns import Key
 from negolog.spec import Statement
 from negolog.terms import Literal, atom, predicate, unquoted
+from negolog.terms.exact import number_of
 from negolog.worded import Worded
 
 
@@ -80,12 +82,18 @@ class Witness(Worded):
             self, reasons=tuple(r for r in why.reasons if r.role not in ("support", "no deal"))
         )
 
-    def breaking(self, agent: Agent, properties: Sequence[Statement]) -> "Witness":
-        """A copy whose `reasons` show how it breaks a property, given with its helper rules."""
-        spec = agent.spec.with_section("rules", (*agent.spec.section("rules"), *properties))
-        kept = [s for s in spec.section("properties") if not hasattr(s.tree, "head")]
-        strict = replace(agent, spec=spec.with_section("properties", kept))
-        return self.refused_by(strict)
+    def breaking(self, agent: Agent, rules: Collection[Statement]) -> "Witness":
+        """A copy whose `reasons` show how it breaks some rules or properties."""
+        facing = self.facing(agent)
+        gate = gate_with_properties(facing, bool(self.terms))
+        heard = self._usable(facing) | self.goals | gate.facts.admitted(self.conditions)
+        found: list[Reason] = []
+        for world in gate.facts.after(heard)[:1]:
+            run, broken = findings(gate, self.terms, world)
+            found = reasons(
+                gate, run, (f for f in broken or () if f.clause.source.statement in rules)
+            )
+        return replace(self, reasons=tuple(found or [Reason.citing(next(iter(rules)), "rule")]))
 
     def _usable(self, agent: Agent) -> frozenset[Literal]:
         asked = {own.name for own in agent.spec.vocabulary.asked}
@@ -93,7 +101,7 @@ class Witness(Worded):
 
 
 def witness_of(
-    policy: SymbolicGate, found: Mapping[Key, Any], others: Sequence[SymbolicGate] = ()
+    deal: OpenDeal, found: Mapping[Key, Any], others: Sequence[OpenDeal] = ()
 ) -> Witness:
     """The deal that some values of the unknowns describe."""
 
@@ -101,29 +109,29 @@ def witness_of(
         return frozenset(name for (own, name), value in found.items() if own == kind and value)
 
     terms = {
-        name: issue.typed(found["issue", name]) if issue.curve else found["issue", name]
-        for name, issue in policy.issues.items()
+        name: issue.typed(number_of(found["issue", name])) if issue.curve else found["issue", name]
+        for name, issue in deal.issues.items()
         if name not in true("absent")
     }
     inputs: dict[str, Any] = {}
-    for one in (*others, policy):
-        given = {n: v for n, v in one.inputs.given.items() if not isinstance(v, Rows)}
+    for one in (*others, deal):
+        given = {n: v for n, v in one.agent.given.items() if not isinstance(v, Rows)}
         inputs |= {
             n: str(v) if hasattr(v, "arguments") else v for n, v in given.items()
         } | one.inputs.values(found)
-    agent = policy.agent
+    agent = deal.agent
     inputs = {name: inputs[name] for name in (*agent.inputs.declared, *inputs) if name in inputs}
     witness = Witness(terms, true("goal"), true("claim"), inputs, true("heard"), agent.spec.partner)
-    return replace(witness, command=_command(policy, witness))
+    return replace(witness, command=_command(deal, witness))
 
 
-def _command(policy: SymbolicGate, witness: Witness) -> str:
-    agent = policy.agent
+def _command(deal: OpenDeal, witness: Witness) -> str:
+    agent = deal.agent
     words = ["negolog", "explain", agent.spec.path]
     words += ["--agent", agent.name] * (agent.spec.line > 1)
     words += ["--partner", witness.partner] if witness.partner else []
     for name in agent.inputs.declared:
-        value = witness.inputs.get(name, policy.inputs.given.get(name))
+        value = witness.inputs.get(name, agent.given.get(name))
         text = value.path or "FILE" if isinstance(value, Rows) else input_text(value)
         words += ["--input", f"{name}={text}"]
     words += (

@@ -225,7 +225,7 @@ class StatementParser(RuleParser):
             "`price_list(sku : text, list : decimal).`"
         )
         if self.peek() == "(":
-            name, _, columns = self.name(), self.take(), self.listed(self._typed)
+            name, _, columns = self.name(), self.take(), self.listed(self._column)
             self.expect(")")
             return InputTable(name, columns)
         found = self._typed()
@@ -233,6 +233,10 @@ class StatementParser(RuleParser):
             self.expect("default")
             return found._replace(default=self._word())
         return found
+
+    def _column(self) -> Input:
+        found = self._typed()
+        return found._replace(default=self._word()) if self.skip("default") else found
 
     def _typed(self) -> Input:
         name = self.name() if self.kind == "name" else self._word().text
@@ -247,7 +251,7 @@ class StatementParser(RuleParser):
             hint = suggestion(kind, INPUT_KINDS) or f" The types are {', '.join(INPUT_KINDS)}."
             raise ParseError(f"`{excerpt(kind)}` is not a type.{hint}", self.at)
         self.take()
-        if self.token in (",", ".", ")"):
+        if self.token in (",", ".", ")", "default"):
             return Input(name, kind)
         at, span = self.at, self.term()
         types = {"integer": int, "decimal": int | Decimal, "date": date}.get(kind, ())

@@ -101,13 +101,16 @@ class Spec:
             for name, statements in self.partners.get(partner, {}).items():
                 merged[name] = merged.get(name, ()) + statements
         absent = {name: own for name, own in self.partners.items() if name not in partners}
-        return replace(
+        facing = replace(
             self,
             sections=merged,
             partners={},
             absent={**self.absent, **absent},
             partner=partners[0] if len(partners) == 1 else None,
         )
+        if self.partners.keys().isdisjoint(partners):  # The same rules need not be compiled again.
+            vars(facing).update(memo=self.memo, rules=self.rules)
+        return facing
 
     def committed_to(self, partners: Iterable[str]) -> "Spec":
         """A copy in which the commitments for these partners hold towards everyone.

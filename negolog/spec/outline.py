@@ -117,17 +117,22 @@ class Outline:
         """Whether any facts give exactly one model, once the constraints are set aside."""
         return self.unsettled() is None
 
-    @cached_property
+    @property
     def is_stratified(self) -> bool:
-        """Whether any facts give at most one model: no choices, and no cycle through `not`."""
+        """Whether any facts give at most one model."""
+        return not self.undecided
+
+    @cached_property
+    def undecided(self) -> set[str]:
+        """The predicates that rules choose, or that are on a cycle through `not`."""
+        found = set[str]()
         for statement, shape in self.shapes.items():
             head, body = statement.tree[:2]
-            if head and not (len(head) == 1 and isinstance(head[0], Function | Pool)):
-                return False
+            is_plain = len(head) == 1 and isinstance(head[0], Function | Pool)
             loose = shape.unless if all(map(_is_literal, body)) else shape.asks
-            if head and loose and statement in self.behind(loose):
-                return False
-        return True
+            if head and (not is_plain or (loose and statement in self.behind(loose))):
+                found |= shape.concludes
+        return found
 
     def unsettled(self) -> set[str] | None:
         """The predicates that rules choose or that cycles may leave open; None if there is neither.

@@ -14,6 +14,7 @@ from negolog.spec.syntax import (
     Comparison,
     Constant,
     Element,
+    MayLack,
     Not,
     Part,
     Rule,
@@ -39,8 +40,8 @@ _PLAIN_RULE = re.compile(
     rf"(?:((?!not\b)[a-z]\w*+): *+)?({PLAIN})(?: *+:- *+({PLAIN}(?:, {PLAIN})*))?\.", re.ASCII
 )
 
-Directive = Constant | Predicate | None
-"""`#const`, `#defined` and `#show`, which has no effect."""
+Directive = Constant | Predicate | MayLack | None
+"""`#const`, `#defined`, `#optional` and `#show`, which has no effect."""
 
 
 def plain_rule(text: str, labelled: bool) -> Rule | None:
@@ -77,6 +78,9 @@ class RuleParser(TermParser):
         if self.skip("#defined"):
             self.skip("-")
             return self.predicate(self.name())
+        if self.skip("#optional"):
+            self.skip("-")
+            return MayLack(self.predicate(self.name()))
         if self.skip("#show"):
             while self.token not in (".", ""):
                 self.take()

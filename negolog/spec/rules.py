@@ -144,7 +144,9 @@ def _evaluated(statement: Statement, constants: Constants) -> Rule:
                     result = calculated(operator, operands)
                 except OverflowError:
                     raise statement.error(TOO_LARGE, term.at) from None
-                return result if isinstance(result, int) else term
+                # `25 / 100` stays, so that the check of a hard rule's types can see it.
+                is_lost = operator == "/" and result == 0 and operands[0] != 0
+                return result if isinstance(result, int) and not is_lost else term
         return term
 
     for at, problem in chain(

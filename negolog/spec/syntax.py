@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from negolog.terms import Function, Pool, Term, alternatives, spell
+from negolog.terms import Function, Pool, Predicate, Term, alternatives, spell
 
 Atom = Function | Pool
 """An atom or its denial, or a pool of them, such as `p(a;b)`."""
@@ -103,6 +103,12 @@ class Constant(NamedTuple):
 
     name: str
     value: Term
+
+
+class MayLack(NamedTuple):
+    """`#optional costs/2.`"""
+
+    predicate: Predicate
 
 
 class Use(NamedTuple):

@@ -12,8 +12,8 @@ from negolog.spec.places import Places
 from negolog.spec.rules import announced
 from negolog.spec.slips import is_slip
 from negolog.spec.statement import Statement
-from negolog.spec.syntax import Aggregate, Rule, atoms_of, parts, uses
-from negolog.terms import Function, Pool, Predicate, Term, symbol
+from negolog.spec.syntax import Aggregate, MayLack, Rule, atoms_of, parts, uses
+from negolog.terms import Function, Pool, Predicate, Term, signature, symbol
 
 RULE_SECTIONS = ("pr", "pa", "rules", "commitments")
 LISTED_SECTIONS = ("hypotheses", "bs", "lying")
@@ -48,6 +48,35 @@ class Vocabulary:
     def announced(self) -> set[Predicate]:
         """The predicates that `#defined` declares, which may be heard."""
         return announced(self.spec.everywhere(*RULE_SECTIONS))
+
+    @cached_property
+    def optional(self) -> set[Predicate]:
+        """The predicates that `#optional` declares, in which a lookup may find nothing."""
+        trees = (s.tree for s in self.spec.everywhere(*RULE_SECTIONS, "properties"))
+        return {tree.predicate for tree in trees if isinstance(tree, MayLack)}
+
+    @cached_property
+    def known_inputs(self) -> list[str]:
+        """The names of the inputs that `pr`, `pa` or a schema use, and of single public ones."""
+        if not self.inputs:
+            return []
+        used = {name.lstrip("-") for name in self.outline.used}
+        public = {statement.tree.name for statement in self.spec.section("public")}
+        singles = (name for name, own in self.inputs.items() if isinstance(own.tree, Input))
+        used |= public.intersection(singles)
+        trees = (tree for own in self.spec.sections.values() for tree in (s.tree for s in own))
+        schemata = (tree.rule for tree in trees if isinstance(tree, Schema | Inference))
+        used |= {use.atom.name for rule in schemata for use in uses(rule)}
+        return [name for name in self.inputs if name in used]
+
+    @cached_property
+    def inputs_of_deals(self) -> list[str]:
+        """The single inputs that commitments read of each deal, as `deal(Partner, Input, V)`."""
+        rules = (s.tree for s in self.spec.everywhere("commitments") if isinstance(s.tree, Rule))
+        deals = (a for rule in rules for a, _ in uses(rule) if signature(a) == ("deal", 3))
+        named = {atom.arguments[1] for atom in deals}
+        singles = (name for name, own in self.inputs.items() if isinstance(own.tree, Input))
+        return [name for name in singles if Function(name) in named]
 
     @cached_property
     def supplied(self) -> set[Predicate]:
@@ -87,7 +116,7 @@ class Vocabulary:
         evidence = self.spec.everywhere("evidence", "desires", "expertise")
         if any(getattr(statement.tree, "conditions", ()) for statement in evidence):
             listed += (s for s in evidence if isinstance(s.tree, Valued | Inference))
-        return Places([*self.knowledge, *self.hard, *self.properties, *map(_as_rule, listed)])
+        return Places([*self.knowledge, *self.hard, *self.properties, *map(as_rule, listed)])
 
     @cached_property
     def joined_inputs(self) -> dict[Place, list[tuple[Statement, Input]]]:
@@ -139,11 +168,14 @@ class Vocabulary:
         )
 
 
-def _as_rule(statement: Statement) -> Statement:
+def as_rule(statement: Statement) -> Statement:
+    """A statement of any section that lists literals, as a rule."""
     if isinstance(statement.tree, Schema | Inference):
         return statement.meaning(statement.tree.rule)
     if isinstance(statement.tree, Valued):
         return statement.meaning(Rule((statement.tree.atom,)))
+    if isinstance(statement.tree, Function):
+        return statement.meaning(Rule((statement.tree,)))
     return statement
 
 

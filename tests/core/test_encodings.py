@@ -139,14 +139,6 @@ def test_the_seller_can_rest_on_cash_only_if_the_buyer_has_it(buyer, deal):
     assert bool(answers(seller + buyer, "deals.lp")) == deal
 
 
-def test_offers_and_their_choice():
-    rules = """__own(0,pay). __value(0,0,net30). __value(0,1,upfront).
-        __broken(0) :- not deal(pay,upfront)."""
-    legal = [model for model in answers(rules, "offers.lp") if "__broken" not in model]
-    assert legal == [{"__takes(0,1)", "__test(1)"}]
-    assert len(answers("options(0,2). options(1,3).", "choice.lp")) == 6
-
-
 def test_the_best_allocation_satisfies_the_two_agents_that_can_be():
     # Example 2 of Hussain and Toni: ag1 needs r2, which ag2 holds, and ag2 needs ag3's r3.
     system = """holds(ag1,r1). holds(ag2,r2). holds(ag3,r3).

@@ -114,7 +114,7 @@ def test_a_guard_counts_wherever_it_is_written(body):
         'declare pr: cost(a,"80"). cost(b,9). least(M) :- M = #min { C : cost(_,C) }.',
         'declare pr: cost("80"). n(1..C) :- cost(C).',
         'declare pr: cost("80"). loss(-C) :- cost(C).',
-        'declare commitments: cost("80"). :- cost(C), 1 { deal(_,_,_) } C.',
+        'declare commitments: cost("80"). :- cost(C), 0 { deal(_,_,_) } C.',
     ],
 )
 def test_what_is_undefined_whatever_the_offer_is_an_error_with_its_values(text):

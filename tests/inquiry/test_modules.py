@@ -41,8 +41,9 @@ def test_the_one_answer_set_has_the_closure():
 def test_the_prolog_module_has_the_closure(tmp_path):
     cases = {f"m{seed}": random_theory(seed) for seed in range(15)}
     modules = {name: Theory.of(text).to_prolog(name) for name, (text, _) in cases.items()}
-    goal = f"""m0:value(unheard_of, 0, 0), forall(( member(M, [{",".join(cases)}]), M:value(A, B, D) ),
-        format("~w ~w ~w ~w~n", [M, A, B, D]))"""  # noqa: E501
+    goal = f"""m0:value(unheard_of, 0, 0),
+        forall(( member(M, [{",".join(cases)}]), M:value(A, B, D) ),
+        format("~w ~w ~w ~w~n", [M, A, B, D]))"""
     assert {line.replace("1r", "1/") for line in swipl(tmp_path, modules, goal)} == {
         f"{name} {a} {b} {d}" for name, (_, own) in cases.items() for a, (b, d) in own.items()
     }

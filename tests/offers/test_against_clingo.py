@@ -1,7 +1,7 @@
 """Random hard rules in all of clingo's syntax, against clingo itself with each offer as facts.
 
-negolog grounds the rules once, with the numbers left open. Whatever the spelling of a rule, that
-has to give the offers for which plain clingo finds an answer set.
+Whatever the spelling of a rule, the evaluator has to allow
+just the offers for which plain clingo finds an answer set.
 """
 
 from itertools import product
@@ -15,6 +15,7 @@ import negolog
 ISSUES = "declare issues: p : integer 0..4, up. q : integer 0..3, down, weight 3."
 OFFERS = list(product(range(5), range(4)))
 PREDICATES = "abc"
+OPTIONAL = "#optional a/1. #optional b/1. #optional c/1."
 
 
 def some_rules(random):
@@ -86,7 +87,7 @@ def legal(rules):
 
 
 def agent(rules):
-    return negolog.parse_agent(f"{ISSUES} declare rules: {rules}")
+    return negolog.parse_agent(f"{ISSUES} declare rules: {OPTIONAL} {rules}")
 
 
 def pair(offer):
@@ -101,12 +102,8 @@ def test_verdicts_searches_and_proofs(seed):
     best = pair(ours.best_offer())
     assert best in expected if expected else best is None
     assert all(p / 4 - q <= best[0] / 4 - best[1] for p, q in expected)
-    try:
-        lowest = negolog.extreme(ours, lowest="p")
-    except negolog.LimitError as error:
-        assert "cannot leave these numbers open" in str(error)
-    else:
-        assert (lowest and lowest.value) == min((p for p, _ in expected), default=None)
+    lowest = negolog.extreme(ours, lowest="p")
+    assert (lowest and lowest.value) == min((p for p, _ in expected), default=None)
 
 
 @pytest.mark.parametrize(

@@ -172,8 +172,8 @@ def test_a_sum_over_hypotheses_in_pr():
         ("d(2026-12-31). :- d(D), D * 2 > 5.", "mixes dates and numbers"),
         ("d(2026-02-30).", "not a date"),
         ("d(1.5). e(1..D) :- d(D).", "needs a whole number"),
-        ('d("2026-12-31"). :- d(D), D < 2027-01-01.', "compares a number with text"),
-        ("d(2.5). :- d(X + 1), X > 1.", "not known yet"),
+        ('d("2026-12-31"). :- d(D), D < 2027-01-01.', "cannot be ranked"),
+        ("d(2.5). :- d(2 * X), X > 1.", "needs a whole number"),
         ("d(1.5). d(X * X) :- d(X).", "thousand digits"),
     ],
 )

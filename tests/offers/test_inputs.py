@@ -125,7 +125,7 @@ def test_a_table_from_dicts_json_or_a_frame(ours, tmp_path):
     [
         (":- tier(glod).", "no value of `tier`"),
         ("t(X) :- tier(X). :- t(glod).", "no value of `tier`"),
-        (':- age("9").', "no integer value"),
+        (':- age("9").', "is text, where a whole number stands"),
         ("age(3).", "is an input"),
         (":- age.", "Did you mean `age/1`"),
         ("declare hypotheses: age(3).", "only its owner"),

@@ -75,7 +75,8 @@ def test_a_rule_that_cannot_work_is_refused_on_its_line(rule, problem):
         ":- deal(price, 0..100).",
         "#const most = 99. :- deal(price, P), P > most.",
         ":- deal(price, P+1), P = 99.",
-        "cost(red, 3). cost(green, 1). :- #sum { C : deal(colour, V), cost(V, C) } > 2.",
+        "#optional cost/2. cost(red, 3). cost(green, 1). "
+        ":- #sum { C : deal(colour, V), cost(V, C) } > 2.",
         "not deal(colour, red) :- deal(price, 100).",
         "#false :- deal(colour, red).",
         "loud :- deal(colour, red). -loud.",

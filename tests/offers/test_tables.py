@@ -17,13 +17,13 @@ import pytest
 
 import negolog
 from negolog import Limits, NegologError, SpecError
-from negolog.logic.inputs.tables import read_table
-from negolog.logic.inputs.values import typed
+from negolog.inputs.tables import read_table
+from negolog.inputs.values import typed
 from negolog.spec.forms import Input, InputTable, Word
 
 SKU, COST = Input("sku", "text"), Input("cost", "decimal")
-UNTIL = Input("until", "date", default=Word("2199-12-31"))
-FIRST, LAST = date(1900, 1, 1), date(2199, 12, 31)
+UNTIL = Input("until", "date", default=Word("9999-12-31"))
+FIRST, LAST = date.min, date.max
 BELL_AND_BIKE = [("bell", D("0.1")), ("bike", D(1250))]
 
 
@@ -217,11 +217,11 @@ def test_a_bad_frame_is_an_error_of_ours(table, problem):
 
 
 def test_an_empty_or_absent_cell_takes_the_default(csv, workbook, tmp_path):
-    dicts = [{"sku": "a", "until": "1900-01-01"}, {"sku": "b", "until": None}, {"sku": "c"}]
+    dicts = [{"sku": "a", "until": "0001-01-01"}, {"sku": "b", "until": None}, {"sku": "c"}]
     (tmp_path / "p.json").write_text(json.dumps(dicts))
     for source in (
-        csv("sku,until\na,1900-01-01\nb, \nc"),
-        workbook(one=[["sku", "until"], ["a", "1900-01-01"], ["b", None], ["c"]]),
+        csv("sku,until\na,0001-01-01\nb, \nc"),
+        workbook(one=[["sku", "until"], ["a", "0001-01-01"], ["b", None], ["c"]]),
         dicts,
         tmp_path / "p.json",
         pandas.DataFrame(dicts),
@@ -251,7 +251,7 @@ def test_rules_compare_with_the_first_and_last_of_all_dates():
         """declare inputs: ends(day : date). today : date. declare issues: p : integer 0..9, up.
         declare rules: :- deal(p,P), P < 5, today(T), ends(E), T > E."""
     ).with_inputs(today=numpy.datetime64("2026-01-31T10:00", "ns"))
-    tables = [[{"day": day}] for day in ("2199-12-31", "1900-01-01")]
+    tables = [[{"day": day}] for day in ("9999-12-31", "0001-01-01")]
     assert [shop.with_inputs(ends=t).acceptable({"p": 1}) for t in tables] == [True, False]
 
 

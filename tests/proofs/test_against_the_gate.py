@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import negolog
-from tests.offers.test_against_clingo import some_rules
+from tests.offers.test_against_clingo import OPTIONAL, some_rules
 
 OPENING = """declare inputs: q : integer 0..3. declare issues: p : integer 0..4, up.
 declare hypotheses: h."""
@@ -18,7 +18,7 @@ def policy(rules):
     known = [rule for rule in rules if rule.startswith("a(") and "deal" not in rule]
     hard = [rule for rule in rules if rule not in known]
     return negolog.parse_agent(
-        f"{OPENING} declare pr: a(9). {' '.join(known)} declare rules: {' '.join(hard)}"
+        f"{OPENING} declare pr: a(9). {' '.join(known)} declare rules: {OPTIONAL} {' '.join(hard)}"
     )
 
 
@@ -31,15 +31,11 @@ def signed(agent):
 
 
 def edited_policy(random):
-    """A policy, an edit of it and their difference. Those that a proof refuses are drawn again."""
+    """A policy, an edit of it and their difference."""
     first, second = (some_rules(random).replace("deal(q,", "q(").split("\n") for _ in range(2))
     first.append(f"{random.choice('abc')}({random.randrange(4)}) :- h.")
     old, new = policy(first), policy([*first[:-1], random.choice(second)])
-    try:
-        return old, new, negolog.diff(old, new)
-    except negolog.LimitError as error:
-        assert "cannot leave these numbers open" in str(error)
-        return edited_policy(random)
+    return old, new, negolog.diff(old, new)
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -22,10 +22,7 @@ DESK = Path(__file__).parents[2] / "examples" / "desk" / "policy.lp"
 
 
 def some_rules(random):
-    """Rules that need no list of a number's values, which a proof would refuse."""
-    drawn = (rule(random, i) for i in range(99))
-    usable = (one for one in drawn if "1..N" not in one[0])
-    return [next(usable) for _ in range(random.randint(1, 3))]
+    return [rule(random, i) for i in range(random.randint(1, 3))]
 
 
 def policy(rules, more=""):
@@ -71,7 +68,6 @@ def test_diff_of_two_policies(seed):
     random = Random(seed)
     old = some_rules(random)
     new = [*old[:-1], rule(random, 200)] if seed % 2 else old[:-1] or old
-    new = old if "1..N" in new[-1][0] else new
     assert_differ(policy(old), policy(new), signed(old), signed(new))
 
 

@@ -161,7 +161,7 @@ def _operation(sign: str, operands: tuple[Symbol, ...]) -> Result:
     if any(amount.is_open for amount in amounts):
         return _symbol(Amount(_formula(sign, *amounts), is_date))
     result = calculated(sign, [amount.value for amount in amounts])
-    if result is None or (is_date and result not in range(693_596, 803_169)):  # 1900 to 2199
+    if result is None or (is_date and result not in range(1, 3_652_060)):  # Years 1 to 9999
         return []
     return _symbol(Amount(result, is_date))
 

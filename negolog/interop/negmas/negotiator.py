@@ -214,7 +214,7 @@ class _Side:
             profile = replace(profile, issues=(*profile.issues, *absent))
         # Proposals derived from the agent's plans are valid only for its issues as declared.
         planning = own.planning if profile.issues == terms.profile.issues else None
-        return replace(own, terms=replace(terms, profile=profile), planning=planning)
+        return replace(own, terms=terms.with_profile(profile), planning=planning)
 
     def _allows(self, offer: Offer) -> bool:
         """Whether an offer is an outcome and meets the given function's reservation value.

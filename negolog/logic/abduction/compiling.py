@@ -7,9 +7,9 @@ from itertools import product
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.grounding import encoding
 from negolog.engines.clingo.program import Program
+from negolog.inputs import Inputs
 from negolog.limits import Limits
 from negolog.logic.abduction.declarations import Declarations
-from negolog.logic.inputs import Inputs
 from negolog.spec import Statement
 from negolog.spec.compiling import Compilation
 from negolog.spec.marks import PLAIN

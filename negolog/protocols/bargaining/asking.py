@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, cast
 
 from negolog.logic.proposal import Proposal
 from negolog.offers import Offer
-from negolog.offers.explaining import missing_for
+from negolog.offers.verdicts import missing_for
 from negolog.policy.facts import hearing
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation, StrategyFunction
 from negolog.subsets import subsets

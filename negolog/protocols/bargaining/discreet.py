@@ -170,7 +170,7 @@ class _State:
                     return -terms.profile.share(name, value)
                 penalty = (
                     0.0
-                    if isinstance(values, Spread) or not terms.rules
+                    if isinstance(values, Spread) or not terms.has_rules
                     else tie_breaker(name, values.index(value))
                 )
                 value = issue.default if value is None else value

@@ -22,9 +22,7 @@ class Lattice:
 
     def __init__(self, terms: Terms, heard: frozenset[Literal]) -> None:
         self.terms, self.heard = terms, heard
-        slots = terms.rules.book.slots if terms.rules else ()
-        self.ruled = {s.issue.name for s in slots if s.partner is None and s.issue.curve}
-        self.ruled &= terms.issues.keys() - terms.pinned.keys()
+        self.ruled = {n for n in terms.ruled - terms.pinned.keys() if terms.issues[n].curve}
         self.guarded = self.ruled | {
             n for n, i in terms.issues.items() if i.curve and i.limit is not None
         }
@@ -60,7 +58,7 @@ class Lattice:
         terms = self.terms
         each = {n: min(vs, key=partial(terms.profile.share, n)) for n, vs in self.options.items()}
         plain = {name: value for name, value in each.items() if value is not None}
-        if terms.rules is None or terms.profile.bonuses or not self.ruled:
+        if terms.profile.bonuses or not self.ruled:
             return plain
         return self.clear(partial(self._extreme, -1)) or self.best or plain
 
@@ -134,8 +132,8 @@ class Lattice:
             worse = [issue.typed(value + way * slight * count) for count in (1, 2)]
             if not issue.requested and all(map(issue.holds, worse[:1])):
                 trials = ({**offer, name: v} for v in worse if issue.holds(v))
-                rules, worlds = terms.rules, terms.facts.after(self.heard)
-                if not any(all(rules.allow(t, w) for w in worlds if rules) for t in trials):
+                judges = terms.judges(self.heard)
+                if not any(all(judge.failing(t) is None for judge in judges) for t in trials):
                     return name
         return None
 

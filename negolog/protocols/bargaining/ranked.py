@@ -98,7 +98,7 @@ def descending(seat: Seat) -> Iterator[Offer]:
     if listed.complete or terms.profile.bonuses:
         offers: Iterator[Offer] = reversed(listed.offers)
     else:
-        offers = _solved(seat, listed) if terms.rules else _best_first(terms, listed)
+        offers = _solved(seat, listed) if terms.has_rules else _best_first(terms, listed)
     for offer in offers:
         if terms.profile.falls_short(offer):
             return

@@ -10,7 +10,7 @@ from negolog.jsonable import Json, jsonable
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.logic.proposal import Proposal
 from negolog.offers import Offer, Terms
-from negolog.offers.explaining import has_offer
+from negolog.offers.verdicts import has_offer
 from negolog.policy.facts import hearing
 from negolog.protocols.bargaining.discreet import discreet
 from negolog.protocols.bargaining.preparation import Preparation

@@ -11,11 +11,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from negolog.agent import Agent
+from negolog.errors import NegologError
 from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Issue, Value
 from negolog.offers.explaining import breaches, public_reasons
 from negolog.offers.missing import fewest_missing
 from negolog.policy.facts import hearing
+from negolog.policy.rows import rows_read as fetched_rows
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bilateral import Seat
@@ -137,17 +139,15 @@ def table_files(agent: Agent) -> dict[str, str]:
 def rows_read(agent: Agent, offer: Proposal, claims: Collection[str]) -> dict[str, Any]:
     """By table, the rows on which a verdict may rest, as a deal's record keeps them.
 
-    These are all the rows of a small table. Of a large one they are those that the rules can match,
-    given the single inputs.
+    These are all the rows of a small table. Of a large one they are those that the rules fetched.
     """
-    inputs, found = agent.inputs, {}
-    spec = agent.spec
-    rules = (*spec.rules.rules, *spec.rules.commitments, *spec.vocabulary.knowledge)
-    for name, declared in inputs.declared.items():
+    gate, found = agent.terms.gate if offer.terms else agent.gate(None), {}
+    heard = offer.goals | gate.facts.admitted(frozenset(claims))
+    fetched = fetched_rows(gate, offer.terms, heard)
+    for name, declared in agent.inputs.declared.items():
         if isinstance(declared, InputTable) and name in agent.given:
             rows = agent.given[name].rows
-            if len(rows) > _SMALL_TABLE:
-                rows = [fact.arguments for fact in inputs.facts(rules) if fact.name == name]
+            rows = rows if len(rows) <= _SMALL_TABLE else fetched[name]
             columns = [column.name for column in declared.columns]
             cells = ([v if isinstance(v, int) else unquoted(v) for v in row] for row in rows)
             found[name] = [dict(zip(columns, row, strict=True)) for row in cells]
@@ -221,22 +221,14 @@ def counting(base: Agent, partner: str, others: OtherDeals | None) -> Preparatio
     preparation = prepare(base.towards(partner))
     issues, deals = {}, {}
     for name in sorted(shares):
-        issues[name], deals[name] = _as_made(issues_with(base, name), shares[name].terms)
+        issues[name] = issues_with(base, name)
+        for lacking in set(base.spec.vocabulary.inputs_of_deals) - shares[name].inputs.keys():
+            raise NegologError(
+                f"commitments read `{lacking}` of every deal, and the one with {name} has none."
+            )
+        deals[name] = {**shares[name].inputs, **shares[name].terms}
     agreed, held = ({name: deals[name] for name in group} for group in others)
     return replace(preparation, terms=preparation.terms.across(partner, issues).given(agreed, held))
-
-
-def _as_made(
-    issues: Mapping[str, Issue], stored: Mapping[str, Any]
-) -> tuple[dict[str, Issue], dict[str, Value]]:
-    """A deal's issues, with any value that the spec has since dropped, and its typed terms."""
-    terms = {name: issues[name].normalised(v) for name, v in stored.items() if name in issues}
-    dropped = {
-        name: replace(issue, table={**issue.table, terms[name]: 0.0})
-        for name, issue in issues.items()
-        if name in terms and not (issue.curve or issue.holds(terms[name]))
-    }
-    return {**issues, **dropped}, terms
 
 
 # Verdicts.
@@ -269,17 +261,19 @@ def weigh_claims(seat: Seat) -> None:
 
 def missing_approvals(seat: TermsSeat, offer: Any, given: Collection[str]) -> tuple[str, ...]:
     """The fewest further approvals with which a seat could accept the offer on the table."""
-    facts = seat.terms.facts
-    if not (known := facts.inputs.approvals):
+    if not (known := seat.terms.inputs.approvals):
         return ()
     judge, whole = seat.judge, seat.standing or Proposal(terms=seat.as_heard(offer))
 
     def passes(approved: frozenset[str]) -> bool:
-        return approved <= known and judge._replace(told=approved).accepts(whole)
+        return judge._replace(told=hearing(approved & known)).accepts(whole)
 
     if passes(told := hearing(given)):
         return ()
-    return fewest_missing(facts, told, passes, lambda _: True, among=known) or ()
+    return (
+        fewest_missing(seat.terms, hearing(seat.heard - known | told), whole.terms, passes, known)
+        or ()
+    )
 
 
 def reasons_against_terms(seat: Seat, offer: Any) -> tuple[str, ...]:

@@ -66,6 +66,9 @@ def _flaw(flaw: Flaw) -> str:
             f" with {_inputs(flaw.inputs)}." if flaw.inputs else "."
         )
     opening = f"{flaw.rule.path}:{flaw.rule.line}: note: this rule"
+    if flaw.kind == "hole" and flaw.witness:
+        example = indent(words(flaw.witness), "  ")
+        return f"{opening} cannot be evaluated for some deals, which are refused:\n{example}"
     if flaw.witness is None:
         return f"{opening} can never apply: {flaw.rule.text}"
     lines = [f"{opening} is needless: {flaw.rule.text}", "All that it forbids is forbidden by:"]

@@ -1,0 +1,1 @@
+"""Z3, for proofs and for searches over several numbers."""

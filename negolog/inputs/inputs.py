@@ -1,0 +1,213 @@
+"""The inputs that an agent has been given, and the facts that rules see of them."""
+
+from collections import Counter
+from collections.abc import Collection, Container, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from negolog.engines.caching import cached_property
+from negolog.errors import NegologError, excerpt, suggestion
+from negolog.inputs.tables import Row, Rows, read_table
+from negolog.inputs.values import Given, typed
+from negolog.limits import LARGEST_INTEGER, Limits
+from negolog.spec import Spec
+from negolog.spec.forms import Input, InputTable
+from negolog.spec.slips import meant_value
+from negolog.spec.types import Place
+from negolog.spec.vocabulary import Vocabulary, columns_of, predicate_of
+from negolog.terms import Function, Term, spell, symbol, unquoted
+from negolog.terms.exact import is_native
+
+_SAMPLES: dict[str, Term] = {"decimal": Decimal("0.5"), "date": date(2000, 1, 1), "integer": 0}
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Typed values and tables by name, for the inputs that a spec declares."""
+
+    spec: Spec
+    given: Mapping[str, Any] = field(default_factory=dict)
+    has_defaults: bool = True
+    """False in a proof, which leaves open all that is not given."""
+
+    @property
+    def known_to_pr(self) -> list[str]:
+        """The names of the inputs that `pr` or `pa` use, or that `public` lists."""
+        return self.spec.vocabulary.known_inputs
+
+    @cached_property
+    def declared(self) -> dict[str, Input | InputTable]:
+        """Each input, by name."""
+        return {statement.tree.name: statement.tree for statement in self.spec.section("inputs")}
+
+    def adding(self, more: Mapping[str, object], limits: Limits) -> "Inputs":
+        """A copy with more values, each of which has been checked."""
+        given = dict(self.given)
+        keyed = {own.values[0] for own in self._scalars.values() if own.kind == "in"}
+        for name, value in more.items():
+            if (declared := self.declared.get(name)) is None:
+                known = ", ".join(self.declared) or "none: declare them under `declare inputs:`"
+                hint = suggestion(name, self.declared) or f" Its inputs are {known}."
+                raise NegologError(
+                    f"`{excerpt(name)}` is not an input of {self.spec.name}.{hint}", self.spec.path
+                )
+            if isinstance(declared, InputTable):
+                given[name] = read_table(declared, value, name in keyed, limits)
+                self._refuse_repeats(name, given[name])
+                self._refuse_near_misses(declared, given[name])
+            else:
+                given[name] = typed(columns_of(declared, self.spec)[0], value)
+        found = Inputs(self.spec, given)
+        for name, own in self._scalars.items():
+            table = given.get(str(own.values[0])) if own.kind == "in" else None
+            if table and name in found.values and not table.having(0, value := found.values[name]):
+                hint = suggestion(str(value), map(str, table.index(0)))
+                raise NegologError(
+                    f"`{name}` is `{excerpt(str(value))}`, which is not in `{own.values[0]}`.{hint}"
+                )
+        return found
+
+    def _refuse_repeats(self, name: str, table: Rows) -> None:
+        """Equal rows are one fact, so a total would count them once."""
+        if name in self.spec.vocabulary.counted:
+            for row, count in Counter(table.rows).most_common(1):
+                if count > 1:
+                    raise NegologError(
+                        f"`{name}` has the row `{excerpt(', '.join(map(unquoted, row)))}` {count} "
+                        "times, and rules that add it up would count it once. Declare a column "
+                        "that tells the rows apart, or remove the repeats.",
+                        table.path,
+                    )
+
+    def _refuse_near_misses(self, declared: InputTable, table: Rows) -> None:
+        """Refuse a constant in the rules that a column of text has only in another spelling."""
+        words, own = self.spec.vocabulary, predicate_of(declared)
+        keys = [n for n, one in self._scalars.items() if one.values == (own.name,)]
+        for at, column in enumerate(declared.columns if own not in words.optional else ()):
+            places = [(*own, at), *((name, 1, 0) for name in keys if at == 0)]
+            written = {t: w[0] for place in places for t, w in words.places.values(place).items()}
+            for term, where in written.items() if column.kind == "text" else ():
+                cells = table.index(at)
+                if unquoted(term) in cells:
+                    continue
+                unused = (
+                    cell
+                    for cell in cells
+                    if cell not in written and symbol(str(cell)) not in written
+                )
+                if (meant := meant_value(unquoted(term), unused)) is not None:
+                    raise where.statement.error(
+                        f"`{excerpt(spell(term))}` is not in the column `{column.name}` of "
+                        f"`{own.name}`, so this rule would not work. "
+                        f"Did you mean `{spell(meant)}`? If not, add `#optional {own}.`",
+                        where.at,
+                    )
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """What is given, with the defaults for the rest."""
+        defaults = {
+            name: typed(columns_of(own, self.spec)[0], own.default.text) if own.default else False
+            for name, own in self._scalars.items()
+            if own.default or own.kind == "approval"
+        }
+        return (defaults if self.has_defaults else {}) | dict(self.given)
+
+    @cached_property
+    def lacking(self) -> list[str]:
+        """The required inputs that have not been given."""
+        return [name for name in self.declared if name not in self.values]
+
+    @cached_property
+    def approvals(self) -> frozenset[str]:
+        """The approvals that have not been given."""
+        return frozenset(
+            n for n, own in self._scalars.items() if own.kind == "approval" and not self.values[n]
+        )
+
+    def require(self) -> None:
+        """Refuse a question while a required input is missing."""
+        if names := self.lacking:
+            raise self.spec.vocabulary.inputs[names[0]].error(
+                f"{self.spec.name} needs the input{'s' * bool(names[1:])} "
+                f"{', '.join(f'`{name}`' for name in names)}. Give {'them' if names[1:] else 'it'} "
+                f"with `with_inputs({names[0]}=...)`, or `--input {names[0]}=...`.",
+                missing=names[0],
+            )
+
+    @cached_property
+    def tables(self) -> tuple[tuple[str, Rows], ...]:
+        """The tables that have been given, by name."""
+        return tuple([pair for pair in self.given.items() if type(pair[1]) is Rows])
+
+    @property
+    def singles(self) -> list[tuple[str, Given]]:
+        """The other inputs that have values, each as a truth value or as a term."""
+        words = self.spec.vocabulary
+        return [
+            (name, words.text_term(value, (name, 1, 0)) if type(value) is str else value)
+            for name, value in self.values.items()
+            if type(value) is not Rows
+        ]
+
+    def facts(self, names: Container[str]) -> list[Function]:
+        """Some of the inputs that have values, as facts."""
+        found = []
+        for name, value in ((n, value) for n, value in self.values.items() if n in names):
+            if isinstance(value, bool):
+                found.append(Function(name, negative=not value))
+            else:
+                rows = dict.fromkeys(value.rows) if isinstance(value, Rows) else [(value,)]
+                found += [self.fact(name, row) for row in rows]
+        return found
+
+    def fact(self, name: str, row: Row) -> Function:
+        """An input's values as a fact."""
+        words, places = self.spec.vocabulary, ((name, len(row), n) for n in range(len(row)))
+        return Function(
+            name, tuple(as_term(*pair, words) for pair in zip(row, places, strict=True))
+        )
+
+    @cached_property
+    def samples(self) -> list[Function]:
+        """One sample fact for each input, which shows its declared types and no real value."""
+        typed_ = ((n, columns_of(own, self.spec)) for n, own in self.declared.items())
+        return [Function(name, tuple(map(_sample, columns))) for name, columns in typed_]
+
+    def as_json(self, tables: bool = True, only: Collection[str] | None = None) -> dict[str, Any]:
+        """What was given, as `with_inputs` takes it."""
+
+        def plain(value: Given) -> Any:
+            return value if isinstance(value, int) else unquoted(value)
+
+        found: dict[str, Any] = {}
+        for name, value in self.given.items():
+            if only is not None and name not in only:
+                continue
+            if not isinstance(value, Rows):
+                found[name] = plain(value)
+            elif tables:
+                columns = [column.name for column in columns_of(self.declared[name], self.spec)]
+                found[name] = [
+                    dict(zip(columns, map(plain, row), strict=True)) for row in value.rows
+                ]
+        return found
+
+    @cached_property
+    def _scalars(self) -> dict[str, Input]:
+        return {name: own for name, own in self.declared.items() if isinstance(own, Input)}
+
+
+def as_term(value: Given, place: Place, words: Vocabulary) -> Term:
+    """A value as a term. Text is quoted, unless rules compare it with a bare name or a deal."""
+    if isinstance(value, bool):
+        return Function(str(value).lower())
+    return words.text_term(value, place) if isinstance(value, str) else value
+
+
+def _sample(column: Input) -> Term:
+    if column.kind == "integer" and not all(map(is_native, column.values)):
+        return LARGEST_INTEGER + 1
+    return column.values[0] if column.kind == "one of" else _SAMPLES.get(column.kind, "")

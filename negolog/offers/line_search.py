@@ -1,0 +1,224 @@
+"""Offer search where one number is free, and the other issues can be chosen in few ways.
+
+For each of those ways, the residual is a formula in one unknown. It changes its truth only at a few
+thresholds, which are solved for exactly. So no solver is needed.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+from math import prod
+from typing import Any, NamedTuple
+
+from negolog.offers.options import Goal, Options, Spread, beside
+from negolog.offers.residual import OpenOffer, Residual, is_threshold, root_of
+from negolog.policy.issues import TOLERANCE, Offer, Value
+from negolog.terms.formulas import (
+    CONDITIONS,
+    RELATIONS,
+    Condition,
+    Formula,
+    Rational,
+    any_of,
+    formulas_in,
+    rational,
+    substituted,
+    substitution,
+)
+
+Places = tuple[int, ...]
+
+
+class Line(NamedTuple):
+    """The issue whose number is free, or None if there is none."""
+
+    name: str | None
+
+
+class Point(NamedTuple):
+    """A value of the free number. It lies a `share` of the way from one option to the next."""
+
+    value: Value
+    place: int
+    share: float = 0.0
+
+
+def line_of(offer: OpenOffer, options: Options, most: int) -> Line | None:
+    """The free number for a `LineSearch`, if one can do with `most` ways to choose the rest."""
+    spreads = {n: vs for n, vs in options.items() if n in offer.numbers and isinstance(vs, Spread)}
+    endless = [name for name, values in spreads.items() if not values.is_finite]
+    name = endless[0] if endless else max(spreads, key=lambda n: len(spreads[n]), default=None)
+    ways = prod(len(values) for other, values in options.items() if other != name)
+    if endless[1:] or ways > most or not all(own.is_settled for own in offer.residuals):
+        return None
+    if endless and not all(_is_linear(own, endless[0]) for own in offer.residuals):
+        return None
+    return Line(name)
+
+
+def _is_linear(residual: Residual, name: str) -> bool:
+    """Whether a residual is piecewise linear in an issue's number."""
+    varies: set[Formula] = set()
+    for node in residual.nodes:
+        moving = [part for part in node.parts if part in varies]
+        if node.kind == "*" and moving[1:]:
+            return False
+        if node.kind in ("trunc", "/") and node.parts[-1] in varies:
+            return False
+        if node.kind not in CONDITIONS and (moving or residual.reads[node] == {name}):
+            varies.add(node)
+    return True
+
+
+class Slice:
+    """A condition on the free number, for one way to choose the other issues."""
+
+    def __init__(self, broken: Condition, number: Formula | None) -> None:
+        self.broken, self.nodes = broken, formulas_in([broken])
+        self.unknown: Any = None if number is None else number.parts[0]
+        self.step = 1 if number is None else number.weights[0]
+        self._is_legal: dict[tuple[int, bool], bool] = {}
+        self.roots = self._roots(broken, None, None)
+        """The values of the unknown at which the truth may change, in order; None if not linear."""
+
+    def _roots(self, broken: Condition, low: Any, high: Any) -> list[Any] | None:
+        """Thresholds split a stretch, and within each piece the next ones become plain to see."""
+        nodes = [node for node in formulas_in([broken]) if node.kind in RELATIONS]
+        tests = list(filter(is_threshold, nodes))
+        inner = (root_of(test) for test in tests)
+        roots = sorted(
+            {x for x in inner if (low is None or x > low) and (high is None or x < high)}
+        )
+        if len(tests) == len(nodes):
+            return roots
+        if not tests:
+            return None
+        found = list(roots)
+        for left, right in pairwise([low, *roots, high]):
+            truths = substituted(tests, {tests[0].parts[0]: _between(left, right)})
+            (rest,) = substituted([broken], dict(zip(tests, truths, strict=True)))
+            if (more := self._roots(rest, left, right)) is None:
+                return None
+            found += more
+        return sorted(found)
+
+    def allows(self, value: Value) -> bool:
+        """Whether the rules allow a value of the free number."""
+        if type(self.broken) is bool:
+            return not self.broken
+        count = rational(value) / Rational(self.step)
+        if self.roots is None:
+            return not substitution(self.nodes, {self.unknown: count})[self.broken]
+        at = bisect_left(self.roots, count)
+        piece = at, at < len(self.roots) and self.roots[at] == count
+        if piece not in self._is_legal:
+            self._is_legal[piece] = not substitution(self.nodes, {self.unknown: count})[self.broken]
+        return self._is_legal[piece]
+
+
+def _between(low: Any, high: Any) -> Any:
+    if low is None or high is None:
+        return 0 if low is high else high - 1 if low is None else low + 1
+    return Rational(low + high) / 2
+
+
+class LineSearch:
+    """An `OfferSearch` that tries each way to choose the other issues."""
+
+    def __init__(self, offer: OpenOffer, options: Options, line: Line) -> None:
+        self.offer, self.options, self.line = offer, options, line.name
+        self.others = [name for name in options if name != line.name]
+        self._residuals = tuple(offer.residuals)
+        self._wanted: list[list[tuple[Goal, float]]] = []
+        """For each requirement, the goals and gains of which one has to be reached."""
+        self._excluded: list[Offer] = []
+        self._legal: list[tuple[Places, Point | None]] | None = None
+
+    def require(self, goal: Goal, gain: float) -> None:
+        self._wanted.append([(goal, gain - TOLERANCE)])
+
+    def require_better(self, goals: Sequence[Goal], gains: Sequence[float]) -> None:
+        self._wanted.append([(g, x + TOLERANCE) for g, x in zip(goals, gains, strict=True)])
+
+    def exclude(self, offer: Offer) -> None:
+        self._excluded.append(offer)
+
+    def optimum(self, *goals: Goal) -> dict[str, Value] | None:
+        while (
+            best := max(self._left(), key=lambda c: self._rank(goals, c), default=None)
+        ) is not None:
+            offer = self._offer(*best)
+            if (residual := self.offer.objection(offer)) is None:
+                return offer
+            self.exclude(offer)
+            if residual not in self._residuals:
+                self._residuals, self._legal = (*self._residuals, residual), None
+        return None
+
+    def _rank(self, goals: Sequence[Goal], candidate: tuple[Places, Point | None]) -> list[float]:
+        return [round(self._gain(goal, *candidate), 12) for goal in goals]
+
+    def _left(self) -> list[tuple[Places, Point | None]]:
+        """The legal candidates that meet the requirements."""
+        if self._legal is None:
+            ways = product(*(range(len(self.options[name])) for name in self.others))
+            self._legal = [(way, point) for way in ways for point in self._points(way)]
+            self._applied = 0, 0
+        left = self._legal
+        for either in self._wanted[self._applied[0] :]:
+            left = [c for c in left if any(self._gain(goal, *c) >= gain for goal, gain in either)]
+        if excluded := self._excluded[self._applied[1] :]:
+            left = [candidate for candidate in left if self._offer(*candidate) not in excluded]
+        self._legal, self._applied = left, (len(self._wanted), len(self._excluded))
+        return left
+
+    def _points(self, way: Places) -> Iterator[Point | None]:
+        """The legal options of the free number, and the legal values beside each threshold."""
+        chosen = tuple((n, self.options[n][at]) for n, at in zip(self.others, way, strict=True))
+        if self.line is None:
+            yield from [None] * self._slice(chosen, None).allows(0)
+            return
+        values, present = self.options[self.line], self._slice(chosen, True)
+        for place, value in enumerate(values):
+            if (self._slice(chosen, False) if value is None else present).allows(value or 0):
+                yield Point(value, place)
+        if not isinstance(values, Spread) or values.is_finite:
+            return
+        numbers = [rational(value) for value in values if value is not None]
+        for root in present.roots or ():
+            for number in beside(values.issue, root * present.step):
+                place, value = bisect_left(numbers, number) - 1, values.issue.typed(number)
+                if 0 <= place < len(numbers) - 1 and present.allows(value):
+                    share = (number - numbers[place]) / (numbers[place + 1] - numbers[place])
+                    yield Point(value, place, float(share))
+
+    def _slice(self, chosen: tuple[tuple[str, Value], ...], is_present: bool | None) -> Slice:
+        key = self._residuals, chosen, is_present
+        if key not in self.offer.memo:
+            values: dict[Formula, Any] = {}
+            for name, value in chosen:
+                values |= self.offer.assignment(name, value)
+            number = None if self.line is None else self.offer.numbers[self.line]
+            for absent in () if self.line is None else self.offer.chosen[self.line].values():
+                values[absent] = not is_present
+            parts = (substitution(r.nodes, values).get(r.broken, r.broken) for r in self._residuals)
+            self.offer.memo[key] = Slice(any_of(parts), number)
+        found: Slice = self.offer.memo[key]
+        return found
+
+    def _offer(self, way: Places, point: Point | None) -> dict[str, Value]:
+        chosen = {name: self.options[name][at] for name, at in zip(self.others, way, strict=True)}
+        if self.line is not None and point is not None:
+            chosen[self.line] = point.value
+        return {name: chosen[name] for name in self.options if chosen[name] is not None}
+
+    def _gain(self, goal: Goal, way: Places, point: Point | None) -> float:
+        gains = goal.gains
+        total = sum(gains[n][at] for n, at in zip(self.others, way, strict=True) if n in gains)
+        if point is not None and self.line is not None and self.line in gains:
+            along = gains[self.line]
+            total += along[point.place]
+            total += point.share and point.share * (along[point.place + 1] - along[point.place])
+        if goal.bonuses:
+            total += sum(b.worth for b in goal.bonuses if b.applies(self._offer(way, point)))
+        return total
