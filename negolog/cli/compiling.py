@@ -35,6 +35,12 @@ def _abductive_program(agent: Agent, request: Request) -> str:
     return knowledge.compiled.standalone(knowledge.literals) + ungrounded_parts(agent.spec)
 
 
+def _policy_module(agent: Agent, request: Request) -> str:
+    from negolog.policy_module import policy_module
+
+    return policy_module(agent, f"{request.module}_policy")
+
+
 _OF_A_FRAMEWORK: dict[str, Callable[[Framework, Request], str]] = {
     "asp": lambda framework, request: framework.to_asp(request.semantics),
     "prolog": lambda framework, request: framework.to_prolog(f"{request.module}_framework"),
@@ -42,7 +48,7 @@ _OF_A_FRAMEWORK: dict[str, Callable[[Framework, Request], str]] = {
 
 COMPILERS: dict[str, dict[str, Callable[[Agent, Request], str]]] = {
     "pr": {"asp": _abductive_program},
-    "rules": {"asp": _abductive_program},
+    "rules": {"asp": _abductive_program, "prolog": _policy_module},
     "arguments": {
         "asp": lambda agent, request: _OF_A_FRAMEWORK["asp"](agent.framework, request),
         "prolog": lambda agent, request: _OF_A_FRAMEWORK["prolog"](agent.framework, request),
