@@ -21,6 +21,7 @@ from negolog.logic.schemata import check_conditions, instantiated, schemata_of
 from negolog.spec import SECTIONS, Spec, Statement, read_specs, split_specs
 from negolog.spec.editing import edited
 from negolog.spec.forms import Schema
+from negolog.spec.outline import Outline
 from negolog.spec.syntax import Rule, uses
 from negolog.terms import literals, unquoted
 from negolog.worded import Listing
@@ -108,6 +109,13 @@ class Agent:
     @cached_property
     def _schemata(self) -> list[Statement]:
         return schemata_of(self.spec)
+
+    @cached_property
+    def shaping_inputs(self) -> set[str]:
+        """The inputs that decide which goals, hypotheses, lies and bs there are."""
+        words, read = self.spec.vocabulary, Outline(self._schemata).used
+        read = read.union(*(words.outline.shapes[s].asks for s in words.outline.behind(read)))
+        return words.inputs.keys() & {name.lstrip("-") for name in read}
 
     @cached_property
     def ground_spec(self) -> Spec:

@@ -40,6 +40,11 @@ class OpenInputs:
                     f"a proof needs the {kind} `{declared.name}`. Give it with `with_inputs`, or "
                     "`--input`."
                 )
+            if declared.name in agent.shaping_inputs:
+                raise agent.spec.vocabulary.inputs[declared.name].error(
+                    f"a proof needs `{declared.name}`, since it decides what a deal is about. "
+                    "Give it with `with_inputs`, or `--input`."
+                )
             self.open[declared.name] = declared
             self.domains[declared.name] = self._opened(declared)
         heard = {member: unknowns.flag("heard", member) for member in self._only_heard()}

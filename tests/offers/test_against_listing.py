@@ -47,7 +47,7 @@ def test_verdicts_reasons_and_nearest_offers(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_best_and_closest_offers(seed):
     party, other = Party(seed, nonlinear=seed % 4 == 0), Party(seed + 100, 0, seed % 7 == 0)
-    legal = [offer for offer in OFFERS if party.legal(offer)]
+    legal = [offer for offer in OFFERS if party.allows(offer)]
     best = party.agent.best_offer()
     if not legal:
         assert best is None

@@ -16,6 +16,7 @@ from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Issue, Value
 from negolog.offers.explaining import breaches, public_reasons
 from negolog.offers.missing import fewest_missing
+from negolog.offers.verdicts import require_evaluable
 from negolog.policy.facts import hearing
 from negolog.policy.rows import rows_read as fetched_rows
 from negolog.protocols.bargaining import TermsSeat, prepare
@@ -249,9 +250,8 @@ def require_ready(agent: Agent) -> None:
 
 
 def try_rules(preparation: Preparation) -> None:
-    """Judge one offer, so that rules which these inputs leave undefined raise their error now."""
-    terms = preparation.terms
-    terms.allows({name: issue.best for name, issue in terms.issues.items()})
+    """Raise now the error of a rule that these inputs leave undefined, whatever is offered."""
+    require_evaluable(preparation.terms, hearing(()))
 
 
 def weigh_claims(seat: Seat) -> None:
