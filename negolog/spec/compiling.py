@@ -7,7 +7,7 @@ an integer has overflowed, all that calculate.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from negolog.engines.caching import cached_property
@@ -16,9 +16,7 @@ from negolog.engines.clingo.program import Program
 from negolog.graphs import on_cycles
 from negolog.limits import Limits
 from negolog.spec.binding import conditions_of, global_names, names, steps
-from negolog.spec.division import WholeValues
-from negolog.spec.kinds import Flow
-from negolog.spec.marks import OPEN, Given, Marking, NeedsValues
+from negolog.spec.marks import Marking
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     Aggregate,
@@ -31,6 +29,7 @@ from negolog.spec.syntax import (
     terms_of,
     uses,
 )
+from negolog.spec.types import Typing
 from negolog.terms import (
     Function,
     Operation,
@@ -51,23 +50,10 @@ class Compilation:
     """Some rules, ready to be grounded with any facts of the same types as those `given`."""
 
     def __init__(
-        self,
-        rules: Iterable[tuple[Statement, Rule]],
-        given: Given = (),
-        context: Sequence[Rule] = (),
-        lazy: bool = False,
-        untyped: Set[Function] = frozenset(),
+        self, rules: Iterable[tuple[Statement, Rule]], given: Iterable[Function] = ()
     ) -> None:
-        """Values may also come from the rules in `context`. For `lazy`, see `Marking`."""
         self._rules, self._given = list(rules), list(given)
-        self._context, self._lazy, self._untyped = context, lazy, untyped
         self._sources = self._compiled(overflows=False)
-
-    @cached_property
-    def sums(self) -> bool:
-        """Whether a rule has an aggregate."""
-        bodies = (part for _, rule in self._rules for part in rule.body)
-        return any(isinstance(positive(part), Aggregate) for part in bodies)
 
     @cached_property
     def recursive(self) -> set[int]:
@@ -75,16 +61,10 @@ class Compilation:
         return _recursive([rule for _, rule in self._rules])
 
     @cached_property
-    def flow(self) -> Flow:
-        """Which arguments hold numbers, and which text."""
-        rules = [*(rule for _, rule in self._rules), *self._context]
-        return Flow(rules, (fact for fact, _ in self._given))
-
-    @cached_property
-    def whole_values(self) -> WholeValues:
-        """Which arguments may be whole. `7` in an `untyped` fact may have been `7.0`."""
-        rules = [*(rule for _, rule in self._rules), *self._context]
-        return WholeValues(rules, (fact for fact, _ in self._given if fact not in self._untyped))
+    def typing(self) -> Typing:
+        """The types that reach each argument."""
+        facts = (Rule((fact,)) for fact in self._given)
+        return Typing([*facts, *(rule for _, rule in self._rules)], {})
 
     def ground(self, ours: str, path: str, limits: Limits) -> Program:
         """The ground program, with the extra ASP text `ours`. An overflow is retried exactly."""
@@ -99,10 +79,7 @@ class Compilation:
 
     def _compiled(self, overflows: bool) -> list[RuleText]:
         trees = [rule for _, rule in self._rules]
-        marking = Marking([*trees, *self._context], self._given, self._lazy, overflows)
-        denials = (fact for fact, _ in self._given if fact.negative)
-        if any(marking.at(fact, n) >= OPEN for fact in denials for n in range(len(fact.arguments))):
-            raise NeedsValues  # `-p(0)` has to clash with `p(Formula)`.
+        marking = Marking(trees, self._given, overflows)
         sources = []
         for key, (statement, rule) in enumerate(self._rules):
             if not marking.of_rule(rule):
@@ -114,8 +91,6 @@ class Compilation:
             for one in (exact.rule, *exact.helpers):
                 text = one if isinstance(one, str) else _source(statement, one).text
                 sources.append(RuleText(text, statement, calculates=True))
-            if not self._lazy and marking.of_rule(rule) >= OPEN:
-                sources.append(RuleText("__test(1).", statement))
         return sources
 
 

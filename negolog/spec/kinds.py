@@ -9,23 +9,15 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from negolog.spec.binding import conditions_of
 from negolog.spec.syntax import Aggregate, Comparison, Element, Part, Rule, atoms_of, uses
-from negolog.terms import Function, Operation, Pool, Term, Variable, is_amount, is_ground
+from negolog.spec.types import Place, place_of
+from negolog.terms import Function, Operation, Pool, Term, Variable, is_amount
 
 Kinds = frozenset[str]
-Place = tuple[object, ...]
 Scope = Mapping[str, Kinds]
 """The kinds of each variable, where anything is known of it."""
 
 NUMBER, TEXT, EXTREME = (frozenset([kind]) for kind in ("number", "text", "#inf or #sup"))
 ANY = NUMBER | TEXT | EXTREME | {"unknown"}
-
-
-def place_of(atom: Function, index: int) -> Place:
-    """An argument of a predicate, whatever its sign. Each issue's value is a place of its own."""
-    arity = len(atom.arguments)
-    if atom.name == "deal" and index == arity - 1 > 0 and is_ground(issue := atom.arguments[-2]):
-        return "deal", issue
-    return atom.name, arity, index
 
 
 def kinds_of(term: Term, scope: Scope) -> Kinds:

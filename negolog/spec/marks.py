@@ -1,7 +1,7 @@
 """Finding where rules may meet a value that clingo's own arithmetic cannot handle.
 
-A *mark* on a term says that it may be a large integer, a decimal, a date or a formula. The analysis
-errs towards more marks, so a rule that has none can go to clingo as it is.
+A *mark* on a term says that it may be a large integer, a decimal or a date. The analysis errs
+towards more marks, so a rule that has none can go to clingo as it is.
 """
 
 from collections import defaultdict
@@ -11,9 +11,8 @@ from decimal import Decimal
 
 from negolog.spec.binding import names
 from negolog.spec.syntax import Aggregate, Comparison, Part, Rule, parts, terms_of, uses
-from negolog.terms import Function, Operation, Term, Variable, may_match, subterms
+from negolog.terms import Function, Operation, Term, Variable, subterms
 from negolog.terms.exact import EXACT, is_native
-from negolog.terms.tree import FORMULAS
 
 Marks = frozenset[str]
 Scope = Mapping[str, Marks]
@@ -25,23 +24,12 @@ WIDE: Marks = frozenset(["wide"])
 DECIMAL = WIDE | {"decimal"}
 """The value has a decimal or real type, so division is exact even if the value is whole."""
 DATED = WIDE | {"date"}
-OPEN = WIDE | {"open"}
-"""The value may be a formula, which can be evaluated only once there is an offer."""
-
-Given = Iterable[tuple[Function, Marks]]
-"""Facts, each with further marks for its last argument."""
-
-
-class NeedsValues(Exception):
-    """A rule cannot be grounded with an open value, and needs the offer's actual numbers."""
 
 
 def own_marks(term: Term) -> Marks:
     """The marks of a constant."""
     if isinstance(term, Decimal) or (isinstance(term, Function) and term.name == EXACT):
         return DECIMAL
-    if isinstance(term, Function) and term.name in FORMULAS:
-        return OPEN | DATED if term.name == "__day" else OPEN
     if isinstance(term, date):
         return DATED
     return WIDE if isinstance(term, int) and not is_native(term) else PLAIN
@@ -51,29 +39,22 @@ class Marking:
     """The marks that some facts and rules bring to each argument of each predicate."""
 
     def __init__(
-        self, rules: Sequence[Rule], given: Given, lazy: bool = False, overflows: bool = False
+        self, rules: Sequence[Rule], facts: Iterable[Function], overflows: bool = False
     ) -> None:
-        """With `lazy`, an exact sum is a formula. With `overflows`, any result is wide."""
-        self.lazy, self._result = lazy, WIDE if overflows else PLAIN
+        """With `overflows`, the result of any calculation is wide."""
+        self._result = WIDE if overflows else PLAIN
         self._places: dict[tuple[str, int, int], Marks] = defaultdict(frozenset)
-        self._deals: list[tuple[Function, Marks]] = []
-        for fact, marks in given:
-            if fact.name == "deal" and fact.arguments[1:]:
-                self._deals.append((fact, marks | self.of(fact.arguments[-1], {})))
-            else:
-                self._bring(fact, {}, marks)
+        for fact in facts:
+            self._bring(fact, {})
         rules = [rule for rule in rules if not rule.plain]
         written = subterms(*(t for rule in rules for t in terms_of(*rule.head, *rule.body)))
-        known = [*self._places.values(), *(marks for _, marks in self._deals), self._result]
+        known = [*self._places.values(), self._result]
         self.is_blank = not (any(known) or any(map(own_marks, written)))
         while not self.is_blank and any([self._conclude(rule) for rule in rules]):  # noqa: C419
             pass
 
     def at(self, atom: Function, index: int) -> Marks:
         """The marks of what an argument of an atom is matched with."""
-        if atom.name == "deal" and index == len(atom.arguments) - 1 > 0:
-            issue = atom.arguments[-2]
-            return PLAIN.union(*(m for d, m in self._deals if may_match(issue, d.arguments[-2])))
         return self._places.get((atom.name, len(atom.arguments), index), PLAIN)
 
     def of(self, term: Term, scope: Scope) -> Marks:
@@ -90,11 +71,7 @@ class Marking:
 
     def total(self, aggregate: Aggregate, scope: Scope) -> Marks:
         """The marks of an aggregate's value. It has some if clingo cannot work it out alone."""
-        tuples = [term for element in aggregate.elements for term in element.terms]
-        tuples += terms_of(*filter(None, (element.literal for element in aggregate.elements)))
         found = PLAIN
-        if any(self.of(term, scope) >= OPEN for term in tuples):
-            found = OPEN
         if aggregate.function not in ("", "#count"):
             weights = (term for element in aggregate.elements for term in element.terms[:1])
             found = found.union(*(self.of(weight, scope) for weight in weights))
@@ -102,8 +79,7 @@ class Marking:
         bounds = (t for sign, t in aggregate.guards if sign != "=" or not isinstance(t, Variable))
         if any(self.of(bound, scope) for bound in bounds):
             found |= WIDE
-        is_lazy = found and self.lazy and aggregate.function not in ("#min", "#max")
-        return found | OPEN if is_lazy else found
+        return found
 
     def scope(self, rule: Rule) -> Scope:
         """The marks of a rule's variables."""
@@ -127,17 +103,12 @@ class Marking:
 
     def of_rule(self, rule: Rule) -> Marks:
         """All the marks within a rule."""
-        if self.is_blank or (rule.plain and not self._may_meet_open_value(rule)):
+        if self.is_blank or rule.plain:
             return PLAIN
         scope, terms = self.scope(rule), terms_of(*rule.head, *rule.body)
         places = (self.at(a, n) for a, _ in uses(rule) for n in range(len(a.arguments)))
         totals = (self.total(p, scope) for p in parts(*rule.body) if isinstance(p, Aggregate))
         return PLAIN.union(*places, *totals, *(self.of(term, scope) for term in terms))
-
-    def _may_meet_open_value(self, rule: Rule) -> bool:
-        """Whether a ground rule matches or denies a number, where an atom may have a formula."""
-        atoms = (atom for atom, role in uses(rule) if role != "concludes" or atom.negative)
-        return any(self.at(a, n) >= OPEN for a in atoms for n in range(len(a.arguments)))
 
     def _assigns(self, part: Part, scope: Scope) -> Iterable[tuple[Term, Marks]]:
         if isinstance(part, Aggregate):
@@ -151,10 +122,10 @@ class Marking:
         heads = (atom for atom, role in uses(rule) if role == "concludes")
         return any([self._bring(atom, scope) for atom in heads])  # noqa: C419
 
-    def _bring(self, atom: Function, scope: Scope, last: Marks = PLAIN) -> bool:
+    def _bring(self, atom: Function, scope: Scope) -> bool:
         gained, arity = False, len(atom.arguments)
         for index, argument in enumerate(atom.arguments):
-            marks = self.of(argument, scope) | (last if index == arity - 1 else PLAIN)
+            marks = self.of(argument, scope)
             if not marks <= self._places.get(place := (atom.name, arity, index), PLAIN):
                 self._places[place] |= marks
                 gained = True

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from negolog.spec.binding import global_names
-from negolog.spec.kinds import Place, place_of
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     ORDERS,
@@ -23,6 +22,7 @@ from negolog.spec.syntax import (
     own_terms,
     uses,
 )
+from negolog.spec.types import Place, place_of
 from negolog.terms import (
     Function,
     Operation,

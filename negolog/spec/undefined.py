@@ -17,7 +17,7 @@ from negolog.errors import SpecError, excerpt
 from negolog.limits import LARGEST_INTEGER
 from negolog.spec.binding import conditions_of, global_names, names, steps
 from negolog.spec.kinds import ANY, NUMBER, TEXT, Flow, Scope, kinds_of
-from negolog.spec.marks import DATED, DECIMAL, PLAIN, Marking
+from negolog.spec.marks import DATED, DECIMAL, Marking
 from negolog.spec.outline import calculates
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
@@ -47,7 +47,6 @@ from negolog.terms import (
     subterms,
 )
 from negolog.terms.arithmetic import OF_DECIMALS
-from negolog.terms.tree import FORMULAS
 
 UNDEFINED = "__undefined"
 _LOCAL = "__"
@@ -80,11 +79,9 @@ class Hazard(NamedTuple):
         values = parse_literal(atom).arguments[1]
         assert isinstance(values, Function)
         named = zip(sorted(names(*self.fault.terms)), values.arguments, strict=True)
-        known = ((name, v) for name, v in named if getattr(v, "name", "") not in FORMULAS)
-        where = ", ".join(f"{name} = {excerpt(spell(value))}" for name, value in known)
-        return f"`{excerpt(self.fault.subject)}` {self.fault.problem}" + f", where {where}" * bool(
-            where
-        )
+        where = ", ".join(f"{name} = {excerpt(spell(value))}" for name, value in named)
+        problem = f"`{excerpt(self.fault.subject)}` {self.fault.problem}"
+        return f"{problem}, where {where}" if where else problem
 
     def error(self, atom: str) -> SpecError:
         """The error for a fault that happens whatever the offer."""
@@ -100,7 +97,7 @@ def hazards(statements: Sequence[Statement], facts: Iterable[Function]) -> list[
     if not (suspects := [statement for statement in statements if calculates(statement.tree)]):
         return []
     rules, facts, found = [statement.tree for statement in statements], list(facts), list[Hazard]()
-    flow, marking = Flow(rules, facts), Marking(rules, ((fact, PLAIN) for fact in facts))
+    flow, marking = Flow(rules, facts), Marking(rules, facts)
     for statement in suspects:
         for fault, conditions, local in _Search(statement.tree, flow, marking).faults():
             values = Function("", tuple(map(Variable, sorted(names(*fault.terms)))))

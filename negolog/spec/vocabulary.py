@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from negolog.engines.caching import cached_property
 from negolog.spec.forms import Inference, Input, InputTable, Schema, Valued
-from negolog.spec.kinds import Place
 from negolog.spec.model import Spec
 from negolog.spec.outline import Outline, shape_of
 from negolog.spec.places import Places
@@ -13,6 +12,7 @@ from negolog.spec.rules import announced
 from negolog.spec.slips import is_slip
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import Aggregate, MayLack, Rule, atoms_of, parts, uses
+from negolog.spec.types import Place
 from negolog.terms import Function, Pool, Predicate, Term, signature, symbol
 
 RULE_SECTIONS = ("pr", "pa", "rules", "commitments")

@@ -93,8 +93,6 @@ class Pool:
 Term = Function | Variable | Operation | Pool | int | Decimal | date | str
 """A Python string here stands for a quoted string, not a constant."""
 
-FORMULAS = ("__v", "__e", "__day")
-"""The functors of symbolic numbers and dates: see `engines/clingo/arithmetic.py`."""
 _BRANCHING = (Function, Operation, Pool)
 
 
@@ -111,7 +109,7 @@ def spell(term: Term) -> str:
 
 def is_amount(term: object) -> bool:
     """Whether a term is a number or a date."""
-    return isinstance(term, int | Decimal | date) or getattr(term, "name", "") in (EXACT, *FORMULAS)
+    return isinstance(term, int | Decimal | date) or getattr(term, "name", "") == EXACT
 
 
 def subterms(*terms: Term) -> Iterator[Term]:

@@ -1,9 +1,7 @@
 """The external functions that rules call during grounding. `spec/compiling.py` writes the calls.
 
 `calculate` and `weigh` keep clingo's own integers from wrapping around. `exact` works on exact
-numbers and dates, and on *open* values, which are known only once there is an offer. Of those it
-makes a formula: `__v(S)` is the value in slot S, `__e(Sign,A,B)` an operation, `__e("#sum",K,G)` an
-aggregate, and `__day(N)` a date.
+numbers and dates.
 """
 
 from collections import defaultdict
@@ -23,15 +21,10 @@ Result = Symbol | list[Symbol]
 
 
 class Amount(NamedTuple):
-    """A number, or a date as its count of days. An open one is a formula."""
+    """A number, or a date as its count of days."""
 
     value: Any
     is_date: bool = False
-
-    @property
-    def is_open(self) -> bool:
-        """Whether the value is a formula, which only an offer turns into a number."""
-        return isinstance(self.value, Symbol)
 
 
 class Arithmetic:
@@ -67,21 +60,20 @@ class Arithmetic:
         return weight
 
     def exact(self, place: Symbol, sign: Symbol, *operands: Symbol) -> Result:
-        """An operation on exact or open values."""
+        """An operation on exact numbers and dates."""
         self.place = place
         return _operation(sign.string, operands)
 
     def compare(self, sign: Symbol, a: Symbol, b: Symbol) -> Symbol:
-        """Compare two values, giving 1, 0 or a formula.
+        """Compare two values, giving 1 or 0.
 
         The sign `..` asks whether `a` is a whole number in the range that the pair `b` gives.
         """
-        return _comparison(sign.string, a, b)
+        return Number(_comparison(sign.string, a, b))
 
-    def both(self, wanted: Symbol, a: Symbol, b: Symbol) -> Symbol:
-        """Whether two comparisons both hold, or with `wanted` 0, whether they do not."""
-        joined = _joined("and", [a, b])
-        return joined if wanted == YES else _comparison("=", joined, NO)
+    def every(self, *tests: Symbol) -> Symbol:
+        """1 if all these comparisons gave 1, and else 0."""
+        return Number(NO not in tests)
 
     def is_a(self, kind: Symbol, value: Symbol) -> Symbol:
         """Whether a value is a number or a date, if `kind` is 1, or else whether it is text."""
@@ -111,7 +103,7 @@ class Arithmetic:
         """An aggregate's value so far, with one more element."""
         name, weight = function.string, next(iter(element.arguments), None)
         if name in ("#min", "#max"):
-            beats = weight and _comparison("<" if name == "#min" else ">", weight, total) == YES
+            beats = weight and _comparison("<" if name == "#min" else ">", weight, total)
             return weight if weight and beats else total
         amount = Amount(1) if name == "#count" else weight and _amount(weight)
         if not amount or amount.is_date or (name == "#sum+" and amount.value < 0):
@@ -128,22 +120,14 @@ def _amount(symbol: Symbol) -> Amount | None:
     if name == EXACT:
         value = read(symbol.arguments[0].string)
         return Amount(value.toordinal(), True) if isinstance(value, date) else Amount(value)
-    if name == "__day":
-        return Amount(symbol.arguments[0], True)
-    return Amount(symbol) if name in ("__v", "__e") else None
+    return None
 
 
 def _symbol(amount: Amount) -> Symbol:
     value = amount.value
-    if amount.is_open:
-        return Function("__day", [value]) if amount.is_date else value
     if amount.is_date:
         value = date.fromordinal(value)
     return Number(value) if is_native(value) else Function(EXACT, [String(written(value))])
-
-
-def _formula(sign: str, *amounts: Amount) -> Symbol:
-    return Function("__e", [String(sign), *(_symbol(Amount(one.value)) for one in amounts)])
 
 
 @lru_cache(maxsize=2**12)
@@ -158,8 +142,6 @@ def _operation(sign: str, operands: tuple[Symbol, ...]) -> Result:
     is_date = (sign, *dates) in dated
     if any(dates) and not is_date and (sign, *dates) != ("-", True, True):
         return []
-    if any(amount.is_open for amount in amounts):
-        return _symbol(Amount(_formula(sign, *amounts), is_date))
     result = calculated(sign, [amount.value for amount in amounts])
     if result is None or (is_date and result not in range(1, 3_652_060)):  # Years 1 to 9999
         return []
@@ -167,39 +149,24 @@ def _operation(sign: str, operands: tuple[Symbol, ...]) -> Result:
 
 
 @lru_cache(maxsize=2**12)
-def _comparison(sign: str, a: Symbol, b: Symbol) -> Symbol:
+def _comparison(sign: str, a: Symbol, b: Symbol) -> bool:
     first, second = _amount(a), _amount(b)
     if sign == "..":
-        whole = _operation("/", (a, YES))
         low, high = b.arguments
-        tests = [("=", whole), (">=", low), ("<=", high)] if isinstance(whole, Symbol) else []
-        return _joined("and", [_comparison(s, a, other) for s, other in tests]) if tests else NO
+        is_whole = first is not None and not first.is_date and first.value % 1 == 0
+        return is_whole and _comparison(">=", a, low) and _comparison("<=", a, high)
     if first and second and first.is_date == second.is_date:
-        if first.is_open or second.is_open:
-            return _formula(sign, first, second)
-        return Number(COMPARISONS[sign](first.value, second.value))
+        return bool(COMPARISONS[sign](first.value, second.value))
     if not (first or second) and _shape(a) and _shape(a) == _shape(b):
-        pairs = list(zip(a.arguments, b.arguments, strict=True))
-        if sign in ("=", "!="):
-            return _joined("and" if sign == "=" else "or", [_comparison(sign, *p) for p in pairs])
-        result = _comparison(sign, *pairs.pop())
-        for pair in reversed(pairs):
-            tied = _joined("and", [_comparison("=", *pair), result])
-            result = _joined("or", [_comparison(sign[0], *pair), tied])
-        return result
+        for pair in zip(a.arguments, b.arguments, strict=True):
+            if not _comparison("=", *pair):
+                return _comparison(sign, *pair)
+        return sign in ("=", "<=", ">=")
     # As in clingo, numbers come before text. Dates come between them.
     ranks = (Number(one.is_date) if one else own for one, own in ((first, a), (second, b)))
-    return Number(COMPARISONS[sign](*ranks))
+    return bool(COMPARISONS[sign](*ranks))
 
 
 def _shape(symbol: Symbol) -> tuple[str, int, bool] | None:
     compound = symbol.type == SymbolType.Function and symbol.arguments
     return (symbol.name, len(symbol.arguments), symbol.positive) if compound else None
-
-
-def _joined(connective: str, tests: list[Symbol]) -> Symbol:
-    settling, idle = (NO, YES) if connective == "and" else (YES, NO)
-    left = [test for test in tests if test != idle]
-    if settling in left or len(left) < 2:
-        return settling if settling in left else next(iter(left), idle)
-    return Function("__e", [String(connective), *left])

@@ -13,13 +13,13 @@ its bodies, and gives only the arguments of each rule.
 False
 """
 
-from collections import ChainMap, defaultdict
+from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain
 
 from negolog.engines.caching import cached_property
-from negolog.engines.clingo.program import TRUE, Condition, GroundRule, Program, no
+from negolog.engines.clingo.program import TRUE, Condition, Program
 
 Bodies = Sequence[Collection[str]]
 """The arguments in the body of each rule."""
@@ -88,10 +88,6 @@ class Builder:
             (prefix + name, moved(on)) for name, on in other.atoms.items() if name not in links
         )
 
-    def add(self, rule: GroundRule) -> None:
-        """Add a rule on atoms that are here already."""
-        self._batches.append(rule.aspif())
-
     def free(self, externals: Iterable[str]) -> None:
         """Let the solver choose the values of these `#external` atoms."""
         self._batches += [f"5 {atom} 0" for atom in self._literals(externals)]
@@ -100,41 +96,6 @@ class Builder:
         """Add a constraint, so that no model meets all these conditions."""
         body = " ".join(map(str, self._literals(conditions)))
         self._batches.append(f"1 0 0 0 {len(conditions)} {body}".rstrip())
-
-    def any_of(self, conditions: Iterable[Condition]) -> Condition:
-        """A new atom that holds when one of the conditions does."""
-        literals = self._literals(conditions)  # First, since a generator may add atoms too.
-        self._last_atom += 1
-        self._batches += [f"1 0 1 {self._last_atom} 0 1 {on}" for on in literals]
-        return self._named()
-
-    def at_least(self, bound: int, weights: Mapping[Condition, int]) -> Condition:
-        """A new atom that holds when the true conditions' weights, none negative, reach `bound`."""
-        self._last_atom += 1
-        body = tuple(self._literals(weights))
-        self._batches.append(
-            GroundRule((self._last_atom,), body, False, tuple(weights.values()), bound).aspif()
-        )
-        return self._named()
-
-    def ladder(self, weights: Mapping[Condition, int]) -> dict[Condition, int]:
-        """The order encoding of some weighted conditions, exactly one of which holds.
-
-        The result has a "rung" for each step from one weight to the next. The true rungs add up to
-        the weight of the true condition, less the least weight. Ruling out the lighter conditions
-        then raises the solver's lower bound.
-        """
-        levels: dict[int, list[Condition]] = defaultdict(list)
-        for condition, weight in weights.items():
-            levels[weight].append(condition)
-        rungs, lighter = {}, list[Condition]()
-        for level, higher in pairwise(sorted(levels)):
-            lighter = [self.any_of([*lighter, *levels[level]])]
-            rungs[no(lighter[0])] = higher - level
-        return rungs
-
-    def _named(self) -> str:
-        return f"#{self._last_atom}"
 
     # Batches.
 

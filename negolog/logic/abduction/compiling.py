@@ -12,7 +12,6 @@ from negolog.limits import Limits
 from negolog.logic.abduction.declarations import Declarations
 from negolog.spec import Statement
 from negolog.spec.compiling import Compilation
-from negolog.spec.marks import PLAIN
 from negolog.spec.syntax import Aggregate, Comparison, Element, Not, Part, Rule, atoms_of
 from negolog.spec.undefined import UNDEFINED, Hazard, hazards
 from negolog.terms import (
@@ -60,7 +59,7 @@ class Compiled:
 
         If n is in `switched`, the nth firm rule gets the further condition `__kept(n)`.
         """
-        given = ((fact, PLAIN) for fact in self._given if fact.arguments)
+        given = (fact for fact in self._given if fact.arguments)
         rules = Compilation(self.rules(switched), given)
         return rules.ground(self.frame() + ours, self.declared.spec.path, limits)
 
