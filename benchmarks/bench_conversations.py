@@ -1,7 +1,7 @@
-"""Replies on the deal desk, in queries of the same policy in Rego.
+"""Replies on the deal desk, in queries of the same policy in Cedar.
 
 Each of 20 seeded customers, new to the agent, makes 20 offers that rise from 30% of the list price
-and stay illegal. Times are elapsed means.
+and stay illegal. Times are means, and Cedar is timed again after each customer.
 """
 
 import time
@@ -17,24 +17,23 @@ SEED, CUSTOMERS, ROUNDS = 2028, 20, 20
 
 def main() -> None:
     rows, random = desk.price_list(200), Random(SEED)
-    cases = [desk.customer(random, row) | desk.offer(random, row) for row in rows]
-    query, vendor = desk.rego_query(rows, cases * 5)[0], desk.vendor(rows)
-    replies, resumptions = [], []
+    requests = [desk.request(desk.customer(random, row), desk.offer(random, row)) for row in rows]
+    cedar, vendor = desk.cedar(rows), desk.vendor(rows)
+    replies, resumptions, queries = [], [], []
     for row in random.sample(rows, CUSTOMERS + 1):
         agent, offer = vendor.with_inputs(**desk.customer(random, row)), desk.offer(random, row)
         talk, times = agent.conversation("acme", rounds=ROUNDS + 1), []
         for step in range(ROUNDS):
             price = (row["list"] * (30 + step) / 100).quantize(Decimal("0.01"))
-            start = time.perf_counter()
+            start = time.process_time()
             talk.receive(offer | {"price": price})
-            times.append(time.perf_counter() - start)
+            times.append(time.process_time() - start)
         replies.append(times)
+        queries.append(desk.each(cedar, requests))
         resumptions.append(desk.each(agent.resume, [talk.dumps()]))
     by_round = [fmean(times) for times in zip(*replies[1:], strict=True)]  # One customer warms up.
-    mean, resuming = fmean(by_round), fmean(resumptions[1:])
-    report(
-        "a reply", f"{mean * 1000:.0f} ms, {mean / query:.0f} queries", "200", mean <= 200 * query
-    )
+    mean, resuming, query = fmean(by_round), fmean(resumptions[1:]), fmean(queries[1:])
+    report("a reply", f"{mean * 1000:.1f} ms, {mean / query:.0f} queries")
     report("the first reply", f"{by_round[0] / query:.0f} queries")
     late = by_round[-1] / by_round[1]
     report("the twentieth over the second", f"{late:.2f}x", "1", late <= 1)

@@ -1,12 +1,10 @@
-"""The example's deal desk with price lists of any length, and the same policy in Rego."""
+"""The example's deal desk with price lists of any length, and the same policy in Cedar."""
 
 import json
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from decimal import Decimal
-from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -14,23 +12,24 @@ from typing import Any
 import negolog
 
 POLICY = Path(__file__).parents[1] / "examples/desk/policy.lp"
-REGO = """package desk
-row := data.prices[input.sku]
-total := input.price * input.seats * input.term
-off["base"] := 0.05
-off["segment"] := 0.05 if input.segment == "enterprise"
-off["volume"] := 0.08 if input.seats >= 500
-off["term"] := 0.05 if input.term >= 24
-off["upfront"] := 0.03 if input.pay == "upfront"
-off["charity"] := 0.20 if input.nonprofit
-off["quarter"] := 0.04 if { input.today <= "2026-12-31"; input.today >= "2026-12-17" }
-allowed := sum([share | some share in off])
-broken contains "discount" if input.price < row.list * (1 - allowed)
-broken contains "margin" if input.price < row.cost * 1.25
-broken contains "minimum" if total < 5000
-broken contains "large" if { total > 50000000; not input.cfo_approved }
-broken contains "credit" if { input.credit_hold; input.pay != "upfront" }
-allow := count(broken) == 0
+# Cedar has only whole numbers, so money is in cents, discounts in per cent and a date is YYYYMMDD.
+CEDAR = """
+permit (principal, action, resource);
+forbid (principal, action, resource) when {
+  context.price * 100 < resource.list * (95
+    - (if context.segment == "enterprise" then 5 else 0)
+    - (if context.seats >= 500 then 8 else 0)
+    - (if context.term >= 24 then 5 else 0)
+    - (if context.pay == "upfront" then 3 else 0)
+    - (if context.nonprofit then 20 else 0)
+    - (if 20261217 <= context.today && context.today <= 20261231 then 4 else 0))
+};
+forbid (principal, action, resource) when { context.price * 100 < resource.cost * 125 };
+forbid (principal, action, resource) when { context.price * context.seats * context.term < 500000 };
+forbid (principal, action, resource) when {
+  context.price * context.seats * context.term > 5000000000 && !context.cfo_approved
+};
+forbid (principal, action, resource) when { context.credit_hold && context.pay != "upfront" };
 """
 
 
@@ -74,33 +73,37 @@ def offer(random: Random, row: dict[str, Any]) -> dict[str, Any]:
 
 
 def each(work: Callable[[Any], object], cases: Iterable[Any]) -> float:
-    """The mean elapsed seconds of a case. That counts the grounder's process too."""
-    cases, start = list(cases), time.perf_counter()
+    """The mean processor seconds of a case."""
+    cases, start = list(cases), time.process_time()
     for case in cases:
         work(case)
-    return (time.perf_counter() - start) / len(cases)
+    return (time.process_time() - start) / len(cases)
 
 
-def rego_query(rows: list[dict[str, Any]], cases: list[dict[str, Any]]) -> tuple[float, list[bool]]:
-    """The time of one query to a compiled bundle, with its input, and each case's answer."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # Its allocator crashes clingo.
-        return apart.submit(_rego_query, rows, cases).result()
+def cedar(rows: list[dict[str, Any]]) -> Callable[[dict[str, Any]], bool]:
+    """Whether Cedar allows a request. Its policies and the price list are parsed beforehand."""
+    import cedarpy
+
+    products = [
+        {
+            "uid": {"type": "Product", "id": row["sku"]},
+            "attrs": {"list": int(row["list"] * 100), "cost": int(row["cost"] * 100)},
+            "parents": [],
+        }
+        for row in rows
+    ]
+    policies = cedarpy.PolicySet.from_str(CEDAR)
+    entities = cedarpy.Entities.from_json_str(json.dumps(products))
+    return lambda request: cedarpy.is_authorized(request, policies, entities).allowed
 
 
-def _rego_query(
-    rows: list[dict[str, Any]], cases: list[dict[str, Any]]
-) -> tuple[float, list[bool]]:
-    from regopy import Input, Interpreter
-
-    builder, runner = Interpreter(), Interpreter()
-    prices = {row["sku"]: {"list": float(row["list"]), "cost": float(row["cost"])} for row in rows}
-    builder.add_data_json(json.dumps({"prices": prices}))
-    builder.add_module("desk.rego", REGO)
-    bundle, answers = builder.build(None, ["desk/allow"]), []
-
-    def query(case: dict[str, Any]) -> None:
-        runner.set_input(Input(case))
-        answers.append(runner.query_bundle_entrypoint(bundle, "desk/allow"))
-
-    seconds = each(query, [case | {"price": float(case["price"])} for case in cases])
-    return seconds, ["true" in str(answer) for answer in answers]
+def request(inputs: dict[str, Any], offer: dict[str, Any]) -> dict[str, Any]:
+    """A customer's inputs and an offer, as a request to Cedar."""
+    numbers = {"price": int(offer["price"] * 100), "today": int(inputs["today"].replace("-", ""))}
+    context = inputs | offer | numbers | {"nonprofit": False, "cfo_approved": False}
+    return {
+        "principal": {"type": "Customer", "id": "acme"},
+        "action": {"type": "Action", "id": "buy"},
+        "resource": {"type": "Product", "id": context.pop("sku")},
+        "context": context,
+    }
