@@ -7,7 +7,7 @@ only because of the gap, such as a name that the faulty statement declared, is n
 from pathlib import Path
 
 from negolog.agent import Agent
-from negolog.errors import SpecError
+from negolog.errors import SpecError, raise_all
 from negolog.files import PathLike, read_text
 from negolog.limits import Limits
 from negolog.spec import Spec, Statement
@@ -31,7 +31,7 @@ def diagnose(path: PathLike, limits: Limits) -> tuple[list[Agent], list[SpecErro
         gaps = {word.strip('"') for text in source.left_out for word in tokens(text)}
         for _ in range(MOST_TRIES if len(problems) < MOST_PROBLEMS else 0):
             try:
-                agents.append(Agent(spec, limits).validated())
+                agents.append(_with_sound_properties(Agent(spec, limits).validated()))
                 break
             except SpecError as error:
                 found = [error, *error.others]
@@ -42,6 +42,16 @@ def diagnose(path: PathLike, limits: Limits) -> tuple[list[Agent], list[SpecErro
             spec = spec.without(faulty)
     problems.sort(key=lambda error: (error.line or 0, error.column or 0))
     return [] if problems else agents, problems[:MOST_PROBLEMS]
+
+
+def _with_sound_properties(agent: Agent) -> Agent:
+    """Raise the errors that a proof would. They do not keep an agent from loading."""
+    if agent.spec.everywhere("properties"):
+        from negolog.policy.checking import faulty_properties
+
+        for facing in (agent, *map(agent.towards, agent.spec.partners)):
+            raise_all(faulty_properties(facing.spec, facing.profile))
+    return agent
 
 
 def _statements(spec: Spec, errors: list[SpecError]) -> set[Statement]:

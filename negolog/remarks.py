@@ -7,12 +7,14 @@ from typing import ClassVar
 from negolog.logic.abduction.knowledge import Knowledge
 from negolog.policy.reading import named_bounds
 from negolog.spec import Spec, Statement
-from negolog.spec.forms import Inference, Valued
+from negolog.spec.forms import Inference, Input, Valued
 from negolog.spec.outline import signed
+from negolog.spec.reader import SECTION_NAMES
 from negolog.spec.slips import is_slip
 from negolog.spec.syntax import Rule
 from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, asked
 from negolog.terms import Function, Predicate, atom, complement, predicate, signature
+from negolog.terms.parser import tokens
 from negolog.worded import Worded
 
 
@@ -24,7 +26,7 @@ class Remark(Worded):
     "unreachable" for a goal that nothing concludes, and "no evidence" for a premise that looks like
     a slip. A hypothesis that the partner cannot answer is "unknown to" or "private to" it. A
     condition of a hard rule that nothing supplies is "only heard", and a conclusion that no rule
-    asks for is "unread".
+    asks for is "unread". An input that nothing mentions is an "unread input".
     """
 
     topic: ClassVar[str] = "specs"
@@ -75,6 +77,18 @@ def rule_remarks(spec: Spec) -> Iterator[Remark]:
         match rule.tree:
             case Rule((Function() as head,), (_, *_)) if signature(head) not in read:
                 yield _remark(rule, "unread", str(signature(head)))
+
+
+def input_remarks(spec: Spec) -> Iterator[Remark]:
+    """The inputs that decide nothing. A table is read if another input is one of its keys."""
+    declared = spec.vocabulary.inputs
+    sections = (name for name in SECTION_NAMES if name not in ("inputs", "phrases", "reasons"))
+    mentioned = {word for found in spec.everywhere(*sections) for word in tokens(found.text)}
+    singles = (found.tree for found in declared.values() if isinstance(found.tree, Input))
+    mentioned |= {str(single.values[0]) for single in singles if single.kind == "in"}
+    for name, statement in declared.items():
+        if name not in mentioned:
+            yield _remark(statement, "unread input", name)
 
 
 def evidence_remarks(spec: Spec, others: Iterable[Spec]) -> Iterator[Remark]:

@@ -16,7 +16,14 @@ from negolog.errors import SpecError
 from negolog.jsonable import Json
 from negolog.limits import Limits
 from negolog.offers.explaining import require_possible
-from negolog.remarks import Remark, evidence_remarks, pair_remarks, remarks, rule_remarks
+from negolog.remarks import (
+    Remark,
+    evidence_remarks,
+    input_remarks,
+    pair_remarks,
+    remarks,
+    rule_remarks,
+)
 from negolog.report.wording.specs import summary
 from negolog.spec import SECTIONS
 from negolog.terms import signature
@@ -28,7 +35,9 @@ _PROBLEM = ("path", "line", "column", "problem")
 @click.command("check")
 @click.argument("specs", nargs=-1, required=True)
 @click.option(
-    "--deep", is_flag=True, help="Also find rules that do nothing, and inputs with no deal."
+    "--deep",
+    is_flag=True,
+    help="Also find holes, idle rules and inputs with no deal.",
 )
 @input_options
 @limit_option
@@ -49,6 +58,7 @@ def check_command(specs: tuple[str, ...], deep: bool, limits: Limits, as_json: b
     if deep:
         from negolog.proofs import flaws
 
+        notes += [remark for agent in agents for remark in input_remarks(agent.spec)]
         notes += [f for a in agents if a.has_issues or a.spec.section("goal") for f in flaws(a)]
     if as_json:
         listed = [{name: getattr(error, name) for name in _PROBLEM} for error in problems]

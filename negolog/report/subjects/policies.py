@@ -1,40 +1,72 @@
-"""Reports on a policy: its properties, its extremes, and the offers that it allows one customer."""
+"""Reports on a policy: its properties, holes and extremes, and the offers open to one customer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from negolog.agent import Agent
 from negolog.errors import LimitError
 from negolog.offers import Issue
-from negolog.proofs import Witness, extreme, prove
+from negolog.proofs import Witness, extreme, holes, prove
 from negolog.proofs.witness import input_text
+from negolog.remarks import input_remarks
 from negolog.report.blocks import GREY, Block, Key, Page, Picture, Section, TableBlock, Text, colour
 from negolog.report.pictures.regions import region
 from negolog.report.wording import count
 from negolog.report.wording.proofs import value_words
+from negolog.spec.forms import Input
 
 _LEVELS, _MOST_ISSUES = 70, 4
 _LEGAL = "#bfe6d6"
 
 
 def policy_page(agent: Agent) -> Page:
-    """A page of what can be proved about an agent's deals, given the inputs that it has."""
-    properties = prove(agent) if agent.spec.everywhere("properties") else []
+    """A page of what can be proved for all customers. The agent's own inputs choose the chart."""
+    general = _for_all_customers(agent)
+    properties = prove(general) if agent.spec.everywhere("properties") else []
     texts: list[Block] = [
         Text("", str(p), "acceptable" if p.holds else "rejectable") for p in properties
     ]
-    sections = [Section("Properties", texts)]
+    gaps: list[Block] = [Text("", str(hole), "rejectable") for hole in holes(general)]
+    gaps += [Text("", str(remark)) for remark in input_remarks(agent.spec)]
+    sections = [
+        Section("What this page covers", [Text("", _scope(general))] * bool(agent.inputs.declared)),
+        Section("Properties", texts),
+        Section("Holes and unread inputs", gaps),
+    ]
     if agent.has_issues:
         numeric = [i for i in agent.unbounded_issues.values() if i.curve and not i.requested][
             :_MOST_ISSUES
         ]
-        sections += [Section("Extremes", [_extremes(agent, numeric)] * bool(numeric))]
+        sections += [Section("Extremes", [_extremes(general, numeric)] * bool(numeric))]
         sections += [Section("Legal offers", list(_region(agent, numeric)))]
     held = sum(one.holds for one in properties)
     subtitle = f"{held} of {count(len(properties), 'property', 'properties')} hold" * bool(
         properties
     )
     return Page(f"Proofs: {agent.name}", subtitle, [s for s in sections if s.blocks], [agent.name])
+
+
+def _for_all_customers(agent: Agent) -> Agent:
+    """A copy with only the inputs that no proof can leave open."""
+    open_inputs = {
+        name
+        for name, declared in agent.inputs.declared.items()
+        if isinstance(declared, Input) and declared.kind != "text"
+    }
+    open_inputs -= agent.shaping_inputs
+    return replace(agent, given={n: v for n, v in agent.given.items() if n not in open_inputs})
+
+
+def _scope(general: Agent) -> str:
+    varied = [name for name in general.inputs.declared if name not in general.given]
+    fixed = [
+        f"the table {name}" if hasattr(value, "rows") else f"{name} = {input_text(value)}"
+        for name, value in general.given.items()
+    ]
+    lines = [f"Proved for every value of: {', '.join(varied)}."] if varied else []
+    lines += [f"Taken as given: {', '.join(fixed)}."] if fixed else []
+    return "\n".join(lines)
 
 
 def _extremes(agent: Agent, issues: list[Issue]) -> TableBlock:

@@ -37,6 +37,8 @@ def _remark(remark: Remark) -> str:
         case "unread":
             text = f"no rule asks for {subject}, so this forbids nothing. A constraint with a name "
             text += "is written `name: :- ...`."
+        case "unread input":
+            text = f"no rule reads the input {subject}, so its value decides nothing."
         case "unreachable":
             text = f"no rule concludes the goal {subject}, so no deal can be for it."
         case "no evidence":
