@@ -19,7 +19,8 @@ demo: $(UV)
 	$(RUN)/negolog negotiate examples/camera/seller.lp examples/camera/buyer.lp
 
 desk: $(UV)
-	@$(UV) sync --quiet --frozen --inexact --no-dev --extra desk --python $(PYTHON)
+	@$(UV) sync --quiet --frozen --inexact --no-dev --extra desk --extra report --python $(PYTHON)
+	$(RUN)/python examples/desk/demo.py desk.db
 	$(RUN)/negolog serve examples/desk/policy.lp --inputs examples/desk/inputs.json --demo
 
 test: everything

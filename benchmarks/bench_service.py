@@ -1,10 +1,12 @@
 """The desk over HTTP, beside bare conversations in one process.
 
 Four clients each play conversations of ten low offers with one customer of the example, after a
-round to warm up. Times are elapsed, and the clients share the machine with the server. The large
-store is filled with copies of one open conversation. Under a stock, the copies are of a deal, or of
-an offer that still stands and whose hold has ended, and the time is the median of nine replies,
-which the two stores give in turns.
+round to warm up. Times are elapsed, and the clients share the machine with the server, so the
+server's processor time for a reply is given too. The large store is filled with copies of one open
+conversation. Under a stock, the copies are of a deal, or of an offer that still stands and whose
+hold has ended, and the time is the median of nine replies, which the two stores give in turns. For
+the owner's first page, a store has equal numbers of open conversations, referrals and deals, and
+the time is the median processor time of 21 visits, in turns.
 """
 
 import json
@@ -21,20 +23,25 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
 
+import psutil
+from fastapi.testclient import TestClient
+
 import negolog
 from benchmarks.desk import POLICY, each
 from benchmarks.measure import report
+from negolog.service.access import Access
+from negolog.service.api import application
 from negolog.service.schema import CONVERSATIONS
 
-CLIENTS, TALKS = 4, 12
+CLIENTS, TALKS = 4, 60
 OFFERS = [{"price": f"{40 + n}.00", "seats": 600, "term": 24, "pay": "net60"} for n in range(10)]
 STOCK = """declare issues: price : integer 1..100, up, limit 50. units : integer 1..100, requested.
 declare commitments: stock: :- #sum { N, Who : deal(Who, units, N) } > 1000000."""
 INPUTS = POLICY.with_name("inputs.json")
 
 
-def served(store: Path, workers: int) -> tuple[float, float]:
-    """Replies a second, and the 99th percentile of their times."""
+def served(store: Path, workers: int) -> tuple[float, float, float]:
+    """Replies a second, the 99th percentile of their times, and the processor time of one."""
     command = [Path(sys.executable).with_name("negolog"), "serve", POLICY, "--inputs", INPUTS]
     command += ["--store", store, "--port", "0", "--workers", str(workers)]
     env = os.environ | {"NEGOLOG_TOKEN": "owner"}
@@ -53,28 +60,41 @@ def served(store: Path, workers: int) -> tuple[float, float]:
             path = f"/conversations/{new['id']}/messages"
             return [each(lambda o: post(path, new["token"], {"terms": o}), [o]) for o in OFFERS]
 
+        def spent() -> float:
+            family = [own := psutil.Process(server.pid), *own.children()]
+            return sum(sum(process.cpu_times()[:2]) for process in family)
+
         try:
             with ThreadPoolExecutor(CLIENTS) as pool:
-                list(pool.map(talk, range(-CLIENTS, 0)))
-                start = time.perf_counter()
+                list(pool.map(talk, range(-2 * CLIENTS, 0)))
+                before = 0.0
+                while spent() - before > 0.05:  # It looks for holes when it starts.
+                    before = spent()
+                    time.sleep(1)
+                before, start = spent(), time.perf_counter()
                 times = [one for own in pool.map(talk, range(TALKS)) for one in own]
-                return len(times) / (time.perf_counter() - start), quantiles(times, n=100)[-1]
+                rate = len(times) / (time.perf_counter() - start)
+                return rate, quantiles(times, n=100)[-1], (spent() - before) / len(times)
         finally:
             server.terminate()
 
 
-def bare(agent: negolog.Agent) -> float:
+def bare(agent: negolog.Agent) -> tuple[float, float]:
+    """Replies a second, and the processor time of one."""
+
     def talk(_: object) -> None:
         each(agent.conversation("acme", rounds=11).receive, OFFERS)
 
     talk(None)
-    return len(OFFERS) / each(talk, range(4))
+    before, rate = time.process_time(), len(OFFERS) / each(talk, range(TALKS))
+    return rate, (time.process_time() - before) / TALKS / len(OFFERS)
 
 
 def copy(desk: negolog.Desk, partner: str, times: int) -> None:
     row, names = desk.find(partner=partner)._asdict(), ("id", "partner", "token_hash")
     with desk.store.writing() as connection:
-        copies = [row | dict.fromkeys(names, f"p{n}") for n in range(times)]
+        copies = [row | dict.fromkeys(names, f"{partner} {n}") for n in range(times)]
+        copies = [own | {"changed": row["changed"] - n} for n, own in enumerate(copies)]
         connection.execute(CONVERSATIONS.insert(), copies)
 
 
@@ -84,6 +104,29 @@ def among(agent: negolog.Agent, store: Path, stored: int) -> float:
     copy(desk, "acme", stored - 1)
     desk.receive("acme", OFFERS[0])
     return each(lambda offer: desk.receive("acme", offer), OFFERS[1:])
+
+
+def first_pages(agent: negolog.Agent, folder: Path, sizes: tuple[int, int]) -> list[float]:
+    """The processor time of the owner's first page, for stores of these sizes."""
+    address, clients = f"/owner/{Access(None, 'owner').page_key}/", []
+    deal = {"price": "80.00", "seats": 100, "term": 36, "pay": "upfront"}
+    offers = {"open": OFFERS[0], "agreed": deal, "referred": deal | {"seats": 40_000}}
+    for stored in sizes:
+        desk = negolog.Desk(agent, folder / f"page of {stored}.db")
+        for status, offer in offers.items():
+            desk.open(status)
+            desk.receive(status, offer)
+            assert desk.find(partner=status).status == status
+            copy(desk, status, stored // 3)
+        clients.append(TestClient(application(desk, "owner")))
+
+    def visit(client: TestClient) -> float:
+        before = time.process_time()
+        assert client.get(address).status_code == 200
+        return time.process_time() - before
+
+    times = [list(map(visit, clients)) for _ in range(21)]
+    return [median(own) for own in zip(*times, strict=True)]
 
 
 def under_a_stock(folder: Path, sizes: tuple[int, int], price: int) -> list[float]:
@@ -106,11 +149,16 @@ def under_a_stock(folder: Path, sizes: tuple[int, int], price: int) -> list[floa
 def main(folder: Path) -> None:
     inputs = json.loads(INPUTS.read_text()) | {"price_list": POLICY.with_name("prices.csv")}
     agent = negolog.load_agent(POLICY).with_inputs(**inputs)
-    report("bare conversations", f"{(usual := bare(agent)):.0f} replies a second")
+    usual, cost = bare(agent)
+    report("bare conversations", f"{usual:.0f} replies a second, of {cost * 1000:.1f} ms each")
     for workers in (1, 2):
-        rate, slowest = served(folder / f"{workers}.db", workers)
+        rate, slowest, cost = served(folder / f"{workers}.db", workers)
         figure = f"{rate:.0f} a second, {rate / usual:.2f}x; 99% within {slowest * 1000:.0f} ms"
-        report(f"{workers} worker(s)", figure, "0.5x", rate >= usual / 2)
+        figure += f"; {cost * 1000:.1f} ms of processor time each"
+        report(f"{workers} worker(s)", figure, "150 and 0.5x", rate >= max(150, usual / 2))
+    few, many = first_pages(agent, folder, (100, 100_000))
+    figure = f"{many / few:.2f}x, at {many * 1000:.0f} ms"
+    report("the owner's first page, of 100,000 over 100", figure, "2x", many <= 2 * few)
     few, many = (among(agent, folder / f"of{n}.db", n) for n in (100, 100_000))
     report("a reply among 100,000 over one among 100", f"{many / few:.2f}x", "2x", many <= 2 * few)
     few, many = under_a_stock(folder, (100, 5000), price=1)

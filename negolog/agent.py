@@ -45,6 +45,7 @@ Literals = str | Iterable[str]
 Offer = Mapping[str, Any]
 
 _CHECKED_FOR_MISTAKES = (*SECTIONS["knowledge"], *SECTIONS["hard_rules"], "issues", "inputs")
+_CHECKED_FOR_QUOTES = (*_CHECKED_FOR_MISTAKES, "quote")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -226,6 +227,7 @@ class Agent:
     def validated(self) -> Agent:
         """Return this agent, after building every part so that any `SpecError` is raised early."""
         for part, names in {"wording": _CHECKED_FOR_MISTAKES, **SECTIONS}.items():
+            names = _CHECKED_FOR_QUOTES if part == "words" else names
             # If `for NAME` sections add to a part, it is checked once for each such partner.
             own = [
                 p for p, found in self.spec.partners.items() if not found.keys().isdisjoint(names)
@@ -234,6 +236,8 @@ class Agent:
             for agent in map(self.towards, own) if own else [self] * bool(declared):
                 if part == "wording":
                     agent._check_mistakes()
+                elif part == "words":
+                    agent._check_quote()
                 elif "inputs" in agent.spec.sections and agent.inputs.lacking:
                     agent._try_without_inputs(part)
                 elif part == "hard_rules":
@@ -243,6 +247,13 @@ class Agent:
                 elif agent.spec.declares(part):
                     getattr(agent, part)
         return self
+
+    def _check_quote(self) -> None:
+        """Refuse words for what the spec lacks, and any that would show a partner a secret."""
+        if self.spec.section("quote") or any("{" in s.text for s in self.spec.section("reasons")):
+            from negolog.quotes.checks import faulty_quote
+
+            raise_all(faulty_quote(self.spec))
 
     def _check_mistakes(self) -> None:
         """Refuse rules that a mistake, such as a misspelt name, keeps from ever applying."""

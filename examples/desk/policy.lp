@@ -48,3 +48,28 @@ never_at_a_loss:   :- deal(price, P), cost(C), P <= C.
 half_off_at_most:  :- share_off(S), S > 0.5.
 small_firms_pay:   :- share_off(S), S > 0.15, segment(smb), not nonprofit, deal(seats, N), N < 500.
 large_is_approved: :- total(V), V >= 50000000, not cfo_approved.
+
+% How an offer is put to a customer, who sees no input or figure unless it is `shown`.
+declare quote:
+vendor "Northwind Software".
+currency "USD".
+summary "{sku}, {seats} × {price} × {term} = {total}, {pay}".
+amount total.
+
+sku   : "Product", shown.
+list  : "List price", money, unit "a seat a month", shown.
+price : "Price", money, unit "a seat a month".
+seats : "Seats", unit "seat", plural "seats".
+term  : "Term", unit "months".
+pay   : "Payment".
+total : "Contract total".
+share_off        : "Discount off list", percent, shown.
+price_list(list) : "List price", money, shown.
+
+sku(crm)     : "CRM".
+pay(net30)   : "net 30 days".
+pay(net60)   : "net 60 days".
+pay(upfront) : "paid up front".
+segment(smb) : "Small business".
+nonprofit    : "We are a registered nonprofit".
+cfo_approved : "The CFO's approval".

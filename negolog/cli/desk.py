@@ -17,6 +17,8 @@ from negolog.errors import missing_extra
 from negolog.limits import Limits
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from negolog.service import Desk
 
 _DESK_OPTIONS = [
@@ -123,10 +125,13 @@ def serve_command(
         raise missing_extra("desk", "Serving a desk")
     from negolog.protocols.conversation import policy
     from negolog.service.access import Access
+    from negolog.service.holes import search_for_holes
     from negolog.service.serving import listen, serve
 
     desk, listener = open_desk(**options), listen(host, port)
-    policy.require_tables(desk.inputs.today().agent)
+    agent = desk.inputs.today().agent
+    if demo:
+        policy.require_tables(agent)
     guest = desk.open(f"guest-{secrets.token_hex(2)}") if demo else None
     local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     address = public_url or local
@@ -138,7 +143,20 @@ def serve_command(
         click.echo(f"The owner's page: {address}/owner/{Access(desk, token).page_key}/")
     if guest:
         click.echo(f"A partner's page: {address}/talk/{guest.token}")
+    for name, kind in policy.input_types(agent).items():
+        if kind == policy.TABLE and name not in agent.given:
+            click.echo(
+                f"The desk has no table `{name}`, so each conversation must be opened with its "
+                f"own. To give one to all, start it with `--input {name}=FILE`.",
+                err=True,
+            )
+    search_for_holes(agent).add_done_callback(_warn_of_holes)
     serve(desk, token, listener, workers, public_url)
+
+
+def _warn_of_holes(search: "Future[list[str]]") -> None:
+    for hole in () if search.exception() else search.result():
+        click.echo(f"Warning: {hole}", err=True)
 
 
 @click.command("mcp")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -18,6 +17,7 @@ from negolog.policy.evaluation import Finding
 from negolog.policy.facts import hearing
 from negolog.policy.issues import Heard, Offer, Value
 from negolog.policy.values import KNOWN_NUMBERS, shown
+from negolog.quotes.reasons import public_reasons
 from negolog.spec import Statement
 from negolog.spec.vocabulary import DEALS
 from negolog.terms.exact import as_decimal
@@ -65,14 +65,6 @@ class OfferExplanation(Explanation):
     """The explanation for the offer's goals and assumptions, if it has any."""
 
 
-def public_reasons(terms: Terms, broken: Iterable[Reason]) -> tuple[str, ...]:
-    """What the partner may be told of some broken rules."""
-    words = dict(statement.tree for statement in terms.spec.section("reasons"))
-    return tuple(
-        dict.fromkeys(words[r.label] for r in broken if r.role == "rule" and r.label in words)
-    )
-
-
 def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
     """The verdict, the limits and rules that the offer breaks, and the nearest legal offer."""
     heard, offer = hearing(heard), terms.normalised(offer)
@@ -98,7 +90,7 @@ def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
         terms.score(offer) if scored else None,
         terms.breakdown(offer) if scored else {},
         tuple(changed),
-        public_reasons(terms, tree.reasons),
+        public_reasons(terms.gate, tree.reasons, offer, terms.facts.after(heard)),
     )
 
 

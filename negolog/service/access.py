@@ -3,21 +3,22 @@
 import hmac
 import threading
 import time
+from base64 import urlsafe_b64encode
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from fastapi import HTTPException
-from fastapi.responses import JSONResponse
+from fastapi import HTTPException, Request, Response
 from sqlalchemy import Row
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from negolog.errors import NegologError
 from negolog.protocols.conversation.replies import BadMessage, Stale, Waiting
-from negolog.service.desk import Desk, Taken
+from negolog.service.desk import Desk
 from negolog.service.history import digest
+from negolog.service.ledger import Taken
 from negolog.service.messages import public_words
 from negolog.service.store import Unavailable
 
@@ -27,8 +28,6 @@ _HEADERS = {
     b"cache-control": b"no-store",
     b"referrer-policy": b"no-referrer",
     b"x-content-type-options": b"nosniff",
-    b"content-security-policy": b"default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
-    b"form-action 'self'; frame-ancestors 'none'",
 }
 
 
@@ -46,11 +45,20 @@ class Access:
         """Whether this is the owner's token."""
         return hmac.compare_digest(digest(token), self._token)
 
+    def opens_pages(self, key: str) -> bool:
+        """Whether this is the secret in the address of the owner's pages."""
+        return hmac.compare_digest(key.encode(errors="replace"), self.page_key.encode())
+
+    def token_from(self, nonce: str) -> str:
+        """A partner's token that the owner's pages can show again, as long as they have a nonce."""
+        secret = hmac.digest(self.page_key.encode(), nonce.encode(errors="replace"), "sha256")
+        return urlsafe_b64encode(secret).decode().rstrip("=")
+
     def most_bytes(self, scope: Scope) -> int:
         """The limit on a request's body. The owner may send a table as large as its file may be."""
         scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
-        has_table = scope["method"] in ("PUT", "PATCH") and scheme.lower() == "bearer"
-        if has_table and self.is_owner(token):
+        key = scope["path"].partition("/owner/")[2].partition("/")[0]
+        if (scheme.lower() == "bearer" and self.is_owner(token)) or self.opens_pages(key):
             return max(MOST_BYTES, int(self.desk.agent.limits.file_megabytes * 2**20))
         return MOST_BYTES
 
@@ -71,22 +79,26 @@ class Access:
         return row
 
     @contextmanager
-    def partner_message(self, row: Row[Any]) -> Iterator[None]:
-        """Apply the rate limits to one message of a partner's, and turn errors into responses."""
+    def partner_message(self, row: Row[Any], kind: str = "") -> Iterator[None]:
+        """Apply the rate limits to one request of a partner's, and turn errors into responses.
+
+        Each `kind` of request is counted apart.
+        """
+        sender = row.id + kind
         with self._lock:
             if (minute := int(time.monotonic() // 60)) != self._minute:
                 self._minute, self._counts = minute, Counter()
-            self._counts[row.id] += 1
-            if self._counts[row.id] > MOST_A_MINUTE or self._busy[row.id] >= 4:
+            self._counts[sender] += 1
+            if self._counts[sender] > MOST_A_MINUTE or self._busy[sender] >= 4:
                 raise HTTPException(429, "Too many messages. Wait a minute.", {"Retry-After": "60"})
-            self._busy[row.id] += 1
+            self._busy[sender] += 1
         try:
             yield
         except NegologError as error:
             raise for_partner(error, f"conversation {row.id}") from None
         finally:
             with self._lock:
-                self._busy -= Counter([row.id])
+                self._busy -= Counter([sender])
 
 
 @contextmanager
@@ -123,8 +135,12 @@ class GuardMiddleware:
     framing a page, and from sending its secret link as a referrer.
     """
 
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self.app, self.access = app, access
+    def __init__(
+        self, app: ASGIApp, access: Access, policy: str, refuse: Callable[[Request, Any], Response]
+    ) -> None:
+        """`policy` is the pages' content security policy, and `refuse` words an error."""
+        self.app, self.access, self.refuse = app, access, refuse
+        self.headers = [*_HEADERS.items(), (b"content-security-policy", policy.encode())]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -142,9 +158,11 @@ class GuardMiddleware:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS.items()]
+                message["headers"] = [*message["headers"], *self.headers]
             await send(message)
 
-        too_long = JSONResponse({"detail": f"a request has at most {most} bytes."}, 413)
-        app = too_long if len(body) > most else self.app
+        app = self.app
+        if len(body) > most:
+            too_long = HTTPException(413, f"a request has at most {most} bytes.")
+            app = self.refuse(Request(scope), too_long)
         return await app(scope, replay_body, send_with_headers)

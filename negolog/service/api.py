@@ -1,31 +1,43 @@
 """The desk's HTTP interface."""
 
+import asyncio
 import json
+import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from typing import Annotated, Any
+from datetime import date
+from typing import Annotated, Any, Literal
 
-from fastapi import Body, Depends, FastAPI, Header, HTTPException, Request, Response
+from fastapi import Body, Depends, FastAPI, Header, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.exceptions import HTTPException
 
 from negolog.errors import NegologError, excerpt
+from negolog.jsonable import jsonable
 from negolog.protocols.conversation import policy
 from negolog.service.access import Access, GuardMiddleware, for_partner, owner_errors, unauthorised
 from negolog.service.bodies import (
     ConversationView,
     Decision,
+    Events,
     InputValue,
+    Listing,
+    Name,
     Opened,
     Opening,
     PartnerMessage,
     Problem,
     Reply,
+    Signed,
+    Status,
 )
-from negolog.service.desk import Desk
+from negolog.service.desk import POLL_SECONDS, Desk
+from negolog.service.listing import MOST_LISTED
 from negolog.service.messages import fields_of, message_of, offer_named
-from negolog.service.pages import pages
-from negolog.service.store import Unavailable
+from negolog.service.pages import add_pages
+from negolog.service.pages.rendering import POLICY, error_page, is_page
 
 _STATUSES = {
     400: "The request is malformed or out of turn, and has changed nothing.",
@@ -45,7 +57,7 @@ def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"model": Problem, "description": _STATUSES[status]} for status in listed}
 
 
-def _bearer(
+async def _bearer(
     given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> str:
     if given is None:
@@ -53,7 +65,19 @@ def _bearer(
     return given.credentials
 
 
+async def _search(
+    text: Annotated[str, Query(description="A part of the name or the summary.")] = "",
+    since: Annotated[date | None, Query(description="The first day of the last change.")] = None,
+    until: Annotated[date | None, Query(description="The last day of the last change.")] = None,
+) -> dict[str, Any]:
+    return {"text": text, "since": since, "until": until}
+
+
 Token = Annotated[str, Depends(_bearer)]
+Searched = Annotated[dict[str, Any], Depends(_search)]
+Most = Annotated[int, Query(ge=1, le=MOST_LISTED)]
+Signature = Annotated[Signed, Body(default_factory=Signed)]
+_MOST_SECONDS = 30
 
 
 def application(desk: Desk, token: str, public_url: str | None = None) -> FastAPI:
@@ -81,7 +105,7 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
     def link_to(request: Request, token: str) -> str:
         return f"{(public_url or str(request.base_url)).rstrip('/')}/talk/{token}"
 
-    def is_owner(token: Token) -> None:
+    async def is_owner(token: Token) -> None:
         if not access.is_owner(token):
             raise unauthorised()
 
@@ -95,23 +119,23 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
                 raise NegologError(f"`{name}` is a table. Send a list with an object for each row.")
         return inputs
 
-    app.add_middleware(GuardMiddleware, access=access)
-    app.include_router(pages(desk, access, link_to), include_in_schema=False)
-
     @app.exception_handler(HTTPException)
-    def _refused(_: Request, error: HTTPException) -> Response:
+    def _refused(request: Request, error: HTTPException) -> Response:
+        if is_page(request):
+            return error_page(desk, request, error)
         return _json({"detail": error.detail}, error.status_code, error.headers)
 
-    @app.exception_handler(Unavailable)
-    def _unavailable(request: Request, error: Unavailable) -> Response:
+    app.add_middleware(GuardMiddleware, access=access, policy=POLICY, refuse=_refused)
+
+    @app.exception_handler(NegologError)
+    def _unanswered(request: Request, error: NegologError) -> Response:
         return _refused(request, for_partner(error, "the desk"))
 
     @app.exception_handler(RequestValidationError)
-    def _malformed(_: Request, error: RequestValidationError) -> Response:
+    def _malformed(request: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
-        return _json(
-            {"detail": f"{excerpt('.'.join(map(str, first['loc'])))}: {first['msg']}"}, 422
-        )
+        place = excerpt(".".join(map(str, first["loc"])))
+        return _refused(request, HTTPException(422, f"{place}: {first['msg']}"))
 
     @app.get("/health", responses={503: _refusals()[503]})
     def health() -> dict[str, str]:
@@ -123,11 +147,63 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
     def open_conversation(opening: Opening, request: Request) -> Opened:
         """Start a conversation with a new partner. Needs the owner's token."""
         with owner_errors():
-            new = desk.open(opening.partner, opening.inputs, opening.rounds)
+            inputs, by, again = without_paths(opening.inputs), opening.by, opening.again
+            new = desk.open(opening.partner, inputs, opening.rounds, by=by, again=again)
         return Opened(id=new.id, token=new.token, link=link_to(request, new.token))
 
+    def listed(after: str | None, most: int, **search: Any) -> Response:
+        with owner_errors():
+            page = desk.conversations(after, most, **search)
+        entries = [entry._asdict() for entry in page.entries]
+        for entry in entries:
+            entry |= {n: v.isoformat() for n, v in entry.items() if isinstance(v, date)}
+        return _json({"entries": jsonable(entries), "next": page.next})
+
+    @app.get("/conversations", response_model=Listing, **for_owner())
+    def list_conversations(
+        search: Searched, status: Status | None = None, after: str | None = None, most: Most = 50
+    ) -> Response:
+        """List conversations in pages, the latest change first. Needs the owner's token."""
+        return listed(after, most, status=status, **search)
+
+    for_deals = for_owner()
+    for_deals["responses"][200] = {"content": {"text/csv": {"schema": {"type": "string"}}}}
+
+    @app.get("/deals", response_model=Listing, **for_deals)
+    def list_deals(
+        search: Searched,
+        format: Literal["json", "csv"] = "json",
+        after: str | None = None,
+        most: Most = 50,
+    ) -> Response:
+        """List deals in pages, or all at once as CSV. Needs the owner's token."""
+        if format == "json":
+            return listed(after, most, status="agreed", **search)
+        with owner_errors():
+            return Response(desk.to_csv(status="agreed", **search), media_type="text/csv")
+
+    @app.get("/events", response_model=Events, **for_owner())
+    async def list_events(
+        after: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+        most: Most = 100,
+        wait: Annotated[float, Query(ge=0, le=_MOST_SECONDS)] = 0,
+    ) -> Response:
+        """Get the events after a number, in order, with none missed. Needs the owner's token.
+
+        If there is none yet, this waits up to `wait` seconds for one.
+        """
+        deadline = time.monotonic() + wait
+        with owner_errors():
+            while not (found := await run_in_threadpool(desk.events, after, most)):
+                if time.monotonic() >= deadline:
+                    break
+                await asyncio.sleep(POLL_SECONDS)  # A follower that waits holds no thread.
+        return _json({"events": found, "next": found[-1]["id"] if found else after})
+
     @app.post(
-        "/conversations/{id}/messages", response_model=Reply, responses=_refusals(400, 409, 429)
+        "/conversations/{id}/messages",
+        response_model=Reply,
+        responses=_refusals(400, 404, 409, 429),
     )
     def send_message(
         id: str,
@@ -137,12 +213,18 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
     ) -> Response:
         """Send the partner's message and get the reply. Needs that conversation's token.
 
+        With the owner's token it relays a message, such as an e-mail, and the record says so.
         A message that is repeated with the same `Idempotency-Key` gets the same reply, unless that
         was "wait".
         """
-        with access.partner_message(row := access.by_token(token, id)):
-            said = message_of(**message.model_dump())
-            return _json(fields_of(desk.receive(row.partner, said, idempotency_key)))
+        is_relayed = access.is_owner(token)
+        row = access.by_id(id) if is_relayed else access.by_token(token, id)
+        if message.by and not is_relayed:
+            raise HTTPException(400, "only the owner relays a message. Leave out `by`.")
+        by = (message.by or "owner") if is_relayed else None
+        with owner_errors() if is_relayed else access.partner_message(row):
+            said = message_of(**message.model_dump(exclude={"by"}))
+            return _json(fields_of(desk.receive(row.partner, said, idempotency_key, by=by)))
 
     @app.get("/conversations/{id}", response_model=ConversationView, responses=_refusals(404))
     def read_conversation(id: str, token: Token) -> Response:
@@ -172,28 +254,48 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
         return _json(fields_of(answer))
 
     @app.patch("/conversations/{id}/inputs", status_code=204, **for_owner(404, 409))
-    def learn(id: str, inputs: dict[str, InputValue | None]) -> None:
+    def learn(id: str, inputs: dict[str, InputValue | None], by: Name = "owner") -> None:
         """Change some inputs of one conversation. Needs the owner's token.
 
         `null` drops a stored input that the spec no longer has.
         """
         partner = access.by_id(id).partner
         with owner_errors():
-            desk.learn(partner, without_paths(inputs))
+            desk.correct(partner, without_paths(inputs), by)
 
     @app.post("/conversations/{id}/close", response_model=Reply, **for_owner(404))
-    def close_conversation(id: str) -> Response:
+    def close_conversation(id: str, signed: Signature) -> Response:
         """Withdraw any offer, and end the conversation with no deal. Needs the owner's token."""
         partner = access.by_id(id).partner
         with owner_errors():
-            return _json(fields_of(desk.close_conversation(partner)))
+            return _json(fields_of(desk.close_conversation(partner, signed.by)))
+
+    @app.post("/conversations/{id}/link", **for_owner(404))
+    def new_link(id: str, signed: Signature, request: Request) -> Opened:
+        """Give the partner a new token and link, and end the old. Needs the owner's token."""
+        with owner_errors():
+            new = desk.new_link(access.by_id(id).partner, signed.by)
+        return Opened(id=new.id, token=new.token, link=link_to(request, new.token))
+
+    @app.post("/conversations/{id}/pause", status_code=204, **for_owner(404))
+    def pause(id: str, signed: Signature) -> None:
+        """Put the conversation on hold, so that nothing is signed. Needs the owner's token."""
+        with owner_errors():
+            desk.pause(access.by_id(id).partner, signed.by)
+
+    @app.post("/conversations/{id}/unpause", status_code=204, **for_owner(404))
+    def unpause(id: str, signed: Signature) -> None:
+        """Take the conversation off hold. Needs the owner's token."""
+        with owner_errors():
+            desk.unpause(access.by_id(id).partner, signed.by)
 
     @app.put("/inputs/{name}", status_code=204, **for_owner())
-    def replace_input(name: str, value: Annotated[InputValue, Body()]) -> None:
+    def replace_input(name: str, value: Annotated[InputValue, Body()], by: Name = "owner") -> None:
         """Replace a table or other input of the whole desk. Needs the owner's token."""
         with owner_errors():
-            desk.replace_inputs(without_paths({name: value}))
+            desk.replace_inputs(without_paths({name: value}), by)
 
+    add_pages(app, desk, access, link_to)
     return app
 
 

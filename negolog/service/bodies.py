@@ -1,6 +1,7 @@
 """The JSON bodies of the desk's requests and responses. MCP's tools give the same replies."""
 
-from typing import Any, Literal
+from datetime import datetime
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StrictStr
 
@@ -8,18 +9,27 @@ Number = StrictInt | StrictFloat
 Single = StrictStr | StrictBool | Number
 InputValue = Single | list[dict[str, Single | None]]
 """A single value, or the rows of a table."""
+Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+Status = Literal["open", "referred", "agreed", "no deal"]
 
 
 class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Opening(_Body):
+class Signed(_Body):
+    """Who does this, for the history."""
+
+    by: Name = "owner"
+
+
+class Opening(Signed):
     """A new conversation: the partner's name, the agent's inputs for it, and the most rounds."""
 
     partner: str = Field(max_length=200)
-    inputs: dict[str, Single] = {}
+    inputs: dict[str, InputValue] = {}
     rounds: int = Field(10, ge=1, le=1000)
+    again: StrictBool = Field(False, description="Reuse the name of a conversation that has ended.")
 
 
 class _Offer(_Body):
@@ -37,6 +47,7 @@ class PartnerMessage(_Offer):
     """
 
     act: Literal["propose", "accept", "quit"] = "propose"
+    by: Name | None = Field(None, description="With the owner's token: who relays the message.")
 
 
 class Decision(_Offer):
@@ -48,7 +59,7 @@ class Decision(_Offer):
 
     approve: StrictBool
     approval: str | None = None
-    by: str = Field("owner", max_length=200)
+    by: Name = "owner"
 
 
 class Opened(BaseModel):
@@ -72,6 +83,8 @@ class Reply(BaseModel):
     conditions: list[str]
     valid_until: str | None = Field(description="When the offer lapses, in ISO 8601.")
     held_until: str | None = Field(description="After this, it is subject to availability.")
+    amount: str | None = Field(description="What the offer comes to, if the spec names an amount.")
+    currency: str | None
     reasons: list[str]
     message: str
 
@@ -81,7 +94,7 @@ class ConversationView(BaseModel):
 
     id: str
     partner: str
-    status: Literal["open", "referred", "agreed", "no deal"]
+    status: Status
     lines: list[list[str]] = Field(description='Each is "partner" or "desk", and the words.')
     moves: list[dict[str, Any]]
     notes: list[dict[str, Any]] | None = None
@@ -90,6 +103,47 @@ class ConversationView(BaseModel):
     deal: dict[str, Any] | None = Field(None, description="The record of the deal.")
     waiting: str | None = Field(None, description="Why today's policy cannot serve it.")
     history: list[dict[str, Any]] | None = None
+
+
+class Listed(BaseModel):
+    """A conversation in a list. `summary` and `amount` are those of its latest offer."""
+
+    id: str
+    partner: str
+    status: Status
+    opened: datetime | None
+    changed: datetime
+    paused: bool
+    valid_until: datetime | None
+    terms: dict[str, Any] | None = Field(description="The deal, or the desk's standing offer.")
+    summary: str | None
+    amount: str | None
+    currency: str | None
+
+
+class Listing(BaseModel):
+    """A page of conversations, the latest change first."""
+
+    entries: list[Listed]
+    next: str | None = Field(description="Give this as `after` for the next page.")
+
+
+class Event(BaseModel):
+    """Something that happened. docs/desk.md lists each `kind` with its `data`."""
+
+    id: int
+    kind: str
+    time: float = Field(description="In Unix seconds.")
+    conversation: str | None
+    partner: str | None
+    data: dict[str, Any]
+
+
+class Events(BaseModel):
+    """Events in the order in which they were committed."""
+
+    events: list[Event]
+    next: int = Field(description="Give this as `after` for the events that follow.")
 
 
 class Problem(BaseModel):

@@ -4,27 +4,42 @@ import json
 import secrets
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 from logging import getLogger
 from typing import Any, NamedTuple, TypeVar, cast
 
-from sqlalchemy import Row, select
+from sqlalchemy import Row, Select, bindparam, select
 
 from negolog.agent import Agent
 from negolog.errors import NegologError, excerpt
 from negolog.files import PathLike
 from negolog.logic.proposal import Proposal
-from negolog.protocols.conversation import Answer, Conversation, Refused, Waiting, fitting, policy
+from negolog.protocols.conversation import (
+    Answer,
+    Conversation,
+    Refused,
+    Waiting,
+    fitting,
+    policy,
+    resume,
+)
 from negolog.protocols.conversation.conversation import Circumstances
 from negolog.protocols.conversation.messages import Named, with_terms
 from negolog.protocols.conversation.replies import WAIT, BadMessage
-from negolog.service import history, ledger, messages
+from negolog.quotes.quote import Quote
+from negolog.quotes.words import words_of
+from negolog.service import history, ledger, listing, messages
 from negolog.service.history import digest
 from negolog.service.inputs import DeskInputs, rename_inputs
+from negolog.service.listing import Page, Search, Total
 from negolog.service.schema import CONVERSATIONS, DESK, REPLIES
 from negolog.service.store import Busy, Store, Unavailable
 from negolog.service.turns import Turn, resumed
 
+POLL_SECONDS = 0.2
+"""How often a wait for the next event looks at the database."""
 _MOST_TRIES = 50
 Result = TypeVar("Result", bound=Answer | None)
 _COLUMN = CONVERSATIONS.c
@@ -35,10 +50,6 @@ class Invitation(NamedTuple):
 
     id: str
     token: str
-
-
-class Taken(NegologError):
-    """The desk already has a conversation with a partner of this name."""
 
 
 class Desk:
@@ -88,37 +99,76 @@ class Desk:
     # What the agent's owner calls.
 
     def open(
-        self, partner: str, inputs: Mapping[str, object] | None = None, rounds: int = 10
+        self,
+        partner: str,
+        inputs: Mapping[str, object] | None = None,
+        rounds: int = 10,
+        *,
+        by: str = "owner",
+        again: bool = False,
+        token: str | None = None,
     ) -> Invitation:
         """Start a conversation, in which the partner speaks first.
 
-        `inputs` apply to this conversation alone. A partner's name can be used only once.
+        `inputs` apply to this conversation alone, and may be tables, such as an order's lines. A
+        name can be used only once, unless `again` is true and its conversation has ended: that one
+        is then kept under the name with a number. `token` is the partner's, if you make your own.
         """
         if not isinstance(inputs := inputs or {}, Mapping):
             raise NegologError(
                 f"`inputs` maps names to values; a {type(inputs).__name__} does not."
             )
-        for name, kind in policy.input_types(self.agent).items():
-            if name in inputs and kind in policy.NOT_SINGLE:
-                raise NegologError(
-                    f"`{name}` is not for one conversation. Give a table to the desk's agent, and "
-                    "an approval with `approve`."
-                )
+        types = policy.input_types(self.agent)
+        for name in (name for name in inputs if types.get(name) == policy.APPROVAL):
+            raise NegologError(f"`{name}` is given for one offer at a time, with `approve`.")
         if (today := self.inputs.today()).obstacle:
             raise Waiting(today.obstacle)
         own = policy.given_inputs(today.agent.with_inputs(**inputs), inputs)
+        tables = {name: own.pop(name) for name in inputs if types[name] == policy.TABLE}
         circumstances = Circumstances({**today.singles, **own})
-        talk = Conversation(today.agent, partner, rounds, today=circumstances)
-        new = Invitation(secrets.token_hex(8), secrets.token_urlsafe(32))
+        agent = policy.with_inputs(today.agent, tables)
+        talk = Conversation(agent, partner, rounds, today=circumstances)
+        if tables:
+            talk = resume(today.agent, talk.dumps(), talk.strategy, circumstances)
+            talk.learn(**tables)
+        new = Invitation(secrets.token_hex(8), token or secrets.token_urlsafe(32))
         row = {"id": new.id, "partner": partner, "token_hash": digest(new.token), "inputs": own}
         row |= {"state": talk.dumps(), "types": json.dumps(talk.state.types, sort_keys=True)}
         with self.store.writing() as connection:
-            if connection.scalar(select(_COLUMN.id).filter_by(partner=partner)):
-                raise Taken(f"`{excerpt(partner)}` has a conversation. Use another name.")
-            start = {"lines": [], "status": "open", "revision": 0, "changed": time.time()}
+            ledger.free_name(connection, self.agent, partner, again)
+            start = {"lines": [], "said": [], "status": "open", "revision": 0}
+            start |= dict.fromkeys(("opened", "changed"), time.time())
             connection.execute(CONVERSATIONS.insert(), row | start)
-            history.add_event(connection, new.id, "opened", {"inputs": own})
+            listing.count(connection, None, start)
+            history.add_event(connection, new.id, "opened", {"inputs": own | tables, "by": by})
         return new
+
+    def new_link(self, partner: str, by: str = "owner", *, token: str | None = None) -> Invitation:
+        """Give a conversation a new token. The old one, and the link with it, opens nothing."""
+        new = Invitation(self._row(partner).id, token or secrets.token_urlsafe(32))
+        with self.store.writing() as connection:
+            update = CONVERSATIONS.update().filter_by(id=new.id)
+            connection.execute(update, {"token_hash": digest(new.token)})
+            history.add_event(connection, new.id, "relinked", {"by": by})
+        return new
+
+    def pause(self, partner: str, by: str = "owner") -> None:
+        """Put a conversation on hold. Until `unpause`, it is `waiting` and nothing is signed."""
+        self._set_paused(partner, by or "owner", is_paused=True)
+
+    def unpause(self, partner: str, by: str = "owner") -> None:
+        """Take a conversation off hold."""
+        self._set_paused(partner, by, is_paused=False)
+
+    def _set_paused(self, partner: str, by: str, is_paused: bool) -> None:
+        def act(turn: Turn) -> None:
+            if turn.row.status not in ledger.OPEN:
+                raise BadMessage("the conversation is over.")
+            if is_paused != bool(turn.row.paused):
+                turn.columns["paused"] = by if is_paused else None
+                turn.events.append(("paused" if is_paused else "unpaused", {"by": by}))
+
+        self._change(partner, act)
 
     def approve(
         self,
@@ -127,6 +177,7 @@ class Desk:
         by: str = "owner",
         *,
         terms: Named | None = None,
+        revision: int | None = None,
     ) -> Answer:
         """Approve the offer that was referred to the owner, and return the reply to the partner.
 
@@ -136,6 +187,7 @@ class Desk:
         """
 
         def act(turn: Turn) -> Answer:
+            turn.require_revision(revision)
             talk = turn.talk
             offer = talk.require_referral(terms)
             names = [approval] if approval else talk.awaited or sorted(policy.approvals(talk.agent))
@@ -152,10 +204,18 @@ class Desk:
 
         return self._change(partner, act)
 
-    def decline(self, partner: str, by: str = "owner", *, terms: Named | None = None) -> Answer:
+    def decline(
+        self,
+        partner: str,
+        by: str = "owner",
+        *,
+        terms: Named | None = None,
+        revision: int | None = None,
+    ) -> Answer:
         """Refuse to approve the referred offer, and return the reply to the partner."""
 
         def act(turn: Turn) -> Answer:
+            turn.require_revision(revision)
             turn.events.append(("declined", {"by": by, "offer": turn.talk.referred}))
             return turn.talk.decline(terms=terms)
 
@@ -168,12 +228,16 @@ class Desk:
         to count it by.
         """
         values = {name: value for given in (*more, inputs) for name, value in given.items()}
+        self.correct(partner, values)
+
+    def correct(self, partner: str, values: Mapping[str, object], by: str = "owner") -> None:
+        """`learn`, with the name of whoever did it for the history."""
 
         def act(turn: Turn) -> None:
             turn.talk.learn(**values)
             learnt = turn.talk.state.learnt
             checked = {name: learnt[name] for name in values if name in learnt}
-            turn.events.append(("learnt", {"inputs": dict.fromkeys(values) | checked}))
+            turn.events.append(("learnt", {"inputs": dict.fromkeys(values) | checked, "by": by}))
             if turn.row.status == "agreed" and turn.row.share:
                 with self.store.writing() as connection:
                     ledger.add_inputs(connection, turn.row.id, self.agent, checked)
@@ -204,6 +268,44 @@ class Desk:
         with self.store.reading() as connection:
             rows = connection.execute(query.order_by(_COLUMN.changed)).all()
         return {row.partner: self._deal(row) for row in rows}
+
+    def conversations(self, after: str | None = None, most: int = 50, **search: Any) -> Page:
+        """A page of conversations, the latest change first. `after` is the last page's `next`.
+
+        Search by `status`, by `text`, by the dates `since` and `until`, or with `paused=True`.
+        """
+        with self.store.reading() as connection:
+            return listing.page(connection, self._search(search), after, most)
+
+    def totals(self, **search: Any) -> dict[str, Total]:
+        """By status, how many conversations a search finds, and what they come to."""
+        with self.store.reading() as connection:
+            return listing.totals(connection, self._search(search))
+
+    def to_csv(self, **search: Any) -> str:
+        """All the conversations that a search finds, as CSV. No cell of it is a formula."""
+        pages = [self.conversations(None, listing.MOST_LISTED, **search)]
+        while after := pages[-1].next:
+            pages.append(self.conversations(after, listing.MOST_LISTED, **search))
+        return listing.as_csv(entry for page in pages for entry in page.entries)
+
+    def _search(self, search: Mapping[str, Any]) -> Search:
+        for name in search.keys() - {"status", "text", "since", "until", "paused"}:
+            raise NegologError(f"search by status, text, since, until or paused, not by `{name}`.")
+        return Search(**search, zone=words_of(self.agent.spec).zone)
+
+    def events(self, after: int = 0, most: int = 100, wait: float = 0) -> list[dict[str, Any]]:
+        """The events whose `id` is over `after`, in order. With none, wait up to `wait` seconds.
+
+        They are numbered as they are committed, so going on from the last `id` misses none.
+        """
+        deadline = time.monotonic() + wait
+        while True:
+            with self.store.reading() as connection:
+                found = history.events_after(connection, after, most)
+            if found or time.monotonic() >= deadline:
+                return found
+            time.sleep(POLL_SECONDS)
 
     def record(self, partner: str) -> dict[str, Any] | None:
         """All that a deal was judged on, as docs/desk.md lists it, or None with no deal."""
@@ -248,31 +350,45 @@ class Desk:
         if not all(isinstance(text, str) and text.isprintable() for text in columns.values()):
             return None
         with self.store.reading() as connection:
-            return connection.execute(select(CONVERSATIONS).filter_by(**columns)).first()
+            return connection.execute(_finding(*columns), columns).first()
 
-    def latest(self, status: str, most: int, skipped: int = 0) -> list[Row[Any]]:
-        """Up to `most` rows with this status, the latest change first, after skipping `skipped`.
-
-        The status is "open", "referred", "agreed" or "no deal".
-        """
-        query = select(CONVERSATIONS).filter_by(status=status).order_by(_COLUMN.changed.desc())
-        with self.store.reading() as connection:
-            return list(connection.execute(query.limit(most).offset(skipped)))
+    def has_answered(self, row: Row[Any], key: str) -> bool:
+        """Whether a message with this key has had its reply in a row's conversation."""
+        return self._stored_reply(row, key) is not None
 
     # Messages from the partner, and replies drafted by a person or a language model.
 
     def receive(
-        self, partner: str, message: object, key: str | None = None, *, terms: Named | None = None
+        self,
+        partner: str,
+        message: object,
+        key: str | None = None,
+        *,
+        terms: Named | None = None,
+        by: str | None = None,
+        revision: int | None = None,
     ) -> Answer:
         """Record a partner's message, and store and return the agent's reply.
 
         With `terms`, an acceptance binds that offer or raises `Stale`. `key` is an idempotency key.
         Repeating it with the same message gives the same reply, and with another message raises
         `BadMessage`. A blank key is no key, and a reply of "wait" does not use one up.
+
+        `by` names whoever relays the message for the partner. With the `revision` of the row that
+        the partner was shown, any change since then raises `Stale`.
         """
         said = with_terms(message, terms)
         key = None if key is None or not str(key).strip() else str(key)
-        return self._change(partner, lambda turn: turn.talk.receive(said), said, key)
+
+        def act(turn: Turn) -> Answer:
+            turn.require_revision(revision)
+            answer = turn.talk.receive(said)
+            if turn.row.status == "agreed" and answer.quotes:  # The past stands.
+                kept = turn.row.deal.get("quote")
+                return replace(answer, quotes=(Quote.from_json(kept),) if kept else ())
+            return answer
+
+        return self._change(partner, act, said, key, by)
 
     def hear(self, partner: str, message: object, *, terms: Named | None = None) -> None:
         """Record a partner's message, and leave the reply to `send`."""
@@ -291,6 +407,7 @@ class Desk:
         act: Callable[[Turn], Result],
         message: object = None,
         key: str | None = None,
+        by: str | None = None,
     ) -> Result:
         """Load a conversation, apply `act` and store the result. Retry if another writer won.
 
@@ -310,7 +427,7 @@ class Desk:
             if not turn.has_changed(answer):
                 return cast(Result, answer)
             if message is not None:
-                turn.lines.append(["partner", messages.line_of(message, issues)])
+                turn.note_message(*messages.heard_as(message, issues), by)
             answer = turn.settle(answer, self.valid_for, self.hold_for)
             with self.store.writing() as connection:
                 if not turn.store(connection):
@@ -325,11 +442,14 @@ class Desk:
             return cast(Result, answer)
         raise Busy("the desk is too busy. Try again.")
 
-    def _earlier_reply(self, row: Row[Any], key: str, message: object) -> Answer | None:
+    def _stored_reply(self, row: Row[Any], key: str) -> Row[Any] | None:
         query = select(REPLIES).filter_by(conversation=row.id, key_hash=digest(key))
         with self.store.reading() as connection:
-            if (earlier := connection.execute(query).first()) is None:
-                return None
+            return connection.execute(query).first()
+
+    def _earlier_reply(self, row: Row[Any], key: str, message: object) -> Answer | None:
+        if (earlier := self._stored_reply(row, key)) is None:
+            return None
         issues = policy.issues_with(self.agent, row.partner)
         is_verbatim = earlier.reply.get("verbatim") == digest(repr(message))
         if not is_verbatim and earlier.message_hash != messages.message_hash(message, issues):
@@ -353,3 +473,9 @@ class Desk:
             return Proposal(**self._row(row.partner).deal["offer"])
         issues = policy.issues_with(self.agent, row.partner)
         return messages.typed_terms(row.terms, json.loads(row.types)["issues"], issues)
+
+
+@cache
+def _finding(*columns: str) -> Select[Any]:
+    """A query by some columns. Building one costs more than running it."""
+    return select(CONVERSATIONS).filter_by(**{name: bindparam(name) for name in columns})

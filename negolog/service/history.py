@@ -9,9 +9,11 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from negolog.agent import Agent
+from negolog.errors import NegologError
 from negolog.jsonable import jsonable
+from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation import Conversation, policy
-from negolog.service.schema import EVENTS
+from negolog.service.schema import CONVERSATIONS, EVENTS
 
 DECISIONS = ("approved", "declined")
 
@@ -29,10 +31,14 @@ def fingerprint(agent: Agent) -> str:
 
 
 def add_event(
-    connection: Connection, conversation: str | None, kind: str, data: Mapping[str, Any]
+    connection: Connection,
+    conversation: str | None,
+    kind: str,
+    data: Mapping[str, Any],
+    when: float | None = None,
 ) -> None:
     """Append an event of one conversation or, with None, of the whole desk."""
-    event = {"conversation": conversation, "kind": kind, "time": time.time()}
+    event = {"conversation": conversation, "kind": kind, "time": when or time.time()}
     connection.execute(EVENTS.insert(), event | {"data": jsonable(data)})
 
 
@@ -40,6 +46,25 @@ def events_of(connection: Connection, conversation: str) -> list[dict[str, Any]]
     """The events of a conversation in order, each as its `kind`, its `time` and its data."""
     query = select(EVENTS).filter_by(conversation=conversation).order_by(EVENTS.c.id)
     return [{"kind": row.kind, "time": row.time, **row.data} for row in connection.execute(query)]
+
+
+def events_after(connection: Connection, after: int, most: int) -> list[dict[str, Any]]:
+    """The whole desk's events in order, from the one after a number."""
+    query = select(EVENTS, CONVERSATIONS.c.partner).where(EVENTS.c.id > after)
+    query = query.outerjoin(CONVERSATIONS, CONVERSATIONS.c.id == EVENTS.c.conversation)
+    rows = connection.execute(query.order_by(EVENTS.c.id).limit(most))
+    return [row._asdict() for row in rows]
+
+
+def objective_of(talk: Conversation, offer: Proposal) -> dict[str, str] | None:
+    """The `name` and the exact `value` of what the agent maximises or minimises, if anything."""
+    agent: Any = talk.agent
+    if not (offer.terms and (name := getattr(agent.terms.profile, "objective", None))):
+        return None
+    try:
+        return {"name": name, "value": jsonable(agent.value(offer.having(conditions=talk.claims)))}
+    except NegologError:
+        return None
 
 
 def record_of(talk: Conversation) -> dict[str, Any]:
@@ -55,6 +80,8 @@ def record_of(talk: Conversation) -> dict[str, Any]:
         "replaced_claims": {name: sorted(own) for name, own in replaced.items() if own},
         "inputs": policy.input_values(agent) | policy.given_inputs(agent),
         "rows": policy.rows_read(agent, offer, talk.claims),
+        "quote": jsonable(talk.quote(offer)),
+        "objective": objective_of(talk, offer),
         "spec": fingerprint(talk.base),
         "time": time.time(),
     }

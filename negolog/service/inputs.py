@@ -20,6 +20,7 @@ from negolog.service.history import add_event
 from negolog.service.schema import INPUTS
 from negolog.service.store import Store
 
+_REVISIONS = select(INPUTS.c.name, INPUTS.c.revision)
 _RECENT_NANOSECONDS = 2 * 10**9
 """A file that is younger may be written again with no change to its times."""
 
@@ -143,7 +144,7 @@ class DeskInputs:
 
 def revisions(connection: Connection) -> dict[str, int]:
     """How often each input of the desk has changed."""
-    rows = connection.execute(select(INPUTS.c.name, INPUTS.c.revision))
+    rows = connection.execute(_REVISIONS)
     return {row.name: row.revision for row in rows}
 
 

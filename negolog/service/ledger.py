@@ -8,12 +8,13 @@ share follows the names of today's spec.
 import json
 import time
 from collections import Counter
+from itertools import count
 from typing import Any
 
 from sqlalchemy import Connection, case, func, select
 
 from negolog.agent import Agent
-from negolog.errors import excerpt
+from negolog.errors import NegologError, excerpt
 from negolog.jsonable import jsonable
 from negolog.protocols.conversation import Conversation, fitting, policy, storing
 from negolog.protocols.conversation.policy import OtherDeals, Share
@@ -22,6 +23,35 @@ from negolog.service.schema import CONVERSATIONS
 
 OPEN = ("open", "referred")
 _COLUMN = CONVERSATIONS.c
+
+
+class Taken(NegologError):
+    """The desk already has a conversation with a partner of this name."""
+
+
+def free_name(connection: Connection, agent: Agent, partner: str, again: bool) -> None:
+    """Raise `Taken` if a name is in use or, with `again`, move an ended conversation aside.
+
+    The new conversation gets the plain name, so that every rule about that partner applies to it.
+    """
+
+    def holder(name: str) -> Any:
+        query = select(_COLUMN.id, _COLUMN.status).filter_by(partner=name)
+        return connection.execute(query).first()
+
+    if (earlier := holder(partner)) is None:
+        return
+    if not again or earlier.status in OPEN:
+        advice = "Close it first" if again else "Once it has ended, open another with `again`"
+        raise Taken(f"`{excerpt(partner)}` has a conversation. {advice}, or use another name.")
+    if earlier.status == "agreed" and has_commitments(agent):
+        raise Taken(
+            f"commitments count one deal for each name, and `{excerpt(partner)}` has one. Use "
+            "another name, which they will count as another partner."
+        )
+    name = next(name for number in count(1) if not holder(name := f"{partner} ({number})"))
+    connection.execute(CONVERSATIONS.update().filter_by(id=earlier.id), {"partner": name})
+    add_event(connection, earlier.id, "superseded", {"name": name})
 
 
 def has_commitments(agent: Agent) -> bool:
@@ -78,12 +108,14 @@ def problems(connection: Connection, agent: Agent) -> list[str]:
     named = case((_COLUMN.partner.in_(agent.spec.partners), _COLUMN.partner), else_="")
     kinds = select(_COLUMN.types, named.label("named")).where(_COLUMN.status.in_(OPEN)).subquery()
     waiting = Counter[fitting.Misfit]()
-    for types, partner, count in connection.execute(select(kinds, func.count()).group_by(*kinds.c)):
+    for types, partner, number in connection.execute(
+        select(kinds, func.count()).group_by(*kinds.c)
+    ):
         for misfit in fitting.misfits(json.loads(types), policy.types_with(agent, partner)):
-            waiting[misfit] += count
+            waiting[misfit] += number
     found = [
-        f"{count:,} {'conversation waits' if count == 1 else 'conversations wait'}: {misfit}"
-        for misfit, count in waiting.items()
+        f"{number:,} {'conversation waits' if number == 1 else 'conversations wait'}: {misfit}"
+        for misfit, number in waiting.items()
     ]
     others = other_deals(connection, agent, "")
     causes = {cause: name for name, cause in fitting.miscounts(agent, others)} if others else {}

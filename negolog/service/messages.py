@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from logging import getLogger
@@ -10,10 +11,11 @@ from typing import Any
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
 from negolog.logic.proposal import Proposal
-from negolog.protocols.conversation.messages import Acceptance, Named, read_message
+from negolog.protocols.conversation.messages import Acceptance, Named, act_of, read_message
 from negolog.protocols.conversation.policy import Issue
 from negolog.protocols.conversation.replies import Answer, BadMessage, Waiting
 from negolog.protocols.conversation.state import as_proposal
+from negolog.quotes.quote import Quote
 from negolog.service.history import digest
 from negolog.service.store import Unavailable
 
@@ -79,6 +81,8 @@ def fields_of(answer: Answer) -> dict[str, Any]:
     fields |= {name: sorted(getattr(offer, name, ())) for name in _CLAIMS}
     for name in _TIMES:
         fields[name] = (moment := getattr(answer, name)) and moment.isoformat()
+    quote = answer.quotes[0] if answer.quotes else Quote()
+    fields |= {"amount": quote.amount, "currency": quote.amount and quote.currency}
     return fields | {"reasons": list(answer.reasons), "message": answer.message}
 
 
@@ -88,6 +92,7 @@ def stored_reply(answer: Answer, message: object) -> dict[str, Any]:
     return fields_of(answer) | {
         "after": answer.after,
         "is_last": answer.is_last,
+        "quotes": jsonable(answer.quotes),
         "decimals": [name for name, value in terms.items() if isinstance(value, Decimal)],
         "verbatim": digest(repr(message)),
     }
@@ -102,7 +107,10 @@ def answer_of(stored: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
     offer = Proposal(goals, assumptions, conditions, terms) if terms or goals else None
     times = (datetime.fromisoformat(text) if (text := stored.get(n)) else None for n in _TIMES)
     reasons, is_last = tuple(stored["reasons"]), stored.get("is_last", False)
-    return Answer(stored["act"], offer, reasons, stored["after"], is_last, *times)
+    quotes = tuple(map(Quote.from_json, stored.get("quotes", ())))
+    lapses, releases = times
+    answer = Answer(stored["act"], offer, reasons, stored["after"], is_last, lapses, releases)
+    return replace(answer, quotes=quotes)
 
 
 def typed_terms(
@@ -127,9 +135,9 @@ def message_hash(message: object, issues: Mapping[str, Issue]) -> str:
         raise BadMessage("the terms are numbers and text.") from None
 
 
-def line_of(message: object, issues: Mapping[str, Issue]) -> str:
-    """A partner's message in words."""
+def heard_as(message: object, issues: Mapping[str, Issue]) -> tuple[str, Proposal | None]:
+    """The act of a partner's message, and the offer that it makes."""
+    if act := "accept" if isinstance(message, Acceptance) else act_of(message):
+        return act, None
     heard = read_message(message, issues or None)
-    if isinstance(heard, Acceptance):
-        return "accept"
-    return heard if isinstance(heard, str) else str(as_proposal(heard))
+    return ("accept", None) if isinstance(heard, Acceptance) else ("propose", as_proposal(heard))

@@ -28,7 +28,22 @@ CONVERSATIONS = Table(
     Column("deal", JSON(none_as_null=True)),
     Column("revision", Integer, nullable=False),
     Column("changed", Double, nullable=False),
+    Column("opened", Double),
+    Column("paused", Text, index=True),
+    Column("said", JSON),
+    Column("summary", Text),
+    Column("cents", Double),
+    Column("currency", Text),
     Index("negolog_by_status", "status", "changed"),
+    Index("negolog_by_change", "changed"),
+)
+TOTALS = Table(
+    "negolog_totals",
+    SCHEMA,
+    Column("status", Text, primary_key=True),
+    Column("currency", Text, primary_key=True),
+    Column("conversations", Integer, nullable=False),
+    Column("cents", Double, nullable=False),
 )
 REPLIES = Table(
     "negolog_replies",

@@ -168,7 +168,9 @@ def _file(path: Path) -> Engine:
     engine = create_engine(address, connect_args={"timeout": _WAIT_SECONDS}, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
-    def _durable(connection: Any, _: object) -> None:
+    def _prepare(connection: Any, _: object) -> None:
         connection.execute("PRAGMA synchronous = EXTRA")
+        # SQLite's own `lower` knows only the letters of English.
+        connection.create_function("lower", 1, lambda text: text and text.lower())
 
     return engine

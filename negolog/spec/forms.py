@@ -150,4 +150,12 @@ class PublicReason(NamedTuple):
     words: str
 
 
+class Label(NamedTuple):
+    """`price : "Price", money, unit "a seat".`"""
+
+    subject: Function
+    text: str
+    attributes: tuple[Setting, ...] = ()
+
+
 INPUT_KINDS = ("text", "integer", "decimal", "date", "boolean", "approval")

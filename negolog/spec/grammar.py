@@ -15,6 +15,7 @@ from negolog.spec.forms import (
     Input,
     InputTable,
     IssueStatement,
+    Label,
     Phrase,
     PublicReason,
     Range,
@@ -268,6 +269,19 @@ class StatementParser(RuleParser):
         self.expect(":")
         return PublicReason(label, self.string())
 
+    def quote(self) -> Label | Setting:
+        """`price : "Price", money.` or `currency "USD".`"""
+        self.way_out = 'Write a label as `price : "Price", money.`, or a setting as `locale "de".`'
+        if self.kind == "name" and self.peek() not in (":", "("):
+            return Setting(self.name(), self._word())
+        subject = self.ground_atom()
+        self.expect(":")
+        text = self.string()
+        return Label(subject, text, self.listed(self._attribute) if self.skip(",") else ())
+
+    def _attribute(self) -> Setting:
+        return Setting(self.name(), self._word() if self.kind == "string" else None)
+
     # Plans.
 
     def belief(self) -> Rule:
@@ -491,6 +505,7 @@ FORMS: dict[str, Form] = {
     "issues": StatementParser.issue,
     "inputs": StatementParser.input,
     "reasons": StatementParser.reason,
+    "quote": StatementParser.quote,
     "group": StatementParser.words,
 }
 """How each section's statements are read."""

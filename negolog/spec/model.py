@@ -22,6 +22,7 @@ SECTIONS = {
     "terms": ("issues", "tactics"),
     "hard_rules": ("rules", "commitments", "properties", "reasons"),
     "membership": ("group",),
+    "words": ("quote",),
 }
 """The section names, under the part of an agent that each builds."""
 

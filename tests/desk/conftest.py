@@ -13,8 +13,10 @@ from pathlib import Path
 
 import httpx
 import pytest
+from fastapi.testclient import TestClient
 
 import negolog
+from negolog.service.api import application
 from tests.core.processes import PATIENCE
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "desk"
@@ -39,6 +41,16 @@ def vendor():
     inputs = {"sku": "crm", "segment": "smb", "today": "2026-11-02"}
     agent = negolog.load_agent(EXAMPLE / "policy.lp")
     return agent.with_inputs(price_list=EXAMPLE / "prices.csv", **inputs)
+
+
+@pytest.fixture
+def desk(vendor, tmp_path):
+    return negolog.Desk(vendor, tmp_path / "desk.db")
+
+
+@pytest.fixture
+def client(desk):
+    return TestClient(application(desk, TOKEN))
 
 
 class PostgreSQL:

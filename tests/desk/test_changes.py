@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import sqlite3
 from datetime import timedelta
 from decimal import Decimal
@@ -80,7 +81,7 @@ def test_renaming_a_credit_hold_does_not_lift_it(shop, caplog):
 
 def test_renaming_the_product_does_not_sell_a_vault_at_the_price_of_a_crm(vendor, tmp_path):
     Desk(vendor, path := tmp_path / "desk.db").open("acme", {"sku": "vault"})
-    spec = (EXAMPLE / "policy.lp").read_text().replace("\nsku ", "\nitem ").replace("sku(", "item(")
+    spec = re.sub(r"(?<!price_list\()\bsku\b", "item", (EXAMPLE / "policy.lp").read_text())
     inputs = {"item": "crm", "segment": "smb", "today": "2026-11-02"}
     agent = negolog.parse_agent(spec, vendor.name)
     agent = agent.with_inputs(price_list=EXAMPLE / "prices.csv", **inputs)

@@ -97,10 +97,9 @@ def test_a_haggle_on_goals(examples, tmp_path):
     assert desk.deals() == {"kim": negolog.Proposal("sale", ["adult"])}
 
 
-@pytest.mark.parametrize("inputs", [{"cfo_approved": True}, {"price_list": "other.csv"}])
-def test_one_conversation_gets_no_table_and_no_approval(vendor, tmp_path, inputs):
-    with pytest.raises(NegologError, match="not for one conversation"):
-        Desk(vendor, tmp_path / "desk.db").open("acme", inputs)
+def test_a_conversation_is_not_opened_with_an_approval(desk):
+    with pytest.raises(NegologError, match="one offer at a time"):
+        desk.open("acme", {"cfo_approved": True})
 
 
 def test_a_file_that_is_no_database_is_left_alone(vendor, tmp_path):

@@ -1,11 +1,7 @@
-"""The desk over HTTP, in a browser and through MCP."""
+"""The desk over HTTP and through MCP."""
 
 import asyncio
-import html
 import json
-import os
-import re
-import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,8 +10,6 @@ from random import Random
 from types import SimpleNamespace
 
 import httpx
-import pytest
-from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis_jsonschema import from_schema
@@ -24,11 +18,8 @@ from mcp import Client, StdioServerParameters
 import negolog
 from negolog import Desk
 from negolog.service.access import Access
-from negolog.service.api import application
 from negolog.service.tools import server
-from tests.core.processes import PATIENCE
 from tests.desk.conftest import HUGE, LOW, NEGOLOG, SPEC, TOKEN, bearer, invite
-from tests.report.test_browser import QUIET
 
 SECRETS = (
     "policy.lp",
@@ -40,11 +31,6 @@ SECRETS = (
     "2026-11-02",
     "38.0",
 )
-
-
-@pytest.fixture
-def client(vendor, tmp_path):
-    return TestClient(application(Desk(vendor, tmp_path / "desk.db"), TOKEN))
 
 
 def test_a_token_opens_its_own_conversation_and_nothing_else(client, tmp_path):
@@ -63,7 +49,7 @@ def test_a_token_opens_its_own_conversation_and_nothing_else(client, tmp_path):
             ("/conversations", {"partner": "x"}),
         ):
             assert client.post(url, json=body, headers=headers).status_code == 401
-    for url in (f"/owner/{token}/", "/talk/wrong", f"/talk/{TOKEN}"):
+    for url in (f"/owner/{token}/new", "/talk/wrong", f"/talk/{TOKEN}"):
         assert client.get(url).status_code == client.post(url).status_code == 401
     assert client.get(path, headers=bearer()).json() == before and "inputs" in before
     public = client.get(path, headers=bearer(token)).text + client.get(f"/talk/{token}").text
@@ -99,7 +85,7 @@ def test_no_request_from_the_description_is_a_server_error(client):
         for path, own in description["paths"].items()
         if "requestBody" in own.get("post", {})
     }
-    assert len(bodies) == 3
+    assert len(bodies) == 7
 
     @settings(
         max_examples=60, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
@@ -150,57 +136,6 @@ def test_every_reply_that_was_seen_survives_a_kill(start):
         assert len(lines) == 2 * len(seen[path])
 
 
-def test_a_haggle_a_referral_and_a_deal_in_a_browser(start):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    address, name = start("--workers", "2")[1].base_url, "<i>Acme</i> & Co"
-
-    def look(tab, title):
-        assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        if folder := os.environ.get("NEGOLOG_SCREENSHOTS"):
-            tab.screenshot(path=f"{folder}/{title}.png", full_page=True)
-
-    def offer(terms):
-        for issue in ("price", "seats"):
-            partner.fill(f"[name='term:{issue}']", str(terms[issue]))
-        for issue in ("term", "pay"):
-            partner.select_option(f"[name='term:{issue}']", str(terms[issue]))
-        partner.click("text=Send offer")
-
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=chromium, args=QUIET, timeout=1000 * PATIENCE
-        )
-        owner = browser.new_page(viewport={"width": 760, "height": 600})
-        partner = browser.new_page(viewport={"width": 375, "height": 600})
-        for tab in (owner, partner):
-            tab.set_default_timeout(1000 * PATIENCE)
-        owner.goto(str(address.join("/owner")))
-        owner.fill("[name=token]", TOKEN)
-        owner.click("text=Enter")
-        owner.fill("[name=partner]", name)
-        owner.click("button:text('Open')")
-        partner.goto(owner.get_attribute("#link", "href"))
-        offer(LOW)
-        assert "We can offer" in partner.inner_text("#latest")
-        offer(LOW | {"price": "cheap"})
-        assert "takes a number" in partner.inner_text("[role=alert]")
-        look(partner, "partner")
-        offer(HUGE)
-        assert "needs an approval" in partner.inner_text("#latest")
-        owner.goto(owner.url)
-        look(owner, "owner")
-        owner.get_by_role("link", name=name).click()
-        assert "discount:" in owner.inner_text("main") and not owner.query_selector("i")
-        look(owner, "follow")
-        owner.fill("[name=by]", "finance")
-        owner.click("button:text('Approve')")
-        assert "cfo_approved from finance" in owner.inner_text(".agreed")
-        partner.reload()
-        assert partner.inner_text(".agreed") == "We have a deal."
-
-
 def test_a_model_is_held_to_the_policy_through_mcp(tmp_path):
     arguments = ["mcp", *SPEC, "--store", str(tmp_path / "desk.db"), "--partner", "acme"]
 
@@ -213,21 +148,14 @@ def test_a_model_is_held_to_the_policy_through_mcp(tmp_path):
             assert refused.is_error and "cannot be sent" in refused.content[0].text
             suggestion = (await client.call_tool("suggest")).structured_content
             sent = await client.call_tool("send", {"terms": suggestion["terms"]})
-            assert sent.structured_content | {"valid_until": None} == suggestion
+            assert sent.structured_content["message"].startswith(suggestion["message"])
+            assert f"= ${float(suggestion['amount']):,.2f}" in suggestion["message"]
             acceptance = {"act": "accept", "terms": suggestion["terms"]}
             return (await client.call_tool("hear", acceptance)).structured_content
 
     status = asyncio.run(talk())
     assert status["status"] == "agreed"
     assert not any(word in json.dumps(status) for word in SECRETS)
-
-
-def test_after_the_last_offer_the_page_takes_no_other(client):
-    path, token = invite(client, "acme", rounds=2)
-    for may_offer in (True, False):
-        client.post(f"{path}/messages", json={"terms": LOW}, headers=bearer(token))
-        page = client.get(f"/talk/{token}").text
-        assert ("Send offer" in page, "Accept the desk" in page) == (may_offer, True)
 
 
 def say(client, path, token, key=None, **body):
@@ -249,12 +177,7 @@ def test_only_the_terms_that_are_meant_are_bound_over_http(client):
     assert say(client, path, token, act="accept", terms=unseen["terms"]).json()["act"] == "accept"
 
 
-def hidden_fields(page):
-    found = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page.text)
-    return {name: html.unescape(value) for name, value in found}
-
-
-def test_a_late_approval_binds_nothing_over_http_or_from_the_page(client, vendor):
+def test_a_late_approval_binds_nothing_over_http(client):
     (path, token), larger = invite(client, "acme"), HUGE | {"seats": 50_000}
     page = path.replace("/conversations", f"/owner/{Access(None, TOKEN).page_key}")
 
@@ -262,29 +185,14 @@ def test_a_late_approval_binds_nothing_over_http_or_from_the_page(client, vendor
         return client.post(f"{path}/approvals", json=body, headers=bearer())
 
     say(client, path, token, terms=HUGE)
-    old_form = hidden_fields(client.get(page)) | {"act": "approve"}
     decide(approve=False, terms=HUGE, by="ann")
     assert say(client, path, token, terms=larger).json()["act"] == "refer"
     assert decide(approve=True).status_code == decide(approve=True, terms=HUGE).status_code == 409
-    assert client.post(page, data=old_form).status_code == 409
-    assert client.post(page, data={"act": "approve"}).status_code == 400
     assert decide(approve=True, terms=larger).json()["terms"] == larger
     rows = [{"sku": "wiki", "list": "25.00", "cost": "9.00"}]
     client.put("/inputs/price_list", json=rows, headers=bearer())
     shown = client.get(page).text
-    assert "Declined by ann" in shown and "cost = 38.0" in shown and "breaks" not in shown
-
-
-def test_the_accept_button_binds_only_what_its_page_showed(client):
-    path, token = invite(client, "acme")
-    say(client, path, token, terms=LOW)
-    old_form = hidden_fields(client.get(page := f"/talk/{token}")) | {"act": "accept"}
-    say(client, path, token, terms=LOW | {"seats": 700})
-    refused = client.post(page, data=old_form)
-    assert refused.status_code == 409
-    for _ in range(2):
-        done = client.post(page, data=hidden_fields(refused) | {"act": "accept"})
-        assert "We have a deal" in done.text and "Sorry" not in done.text
+    assert "Declined to approve" in shown and "<td>38.0" in shown and "breaks" not in shown
 
 
 def test_a_conversation_that_waits_is_marked_mended_and_closed_over_http(client):
@@ -296,7 +204,10 @@ def test_a_conversation_that_waits_is_marked_mended_and_closed_over_http(client)
     assert refused.status_code == 503 and "on hold" in refused.text and "chat" not in refused.text
     assert "not in `price_list`" in client.get(path, headers=bearer()).json()["waiting"]
     assert "waiting" not in client.get(path, headers=bearer(token)).json()
-    assert "On hold: `sku` is `chat`" in client.get(f"/owner/{Access(None, TOKEN).page_key}/").text
+    assert (
+        "<code>sku</code> is <code>chat</code>"
+        in client.get(f"/owner/{Access(None, TOKEN).page_key}/").text
+    )
     assert client.patch(f"{path}/inputs", json={"sku": "s1"}, headers=bearer()).status_code == 204
     assert say(client, path, token, terms=LOW).json()["act"] == "propose"
     assert client.post(f"{other}/close", headers=bearer()).json()["act"] == "quit"
@@ -310,11 +221,6 @@ def test_inputs_need_the_owners_token_and_never_name_a_file(client, examples):
         approval = client.put("/inputs/cfo_approved", json=True, headers=headers)
         assert put.status_code == patch.status_code == approval.status_code == status
     assert client.post(f"{path}/close", headers=bearer(token)).status_code == 401
-
-
-def test_the_owners_form_does_not_freeze_the_desks_inputs(client):
-    form = client.get(f"/owner/{Access(None, TOKEN).page_key}/").text
-    assert 'name="input:today" type="date" value=""' in form and "selected" not in form
 
 
 def test_an_empty_key_is_no_key(client):
@@ -335,7 +241,7 @@ def test_the_description_has_the_refusals_that_are_sent(client):
     path, token = invite(client, "acme")
     description = client.get("/openapi.json").json()
     listed = description["paths"]["/conversations/{id}/messages"]["post"]["responses"]
-    assert listed.keys() == {"200", "400", "401", "409", "413", "422", "429", "503"}
+    assert listed.keys() == {"200", "400", "401", "404", "409", "413", "422", "429", "503"}
     assert "HTTPValidationError" not in json.dumps(description)
     assert listed["422"]["content"]["application/json"]["schema"]["$ref"].endswith("/Problem")
     assert type(say(client, path, token, price=70).json()["detail"]) is str
@@ -346,7 +252,8 @@ def test_links_begin_with_the_public_url(start):
     assert "https://shop.example/desk/owner" in process.stdout.readline()
     new = client.post("/conversations", json={"partner": "acme"}, headers=bearer()).json()
     assert new["link"] == f"https://shop.example/desk/talk/{new['token']}"
-    page = client.post(f"/owner/{Access(None, TOKEN).page_key}/", data={"partner": "zenith"})
+    form = f"/owner/{Access(None, TOKEN).page_key}/new"
+    page = client.post(form, data={"partner": "zenith"}, follow_redirects=True)
     assert 'href="https://shop.example/desk/talk/' in page.text
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from negolog.agent import Agent
@@ -19,6 +20,7 @@ from negolog.protocols.conversation.messages import (
     with_terms,
 )
 from negolog.protocols.conversation.policy import OtherDeals
+from negolog.protocols.conversation.quoting import quoted
 from negolog.protocols.conversation.replies import (
     REFER,
     WAIT,
@@ -30,6 +32,7 @@ from negolog.protocols.conversation.replies import (
 )
 from negolog.protocols.conversation.side import Side
 from negolog.protocols.conversation.state import ConversationState, as_proposal
+from negolog.quotes.quote import Quote
 from negolog.terms import Literal, complements
 
 
@@ -123,7 +126,9 @@ class Conversation:
     @property
     def binding(self) -> Proposal | None:
         """What the agent is bound by: the deal, or else its standing offer, or None."""
-        return self.suggest().offer if self.outcome is not None else self.standing
+        if (outcome := self.outcome) is None:
+            return self.standing
+        return as_proposal(getattr(outcome, "deal", None))
 
     def dumps(self) -> str:
         """The conversation as JSON, for `agent.resume`. It is private to the owner."""
@@ -152,6 +157,20 @@ class Conversation:
         if not self.state.referred:
             return ()
         return self._side(with_holds=False).approvals_for(self._floor.offer, self.state.approved)
+
+    @property
+    def has_words(self) -> bool:
+        """Whether the spec has a `quote` section, in whose words messages are then written."""
+        return "quote" in self.base.towards(self.partner).spec.sections
+
+    def quote(self, offer: Proposal | None) -> Quote:
+        """An offer as the partner may see it or, for None, what is for sale."""
+        return quoted(self.base.towards(self.partner), lambda: self.agent, offer, self.claims)
+
+    def _worded(self, answer: Answer) -> Answer:
+        if answer.offer is None or not self.has_words:
+            return answer
+        return replace(answer, quotes=(self.quote(answer.offer),))
 
     def is_legal_with(self, others: OtherDeals | None) -> bool:
         """Whether the `binding` offer is still legal, given these deals with other partners."""
@@ -266,7 +285,7 @@ class Conversation:
         if (outcome := self.outcome) is not None:
             act = ACCEPT if outcome.status == "agreed" else self.state.ending
             deal = as_proposal(getattr(outcome, "deal", None))
-            return Answer(act, deal, (), self.state.moves[-1].act)
+            return self._worded(Answer(act, deal, (), self.state.moves[-1].act))
         if not self._is_ours:
             raise BadMessage("it is the partner's turn.")
         if self._suggestion is None:
@@ -460,11 +479,12 @@ class Conversation:
         if reply == WAIT:
             return Answer(WAIT)
         if reply in (ACCEPT, REFER):
-            return Answer(reply, as_proposal(offer), (), after)
+            return self._worded(Answer(reply, as_proposal(offer), (), after))
         reasons = self._side().public_reasons(offer)
         if isinstance(reply, str):
             return Answer(reply, None, reasons, after)
-        return Answer("propose", as_proposal(reply), reasons, after, self.state.offers_left == 1)
+        is_last = self.state.offers_left == 1
+        return self._worded(Answer("propose", as_proposal(reply), reasons, after, is_last))
 
     def _note(self, reply: Reply) -> dict[str, Any]:
         """Keep the strategy's memory, and give the private note to record with its reply."""

@@ -14,7 +14,7 @@ from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Issue, Value
-from negolog.offers.explaining import breaches, public_reasons
+from negolog.offers.explaining import breaches
 from negolog.offers.missing import fewest_missing
 from negolog.offers.verdicts import require_evaluable
 from negolog.policy.facts import hearing
@@ -22,6 +22,7 @@ from negolog.policy.rows import rows_read as fetched_rows
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bilateral import Seat
+from negolog.quotes.reasons import public_reasons
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
 from negolog.spec.vocabulary import concluded
@@ -278,14 +279,15 @@ def missing_approvals(seat: TermsSeat, offer: Any, given: Collection[str]) -> tu
 
 def reasons_against_terms(seat: Seat, offer: Any) -> tuple[str, ...]:
     """The words under `reasons` for the rules that an offer's terms break."""
-    found = breaches(seat.terms, seat.terms.normalised(dict(offer)), seat.heard)
-    return public_reasons(seat.terms, (breach.reason for breach in found if breach.reason))
+    terms, typed = seat.terms, seat.terms.normalised(dict(offer))
+    broken = (breach.reason for breach in breaches(terms, typed, seat.heard) if breach.reason)
+    return public_reasons(terms.gate, broken, typed, terms.facts.after(seat.heard))
 
 
 def reasons_against_goals(seat: Any, offer: Proposal) -> tuple[str, ...]:
     """The words under `reasons` for the rules that a proposal's goals break."""
-    words, gate = dict(s.tree for s in seat.agent.spec.section("reasons")), seat.supports.gate
+    words, gate = seat.agent.spec.section("reasons"), seat.supports.gate
     if not (words and gate and offer.goals <= seat.supports.knowledge.declared.goals.keys()):
         return ()
     broken = gate.broken_by_goals(offer.goals, seat.heard)
-    return tuple(dict.fromkeys(words[rule.label] for rule in broken if rule.label in words))
+    return public_reasons(gate.gate, broken, {}, gate.worlds(offer.goals, seat.heard))

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from negolog.errors import NegologError
 from negolog.logic.proposal import Proposal
+from negolog.quotes.quote import Quote
 from negolog.worded import Worded
 
 REFER, WAIT = "refer", "wait"
@@ -29,6 +30,8 @@ class Answer(Worded):
     """On a desk, when the offer lapses."""
     held_until: datetime | None = field(default=None, repr=False, compare=False)
     """On a desk with commitments, when the offer stops holding its share of them."""
+    quotes: tuple[Quote, ...] = field(default=(), repr=False, compare=False)
+    """The offer in the words of the spec's `quote` section, if it has one."""
 
     @property
     def message(self) -> str:

@@ -5,18 +5,21 @@ the wording does not reveal the rule.
 """
 
 from negolog.protocols.conversation.replies import Answer
+from negolog.quotes.quote import Quote
 from negolog.report.wording import describe, words
 
 _DEFAULT_REASONS = {
     "propose": "We cannot agree to that.",
     "withdraw": "That offer is no longer open.",
 }
-_HELD = "It is reserved for you until {:%Y-%m-%d %H:%M} UTC, and then subject to availability."
+_HELD = "It is reserved for you until {}, and then subject to availability."
 
 
 @describe.register
 def _answer(answer: Answer) -> str:
     offer = words(answer.offer) if answer.offer else ""
+    quote = answer.quotes[0] if answer.quotes else Quote()
+    offer = quote.sentence.removesuffix(".") or offer
     if answer.act == "accept":
         return f"Agreed: {offer}."
     if answer.act == "refer":
@@ -27,5 +30,7 @@ def _answer(answer: Answer) -> str:
     why = [f"{reason.rstrip('.')}." for reason in answer.reasons] or [default]
     ending = f"We can offer {offer}." if answer.offer else "There is no deal."
     last = "This is our last offer: accept it, or there is no deal." * answer.is_last
-    held = _HELD.format(answer.held_until) if answer.held_until else ""
-    return " ".join(filter(None, [*why, ending, held, last]))
+    valid = f"Valid until {quote.valid_until}." * bool(quote.valid_until)
+    until = answer.held_until and (quote.held_until or f"{answer.held_until:%Y-%m-%d %H:%M} UTC")
+    held = _HELD.format(until) if until else ""
+    return " ".join(filter(None, [*why, ending, valid, held, last]))

@@ -1,4 +1,4 @@
-"""Version 2: holds, the types of stored names, events, and the inputs of the whole desk.
+"""Version 2: holds, the types of stored names, events, totals, and the inputs of the whole desk.
 
 Nothing that version 1 stored is changed.
 """
@@ -23,6 +23,24 @@ def upgrade() -> None:
     op.add_column(name, Column("types", Text))
     op.add_column(name, Column("share", JSON))
     op.add_column(name, Column("holds_until", Double, index=True))
+    op.add_column(name, Column("opened", Double))
+    op.add_column(name, Column("paused", Text, index=True))
+    op.add_column(name, Column("said", JSON))
+    op.add_column(name, Column("summary", Text))
+    op.add_column(name, Column("cents", Double))
+    op.add_column(name, Column("currency", Text))
+    op.create_index("negolog_by_change", name, ["changed"])
+    op.create_table(
+        "negolog_totals",
+        Column("status", Text, primary_key=True),
+        Column("currency", Text, primary_key=True),
+        Column("conversations", Integer, nullable=False),
+        Column("cents", Double, nullable=False),
+    )
+    op.execute(
+        "INSERT INTO negolog_totals "
+        "SELECT status, '', count(*), 0 FROM negolog_conversations GROUP BY status"
+    )
     events = op.create_table(
         "negolog_events",
         Column("id", Integer, primary_key=True),
@@ -60,6 +78,8 @@ def _new_columns(row: Row[Any]) -> dict[str, Any]:
     except NegologError:  # One damaged conversation must not keep the others from opening.
         stored, inputs = {"inputs": {}, "issues": {}}, row.inputs
     columns: dict[str, Any] = {"types": json.dumps(stored, sort_keys=True)}
+    columns["said"] = [{"who": who, "text": text} for who, text in row.lines]
+    columns["summary"] = row.lines[-1][1] if row.lines else None
     if row.terms and row.binds_until:
         is_deal = row.status == "agreed"
         inputs = row.deal["inputs"] if is_deal else inputs

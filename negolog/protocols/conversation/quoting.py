@@ -1,0 +1,23 @@
+"""A conversation's offers as quotes, in the words of its agent's spec."""
+
+from collections.abc import Callable, Set
+
+from negolog.agent import Agent
+from negolog.errors import NegologError
+from negolog.logic.proposal import Proposal
+from negolog.quotes.quote import Quote, quote_of
+
+
+def quoted(
+    facing: Agent, informed: Callable[[], Agent], offer: Proposal | None, claims: Set[str]
+) -> Quote:
+    """An offer as a quote. It has no figures if the agent cannot be `informed` of its inputs."""
+    try:
+        agent = informed()
+        gate = agent.terms.gate if agent.has_issues else agent.gate(None)
+    except NegologError:
+        return quote_of(facing.spec, None, offer)
+    claims = frozenset(claims | offer.assumptions | offer.conditions if offer else claims)
+    if (found := gate.memo.get(key := (Quote, offer, claims))) is None:
+        found = gate.memo[key] = quote_of(agent.spec, gate, offer, claims)
+    return found
