@@ -24,6 +24,7 @@ _HOMES = {
     "logic.proposal": "Proposal",
     "proofs": "diff extreme prove",
     "protocols": "load_dialogue register_protocol",
+    "protocols.argue": "argue",
     "protocols.bargaining": "Concession bargain pareto_frontier prepare validate_conflict",
     "protocols.bilateral": "ACCEPT REJECT Strategy",
     "protocols.conversation": "Conversation Refused Stale Waiting",

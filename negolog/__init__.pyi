@@ -42,6 +42,7 @@ from negolog.proofs import extreme as extreme
 from negolog.proofs import prove as prove
 from negolog.protocols import load_dialogue as load_dialogue
 from negolog.protocols import register_protocol as register_protocol
+from negolog.protocols.argue import argue as argue
 from negolog.protocols.bargaining import Concession as Concession
 from negolog.protocols.bargaining import bargain as bargain
 from negolog.protocols.bargaining import pareto_frontier as pareto_frontier

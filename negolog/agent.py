@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from negolog.inputs import Inputs
     from negolog.logic.abduction import BeliefSet, Knowledge, Proposal, Supports
     from negolog.logic.argumentation import Framework
+    from negolog.logic.argumentation.system import System
     from negolog.logic.evidence import Evidence
     from negolog.logic.explanation import Explanation, Verdict
     from negolog.logic.membership import Membership
@@ -180,11 +181,18 @@ class Agent:
     @cached_property
     def framework(self) -> Framework:
         """The agent's `arguments`, as a framework in which its inputs are facts."""
-        from negolog.logic.argumentation.clauses import read_arguments
         from negolog.logic.argumentation.framework import framework_of
 
+        return framework_of(self.arguments(), self.limits)
+
+    def arguments(
+        self, heard: Iterable[str] = (), assumed: Iterable[str] = (), stated: bool = True
+    ) -> System:
+        """The statements of `framework`, given another party's sentences: see `read_arguments`."""
+        from negolog.logic.argumentation.clauses import read_arguments
+
         inputs = self._input_facts([*self.spec.section("arguments")])
-        return framework_of(read_arguments(self.spec, inputs, self.limits), self.limits)
+        return read_arguments(self.spec, inputs, self.limits, heard, assumed, stated)
 
     @cached_property
     def planning(self) -> Planning:

@@ -26,6 +26,10 @@ def negotiate(agents, **options):
     return negolog.negotiate(*agents, **options)
 
 
+def argue(agents, **options):
+    return negolog.argue(*agents, "guilty(sam)", **options)
+
+
 SUPPLY_CHAIN = [f"supply_chain/{name}.lp" for name in ("buyer", "carrier", "supplier")]
 PROTOCOLS = {
     "proposals": (negotiate, ["camera/seller.lp", "camera/buyer.lp"]),
@@ -33,6 +37,7 @@ PROTOCOLS = {
     "inquiry": (negolog.inquire, ["inquiry/street.lp"]),
     "bargaining": (negolog.bargain, SUPPLY_CHAIN),
     "conflict": (negolog.validate_conflict, SUPPLY_CHAIN),
+    "argue": (argue, ["debate/trial.lp"]),
     "majority": (negolog.convene, ["consortium/consortium.lp"]),
     "single-text": (
         run_path(EXAMPLES / "mediator/mediator.py")["mediate"],

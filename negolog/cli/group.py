@@ -28,6 +28,7 @@ COMMANDS = {
     "bargain": "bargaining",
     "frontier": "frontier",
     "convene": "majority",
+    "argue": "debate",
     "aba": "aba",
     "shell": "shell",
     "tournament": "tournament",

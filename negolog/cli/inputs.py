@@ -84,3 +84,12 @@ def with_inputs(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
         )
         for agent in agents
     ]
+
+
+def pair_in(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:
+    """The two agents of some files, with their inputs."""
+    agents = agents_in(specs, limits)
+    if len(agents) != 2:
+        names = ", ".join(agent.name for agent in agents)
+        raise NegologError(f"this takes two agents, and was given {len(agents)}: {names}.")
+    return agents[0], agents[1]

@@ -4,14 +4,12 @@ from typing import Any
 
 import click
 
-from negolog.agent import Agent
 from negolog.cli import play_proposals
 from negolog.cli.dialogues import dialogue_command
-from negolog.cli.inputs import agents_in, spec_options, witness_option
+from negolog.cli.inputs import agents_in, pair_in, spec_options, witness_option
 from negolog.cli.options import show, warn
 from negolog.cli.play import Person, play_option
 from negolog.dialogue import Dialogue
-from negolog.errors import NegologError
 from negolog.limits import Limits
 from negolog.protocols import load_dialogue
 from negolog.protocols.bilateral import Choice
@@ -39,7 +37,7 @@ def negotiate_command(
     **options: Any,
 ) -> Dialogue:
     """Let two agents negotiate by proposals. The first opens."""
-    first, second = _pair(specs, limits)
+    first, second = pair_in(specs, limits)
     strategies: dict[str, Choice] = {}
     for choice in choices:
         name, _, strategy = choice.rpartition("=")
@@ -58,7 +56,7 @@ def deals_command(specs: tuple[str, ...], limits: Limits, as_json: bool) -> None
     """List the open deals between two agents, or why there is none."""
     from negolog.cli.specs import doubtful
 
-    agents = _pair(specs, limits)
+    agents = pair_in(specs, limits)
     show(find_deals(*agents), as_json)
     for remark in doubtful(agents):
         warn(str(remark))
@@ -73,14 +71,6 @@ def audit_command(transcript: str, specs: tuple[str, ...], limits: Limits, as_js
     findings = audit(load_dialogue(transcript), *agents_in(specs, limits))
     nothing = "No lie and no bs was stated." if specs else "No party contradicts itself."
     show({"findings": findings}, as_json, "\n".join(map(str, findings)) or nothing)
-
-
-def _pair(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:
-    agents = agents_in(specs, limits)
-    if len(agents) != 2:
-        names = ", ".join(agent.name for agent in agents)
-        raise NegologError(f"this takes two agents, and was given {len(agents)}: {names}.")
-    return agents[0], agents[1]
 
 
 def _strategy(choice: str, limits: Limits) -> Choice:

@@ -1,4 +1,4 @@
-"""The five protocols, each a `Rules`, its players and the function that starts it."""
+"""The protocols, each a `Rules`, its players and the function that starts it."""
 
 from negolog.dialogue import Dialogue
 from negolog.dialogue.registry import PROTOCOLS, Registered
@@ -13,6 +13,7 @@ _BUILT_IN = {
     "inquiry": "inquiry.rules:InquiryRules",
     "bargaining": "bargaining.rules:BargainingRules",
     "conflict": "bargaining.conflict:ConflictRules",
+    "argue": "argue.rules:DebateRules",
     "majority": "majority.rules:MajorityRules",
 }
 """Where each protocol's rules are. They are imported on use, since some start Prolog."""

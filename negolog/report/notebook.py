@@ -6,7 +6,9 @@ from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Outcome
 from negolog.errors import SetupError
 from negolog.logic.argumentation import Framework
+from negolog.logic.argumentation.disputes import Dispute
 from negolog.logic.explanation import Explanation, Verdict
+from negolog.report.blocks import Block
 from negolog.report.rendering import render, require_extra
 from negolog.report.subjects import subject_of
 from negolog.report.wording import printable
@@ -32,8 +34,16 @@ def html(value: Worded | Agent | Framework) -> str | None:
         most_moves=MOST_MOVES,
         result=result,
         tone=_tone(result),
-        pictures=subject_of(dialogue).pictures(dialogue, {}) if dialogue else [],
+        pictures=_pictures(value),
     )
+
+
+def _pictures(value: Worded) -> list[Block]:
+    if isinstance(value, Dispute):
+        from negolog.report.subjects.argue import dispute_tree
+
+        return dispute_tree(value)
+    return subject_of(value).pictures(value, {}) if isinstance(value, Dialogue) else []
 
 
 def _outline(value: Agent | Framework) -> str:

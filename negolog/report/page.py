@@ -10,6 +10,7 @@ from negolog.errors import NegologError, suggestion
 from negolog.experiments import Ranking
 from negolog.files import PathLike, write_text
 from negolog.logic.argumentation import Framework
+from negolog.logic.argumentation.disputes import Dispute
 from negolog.report.rendering import render, require_extra
 from negolog.report.subjects import subject_of
 from negolog.report.wording import listing
@@ -18,11 +19,11 @@ MOST_MOVES = 5000
 
 
 def write_report(
-    subject: Dialogue | Ranking | Framework | Agent,
+    subject: Dialogue | Ranking | Framework | Dispute | Agent,
     path: PathLike,
     agents: Agent | Iterable[Agent] = (),
 ) -> None:
-    """Write a self-contained HTML page for a dialogue, a tournament, a framework or an agent.
+    """Write one HTML page for a dialogue, a tournament, a framework, a dispute or an agent.
 
     An agent's page has its plans if it has any, and otherwise what can be proved of its policy.
 
@@ -33,12 +34,12 @@ def write_report(
     given = by_name([agents] if isinstance(agents, Agent) else agents, at_least=0)
     if isinstance(subject, Dialogue):
         write_text(path, _dialogue_page(subject, given))
-    elif isinstance(subject, Ranking | Framework | Agent) and not given:
+    elif isinstance(subject, Ranking | Framework | Dispute | Agent) and not given:
         write_text(path, _other_page(subject))
     else:
         raise NegologError(
             "write_report takes a dialogue and any of its agents, or else just a tournament's "
-            "ranking, a framework or an agent. For a transcript, call load_dialogue."
+            "ranking, a framework, a dispute or an agent. For a transcript, call load_dialogue."
         )
 
 
@@ -73,7 +74,7 @@ def _dialogue_page(dialogue: Dialogue, agents: Mapping[str, Agent]) -> str:
     )
 
 
-def _other_page(subject: Ranking | Framework | Agent) -> str:
+def _other_page(subject: Ranking | Framework | Dispute | Agent) -> str:
     """Each subject is imported on use, with matplotlib and the engines that it needs."""
     if isinstance(subject, Ranking):
         from negolog.report.subjects.tournaments import tournament_page
@@ -83,6 +84,10 @@ def _other_page(subject: Ranking | Framework | Agent) -> str:
         from negolog.report.subjects.frameworks import framework_page
 
         return render("page.html", **framework_page(subject)._asdict())
+    if isinstance(subject, Dispute):
+        from negolog.report.subjects.argue import dispute_page
+
+        return render("page.html", **dispute_page(subject)._asdict())
     has_policy = subject.has_issues or subject.spec.everywhere("properties")
     if has_policy and not subject.spec.section("aims"):
         from negolog.report.subjects.policies import policy_page

@@ -142,7 +142,7 @@ def read_declarations(spec: Spec, negotiates: bool, inputs: Sequence[Function]) 
         lies,
         goals,
         preferences,
-        _public(spec),
+        read_public(spec),
         read_phrases(spec.section("phrases")),
         negotiates,
     )
@@ -235,7 +235,8 @@ def _optional(
     return named
 
 
-def _public(spec: Spec) -> frozenset[Literal | Predicate] | None:
+def read_public(spec: Spec) -> frozenset[Literal | Predicate] | None:
+    """The atoms and predicates under `public`; None without that section."""
     if "public" not in spec.sections:
         return None
     trees = (statement.tree for statement in spec.section("public"))

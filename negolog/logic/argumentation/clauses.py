@@ -35,6 +35,7 @@ from negolog.terms import (
     is_ground,
     literal,
     may_match,
+    parse_literal,
     replaced,
     signature,
     spell,
@@ -49,13 +50,28 @@ Clause = tuple[Statement, Function, tuple[Part, ...]]
 """A statement, and the head and body of one of the clauses that its pools stand for."""
 
 
-def read_arguments(spec: Spec, facts: Iterable[Statement], limits: Limits) -> System:
-    """The framework of a spec's `arguments`, with some further ground facts."""
+def read_arguments(
+    spec: Spec,
+    facts: Iterable[Statement],
+    limits: Limits,
+    heard: Iterable[str] = (),
+    assumed: Iterable[str] = (),
+    stated: bool = True,
+) -> System:
+    """The framework of a spec's `arguments`, with some further ground facts.
+
+    Another party's `heard` sentences and `assumed` assumptions give variables further values. If
+    `stated`, the heard ones are facts too.
+    """
     statements = resolved([*spec.section("arguments"), *facts], spec)
     clauses = [clause for statement in statements for clause in _unpooled(statement)]
     raise_all(_mistakes(clauses))
+    told = _as_facts((fact for fact in map(parse_literal, heard) if not _declares(fact)), spec)
+    clauses += _as_facts((Function("assumption", (parse_literal(a),)) for a in assumed), spec)
     schemata = [clause for clause in clauses if _is_schema(clause)]
-    found = iter(_Grounding(clauses).instances(schemata, spec.path, limits) if schemata else ())
+    grounding = _Grounding(clauses + told)
+    found = iter(grounding.instances(schemata, spec.path, limits) if schemata else ())
+    clauses += told * stated
 
     assumptions: list[str] = []
     rules: dict[tuple[str, ...], InferenceRule] = {}
@@ -77,6 +93,16 @@ def read_arguments(spec: Spec, facts: Iterable[Statement], limits: Limits) -> Sy
         spec.path,
         preferences=pairs["prefer"].values(),
     )
+
+
+def has_schemata(spec: Spec) -> bool:
+    """Whether the instances of a spec's `arguments` may depend on what is heard."""
+    statements = resolved(spec.section("arguments"), spec)
+    return any(_is_schema(clause) for statement in statements for clause in _unpooled(statement))
+
+
+def _as_facts(facts: Iterable[Function], spec: Spec) -> list[Clause]:
+    return [(Statement(f"{f}.", spec.path, 0, tree=Rule((f,), plain=True)), f, ()) for f in facts]
 
 
 class ClauseSystem(SpeltSystem):

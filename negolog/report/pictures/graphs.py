@@ -194,9 +194,9 @@ class TreeNode(NamedTuple):
 
 
 @as_svg
-def tree(nodes: Sequence[TreeNode]) -> Figure:
+def tree(nodes: Sequence[TreeNode], letters: int = 60) -> Figure:
     """Draw a tree given in depth-first order, one node to a line so that no labels overlap."""
-    texts = [label(node.text, 60) for node in nodes]
+    texts = [label(node.text, letters) for node in nodes]
     ends = [
         0.4 + 0.22 * t.depth + LETTER_WIDTH * len(text)
         for t, text in zip(nodes, texts, strict=True)
