@@ -40,6 +40,7 @@ _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.s
 __all__ = list(_HOME_OF)
 
 HOOKS.update(
+    conclusions="negolog.logic.conclusions:conclusions",
     words="negolog.report.wording:words",
     html="negolog.report.notebook:html",
     conversation="negolog.protocols.conversation:Conversation",

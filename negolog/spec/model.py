@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from negolog.engines.caching import cached_property
 from negolog.errors import SpecError
+from negolog.hooks import hook
 from negolog.spec.rules import RuleSections, read_rules
 from negolog.spec.statement import Statement
 
@@ -25,6 +26,8 @@ SECTIONS = {
     "words": ("quote",),
 }
 """The section names, under the part of an agent that each builds."""
+
+_READING_CONCLUSIONS = ("pr", "pa", "goal", "rules", "commitments", "properties", "issues")
 
 Sections = Mapping[str, tuple[Statement, ...]]
 
@@ -59,12 +62,25 @@ class Spec:
 
     def declares(self, part: str) -> bool:
         """Whether any section of this part of an agent is declared."""
-        return any(name in self.sections for name in SECTIONS[part])
+        is_concluded = part == "knowledge" and self._has_conclusions
+        return is_concluded or any(name in self.sections for name in SECTIONS[part])
+
+    @property
+    def _has_conclusions(self) -> bool:
+        """Whether it has arguments or evidence, and also rules or goals for them to reach."""
+        has_them = bool(self.section("arguments") or self.section("evidence"))
+        return has_them and not self.sections.keys().isdisjoint(_READING_CONCLUSIONS)
 
     @cached_property
     def rules(self) -> RuleSections:
-        """The statements of the rule sections, with each `#const` substituted."""
-        return read_rules(self.sections)
+        """The statements of the rule sections, with each `#const` substituted.
+
+        `pr` goes on with the rules that `arguments` and `evidence` stand for.
+        """
+        written = read_rules(self.sections)
+        if not self._has_conclusions:
+            return written
+        return written._replace(pr=written.pr + hook("conclusions")(self, written))
 
     @cached_property
     def vocabulary(self) -> "Vocabulary":

@@ -1,6 +1,6 @@
 """A statement: its text, its place and its tree."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from negolog.errors import SpecError
@@ -33,3 +33,14 @@ class Statement:
         error.column = self.column + at if line_start < 0 else at - line_start
         error.missing = missing
         return error
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Derived(Statement):
+    """One of the rules that a statement of `arguments` or `evidence` is translated into."""
+
+    number: int = 0
+    """What tells it from the other rules of the same statement."""
+
+    def meaning(self, tree: Any) -> "Derived":
+        return replace(self, tree=tree)

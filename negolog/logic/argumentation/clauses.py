@@ -63,13 +63,11 @@ def read_arguments(
     Another party's `heard` sentences and `assumed` assumptions give variables further values. If
     `stated`, the heard ones are facts too.
     """
-    statements = resolved([*spec.section("arguments"), *facts], spec)
-    clauses = [clause for statement in statements for clause in _unpooled(statement)]
-    raise_all(_mistakes(clauses))
-    told = _as_facts((fact for fact in map(parse_literal, heard) if not _declares(fact)), spec)
+    clauses = clauses_of(resolved([*spec.section("arguments"), *facts], spec))
+    told = _as_facts((fact for fact in map(parse_literal, heard) if not declares(fact)), spec)
     clauses += _as_facts((Function("assumption", (parse_literal(a),)) for a in assumed), spec)
     schemata = [clause for clause in clauses if _is_schema(clause)]
-    grounding = _Grounding(clauses + told)
+    grounding = Grounding(clauses + told)
     found = iter(grounding.instances(schemata, spec.path, limits) if schemata else ())
     clauses += told * stated
 
@@ -78,9 +76,9 @@ def read_arguments(
     pairs: dict[str, dict[tuple[str, str], Contrary | Preference]] = defaultdict(dict)
     for clause in clauses:
         statement, head, _ = clause
-        for instance in next(found) if _is_schema(clause) else [_sentences(clause)]:
+        for instance in next(found) if _is_schema(clause) else [sentences_of(clause)]:
             first, *others = map(_spelt, instance)
-            if not _declares(head):
+            if not declares(head):
                 rules.setdefault((first, *others), (first, tuple(others), statement.line))
             elif others:
                 pairs[head.name][first, others[0]] = (first, others[0], statement.line)
@@ -93,6 +91,13 @@ def read_arguments(
         spec.path,
         preferences=pairs["prefer"].values(),
     )
+
+
+def clauses_of(statements: Iterable[Statement]) -> list[Clause]:
+    """The clauses of some statements, after a check for likely mistakes."""
+    clauses = [clause for statement in statements for clause in _unpooled(statement)]
+    raise_all(_mistakes(clauses))
+    return clauses
 
 
 def has_schemata(spec: Spec) -> bool:
@@ -120,23 +125,24 @@ def _spelt(term: Term) -> str:
     return spell(canonical(term)) if "." in text else text
 
 
-def _declares(atom: Function) -> bool:
+def declares(atom: Function) -> bool:
+    """Whether an atom declares an assumption, a contrary or a preference."""
     return not atom.negative and _DECLARATIONS.get(atom.name) == len(atom.arguments)
 
 
-def _sentences(clause: Clause) -> tuple[Term, ...]:
+def sentences_of(clause: Clause) -> tuple[Term, ...]:
     """What a declaration is about, or the head and the premises of a rule."""
     _, head, body = clause
-    if _declares(head):
+    if declares(head):
         return head.arguments
     return (head, *(part for part in body if isinstance(part, Function)))
 
 
 def _is_schema(clause: Clause) -> bool:
     statement, head, body = clause
-    if body and (_declares(head) or not all(isinstance(part, Function) for part in body)):
+    if body and (declares(head) or not all(isinstance(part, Function) for part in body)):
         return True
-    return not statement.tree.plain and not all(map(is_ground, _sentences(clause)))
+    return not statement.tree.plain and not all(map(is_ground, sentences_of(clause)))
 
 
 def _unpooled(statement: Statement) -> Iterator[Clause]:
@@ -148,7 +154,7 @@ def _unpooled(statement: Statement) -> Iterator[Clause]:
         return
     options = [_atoms(part) if isinstance(part, Atom) else [part] for part in rule.head + rule.body]
     for chosen in product(*options):
-        head, *body = _with_variables(chosen)
+        head, *body = with_variables(chosen)
         assert isinstance(head, Function)
         yield statement, head, tuple(body)
 
@@ -157,12 +163,13 @@ def _atoms(atom: Atom) -> list[Function]:
     """The atoms of a pool. Those of `assumption(a(x;y))` are pooled one level down."""
     found: list[Function] = []
     for member in atoms_of(atom):
-        choices = map(alternatives, member.arguments) if _declares(member) else None
+        choices = map(alternatives, member.arguments) if declares(member) else None
         found += map(member.having, product(*choices)) if choices else [member]
     return found
 
 
-def _with_variables(parts: Sequence[Part]) -> list[Part]:
+def with_variables(parts: Sequence[Part]) -> list[Part]:
+    """Some parts with a variable for each inner pool, range and `_`, then the equations."""
     fresh = (Variable(f"__V{number}") for number in count())
     equations: list[Part] = []
 
@@ -181,31 +188,31 @@ def _with_variables(parts: Sequence[Part]) -> list[Part]:
 
 def _mistakes(clauses: Sequence[Clause]) -> Iterator[SpecError]:
     """Statements that were probably meant as declarations, and would be read as idle facts."""
-    assumed = {_kind(head.arguments[0]) for _, head, _ in clauses if _is_assumption(head)}
-    mentioned = {_kind(s) for c in clauses for s in _sentences(c)[not _declares(c[1]) :]}
+    assumed = {kind_of(head.arguments[0]) for _, head, _ in clauses if _is_assumption(head)}
+    mentioned = {kind_of(s) for c in clauses for s in sentences_of(c)[not declares(c[1]) :]}
     meant = cache(lambda name: get_close_matches(name, ["assumption", "contrary"], 1, 0.85))
     for clause in clauses:
         statement, head, body = clause
         name = excerpt(head.name)
-        if _declares(head):
+        if declares(head):
             about = head.arguments[: 1 + (head.name == "prefer")]
             for term in head.arguments if _is_schema(clause) else ():
                 if not (isinstance(term, Function) and term.name):
                     problem = f"`{excerpt(spell(term))}` is no sentence. Write one such as `a(X)`."
                     yield statement.error(problem, getattr(term, "at", 0))
-                elif term in about and _kind(term) not in assumed:
+                elif term in about and kind_of(term) not in assumed:
                     problem = f"`{excerpt(spell(term))}` is not an assumption. Declare it as one."
                     yield statement.error(problem, term.at, missing=term.name)
-        elif any(isinstance(part, Function) and _declares(part) for part in body):
+        elif any(isinstance(part, Function) and declares(part) for part in body):
             yield statement.error("a premise is a sentence. Write an assumption bare, as `a(X)`.")
-        elif _kind(head) in mentioned or not head.arguments:
+        elif kind_of(head) in mentioned or not head.arguments:
             continue
         elif head.name in _DECLARATIONS:
             form = "assumption(A)" if head.name == "assumption" else f"{name}(A,B)"
             yield statement.error(f"write this as `{form}.`")
         elif near := meant(head.name):
             yield statement.error(f"no rule uses `{name}`. Did you mean `{near[0]}`?")
-        elif not body and head.arguments[1:] and assumed.issuperset(map(_kind, head.arguments)):
+        elif not body and head.arguments[1:] and assumed.issuperset(map(kind_of, head.arguments)):
             yield statement.error(
                 f"unknown fact `{name}`, which no rule uses. Between assumptions, write "
                 "`contrary(TARGET,ATTACKER).` or `prefer(BETTER,WORSE).`"
@@ -213,15 +220,15 @@ def _mistakes(clauses: Sequence[Clause]) -> Iterator[SpecError]:
 
 
 def _is_assumption(atom: Function) -> bool:
-    return atom.name == "assumption" and _declares(atom)
+    return atom.name == "assumption" and declares(atom)
 
 
-def _kind(sentence: Term) -> object:
+def kind_of(sentence: Term) -> object:
     """The signed predicate of a sentence."""
     return (signature(sentence), sentence.negative) if isinstance(sentence, Function) else sentence
 
 
-def _as(role: str, sentence: Term) -> Function:
+def as_role(role: str, sentence: Term) -> Function:
     """The atom that gives a sentence a role. `p` and `-p` do not clash, as they would in clingo."""
     if not (isinstance(sentence, Function) and sentence.name):
         return Function(f"__{role}", (sentence,))
@@ -233,7 +240,9 @@ def _condition(part: Part) -> Part:
     """A premise or a condition, as the program that finds the instances has it."""
     if not isinstance(part, Function):
         return part
-    return _as("assumed", part.arguments[0]) if _is_assumption(part) else _as("derived", part)
+    return (
+        as_role("assumed", part.arguments[0]) if _is_assumption(part) else as_role("derived", part)
+    )
 
 
 def _bound(conditions: Sequence[Part]) -> set[str]:
@@ -246,7 +255,7 @@ def _bound(conditions: Sequence[Part]) -> set[str]:
     return bound
 
 
-class _Grounding:
+class Grounding:
     """The program that finds the instances of a framework's schemata."""
 
     def __init__(self, clauses: Sequence[Clause]) -> None:
@@ -254,23 +263,26 @@ class _Grounding:
         self._loose: Statement | None = None
         """The first rule with a variable that only open assumptions mention."""
         self._better = [
-            head.arguments[0] for _, head, _ in clauses if head.name == "prefer" and _declares(head)
+            head.arguments[0] for _, head, _ in clauses if head.name == "prefer" and declares(head)
         ]
         self._open: dict[object, list[Term]] = defaultdict(list)
         for _, head, body in clauses:
             if _is_assumption(head) and not names(head) <= _bound(body):
-                self._open[_kind(head.arguments[0])].append(head.arguments[0])
+                self._open[kind_of(head.arguments[0])].append(head.arguments[0])
+
+    def context(self) -> list[Statement]:
+        """The rules that give each sentence its roles."""
+        rules = [c[0].meaning(rule) for c in self._clauses for rule in self._rules(c)]
+        if self._loose:
+            rules += map(self._loose.meaning, self._individuals())
+        return rules
 
     def instances(
         self, schemata: Sequence[Clause], path: str, limits: Limits
     ) -> list[list[tuple[Function, ...]]]:
-        """The instances of each schema, as `_sentences` lists them."""
-        context = [
-            clause[0].meaning(rule) for clause in self._clauses for rule in self._rules(clause)
-        ]
-        if self._loose:
-            context += map(self._loose.meaning, self._individuals())
-        asked = [clause[0].meaning(self._schema(clause)) for clause in schemata]
+        """The instances of each schema, as `sentences_of` lists them."""
+        context = self.context()
+        asked = [clause[0].meaning(self.schema(clause)) for clause in schemata]
         ranks = ranks_in(head for _, head, _ in self._clauses)
         found = instances(asked, context, path, limits)[1]
         return [
@@ -278,16 +290,16 @@ class _Grounding:
             for schema, own in zip(asked, found, strict=True)
         ]
 
-    def _schema(self, clause: Clause) -> Rule:
+    def schema(self, clause: Clause) -> Rule:
         """A clause's sentences, under the conditions on which it has an instance."""
         _, head, body = clause
         conditions = list(map(_condition, body))
-        sentences = _sentences(clause)
+        sentences = sentences_of(clause)
         if _is_assumption(head):
-            conditions += [_as("used", sentences[0])] * (not names(head) <= _bound(body))
-        elif _declares(head):
+            conditions += [as_role("used", sentences[0])] * (not names(head) <= _bound(body))
+        elif declares(head):
             about = sentences[: 1 + (head.name == "prefer")]
-            conditions += (_as("assumed", sentence) for sentence in about)
+            conditions += (as_role("assumed", sentence) for sentence in about)
         return Rule(sentences, tuple(conditions))  # type: ignore[arg-type]
 
     def _rules(self, clause: Clause) -> Iterator[Rule]:
@@ -295,14 +307,16 @@ class _Grounding:
         head = clause[1]
         if _is_assumption(head):
             return self._of_assumption(clause)
-        return self._of_pair(clause) if _declares(head) else self._of_rule(clause)
+        return self._of_pair(clause) if declares(head) else self._of_rule(clause)
 
     def _of_assumption(self, clause: Clause) -> Iterator[Rule]:
-        (assumption,), conditions = _sentences(clause), map(_condition, clause[2])
-        yield Rule((_as("assumed", assumption),), self._schema(clause).body)
-        yield Rule((_as("derived", assumption),), (_as("assumed", assumption),))
+        (assumption,), conditions = sentences_of(clause), map(_condition, clause[2])
+        yield Rule((as_role("assumed", assumption),), self.schema(clause).body)
+        yield Rule((as_role("derived", assumption),), (as_role("assumed", assumption),))
         if self._is_open(assumption):
-            yield Rule((_as("derived", assumption),), (*conditions, _as("wanted", assumption)))
+            yield Rule(
+                (as_role("derived", assumption),), (*conditions, as_role("wanted", assumption))
+            )
 
     def _of_pair(self, clause: Clause) -> Iterator[Rule]:
         """A contrary or a preference uses what its own conditions give, or its first half does."""
@@ -310,28 +324,30 @@ class _Grounding:
         (first, second), conditions = head.arguments, tuple(map(_condition, body))
         for sentence in filter(self._is_open, (first, second)):
             if names(sentence) <= _bound(body):
-                yield Rule((_as("used", sentence),), conditions)
+                yield Rule((as_role("used", sentence),), conditions)
         if not (self._is_open(second) and names(second) <= names(first) | _bound(body)):
             return
         # What is merely worse matters only if the order goes on through it.
         if head.name == "contrary" or any(may_match(better, second) for better in self._better):
-            yield Rule((_as("used", second),), (*conditions, _as("assumed", first)))
+            yield Rule((as_role("used", second),), (*conditions, as_role("assumed", first)))
 
     def _of_rule(self, clause: Clause) -> Iterator[Rule]:
         statement, head, body = clause
         premises = tuple(map(_condition, body))
-        yield Rule((_as("derived", head),), premises)
-        for sentence in filter(self._is_open, _sentences(clause)):
-            yield Rule((_as("used", sentence),), premises)
+        yield Rule((as_role("derived", head),), premises)
+        for sentence in filter(self._is_open, sentences_of(clause)):
+            yield Rule((as_role("used", sentence),), premises)
         if wanted := [p for p in body if isinstance(p, Function) and self._is_open(p)]:
             others = [_condition(part) for part in body if part not in wanted]
             for name in sorted(names(*wanted) - _bound(others)):
                 others.append(Function(_INDIVIDUAL, (Variable(name),)))
                 self._loose = self._loose or statement
-            yield from (Rule((_as("wanted", premise),), tuple(others)) for premise in wanted)
+            yield from (Rule((as_role("wanted", premise),), tuple(others)) for premise in wanted)
 
     def _is_open(self, sentence: Term) -> bool:
-        return any(may_match(pattern, sentence) for pattern in self._open.get(_kind(sentence), ()))
+        return any(
+            may_match(pattern, sentence) for pattern in self._open.get(kind_of(sentence), ())
+        )
 
     def _individuals(self) -> list[Rule]:
         """Every value that is written, for a variable that only open assumptions mention.
@@ -351,7 +367,7 @@ class _Grounding:
 
 def _arguments(clause: Clause) -> Iterator[Term]:
     """The arguments of a clause's sentences, and the sides of its equations."""
-    for sentence in _sentences(clause):
+    for sentence in sentences_of(clause):
         yield from sentence.arguments if isinstance(sentence, Function) else ()
     for part in clause[2]:
         if isinstance(part, Comparison) and part.signs == ("=",):

@@ -22,7 +22,7 @@ def read_statement(statement: Statement) -> Sentence | EvidenceRule:
         return read_sentence(statement)
     conclusion, *premises = (_sentence(statement, one) for one in (tree.conclusion, *tree.premises))
     return EvidenceRule(
-        conclusion, tuple(premises), _value(statement, tree.value) if tree.value else TRUE
+        conclusion, tuple(premises), read_value(statement, tree.value) if tree.value else TRUE
     )
 
 
@@ -32,7 +32,7 @@ def read_sentence(statement: Statement) -> Sentence:
     An expertise on a predicate is a sentence whose atom is spelt `name/arity`.
     """
     if isinstance(topic := statement.tree, Topic):
-        value = _value(statement, topic.value) if topic.value else INCONSISTENT
+        value = read_value(statement, topic.value) if topic.value else INCONSISTENT
         return Sentence("{}/{}".format(*topic.predicate), value)
     return _sentence(statement, statement.tree)
 
@@ -40,7 +40,7 @@ def read_sentence(statement: Statement) -> Sentence:
 def read_doubt(statement: Statement) -> Doubt:
     """A doubt. One on a denial is the same as one on its atom, with the two sides swapped."""
     tree: Doubting = statement.tree
-    wanted = _value(statement, tree.value, _threshold) if tree.value else INCONSISTENT
+    wanted = read_value(statement, tree.value, _threshold) if tree.value else INCONSISTENT
     witnesses = tuple(dict.fromkeys(name.text for name in tree.witnesses))
     return Doubt(
         str(tree.subject), wanted.negated() if tree.denied else wanted, witnesses, statement
@@ -65,10 +65,13 @@ def _sentence(statement: Statement, tree: Valued) -> Sentence:
     assert isinstance(tree.atom, terms.Function)
     if tree.atom.negative:
         raise statement.error(_signed(str(tree.atom)), tree.atom.at)
-    return Sentence(str(tree.atom), _value(statement, tree.value))
+    return Sentence(str(tree.atom), read_value(statement, tree.value))
 
 
-def _value(statement: Statement, word: Word, read: Callable[[str], Value] = _parse_value) -> Value:
+def read_value(
+    statement: Statement, word: Word, read: Callable[[str], Value] = _parse_value
+) -> Value:
+    """The value that a word of a statement spells."""
     try:
         return read(word.text)
     except NegologError as error:
