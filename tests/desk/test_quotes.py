@@ -131,3 +131,16 @@ def test_a_quote_is_the_same_whatever_the_private_inputs_are():
     for price in (5, 15, 30, 70, 200):
         first, second = (quote(agent, {"price": price}) for agent in agents)
         assert first == second and first.total.text == f"${3 * price}.00"
+
+
+def test_reports_use_the_words(tmp_path):
+    seller = negolog.parse_agent(
+        """declare issues: price : decimal 1.00..2000.00, up, limit 1500.
+        declare quote: currency "USD". amount price. price : "Price".""",
+        "seller",
+    )
+    buyer = negolog.parse_agent("declare issues: price : decimal 1.00..2000.00, down.", "buyer")
+    negolog.write_report(seller, page := tmp_path / "page.html")
+    assert "$1,500.00" in page.read_text() and "Price: $2,000.00" in page.read_text()
+    negolog.write_report(negolog.bargain([seller, buyer], rounds=3), page, [seller])
+    assert "Price: $1.00" in page.read_text()

@@ -30,6 +30,7 @@ from negolog.report.blocks import (
     shortened,
 )
 from negolog.report.pictures.charts import Panel, Series, curves, plane
+from negolog.report.subjects.quotes import in_words
 
 TITLE = "Bargaining"
 _MOST_PANELS = 8
@@ -80,7 +81,8 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
         except SpecError as error:
             return [*blocks, Text("Verdicts", f"There are none: {error}", "limit")]
         whose = "its own offer" if move.sender == agent.name else f"{move.sender}'s offer"
-        blocks.append(Text(f"Move {number}, {whose}", str(why), why.verdict.kind))
+        text = in_words(terms, move.content) + str(why)
+        blocks.append(Text(f"Move {number}, {whose}", text, why.verdict.kind))
     return blocks
 
 

@@ -9,9 +9,11 @@ from negolog.errors import LimitError
 from negolog.offers import Issue
 from negolog.proofs import Witness, extreme, holes, prove
 from negolog.proofs.witness import input_text
+from negolog.quotes.words import words_of
 from negolog.remarks import input_remarks
 from negolog.report.blocks import GREY, Block, Key, Page, Picture, Section, TableBlock, Text, colour
 from negolog.report.pictures.regions import region
+from negolog.report.subjects.quotes import partners_view
 from negolog.report.wording import count
 from negolog.report.wording.proofs import value_words
 from negolog.spec.forms import Input
@@ -40,6 +42,7 @@ def policy_page(agent: Agent) -> Page:
         ]
         sections += [Section("Extremes", [_extremes(general, numeric)] * bool(numeric))]
         sections += [Section("Legal offers", list(_region(agent, numeric)))]
+        sections += [Section("What a partner sees", list(partners_view(agent)))]
     held = sum(one.holds for one in properties)
     subtitle = f"{held} of {count(len(properties), 'property', 'properties')} hold" * bool(
         properties
@@ -75,8 +78,12 @@ def _extremes(agent: Agent, issues: list[Issue]) -> TableBlock:
             witness = extreme(agent, **question)
         except LimitError:
             return "unknown"
-        return "no deal" if witness is None else value_words(witness)
+        if witness is None:
+            return "no deal"
+        name, text = question.get("lowest") or question["highest"], value_words(witness)
+        return words.text(name, witness.value) if name in words.entries else text
 
+    words = words_of(agent.spec)
     names = [(issue.name, way) for issue in issues for way in ("lowest", "highest")]
     rows = [
         (f"{way} {name}", *(cell(**{way: name}, claims=c) for c in (False, True)))
