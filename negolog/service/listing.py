@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -140,7 +141,8 @@ def _entry(row: Row[Any]) -> Entry:
 
 def cents_of(amount: str | None, currency: str | None) -> float | None:
     """An amount in the currency's smallest unit. A double holds it exactly up to 9e15."""
-    return None if amount is None else float(Decimal(amount).scaleb(places_of(currency)))
+    cents = math.inf if amount is None else float(Decimal(amount).scaleb(places_of(currency)))
+    return cents if math.isfinite(cents) else None
 
 
 def amount_of(cents: float, currency: str | None) -> Decimal:

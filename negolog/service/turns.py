@@ -20,6 +20,7 @@ from negolog.protocols.conversation.policy import OtherDeals
 from negolog.protocols.conversation.replies import WAIT, Stale
 from negolog.quotes.quote import Quote
 from negolog.quotes.words import words_of
+from negolog.report.wording import printable
 from negolog.service import history, ledger, listing
 from negolog.service.inputs import Today, revisions
 from negolog.service.schema import CONVERSATIONS, FOREVER
@@ -87,7 +88,8 @@ class Turn:
     def _listed(self, quote: Quote) -> Quote:
         """Make an offer the one that lists show."""
         cents = listing.cents_of(quote.amount, quote.currency)
-        self.columns |= {"summary": quote.summary, "cents": cents, "currency": quote.currency}
+        summary = printable(quote.summary)
+        self.columns |= {"summary": summary, "cents": cents, "currency": quote.currency}
         return quote
 
     def settle(

@@ -112,11 +112,11 @@ def start(tmp_path):
     """Start `negolog serve`, and give its process and a client."""
     started = []
 
-    def start_server(*options):
+    def start_server(*options, spec=SPEC):
         command = [
             NEGOLOG,
             "serve",
-            *SPEC,
+            *spec,
             "--store",
             tmp_path / "desk.db",
             "--port",

@@ -216,3 +216,12 @@ def test_the_policy_page_lists_the_holes(tmp_path, monkeypatch, start, has_hole)
     desk = Desk(agent, tmp_path / "desk.db")
     page = Tab(TestClient(application(desk, TOKEN)), OFFICE + "policy")
     assert ("n = 51" in page.text, "There is none" in page.text) == (has_hole, not has_hole)
+
+
+def test_serve_warns_of_a_hole_and_starts_all_the_same(start, tmp_path):
+    (spec := tmp_path / "holed.lp").write_text(HOLED)
+    (tiers := tmp_path / "tiers.csv").write_text("low,high,floor\n1,50,5\n52,100,4\n")
+    process, client = start(spec=[spec, "--input", f"tiers={tiers}"])
+    assert client.get("/health").status_code == 200
+    assert "Warning:" in next(line for line in process.stdout if "owner" not in line)
+    assert any("n = 51" in line for line in process.stdout)

@@ -98,7 +98,7 @@ def routes(office: Office) -> APIRouter:
     @router.get("/")
     def home() -> Response:
         with owner_errors():
-            referred = desk.conversations(None, _LISTED, status="referred")
+            referred = desk.conversations(None, _RECENT, status="referred")
             paused = desk.conversations(None, _RECENT, paused=True)
             recent = desk.conversations(None, _RECENT)
             causes = office.causes(referred.entries, paused.entries, recent.entries)
