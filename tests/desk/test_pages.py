@@ -9,6 +9,7 @@ from negolog import Desk
 from negolog.service.access import Access
 from negolog.service.api import application
 from tests.desk.conftest import EXAMPLE, HUGE, LOW, TOKEN
+from tests.desk.test_changes import load_recorded
 
 OFFICE = f"/owner/{Access(None, TOKEN).page_key}/"
 
@@ -225,3 +226,14 @@ def test_serve_warns_of_a_hole_and_starts_all_the_same(start, tmp_path):
     assert client.get("/health").status_code == 200
     assert "Warning:" in next(line for line in process.stdout if "owner" not in line)
     assert any("n = 51" in line for line in process.stdout)
+
+
+def test_a_store_of_version_1_has_its_pages(vendor, tmp_path):
+    load_recorded(store := tmp_path / "old.db")
+    client = TestClient(application(desk := Desk(vendor, store), TOKEN))
+    assert "Need approval 1 Open 1 Deals 1" in Tab(client, OFFICE).text
+    names = ("signed", "waiting", "haggling")
+    signed, _, haggling = (Tab(client, f"/talk/{desk.new_link(name).token}") for name in names)
+    assert "40,000 seats" in signed.text and "40,000 seats" in office(signed, desk, "signed").text
+    assert "We have a deal" in haggling.press("Accept").text
+    assert "The deal" in office(signed, desk, "waiting").press("Approve").press("Approve").text
