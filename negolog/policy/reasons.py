@@ -38,7 +38,8 @@ def reason_of(finding: Finding, run: Evaluation, spec: Spec, places: int = 0) ->
     if finding.fault is not None:
         what, way_out = _fault_words(finding, run, spec)
         has_advice = finding.fault.problem in (MISSING, MERGED, DROPS_ALL)
-        return Reason.citing(statement, "rule", f"{what}. {way_out}"[:-1] if has_advice else what)
+        detail = f"{what}. {way_out}".removesuffix(".") if has_advice else what
+        return Reason.citing(statement, "rule", detail)
     return Reason.citing(statement, "rule", None, ", and ".join(_figures(finding, places)) or None)
 
 

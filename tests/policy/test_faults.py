@@ -291,5 +291,6 @@ def test_holes_and_unread_inputs_are_listed(cli, holed, tmp_path):
     for text in (cli("check", "--deep", *holed).stdout, (tmp_path / "page.html").read_text()):
         assert "shop.lp:6: note: this rule cannot be evaluated for some deals" in text
         assert "tier = trial" in text
+        assert "add `#optional floors/2.`" in text
         assert "shop.lp:4: note: no rule reads the input" in text
         assert text.count("no rule reads") == 1

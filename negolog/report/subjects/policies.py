@@ -67,7 +67,7 @@ def _scope(general: Agent) -> str:
         f"the table {name}" if hasattr(value, "rows") else f"{name} = {input_text(value)}"
         for name, value in general.given.items()
     ]
-    lines = [f"Proved for every value of: {', '.join(varied)}."] if varied else []
+    lines = [f"Checked for every value of: {', '.join(varied)}."] if varied else []
     lines += [f"Taken as given: {', '.join(fixed)}."] if fixed else []
     return "\n".join(lines)
 

@@ -30,7 +30,8 @@ def _verdict(verdict: Verdict) -> str:
 
 @describe.register
 def _reason(reason: Reason) -> str:
-    detail = f"\n    It cannot be evaluated: {reason.detail}." if reason.detail else ""
+    detail = f"\n    It cannot be evaluated: {reason.detail}" if reason.detail else ""
+    detail += "." if detail and not detail.endswith(".`") else ""
     detail += f"\n    Here {reason.values}." if reason.values else ""
     return f"{reason.path}:{reason.line}: {reason.text}{detail}"
 
