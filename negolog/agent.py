@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +18,11 @@ from negolog.errors import NegologError, SpecError, raise_all, suggestion
 from negolog.files import PathLike
 from negolog.hooks import hook
 from negolog.limits import DEFAULT_LIMITS, Limits
+from negolog.lines import nested
 from negolog.logic.schemata import check_conditions, instantiated, schemata_of
 from negolog.spec import SECTIONS, Spec, Statement, read_specs, split_specs
 from negolog.spec.editing import edited
-from negolog.spec.forms import Schema
+from negolog.spec.forms import LINE, Schema
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import Rule, uses
 from negolog.terms import literals, unquoted
@@ -49,6 +51,19 @@ _CHECKED_FOR_MISTAKES = (*SECTIONS["knowledge"], *SECTIONS["hard_rules"], "issue
 _CHECKED_FOR_QUOTES = (*_CHECKED_FOR_MISTAKES, "quote")
 
 
+if TYPE_CHECKING:
+    _part = cached_property
+else:
+
+    class _part(cached_property):
+        """A part that is built once or, if the agent reads the clock, once a day."""
+
+        def __get__(self, agent, owner=None):
+            if agent is None or (dated := agent._as_of_today()) is agent:
+                return super().__get__(agent, owner)
+            return getattr(dated, self.attrname)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Agent:
     """A negotiating agent, as `load_agent` and `parse_agent` return it.
@@ -69,6 +84,8 @@ class Agent:
     _general: Agent | None = field(default=None, init=False)
     """The agent that this one was copied from, if the two can share one `knowledge`."""
     _towards: dict[tuple[str, ...], Agent] = field(default_factory=dict, init=False)
+    _day: date | None = field(default=None, init=False)
+    """The date that stands for `today`, in the copy that holds an agent's parts for that day."""
 
     @property
     def name(self) -> str:
@@ -87,12 +104,25 @@ class Agent:
 
     # The agent's parts, one for each group of sections.
 
-    @cached_property
+    @_part
     def inputs(self) -> Inputs:
         """The inputs that the spec declares, with the values given so far."""
         from negolog.inputs import Inputs
 
-        return Inputs(self.spec, self.given)
+        return Inputs(self.spec, self.given, day=self._day)
+
+    def _as_of_today(self) -> Agent:
+        if self._day or "inputs" not in self.spec.sections:
+            return self
+        if self.spec.vocabulary.clock_inputs <= self.given.keys():
+            return self
+        from negolog.inputs.inputs import today
+
+        dated: Agent | None = vars(self).get("_dated")
+        if dated is None or dated._day != today():
+            dated = vars(self)["_dated"] = replace(self)
+            vars(dated).update(_day=today(), _general=self._general)
+        return dated
 
     @property
     def _known_inputs(self) -> list[str]:
@@ -114,12 +144,13 @@ class Agent:
 
     @cached_property
     def shaping_inputs(self) -> set[str]:
-        """The inputs that decide which goals, hypotheses, lies and bs there are."""
-        words, read = self.spec.vocabulary, Outline(self._schemata).used
-        read = read.union(*(words.outline.shapes[s].asks for s in words.outline.behind(read)))
-        return words.inputs.keys() & {name.lstrip("-") for name in read}
+        """The inputs that decide the lines, weights, goals, hypotheses, lies and bs."""
+        read = Outline(self._schemata).used
+        if self.has_issues and (declared := self.declared_profile.declared.values()):
+            read |= {LINE, *(own.names["weight"] for own in declared if "weight" in own.names)}
+        return self.spec.vocabulary.inputs_behind(read) if read else read
 
-    @cached_property
+    @_part
     def ground_spec(self) -> Spec:
         """The spec, with each schema replaced by its instances. That may need the inputs."""
         if not self._schemata:
@@ -127,7 +158,7 @@ class Agent:
         facts = self._input_facts([*self.spec.vocabulary.knowledge, *self._schemata])
         return instantiated(self.spec, facts, self.limits)
 
-    @cached_property
+    @_part
     def knowledge(self) -> Knowledge:
         """The agent's abductive program, with its goals and the lies and bs that it may state."""
         from negolog.logic.abduction import read_knowledge
@@ -154,7 +185,7 @@ class Agent:
         knowledge = partial(getattr, self, "knowledge")
         return gate_of(self.spec, profile, self.inputs, self.limits, knowledge)
 
-    @cached_property
+    @_part
     def goal_gate(self) -> GoalsGate | None:
         """The gate for a deal without terms, or None if no hard rule applies to such a deal."""
         if not (self.spec.rules.rules or self.spec.rules.commitments):
@@ -164,21 +195,21 @@ class Agent:
         gate = self.gate(None)
         return GoalsGate(gate) if gate.rulebook.can_forbid else None
 
-    @cached_property
+    @_part
     def resources(self) -> Resources:
         """The resources that the agent holds and needs, for `reallocate`."""
         from negolog.logic.resources import read_resources
 
         return read_resources(self.spec)
 
-    @cached_property
+    @_part
     def evidence(self) -> Evidence:
         """The agent's multi-valued theory, what it wants to know and what it doubts."""
         from negolog.logic.evidence import read_evidence
 
         return read_evidence(self.ground_spec, self.limits)
 
-    @cached_property
+    @_part
     def framework(self) -> Framework:
         """The agent's `arguments`, as a framework in which its inputs are facts."""
         from negolog.logic.argumentation.framework import framework_of
@@ -194,20 +225,20 @@ class Agent:
         inputs = self._input_facts([*self.spec.section("arguments")])
         return read_arguments(self.spec, inputs, self.limits, heard, assumed, stated)
 
-    @cached_property
+    @_part
     def planning(self) -> Planning:
         """The agent's plans, and the intentions of others that conflict with them."""
         from negolog.plans import read_planning
 
         return read_planning(self.spec, self.limits)
 
-    @cached_property
+    @_part
     def terms(self) -> Terms:
         """The issues that the agent bargains over, with its utilities and hard rules."""
         from negolog.offers.terms import terms_of
 
         self.inputs.require()
-        if not self.unbounded_profile.issues:
+        if not (self.declared_profile.issues or self.declared_profile.declared):
             raise self.spec.error(
                 f"`{self.name}` has no issues to bargain over. Add `declare issues:`, with lines "
                 "such as `price : real 80..120, up, limit 90.`",
@@ -216,7 +247,7 @@ class Agent:
         terms = terms_of(self.spec, self.gate(self.unbounded_profile))
         return self.planning.fitted(terms) if self.spec.section("aims") else terms
 
-    @cached_property
+    @_part
     def membership(self) -> Membership:
         """When the agent opposes a partner in `convene`, and how it answers a warning."""
         from negolog.logic.membership import read_membership
@@ -530,9 +561,19 @@ class Agent:
 
     # Bargaining.
 
-    @cached_property
+    @_part
     def unbounded_profile(self) -> Profile:
-        """The issues and utilities without the bounds that inputs set, which suit any inputs."""
+        """The issues and utilities, without the named bounds. Lines need their inputs."""
+        general = self.declared_profile
+        if not (general.declared and self.shaping_inputs.isdisjoint(self.inputs.lacking)):
+            return general
+        from negolog.policy.particulars import particular
+
+        return particular(self.gate(general))
+
+    @property
+    def declared_profile(self) -> Profile:
+        """The issues and utilities as the spec has them, whatever the inputs."""
         from negolog.policy.reading import read_issues
 
         if (key := ("profile", id(self.profile))) not in self.spec.memo:
@@ -560,9 +601,16 @@ class Agent:
         """What an offer is worth to the agent at a `time` from 0 (start) to 1 (deadline)."""
         return self.terms.utility(offer, time)
 
+    def value(self, offer: Offer, *, heard: Literals = (), of: str | None = None) -> Any:
+        """The exact value of the objective for an offer, or that `of` another predicate.
+
+        It is a `Decimal` or, if no decimal is exact, a `Fraction`. The offer need not be legal.
+        """
+        return self.terms.value(self.terms.checked(offer), heard, of)
+
     def best_offer(self, *, heard: Literals = ()) -> Offer | None:
         """The offer worth most to the agent among those that it may sign, or None."""
-        return self.terms.best_offer(heard)
+        return nested(self.terms.best_offer(heard))  # type: ignore[no-any-return]
 
 
 @collector_paused()

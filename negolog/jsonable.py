@@ -7,6 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from negolog.lines import nested
+
 Json = Any
 
 
@@ -26,7 +28,7 @@ def jsonable(value: object) -> Json:
     if isinstance(value, Decimal):
         return f"{value:f}"
     if isinstance(value, Mapping):
-        return {str(key): jsonable(item) for key, item in value.items()}
+        return {str(key): jsonable(item) for key, item in nested(value).items()}
     if isinstance(value, Set):
         return sorted(map(jsonable, value), key=str)
     if isinstance(value, list | tuple):

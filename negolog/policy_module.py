@@ -13,6 +13,7 @@ from negolog.agent import Agent
 from negolog.engines.prolog.terms import String, write
 from negolog.logic.modules import comment, prolog_atom, prolog_header, prolog_source
 from negolog.policy.declarations import OFFER, PARTNER, Declarations
+from negolog.policy.issues import term_of
 from negolog.policy.normalising import is_total
 from negolog.policy.program import (
     AMONG,
@@ -133,14 +134,14 @@ def _not_stratified(statement: Statement, problem: str) -> Exception:
 
 
 def _issues(declared: Declarations) -> Iterator[str]:
-    for name, issue in declared.profile.named.items():
+    for issue in declared.profile.issues:
         listed = _list(symbol(str(value)) for value in issue.table)
-        yield f"issue({_term(symbol(name))}, {'numbers' if issue.curve else listed})."
+        yield f"issue({_term(issue.term)}, {'numbers' if issue.curve else listed})."
 
 
 def _copying(issue: str) -> str:
     """The rule for an issue whose value the evaluator takes as a `deal` fact at once."""
-    name = _term(symbol(issue))
+    name = _term(term_of(issue))
     head, body = f"fact(deal({name}, V))", f"[fact({prolog_atom(OFFER)}({name}, V))]"
     return f"rule(opening, 0, domain({name}), {head}, {body})."
 
@@ -176,7 +177,7 @@ def _rule(part: str, stratum: int, clause: Clause) -> str:
 
 def _label(source: Source) -> str:
     if source.kind in ("domain", "limit"):
-        return f"{source.kind}({_term(symbol(str(source.issue)))})"
+        return f"{source.kind}({_term(term_of(source.issue or ''))})"
     if source.kind != "rule" or source.statement is None:
         return "unknown_issue" if source.kind == "unknown" else source.kind
     label = source.statement.tree.label

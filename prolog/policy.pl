@@ -65,7 +65,14 @@ offered(Policy, Term, '__offer'(Name, Value)) :-
     ;   Name-Value = GivenName-Given
     ).
 
-spelt_alike(One, Other) :-
+%   A line of an order is an issue such as price(crm).
+
+spelt_alike(One, Other), compound(One), compound(Other) =>
+    One =.. [Name|Keys],
+    Other =.. [Name|OtherKeys],
+    maplist(spelt_alike, Keys, OtherKeys).
+spelt_alike(One, Other) =>
+    atomic(One),
     atomic(Other),
     atom_string(One, Text),
     atom_string(Other, Text).

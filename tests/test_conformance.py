@@ -159,7 +159,7 @@ def test_a_truncated_or_newer_transcript_says_so(saved):
     text = saved.read_text()
     for damaged, message in [
         (text[: len(text) // 2], "cut short"),
-        (json.dumps(json.loads(text) | {"version": 3}), "Upgrade negolog"),
+        (json.dumps(json.loads(text) | {"version": 4}), "Upgrade negolog"),
     ]:
         saved.write_text(damaged)
         with pytest.raises(SpecError, match=message):

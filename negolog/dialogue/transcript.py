@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -14,13 +16,14 @@ from negolog.errors import NegologError, SpecError
 from negolog.files import PathLike, read_text, write_text
 from negolog.jsonable import Json, jsonable
 from negolog.limits import Limits
+from negolog.lines import LineName
 
 FORMAT = "negolog-transcript"
-VERSION = 2
+VERSION = 3
 """The newest format version.
 
-Only decimals, withdrawals and offers that combine terms with claims need it. Any other dialogue is
-saved as version 1.
+Only offers with lines or dates need it. Decimals, withdrawals and offers that combine terms with
+claims need version 2, and any other dialogue is saved as version 1.
 """
 
 TRANSCRIPT_LIMITS = Limits(file_megabytes=256)
@@ -28,6 +31,8 @@ TRANSCRIPT_LIMITS = Limits(file_megabytes=256)
 
 _DECIMAL = re.compile(r"-?[0-9]{1,400}(\.[0-9]{1,400})?")
 T = TypeVar("T")
+Readers = dict[str, Callable[[str], object]]
+"""By issue, how to read a value that JSON has as a string."""
 _KINDS = {
     str: "a string",
     list: "a list",
@@ -63,14 +68,15 @@ def document(dialogue: Dialogue) -> dict[str, Json]:
         for move in dialogue.moves
     ]
     offers = [getattr(move.content, "terms", move.content) for move in dialogue.moves]
-    decimals = {
-        n for o in offers if isinstance(o, dict) for n, v in o.items() if isinstance(v, Decimal)
-    }
+    terms = [term for offer in offers if isinstance(offer, dict) for term in offer.items()]
+    decimals, dates = (sorted({n for n, v in terms if type(v) is kind}) for kind in (Decimal, date))
     withdrawn = any(m.act == "withdraw" and m.content is None for m in dialogue.moves)
-    if decimals or withdrawn or any(getattr(m.content, "terms", None) for m in dialogue.moves):
-        moves = data.pop("moves")
-        data |= {"version": VERSION, "decimals": sorted(decimals), "moves": moves}
-    return data
+    moves = data.pop("moves")
+    if dates or any(isinstance(name, LineName) for name, _ in terms):
+        data |= {"version": VERSION, "decimals": decimals, "dates": dates}
+    elif decimals or withdrawn or any(getattr(m.content, "terms", None) for m in dialogue.moves):
+        data |= {"version": 2, "decimals": decimals}
+    return data | {"moves": moves}
 
 
 def write_transcript(dialogue: Dialogue, path: PathLike) -> None:
@@ -146,9 +152,10 @@ def from_document(data: Json) -> Dialogue:
     parties = strings(data, "parties")
     if len(set(parties)) < len(parties):
         raise NegologError("`parties` repeats a name.")
-    decimals = strings(data, "decimals", [])
+    readers: Readers = dict.fromkeys(strings(data, "decimals", []), _decimal)
+    readers |= dict.fromkeys(strings(data, "dates", []), date.fromisoformat)
     moves = tuple(
-        _move(rules, move, n, decimals) for n, move in enumerate(member(data, "moves", list), 1)
+        _move(rules, move, n, readers) for n, move in enumerate(member(data, "moves", list), 1)
     )
 
     viewer = member(data, "viewer", str) if "viewer" in data else None
@@ -166,32 +173,33 @@ def from_document(data: Json) -> Dialogue:
     return view
 
 
-def _move(rules: Rules[Any], data: Json, number: int, decimals: Sequence[str]) -> Move:
+def _move(rules: Rules[Any], data: Json, number: int, readers: Readers) -> Move:
     try:
         act = member(data, "act", str)
         return Move(
             member(data, "sender", str),
             strings(data, "recipients"),
             act,
-            rules.decode(act, _exact(data.get("content"), decimals)),
+            rules.decode(act, _exact(data.get("content"), readers)),
             member(data, "thread", str, "main"),
         )
     except NegologError as error:
         raise NegologError(f"move {number}: {error.problem}") from None
 
 
-def _exact(content: Json, decimals: Sequence[str]) -> Any:
-    """A move's content, with the strings stored for decimal issues turned into `Decimal`."""
-    if not (decimals and isinstance(content, dict)):
-        return content
+def _exact(content: Json, readers: Readers, name: str = "") -> Any:
+    """A move's content, with the strings that stand for decimals and dates read as such."""
+    if readers and isinstance(content, dict):
+        prefix = "" if name in ("", "terms") else f"{name}."
+        return {key: _exact(inner, readers, prefix + key) for key, inner in content.items()}
+    if name in readers and isinstance(content, str):
+        with suppress(ValueError):
+            return readers[name](content)
+    return content
 
-    def value(name: str, given: Json) -> Any:
-        is_number = name in decimals and isinstance(given, str) and _DECIMAL.fullmatch(given)
-        return (
-            Decimal(given) if is_number else _exact(given, decimals) if name == "terms" else given
-        )
 
-    return {name: value(name, given) for name, given in content.items()}
+def _decimal(text: str) -> Decimal | str:
+    return Decimal(text) if _DECIMAL.fullmatch(text) else text
 
 
 def _outcome(

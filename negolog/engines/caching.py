@@ -1,7 +1,10 @@
-"""A `cached_property` for work that may be slow."""
+"""Attributes for work that may be slow, which is done when they are first read."""
 
 import functools
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+Class = TypeVar("Class", bound=type)
 
 if TYPE_CHECKING:
     from functools import cached_property as cached_property
@@ -18,3 +21,35 @@ else:
             if instance is None:
                 return self
             return vars(instance).setdefault(self.attrname, self.func(instance))
+
+
+class _Later(NamedTuple):
+    work: Callable[[], object]
+
+
+def later(work: Callable[[], object]) -> Any:
+    """A value for one of the fields of `with_later`, which is the result of some work."""
+    return _Later(work)
+
+
+def with_later(*names: str) -> Callable[[Class], Class]:
+    """Let some fields of a dataclass be given `later`. A pickle or a copy has their values."""
+
+    def field(name: str) -> property:
+        def read(self: object) -> object:
+            if type(value := vars(self)[name]) is _Later:
+                value = vars(self)[name] = value.work()
+            return value
+
+        return property(read, lambda self, value: vars(self).__setitem__(name, value))
+
+    def state(self: object) -> dict[str, object]:
+        return {name: getattr(self, name) for name in vars(self)}
+
+    def decorate(cls: Class) -> Class:
+        for name in names:
+            setattr(cls, name, field(name))
+        cls.__getstate__ = state  # type: ignore[method-assign, assignment]
+        return cls
+
+    return decorate

@@ -56,12 +56,12 @@ def _problem(declared: Input | InputTable, spec: Spec) -> str | None:
         return f"`{declared.values[0]}` is no table.{suggestion(str(declared.values[0]), tables)}"
     if declared.default and declared.kind == "approval":
         return "an approval is false until it is given, so it has no default."
-    return _unfit_default(columns_of(declared, spec)[0]._replace(default=declared.default))
+    return _unfit_default(columns_of(declared, spec)[0]._replace(default=declared.default), True)
 
 
-def _unfit_default(column: Input) -> str | None:
+def _unfit_default(column: Input, is_single: bool = False) -> str | None:
     try:
-        if column.default:
+        if column.default and not (is_single and column.reads_clock):
             typed(column, column.default.text)
     except NegologError as error:
         return f"the default does not fit: {error.problem}"

@@ -31,6 +31,8 @@ class Inputs:
     given: Mapping[str, Any] = field(default_factory=dict)
     has_defaults: bool = True
     """False in a proof, which leaves open all that is not given."""
+    day: date | None = None
+    """The value of an input whose default is `today`. If None, the clock is read at first use."""
 
     @property
     def known_to_pr(self) -> list[str]:
@@ -109,11 +111,16 @@ class Inputs:
     def values(self) -> dict[str, Any]:
         """What is given, with the defaults for the rest."""
         defaults = {
-            name: typed(columns_of(own, self.spec)[0], own.default.text) if own.default else False
+            name: self._default(own) if own.default else False
             for name, own in self._scalars.items()
             if own.default or own.kind == "approval"
         }
         return (defaults if self.has_defaults else {}) | dict(self.given)
+
+    def _default(self, declared: Input) -> Given:
+        assert declared.default is not None
+        value = (self.day or today()) if declared.reads_clock else declared.default.text
+        return typed(columns_of(declared, self.spec)[0], value)
 
     @cached_property
     def lacking(self) -> list[str]:
@@ -198,6 +205,11 @@ class Inputs:
     @cached_property
     def _scalars(self) -> dict[str, Input]:
         return {name: own for name, own in self.declared.items() if isinstance(own, Input)}
+
+
+def today() -> date:
+    """The date by this machine's clock."""
+    return date.today()
 
 
 def as_term(value: Given, place: Place, words: Vocabulary) -> Term:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
+from negolog.lines import flattened
 from negolog.terms import Literal, literals
 from negolog.worded import Worded
 
@@ -39,7 +40,7 @@ class Proposal(Worded):
         object.__setattr__(self, "goals", literals(goals))
         object.__setattr__(self, "assumptions", literals(assumptions))
         object.__setattr__(self, "conditions", literals(conditions))
-        object.__setattr__(self, "terms", dict(terms or {}))
+        object.__setattr__(self, "terms", flattened(terms or {}))
         if not (self.goals or self.terms):
             raise NegologError("a proposal needs at least one goal, or some terms.")
 

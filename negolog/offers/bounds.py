@@ -11,10 +11,11 @@ from negolog.policy.evaluation import NOTHING, Evaluation, Fact
 from negolog.policy.facts import hearing
 from negolog.policy.gate import Gate
 from negolog.policy.issues import Issue
+from negolog.policy.particulars import number_for, only_number
 from negolog.policy.profile import Profile
 from negolog.policy.reading import check_aspiration
 from negolog.policy.totals import Cases
-from negolog.policy.values import KNOWN_NUMBERS, NeedsValues, shown
+from negolog.policy.values import NeedsValues
 from negolog.terms.formulas import FLAG, Formula, unknown_number
 
 
@@ -24,7 +25,7 @@ def resolved(gate: Gate, profile: Profile) -> Profile:
     A limit that varies with the deal gets none, and is searched as a hard rule is. An end of a
     range that varies gets its widest value.
     """
-    if not gate.rulebook.bound_names:
+    if profile.is_resolved or not gate.rulebook.bound_names:
         return profile
     world = gate.facts.initial_world()
     settled = gate.before_offer(world, gate.rulebook.stages(world.heard))
@@ -32,14 +33,15 @@ def resolved(gate: Gate, profile: Profile) -> Profile:
         _resolved(gate, profile, issue, settled) if issue.names else issue
         for issue in profile.issues
     )
-    return replace(profile, issues=tuple(issues))
+    return replace(profile, issues=tuple(issues), reservation=_reservation(gate, profile, settled))
 
 
 def _resolved(gate: Gate, profile: Profile, issue: Issue, settled: Evaluation) -> Issue:
     varying, values = gate.rulebook.varying_bounds, {}
     for word, name in issue.names.items():
         if name not in varying or word == "aspiration":
-            values[word] = _only_value(issue, word, settled)
+            statement = issue.sources.get(word, issue.sources["domain"])
+            values[word] = only_number(name, settled, issue, statement)
         elif word != "limit":
             values[word] = (min if word == "low" else max)(
                 _possible_values(gate, profile, issue, word)
@@ -48,27 +50,24 @@ def _resolved(gate: Gate, profile: Profile, issue: Issue, settled: Evaluation) -
     return issue
 
 
-def _only_value(issue: Issue, word: str, settled: Evaluation) -> Any:
-    name = issue.names[word]
-    facts = settled.relations.get(f"{name}/1", NOTHING)
-    match list(facts.items()):
-        case [((value,), True)] if type(value) in KNOWN_NUMBERS:
-            return value
-    found = ", ".join(f"{name}({shown(value)})" for (value,) in list(facts)[:5]) or "none"
-    raise issue.sources.get(word, issue.sources["domain"]).error(
-        f"`{name}` must have one value once the inputs are known, and that a number. "
-        f"It has {found}."
-    )
+def _reservation(gate: Gate, profile: Profile, settled: Evaluation) -> float:
+    if (name := profile.reservation_name) is None:
+        return profile.reservation
+    statement = profile.sources["reservation"]
+    if name in gate.rulebook.varying_bounds:
+        raise statement.error(f"`{name}` varies with the deal. Write a hard rule instead.")
+    sign = profile.objective.sign if profile.objective else 1
+    return sign * float(only_number(name, settled, None, statement))
 
 
 def _possible_values(gate: Gate, profile: Profile, issue: Issue, word: str) -> list[Any]:
     name, world = issue.names[word], gate.facts.at_most(hearing(()), gate.inputs.approvals)
     try:
         run = gate.evaluated(any_offer(gate, profile.named), world, in_bounds=True)
-        values = [value for (value,) in run.relations.get(f"{name}/1", NOTHING)]
+        values = [number_for(issue, value) for (value,) in run.relations.get(f"{name}/1", NOTHING)]
     except NeedsValues:
         values = []
-    if values and KNOWN_NUMBERS.issuperset(map(type, values)) and not profile.may_fall_short:
+    if values and None not in values and (profile.objective or not profile.may_fall_short):
         return values
     raise issue.sources["domain"].error(
         f"`{name}` varies with the deal, so scores cannot run up to it. End the range at a number "

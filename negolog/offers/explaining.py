@@ -3,20 +3,31 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar, Literal
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from negolog.errors import excerpt
+from negolog.engines.caching import later, with_later
+from negolog.errors import NegologError, excerpt
+from negolog.lines import nested
 from negolog.logic.explanation import Explanation, Reason
 from negolog.logic.justification import Justification, cited
 from negolog.offers.residual import open_offer
 from negolog.offers.search import own_options, problem_of
-from negolog.offers.verdicts import ACCEPTABLE, missing_for, require_evaluable, verdict_on_illegal
+from negolog.offers.verdicts import (
+    ACCEPTABLE,
+    has_offer,
+    missing_for,
+    require_evaluable,
+    verdict_on_illegal,
+)
 from negolog.policy.breaking import findings, reasons
-from negolog.policy.declarations import BOUNDS
+from negolog.policy.declarations import BOUNDS, SCORE
 from negolog.policy.evaluation import Finding
 from negolog.policy.facts import hearing
 from negolog.policy.issues import Heard, Offer, Value
-from negolog.policy.values import KNOWN_NUMBERS, shown
+from negolog.policy.values import KNOWN_NUMBERS, is_date, shown
 from negolog.quotes.reasons import public_reasons
 from negolog.spec import Statement
 from negolog.spec.vocabulary import DEALS
@@ -44,18 +55,20 @@ class Breach(Worded):
     reason: Reason | None = None
 
 
+@with_later("missing", "counter", "changed")
 @dataclass(frozen=True)
 class OfferExplanation(Explanation):
     """Why an agent allows an offer or not.
 
     `missing` has the fewest hypotheses and approvals that would make these very terms acceptable.
+    It and `counter` take a search, which runs when they are first read.
     """
 
     topic: ClassVar[str] = "offers"
 
     breaches: tuple[Breach, ...] = ()
     score: float | None = None
-    """None if the offer has an unknown issue or value."""
+    """None if the offer has an unknown issue or value, or the agent has an objective."""
     breakdown: dict[str, float] = field(default_factory=dict)
     changed: tuple[str, ...] = ()
     """The issues that `counter` changes."""
@@ -63,6 +76,9 @@ class OfferExplanation(Explanation):
     """The `reasons` texts of the broken rules. The partner may be told these and nothing else."""
     on_goals: Explanation | None = None
     """The explanation for the offer's goals and assumptions, if it has any."""
+    objective: str | None = None
+    value: Decimal | Fraction | None = None
+    """The exact value of the `objective`, if the offer has one."""
 
 
 def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
@@ -71,27 +87,38 @@ def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
     found = breaches(terms, offer, heard)
     verdict = verdict_on_illegal(terms, offer, heard) if found else ACCEPTABLE
     grounds = [Justification(b.issue or "", b.kind, b.reason, about=b) for b in found]
-    counter = terms.nearest(offer, heard) if found else None
-    missing, changed = missing_for(terms, offer, heard) if found else (), []
-    if counter is not None:
-        changed = [name for name in {**offer, **counter} if offer.get(name) != counter.get(name)]
-    elif found and terms.facts.after(heard):
+    if found and terms.facts.after(heard) and not has_offer(terms, heard):
         grounds += cited(Reason.citing(rule, "no deal") for rule in _obstacles(terms, heard))
-    scored = not any(breach.kind in ("unknown", "domain") for breach in found)
+    counter = cache(partial(terms.nearest, offer, heard)) if found else type(None)
+
+    def changed() -> tuple[str, ...]:
+        other = counter() or offer
+        return tuple(name for name in {**offer, **other} if offer.get(name) != other.get(name))
+
+    is_scored = not any(breach.kind in ("unknown", "domain") for breach in found)
     claim = ", ".join(f"{name} = {value}" for name, value in offer.items())
     tree = Justification(claim, verdict.kind, None, tuple(grounds))
     return OfferExplanation(
         verdict,
         tree.reasons,
-        missing,
-        counter,
+        later(partial(missing_for, terms, offer, heard)) if found else (),
+        later(lambda: nested(counter())),
         tree,
         tree.records(Breach),
-        terms.score(offer) if scored else None,
-        terms.breakdown(offer) if scored else {},
-        tuple(changed),
-        public_reasons(terms.gate, tree.reasons, offer, terms.facts.after(heard)),
+        changed=later(changed),
+        public=public_reasons(terms.gate, tree.reasons, offer, terms.facts.after(heard)),
+        **(_worth(terms, offer, heard) if is_scored else {}),
     )
+
+
+def _worth(terms: Terms, offer: Offer, heard: Heard) -> dict[str, Any]:
+    """The fields of an explanation that say what an offer is worth."""
+    if not (objective := terms.profile.objective):
+        return {"score": terms.score(offer), "breakdown": terms.profile.breakdown(offer)}
+    try:
+        return {"objective": objective.name, "value": terms.value(offer, heard)}
+    except NegologError:  # The breaches say why.
+        return {"objective": objective.name}
 
 
 def breaches(terms: Terms, offer: Offer, heard: Heard) -> list[Breach]:
@@ -121,8 +148,13 @@ def _declared_breaches(terms: Terms, offer: Offer, finding: Finding) -> list[Bre
         strangers = (str(n) for n in offer if n not in terms.issues)
         return [Breach("unknown", stranger, None, list(terms.issues)) for stranger in strangers]
     if name is None:
+        reason, bindings = _citing(statement, "reservation"), finding.bindings()
+        if finding.fault:
+            return []  # The rule that it has exactly one value says so.
+        if objective := profile.objective:
+            value, least = bindings[SCORE.name], objective.sign * profile.reservation
+            return [Breach("reservation", objective.name, shown(value), least, reason)]
         held = {n: v for n, v in whole.items() if n in terms.issues and terms.issues[n].holds(v)}
-        reason = _citing(statement, "reservation")
         return [Breach("reservation", None, profile.score(held), profile.reservation, reason)]
     issue, bindings = terms.issues[name], finding.bindings()
     if name not in whole:
@@ -134,6 +166,8 @@ def _declared_breaches(terms: Terms, offer: Offer, finding: Finding) -> list[Bre
         value: Value = bindings.get(BOUNDS[word].name)
         if issue.names.get(word) not in terms.gate.rulebook.varying_bounds:
             return getattr(issue, word)
+        if is_date(value):
+            return issue.typed(value[1])
         digits = as_decimal(value, issue.places) if type(value) in KNOWN_NUMBERS else None
         return shown(value) if digits is None else digits
 

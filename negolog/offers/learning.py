@@ -87,7 +87,6 @@ def _values(issue: Issue) -> Sequence[Value]:
     """All the values of an issue or, of a wide or real range, some even levels."""
     if not issue.curve:
         return list(issue.table)
-    low, width = float(issue.low), float(issue.high - issue.low)
-    even = (low + width * step / (_LEVELS - 1) for step in range(_LEVELS))
+    even = (issue.along(step / (_LEVELS - 1)) for step in range(_LEVELS))
     levels = {issue.around(round(x, issue.places) if issue.step else x)[0] for x in even}
     return sorted(filter(issue.holds, {*levels, *issue.corners()}))

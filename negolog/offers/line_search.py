@@ -6,13 +6,14 @@ thresholds, which are solved for exactly. So no solver is needed.
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
-from math import prod
+from itertools import chain, pairwise, product
+from math import inf, prod
 from typing import Any, NamedTuple
 
 from negolog.offers.options import Goal, Options, Spread, beside
 from negolog.offers.residual import OpenOffer, Residual, is_threshold, root_of
 from negolog.policy.issues import TOLERANCE, Offer, Value
+from negolog.policy.totals import Cases
 from negolog.terms.formulas import (
     CONDITIONS,
     RELATIONS,
@@ -20,6 +21,7 @@ from negolog.terms.formulas import (
     Formula,
     Rational,
     any_of,
+    compared,
     formulas_in,
     rational,
     substituted,
@@ -73,34 +75,31 @@ def _is_linear(residual: Residual, name: str) -> bool:
 class Slice:
     """A condition on the free number, for one way to choose the other issues."""
 
-    def __init__(self, broken: Condition, number: Formula | None) -> None:
+    def __init__(self, broken: Condition, worth: Cases, number: Formula | None) -> None:
+        """`worth` has the values of the objective."""
         self.broken, self.nodes = broken, formulas_in([broken])
+        self.worth = [(value, on) for value, on in worth if on is not False]
+        self._worth_nodes = formulas_in(chain(*self.worth))
         self.unknown: Any = None if number is None else number.parts[0]
         self.step = 1 if number is None else number.weights[0]
         self._is_legal: dict[tuple[int, bool], bool] = {}
-        self.roots = self._roots(broken, None, None)
+        self._values: dict[Value, float] = {}
+        self.roots = _roots([broken, *chain(*self.worth)], None, None)
         """The values of the unknown at which the truth may change, in order; None if not linear."""
 
-    def _roots(self, broken: Condition, low: Any, high: Any) -> list[Any] | None:
-        """Thresholds split a stretch, and within each piece the next ones become plain to see."""
-        nodes = [node for node in formulas_in([broken]) if node.kind in RELATIONS]
-        tests = list(filter(is_threshold, nodes))
-        inner = (root_of(test) for test in tests)
-        roots = sorted(
-            {x for x in inner if (low is None or x > low) and (high is None or x < high)}
-        )
-        if len(tests) == len(nodes):
-            return roots
-        if not tests:
-            return None
-        found = list(roots)
-        for left, right in pairwise([low, *roots, high]):
-            truths = substituted(tests, {tests[0].parts[0]: _between(left, right)})
-            (rest,) = substituted([broken], dict(zip(tests, truths, strict=True)))
-            if (more := self._roots(rest, left, right)) is None:
-                return None
-            found += more
-        return sorted(found)
+    def reaching(self, value: float) -> list[Any]:
+        """The values of the unknown at which the objective may pass a value."""
+        tests = [compared(">=", own, rational(value)) for own, _ in self.worth]
+        return _roots(tests, None, None) or []
+
+    def value(self, number: Value) -> float:
+        """The value of the objective, for a legal value of the free number."""
+        if number not in self._values:
+            count = rational(number) / Rational(self.step)
+            made = substitution(self._worth_nodes, {self.unknown: count})
+            values = (made.get(value, value) for value, on in self.worth if made.get(on, on))
+            self._values[number] = float(next(values))  # type: ignore[arg-type]
+        return self._values[number]
 
     def allows(self, value: Value) -> bool:
         """Whether the rules allow a value of the free number."""
@@ -114,6 +113,26 @@ class Slice:
         if piece not in self._is_legal:
             self._is_legal[piece] = not substitution(self.nodes, {self.unknown: count})[self.broken]
         return self._is_legal[piece]
+
+
+def _roots(formulas: Sequence[Any], low: Any, high: Any) -> list[Any] | None:
+    """Thresholds split a stretch, and within each piece the next ones become plain to see."""
+    nodes = [node for node in formulas_in(formulas) if node.kind in RELATIONS]
+    tests = list(filter(is_threshold, nodes))
+    inner = (root_of(test) for test in tests)
+    roots = sorted({x for x in inner if (low is None or x > low) and (high is None or x < high)})
+    if len(tests) == len(nodes):
+        return roots
+    if not tests:
+        return None
+    found = list(roots)
+    for left, right in pairwise([low, *roots, high]):
+        truths = substituted(tests, {tests[0].parts[0]: _between(left, right)})
+        rest = substituted(formulas, dict(zip(tests, truths, strict=True)))
+        if (more := _roots(rest, left, right)) is None:
+            return None
+        found += more
+    return sorted(found)
 
 
 def _between(low: Any, high: Any) -> Any:
@@ -132,10 +151,14 @@ class LineSearch:
         self._wanted: list[list[tuple[Goal, float]]] = []
         """For each requirement, the goals and gains of which one has to be reached."""
         self._excluded: list[Offer] = []
+        self._levels: list[float] = []
+        """The values that requirements ask of the objective."""
         self._legal: list[tuple[Places, Point | None]] | None = None
 
     def require(self, goal: Goal, gain: float) -> None:
         self._wanted.append([(goal, gain - TOLERANCE)])
+        if goal.objective and gain > -inf:
+            self._levels, self._legal = [*self._levels, gain * goal.objective], None
 
     def require_better(self, goals: Sequence[Goal], gains: Sequence[float]) -> None:
         self._wanted.append([(g, x + TOLERANCE) for g, x in zip(goals, gains, strict=True)])
@@ -174,25 +197,26 @@ class LineSearch:
 
     def _points(self, way: Places) -> Iterator[Point | None]:
         """The legal options of the free number, and the legal values beside each threshold."""
-        chosen = tuple((n, self.options[n][at]) for n, at in zip(self.others, way, strict=True))
         if self.line is None:
-            yield from [None] * self._slice(chosen, None).allows(0)
+            yield from [None] * self._slice(way, None).allows(0)
             return
-        values, present = self.options[self.line], self._slice(chosen, True)
+        values, present = self.options[self.line], self._slice(way, True)
         for place, value in enumerate(values):
-            if (self._slice(chosen, False) if value is None else present).allows(value or 0):
+            if (self._slice(way, False) if value is None else present).allows(value or 0):
                 yield Point(value, place)
         if not isinstance(values, Spread) or values.is_finite:
             return
         numbers = [rational(value) for value in values if value is not None]
-        for root in present.roots or ():
+        levels = (root for level in self._levels for root in present.reaching(level))
+        for root in (*(present.roots or ()), *levels):
             for number in beside(values.issue, root * present.step):
                 place, value = bisect_left(numbers, number) - 1, values.issue.typed(number)
                 if 0 <= place < len(numbers) - 1 and present.allows(value):
                     share = (number - numbers[place]) / (numbers[place + 1] - numbers[place])
                     yield Point(value, place, float(share))
 
-    def _slice(self, chosen: tuple[tuple[str, Value], ...], is_present: bool | None) -> Slice:
+    def _slice(self, way: Places, is_present: bool | None) -> Slice:
+        chosen = tuple([(n, self.options[n][at]) for n, at in zip(self.others, way, strict=True)])
         key = self._residuals, chosen, is_present
         if key not in self.offer.memo:
             values: dict[Formula, Any] = {}
@@ -201,8 +225,11 @@ class LineSearch:
             number = None if self.line is None else self.offer.numbers[self.line]
             for absent in () if self.line is None else self.offer.chosen[self.line].values():
                 values[absent] = not is_present
-            parts = (substitution(r.nodes, values).get(r.broken, r.broken) for r in self._residuals)
-            self.offer.memo[key] = Slice(any_of(parts), number)
+            made = [substitution(residual.nodes, values) for residual in self._residuals]
+            pairs = list(zip(made, self._residuals, strict=True))
+            broken = any_of(own.get(residual.broken, residual.broken) for own, residual in pairs)
+            worth = [(own.get(v, v), own.get(on, on)) for own, r in pairs[:1] for v, on in r.worth]
+            self.offer.memo[key] = Slice(broken, worth, number)
         found: Slice = self.offer.memo[key]
         return found
 
@@ -219,6 +246,11 @@ class LineSearch:
             along = gains[self.line]
             total += along[point.place]
             total += point.share and point.share * (along[point.place + 1] - along[point.place])
+        if goal.objective:
+            number = point and point.value
+            total += goal.objective * self._slice(way, point and number is not None).value(
+                number or 0
+            )
         if goal.bonuses:
             total += sum(b.worth for b in goal.bonuses if b.applies(self._offer(way, point)))
         return total

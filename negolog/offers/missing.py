@@ -83,7 +83,8 @@ def _promising(
         told.direct, told.goals, tuple(guarded), approvals, heard=told.direct | told.further
     )
     search = SmtSearch(open_offer(options, [Judge(terms.gate, world)]), options, terms.limits)
-    search.require(goal_of(terms.profile, options), terms.profile.reservation)
+    if not terms.profile.objective:
+        search.require(goal_of(terms.profile, options), terms.profile.reservation)
     with search.solver() as smt:
         if supports is not None:
             smt.include(supports.implications)

@@ -38,10 +38,14 @@ class Goal(NamedTuple):
 
     gains: Mapping[str, Sequence[float]]
     bonuses: tuple[Bonus, ...] = ()
+    objective: int = 0
+    """The sign with which the value of the rules' objective counts too."""
 
 
 def goal_of(profile: Profile, options: Options) -> Goal:
     """A profile's score as a goal to maximise, ignoring the profile's `cap`."""
+    if profile.objective:
+        return Goal({}, (), profile.objective.sign)
     gains = {name: [profile.share(name, v) for v in values] for name, values in options.items()}
     return Goal(gains, profile.bonuses)
 
@@ -67,7 +71,7 @@ def beside(issue: Issue, threshold: Any) -> list[Any]:
     >>> [float(x) for x in beside(Issue("n", "integer", ((0, 0), (9, 1))), Fraction(7, 2))]
     [3.0, 4.0]
     """
-    step = issue.step or Fraction(10) ** (floor(log10(issue.high - issue.low or 1)) - _DIGITS)
+    step = issue.step or Fraction(10) ** (floor(log10(issue.width or 1)) - _DIGITS)
     count = Rational(threshold) / step
     found = [n * step for n in range(ceil(count) - 1, floor(count) + 2)]
     is_decimal = not issue.step and as_decimal(threshold) is not None

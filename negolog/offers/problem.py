@@ -8,11 +8,12 @@ from negolog.offers.line_search import LineSearch, line_of
 from negolog.offers.options import Goal, Options
 from negolog.offers.residual import Judge, open_offer
 from negolog.policy.issues import Offer, Value
+from negolog.terms.formulas import INTEGER
 
 _FEW = 32
 """Up to this many ways to choose the other issues, trying each is quicker than starting clasp."""
 _NOT_MANY = 1000
-"""The same, for Z3."""
+"""The same, for an arithmetic solver."""
 
 
 class OfferSearch(Protocol):
@@ -31,8 +32,13 @@ class OfferSearch(Protocol):
         """Rule out one offer."""
 
 
-def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> OfferSearch:
-    """The search that suits some rules: along one number, by clasp or, for the rest, by Z3."""
+def problem_of(
+    options: Options, judges: Sequence[Judge], limits: Limits, roughly: bool = False
+) -> OfferSearch:
+    """The search that suits some rules: along one number, by clasp, by HiGHS or else by Z3.
+
+    `roughly` says that an offer close to the optimum will do.
+    """
     offer = open_offer(options, judges)
     is_discrete = all(residual.is_separable for residual in offer.residuals)
     if line := line_of(offer, options, _FEW if is_discrete else _NOT_MANY):
@@ -41,6 +47,13 @@ def problem_of(options: Options, judges: Sequence[Judge], limits: Limits) -> Off
         from negolog.offers.clingo_search import ClingoSearch
 
         return ClingoSearch(offer, options, limits)
+    has_steps = all(number.parts[0].kind == INTEGER for number in offer.numbers.values())
+    if has_steps and all(
+        residual.is_settled and residual.is_linear for residual in offer.residuals
+    ):
+        from negolog.offers.milp_search import MilpSearch
+
+        return MilpSearch(offer, options, limits, roughly)
     from negolog.offers.smt_search import SmtSearch
 
     return SmtSearch(offer, options, limits)

@@ -5,19 +5,22 @@ A search is not trusted. It may use floats, and the gate checks whatever it find
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from negolog.engines.caching import cached_property
 from negolog.offers.options import Options, Spread
-from negolog.policy.evaluation import Evaluation
+from negolog.policy.evaluation import NOTHING, Evaluation
 from negolog.policy.facts import World
 from negolog.policy.gate import Gate
 from negolog.policy.issues import Offer, Value
 from negolog.policy.others import NONE_LAPSE, Reading
+from negolog.policy.rulebook import Rulebook
 from negolog.policy.totals import Cases
-from negolog.policy.values import NeedsValues
+from negolog.policy.values import NUMBERS, NeedsValues
 from negolog.terms.arithmetic import COMPARISONS
 from negolog.terms.formulas import (
+    CONDITIONS,
     FLAG,
     INTEGER,
     REAL,
@@ -51,9 +54,20 @@ class Judge(NamedTuple):
 class Residual:
     """What is left of one judge's rules, on one reading."""
 
-    def __init__(self, run: Evaluation, issue_of: Mapping[Formula, str]) -> None:
-        self.run, self.broken, self._issue_of = run, run.broken(), issue_of
-        self.nodes = formulas_in([self.broken, *(rule.body for rule in run.implications)])
+    def __init__(self, run: Evaluation, book: Rulebook, issue_of: Mapping[Formula, str]) -> None:
+        self.run, self.broken, self._book, self._issue_of = run, run.broken(), book, issue_of
+        facts = run.relations.get(f"{book.objective.name}/1", NOTHING) if book.objective else {}
+        self.worth: Cases = [(v, on) for (v,), on in facts.items() if type(v) in NUMBERS]
+        """The values that the objective may have, if there is one."""
+        bodies = (rule.body for rule in run.implications)
+        self.nodes = formulas_in([self.broken, *bodies, *chain(*self.worth)])
+
+    @cached_property
+    def broken_by_rules(self) -> Condition:
+        """`broken`, without the rules that a bound or the objective has exactly one value."""
+        return self.run.broken(
+            lambda one: one.clause.source.statement not in self._book.single_valued
+        )
 
     @cached_property
     def reads(self) -> dict[Formula, frozenset[str]]:
@@ -71,8 +85,17 @@ class Residual:
 
     @cached_property
     def is_separable(self) -> bool:
-        """Whether each of the `tests` compares just one issue's number with a constant."""
-        return all(is_threshold(test) for test in self.tests)
+        """Whether each of the `tests` compares just one issue's number with a constant.
+
+        An objective is arithmetic too, which clasp cannot weigh.
+        """
+        return not self.worth and all(is_threshold(test) for test in self.tests)
+
+    @cached_property
+    def is_linear(self) -> bool:
+        """Whether it has no quotient, and no product but of a condition."""
+        products = (node for node in self.nodes if node.kind in ("*", "/", "trunc"))
+        return all(n.kind == "*" and any(p.kind in CONDITIONS for p in n.parts) for n in products)
 
     @cached_property
     def is_settled(self) -> bool:
@@ -122,7 +145,7 @@ class OpenOffer:
         if (judge, reading) not in self._residuals:
             terms = judge.gate.perhaps_offered({name: self._cases(name) for name in self.chosen})
             run = judge.gate.evaluated(terms, judge.world, reading, in_bounds=True)
-            self._residuals[judge, reading] = Residual(run, self.issue_of)
+            self._residuals[judge, reading] = Residual(run, judge.gate.rulebook, self.issue_of)
         return self._residuals[judge, reading]
 
     def objection(self, offer: Offer) -> Residual | None:

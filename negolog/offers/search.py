@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
 from negolog.errors import LimitError
@@ -29,9 +30,9 @@ from negolog.offers.options import (
 )
 from negolog.offers.problem import OfferSearch
 from negolog.offers.residual import open_offer
-from negolog.policy.issues import TOLERANCE, Heard, Issue, Offer, Value
+from negolog.policy.issues import TOLERANCE, Heard, Issue, Offer, Value, as_float
 from negolog.policy.profile import Bonus, Profile
-from negolog.terms.exact import given_number, number_of
+from negolog.terms.exact import number_of
 
 if TYPE_CHECKING:
     from negolog.offers.terms import Terms
@@ -51,12 +52,20 @@ def best_offer(terms: Terms, heard: Heard) -> Found:
     if not terms.facts.after(heard):
         return None
     best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
-    if not terms.profile.bonuses and terms.allows(best, heard):
+    is_additive = not (terms.profile.bonuses or terms.profile.objective)
+    if is_additive and terms.allows(best, heard):
         return best
     options = own_options(terms, heard)
     found = problem_of(terms, options, heard).optimum(goal_of(terms.profile, options))
-    found = found if terms.profile.bonuses else _moved_towards(terms, found, best, heard)
+    found = _moved_towards(terms, found, best, heard) if is_additive else found
     return found if found is not None and terms.allows(found, heard) else None
+
+
+def some_offer(terms: Terms, heard: Heard) -> Found:
+    """An offer that the limits and hard rules allow, if there is any."""
+    if not (terms.profile.objective and terms.facts.after(heard)):
+        return best_offer(terms, heard)
+    return problem_of(terms, own_options(terms, heard), heard).optimum()
 
 
 def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
@@ -75,7 +84,8 @@ def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
 
 def _nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     given: Offer = {name: offer.get(name) for name in terms.issues}
-    options = own_options(terms, heard, lambda name: [given[name]] * _is_number(given[name]), given)
+    marks = {n: [given[n]] for n, issue in terms.issues.items() if _is_number(issue, given[n])}
+    options = own_options(terms, heard, lambda name: marks.get(name, ()), given)
 
     def resemblance(name: str, value: Value) -> float:
         return -distance(terms.issues[name], given[name], value)
@@ -85,17 +95,20 @@ def _nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     if terms.allows(plain := {n: v for n, v in each.items() if v is not None}, heard):
         return plain
     trade_offs = TradeOffs(terms, options, resemblance, heard, most=MOST_TRADE_OFFS // 20)
-    return _moved_towards(terms, trade_offs.closest(terms.profile.reservation), each, heard)
+    return _moved_towards(terms, trade_offs.closest(-inf), each, heard)
 
 
 def _moved_towards(terms: Terms, offer: Found, aim: Offer, heard: Heard) -> Found:
     """Move an offer towards `aim`, on the issues whose steps are too fine to change a score."""
     for name, issue in terms.issues.items():
-        step, fine = (
-            issue.step,
-            issue.curve and issue.step and issue.high - issue.low > issue.step * _FINE,
-        )
-        if not (offer and step and fine and name in offer and aim.get(name) is not None):
+        step = issue.curve and issue.step
+        if not (
+            offer
+            and step
+            and issue.width > step * _FINE
+            and name in offer
+            and aim.get(name) is not None
+        ):
             continue
         stride = step
         while stride >= step and (gap := number_of(aim[name]) - number_of(offer[name])):
@@ -131,9 +144,9 @@ def distance(issue: Issue, given: Value, value: Value) -> float:
         return 0.0
     start, end = (issue.default if v is None else v for v in (given, value))
     stated = 1e-6 * ((given is None) != (value is None))
-    if issue.kind != "qualitative" and _is_number(start) and end is not None:
-        low, high = float(issue.low), float(issue.high)
-        return abs(min(max(float(start), low), high) - float(end)) / (high - low or 1.0) + stated
+    if issue.curve and _is_number(issue, start) and end is not None:
+        within = min(max(as_float(start), issue.curve[0][0]), issue.curve[-1][0])
+        return abs(within - as_float(end)) / (issue.width or 1.0) + stated
     if issue.holds(start) and end is not None:
         return float(start != end) + 1e-3 * abs(issue.score(start) - issue.score(end)) + stated
     return 1.0
@@ -160,7 +173,7 @@ class TradeOffs:
         gains = {name: [self.gain(name, v) for v in vs] for name, vs in self.options.items()}
         self.wanted = Goal(gains, self.bonuses)
         self._nogoods = None
-        if self.terms.has_rules:
+        if self.terms.has_rules and not self.own.objective:
             self._nogoods = Nogoods(self.options, self.terms.judges(self.heard))
         self.front = self._merged()
         """All the trade-offs, or the `most` that are kept, if merging can find them."""
@@ -168,6 +181,8 @@ class TradeOffs:
     def closest(self, at_least: float) -> Found:
         """The best offer for the second goal among those that score `at_least` so much."""
         profile = self.terms.profile
+        if profile.objective:  # The residual has the reservation value.
+            return self._solved(at_least) if self.terms.facts.after(self.heard) else None
         at_least = max(at_least, profile.reservation)
         if at_least > profile.cap + TOLERANCE or not self.terms.facts.after(self.heard):
             return None
@@ -189,7 +204,9 @@ class TradeOffs:
 
     def _merged(self) -> Merged | None:
         goals, nogoods = [self.own, self.wanted], self._nogoods
-        if self.own.bonuses or self.wanted.bonuses or (nogoods and not nogoods.suffice):
+        if self.own.objective or self.own.bonuses or self.wanted.bonuses:
+            return None
+        if nogoods and not nogoods.suffice:
             return None
         if nogoods and len(self.options) <= _FEW_ISSUES and nogoods.are_dense:
             return None
@@ -203,10 +220,10 @@ class TradeOffs:
         )
 
     def _solved(self, at_least: float) -> Found:
-        search = problem_of(self.terms, self.options, self.heard)
+        search = problem_of(self.terms, self.options, self.heard, self.roughly)
         search.require(self.own, at_least)
         while (offer := search.optimum(self.wanted, self.own)) is not None:
-            if self.terms.score(offer) >= at_least - TOLERANCE:
+            if self.terms.score(offer, self.heard) >= at_least - TOLERANCE:
                 break
             search.exclude(offer)
         return offer
@@ -291,14 +308,11 @@ def cuts(terms: Terms, options: Options, heard: Heard) -> dict[str, set[Value]]:
     return found
 
 
-def problem_of(terms: Terms, options: Options, heard: Heard) -> OfferSearch:
+def problem_of(terms: Terms, options: Options, heard: Heard, roughly: bool = False) -> OfferSearch:
     """The search among some options under an agent's hard rules."""
-    return problem.problem_of(options, terms.judges(heard), terms.limits)
+    return problem.problem_of(options, terms.judges(heard), terms.limits, roughly)
 
 
-def _is_number(value: Value) -> bool:
-    return (
-        not isinstance(value, str)
-        and (number := given_number(value)) is not None
-        and -1e300 < number < 1e300
-    )
+def _is_number(issue: Issue, value: Value) -> bool:
+    number = None if isinstance(value, str) else issue.number(value)
+    return number is not None and -1e300 < number < 1e300

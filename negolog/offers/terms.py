@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from fractions import Fraction
+from math import inf
 from typing import Any
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt
 from negolog.inputs import Inputs
 from negolog.limits import Limits
+from negolog.lines import flattened
 from negolog.logic.explanation import Verdict
 from negolog.logic.tactics import Tactics, read_tactics
 from negolog.offers import explaining, search, verdicts
@@ -24,7 +28,9 @@ from negolog.policy.gate import Gate
 from negolog.policy.issues import Heard, Issue, Offer, Value
 from negolog.policy.others import Others
 from negolog.policy.profile import Profile, normalised
+from negolog.policy.values import KNOWN_NUMBERS
 from negolog.spec import Spec
+from negolog.terms.exact import as_decimal, number_of
 
 
 @dataclass(eq=False)
@@ -61,9 +67,7 @@ class Terms:
     @cached_property
     def profile(self) -> Profile:
         """The issues and utilities, with numbers for the bounds that the spec names."""
-        declared = self._declarations.profile
-        is_own = declared is self.gate.rulebook.profile
-        return resolved(self.gate, declared) if is_own else declared
+        return resolved(self.gate, self._declarations.profile)
 
     @property
     def optional(self) -> frozenset[str]:
@@ -79,8 +83,12 @@ class Terms:
     def ruled(self) -> set[str]:
         """The issues that hard rules ask about, or whose bounds vary with the deal."""
         book = self.gate.rulebook
-        varying = (i.name for i in self.profile.issues if book.varying_bounds & {*i.names.values()})
-        return set(book.read_issues.union(varying) & self.issues.keys())
+        return {
+            name
+            for name, issue in self.issues.items()
+            if issue.declared_name in book.read_issues
+            or book.varying_bounds & {*issue.names.values()}
+        }
 
     def unit(self, name: str) -> Any:
         """The amount of an issue that the number 1 stands for in rules."""
@@ -111,7 +119,7 @@ class Terms:
     def with_profile(self, profile: Profile, optional: Iterable[str] | None = None) -> Terms:
         """A copy with a variant of its profile, or with other `optional` issues."""
         kept = self.optional if optional is None else frozenset(optional)
-        variant = replace(profile)  # Its bounds are not to be resolved again.
+        variant = replace(profile, is_resolved=True)
         return replace(
             self, gate=replace(self.gate, bounds=self.gate.rulebook.bounds(variant, kept))
         )
@@ -147,7 +155,10 @@ class Terms:
         if not self.profile.requested:
             return self
         asked = ((issue, offer.get(issue.name)) for issue in self.profile.requested)
-        pinned = {issue.name: value for issue, value in asked if issue.holds(value)}
+        return self.pinning({issue.name: value for issue, value in asked if issue.holds(value)})
+
+    def pinning(self, pinned: Mapping[str, Value]) -> Terms:
+        """These terms, with values that every search keeps."""
         if pinned == self.pinned:
             return self
         kept: Terms | None = self.memo.get("kept")
@@ -157,7 +168,7 @@ class Terms:
 
     def normalised(self, offer: Offer) -> dict[str, Value]:
         """An offer with each value in its usual type, where it has one."""
-        issues, typed = self.profile.named, dict(offer)
+        issues, typed = self.profile.named, dict(self._flat(offer))
         for name, value in typed.items():
             issue, kind = issues.get(name), type(value)
             if issue and not (kind is issue.plain_type or (kind is str and value in issue.table)):
@@ -171,7 +182,14 @@ class Terms:
                 f"an offer maps issues to values; a {type(offer).__name__} does not."
             )
         named, issue = self.profile.named, self.profile.issue
-        return {n: (named.get(n) or issue(n)).checked(value) for n, value in offer.items()}
+        flat = self._flat(offer)
+        return {n: (named.get(n) or issue(n)).checked(value) for n, value in flat.items()}
+
+    def _flat(self, offer: Offer) -> Offer:
+        """An offer in which each line is under its issue's own name."""
+        if not (profile := self.profile).has_lines:
+            return offer
+        return {getattr(profile.named.get(n), "name", n): v for n, v in flattened(offer).items()}
 
     def read_offer(self, typed: str | Iterable[str]) -> dict[str, Value]:
         """An offer from items `ISSUE=VALUE`, given apart or as one text with commas between."""
@@ -190,9 +208,39 @@ class Terms:
             offer[issue.name] = issue.read(text)
         return offer
 
-    def score(self, offer: Offer) -> float:
-        """What an offer is worth, undiscounted. Its values must be in their domains."""
-        return self.profile.score(offer)
+    def score(self, offer: Offer, heard: Heard = ()) -> float:
+        """What an offer is worth, undiscounted. Its values must be in their domains.
+
+        With an objective this is its value, signed so that more is better, or -inf if it has none.
+        """
+        if not (objective := (profile := self.profile).objective):
+            return profile.score(flattened(offer) if profile.has_lines else offer)
+        number = self._number(objective.name, offer, heard)
+        return -inf if number is None else objective.sign * float(number)
+
+    def value(self, offer: Offer, heard: Heard = (), of: str | None = None) -> Decimal | Fraction:
+        """The exact value of the objective for a whole offer, or that `of` another predicate."""
+        if (name := of or (self.profile.objective and self.profile.objective.name)) is None:
+            raise self.spec.error(
+                f"`{self.spec.name}` has no objective. Add `maximize profit.` under `issues`, or "
+                "ask for `utility`."
+            )
+        for lacking in self.issues.keys() - {*offer, *self.profile.defaults, *self.optional}:
+            raise NegologError(f"this offer leaves out `{lacking}`, so it has no `{name}`.")
+        if (number := self._number(name, offer, heard)) is None:
+            raise NegologError(
+                f"`{excerpt(name)}` does not have exactly one number for this offer. `explain` "
+                "says which rule is at fault.",
+                self.spec.path,
+            )
+        places = max((issue.places for issue in self.profile.issues), default=0)
+        digits = as_decimal(number := number_of(number), places)
+        return Fraction(number) if digits is None else digits
+
+    def _number(self, name: str, offer: Offer, heard: Heard) -> Any:
+        world = (self.facts.after(heard) or [self.facts.initial_world()])[0]
+        values = self.gate.values_of(name, offer, world)
+        return values[0] if len(values) == 1 and type(values[0]) in KNOWN_NUMBERS else None
 
     def utility(self, offer: Offer | None, time: float = 0.0) -> float:
         """What an offer, or None for no deal, is worth at a relative time from 0 to 1."""
@@ -208,7 +256,7 @@ class Terms:
     def within_limits(self, offer: Offer) -> bool:
         """Whether each value that the offer gives is in its domain and meets its limit."""
         issues = self.issues
-        return all(name in issues and issues[name].admits(value) for name, value in offer.items())
+        return all(n in issues and issues[n].admits(v) for n, v in self._flat(offer).items())
 
     def allows(self, offer: Offer, heard: Heard = ()) -> bool:
         """Whether the gate allows an offer."""
@@ -263,6 +311,7 @@ class Terms:
 def terms_of(spec: Spec, gate: Gate) -> Terms:
     """The terms of a spec, behind the gate for its issues."""
     if (key := (Tactics, gate.rulebook)) not in spec.memo:
-        assert gate.rulebook.profile is not None
-        spec.memo[key] = read_tactics(spec, gate.rulebook.profile.named)
+        profile = gate.rulebook.profile
+        assert profile is not None
+        spec.memo[key] = read_tactics(spec, profile.declared or profile.named)
     return Terms(spec, gate, spec.memo[key])

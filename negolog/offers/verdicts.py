@@ -62,7 +62,7 @@ def has_offer(terms: Terms, heard: frozenset[str], like: Offer | None = None) ->
     """Whether any offer is allowed. Trying the best values first often spares a search."""
     if (found := terms.memo.get(heard)) is None:
         is_guessed = any(terms.allows(guess, heard) for guess in _guesses(terms, like or {}))
-        found = terms.memo[heard] = is_guessed or search.best_offer(terms, heard) is not None
+        found = terms.memo[heard] = is_guessed or search.some_offer(terms, heard) is not None
     return bool(found)
 
 
@@ -73,8 +73,7 @@ def _guesses(terms: Terms, like: Offer) -> Iterator[Offer]:
     yield best | {issue.name: like[issue.name] for issue in requested if issue.name in like}
     numbers = [issue for issue in requested if issue.curve]
     for share in _SHARES if numbers else ():
-        points = (float(i.low) + share * float(i.high - i.low) for i in numbers)
-        yield best | {i.name: i.around(x)[-1] for i, x in zip(numbers, points, strict=True)}
+        yield best | {issue.name: issue.around(issue.along(share))[-1] for issue in numbers}
 
 
 def require_evaluable(terms: Terms, heard: frozenset[str], lookups: bool = True) -> None:

@@ -59,7 +59,7 @@ def reasons(gate: Gate, run: Evaluation, found: Iterable[Finding] | None) -> lis
     """The reasons for the result of `findings`, without those for declarations."""
     if found is None:
         return [Reason.citing(rule, "rule") for rule in gate.rulebook.hard if rule.tree.head]
-    profile = gate.rulebook.profile
+    profile = gate.bounds and gate.bounds.declarations.profile
     places = max((issue.places for issue in profile.issues), default=0) if profile else 0
     rules = (one for one in found if one.clause.source.kind in ("rule", "property"))
     return [reason_of(finding, run, gate.rulebook.spec, places) for finding in rules]

@@ -10,7 +10,7 @@ from typing import Any
 
 from negolog.errors import SpecError, excerpt, nearest
 from negolog.policy.deals import GOAL, issues_everywhere
-from negolog.policy.declared_types import declared_types
+from negolog.policy.declared_types import any_line, declared_types
 from negolog.policy.profile import Profile
 from negolog.spec import Spec, Statement
 from negolog.spec.binding import global_names
@@ -57,6 +57,7 @@ from negolog.terms import (
     signature,
     spell,
     subterms,
+    symbol,
     unquoted,
     variables,
 )
@@ -163,7 +164,9 @@ class _Checker:
             listed = [member for member in own if isinstance(member, Listed)]
             if not (own and written) or written == {EXTREME}:
                 continue
-            if not _can_match(written, own):
+            if isinstance(one, Function) and _is_line(one, own):
+                yield from _quoted_keys(statement, one, at)
+            elif not _can_match(written, own):
                 yield statement.error(
                     self._never(one, written, own, listed), at, missing=unquoted(one)
                 )
@@ -262,6 +265,16 @@ def _can_match(first: Type, second: Type) -> bool:
     """Whether two types share a value. Text may spell a whole number, but not a decimal."""
     is_text_and_decimal = {frozenset(first), frozenset(second)} == {_NUMERALS, frozenset([DECIMAL])}
     return bool(common(first, second)) and not is_text_and_decimal
+
+
+def _is_line(term: Function, own: Type) -> bool:
+    return Listed(any_line(term.name, len(term.arguments)), "deal") in own and bool(term.arguments)
+
+
+def _quoted_keys(statement: Statement, line: Function, at: int) -> Iterator[SpecError]:
+    for key in (one for argument in line.arguments for one in alternatives(argument)):
+        if isinstance(key, str) and symbol(key) != key:
+            yield statement.error(f"`{spell(key)}` names no line. Write it without quotes.", at)
 
 
 def _just_misses(term: Term, listed: Sequence[Listed]) -> bool:

@@ -57,8 +57,12 @@ def is_open(term: Term) -> bool:
 
 
 def may_be(argument: Term, value: Term) -> bool:
-    """Whether an argument, which may be a pool, can match a value."""
-    return any(is_open(term) or term == value for term in alternatives(argument))
+    """Whether an argument, which may be a pool, can match a value, or be a line of that name."""
+    return any(is_open(term) or _head(term) == value for term in alternatives(argument))
+
+
+def _head(term: Term) -> Term:
+    return Function(term.name) if isinstance(term, Function) and term.arguments else term
 
 
 def units_of(statements: Iterable[Statement]) -> dict[Term, tuple[int, Statement]]:

@@ -6,10 +6,12 @@ constraints. One with a named bound looks its value up, so it holds for the deal
 """
 
 from collections.abc import Iterator, Mapping
+from datetime import date
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
+from negolog.lines import flattened
 from negolog.policy.evaluation import Fact
 from negolog.policy.issues import Issue, Offer
 from negolog.policy.profile import Profile
@@ -27,7 +29,7 @@ from negolog.policy.program import (
     Test,
     Total,
 )
-from negolog.policy.values import Value, value_of
+from negolog.policy.values import DATE, Value, value_of
 from negolog.terms import Function, Operation, Term, Variable, symbol
 from negolog.terms.arithmetic import EXACTLY
 from negolog.terms.exact import EXACT, as_decimal, given_number, number_of
@@ -36,6 +38,7 @@ from negolog.terms.formulas import Condition, Formula, Rational, rational
 OFFER, PARTNER, WORTH = "__offer", "__partner", "__worth"
 VALUE, SCORE = Variable("Value"), Variable("Score")
 BOUNDS = {"low": Variable("Low"), "high": Variable("High"), "limit": Variable("Limit")}
+RESERVATION = Variable("Reservation")
 
 _NO_VALUE = '"no value"'
 _LONGEST = 400
@@ -54,13 +57,15 @@ class Declarations:
         """An offer may leave out the `optional` issues. Rules count some issues in `decimals`."""
         self.profile, self.optional = profile, optional
         self.scales = {
-            name: Rational(10) ** decimals.get(symbol(name), 0) for name in profile.named
+            issue.name: Rational(10) ** decimals.get(symbol(issue.declared_name), 0)
+            for issue in profile.issues
         }
         self.places = {
-            name: (self._relation(issue), value_of(symbol(name)), _listed_values(issue))
+            name: (self._relation(issue), value_of(issue.term), _listed_values(issue))
             for name, issue in profile.named.items()
         }
         """For each issue: the relation of its fact, its name in rules, and its listed values."""
+        self._dates = {issue.name for issue in profile.issues if issue.kind == "date"}
         self.worths: list[Function] = []
         self.opening = [c for i in profile.issues for c in self._opening(i, has_commitments)]
         self.checks = [self._unknown_issue(), *(c for i in profile.issues for c in self._bounds(i))]
@@ -72,6 +77,7 @@ class Declarations:
 
     def facts(self, offer: Offer) -> tuple[Fact, ...]:
         """The facts for an offer, whatever it has in it."""
+        offer = flattened(offer) if self.profile.has_lines else offer
         return tuple([self.fact(name, value) for name, value in offer.items()])
 
     def fact(self, name: str, given: Any, guard: Condition = True) -> Fact:
@@ -80,7 +86,9 @@ class Declarations:
             return f"{OFFER}/2", (value_of(symbol(str(name))), _NO_VALUE), guard
         relation, own_name, listed = place
         kind = type(given)
-        if kind is Formula or (kind is int and listed is None):
+        if name in self._dates:
+            value: Value = date_in(self.profile.named[name], given)
+        elif kind is Formula or (kind is int and listed is None):
             value = given
         elif listed is None:
             issue = self.profile.named[name]
@@ -95,7 +103,7 @@ class Declarations:
     # Clauses.
 
     def _opening(self, issue: Issue, has_commitments: bool) -> Iterator[Clause]:
-        name, scale = symbol(issue.name), self.scales[issue.name]
+        name, scale = issue.term, self.scales[issue.name]
         source = Source("domain", issue.sources.get("domain"), issue.name)
 
         def concluding(value: Term, *body: Step) -> Clause:
@@ -114,7 +122,7 @@ class Declarations:
 
     def _value(self, issue: Issue, variable: Variable = VALUE, needed: bool = False) -> list[Step]:
         """The steps that give a variable the value of an issue, in the issue's own units."""
-        name, scale = symbol(issue.name), self.scales[issue.name]
+        name, scale = issue.term, self.scales[issue.name]
         if scale == 1:
             return [Match(Function("deal", (name, variable)), needed)]
         counted = Variable(f"{variable.name}Counted")
@@ -122,7 +130,7 @@ class Declarations:
         return [Match(Function("deal", (name, counted)), needed), Assign(variable, unscaled)]
 
     def _unknown_issue(self) -> Clause:
-        issue, known = Variable("Issue"), Function("", tuple(map(symbol, self.profile.named)))
+        issue, known = Variable("Issue"), Function("", tuple(i.term for i in self.profile.issues))
         body = Match(Function(OFFER, (issue, Variable("_")))), Test(((issue, AMONG, known),), 1)
         return Clause(Source("unknown", None), (), body)
 
@@ -135,7 +143,7 @@ class Declarations:
         else:
             low, high = _bound(issue, "low", steps), _bound(issue, "high", steps)
             links += [(low, "<=", VALUE), (VALUE, "<=", high)]
-            if issue.step:
+            if issue.step and issue.kind != "date":
                 links.append((Operation("\\", (VALUE, exactly(issue.step))), "=", 0))
         source = Source("domain", issue.sources.get("domain"), issue.name)
         yield Clause(source, (), (*steps, Test(tuple(links), negations=1)))
@@ -151,7 +159,24 @@ class Declarations:
         yield Clause(source, (), (*steps, Test((link,))))
 
     def _reservation(self) -> Clause:
-        """The constraint that the score reaches the reservation value."""
+        """The constraint that the score, or the objective, reaches the reservation value."""
+        profile, objective = self.profile, self.profile.objective
+        source, sign = Source("reservation", profile.sources.get("reservation")), "<"
+        if objective:
+            body: list[Step] = [Match(Function(objective.name, (SCORE,)))]
+            sign = "<" if objective.sign > 0 else ">"
+        elif profile.cap < profile.reservation:
+            return Clause(source, (), ())
+        else:
+            body = [self._score()]
+        if profile.reservation_name:
+            body.append(Match(Function(profile.reservation_name, (RESERVATION,)), is_lookup=True))
+            least: Term = RESERVATION
+        else:
+            least = exactly(profile.reservation * (objective.sign if objective else 1))
+        return Clause(source, (), (*body, Test(((SCORE, sign, least),))))
+
+    def _score(self) -> Total:
         profile = self.profile
         items = [item for issue in profile.issues if issue.weight for item in self._shares(issue)]
         for number, bonus in enumerate(profile.bonuses):
@@ -163,14 +188,11 @@ class Declarations:
                 steps.append(Test(((low, "<=", value), (value, "<=", high))))
             else:
                 items.append(Item((exactly(bonus.worth), Function("bonus"), number), tuple(steps)))
-        short = Test(((SCORE, "<", exactly(profile.reservation)),))
-        is_out_of_reach = profile.cap < profile.reservation
-        body = () if is_out_of_reach else (Total("#sum", tuple(items), SCORE), short)
-        return Clause(Source("reservation", profile.sources.get("reservation")), (), body)
+        return Total("#sum", tuple(items), SCORE)
 
     def _shares(self, issue: Issue) -> Iterator[Item]:
         """What an issue adds to the score, as its weight times the worth of its value."""
-        name, weight, steps = symbol(issue.name), issue.exact_weight, self._value(issue)
+        name, weight, steps = issue.term, issue.exact_weight, self._value(issue)
         if not issue.curve or issue.is_listed:
             for value in issue.corners():
                 share = exactly(weight * number_of(issue.score(value)))
@@ -179,7 +201,7 @@ class Declarations:
             yield Item((share, name), (*steps, Match(Function(WORTH, (name, VALUE, share)))))
             return
         points = [(exactly(x), weight * number_of(worth)) for x, worth in issue.curve]
-        if not issue.names.keys().isdisjoint(("low", "high")) or issue.ends:
+        if not issue.names.keys().isdisjoint(("low", "high")) or issue.ends or issue.kind == "date":
             low, high = (_rounded_end(issue, end, steps) for end in ("low", "high"))
             points = [(low, points[0][1]), (high, points[-1][1])]
         for (left, start), (right, end) in pairwise(points):
@@ -195,7 +217,9 @@ class Declarations:
 
 
 def exactly(number: Any) -> Term:
-    """A number as a term."""
+    """A number or a date as a term."""
+    if isinstance(number, date):
+        return number
     number = number_of(number)
     if isinstance(number, int):
         return number
@@ -208,6 +232,12 @@ def number_in(value: Any) -> Value:
     if type(value) is Decimal and value.is_finite() and abs(value.adjusted()) < _LONGEST:
         return Rational(value)
     return _NO_VALUE if (number := given_number(value)) is None else rational(number)
+
+
+def date_in(issue: Issue, value: Any) -> Value:
+    """As `number_in`, for a date. A formula stands for its count of days."""
+    days = value if type(value) is Formula else issue.number(value)
+    return _NO_VALUE if days is None else (DATE, days)
 
 
 def _listed_values(issue: Issue) -> dict[Any, Value] | None:
@@ -237,7 +267,7 @@ def _bound(issue: Issue, word: str, steps: list[Step]) -> Term:
 def _rounded_end(issue: Issue, word: str, steps: list[Step]) -> Term:
     """The least or the greatest value in a range."""
     end = _bound(issue, word, steps)
-    if word not in issue.names or not issue.step:
+    if word not in issue.names or not issue.step or issue.kind == "date":
         return end
     step, inwards = exactly(issue.step), "+" if word == "low" else "-"
     beyond = Operation("-", (end,)) if word == "low" else end

@@ -13,7 +13,7 @@ from negolog.spec.outline import Outline
 from negolog.spec.syntax import Rule
 from negolog.spec.types import DATE, DECIMAL, TEXT, WHOLE, Listed, Place, Span, Type, Typing
 from negolog.spec.vocabulary import Vocabulary, as_rule, columns_of, predicate_of
-from negolog.terms import Function, Term, symbol
+from negolog.terms import Function, Term, Variable, symbol
 
 
 def typing_of(
@@ -42,13 +42,20 @@ def declared_types(spec: Spec, profile: Profile | None) -> Mapping[Place, Type]:
         for place in (("deal", term), ("deal", 2, 1), ("deal", 3, 2)):
             found[place] |= own
         for place in (("deal", 2, 0), ("deal", 3, 1)):
-            found[place].add(Listed(term, "deal"))
+            found[place].add(
+                Listed(any_line(issue.name, issue.arity) if issue.arity else term, "deal")
+            )
     for name in words.inputs_of_deals:
         (column,) = columns_of(words.inputs[name].tree, spec)
         found["deal", Function(name)] |= found[name, 1, 0] or _of_column(column, (), words)
         found["deal", 3, 1].add(Listed(Function(name), "deal"))
     found["deal", 3, 0] = {TEXT, WHOLE}
     return found
+
+
+def any_line(name: str, arity: int) -> Function:
+    """What stands for all the lines of an issue in a type: `price(_)`."""
+    return Function(name, (Variable("_"),) * arity)
 
 
 def _of_column(column: Input, place: Any, words: Vocabulary) -> Type:
@@ -68,6 +75,8 @@ def _of_column(column: Input, place: Any, words: Vocabulary) -> Type:
 def _of_issue(issue: Issue, decimals: int) -> Type:
     if not issue.curve:
         return {Listed(symbol(str(value)), issue.name) for value in issue.table}
+    if issue.kind == "date":
+        return {DATE}
     if issue.kind != "integer" or decimals < 0:
         return {DECIMAL}
     return {_span(issue.low * 10**decimals, issue.high * 10**decimals)}

@@ -14,7 +14,7 @@ from negolog.errors import LimitError
 from negolog.inputs import Inputs
 from negolog.limits import Limits
 from negolog.policy.declarations import PARTNER, WORTH
-from negolog.policy.evaluation import Evaluation, Fact, with_totals_listed
+from negolog.policy.evaluation import NOTHING, Evaluation, Fact, with_totals_listed
 from negolog.policy.facts import Facts, World, fact_of
 from negolog.policy.issues import Heard, Offer
 from negolog.policy.others import NO_OTHERS, NONE_LAPSE, Others, Reading
@@ -85,11 +85,22 @@ class Gate:
         terms = self.offered(offer)
         key = terms, world, in_bounds
         if (found := self.memo.get(key, self)) is self:
-            found = self._failing(terms, world, in_bounds)
-            if len(self.memo) > _REMEMBERED:
-                self.memo.clear()
-            self.memo[key] = found
+            found = self._kept(key, self._failing(terms, world, in_bounds))
         return found  # type: ignore[no-any-return]
+
+    def values_of(self, name: str, offer: Offer, world: World) -> list[Value]:
+        """The values that a predicate of one argument surely has for an offer, legal or not."""
+        key = name, (terms := self.offered(offer)), world
+        if (found := self.memo.get(key)) is None:
+            facts = self.evaluated(terms, world, in_bounds=True).relations.get(f"{name}/1", NOTHING)
+            found = self._kept(key, [value for (value,), guard in facts.items() if guard is True])
+        return found  # type: ignore[no-any-return]
+
+    def _kept(self, key: object, found: Any) -> Any:
+        if len(self.memo) > _REMEMBERED:
+            self.memo.clear()
+        self.memo[key] = found
+        return found
 
     def offered(self, offer: Offer) -> tuple[Fact, ...]:
         """An offer as facts."""
@@ -169,7 +180,7 @@ class Gate:
         """All that follows from the inputs and from the facts of a world, whatever is offered."""
         if (run := self.memo.get(key := (world, lists_totals))) is None:
             if world.heard:
-                issues = self.rulebook.profile.named if self.rulebook.profile else {}
+                issues = self.bounds.declarations.profile.named if self.bounds else {}
                 check_heard(self.rulebook.spec, issues, self.partner, world.heard)
             run = self.from_tables(stages, lists_totals)
             run.include(self._facts_of(world))
@@ -223,12 +234,14 @@ def gate_of(
 
     All that does not depend on the inputs is shared with the spec's other customers.
     """
-    book = rulebook_of(spec, profile, with_properties)
+    general = profile and profile.general
+    book = rulebook_of(spec, general or profile, with_properties)
     if (facts := spec.memo.get(key := (Facts, book, limits))) is None:
         facts = Facts(spec, knowledge, book.statements, for_goals=profile is None)
         if not inputs.known_to_pr:
             spec.memo[key] = facts
-    return Gate(book, book.own_bounds, facts, inputs, limits, spec.partner)
+    bounds = book.bounds(profile, frozenset()) if profile and general else book.own_bounds
+    return Gate(book, bounds, facts, inputs, limits, spec.partner)
 
 
 def _rebuilt(rulebook: Rulebook, variant: Any, *rest: Any) -> Gate:

@@ -1,7 +1,10 @@
 """Issues: their domains, what each value is worth, and the constraints of Lopes et al."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
@@ -12,11 +15,13 @@ from unicodedata import normalize
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.lines import LineName
 from negolog.spec import Statement
+from negolog.terms import Function, Term, symbol
 from negolog.terms.exact import Number, as_decimal, given_number, number_of
 
 Value = Any
-"""An `int`, a `Decimal` or a `float`, by the kind of issue; or a name or an `int` from a table."""
+"""An `int`, a `Decimal`, a `float` or a `date`, by the kind of issue; or a listed value."""
 Offer = Mapping[str, Value]
 Heard = str | Iterable[str]
 """Literals that an agent has been told, which its hard rules may use."""
@@ -24,6 +29,8 @@ Heard = str | Iterable[str]
 TOLERANCE = 1e-9
 LARGEST = 1e15
 """Beyond this, floating point no longer tells whole numbers apart."""
+LAST_DAY = date.max.toordinal()
+_DATE = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 def tidy(number: float) -> float:
@@ -45,9 +52,10 @@ class Issue:
     """
 
     name: str
-    kind: Literal["integer", "decimal", "real", "qualitative"]
+    kind: Literal["integer", "decimal", "real", "date", "qualitative"]
     curve: tuple[tuple[float, float], ...] = ()
-    """A number's worth: straight lines through these points, which span the domain."""
+    """A number's worth: straight lines through these points, which span the domain. A date is
+    its count of days here."""
     table: Mapping[Value, float] = field(default_factory=dict)
     """What each value of a qualitative issue is worth."""
     weight: float = 1.0
@@ -66,12 +74,24 @@ class Issue:
     """Whether the partner chooses the value, which then adds nothing to the score."""
 
     names: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """The predicate that gives the "low" or "high" end, the "limit" or the "aspiration", if any."""
+    """What names the "low" or "high" end, the "limit", the "aspiration" or the "weight"."""
+    arity: int = field(default=0, repr=False)
+    """The number of keys, if this only declares an issue for each line."""
     share: Number | None = field(default=None, compare=False, repr=False)
     """The weight before it was rounded to a float."""
 
     is_listed: ClassVar[bool] = False
     """Whether a numeric issue takes only its `corners`."""
+
+    @cached_property
+    def term(self) -> Term:
+        """The issue as rules write it."""
+        return term_of(self.name)
+
+    @property
+    def declared_name(self) -> str:
+        """The name in the spec, which all the lines of one declaration share."""
+        return self.name.path[0] if isinstance(self.name, LineName) else self.name
 
     @property
     def exact_weight(self) -> Number:
@@ -98,7 +118,15 @@ class Issue:
         """An exact value of a numeric issue, in its usual type."""
         if self.kind == "real":
             return float(number)
+        if self.kind == "date":
+            return date.fromordinal(max(1, min(int(number), LAST_DAY)))
         return as_decimal(number, self.places) if self.ends else int(number)
+
+    def number(self, given: object) -> Number | None:
+        """The exact number that a value or its text stands for; None if it is of another type."""
+        if self.kind != "date":
+            return given_number(given)
+        return None if (day := given_date(given)) is None else day.toordinal()
 
     def having_bounds(self, values: Mapping[str, Number]) -> "Issue":
         """A copy with numbers for some of its `names`. A range is rounded inwards."""
@@ -110,9 +138,9 @@ class Issue:
             if low > high:
                 raise self.sources["domain"].error(
                     f"a range goes from a lower number to a higher, not from {value_text(low)} to "
-                    f"{value_text(high)}. `down` prefers the low."
+                    f"{value_text(high)} as for `{self.name}`. `down` prefers the low."
                 )
-            number = int if self.kind == "integer" else float
+            number: Any = number_of if self.kind in ("integer", "date") else float
             curve = (number(low), self.curve[0][1]), (number(high), self.curve[-1][1])
             issue = replace(self, curve=curve, ends=self.ends and (low, high))
         for word in ("limit", "aspiration"):
@@ -123,8 +151,9 @@ class Issue:
     def _worst_meeting(self, number: Number, word: str) -> Value:
         near = (*self.around(number), *self.corners())
         if not (values := [v for v in near if self.holds(v) and self.meets(v, number)]):
+            written = self.typed(number) if self.kind == "date" else f"{float(number):.12g}"
             raise self.sources[word].error(
-                f"the {word} is {float(number):.12g}, and no value of `{self.name}` meets it."
+                f"the {word} is {written}, and no value of `{self.name}` meets it."
             )
         return min(values, key=self.score)
 
@@ -140,12 +169,26 @@ class Issue:
     @property
     def low(self) -> Value:
         """The least value of a numeric issue."""
-        return self.ends[0] if self.ends else self.curve[0][0]
+        return self._end(0)
 
     @property
     def high(self) -> Value:
         """The greatest value of a numeric issue."""
-        return self.ends[1] if self.ends else self.curve[-1][0]
+        return self._end(-1)
+
+    def _end(self, side: int) -> Value:
+        if self.kind == "date":
+            return self.typed(int(self.curve[side][0]))
+        return self.ends[side] if self.ends else self.curve[side][0]
+
+    @property
+    def width(self) -> float:
+        """The length of a numeric issue's range."""
+        return float(self.curve[-1][0] - self.curve[0][0])
+
+    def along(self, share: float) -> float:
+        """The number that lies a share of the way up a numeric issue's range."""
+        return self.curve[0][0] + share * self.width
 
     @cached_property
     def span(self) -> tuple[Value, Value]:
@@ -173,8 +216,8 @@ class Issue:
         """The breakpoints of a numeric issue's curve, or all the values of a qualitative one."""
         if self.kind == "qualitative":
             return list(self.table)
-        if self.ends:
-            return list(self.ends)
+        if self.ends or self.kind == "date":
+            return [self.low, self.high]
         if self.kind == "real":
             return [float(x) for x, _ in self.curve]
         return sorted({whole(x) for x, _ in self.curve for whole in (floor, ceil)})
@@ -185,6 +228,8 @@ class Issue:
             return self.table[value]
         if type(value) is Decimal:
             value = float(value)
+        elif type(value) is date:
+            value = value.toordinal()
         for left, right, start, end in self._segments:
             if value <= right:
                 worth: float = start + (end - start) * (value - left) / (right - left)
@@ -248,7 +293,7 @@ class Issue:
             return type(value) is not bool and isinstance(value, str | int) and value in self.table
         if type(value) is self.plain_type:
             return bool(self.curve[0][0] <= value <= self.curve[-1][0])
-        if isinstance(value, str) or (number := given_number(value)) is None:
+        if isinstance(value, str) or (number := self.number(value)) is None:
             return False
         low, high = self._exact_ends
         return low <= number <= high and not (self.step and number % self.step)
@@ -265,7 +310,7 @@ class Issue:
         if self.curve:
             if type(value) is self.plain_type:
                 return value
-            if (number := given_number(value)) is None or (self.step and number % self.step):
+            if (number := self.number(value)) is None or (self.step and number % self.step):
                 return value
             exact = -1e300 < number < 1e300 and number_of(typed := self.typed(number)) == number
             return typed if exact else as_decimal(number) or value
@@ -298,11 +343,31 @@ class Issue:
         """The domain, for a message."""
         if not self.curve:
             return "one of " + excerpt(", ".join(f"`{value}`" for value in self.table), 200)
-        number = "a whole number" if self.kind == "integer" else "a number"
+        number = {"integer": "a whole number", "date": "a date"}.get(self.kind, "a number")
         steps = (
             f", in steps of {value_text(self.typed(self.step))}" if self.ends and self.step else ""
         )
         return f"{number} from {value_text(self.low)} to {value_text(self.high)}{steps}"
+
+
+def as_float(value: Value) -> float:
+    """A number, or a date's count of days."""
+    return float(value.toordinal() if type(value) is date else value)
+
+
+def term_of(name: str) -> Term:
+    """An issue as rules write it: `price(crm)` for the line `price.crm`."""
+    if isinstance(name, LineName):
+        return Function(name.path[0], tuple(map(symbol, name.path[1:])))
+    return symbol(name)
+
+
+def given_date(value: object) -> date | None:
+    """A date, or the one that text such as "2027-01-31" spells; None for anything else."""
+    if isinstance(value, str) and _DATE.fullmatch(value.strip()):
+        with suppress(ValueError):
+            return date.fromisoformat(value.strip())
+    return value if type(value) is date else None
 
 
 def value_text(value: Value) -> str:

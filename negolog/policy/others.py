@@ -7,7 +7,8 @@ from negolog.engines.caching import cached_property
 from negolog.inputs import Inputs
 from negolog.inputs.inputs import as_term
 from negolog.inputs.values import typed
-from negolog.policy.declarations import number_in
+from negolog.lines import flattened
+from negolog.policy.declarations import date_in, number_in
 from negolog.policy.evaluation import Fact, Row
 from negolog.policy.issues import Issue, Offer
 from negolog.policy.rulebook import Rulebook
@@ -59,7 +60,7 @@ class Others:
                 )
             if stands is not False and partner != besides:
                 if partner not in self._rows:
-                    made = {**inputs.values, **offer}
+                    made = {**inputs.values, **flattened(offer)}
                     self._rows[partner] = list(self._rows_of(rulebook, partner, made))
                 yield from (("deal/3", row, stands) for row in self._rows[partner])
 
@@ -70,12 +71,15 @@ class Others:
         party = value_of(symbol(partner))
         for name, given in {**defaults, **offer}.items():
             value: Value
-            if name in issues and issues[name].curve:
-                value = number_in(given)
-                if type(value) is not str and (places := rulebook.decimals.get(symbol(name))):
+            issue = issues.get(name) or (rulebook.profile and rulebook.profile.line(name))
+            if issue and issue.kind == "date":
+                value = date_in(issue, given)
+            elif issue and issue.curve:
+                value, places = number_in(given), rulebook.decimals.get(symbol(issue.declared_name))
+                if type(value) is not str and places:
                     value *= Rational(10) ** places
-            elif name in issues:
-                value = value_of(symbol(str(issues[name].normalised(given))))
+            elif issue:
+                value = value_of(symbol(str(issue.normalised(given))))
             elif name in words.inputs_of_deals:
                 (column,) = columns_of(words.inputs[name].tree, rulebook.spec)
                 is_listed = column.kind == "one of"
@@ -87,7 +91,7 @@ class Others:
                 value = value_of(as_term(checked, (name, 1, 0), words))
             else:
                 continue
-            yield party, value_of(symbol(name)), value
+            yield party, value_of(issue.term if issue else symbol(name)), value
 
 
 NO_OTHERS = Others()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.lines import LineName
 from negolog.policy.issues import TOLERANCE, Issue, Offer, Value
 from negolog.spec import Statement
 
@@ -22,9 +23,18 @@ class Bonus(NamedTuple):
         return all(name in offer and low <= offer[name] <= high for name, low, high in self.ranges)
 
 
+class Objective(NamedTuple):
+    """`maximize profit.` or `minimize spend.`"""
+
+    name: str
+    sign: int
+    """1 if more is better, and else -1. An offer's score is its value times this."""
+    statement: Statement
+
+
 @dataclass(frozen=True)
 class Profile:
-    """A utility function: weighted issues, a reservation value and a discount over time."""
+    """A utility function: weighted issues or an objective, a reservation value and a discount."""
 
     issues: tuple[Issue, ...]
     reservation: float = 0.0
@@ -35,6 +45,36 @@ class Profile:
     """No offer is worth more than this."""
     sources: Mapping[str, Statement] = field(default_factory=dict, compare=False, repr=False)
     """The statement that set the reservation value, under the key "reservation"."""
+    objective: Objective | None = None
+    reservation_name: str | None = None
+    """The predicate that gives the reservation value, if one does."""
+    declared: Mapping[str, Issue] = field(default_factory=dict, compare=False, repr=False)
+    """The issues as the spec declares them, if inputs decide their lines or their weights."""
+    general: "Profile | None" = field(default=None, compare=False, repr=False)
+    """The profile for any inputs, if this is the one for some."""
+    is_resolved: bool = field(default=False, compare=False, repr=False)
+    """Whether each bound that has a name has its number too."""
+
+    @cached_property
+    def has_lines(self) -> bool:
+        """Whether some issues come from the rows of a table."""
+        return any(issue.arity for issue in self.declared.values())
+
+    def line(self, name: str) -> Issue | None:
+        """The declaration for a name such as `price.crm`, under that name, whatever the inputs."""
+        own = self.declared.get(name.partition(".")[0])
+        if own is None or not own.arity or len(path := name.split(".", own.arity)) <= own.arity:
+            return None
+        return replace(own, name=LineName(*path), arity=0)
+
+    def require_additive(self) -> None:
+        """Refuse a question that needs a score which adds up over the issues."""
+        if self.objective:
+            raise self.objective.statement.error(
+                f"this needs a score that adds up over the issues, and `{self.objective.name}` is "
+                "whatever the rules calculate. Use the default strategy, or give the issues "
+                "weights and worths in place of the objective."
+            )
 
     @cached_property
     def named(self) -> dict[str, Issue]:
@@ -54,6 +94,8 @@ class Profile:
     @cached_property
     def may_fall_short(self) -> bool:
         """Whether any offer can be worth less than no deal."""
+        if self.objective or self.reservation_name:
+            return "reservation" in self.sources
         worths = [w for i in self.issues for w in (*i.table.values(), *dict(i.curve).values())]
         worths += [bonus.worth for bonus in self.bonuses]
         return self.reservation > 0 or min(worths, default=0) < 0
@@ -87,6 +129,7 @@ class Profile:
     @cached_property
     def _scorers(self) -> list[tuple[str, Value, float, Callable[[Value], float]]]:
         """Each issue's name, default, weight and value function, looked up once."""
+        self.require_additive()
         return [
             (i.name, i.default, i.weight, i.score if i.curve else i.table.__getitem__)
             for i in self.issues
@@ -94,6 +137,7 @@ class Profile:
 
     def share(self, name: str, value: Value) -> float:
         """What a value adds to the score: 0 for an unknown issue or value. None means absent."""
+        self.require_additive()
         if (issue := self.named.get(name)) is None:
             return 0.0
         value = issue.default if value is None else issue.normalised(value)

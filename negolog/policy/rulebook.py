@@ -15,7 +15,7 @@ from negolog.policy.deals import GOAL, deal_atoms, may_be, sees_goals, units_of
 from negolog.policy.declarations import PARTNER, Declarations
 from negolog.policy.evaluation import Evaluation, Relation, Row
 from negolog.policy.evaluator import Evaluator
-from negolog.policy.profile import Profile
+from negolog.policy.profile import Objective, Profile
 from negolog.policy.program import Clause, atoms_read
 from negolog.policy.reading import named_bounds
 from negolog.policy.strata import OFFER, STAGES, Stratum
@@ -25,7 +25,16 @@ from negolog.spec import Spec, Statement
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import Aggregate, Element, Rule
 from negolog.spec.vocabulary import Vocabulary, concluded, predicate_of
-from negolog.terms import Function, Literal, Variable, atom, parse_literal, replaced, symbol
+from negolog.terms import (
+    Function,
+    Literal,
+    Operation,
+    Variable,
+    atom,
+    parse_literal,
+    replaced,
+    symbol,
+)
 
 
 class Stages(NamedTuple):
@@ -45,7 +54,7 @@ class Bounds(NamedTuple):
     first: Evaluator
     """All that can come before the hard rules, so that these never meet an outlandish value."""
     named: Evaluator
-    """The same, without the reservation value and the checks whose bounds are all numbers."""
+    """The same, without a score's reservation value and the checks whose bounds are numbers."""
     last: Evaluator
     """The checks whose bounds depend on the offer."""
     worths: Relation
@@ -62,7 +71,13 @@ class Rulebook:
         bounds = named_bounds(spec.section("issues")) if profile else {}
         self.bound_names, self.has_commitments = bounds.keys(), bool(spec.rules.commitments)
         raise_all(_unknown_bounds(bounds, words))
-        self.statements = [*self.hard, *(_one_value(*bound) for bound in bounds.items())]
+        self.single_valued = [_one_value(*bound) for bound in bounds.items()]
+        """The constraints that each named bound, and the objective, has exactly one value."""
+        self.objective = objective = profile and profile.objective
+        if objective:
+            _check_objective(objective, words)
+            self.single_valued.append(_one_value(objective.name, objective.statement, True))
+        self.statements = [*self.hard, *self.single_valued]
         self.statements += (rule for name in words.inputs_of_deals for rule in _of_deal(name, spec))
         self.decimals = {issue: places for issue, (places, _) in units_of(words.hard).items()}
         self._stages = lru_cache(maxsize=16)(self._compiled)
@@ -126,7 +141,7 @@ class Rulebook:
         first, named, last = list(own.opening), list(own.opening), []
         for clause in own.checks:
             read = {atom.name for atom in atoms_read(clause)} & self.bound_names
-            if read & offered:
+            if read & offered or (self.objective and clause.source.kind == "reservation"):
                 last.append(clause)
             else:
                 first.append(clause)
@@ -141,10 +156,10 @@ class Rulebook:
 
     @cached_property
     def read_issues(self) -> frozenset[str]:
-        """The issues that some rule may ask about."""
+        """The declared names of the issues that some rule may ask about."""
         asked = [atom.arguments[-2] for rule in self.hard for atom in deal_atoms(rule.tree)]
-        issues = self.profile.named if self.profile else ()
-        return frozenset(name for name in issues if any(may_be(t, symbol(name)) for t in asked))
+        names = (self.profile.declared or self.profile.named) if self.profile else ()
+        return frozenset(name for name in names if any(may_be(t, symbol(name)) for t in asked))
 
     @cached_property
     def goal_arities(self) -> list[int]:
@@ -156,15 +171,18 @@ class Rulebook:
     @cached_property
     def varying_bounds(self) -> set[str]:
         """The named bounds that an offer, a claim, an approval or what is heard may change."""
+        return self.varying & self.bound_names if self.bound_names else set()
+
+    @cached_property
+    def varying(self) -> set[str]:
+        """The predicates that an offer, a claim, an approval or what is heard may change."""
         spec, words = self.spec, self.spec.vocabulary
-        if not self.bound_names:
-            return set()
         unsure = concluded([*spec.rules.pa, *spec.section("hypotheses"), *spec.section("goal")])
         unsure |= words.announced | (words.asked.keys() - words.supplied)
         names = {own.name for own in unsure} | {"deal", *self.outline.undecided}
         names |= {n for n, s in words.inputs.items() if getattr(s.tree, "kind", "") == "approval"}
         signed = names | {f"-{name}" for name in names}
-        return self.outline.following(words.outline.following(signed)) & set(self.bound_names)
+        return self.outline.following(words.outline.following(signed))
 
     @property
     def can_forbid(self) -> bool:
@@ -193,10 +211,23 @@ def _unknown_bounds(bounds: Mapping[str, Statement], words: Vocabulary) -> Itera
         yield bounds[name].error(problem + suggestion(name, known), missing=name)
 
 
-def _one_value(name: str, source: Statement) -> Statement:
+def _check_objective(objective: Objective, words: Vocabulary) -> None:
+    name, known = objective.name, [own.name for own in concluded(words.hard) if own.arity == 1]
+    if name not in known:
+        problem = f"no hard rule concludes `{name}` with one argument."
+        hint = suggestion(name, known) or f" Add `{name}(...) :- deal(...).` under `rules`."
+        raise objective.statement.error(problem + hint, missing=name)
+    if name in (outline := Outline(words.hard)).following(outline.undecided):
+        raise objective.statement.error(
+            f"`{name}` rests on a choice, so no offer settles it. Make the choice an issue."
+        )
+
+
+def _one_value(name: str, source: Statement, is_number: bool = False) -> Statement:
     """`:- #count { V : name(V) } != 1.`, in the place of the statement that has the bound."""
     value = Variable("V")
-    values = Element((value,), None, (Function(name, (value,)),))
+    counted = Operation("*", (value, 1)) if is_number else value
+    values = Element((counted,), None, (Function(name, (value,)),))
     rule = Rule((), (Aggregate("#count", (values,), (("!=", 1),)),))
     text = f"`{name}` has exactly one value."
     return Statement(text, source.path, source.line, source.column, rule)

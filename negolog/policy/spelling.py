@@ -44,7 +44,7 @@ def misspelt_deals(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
     words, issues = spec.vocabulary, defaultdict[Term, list[Issue]](list)
     for issue in (one for own in issues_everywhere(spec, profile).values() for one in own):
         issues[symbol(issue.name)].append(issue)
-    numeric = {name: own for name, own in issues.items() if all(issue.curve for issue in own)}
+    numeric = {name: own for name, own in issues.items() if all(map(_is_number, own))}
     units = units_of(words.hard)
     for name, (_, statement) in units.items():
         if name not in numeric:
@@ -63,6 +63,10 @@ def misspelt_deals(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
                 if (name := atom.arguments[-2]) in numeric:
                     places = units[name][0] if name in units else 0
                     yield from _out_of_range(statement, atom, numeric[name], places)
+
+
+def _is_number(issue: Issue) -> bool:
+    return issue.kind not in ("qualitative", "date")
 
 
 def _wrong_forms(

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.inputs.tables import Rows
+from negolog.lines import flattened, nested
 from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Reason
 from negolog.policy.breaking import findings, reasons
@@ -121,7 +122,9 @@ def witness_of(
         } | one.inputs.values(found)
     agent = deal.agent
     inputs = {name: inputs[name] for name in (*agent.inputs.declared, *inputs) if name in inputs}
-    witness = Witness(terms, true("goal"), true("claim"), inputs, true("heard"), agent.spec.partner)
+    witness = Witness(
+        nested(terms), true("goal"), true("claim"), inputs, true("heard"), agent.spec.partner
+    )
     return replace(witness, command=_command(deal, witness))
 
 
@@ -135,7 +138,9 @@ def _command(deal: OpenDeal, witness: Witness) -> str:
         text = value.path or "FILE" if isinstance(value, Rows) else input_text(value)
         words += ["--input", f"{name}={text}"]
     words += (
-        word for n, v in witness.terms.items() for word in ("--offer", f"{n}={value_text(v)}")
+        word
+        for n, v in flattened(witness.terms).items()
+        for word in ("--offer", f"{n}={value_text(v)}")
     )
     for flag, members in (
         ("goal", witness.goals),

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from logging import getLogger
 from typing import Any
 
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
+from negolog.lines import flattened
 from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation.messages import Acceptance, Named, act_of, read_message
 from negolog.protocols.conversation.policy import Issue
@@ -94,14 +95,16 @@ def stored_reply(answer: Answer, message: object) -> dict[str, Any]:
         "is_last": answer.is_last,
         "quotes": jsonable(answer.quotes),
         "decimals": [name for name, value in terms.items() if isinstance(value, Decimal)],
+        "dates": [name for name, value in terms.items() if isinstance(value, date)],
         "verbatim": digest(repr(message)),
     }
 
 
 def answer_of(stored: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
     """Rebuild a reply from `stored_reply`. Today's `issues` type one that lists no decimals."""
-    types = dict.fromkeys(stored["terms"], "exact" if "decimals" in stored else None)
+    types = dict.fromkeys(flattened(stored["terms"]), "exact" if "decimals" in stored else None)
     types |= dict.fromkeys(stored.get("decimals", ()), "decimal")
+    types |= dict.fromkeys(stored.get("dates", ()), "date")
     terms = typed_terms(stored["terms"], types, issues)
     goals, assumptions, conditions = (stored[name] for name in _CLAIMS)
     offer = Proposal(goals, assumptions, conditions, terms) if terms or goals else None
@@ -121,9 +124,11 @@ def typed_terms(
     def typed(name: str, value: Any) -> Any:
         if types.get(name) is None and isinstance(value, str) and name in issues:
             return issues[name].normalised(value)
+        if types.get(name) == "date":
+            return date.fromisoformat(str(value))
         return Decimal(str(value)) if types.get(name) == "decimal" else value
 
-    return {name: typed(name, value) for name, value in terms.items()}
+    return {name: typed(name, value) for name, value in flattened(terms).items()}
 
 
 def message_hash(message: object, issues: Mapping[str, Issue]) -> str:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from negolog.spec.syntax import Atom, Part, Rule
-from negolog.terms import Function, Predicate, Term, is_ground
+from negolog.spec.syntax import Atom, Part, Rule, terms_of
+from negolog.terms import Function, Predicate, Term, Variable, is_ground, variables
+
+LINE = "__line"
+_UNWRITTEN = -1
 
 
 class Word(NamedTuple):
@@ -52,11 +55,32 @@ Table = list[tuple[Word, Word | None]]
 
 
 class IssueStatement(NamedTuple):
-    """`price : real 80..120, up.`"""
+    """`price : real 80..120, up.` or `price(S) : decimal 0.01..L, up :- catalogue(S, L).`"""
 
     name: str
     domains: list[Range | Table]
     attributes: list[Setting]
+    keys: tuple[Term, ...] = ()
+    conditions: tuple[Part, ...] = ()
+
+    @property
+    def variables(self) -> list[str]:
+        """The variables that stand for bounds or for the weight."""
+        ends = (end for own in self.domains if isinstance(own, Range) for end in own[1:])
+        words = (*ends, *(value for _, value in self.attributes if value))
+        given = {variable.name for variable in variables(*terms_of(*self.conditions))}
+        return [word.text for word in words if word.text in given]
+
+    @property
+    def line(self) -> Function:
+        """The issue as `deal` atoms write it."""
+        return Function(self.name, self.keys)
+
+    @property
+    def rule(self) -> Rule:
+        """The rule that gives each line, with the values of its `variables`."""
+        values = Function("", tuple(map(Variable, self.variables)))
+        return Rule((Function(LINE, (self.line, values), at=_UNWRITTEN),), self.conditions)
 
 
 class Template(NamedTuple):
@@ -134,6 +158,11 @@ class Input(NamedTuple):
     values: tuple[Term, ...] = ()
     """The ends of the input's range, the values that it may take, or the name of its table."""
     default: Word | None = None
+
+    @property
+    def reads_clock(self) -> bool:
+        """Whether it is a date whose default is `today`."""
+        return self.kind == "date" and self.default is not None and self.default.text == "today"
 
 
 class InputTable(NamedTuple):

@@ -173,15 +173,33 @@ class StatementParser(RuleParser):
     def issue(self) -> IssueStatement | Setting:
         """`price : real 80..120, up.` or `reservation 0.3.`"""
         self.way_out = f"Write an issue as {ISSUE_EXAMPLE}"
-        name = self._word()
-        if self.token != ":" and not name.is_number:
-            return Setting(name.text, self._number())
+        has_keys = self.kind == "name" and self.peek() == "("
+        name, keys = self._word(), tuple[Term, ...]()
+        if has_keys:
+            self.take()
+            keys = self.listed(self.term)
+            self.expect(")")
+        elif self.token != ":" and not name.is_number:
+            return Setting(name.text, self._word() if self.kind == "name" else self._number())
         self.expect(":")
         found = self.listed(self._issue_part)
         attributes = [part for part in found if isinstance(part, Setting)]
-        return IssueStatement(
-            name.text, [p for p in found if not isinstance(p, Setting)], attributes
-        )
+        domains = [part for part in found if not isinstance(part, Setting)]
+        conditions = self._line_conditions(name, keys, bool(domains)) if has_keys else ()
+        return IssueStatement(name.text, domains, attributes, keys, conditions)
+
+    def _line_conditions(
+        self, name: Word, keys: Sequence[Term], has_domain: bool
+    ) -> tuple[Part, ...]:
+        if not (has_domain and self.skip(":-")):
+            raise ParseError(
+                "an issue for each row has a domain and conditions, as in "
+                "`price(S) : decimal 0.01..L, up :- order(S, _), catalogue(S, L).`",
+                name.at,
+            )
+        conditions = self.listed(lambda: self.literal(aggregates="body"))
+        _check_variables([Function(name.text, tuple(keys))], conditions)
+        return conditions
 
     def _issue_part(self) -> Range | Table | Setting:
         if self.skip("{"):
@@ -189,13 +207,13 @@ class StatementParser(RuleParser):
             self.expect("}")
             return list(table)
         word = self.take() if self.kind in ("name", "variable") else None
-        if word and self.token in (",", "."):
+        if word and self.token in (",", ".", ":-"):
             return Setting(word, None)
         value = self._word() if word else self._number()
         if word and self.token != "..":
             return Setting(word, value)
         self.expect("..")
-        return Range(word, value, self._word() if self.kind == "name" else self._number())
+        return Range(word, value, self._number() if self.kind == "string" else self._word())
 
     def _entry(self) -> tuple[Word, Word | None]:
         value = self._word()

@@ -70,12 +70,14 @@ def read_rules(sections: Mapping[str, Iterable[Statement]]) -> RuleSections:
         for statement in pa
         if isinstance(statement.tree, Constant)
     ]
+    issues = sections.get("issues", ())
+    lines = [s.meaning(s.tree.rule) for s in issues if getattr(s.tree, "keys", ())]
     general = _constants(pr, {}, problems)
     hard = _constants([*rules, *commitments, *properties], general, problems)
     found = RuleSections(
         list(_resolved(pr, general, problems)),
         list(_resolved(pa, general, problems)),
-        list(_resolved(rules, hard, problems)),
+        [*_resolved(lines, hard, problems), *_resolved(rules, hard, problems)],
         list(_resolved(commitments, hard, problems)),
         list(_resolved(properties, hard, problems)),
         general,
@@ -163,7 +165,8 @@ def _reserved_names(rule: Rule) -> Iterator[tuple[int, str]]:
         atoms = atoms_of(part) if isinstance(part, Function | Pool) else own_terms(part)
         for term in subterms(*atoms):
             at = getattr(term, "at", 0) or at
-            if isinstance(term, Function | Variable) and term.name.startswith(RESERVED):
+            is_written = isinstance(term, Function | Variable) and term.at >= 0
+            if is_written and term.name.startswith(RESERVED):  # type: ignore[union-attr]
                 yield at, f"names that start with {RESERVED} are reserved. Choose another."
 
 

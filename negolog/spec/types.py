@@ -55,8 +55,11 @@ class Within(NamedTuple):
 def place_of(atom: Function, index: int) -> Place:
     """An argument of a predicate, whatever its sign. Each issue's value is a place of its own."""
     arity = len(atom.arguments)
-    if atom.name == "deal" and index == arity - 1 > 0 and is_ground(issue := atom.arguments[-2]):
-        return "deal", issue
+    if atom.name == "deal" and index == arity - 1 > 0:
+        if isinstance(issue := atom.arguments[-2], Function) and issue.arguments:
+            return "deal", Function(issue.name)  # All the lines of `price(S)` are alike.
+        if is_ground(issue):
+            return "deal", issue
     return atom.name, arity, index
 
 

@@ -13,7 +13,7 @@ from negolog.spec.slips import is_slip
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import Aggregate, MayLack, Rule, atoms_of, parts, uses
 from negolog.spec.types import Place
-from negolog.terms import Function, Pool, Predicate, Term, signature, symbol
+from negolog.terms import Function, Pool, Predicate, Term, Variable, signature, symbol
 
 RULE_SECTIONS = ("pr", "pa", "rules", "commitments")
 LISTED_SECTIONS = ("hypotheses", "bs", "lying")
@@ -70,6 +70,17 @@ class Vocabulary:
         return [name for name in self.inputs if name in used]
 
     @cached_property
+    def clock_inputs(self) -> set[str]:
+        """The inputs whose default is `today`."""
+        return {name for name, s in self.inputs.items() if getattr(s.tree, "reads_clock", False)}
+
+    def inputs_behind(self, names: Iterable[str]) -> set[str]:
+        """The inputs on which some predicates depend, through any rules."""
+        outline, read = Outline([*self.hard, *self.knowledge]), set(names)
+        read = read.union(*(outline.shapes[rule].asks for rule in outline.behind(read)))
+        return self.inputs.keys() & {name.lstrip("-") for name in read}
+
+    @cached_property
     def inputs_of_deals(self) -> list[str]:
         """The single inputs that commitments read of each deal, as `deal(Partner, Input, V)`."""
         rules = (s.tree for s in self.spec.everywhere("commitments") if isinstance(s.tree, Rule))
@@ -116,6 +127,9 @@ class Vocabulary:
         evidence = self.spec.everywhere("evidence", "desires", "expertise")
         if any(getattr(statement.tree, "conditions", ()) for statement in evidence):
             listed += (s for s in evidence if isinstance(s.tree, Valued | Inference))
+        for own in (s for s in self.spec.section("issues") if getattr(s.tree, "keys", ())):
+            deal = Function("deal", (own.tree.line, Variable("_")))
+            listed.append(own.meaning(Rule((), (deal, *own.tree.rule.head))))
         return Places([*self.knowledge, *self.hard, *self.properties, *map(as_rule, listed)])
 
     @cached_property

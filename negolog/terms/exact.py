@@ -30,13 +30,15 @@ _ENCODED = re.compile(rf'{EXACT}\("([^"/]*)"\)')
 
 
 def number_of(value: Any) -> Number:
-    """A number's exact value. A float stands for the decimal that it prints as.
+    """A number's exact value. A float is the decimal that it prints as, and a date counts days.
 
     >>> number_of(0.29) * 100, number_of(Decimal("2.00"))
     (Fraction(29, 1), 2)
     """
     if type(value) is int:
         return value
+    if isinstance(value, date):
+        return value.toordinal()
     if isinstance(value, float):
         value = Decimal(repr(float(value)))
     found = (

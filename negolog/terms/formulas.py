@@ -14,6 +14,7 @@ counts 1 if it holds.
 """
 
 from collections.abc import Container, Iterable, Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 from itertools import count
 from math import lcm, trunc
@@ -76,9 +77,11 @@ class Implication(NamedTuple):
 
 
 def rational(number: Any) -> Any:
-    """A number's exact value. A float stands for the decimal that it prints as."""
+    """A number's exact value. A float is the decimal that it prints as, and a date counts days."""
     if type(number) is int:
         return number
+    if isinstance(number, date):
+        return number.toordinal()
     return Rational(Decimal(repr(float(number))) if isinstance(number, float) else number)
 
 

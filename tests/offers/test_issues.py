@@ -132,7 +132,7 @@ def test_a_mistyped_offer(supplier, typed, problem):
         ("p : real 0..9, up, limit 5, aspiration 4.", "beyond its limit"),
         ("p : real 0..9, down, limit 5, aspiration 6.", "beyond its limit"),
         ("p : {a = 1, b = 0}, limit a, aspiration b.", "beyond its limit"),
-        ("p : real 0..9, up, weight nan.", "must be a number"),
+        ("p : real 0..9, up, weight Nan.", "must be a number"),
         ("p : real 0..9, up, limit NaN.", "outside the domain"),
         ("p : real 0..1e999, up.", "must be a number"),
         ("p : {a = nan}.", "must be a number"),

@@ -6,7 +6,8 @@ best for the other side. Its moves follow from the moves so far, so what it keep
 cache, apart from the effect of a chair's warnings.
 """
 
-from math import ceil
+from functools import partial
+from math import ceil, inf
 
 from negolog.offers import TOLERANCE, Offer, Value
 from negolog.offers.learning import frequency_model
@@ -42,9 +43,10 @@ def discreet(situation: Situation) -> Reply:
     state.catch_up(situation)
     if situation.pressed:
         situation.memory["keeps"] = situation.memory.get("keeps", 1.0) * (1 - situation.pressed)
+    worth = partial(terms.score, heard=heard)
     proposing, last = "propose" in situation.acts, situation.turns_left <= 1
     demand = state.demand(situation)
-    score = terms.score(offer) if offer is not None and situation.allows(offer) else None
+    score = worth(offer) if offer is not None and situation.allows(offer) else None
     if score is not None and (score >= demand - TOLERANCE or (last and not proposing)):
         return ACCEPT
     if not proposing:
@@ -53,14 +55,12 @@ def discreet(situation: Situation) -> Reply:
     is_stubborn = len(situation.received) >= STUBBORN and len(state.received) == 1
     if last and len(state.senders) == 1 and not (is_stubborn and not state.lattice.guarded):
         legal = [one for one in state.received.values() if seat.honesty(one)]
-        if theirs := max(legal, key=terms.score, default=None):
-            return (
-                ACCEPT if score is not None and score >= terms.score(theirs) - TOLERANCE else theirs
-            )
+        if theirs := max(legal, key=worth, default=None):
+            return ACCEPT if score is not None and score >= worth(theirs) - TOLERANCE else theirs
     choices = (state.proposal(situation, demand), *situation.made[-1:], state.lattice.best)
     if (choice := next(filter(seat.honesty, choices), None)) is None:
         return "quit"
-    return ACCEPT if score is not None and score >= terms.score(choice) - TOLERANCE else choice
+    return ACCEPT if score is not None and score >= worth(choice) - TOLERANCE else choice
 
 
 class _State:
@@ -71,7 +71,7 @@ class _State:
         if (key := (Lattice, heard)) not in terms.memo:
             terms.memo[key] = Lattice(terms, heard)
         self.lattice: Lattice = terms.memo[key]
-        self.top = terms.score(self.lattice.best or {})
+        self.top = terms.score(self.lattice.best or {}, heard)
         self.changes = [
             (n, v) for n, vs in self.lattice.options.items() for v in vs if v is not None
         ]
@@ -91,11 +91,18 @@ class _State:
         for sender, offer in situation.received[received:]:
             if (key := frozenset(offer.items())) not in self.received or sender not in self.senders:
                 self.received[key] = offer
-                worth = sum(self.terms.profile.share(name, value) for name, value in offer.items())
-                worth += sum(b.worth for b in self.terms.profile.bonuses if b.applies(offer))
+                worth = self._worth(offer)
                 first = self.senders.setdefault(sender, worth)
                 self.moved = max(self.moved, (worth - first) / max(self.top - first, TOLERANCE))
                 self.in_hand = self.in_hand or self.lattice.is_safe(offer)
+
+    def _worth(self, offer: Offer) -> float:
+        """The score of whatever a partner has sent. What has none counts as the least."""
+        if (profile := self.terms.profile).objective:
+            score = self.terms.score(offer, self.heard)
+            return self.lattice.least if score == -inf else score
+        worth = sum(profile.share(name, value) for name, value in offer.items())
+        return worth + sum(bonus.worth for bonus in profile.bonuses if bonus.applies(offer))
 
     def demand(self, situation: Situation) -> float:
         """The least score to ask for. With no safe offer in hand, it falls fast enough to close."""
@@ -115,7 +122,7 @@ class _State:
         demand = least + int(level) / STEPS * (self.top - least)
         steady = self.is_single or self.lattice.guarded
         if steady and situation.made and self.lattice.is_safe(situation.made[-1]):
-            return min(demand, self.terms.score(situation.made[-1]))
+            return min(demand, self.terms.score(situation.made[-1], self.heard))
         return demand
 
     def proposal(self, situation: Situation, demand: float) -> Offer:
@@ -166,7 +173,7 @@ class _State:
                 issue, values = terms.issues[name], options[name]
                 if name in requests:
                     return -distance(issue, requests[name], value)
-                if self.is_single:
+                if self.is_single and not terms.profile.objective:
                     return -terms.profile.share(name, value)
                 penalty = (
                     0.0

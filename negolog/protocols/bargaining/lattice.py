@@ -39,14 +39,9 @@ class Lattice:
     @cached_property
     def best(self) -> Offer | None:
         """The opening offer: the best round one or, if none is legal, the best legal one."""
-        terms = self.terms
-        each = {n: max(vs, key=partial(terms.profile.share, n)) for n, vs in self.options.items()}
-        plain = {name: value for name, value in each.items() if value is not None}
-        if (
-            not terms.profile.bonuses
-            and terms.allows(plain, self.heard)
-            and not self._on_edge(plain)
-        ):
+        terms, plain = self.terms, self._issue_by_issue(max)
+        plain = None if terms.profile.bonuses else plain
+        if plain is not None and terms.allows(plain, self.heard) and not self._on_edge(plain):
             return plain
         found = self.clear(partial(self._extreme, 1)) if terms.facts.after(self.heard) else None
         found = found if found and terms.allows(found, self.heard) else terms.best_offer(self.heard)
@@ -55,17 +50,24 @@ class Lattice:
     @cached_property
     def worst(self) -> Offer:
         """The round offer that is worth least, whatever the reservation value."""
-        terms = self.terms
-        each = {n: min(vs, key=partial(terms.profile.share, n)) for n, vs in self.options.items()}
-        plain = {name: value for name, value in each.items() if value is not None}
-        if terms.profile.bonuses or not self.ruled:
+        plain = self._issue_by_issue(min)
+        if plain is not None and (self.terms.profile.bonuses or not self.ruled):
             return plain
-        return self.clear(partial(self._extreme, -1)) or self.best or plain
+        return self.clear(partial(self._extreme, -1)) or self.best or plain or {}
+
+    def _issue_by_issue(self, pick: Callable[..., Value]) -> Offer | None:
+        """The best or the worst value of each issue. An objective gives none to a single issue."""
+        if (profile := self.terms.profile).objective:
+            return None
+        each = {n: pick(vs, key=partial(profile.share, n)) for n, vs in self.options.items()}
+        return {name: value for name, value in each.items() if value is not None}
 
     @cached_property
     def least(self) -> float:
         """The score below which the party makes no offer."""
         profile, floor = self.terms.profile, 0.0
+        if profile.objective:  # No legal offer is under the reservation value.
+            return self.terms.score(self.worst, self.heard)
         if profile.reservation > 0:
             floor = float(
                 next((x for x in edges(0, 1, None, True) if x > number_of(profile.reservation)), 1)
@@ -103,7 +105,7 @@ class Lattice:
                 return False
             rounded[name] = values[place]
         legal = terms.allows(rounded, self.heard) and not self._on_edge(rounded)
-        return legal and terms.score(rounded) >= self.least - TOLERANCE
+        return legal and terms.score(rounded, self.heard) >= self.least - TOLERANCE
 
     def _values(self, issue: Issue) -> list[Value]:
         if issue.is_listed:
@@ -127,7 +129,7 @@ class Lattice:
         terms = self.terms
         for name in sorted(self.ruled & offer.keys()):
             issue, value = terms.issues[name], number_of(offer[name])
-            slight = issue.step or Fraction(number_of(issue.high - issue.low)) / 10**9
+            slight = issue.step or Fraction(issue.width) / 10**9
             way = -1 if issue.rising else 1
             worse = [issue.typed(value + way * slight * count) for count in (1, 2)]
             if not issue.requested and all(map(issue.holds, worse[:1])):
@@ -140,9 +142,11 @@ class Lattice:
     def _extreme(self, sign: int, options: Options) -> Offer | None:
         own = goal_of(self.terms.profile, options)
         gains = {
-            n: [sign * g - tie_breaker(n, at) for at, g in enumerate(own.gains[n])] for n in options
+            name: [sign * gain - tie_breaker(name, at) for at, gain in enumerate(each)]
+            for name, each in own.gains.items()
         }
-        return problem_of(self.terms, options, self.heard).optimum(Goal(gains, own.bonuses))
+        search = problem_of(self.terms, options, self.heard, roughly=bool(own.objective))
+        return search.optimum(Goal(gains, own.bonuses, sign * own.objective))
 
 
 def tie_breaker(name: str, place: int) -> float:

@@ -8,12 +8,14 @@ import math
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from typing import Any, ClassVar
 
 from negolog.dialogue import Move, Outcome, Rules
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
+from negolog.lines import flattened, nested
 from negolog.protocols.bilateral import WITH_OFFER, Floor
 
 Offer = dict[str, Any]
@@ -126,7 +128,7 @@ class BargainingRules(Rules[BargainState]):
                 del state.waiting[0]
             case "accept" | "agree":
                 state.ended = BargainingOutcome(
-                    "agreed", "", copy(move.content), state.proposals, state.claims
+                    "agreed", "", nested(copy(move.content)), state.proposals, state.claims
                 )
             case "reject" | "critique" | "withdraw":
                 del state.waiting[0]
@@ -163,6 +165,8 @@ class BargainingRules(Rules[BargainState]):
             from negolog.protocols.proposals.rules import decode_proposal
 
             content = decode_proposal(content)
+        elif isinstance(content, dict):
+            content = flattened(content)
         if problem := _malformed(act, content):
             raise NegologError(problem)
         return content
@@ -198,4 +202,8 @@ def _is_fact(fact: tuple[object, object]) -> bool:
     issue, value = fact
     if isinstance(value, float | Decimal):
         return isinstance(issue, str) and math.isfinite(value)
-    return isinstance(issue, str) and isinstance(value, str | int) and not isinstance(value, bool)
+    return (
+        isinstance(issue, str)
+        and isinstance(value, str | int | date)
+        and not isinstance(value, bool)
+    )

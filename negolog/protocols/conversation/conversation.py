@@ -430,7 +430,7 @@ class Conversation:
     def _reset(self) -> None:
         """Forget all that was worked out from `state`."""
         self._table = self.state.table()
-        self._built, self._suggestion = {}, None
+        self._built, self._suggestion, self._inputs = {}, None, self.base.inputs
 
     def _let_open(self, agent_opens: bool) -> None:
         if self.state.agent_opens != agent_opens:
@@ -444,6 +444,8 @@ class Conversation:
             others = others._replace(held={})
         else:
             with_holds = True
+        if self._inputs is not self.base.inputs:  # The agent reads the clock, and a day has passed.
+            self._inputs, self._built = self.base.inputs, {}
         if with_holds not in self._built:
             try:
                 self._built[with_holds] = self._new_side(others)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from negolog.errors import NegologError, excerpt
+from negolog.lines import flattened
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.conversation.policy import Issue, Value
 from negolog.protocols.conversation.replies import Answer, BadMessage
@@ -90,7 +91,7 @@ def _describes(named: Named, offer: Proposal) -> bool:
         has_its_claims = named.having(terms=offer.terms or named.terms) == offer
     else:
         has_its_claims = bool(named)
-    terms = terms_of(named)
+    terms = flattened(terms_of(named))
     return has_its_claims and _is_same(terms, offer.terms)
 
 
@@ -105,6 +106,10 @@ def _is_same(given: Any, value: Any) -> bool:
 
 
 def _terms(given: Mapping[Any, object], issues: Mapping[str, Issue]) -> dict[str, Value]:
+    try:
+        given = flattened(given)
+    except NegologError as error:
+        raise BadMessage(error.problem) from None
     for name in given:
         if name not in issues:
             raise BadMessage(
@@ -125,6 +130,10 @@ def _value(issue: Issue, value: object) -> Value:
             # The order in the spec could show which values the agent prefers.
             listed = ", ".join(f"`{option}`" for option in sorted(map(str, issue.table)))
             raise BadMessage(f"`{issue.name}` takes one of {excerpt(listed, 200)}.") from None
+    if issue.kind == "date":
+        if issue.number(value) is None:
+            raise BadMessage(f"`{issue.name}` takes a date, such as 2027-01-31.")
+        return issue.normalised(value)
     number = given_number(value)
     sound = (
         number is not None

@@ -27,7 +27,6 @@ from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
 from negolog.spec.vocabulary import concluded
 from negolog.terms import Function, is_ground, unquoted
-from negolog.terms.exact import given_number
 
 __all__ = ["TOLERANCE", "Issue", "Value"]
 
@@ -178,13 +177,13 @@ def can_express(issue: Issue, value: Value) -> bool:
     """Whether a value is of an issue's type. It may be out of range, or no longer listed."""
     if not issue.curve:
         return isinstance(value, str | int)
-    number = given_number(value)
+    number = issue.number(value)
     return number is not None and (issue.kind != "integer" or isinstance(number, int))
 
 
 def can_score(issue: Issue, value: Value) -> bool:
     """Whether a value has a worth. A number has one even if it is out of range."""
-    return given_number(value) is not None if issue.curve else issue.holds(issue.normalised(value))
+    return issue.number(value) is not None if issue.curve else issue.holds(issue.normalised(value))
 
 
 def with_defaults(agent: Agent, terms: Mapping[str, Value]) -> dict[str, Value]:

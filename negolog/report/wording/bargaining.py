@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from negolog.dialogue import Dialogue, Move
+from negolog.lines import flattened
 from negolog.logic.proposal import Proposal
 from negolog.policy.issues import value_text
 from negolog.protocols.bargaining.rules import BargainingOutcome
@@ -28,9 +29,8 @@ def offer_words(offer: Mapping[str, Any] | Proposal) -> str:
     """
     if isinstance(offer, Proposal):
         return words(offer)
-    return (
-        ", ".join(f"{issue} = {value_text(value)}" for issue, value in offer.items()) or "nothing"
-    )
+    pairs = flattened(offer).items()
+    return ", ".join(f"{issue} = {value_text(value)}" for issue, value in pairs) or "nothing"
 
 
 def say(move: Move, dialogue: Dialogue) -> str:

@@ -29,6 +29,10 @@ def _breach(breach: Breach) -> str:
             return f"It leaves out {name}, which has no default."
         case "limit":
             return f"{name} = {value_text(breach.value)} is past the limit of {value_text(bound)}."
+        case "reservation" if name:
+            return (
+                f"Its {name} is {breach.value}, past the reservation value of {value_text(bound)}."
+            )
         case "reservation":
             return f"It scores {breach.value:.6g}, under the reservation value of {bound:.6g}."
         case "support":
@@ -42,6 +46,8 @@ def _explanation(why: OfferExplanation) -> str:
     if why.score is not None:
         shares = ", ".join(f"{name} {share:.4g}" for name, share in why.breakdown.items() if share)
         lines[0] += f" It scores {why.score:.4g}" + (f" ({shares})." if shares else ".")
+    if why.value is not None:
+        lines[0] += f" Its {why.objective} is {value_text(why.value)}."
     rules = [reason for reason in why.reasons if reason.role == "rule"]
     for text, alike in groupby((b for b in why.breaches if b.kind != "rule"), _breach):
         lines += [text, *quoted([breach.reason for breach in alike if breach.reason])]

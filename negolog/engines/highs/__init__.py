@@ -1,0 +1,1 @@
+"""HiGHS, for linear conditions on several numbers. It works in floats, so it is not trusted."""
