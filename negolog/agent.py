@@ -589,12 +589,11 @@ class Agent:
 
     @property
     def named_partners(self) -> list[str]:
-        """The partners whose names occur in the agent's commitments."""
-        names = (
-            self.spec.vocabulary.places.values(("deal", 3, 0))
-            if self.spec.rules.commitments
-            else ()
-        )
+        """The partners whom commitments can tell from a stranger, by a name or an input."""
+        if not self.spec.rules.commitments:
+            return []
+        place = "deal", 3, 0
+        names = [*self.spec.vocabulary.places.values(place), *self.inputs.joined_with(place)]
         return sorted({unquoted(name) for name in names} - {self.spec.partner})
 
     def utility(self, offer: Offer, time: float = 0.0) -> float:

@@ -1,7 +1,7 @@
 """The inputs that an agent has been given, and the facts that rules see of them."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -158,6 +158,24 @@ class Inputs:
             for name, value in self.values.items()
             if type(value) is not Rows
         ]
+
+    def joined_with(self, place: Place) -> Iterator[Given]:
+        """The values that inputs may bring to a place, whether or not single ones are given."""
+        words = self.spec.vocabulary
+        for statement, column in words.joined_inputs.get(words.places.group(place), ()):
+            own = statement.tree
+            name = own.values[0] if getattr(own, "kind", "") == "in" else own.name
+            if isinstance(given := self.values.get(name), Rows):
+                yield from given.index(own.columns.index(column) if name == own.name else 0)
+            elif column.kind == "one of":
+                yield from column.values
+            elif name in self.given:
+                yield self.given[name]
+            else:
+                raise statement.error(
+                    f"commitments compare a partner's name with `{own.name}`, so a proof needs it. "
+                    "Give it with `with_inputs`, or `--input`."
+                )
 
     def facts(self, names: Container[str]) -> list[Function]:
         """Some of the inputs that have values, as facts."""

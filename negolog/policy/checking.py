@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
+from negolog.engines.caching import cached_property
 from negolog.errors import SpecError, excerpt, nearest
-from negolog.policy.deals import GOAL, issues_everywhere
+from negolog.policy.deals import GOAL, issues_everywhere, tests
 from negolog.policy.declared_types import any_line, declared_types
 from negolog.policy.profile import Profile
 from negolog.spec import Spec, Statement
@@ -35,6 +36,7 @@ from negolog.spec.types import (
     TEXT,
     WHOLE,
     Listed,
+    Place,
     Scope,
     Span,
     Type,
@@ -115,6 +117,7 @@ class _Checker:
     def errors(self, statement: Statement) -> Iterator[SpecError]:
         yield from self.mismatches(statement)
         yield from self._denials_of_nothing(statement)
+        yield from self._outside_sets(statement)
         for part, scope in self.typing.scoped(statement.tree):
             yield from self._names_by_size(statement, part, scope)
             yield from _lost_quotients(statement, part, scope)
@@ -219,6 +222,33 @@ class _Checker:
                     stated[stray].at,
                 )
 
+    @cached_property
+    def _sets(self) -> dict[Place, list[Term]]:
+        """The names in each place that only the heads of hard rules fill, and with names alone."""
+        words, found = self.words, defaultdict[Place, list[Term]](list)
+        rules = [*words.hard, *words.properties, *self.spec.elsewhere(*RULE_SECTIONS)]
+        rules = [rule for rule in rules if isinstance(rule.tree, Rule)]
+        derived = concluded(rule for rule in rules if rule.tree.body)
+        derived -= words.known | words.announced | words.given
+        for atom, role in (use for rule in rules for use in uses(rule.tree)):
+            if role == "concludes" and signature(atom) in derived:
+                for index, term in enumerate(atom.arguments):
+                    found[place_of(atom, index)] += alternatives(term)
+        return {place: own for place, own in found.items() if all(map(_is_name, own))}
+
+    def _outside_sets(self, statement: Statement) -> Iterator[SpecError]:
+        """A name that is asked of a predicate whose rules never conclude it."""
+        for atom in (use.atom for use in uses(statement.tree) if use.role != "concludes"):
+            for index, term in enumerate(atom.arguments):
+                own = self._sets.get(place_of(atom, index), [])
+                equated = (
+                    other for sign, other in tests(statement.tree, term) if sign not in ORDERS
+                )
+                for one in (*alternatives(term), *equated) if own else ():
+                    if _is_name(one) and one not in own:
+                        listed = [Listed(value, atom.name) for value in own]
+                        yield statement.error(self._never(one, {TEXT}, {TEXT}, listed), atom.at)
+
     def _denials_of_nothing(self, statement: Statement) -> Iterator[SpecError]:
         words = self.words
         deniable = self._denials | words.given | words.announced | DEALS
@@ -265,6 +295,10 @@ def _can_match(first: Type, second: Type) -> bool:
     """Whether two types share a value. Text may spell a whole number, but not a decimal."""
     is_text_and_decimal = {frozenset(first), frozenset(second)} == {_NUMERALS, frozenset([DECIMAL])}
     return bool(common(first, second)) and not is_text_and_decimal
+
+
+def _is_name(term: Term) -> bool:
+    return isinstance(term, str) or (isinstance(term, Function) and not term.arguments)
 
 
 def _is_line(term: Function, own: Type) -> bool:

@@ -10,6 +10,7 @@ from negolog.spec.syntax import Comparison, Rule, parts, terms_of, uses
 from negolog.terms import (
     Function,
     Operation,
+    Predicate,
     Term,
     Variable,
     alternatives,
@@ -20,6 +21,8 @@ from negolog.terms import (
 
 GOAL = "goal"
 """The issue under which hard rules see the goals of a deal: deal(Partner, goal, Goal)."""
+ON_THE_TABLE = Predicate("__goal", 1)
+"""The goals of a deal, for properties."""
 
 
 def goal_issue(goals: Iterable[str]) -> Issue:

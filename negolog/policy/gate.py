@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from negolog.errors import LimitError
 from negolog.inputs import Inputs
 from negolog.limits import Limits
+from negolog.policy.deals import ON_THE_TABLE
 from negolog.policy.declarations import PARTNER, WORTH
 from negolog.policy.evaluation import NOTHING, Evaluation, Fact, with_totals_listed
 from negolog.policy.facts import Facts, World, fact_of
@@ -219,7 +220,8 @@ class Gate:
     def goal_facts(self, goal: str, guard: Condition) -> list[Fact]:
         """A goal on the table, as `deal` atoms."""
         row = self.party, "goal", value_of(symbol(goal))
-        return [(f"deal/{arity}", row[-arity:], guard) for arity in self.rulebook.goal_arities]
+        deals = [(f"deal/{arity}", row[-arity:], guard) for arity in self.rulebook.goal_arities]
+        return [*deals, (str(ON_THE_TABLE), row[-1:], guard)]
 
 
 def gate_of(

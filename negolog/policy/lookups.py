@@ -4,7 +4,7 @@ A lookup gives a variable a value that the rule goes on to use. It is of one of 
 
 | kind | example |
 |---|---|
-| By key | `sku(S), costs(S,C)` |
+| By key | `sku(S), costs(S,C)`, or `costs("freight",C)` of a table |
 | By range | `tiers(Lo,Hi,F), Lo <= N, N <= Hi` |
 | Of a bound | `floor(F), P < F` |
 | Of a selector, which picks the row of another lookup | `tier(T), floors(T,F)` |
@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from negolog.policy.ordering import FIRST, SELECTOR
 from negolog.policy.program import (
+    Absent,
     Assign,
     Between,
     Clause,
@@ -33,7 +34,7 @@ from negolog.policy.program import (
     within,
 )
 from negolog.spec.binding import names
-from negolog.terms import Function, Predicate, Term, is_ground, signature
+from negolog.terms import Function, Predicate, Term, Variable, is_ground, signature
 
 
 class Lookups(NamedTuple):
@@ -42,6 +43,7 @@ class Lookups(NamedTuple):
     exempt: Container[Predicate]
     sure: Container[Predicate]
     """The predicates that something in the spec is sure to supply."""
+    tables: Container[Predicate]
     rank: Callable[[Function], int]
 
     def marked(self, clause: Clause) -> Clause:
@@ -64,7 +66,9 @@ class Lookups(NamedTuple):
                 step = step._replace(items=tuple(items))
             elif isinstance(step, ForAll):
                 used = set[str]().union(*map(variables_of, step.consequences))
-                own = self._scan(step.conditions, bound, used, used)
+                atoms = (s.atom for s in step.consequences if isinstance(s, Match | Absent))
+                tags = names(*atoms) or (used if _has_blank(step.conditions) else set())
+                own = self._scan(step.conditions, bound, used, tags)
                 step = step._replace(conditions=self._steps(step.conditions, bound, used, own))
             later.insert(0, step)
         return tuple(later)
@@ -88,13 +92,16 @@ class Lookups(NamedTuple):
         for step in steps:
             new = bound_by(step) - bound
             if isinstance(step, Match) and new and not self._is_single(step.atom):
-                is_keyed = names(step.atom) & bound or step.span
+                is_keyed = names(step.atom) & bound or step.span or self._has_fixed_key(step.atom)
                 if new & (tags if is_keyed else result) or not result:
                     return step
                 if self.rank(step.atom) != SELECTOR:
                     return None
             bound |= new
         return None
+
+    def _has_fixed_key(self, atom: Function) -> bool:
+        return signature(atom) in self.tables and is_ground(atom.arguments[0])
 
     def _is_single(self, atom: Function) -> bool:
         return self.rank(atom) == FIRST and all(map(is_ground, atom.arguments[:-1]))
@@ -110,6 +117,8 @@ class Lookups(NamedTuple):
             return False
         if names(atom) & bound or step.span or signature(atom) not in self.sure:
             return True
+        if self._has_fixed_key(atom):
+            return True
         flowing, is_selector = set(given), self.rank(atom) == SELECTOR
         for other in within(later):
             reads = not flowing.isdisjoint(names(*outer_terms(other)))
@@ -120,3 +129,8 @@ class Lookups(NamedTuple):
             ):
                 return True
         return False
+
+
+def _has_blank(steps: Sequence[Step]) -> bool:
+    """Whether an atom has a column that it ignores, in which several rows may differ."""
+    return any(isinstance(s, Match) and Variable("_") in s.atom.arguments for s in steps)

@@ -1,8 +1,9 @@
 """The order in which a rule's conditions are evaluated, and so give its variables their values.
 
 A test comes as soon as its variables have values. Of the atoms, `deal` and single values come
-first, then those that have a key, and then the rest in the order written. The order decides which
-conditions are lookups, and nothing else about what a rule means.
+first. Then come those whose first argument has a value, the one with the fewest new variables
+first, and then the rest in the order written. The order decides which conditions are lookups, and
+nothing else about what a rule means.
 """
 
 from collections.abc import Callable, Sequence, Set
@@ -25,7 +26,8 @@ from negolog.policy.program import (
     Total,
     bound_by,
 )
-from negolog.spec.binding import matched, names
+from negolog.policy.spans import spans
+from negolog.spec.binding import names
 from negolog.spec.syntax import TURNED, Aggregate, Comparison, Element, Not, positive, terms_of
 from negolog.terms import Function, Operation, Term, Variable, replaced, subterms, variables
 
@@ -112,7 +114,7 @@ class _Planner:
 
     def _next_test(self, waiting: list[Any], bound: Set[str]) -> list[Step]:
         for part in sorted(waiting, key=lambda one: isinstance(one, Aggregate | Element)):
-            if step := self._test(part, bound):
+            if not _tests_a_cell(part, waiting, bound) and (step := self._test(part, bound)):
                 waiting.remove(part)
                 return [step]
         return []
@@ -164,29 +166,23 @@ class _Planner:
             variable, span = part.terms
             assert isinstance(variable, Variable) and isinstance(span, Operation)
             return [Between(variable, *span.arguments)]
-        found = _span(part, waiting, bound)
-        if found is None or not _is_known(found[0], bound):
-            return [Match(part)]
-        subject, low, high = found
-        steps: list[Step] = []
-        if isinstance(subject, Operation):
-            steps.append(Assign(variable := self._fresh(), subject))
-            subject = variable
-        for comparison, _ in (low, high):
-            waiting.remove(comparison)
-        links = tuple((end, sign, subject) for _, (end, sign) in (low, high))
-        return [*steps, Match(part, span=Test(links, at=part.at))]
+        ranges = [one for one in spans(part, waiting, bound) if one.subject <= bound]
+        for test in (test for one in ranges for test in one.tests):
+            waiting.remove(test)
+        links = tuple(link for one in ranges for link in one.links)
+        return [Match(part, span=Test(links, at=part.at) if links else None)]
 
-    def _rank(self, part: Any, waiting: list[Any], bound: Set[str]) -> int | None:
+    def _rank(self, part: Any, waiting: list[Any], bound: Set[str]) -> tuple[int, int] | None:
         match part:
             case Comparison((Variable(), Operation("..") as span), ("=",)):
-                return WRITTEN if _is_known(span, bound) else None
+                return (WRITTEN, 0) if _is_known(span, bound) else None
             case Function() if _is_pattern(part, bound):
                 if (rank := self.rank(part)) != WRITTEN:
-                    return rank
-                if (found := _span(part, waiting, bound)) and not _is_known(found[0], bound):
-                    return LATE
-                return KEYED if names(part) & bound else WRITTEN
+                    return rank, 0
+                if not all(one.subject <= bound for one in spans(part, waiting, bound)):
+                    return LATE, 0
+                is_keyed = not bound.isdisjoint(names(*part.arguments[:1]))
+                return (KEYED, len(names(part) - bound)) if is_keyed else (WRITTEN, 0)
         return None
 
     # What clingo solves for a variable: `p(X + 1)`, `2 * X = Y` and `1 <= X <= 9`.
@@ -239,19 +235,16 @@ def _ends(variable: Variable, tests: Sequence[Any], side: str, bound: Set[str]) 
     ]
 
 
-def _span(atom: Function, waiting: Sequence[Any], bound: Set[str]) -> Any:
-    """A term that lies between two of an atom's new variables, with the two tests; or None."""
-    own = matched(atom) - bound
-    ends = [
-        (test, end, sign, subject)
-        for test, end, sign, subject in _sides(waiting)
-        if isinstance(end, Variable) and end.name in own and own.isdisjoint(names(subject))
-    ]
-    for first, low, under, subject in ends:
-        for second, high, over, other in ends:
-            if (under[0], over[0]) == ("<", ">") and subject == other and low != high:
-                return subject, (first, (low, under)), (second, (high, over))
-    return None
+def _tests_a_cell(part: Any, waiting: Sequence[Any], bound: Set[str]) -> bool:
+    """Whether an equation is about a value of an earlier atom, as in `zones(K,Z), Z = eu`.
+
+    It waits for that atom, which would otherwise be a test of membership and no lookup.
+    """
+    if not (isinstance(part, Comparison) and part.signs == ("=",)):
+        return False
+    atoms = (one for one in waiting[: waiting.index(part)] if isinstance(one, Function))
+    cells = {cell for atom in atoms for cell in atom.arguments[1:] if isinstance(cell, Variable)}
+    return any(side in cells and not names(side) <= bound for side in part.terms)
 
 
 def _solved(term: Term, value: Term, bound: Set[str]) -> Assign | None:

@@ -108,15 +108,18 @@ def _fault_words(finding: Finding, run: Evaluation, spec: Spec) -> tuple[str, st
     if problem == MERGED:
         return (
             f"`{excerpt(text)}` {problem}, which would count once",
-            "Add a column that tells the rows apart or, to count each value once, conclude the "
-            "values in a rule of their own.",
+            "Add a column that tells the rows apart, such as an id.",
         )
     known = (name for name in sorted(names(*terms)) if name in values and name[0] != "#")
     where = [f"{n} = {excerpt(shown(values[n]))}" for n in known if not is_unknown(values[n])]
     what = f"`{excerpt(text)}` {problem}" + f", where {', '.join(where)}" * bool(where)
     if problem == DROPS_ALL:
-        return what, f"Write `{text}.0` to divide exactly."
-    return what, "Write numbers without quotes, or add a condition that rules this case out."
+        dividend, divisor = map(_written, subject.arguments)
+        whole = f"({dividend} - ({dividend}) \\ {divisor}) / {divisor}"
+        return what, f"Write `{text}.0` to divide exactly, or `{whole}` to count whole lots."
+    if any('"' in shown(values[name]) for name in names(*terms) if name in values) or '"' in text:
+        return what, "Write numbers without quotes, or add a condition that rules this case out."
+    return what, "Add a condition that rules this case out."
 
 
 def _subject(subject: Any) -> tuple[str, Sequence[Term]]:

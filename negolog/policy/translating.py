@@ -1,10 +1,12 @@
 """The translation of a spec's rules into strata of clauses."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from decimal import Decimal
 from typing import Any
 
 from negolog.engines.caching import cached_property
+from negolog.policy.deals import GOAL, ON_THE_TABLE
 from negolog.policy.declared_types import typing_of
 from negolog.policy.lookups import Lookups
 from negolog.policy.normalising import normalised
@@ -58,6 +60,7 @@ class Translation:
             Predicate(t.name, len(t.columns)) for t in inputs if isinstance(t, InputTable)
         }
         self._properties = set(self.words.properties)
+        self._has_goal_issue = bool(profile and GOAL in profile.named)
 
     def strata(self) -> list[Stratum]:
         """The clauses, in the order in which to evaluate them."""
@@ -77,7 +80,10 @@ class Translation:
     def _clauses(self, statement: Statement) -> Iterator[Clause]:
         source = Source("property" if statement in self._properties else "rule", statement)
         rule = statement.tree if statement.tree.plain else self._with_divisions(statement)
-        return (ordered(source, normal, self._rank) for normal in normalised(statement, rule))
+        for normal in normalised(statement, rule):
+            if source.kind == "property" and not self._has_goal_issue:
+                normal = normal._replace(body=tuple(map(_on_the_table, normal.body)))
+            yield ordered(source, normal, self._rank)
 
     def _clashes(self, clauses: Sequence[Clause]) -> Iterator[Clause]:
         """`:- p(X), -p(X).`, for each predicate that a clause concludes and something may deny."""
@@ -160,6 +166,8 @@ class Translation:
         """Whether a division is by hundreds, of what no offer can change."""
         if not (self.strict and isinstance(divisor, int) and divisor > 0 and divisor % 100 == 0):
             return False
+        if getattr(dividend, "operator", "") == "*":  # This rounds an amount, and is no share.
+            return False
         atoms = (atom for atom, role in uses(rule) if role == "needs")
         return names(dividend) <= names(*(a for a in atoms if signed(a) not in self._offered))
 
@@ -179,42 +187,78 @@ class Translation:
             return clause._replace(body=body)
         atom = clause.heads[0].atom
         amounts = (t for at, t in enumerate(atom.arguments) if (relation_of(atom), at) in summed)
-        body, row = self._rows(body, names(*amounts))
+        body, row = self._rows(body, names(*amounts), self._tables)
         return clause._replace(body=body, row=row)
 
     @cached_property
     def _lookups(self) -> dict[str, Lookups]:
         """The lookups of hard rules and of properties. A property exempts nothing for a rule."""
         words, found = self.words, {}
-        exempt = words.optional | words.announced | concluded(self.spec.everywhere("hypotheses"))
+        exempt = {ON_THE_TABLE} | words.announced | concluded(self.spec.everywhere("hypotheses"))
         hard = [*words.hard, *self.spec.elsewhere("rules", "commitments")]
         for kind, rules in (("rule", hard), ("property", [*hard, *words.properties])):
             trees = [rule.tree for rule in rules if isinstance(rule.tree, Rule)]
             denied = {signature(a) for tree in trees for a, role in uses(tree) if role == "unless"}
             chosen = concluded(rule for rule in rules if _chooses(rule.tree))
             sure = words.firm | concluded(words.properties)
-            found[kind] = Lookups(exempt | denied | chosen, sure, self._rank)
+            found[kind] = Lookups(
+                exempt | denied | chosen | _mere_views(rules, words.optional),
+                sure,
+                self._tables,
+                self._rank,
+            )
         return found
 
     def _with_rows(self, step: Step) -> Step:
         if not isinstance(step, Total) or step.function in ("#min", "#max"):
             return step
-        items = (Item(i.terms, *self._rows(i.steps, names(*i.terms))) for i in step.items)
+        rows = self._tables | (self._stated if step.function != "#count" else set())
+        items = (Item(i.terms, *self._rows(i.steps, names(*i.terms), rows)) for i in step.items)
         return step._replace(items=tuple(items))
 
     def _rows(
-        self, steps: Sequence[Step], wanted: Set[str]
+        self, steps: Sequence[Step], wanted: Set[str], tables: Set[Predicate]
     ) -> tuple[tuple[Step, ...], tuple[Term, ...]]:
         """Some steps, and the cells of the table rows that give the `wanted` variables values."""
         found, cells, bound = [], list[Term](), set[str]()
         for at, step in enumerate(steps):
-            is_row = isinstance(step, Match) and signature(step.atom) in self._tables
+            is_row = isinstance(step, Match) and signature(step.atom) in tables
             if isinstance(step, Match) and is_row and (names(step.atom) - bound) & wanted:
                 step = step._replace(atom=without_blanks(step.atom, f"cell{at}"))
                 cells += step.atom.arguments
             bound |= bound_by(step)
             found.append(step)
         return tuple(found), tuple(cells)
+
+
+def _on_the_table(part: Any) -> Any:
+    """A condition of a property, in which `deal(goal,G)` sees the goals though no rule may."""
+    match part:
+        case Function("deal", (Function("goal", ()), goal)):
+            return Function(ON_THE_TABLE.name, (goal,), at=part.at)
+        case Not(inner):
+            return Not(_on_the_table(inner))
+        case Aggregate(function, elements, guards, at):
+            return Aggregate(function, tuple(map(_on_the_table, elements)), guards, at)
+        case Element(terms, literal, conditions, at):
+            return Element(terms, _on_the_table(literal), tuple(map(_on_the_table, conditions)), at)
+    return part
+
+
+def _mere_views(rules: Sequence[Statement], optional: Set[Predicate]) -> set[Predicate]:
+    """The predicates with just one rule, which needs what is `optional`. They may be empty too."""
+    heads = Counter(own for rule in rules for own in concluded([rule]))
+    only = [
+        r for r in rules if isinstance(r.tree, Rule) and all(heads[p] == 1 for p in concluded([r]))
+    ]
+    found = set(optional)
+    while more := concluded(rule for rule in only if _needs(rule.tree) & found) - found:
+        found |= more
+    return found
+
+
+def _needs(rule: Rule) -> set[Predicate]:
+    return {signature(part) for part in rule.body if isinstance(part, Function)}
 
 
 def _chooses(tree: object) -> bool:

@@ -1,0 +1,165 @@
+"""A lookup is known however it is written."""
+
+import pytest
+
+import negolog
+from negolog import NegologError, Proposal
+
+ISSUES = "declare issues: price : decimal 0.01..100.00, up. qty : integer 1..100, requested."
+TIERS = [{"low": 1, "high": 9, "floor": 90}, {"low": 10, "high": 20, "floor": 80}]
+
+
+def agent(inputs, rules, **given):
+    text = f"declare inputs: {inputs} {ISSUES} declare rules: {rules}"
+    return negolog.parse_agent(text).with_inputs(**given)
+
+
+def signs(one, price, qty=1):
+    return one.terms.allows({"price": price, "qty": qty})
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "N = Lo..Hi",
+        "Lo <= N <= Hi",
+        "Lo <= N, N < Hi + 1",
+        "not N < Lo, not N > Hi",
+        "N - Lo >= 0, Hi - N >= 0",
+        "Lo * 10 <= N * 10, N * 10 <= Hi * 10",
+    ],
+)
+def test_a_quantity_past_the_last_tier(test):
+    rule = f":- deal(price,P), deal(qty,N), tiers(Lo,Hi,F), {test}, P < F."
+    one = agent("tiers(low : integer, high : integer, floor : decimal).", rule, tiers=TIERS)
+    asked = [(90, 9), (89, 9), (80, 10), (80, 20), (79, 20), (100, 21)]
+    assert [signs(one, *offer) for offer in asked] == [True, False, True, True, False, False]
+
+
+@pytest.mark.parametrize(("km", "is_covered"), [(500, True), (501, False)])
+def test_a_row_with_two_ranges(km, is_covered):
+    one = agent(
+        "rates(a : integer, b : integer, c : integer, d : integer, r : decimal). km : integer.",
+        ":- deal(price,P), deal(qty,N), km(K), rates(A,B,C,D,R), A<=N, N<=B, C<=K, K<=D, P < R.",
+        rates=[{"a": 1, "b": 100, "c": 0, "d": 500, "r": 50}],
+        km=km,
+    )
+    assert signs(one, 50) == is_covered and not signs(one, 49)
+
+
+@pytest.mark.parametrize(("country", "is_known"), [("fr", True), ("kp", False)])
+def test_a_value_that_is_only_equated(country, is_known):
+    one = agent(
+        "zones(country : text, zone : text). country : text.",
+        ':- country(K), zones(K,Z), Z = "embargo".',
+        zones=[{"country": "fr", "zone": "eu"}, {"country": "ir", "zone": "embargo"}],
+        country=country,
+    )
+    assert signs(one, 1) == is_known
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        ":- deal(price,P), sku(S), country(K), costs(S,R,C), regions(K,R), P < C.",
+        "here(R) :- country(K), regions(K,R). "
+        ":- deal(price,P), P < #sum { Q*C,S : order(S,Q), here(R), costs(S,R,C) }.",
+    ],
+)
+@pytest.mark.parametrize(("country", "is_known"), [("fr", True), ("ca", False), ("zz", False)])
+def test_a_key_of_two_columns(rule, country, is_known):
+    one = agent(
+        "costs(sku : text, region : text, cost : decimal). regions(country : text, region : text)."
+        "order(sku : text, units : integer). sku : text. country : text.",
+        rule,
+        costs=[{"sku": "a", "region": "eu", "cost": 10}],
+        regions=[{"country": "fr", "region": "eu"}, {"country": "ca", "region": "us"}],
+        order=[{"sku": "a", "units": 1}],
+        sku="a",
+        country=country,
+    )
+    assert signs(one, 10) == is_known and not signs(one, 9)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ':- deal(price,P), #sum { C,f : costs("freight",C) } > P.',
+        'c(C) :- costs("freight",C). :- deal(price,P), P < #sum { C,a : c(C) }.',
+        "ok :- deal(price,P), sku(S), P >= C : costs(S,C). :- not ok.",
+    ],
+)
+@pytest.mark.parametrize(("row", "is_known"), [("freight", True), ("bell", False)])
+def test_a_row_that_is_fetched_in_other_ways(rules, row, is_known):
+    inputs = "costs(sku : text, cost : decimal). sku : text."
+    one = agent(inputs, rules, costs=[{"sku": row, "cost": 10}], sku="freight")
+    assert signs(one, 10) == is_known and not signs(one, 9)
+
+
+def test_one_optional_line_reaches_through_a_helper():
+    rules = "#optional costs/2. fl(C) :- sku(S), costs(S,C). :- deal(price,P), fl(F), P < F."
+    one = agent("costs(sku : text, cost : decimal). sku : text.", rules, costs=[], sku="a")
+    assert signs(one, 1)
+
+
+@pytest.mark.parametrize(("sku", "is_known"), [("a", True), ("b", True), ("c", False)])
+def test_one_of_two_optional_tables_still_has_to_have_the_row(sku, is_known):
+    one = agent(
+        "hw(sku : text, floor : decimal). sw(sku : text, floor : decimal). sku : text.",
+        "#optional hw/2. #optional sw/2. fl(F) :- sku(S), hw(S,F). fl(F) :- sku(S), sw(S,F). "
+        ":- deal(price,P), fl(F), P < F.",
+        hw=[{"sku": "a", "floor": 5}],
+        sw=[{"sku": "b", "floor": 5}],
+        sku=sku,
+    )
+    assert signs(one, 5) == is_known
+
+
+@pytest.mark.parametrize("condition", ["risk(hihg)", "risk(R), R = severe"])
+def test_a_name_that_no_rule_concludes(condition):
+    rules = "risk(high) :- age(A), A < 25. risk(low) :- age(A), A >= 25."
+    with pytest.raises(NegologError, match="no value of `risk`"):
+        agent("age : integer.", f"{rules} :- {condition}, deal(price,P), P < 50.")
+
+
+def test_facts_that_a_sum_would_count_once():
+    with pytest.raises(NegologError, match="count once"):
+        agent("", "o(a,x,100). o(b,x,100). :- #sum { A,W : o(_,W,A) } > 150.").best_offer()
+
+
+def test_whole_lots_can_be_counted():
+    rule = ":- deal(price,P), km(K), P < 10 + 5 * ({})."
+    with pytest.raises(NegologError, match="whole lots") as caught:
+        agent("km : integer.", rule.format("K / 100"), km=40).best_offer()
+    mended = agent("km : integer.", rule.format(str(caught.value).split("`")[-2]))
+    assert signs(mended.with_inputs(km=40), 10) and not signs(mended.with_inputs(km=140), 14)
+
+
+@pytest.mark.parametrize(
+    ("declared", "given"),
+    [
+        ("vip(who : text).", {"vip": [{"who": "bob"}]}),
+        ("vip : text.", {"vip": "bob"}),
+        ("vip : {bob, al}.", {}),
+    ],
+)
+def test_a_proof_covers_the_partners_that_inputs_name(declared, given):
+    one = negolog.parse_agent(
+        f"declare inputs: {declared} declare issues: p : integer 0..9, up. "
+        "declare commitments: :- deal(W,p,P), P < 5, not vip(W). "
+        "declare properties: floor: :- deal(p,P), P < 5."
+    ).with_inputs(**given)
+    (found,) = negolog.prove(one)
+    assert not found.holds and found.witness.partner in ("bob", "al")
+    assert negolog.extreme(one, lowest="p").value == 0
+
+
+def test_a_property_sees_goals_that_no_rule_mentions():
+    one = negolog.parse_agent(
+        "declare issues: p : integer 0..9, up. declare pa: gift. sale. declare goal: gift. sale. "
+        "declare rules: :- deal(I,V), V = 3. "
+        "declare properties: no_cheap_gift: :- deal(goal,gift), deal(p,P), P < 5."
+    )
+    assert one.acceptable(Proposal(["gift"], terms={"p": 1}))
+    (found,) = negolog.prove(one)
+    assert not found.holds and "gift" in found.witness.goals
