@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from negolog.agent import load_agent
+from negolog.cli.importing import named_or_imported
 from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import agent_option, limit_option
 from negolog.errors import missing_extra
@@ -58,6 +59,11 @@ _DESK_OPTIONS = [
         multiple=True,
         help="A stored input or issue is gone for good. Repeatable.",
     ),
+    click.option(
+        "--strategy",
+        metavar="NAME",
+        help="For new conversations: a built-in strategy, or your own as FILE.py:FUNCTION.",
+    ),
     agent_option,
     input_options,
     limit_option,
@@ -78,6 +84,7 @@ def open_desk(
     minutes: float,
     renamed: tuple[str, ...],
     dropped: tuple[str, ...],
+    strategy: str | None,
     name: str | None,
     limits: Limits,
 ) -> "Desk":
@@ -92,7 +99,10 @@ def open_desk(
         names[old] = new
     (agent,) = with_inputs([load_agent(spec, name, limits=limits)])
     valid_for, hold_for = timedelta(days=days), timedelta(minutes=minutes)
-    return Desk(agent, store, valid_for=valid_for, hold_for=hold_for, renamed=names)
+    chosen = strategy and named_or_imported(strategy)
+    return Desk(
+        agent, store, valid_for=valid_for, hold_for=hold_for, renamed=names, strategy=chosen
+    )
 
 
 def _web_address(_: click.Context, __: click.Parameter, url: str | None) -> str | None:

@@ -1,20 +1,18 @@
 """`negolog tournament`."""
 
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial, reduce
-from importlib import import_module
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import click
 
 from negolog.cli.dialogues import show_dialogue
+from negolog.cli.importing import named_or_imported
 from negolog.cli.options import json_option, limit_option, seed_option, show, warn
 from negolog.cli.status import INTERRUPTED
-from negolog.errors import NegologError, missing_extra, suggestion
+from negolog.errors import NegologError, missing_extra
 from negolog.experiments import Interrupted, Ranking, read_rows, replay, tournament
 from negolog.experiments.entries import distinct
 from negolog.experiments.running import TIMEOUT
@@ -119,29 +117,10 @@ def _players(entries: Sequence[str]) -> dict[str, Any]:
     short = Counter(entry.rpartition(":")[2] for entry in entries)
     named = []
     for entry in entries:
-        source, colon, name = entry.rpartition(":")
-        strategy = _imported(source, name) if colon else entry
+        name = entry.rpartition(":")[2]
+        strategy = named_or_imported(entry)
         named.append((name if short[name] == 1 else entry, strategy))
     return distinct(named, "strategies")
-
-
-def _imported(source: str, name: str) -> Any:
-    """Import `name` from a module or a `.py` file.
-
-    The working folder, or the file's folder, stays on `sys.path`, which worker processes inherit.
-    """
-    file = Path(source).resolve() if source.endswith(".py") else None
-    sys.path.insert(0, str(file.parent if file else Path.cwd()))
-    try:
-        module = import_module(file.stem if file else source)
-    except (Exception, SystemExit) as error:
-        raise NegologError(f"cannot import `{source}`: {type(error).__name__}: {error}") from None
-    if file and Path(getattr(module, "__file__", None) or "").resolve() != file:
-        raise NegologError(f"another module is named `{file.stem}`. Rename this file.", source)
-    try:
-        return reduce(getattr, name.split("."), module)
-    except AttributeError:
-        raise NegologError(f"`{source}` has no `{name}`.{suggestion(name, vars(module))}") from None
 
 
 def _row(rows: str | None, seed: int) -> dict[str, Any]:

@@ -6,15 +6,16 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.logic.haggling import Haggling, HagglingPace, checked_setting
 from negolog.spec import Spec, Statement
-from negolog.terms import Function, Term, Variable, unquoted
+from negolog.terms import Function, Term, Variable, literal, unquoted
 from negolog.terms.parser import tokens
 
 CONCESSION_STRATEGIES = tuple(
     f"S{start}C{pace}{family}" for start in "HRL" for pace in "SMR" for family in "12"
 )
 """Start high, reasonable or low; concede slowly, moderately or rapidly; by family 1 or 2."""
-STRATEGY_NAMES = (*CONCESSION_STRATEGIES, "LPCM", "LPCMC", "discreet", "adaptive")
+STRATEGY_NAMES = (*CONCESSION_STRATEGIES, "LPCM", "LPCMC", "discreet", "adaptive", "reciprocal")
 BASELINE_NAMES = ("boulware", "linear", "conceder", "hardliner", "tit_for_tat", "micro")
 OPENINGS = ("optimistic", "realistic", "pessimistic")
 GRADES = ("stalemate", "tough", "moderate", "soft", "compromise")
@@ -25,7 +26,16 @@ _FORMS = {
     "priority": "priority(price).",
     "opening": "opening(optimistic).",
     "concede": "concede(constant(tough)).` or `concede(price, total(2.5)).",
+    "first_concession": "first_concession(0.10).",
+    "give_back": "give_back(2).",
+    "split_gap": "split_gap(0.5).",
+    "close_enough": "close_enough(0.08).",
+    "alternatives": "alternatives(2).",
+    "haggle": "haggle(price).",
+    "mention": "mention(nonprofit).",
 }
+_FOR_RECIPROCAL = (*HagglingPace._fields, "haggle", "mention")
+_FOR_THE_PAPER = ("opening", "concede", "threshold", "priority")
 
 
 class Pace(NamedTuple):
@@ -46,6 +56,27 @@ class Tactics:
     opening: str | None = None
     paces: Mapping[str | None, Pace] = field(default_factory=dict)
     """The concession tactic for each issue. The key None stands for all other issues."""
+    haggling: Haggling = field(default_factory=Haggling)
+    settings: Mapping[str, Statement] = field(default_factory=dict, compare=False)
+    """The last statement of each setting, by its word."""
+
+    @property
+    def implied(self) -> str | None:
+        """The strategy that the spec names, or `reciprocal` if it has settings for that one."""
+        has_pace = any(word in self.settings for word in _FOR_RECIPROCAL)
+        return self.strategy or ("reciprocal" if has_pace else None)
+
+    def require_used_by(self, strategy: str) -> None:
+        """Refuse a setting that a built-in strategy would ignore."""
+        is_the_papers = strategy in (*CONCESSION_STRATEGIES, "LPCM", "LPCMC")
+        used = _FOR_RECIPROCAL if strategy == "reciprocal" else _FOR_THE_PAPER * is_the_papers
+        for word, statement in self.settings.items():
+            if word not in (*used, "strategy"):
+                user = "reciprocal" if word in _FOR_RECIPROCAL else "srcm1"
+                raise statement.error(
+                    f"`{strategy}` takes no `{word}`. Remove it, or use a strategy that does, "
+                    f"such as with `strategy({user}).`"
+                )
 
 
 def read_tactics(spec: Spec, issues: Collection[str]) -> Tactics:
@@ -53,17 +84,13 @@ def read_tactics(spec: Spec, issues: Collection[str]) -> Tactics:
     tactics = Tactics()
     for statement in spec.section("tactics"):
         try:
-            tactics = _amended(tactics, statement, issues)
+            word = _among(tokens(statement.text)[0], _FORMS, "setting")
+            tactics = _amended(tactics, word, statement, issues, spec)
         except NegologError as error:
             raise statement.error(error.problem, missing="") from None
-        if tactics.strategy in ("discreet", "adaptive", *BASELINE_NAMES) and (
-            tactics.opening or tactics.paces
-        ):
-            problem = (
-                f"`{tactics.strategy}` takes no `opening` or `concede`. "
-                "Remove them, or the strategy."
-            )
-            raise statement.error(problem)
+        tactics = replace(tactics, settings={**tactics.settings, word: statement})
+    if tactics.implied:
+        tactics.require_used_by(tactics.implied)
     return tactics
 
 
@@ -78,7 +105,7 @@ def strategy_name(name: str) -> str:
             return known
     raise NegologError(
         f"unknown strategy `{excerpt(name)}`.{suggestion(name, STRATEGY_NAMES)} The strategies are "
-        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC, discreet and adaptive."
+        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC, discreet, adaptive and reciprocal."
     )
 
 
@@ -93,8 +120,9 @@ def checked_pace(family: str, grade: str | float) -> Pace:
     return Pace(family, grade)
 
 
-def _amended(tactics: Tactics, statement: Statement, issues: Collection[str]) -> Tactics:
-    word = _among(tokens(statement.text)[0], _FORMS, "setting")
+def _amended(
+    tactics: Tactics, word: str, statement: Statement, issues: Collection[str], spec: Spec
+) -> Tactics:
     settings = statement.tree[0].arguments if [*map(type, statement.tree)] == [Function] else ()
     match word, settings:
         case "concede", (*issue, Function("constant" | "total" as family, (grade,))) if (
@@ -120,7 +148,32 @@ def _amended(tactics: Tactics, statement: Statement, issues: Collection[str]) ->
             return replace(
                 tactics, priorities=tactics.priorities | {_among(unquoted(value), issues, "issue")}
             )
+        case _, (value,) if word in _FOR_RECIPROCAL:
+            haggling = _haggling(tactics.haggling, word, value, issues, spec)
+            sources = {**haggling.sources, word: statement}
+            return replace(tactics, haggling=replace(haggling, sources=sources))
     raise NegologError(f"cannot read `{excerpt(statement.content)}`. Write it as `{_FORMS[word]}`")
+
+
+def _haggling(
+    haggling: Haggling, word: str, value: Term, issues: Collection[str], spec: Spec
+) -> Haggling:
+    text = unquoted(value)
+    if word == "haggle":
+        return replace(haggling, issues=haggling.issues | {_among(text, issues, "issue")})
+    if word == "mention":
+        listed = {token for line in spec.section("hypotheses") for token in tokens(line.text)}
+        if tokens(text)[0] not in listed:
+            raise NegologError(
+                f"`{excerpt(text)}` is not under `hypotheses`.{suggestion(text, listed)}"
+            )
+        return replace(haggling, mentioned=(*haggling.mentioned, literal(text)))
+    if isinstance(value, Function) and not value.arguments:
+        if not spec.vocabulary.inputs:
+            raise NegologError(f"`{excerpt(text)}` is no number, and the spec has no inputs.")
+        name = _among(text, spec.vocabulary.inputs, "input")
+        return replace(haggling, numbers={**haggling.numbers, word: name})
+    return replace(haggling, numbers={**haggling.numbers, word: checked_setting(word, text)})
 
 
 def _among(word: str, known: Collection[str], what: str) -> str:

@@ -73,6 +73,15 @@ class Opened(BaseModel):
     link: str
 
 
+class Alternative(BaseModel):
+    """A further offer, which the partner accepts by naming its terms."""
+
+    terms: dict[str, str | int | float]
+    goals: list[str]
+    assumptions: list[str]
+    conditions: list[str]
+
+
 class Reply(BaseModel):
     """The desk's reply: its act, its offer if any, its public reasons, and all that in words."""
 
@@ -81,6 +90,9 @@ class Reply(BaseModel):
     goals: list[str]
     assumptions: list[str]
     conditions: list[str]
+    alternatives: list[Alternative] = Field(description="Any may be accepted in the offer's place.")
+    changed: list[str] = Field(description="The partner's choices that the offer could not keep.")
+    rests_on: list[str] = Field(description="The partner's claims that an acceptance rests on.")
     valid_until: str | None = Field(description="When the offer lapses, in ISO 8601.")
     held_until: str | None = Field(description="After this, it is subject to availability.")
     amount: str | None = Field(description="What the offer comes to, if the spec names an amount.")

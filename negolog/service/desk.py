@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
@@ -16,6 +16,7 @@ from negolog.agent import Agent
 from negolog.errors import NegologError, excerpt
 from negolog.files import PathLike
 from negolog.logic.proposal import Proposal
+from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import (
     Answer,
     Conversation,
@@ -28,6 +29,7 @@ from negolog.protocols.conversation import (
 from negolog.protocols.conversation.conversation import Circumstances
 from negolog.protocols.conversation.messages import Named, with_terms
 from negolog.protocols.conversation.replies import WAIT, BadMessage
+from negolog.protocols.conversation.subjects import check_choice
 from negolog.quotes.quote import Quote
 from negolog.quotes.words import words_of
 from negolog.service import history, ledger, listing, messages
@@ -63,12 +65,14 @@ class Desk:
         valid_for: timedelta = timedelta(days=7),
         hold_for: timedelta = timedelta(minutes=15),
         renamed: fitting.Renamed | None = None,
+        strategy: Choice = None,
     ) -> None:
         """Open or create the store, and log any `problems`.
 
         Each offer that the agent makes holds its share of a stock or budget for `hold_for`, and
         lapses after `valid_for`. `renamed` says what became of stored inputs and issues: a new
-        name, the same name if only the type changed, or None for one that is gone.
+        name, the same name if only the type changed, or None for one that is gone. `strategy` is
+        for the conversations that are opened from now on, as in `Agent.conversation`.
         """
         if not isinstance(agent, Agent):
             raise NegologError(f"expected an agent, not a {type(agent).__name__}. Use load_agent.")
@@ -80,10 +84,11 @@ class Desk:
             raise agent.spec.error(
                 "a desk counts only terms towards commitments. Make each goal an issue's value."
             )
+        check_choice(strategy, agent)
         if renamed:
             fitting.check_renamed(agent, renamed)
         self.agent, self.valid_for, self.hold_for = agent, valid_for, hold_for
-        self.store = Store(store)
+        self.strategy, self.store = strategy, Store(store)
         if renamed:
             with self.store.writing() as connection:
                 rename_inputs(connection, agent, renamed)
@@ -127,7 +132,7 @@ class Desk:
         tables = {name: own.pop(name) for name in inputs if types[name] == policy.TABLE}
         circumstances = Circumstances({**today.singles, **own})
         agent = policy.with_inputs(today.agent, tables)
-        talk = Conversation(agent, partner, rounds, today=circumstances)
+        talk = Conversation(agent, partner, rounds, self.strategy, today=circumstances)
         if tables:
             talk = resume(today.agent, talk.dumps(), talk.strategy, circumstances)
             talk.learn(**tables)
@@ -326,7 +331,8 @@ class Desk:
         """Why a conversation cannot be served, or None. With `alone`, no other deal is read."""
         row = self._row(partner)
         try:
-            talk = resumed(row, self.inputs.today(), None) if alone else self._load(row).talk
+            today = self.inputs.today()
+            talk = resumed(row, today, None, self.strategy) if alone else self._load(row).talk
             return talk.waiting
         except Unavailable:
             raise
@@ -395,9 +401,18 @@ class Desk:
         said = with_terms(message, terms)
         self._change(partner, lambda turn: turn.talk.hear(said), said)
 
-    def send(self, partner: str, draft: object, paced: bool = True) -> Answer:
+    def send(
+        self,
+        partner: str,
+        draft: object,
+        paced: bool = True,
+        *,
+        alternatives: Sequence[object] | None = None,
+    ) -> Answer:
         """Send a draft reply, or raise `Refused`. The tests are those of `Conversation.send`."""
-        return self._change(partner, lambda turn: turn.talk.send(draft, paced))
+        return self._change(
+            partner, lambda turn: turn.talk.send(draft, paced, alternatives=alternatives)
+        )
 
     # Loading, changing and storing a conversation.
 
@@ -461,7 +476,7 @@ class Desk:
         if row.status in ledger.OPEN and ledger.has_commitments(self.agent):
             with self.store.reading() as connection:
                 others = ledger.other_deals(connection, today.agent, row.partner)
-        return Turn(row, today, others)
+        return Turn(row, today, others, self.strategy)
 
     def _row(self, partner: str) -> Row[Any]:
         if (row := self.find(partner=partner)) is None:

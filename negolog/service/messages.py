@@ -77,14 +77,19 @@ def public_words(error: NegologError, place: str) -> str:
 
 def fields_of(answer: Answer) -> dict[str, Any]:
     """A reply as JSON fields, all of which are safe to show the partner."""
-    offer = answer.offer
-    fields = {"act": answer.act, "terms": jsonable(offer.terms) if offer else {}}
-    fields |= {name: sorted(getattr(offer, name, ())) for name in _CLAIMS}
+    fields = {"act": answer.act, **_offer_fields(answer.offer)}
+    fields["alternatives"] = list(map(_offer_fields, answer.alternatives))
+    fields |= {"changed": list(answer.changed), "rests_on": list(answer.rests_on)}
     for name in _TIMES:
         fields[name] = (moment := getattr(answer, name)) and moment.isoformat()
     quote = answer.quotes[0] if answer.quotes else Quote()
     fields |= {"amount": quote.amount, "currency": quote.amount and quote.currency}
     return fields | {"reasons": list(answer.reasons), "message": answer.message}
+
+
+def _offer_fields(offer: Proposal | None) -> dict[str, Any]:
+    claims = {name: sorted(getattr(offer, name, ())) for name in _CLAIMS}
+    return {"terms": jsonable(offer.terms) if offer else {}, **claims}
 
 
 def stored_reply(answer: Answer, message: object) -> dict[str, Any]:
@@ -105,15 +110,24 @@ def answer_of(stored: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
     types = dict.fromkeys(flattened(stored["terms"]), "exact" if "decimals" in stored else None)
     types |= dict.fromkeys(stored.get("decimals", ()), "decimal")
     types |= dict.fromkeys(stored.get("dates", ()), "date")
-    terms = typed_terms(stored["terms"], types, issues)
-    goals, assumptions, conditions = (stored[name] for name in _CLAIMS)
-    offer = Proposal(goals, assumptions, conditions, terms) if terms or goals else None
+
+    def offer_of(fields: Mapping[str, Any]) -> Proposal:
+        goals, assumptions, conditions = (fields[name] for name in _CLAIMS)
+        return Proposal(goals, assumptions, conditions, typed_terms(fields["terms"], types, issues))
+
+    offer = offer_of(stored) if stored["terms"] or stored["goals"] else None
     times = (datetime.fromisoformat(text) if (text := stored.get(n)) else None for n in _TIMES)
     reasons, is_last = tuple(stored["reasons"]), stored.get("is_last", False)
     quotes = tuple(map(Quote.from_json, stored.get("quotes", ())))
     lapses, releases = times
     answer = Answer(stored["act"], offer, reasons, stored["after"], is_last, lapses, releases)
-    return replace(answer, quotes=quotes)
+    return replace(
+        answer,
+        quotes=quotes,
+        alternatives=tuple(map(offer_of, stored.get("alternatives", ()))),
+        changed=tuple(stored.get("changed", ())),
+        rests_on=tuple(stored.get("rests_on", ())),
+    )
 
 
 def typed_terms(

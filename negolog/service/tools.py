@@ -37,6 +37,7 @@ class Status(BaseModel):
     lines: list[list[str]] = Field(description='Each is "partner" or "desk", and the words.')
     issues: dict[str, list[str | int] | str] = Field(description="The values of each issue.")
     offer: dict[str, Any] | None = Field(description="The owner's standing offer, or the deal.")
+    alternatives: list[dict[str, Any]] = Field(description="Offers that stand beside it.")
 
 
 class _StrictServer(MCPServer):
@@ -70,7 +71,7 @@ def server(desk: Desk, partner: str) -> MCPServer:
     def status() -> Status:
         """Get the conversation's status, all that has been said, and each issue's values."""
         with _public_errors():
-            row, offer = desk.find(partner=partner), desk.conversation(partner).binding
+            row, talk = desk.find(partner=partner), desk.conversation(partner)
         assert row is not None
         issues = policy.issues_with(desk.agent, partner).items()
         return Status(
@@ -78,7 +79,8 @@ def server(desk: Desk, partner: str) -> MCPServer:
             status=row.status,
             lines=row.lines,
             issues={name: sorted(issue.table, key=str) or "a number" for name, issue in issues},
-            offer=jsonable(offer),
+            offer=jsonable(talk.binding),
+            alternatives=jsonable(talk.alternatives),
         )
 
     @tools.tool(annotations=_MAY_BIND)
@@ -116,16 +118,20 @@ def server(desk: Desk, partner: str) -> MCPServer:
         goals: Claims = None,
         assumptions: Claims = None,
         conditions: Claims = None,
+        alternatives: list[Terms] | None = None,
     ) -> Reply:
         """Send a reply to the partner.
 
         It is refused unless the owner's policy allows it, and it is at least as good for the owner
         as the reply from `suggest`. With "accept", any terms must be the partner's.
+
+        `alternatives` has the terms of up to two further offers, under the same tests. Without it,
+        the offer from `suggest` goes out with its own alternatives, and any other with none.
         """
         with _public_errors():
             fields = (terms, goals, assumptions, conditions)
             draft = act if act == REFER else message_of(act, *fields)  # A referral binds nobody.
-            return Reply(**fields_of(desk.send(partner, draft)))
+            return Reply(**fields_of(desk.send(partner, draft, alternatives=alternatives)))
 
     return tools
 

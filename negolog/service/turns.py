@@ -14,6 +14,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam
 
 from negolog.logic.proposal import Proposal
+from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import Answer, Conversation, resume
 from negolog.protocols.conversation.conversation import Circumstances
 from negolog.protocols.conversation.policy import OtherDeals
@@ -30,7 +31,11 @@ _UPDATE = CONVERSATIONS.update().filter_by(id=bindparam("this"), revision=bindpa
 
 
 def resumed(
-    row: Row[Any], today: Today, others: OtherDeals | None, to_show: bool = False
+    row: Row[Any],
+    today: Today,
+    others: OtherDeals | None,
+    strategy: Choice = None,
+    to_show: bool = False,
 ) -> Conversation:
     """A stored conversation under today's inputs. One that is only `to_show` ignores a pause."""
     is_paused = row.paused and not to_show
@@ -40,6 +45,7 @@ def resumed(
         others=others,
         lapsed=(row.binds_until or 0) <= time.time(),
         obstacle=f"{row.paused} has put it on hold." if is_paused else today.obstacle,
+        own_strategy=None if isinstance(strategy, str) else strategy,
     )
     return resume(today.agent, row.state, today=circumstances)
 
@@ -47,9 +53,11 @@ def resumed(
 class Turn:
     """A conversation as it was loaded, and what is to be stored with it."""
 
-    def __init__(self, row: Row[Any], today: Today, others: OtherDeals | None) -> None:
+    def __init__(
+        self, row: Row[Any], today: Today, others: OtherDeals | None, strategy: Choice = None
+    ) -> None:
         self.row, self.today, self.others = row, today, others
-        self.talk = resumed(row, today, others)
+        self.talk = resumed(row, today, others, strategy)
         self.lines: list[list[str]] = []
         self.said: list[dict[str, Any]] = []
         """The same messages in parts, each with its time, for the pages."""

@@ -87,7 +87,7 @@ def test_built_in_strategies_end_keep_their_limits_and_never_take_back(seed, tmp
     for name, party in parties.items():
         made = [m.content for m in dialogue.moves if (m.sender, m.act) == (name, "propose")]
         for earlier, later in pairwise(
-            made if strategies[name] not in ("adaptive", "discreet") else ()
+            made if strategies[name] not in ("adaptive", "discreet", "reciprocal") else ()
         ):
             assert party.agent.utility(later) <= party.agent.utility(earlier) + 1e-9
             if not with_rules:

@@ -114,9 +114,9 @@ def test_only_public_reasons_are_told():
         return OURS.conversation("acme").receive(offer).message.split(".")[0]
 
     assert first_sentence(OFFER | {"seats": 1, "price": 400}) == "Our smallest contract is $5,000"
-    assert (
-        first_sentence(OFFER) == first_sentence(OFFER | {"price": 980}) == "We cannot agree to that"
-    )
+    illegal, poor = (OFFER | {"seats": 600, "term": 36, "price": p} for p in (800, 820))
+    assert (OURS.acceptable(illegal), OURS.acceptable(poor)) == (False, True)
+    assert first_sentence(illegal) == first_sentence(poor) == "We cannot agree to that"
 
 
 def test_two_policies_that_differ_within_a_band_give_the_same_bytes():

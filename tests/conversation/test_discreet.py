@@ -1,4 +1,4 @@
-"""The promises of the default strategy."""
+"""The promises of `discreet`."""
 
 from decimal import Decimal
 from itertools import pairwise
@@ -17,7 +17,7 @@ FORMS = {
 
 
 def offers(spec, script):
-    talk = negolog.parse_agent(spec).conversation("them", rounds=len(script))
+    talk = negolog.parse_agent(spec).conversation("them", rounds=len(script), strategy="discreet")
     replies = [talk.receive({"p": p}) for p in script]
     assert {reply.act for reply in replies} == {"propose"}
     return tuple(reply.offer.terms["p"] for reply in replies)
@@ -58,7 +58,9 @@ def test_two_of_them_close_when_the_zone_is_two_bands_wide(seed):
 def test_probing_within_a_band_changes_no_offer():
     script = [1, 200, 301, 302, 303, 304]
     talks = [
-        negolog.parse_agent(FORMS["rule"].format(bound)).conversation("them", rounds=20)
+        negolog.parse_agent(FORMS["rule"].format(bound)).conversation(
+            "them", rounds=20, strategy="discreet"
+        )
         for bound in (301, 304)
     ]
     for p in script:

@@ -126,10 +126,10 @@ def test_another_conversation_keeps_the_customers_own_rules(tmp_path):
     desk.open("acme", rounds=1)
     with pytest.raises(negolog.NegologError, match="Close it first"):
         desk.open("acme", again=True)
-    desk.receive("acme", {"price": 99})
+    desk.receive("acme", {"price": 98})
     desk.open("acme", again=True)
     assert desk.receive("acme", {"price": 100}).offer.terms["price"] < 100
-    assert desk.deals()["acme (1)"] == {"price": 99}
+    assert desk.deals()["acme (1)"] == {"price": 98}
 
 
 def test_a_second_deal_cannot_slip_past_a_commitment(tmp_path):

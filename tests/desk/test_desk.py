@@ -60,7 +60,7 @@ def test_a_key_gives_one_effect_even_at_once(vendor, store):
     with ThreadPoolExecutor() as pool:
         replies = list(pool.map(lambda _: desk.receive("acme", LOW, key="mail-17"), range(4)))
     assert replies == [Desk(vendor, store).receive("acme", LOW, key="mail-17")] * 4
-    assert len(desk.conversation("acme").dialogue.moves) == 2
+    assert sum(move.act == "propose" for move in desk.conversation("acme").dialogue.moves) == 2
     with pytest.raises(NegologError, match="another message"):
         desk.receive("acme", "accept", key="mail-17")
 

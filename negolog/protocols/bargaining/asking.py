@@ -9,10 +9,11 @@ from collections.abc import Set
 from itertools import chain, islice
 from typing import TYPE_CHECKING, cast
 
-from negolog.logic.proposal import Proposal
+from negolog.logic.proposal import Proposal, terms_of
 from negolog.offers import Offer
 from negolog.offers.verdicts import missing_for
 from negolog.policy.facts import hearing
+from negolog.protocols.bargaining.reciprocal import reciprocal
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation, StrategyFunction
 from negolog.subsets import subsets
 from negolog.terms import Literal, complements, predicate
@@ -27,12 +28,16 @@ def careful(strategy: StrategyFunction, situation: Situation) -> Reply:
     """Run a strategy, and add to its reply the questions and answers that must precede a deal.
 
     Near the deadline, it may instead offer the partner's own terms back, assuming the hypotheses
-    that would make them legal.
+    that would make them legal. `reciprocal` suggests no claim, and so never does.
     """
     seat, reply, offer = cast("TermsSeat", situation.seat), strategy(situation), situation.offer
     if len(seat.parties) != 2 or "propose" not in situation.acts:
         return reply
-    ending = situation.turns_left <= 2 or reply == "quit"
+    seat.alternatives = [
+        with_questions(seat, terms_of(other), getattr(other, "assumptions", frozenset()))
+        for other in seat.alternatives
+    ]
+    ending = strategy is not reciprocal and (situation.turns_left <= 2 or reply == "quit")
     if offer is not None and reply != ACCEPT and ending and not situation.allows(offer):
         missing = set(missing_for(seat.terms, offer, seat.heard))
         if missing and missing <= seat.agent.knowledge.hypotheses.keys() - seat.raised:

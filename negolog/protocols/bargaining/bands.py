@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import floor, log10
 
-from negolog.terms.exact import Number
+from negolog.terms.exact import Number, number_of
 
 WIDTH = Fraction(1, 20)
 """A band is at most this share of its values, and of the range."""
@@ -42,7 +42,28 @@ def edges(low: Number, high: Number, step: Number | None, relative: bool) -> tup
     return tuple(sorted(x for x in found if low <= x <= high and not (step and x % step)))
 
 
-def _round_below(number: Fraction) -> Fraction:
+def band(
+    value: Number, width: Number, step: Number | None, finer: int = 1
+) -> tuple[Number, Number]:
+    """The round values on either side of one value, in a range of some width, or twice itself.
+
+    Unlike `edges`, this takes no longer in a wide range, and keeps small amounts apart there.
+
+    >>> band(137, 50_000, 1), band(7, 50_000, 1), band(137, 50, 1)
+    ((135, 140), (7, 7), (136, 138))
+    """
+    size = max(min(abs(float(value)), float(width)), float(width) * 1e-6) * float(WIDTH)
+    unit = max(_round_below(size / finer), step or 0)
+    below = number_of(value // unit * unit)
+    return below, below if below == value else number_of(below + unit)
+
+
+def _round_below(number: Fraction | float) -> Fraction:
     """The greatest of ..., 0.2, 0.5, 1, 2, 5, 10, ... that is at most `number`."""
-    power = Fraction(10) ** floor(log10(number) + 1e-12)
-    return power * max(digit for digit in (1, 2, 5) if digit == 1 or digit * power <= number)
+    exponent, rest = divmod(log10(number) + 1e-12, 1)
+    return _round(5 if rest >= log10(5) else 2 if rest >= log10(2) else 1, int(exponent))
+
+
+@lru_cache(maxsize=256)
+def _round(digit: int, exponent: int) -> Fraction:
+    return digit * Fraction(10) ** exponent

@@ -1,7 +1,8 @@
 """The bilateral and multilateral protocols of Lopes et al., section 4.2.
 
 Whoever has the floor proposes, and every other party answers. Between two, an answer may be a
-counter-proposal. A deadlock ends the dialogue unless a party restructures its problem.
+counter-proposal, and options may come before a proposal: further offers, any of which may be
+accepted in its place. A deadlock ends the dialogue unless a party restructures its problem.
 """
 
 import math
@@ -44,6 +45,10 @@ class BargainState:
     holder: str
     """Who made the offer on the table or, if there is none, who may make one."""
     offer: Offer | None = None
+    options: list[Offer] = field(default_factory=list)
+    """The offers that may be accepted in place of `offer`."""
+    announced: list[Offer] = field(default_factory=list)
+    """The options that will go with the speaker's proposal."""
     waiting: list[str] = field(default_factory=list)
     unanimous: bool = True
     tries: int = 0
@@ -63,18 +68,23 @@ class BargainState:
 
 
 class BargainingRules(Rules[BargainState]):
-    """`rounds` proposals for each party; among three or more, `tries` in a row at most."""
+    """`rounds` proposals for each party; among three or more, `tries` in a row at most.
+
+    With `closing`, the last proposal may be answered with one more, to be taken or left.
+    """
 
     protocol = "bargaining"
 
-    def __init__(self, rounds: int = 100, tries: int = 1) -> None:
+    def __init__(self, rounds: int = 100, tries: int = 1, closing: bool = False) -> None:
         for name, value in (("rounds", rounds), ("tries", tries)):
             if type(value) is not int or value < 1:
                 raise NegologError(f"{name} must be a whole number, at least 1, not {value!r}.")
-        self.rounds, self.tries = rounds, tries
+        self.rounds, self.tries, self.closing = rounds, tries, closing is True
 
     def settings(self) -> dict[str, Json]:
-        return {"rounds": self.rounds, "tries": self.tries}
+        return {"rounds": self.rounds, "tries": self.tries} | (
+            {"closing": True} if self.closing else {}
+        )
 
     def start(self, names: Sequence[str]) -> BargainState:
         if len(names) < 2:
@@ -90,7 +100,8 @@ class BargainingRules(Rules[BargainState]):
         if state.deadlock:
             return ("restructure",)
         if state.waiting:
-            counter = ("propose",) if bilateral and self._left(state) else ()
+            may_counter = state.used < self.rounds * len(state.names) + self.closing
+            counter = ("propose",) if bilateral and may_counter else ()
             return (*counter, "accept", "reject", "critique", "quit")
         if state.offer is not None:
             return ("agree",)
@@ -108,7 +119,14 @@ class BargainingRules(Rules[BargainState]):
             return f"it is {speakers[0]}'s turn."
         if move.thread != "main" or sorted(move.recipients) != sorted(state.others(move.sender)):
             return "every move goes to all the other parties, on the main thread."
-        if move.act not in (acts := self.acts(state)) and not withdraws:
+        acts = self.acts(state)
+        if move.act == "option" and "propose" in acts and len(state.names) == 2:
+            return _malformed("propose", move.content)
+        if state.announced and move.act != "propose":
+            return "options are followed by a proposal."
+        if move.act == "accept" and move.act in acts and move.content in state.options:
+            return None
+        if move.act not in acts and not withdraws:
             return f"`{excerpt(move.act)}` is not possible now, only {', '.join(acts)}."
         if move.act in ("accept", "reject", "agree") and move.content != state.offer:
             return f"`{move.act}` must name the offer on the table."
@@ -119,7 +137,10 @@ class BargainingRules(Rules[BargainState]):
         if stated := getattr(move.content, part, None):
             state.claims[move.sender] = state.claims.get(move.sender, frozenset()) | stated
         match move.act:
+            case "option":
+                state.announced.append(move.content)
             case "propose":
+                state.options, state.announced = state.announced, []
                 state.tries = state.tries + 1 if move.sender == state.holder else 1
                 state.holder, state.offer = move.sender, move.content
                 state.waiting, state.unanimous = list(state.others(move.sender)), True
@@ -147,7 +168,7 @@ class BargainingRules(Rules[BargainState]):
                     state.names, state.names[0], proposals=state.proposals, claims=state.claims
                 )
         if not state.waiting and not state.unanimous:
-            state.offer = None
+            state.offer, state.options = None, []
             if not self._left(state):
                 state.deadlock = "deadlock, as the rounds ran out"
         return state
@@ -172,7 +193,7 @@ class BargainingRules(Rules[BargainState]):
         return content
 
     def _left(self, state: BargainState) -> int:
-        return self.rounds * len(state.names) - state.used
+        return max(self.rounds * len(state.names) - state.used, 0)
 
 
 def decode_offer(content: Json) -> Offer:
@@ -183,7 +204,7 @@ def decode_offer(content: Json) -> Offer:
 
 
 def _malformed(act: str, content: object) -> str | None:
-    if act in WITH_OFFER:
+    if act in WITH_OFFER or act == "option":
         content = getattr(content, "terms", None) or content
         sound = isinstance(content, dict) and all(map(_is_fact, content.items()))
         return None if sound else "an offer maps each issue's name to a finite number or a string."

@@ -32,7 +32,7 @@ class TermsSeat(Seat):
     """
 
     has_outside_partner = False
-    """Whether this is a `Conversation`: unanswered questions repeat, and `discreet` is default."""
+    """Whether this is a `Conversation`, in which unanswered questions repeat."""
 
     def __init__(self, preparation: Preparation, memory: Memory | None = None) -> None:
         super().__init__(preparation.agent, memory)
@@ -127,6 +127,7 @@ class TermsSeat(Seat):
         return self.proposals()
 
     def strategy(self, name: str | None) -> StrategyFunction:
+        # A conversation that names no strategy began before `reciprocal` was the default.
         default = discreet if self.has_outside_partner else None
         strategy = own_strategy(self.agent, default) if name is None else strategy_named(name)
         if not self.agent.spec.declares("knowledge"):

@@ -12,6 +12,7 @@ from negolog.protocols.bargaining.adaptive import adaptive
 from negolog.protocols.bargaining.baselines import BASELINES
 from negolog.protocols.bargaining.discreet import discreet
 from negolog.protocols.bargaining.preparation import conceded
+from negolog.protocols.bargaining.reciprocal import reciprocal
 from negolog.protocols.bargaining.tactics import (
     ByIssue,
     ByPriority,
@@ -130,6 +131,7 @@ _NAMED: dict[str, StrategyFunction] = {
     **_CONCESSIONS,
     "adaptive": adaptive,
     "discreet": discreet,
+    "reciprocal": reciprocal,
     **BASELINES,
 }
 
@@ -144,7 +146,7 @@ def strategy_named(name: str) -> StrategyFunction:
             return strategy
     raise NegologError(
         f"unknown strategy `{excerpt(name)}`.{suggestion(name, _NAMED)} The strategies are "
-        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC, discreet, adaptive, "
+        "S{H,R,L}C{S,M,R}{1,2}, such as SRCM1, and LPCM, LPCMC, discreet, adaptive, reciprocal, "
         f"{', '.join(BASELINES)}."
     )
 
@@ -153,7 +155,7 @@ def own_strategy(agent: Agent, default: StrategyFunction | None = None) -> Strat
     """The strategy that an agent's `tactics` describe, or else the default."""
     tactics = agent.terms.tactics
     if tactics.opening is None and not tactics.paces:
-        return strategy_named(tactics.strategy) if tactics.strategy else default or _default(agent)
+        return strategy_named(tactics.implied) if tactics.implied else default or _default(agent)
     base = _CONCESSIONS[tactics.strategy or "SRCM1"]
     named = {issue: _tactic(pace) for issue, pace in tactics.paces.items() if issue is not None}
     otherwise = _tactic(tactics.paces[None]) if None in tactics.paces else base.tactic

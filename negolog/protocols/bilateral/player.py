@@ -41,7 +41,7 @@ class Negotiator:
     def hear(self, move: Move) -> None:
         seat, own = self.seat, move.sender == self.name
         match move.act:
-            case "propose" if own:
+            case "propose" | "option" if own:
                 seat.make(move.content)
             case "propose":
                 seat.receive(move.sender, move.content)
@@ -71,7 +71,7 @@ class Negotiator:
     def decide(self, floor: Floor, random: Random, pressed: float = 0.0) -> Reply:
         """Ask the strategy for an offer or an act. An illegal reply raises `StrategyError`."""
         seat, situation = self.seat, self.situation(floor, pressed)
-        seat.random = random
+        seat.random, seat.alternatives = random, []
         while is_offer(reply := self.strategy(situation)) and not seat.vouches_for(reply):
             pass
         if (is_offer(reply) and "propose" not in floor.acts) or (

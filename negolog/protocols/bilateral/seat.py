@@ -56,6 +56,8 @@ class Seat(ABC):
         self.agent, self.memory = agent, memory or Memory()
         self.scratch: dict[Any, Any] = {}
         """Storage for the strategy, which sees it as `Situation.memory`."""
+        self.alternatives: list[Any] = []
+        """The further offers that the strategy has given in this turn."""
         self.parties: tuple[str, ...] = ()
         self.at_end: list[Callable[[Outcome], None]] = []
         self._witnesses, self._inquiries = witnesses, list[Any]()

@@ -92,6 +92,13 @@ class Situation(NamedTuple):
         """Register a function to be called with the outcome when the dialogue ends."""
         self.seat.at_end.append(tell)
 
+    def offer_also(self, *offers: Any) -> None:
+        """Let the partner accept any of these in place of the offer that the strategy returns.
+
+        Only a conversation on terms carries them. It leaves out any that breaks the agent's rules.
+        """
+        self.seat.alternatives += offers
+
     def allows(self, offer: Any) -> bool:
         """Whether the agent may accept an offer. Terms that it may accept, it may also offer."""
         return self.seat.acceptable(offer)

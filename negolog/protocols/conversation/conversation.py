@@ -1,6 +1,6 @@
 """`Conversation`: an agent's negotiation with a partner whose messages come from outside."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ from negolog.protocols.conversation.replies import (
     Waiting,
 )
 from negolog.protocols.conversation.side import Side
-from negolog.protocols.conversation.state import ConversationState, as_proposal
+from negolog.protocols.conversation.state import RECIPROCAL, ConversationState, as_proposal
 from negolog.quotes.quote import Quote
 from negolog.terms import Literal, complements
 
@@ -48,6 +48,8 @@ class Circumstances(NamedTuple):
     """Whether the agent's standing offer has expired. If accepted, it is withdrawn instead."""
     obstacle: str | None = None
     """Why no conversation can be served, such as a price list that cannot be read."""
+    own_strategy: Choice = None
+    """The desk's strategy of its owner's making, for the conversations that began with one."""
 
 
 class Conversation:
@@ -93,7 +95,11 @@ class Conversation:
         self.state.strategy = strategy if isinstance(strategy, str | None) else {"own": True}
         self._take_given()
         if state is None:
-            self._built[True] = self._new_side(today.others)
+            side = self._built[True] = self._new_side(today.others)
+            if isinstance(strategy, str | None):
+                self.strategy = self.state.strategy = side.subject.first_strategy(strategy)
+                self._table, side.strategy = self.state.table(), self.strategy
+                side.player = side.player_with(())
 
     # What has happened. None of this needs the policy.
 
@@ -122,6 +128,11 @@ class Conversation:
         """The agent's own offer, while the partner may accept it."""
         is_theirs = self.outcome is None and not self._is_ours
         return as_proposal(self._floor.offer) if is_theirs else None
+
+    @property
+    def alternatives(self) -> tuple[Proposal, ...]:
+        """The further offers that the partner may accept in place of the `standing` one."""
+        return _proposals(self.state.options if self.standing else ())
 
     @property
     def binding(self) -> Proposal | None:
@@ -170,7 +181,7 @@ class Conversation:
     def _worded(self, answer: Answer) -> Answer:
         if answer.offer is None or not self.has_words:
             return answer
-        return replace(answer, quotes=(self.quote(answer.offer),))
+        return replace(answer, quotes=tuple(map(self.quote, (answer.offer, *answer.alternatives))))
 
     def is_legal_with(self, others: OtherDeals | None) -> bool:
         """Whether the `binding` offer is still legal, given these deals with other partners."""
@@ -218,6 +229,8 @@ class Conversation:
             return
         is_leaving = act_of(message) == "quit"
         heard = "quit" if is_leaving else read_message(message, self._side().subject.issues)
+        if not isinstance(heard, str | Acceptance):
+            self._side().subject.require_whole(heard)
         with self._transaction():
             if not self.state.moves:  # An opening draft may have been refused.
                 self._let_open(agent_opens=False)
@@ -226,10 +239,13 @@ class Conversation:
                 return
             if self.state.deferred:
                 self._take_back_turn()
+            chosen = self._floor.offer
             if isinstance(heard, Acceptance):
-                self._require_named(
-                    heard.offer, self.standing, self.state.offers_by(self.state.agent)
-                )
+                options = self.state.options if self.standing else []
+                named = (one for one in options if singles_out(heard.offer, as_proposal(one)))
+                chosen = next(named, chosen)
+                open_offer = as_proposal(chosen) if self.standing else None
+                self._require_named(heard.offer, open_offer, self.state.offers_by(self.state.agent))
             elif self._is_ours:
                 raise BadMessage("your last message has not been answered yet.")
             elif heard in (ACCEPT, "reject") and self._floor.offer is None:
@@ -240,21 +256,21 @@ class Conversation:
                     f"The offer is now {self.standing}."
                 )
             if heard == ACCEPT or isinstance(heard, Acceptance):
-                self._hear_acceptance()
+                self._hear_acceptance(chosen)
             else:
                 self._hear_answer(heard)
 
-    def _hear_acceptance(self) -> None:
-        offer = self._floor.offer
+    def _hear_acceptance(self, offer: Any) -> None:
         if self._lapsed or not self._side(with_holds=False).may_offer(offer):
             self._play(self.state.agent, "withdraw")
         elif self._side().may_offer(offer):
-            self._play(self.partner, ACCEPT)
+            self._play(self.partner, ACCEPT, offer=offer)
         else:
             raise Held(Answer(WAIT).message)
 
     def _hear_answer(self, heard: Reply) -> None:
-        if isinstance(heard, str) or "propose" not in self._floor.acts:
+        may_bid = self.state.offers_left + (self.strategy == RECIPROCAL) > 0
+        if isinstance(heard, str) or not may_bid:
             self._play(self.partner, "reject")
             return
         reverses = complements(self.claims) & getattr(heard, "conditions", frozenset())
@@ -285,7 +301,9 @@ class Conversation:
         if (outcome := self.outcome) is not None:
             act = ACCEPT if outcome.status == "agreed" else self.state.ending
             deal = as_proposal(getattr(outcome, "deal", None))
-            return self._worded(Answer(act, deal, (), self.state.moves[-1].act))
+            notes = (n.content for n in self.state.notes if n.move == len(self.state.moves) - 1)
+            rests_on = tuple(claim for note in notes for claim in note.get("rests_on", ()))
+            return self._worded(Answer(act, deal, (), self.state.moves[-1].act, rests_on=rests_on))
         if not self._is_ours:
             raise BadMessage("it is the partner's turn.")
         if self._suggestion is None:
@@ -296,14 +314,17 @@ class Conversation:
                 reply = side.reply(self._floor)
             else:
                 reply = side.reply_despite_holds(self._floor, unheld)
-            self._suggestion = reply, self._answer(reply)
+            self._suggestion = reply, self._answer(reply, side.alternatives_to(reply))
         return self._suggestion[1]
 
-    def send(self, draft: object, paced: bool = True) -> Answer:
+    def send(
+        self, draft: object, paced: bool = True, *, alternatives: Sequence[object] | None = None
+    ) -> Answer:
         """Send a draft reply for the agent, or raise `Refused`, whose `instead` is the suggestion.
 
         A draft is an offer, "accept", "quit" or an `Answer`. It must be legal and, unless `paced`
-        is false, at least as good for the agent as the suggestion.
+        is false, at least as good for the agent as the suggestion. So must each of up to two
+        `alternatives`, unless it is the suggestion's own. By default, its offer has its own.
         """
         if self.outcome is not None:
             raise BadMessage("the conversation is over.")
@@ -311,21 +332,33 @@ class Conversation:
             self._let_open(agent_opens=True)
         instead = self.suggest()
         assert self._suggestion is not None
-        reply = self._suggestion[0]
+        reply = suggested = self._suggestion[0]
         is_suggested = isinstance(draft, Answer) and draft == instead
         if not (
             is_suggested or (reply in (REFER, WAIT) and isinstance(draft, str) and draft == reply)
         ):
             reply = self._side().checked_draft(draft, self._floor, reply, instead, paced)
+        if alternatives is None:
+            is_same = (
+                not isinstance(reply, str) and instead.offer and dict(reply) == instead.offer.terms
+            )
+            source = draft if isinstance(draft, Answer) else instead if is_same else None
+            alternatives = source.alternatives if source else ()
+        others = self._side().checked_alternatives(
+            alternatives, reply, self._floor, suggested, instead, paced
+        )
         with self._transaction():
-            state, answer = self.state, self._answer(reply)
+            state, answer = self.state, self._answer(reply, others)
             if reply == WAIT:
                 state.deferred = bool(state.moves)
             elif reply == REFER:
                 state.referrals = sorted({*state.referrals, len(state.moves) - 1})
                 state.referred, state.deferred = True, False
             else:
-                self._play(state.agent, reply, self._note(reply))
+                note = self._note(reply)
+                for other in others:
+                    self._play(state.agent, "option", offer=other)
+                self._play(state.agent, reply, note)
             return answer
 
     # For the agent's owner.
@@ -476,31 +509,42 @@ class Conversation:
     def _floor(self) -> Floor:
         return self.state.floor(self._table)
 
-    def _answer(self, reply: Reply) -> Answer:
+    def _answer(self, reply: Reply, others: Sequence[Any] = ()) -> Answer:
         offer, after = self._floor.offer, self.state.moves[-1].act if self.state.moves else ""
         if reply == WAIT:
             return Answer(WAIT)
         if reply in (ACCEPT, REFER):
-            return self._worded(Answer(reply, as_proposal(offer), (), after))
+            rests_on = self._relied_on(reply)
+            return self._worded(Answer(reply, as_proposal(offer), (), after, rests_on=rests_on))
         reasons = self._side().public_reasons(offer)
         if isinstance(reply, str):
             return Answer(reply, None, reasons, after)
-        is_last = self.state.offers_left == 1
-        return self._worded(Answer("propose", as_proposal(reply), reasons, after, is_last))
+        is_last, changed = self.state.offers_left == 1, self._side().subject.changed(offer, reply)
+        main = Answer("propose", as_proposal(reply), reasons, after, is_last)
+        return self._worded(replace(main, alternatives=_proposals(others), changed=changed))
+
+    def _relied_on(self, reply: Reply) -> tuple[str, ...]:
+        side = self._side()
+        return (
+            side.subject.relied_on(side.player.seat, self._floor.offer) if reply == ACCEPT else ()
+        )
 
     def _note(self, reply: Reply) -> dict[str, Any]:
         """Keep the strategy's memory, and give the private note to record with its reply."""
         seat = self._side().player.seat
         self.state.scratch = {n: kept for n, kept in seat.scratch.items() if isinstance(n, str)}
-        return seat.note(reply, self._floor.offer) or {}
+        note = seat.note(reply, self._floor.offer) or {}
+        return note | {"rests_on": list(claims)} if (claims := self._relied_on(reply)) else note
 
-    def _play(self, sender: str, reply: Reply, note: Mapping[str, Any] | None = None) -> None:
-        state, offer = self.state, self._floor.offer
+    def _play(
+        self, sender: str, reply: Reply, note: Mapping[str, Any] | None = None, offer: Any = None
+    ) -> None:
+        """Make a move. An act is about `offer`, which by default is the one on the table."""
+        state, offer = self.state, offer or self._floor.offer
         act, content = (reply, offer) if isinstance(reply, str) else ("propose", reply)
         recipient = next(name for name in state.parties if name != sender)
-        move = Move(
-            sender, (recipient,), act, content if act in ("propose", ACCEPT, "reject") else None
-        )
+        has_offer = act in ("option", "propose", ACCEPT, "reject")
+        move = Move(sender, (recipient,), act, content if has_offer else None)
         self._table.play(Turn(move))
         if note:
             state.notes.append(Note(len(state.moves), note))
@@ -532,11 +576,15 @@ class Conversation:
             raise
 
 
+def _proposals(offers: Sequence[Any]) -> tuple[Proposal, ...]:
+    return tuple(filter(None, map(as_proposal, offers)))
+
+
 def resume(
     agent: Agent,
     text: str,
     strategy: Choice = None,
-    today: Circumstances = Circumstances(),  # noqa: B008
+    today: Circumstances | None = None,
 ) -> Conversation:
     """Restore a conversation from the text of `dumps`.
 
@@ -544,6 +592,12 @@ def resume(
     """
     state = storing.loads(text)
     if strategy is None and not isinstance(strategy := state.strategy, str | None):
-        raise NegologError("this conversation had a strategy of your own. Give it as `strategy`.")
+        problem = "this conversation had a strategy of your own. Give it as `strategy`."
+        if today is None:
+            raise NegologError(problem)
+        if today.own_strategy is None:  # On a desk it can still be read and closed.
+            today = today._replace(obstacle=today.obstacle or problem)
+        strategy = today.own_strategy or strategy
     agent = agent if agent.name == state.agent else agent.renamed(state.agent)
+    today = today or Circumstances()
     return Conversation(agent, state.partner, state.rounds, strategy, state.seed, state, today)

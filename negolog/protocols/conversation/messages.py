@@ -1,12 +1,13 @@
 """Validating a message from outside. No error here reveals a rule, a bound or an input."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from negolog.errors import NegologError, excerpt
 from negolog.lines import flattened
 from negolog.logic.proposal import Proposal, terms_of
+from negolog.policy.issues import value_text
 from negolog.protocols.conversation.policy import Issue, Value
 from negolog.protocols.conversation.replies import Answer, BadMessage
 from negolog.terms import complements
@@ -68,6 +69,29 @@ def read_message(message: object, issues: Mapping[str, Issue] | None) -> Any:
         return message
     terms = _terms(message.terms, issues)
     return message.having(terms=terms) if members else terms
+
+
+def require_whole(offer: Named, issues: Mapping[str, Issue], optional: Collection[str]) -> None:
+    """Refuse an offer with a slip: an issue left out, or a number off its step or its range.
+
+    An end of a range that an input sets may be a secret, so passing it is no slip. Nor is a bid
+    that is too generous.
+    """
+    terms = terms_of(offer)
+    needed = (n for n, issue in issues.items() if issue.default is None and n not in optional)
+    if absent := [f"`{name}`" for name in needed if name not in terms]:
+        raise BadMessage(f"the offer needs a value for {excerpt(', '.join(absent), 200)}.")
+    for name, value in terms.items():
+        issue = issues[name]
+        if not issue.curve or issue.holds(value):
+            continue
+        if issue.step and (number := given_number(value)) is not None and number % issue.step:
+            steps = f"steps of {issue.typed(issue.step)}" if issue.step < 1 else "whole numbers"
+            raise BadMessage(f"`{name}` goes in {steps}.")
+        end, words = ("low", "at least") if value < issue.low else ("high", "at most")
+        is_generous = not issue.requested and issue.rising == (end == "high")
+        if end not in issue.names and not is_generous:
+            raise BadMessage(f"`{name}` is {words} {value_text(getattr(issue, end))}.")
 
 
 def singles_out(named: Named, offer: Proposal | None, earlier: Iterable[Proposal] = ()) -> bool:

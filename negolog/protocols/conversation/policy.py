@@ -21,6 +21,7 @@ from negolog.policy.facts import hearing
 from negolog.policy.rows import rows_read as fetched_rows
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bargaining.preparation import Preparation
+from negolog.protocols.bargaining.secrecy import Secrecy
 from negolog.protocols.bilateral import Seat
 from negolog.quotes.reasons import public_reasons
 from negolog.spec.forms import Input, InputTable
@@ -259,14 +260,24 @@ def weigh_claims(seat: Seat) -> None:
     seat.terms.facts.after(seat.heard)
 
 
-def missing_approvals(seat: TermsSeat, offer: Any, given: Collection[str]) -> tuple[str, ...]:
-    """The fewest further approvals with which a seat could accept the offer on the table."""
+def missing_approvals(
+    seat: TermsSeat, offer: Any, given: Collection[str], safely: bool = False
+) -> tuple[str, ...]:
+    """The fewest further approvals with which a seat could accept the offer on the table.
+
+    `safely` asks too that accepting shows no more of a bound than its band.
+    """
     if not (known := seat.terms.inputs.approvals):
         return ()
     judge, whole = seat.judge, seat.standing or Proposal(terms=seat.as_heard(offer))
 
     def passes(approved: frozenset[str]) -> bool:
-        return judge._replace(told=hearing(approved & known)).accepts(whole)
+        told = judge._replace(told=hearing(approved & known))
+        if not told.accepts(whole):
+            return False
+        return not safely or Secrecy.of(seat.preparation.terms, told.heard(whole)).is_safe(
+            whole.terms
+        )
 
     if passes(told := hearing(given)):
         return ()

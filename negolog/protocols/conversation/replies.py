@@ -31,7 +31,13 @@ class Answer(Worded):
     held_until: datetime | None = field(default=None, repr=False, compare=False)
     """On a desk with commitments, when the offer stops holding its share of them."""
     quotes: tuple[Quote, ...] = field(default=(), repr=False, compare=False)
-    """The offer in the words of the spec's `quote` section, if it has one."""
+    """The offer and its alternatives in the words of the spec's `quote` section, if it has one."""
+    alternatives: tuple[Proposal, ...] = field(default=(), repr=False)
+    """Further offers. The partner may accept any of them in place of `offer`, by its `terms`."""
+    changed: tuple[str, ...] = field(default=(), repr=False)
+    """The issues, other than prices, on which `offer` differs from what the partner asked for."""
+    rests_on: tuple[str, ...] = field(default=(), repr=False)
+    """The partner's claims without which the agent would not have accepted."""
 
     @property
     def message(self) -> str:

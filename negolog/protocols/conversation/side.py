@@ -1,6 +1,6 @@
 """The agent's side of a conversation under today's policy: what it may sign, and would reply."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from copy import deepcopy
 from random import Random
 from typing import Any
@@ -13,10 +13,10 @@ from negolog.protocols.conversation import policy
 from negolog.protocols.conversation.messages import Acceptance, read_message, singles_out
 from negolog.protocols.conversation.policy import OtherDeals
 from negolog.protocols.conversation.replies import REFER, WAIT, Answer, BadMessage, Refused
-from negolog.protocols.conversation.state import ConversationState, as_proposal
+from negolog.protocols.conversation.state import RECIPROCAL, ConversationState, as_proposal
 from negolog.protocols.conversation.subjects import subject_of
 
-MOST_REFUSALS = 3
+MOST_REFUSALS, MOST_ALTERNATIVES = 3, 2
 
 
 class Side:
@@ -28,6 +28,8 @@ class Side:
         self.state, self.strategy = state, strategy
         self.subject = subject_of(agent, state.partner, others)
         self.player = self.player_with(())
+        self.alternatives: list[Any] = []
+        """The further offers that the strategy gave with its latest reply."""
 
     def player_with(self, approvals: Collection[str]) -> Negotiator:
         """A player that remembers the offers so far, and has been given these approvals."""
@@ -80,7 +82,9 @@ class Side:
         """The fewest further approvals with which the agent could accept the partner's offer."""
         if not self.understands(offer):
             return ()
-        return self.subject.approvals_for(self.player.seat, offer, given)
+        return self.subject.approvals_for(
+            self.player.seat, offer, given, self.strategy == RECIPROCAL
+        )
 
     def public_reasons(self, offer: Any) -> tuple[str, ...]:
         """What the partner may be told against an offer."""
@@ -92,12 +96,57 @@ class Side:
         """The strategy's reply, or "refer" if an approval would make it accept."""
         state, floor = self.state, self._usable(floor)
         reply = self._decided(self.player, floor)
+        self.alternatives = list(self.player.seat.alternatives)
+        if self.strategy == RECIPROCAL and not isinstance(reply, str):
+            reply, *self.alternatives = map(self._with_claims, [reply, *self.alternatives])
         declined = (state.moves[index].content for index in state.declined)
         if reply == ACCEPT or floor.offer is None or floor.offer in declined:
             return reply
         needed = self.approvals_for(floor.offer)
         would_accept = needed and self._decided(self.player_with(needed), floor) == ACCEPT
         return REFER if would_accept else reply
+
+    def _with_claims(self, offer: Any) -> Any:
+        """An offer that assumes the partner's claims that it rests on."""
+        if not (claims := self.subject.relied_on(self.player.seat, offer)):
+            return offer
+        whole = offer if isinstance(offer, Proposal) else Proposal(terms=offer)
+        saying_so = whole.having(assumptions=whole.assumptions.union(claims))
+        return saying_so if self.may_offer(saying_so) else offer
+
+    def alternatives_to(self, reply: Reply) -> list[Any]:
+        """Those of the strategy's further offers that can be sent with its reply."""
+        if isinstance(reply, str) or self.subject.issues is None:
+            return []
+        legal = (self.player.seat.checked(o) for o in self.alternatives if self.may_offer(o))
+        return _distinct(legal, reply)[:MOST_ALTERNATIVES]
+
+    def checked_alternatives(
+        self,
+        drafts: object,
+        reply: Reply,
+        floor: Floor,
+        suggested: Reply,
+        instead: Answer,
+        paced: bool,
+    ) -> list[Any]:
+        """Some drafts in the form to send with a reply. Each is tested as the reply itself is."""
+        if not isinstance(drafts, list | tuple) or len(drafts) > MOST_ALTERNATIVES:
+            raise Refused(
+                f"A reply has a list of at most {MOST_ALTERNATIVES} alternatives.", instead
+            )
+        own = {as_proposal(other): other for other in self.alternatives_to(suggested)}
+        found = []
+        for draft in drafts:
+            same = [other for whole, other in own.items() if _is_named(draft, whole)]
+            found.append(
+                same[0] if same else self.checked_draft(draft, floor, suggested, instead, paced)
+            )
+        if found and (
+            self.subject.issues is None or any(isinstance(o, str) for o in (reply, *found))
+        ):
+            raise Refused("Alternatives are offers with terms, and go with one.", instead)
+        return _distinct(found, reply)
 
     def _decided(self, player: Negotiator, floor: Floor) -> Reply:
         """Ask the strategy, giving it only the memory that would survive `dumps` and `resume`."""
@@ -117,6 +166,7 @@ class Side:
         """
         wanted = unheld.reply(floor)
         self.player.seat.scratch = unheld.player.seat.scratch
+        self.alternatives = unheld.alternatives
         if wanted in (ACCEPT, REFER):
             return (
                 wanted if self.may_accept(floor.offer, unheld.approvals_for(floor.offer)) else WAIT
@@ -169,3 +219,16 @@ class Side:
             pass
         state.refusals += 1
         raise Refused(" ".join([problem, *(f"{words.rstrip('.')}." for words in reasons)]), instead)
+
+
+def _is_named(draft: object, offer: Proposal | None) -> bool:
+    return isinstance(draft, Proposal | Mapping) and singles_out(draft, offer)
+
+
+def _distinct(offers: Iterable[Any], main: Any) -> list[Any]:
+    """The offers whose terms are not those of the main offer, or of one before them."""
+    found: list[Any] = []
+    for offer in offers:
+        if terms_of(offer) not in map(terms_of, [main, *found]):
+            found.append(offer)
+    return found

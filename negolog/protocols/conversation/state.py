@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 from negolog.dialogue import Dialogue, Move, Note, Outcome, Rules, Table
@@ -11,6 +12,8 @@ from negolog.protocols.bargaining import BargainingRules
 from negolog.protocols.bilateral import ACCEPT, Floor
 from negolog.protocols.conversation.policy import Types
 from negolog.terms import Literal, complements
+
+RECIPROCAL = "reciprocal"
 
 
 @dataclass
@@ -24,7 +27,7 @@ class ConversationState:
     rounds: int
     seed: int
     strategy: Any
-    """None, the name of a built-in strategy, or `{"own": True}`."""
+    """The name of a built-in strategy, `{"own": True}`, or None for the one in the `tactics`."""
     agent_opens: bool = False
     moves: list[Move] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
@@ -80,7 +83,9 @@ class ConversationState:
 
     def _rules(self) -> Rules[Any]:
         if self.on_terms:
-            return BargainingRules(self.rounds)
+            # `reciprocal` gives nothing away at a deadline, so it can afford to hear one more bid.
+            closing = self.strategy == RECIPROCAL or self.offers_left < 0
+            return BargainingRules(self.rounds, closing=closing)
         from negolog.protocols.proposals.rules import ProposalRules
 
         return ProposalRules()
@@ -102,8 +107,15 @@ class ConversationState:
         return floor._replace(acts=tuple(act for act in floor.acts if act not in barred))
 
     def offers_by(self, sender: str) -> list[Any]:
-        """The offers that one party has made, in order."""
-        return [m.content for m in self.moves if m.sender == sender and m.act == "propose"]
+        """The offers that one party has made, in order. Options come before their proposal."""
+        acts = ("option", "propose")
+        return [m.content for m in self.moves if m.sender == sender and m.act in acts]
+
+    @property
+    def options(self) -> list[Any]:
+        """The options that came with the last move, if that is a proposal."""
+        before = takewhile(lambda move: move.act == "option", reversed(self.moves[:-1]))
+        return [move.content for move in before][::-1]
 
     @property
     def has_unanswered_withdrawal(self) -> bool:

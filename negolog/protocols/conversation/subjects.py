@@ -4,12 +4,18 @@ from collections.abc import Collection, Mapping
 from typing import Any, cast
 
 from negolog.agent import Agent
+from negolog.errors import NegologError
 from negolog.logic.abduction.supports import HONESTY
-from negolog.logic.proposal import Proposal
-from negolog.protocols.bargaining import TermsSeat
-from negolog.protocols.bilateral import ACCEPT, Memory, Reply, Seat, Situation
+from negolog.logic.proposal import Proposal, terms_of
+from negolog.logic.tactics import strategy_name
+from negolog.policy.facts import hearing
+from negolog.protocols.bargaining import TermsSeat, strategy_named
+from negolog.protocols.bargaining.secrecy import Secrecy, is_number, prices_of
+from negolog.protocols.bilateral import ACCEPT, Choice, Memory, Reply, Seat, Situation
 from negolog.protocols.conversation import policy
+from negolog.protocols.conversation.messages import require_whole
 from negolog.protocols.conversation.policy import TOLERANCE, Issue, OtherDeals
+from negolog.protocols.conversation.state import RECIPROCAL
 
 
 class OnTerms:
@@ -26,13 +32,60 @@ class OnTerms:
         seat.has_outside_partner = True
         return seat
 
+    def first_strategy(self, name: str | None) -> str | None:
+        """The built-in strategy for a new conversation; None for one that the `tactics` compose."""
+        tactics = self.preparation.terms.tactics
+        if name is None and (tactics.opening or tactics.paces):
+            return None
+        name = strategy_name((name or tactics.implied or RECIPROCAL).replace("-", "_"))
+        if RECIPROCAL in (name, tactics.implied):
+            tactics.require_used_by(name)
+        if name == RECIPROCAL:
+            tactics.haggling.pace(self.agent.inputs.values)
+            named = (i for i in self.issues.values() if i.declared_name in tactics.haggling.issues)
+            for issue in (i for i in named if i.requested or not is_number(i)):
+                raise tactics.haggling.sources["haggle"].error(
+                    f"`{issue.name}` cannot be haggled over. Name a number that is not `requested`."
+                )
+        return name
+
+    def require_whole(self, offer: Any) -> None:
+        """Refuse a partner's offer that has a slip, so that it costs no round."""
+        require_whole(offer, self.issues, self.preparation.terms.optional)
+
+    def changed(self, asked: Any, offer: Any) -> tuple[str, ...]:
+        """The issues, other than prices, on which an offer differs from the partner's."""
+        prices, theirs = prices_of(self.preparation.terms), terms_of(asked or {})
+        choices = (name for name in terms_of(offer) if name in theirs and name not in prices)
+        return tuple(name for name in choices if theirs[name] != offer[name]) if prices else ()
+
+    def relied_on(self, seat: Any, offer: Any) -> tuple[str, ...]:
+        """The partner's claims without which the agent would not agree to some terms.
+
+        Legality alone would show where a bound lies without the claim, so its band decides.
+        """
+        terms, found = self.preparation.terms, []
+        for claim in sorted(seat.claimed & seat.heard):
+            without = Secrecy.of(terms, hearing(seat.heard - {claim}))
+            if not without.terms.allows(terms_of(offer), without.heard) or (
+                Secrecy.of(terms, seat.heard).is_safe(terms_of(offer))
+                and not without.is_safe(terms_of(offer))
+            ):
+                found.append(claim)
+        return tuple(found)
+
     def weigh(self, seat: Seat) -> None:
         """Reason about the partner's claims at once, so that a `LimitError` undoes the message."""
         policy.weigh_claims(seat)
 
-    def approvals_for(self, seat: Any, offer: Any, given: Collection[str]) -> tuple[str, ...]:
+    def approvals_for(
+        self, seat: Any, offer: Any, given: Collection[str], safely: bool
+    ) -> tuple[str, ...]:
         """The fewest further approvals with which the agent could accept the offer on the table."""
-        return policy.missing_approvals(seat, offer, given)
+        needed = policy.missing_approvals(seat, offer, given)
+        if needed or not safely or not seat.acceptable(offer):
+            return needed
+        return policy.missing_approvals(seat, offer, given, safely=True)
 
     def public_reasons(self, seat: Seat, offer: Any) -> tuple[str, ...]:
         """The words under `reasons` for the rules that an offer breaks."""
@@ -66,9 +119,8 @@ class OnTerms:
         def worth(reply: Reply) -> float:
             if reply == "quit":
                 return terms.profile.reservation
-            return terms.score(
-                terms.normalised(dict(situation.offer if reply == ACCEPT else reply))
-            )
+            offer = terms.normalised(dict(situation.offer if reply == ACCEPT else reply))
+            return terms.score(offer, situation.heard)
 
         if draft == "quit":
             return bool(suggested == draft)
@@ -99,7 +151,24 @@ class OnGoals:
         """Reason about the partner's claims at once, so that a `LimitError` undoes the message."""
         seat.classify(seat.received[-1])
 
-    def approvals_for(self, seat: Any, offer: Any, given: Collection[str]) -> tuple[str, ...]:
+    def first_strategy(self, name: str | None) -> str | None:
+        """The name as it is, since the default on goals has never changed."""
+        return name
+
+    def require_whole(self, offer: Any) -> None:
+        """A proposal on goals has no issue to leave out."""
+
+    def changed(self, asked: Any, offer: Any) -> tuple[str, ...]:
+        """No issues, since there are none."""
+        return ()
+
+    def relied_on(self, seat: Any, offer: Any) -> tuple[str, ...]:
+        """No claims, since a proposal on goals has what it rests on among its assumptions."""
+        return ()
+
+    def approvals_for(
+        self, seat: Any, offer: Any, given: Collection[str], safely: bool
+    ) -> tuple[str, ...]:
         """No approvals, since they apply only to terms."""
         return ()
 
@@ -131,6 +200,14 @@ def subject_of(base: Agent, partner: str, others: OtherDeals | None) -> OnTerms 
     """What an agent talks about: its terms if it has any, and else its goals."""
     policy.require_ready(agent := base.towards(partner))
     return OnTerms(base, partner, others) if agent.has_issues else OnGoals(agent)
+
+
+def check_choice(strategy: Choice, agent: Agent) -> None:
+    """Refuse what is no strategy, before any conversation needs it."""
+    if isinstance(strategy, str) and agent.has_issues:
+        strategy_named(strategy)
+    elif not (isinstance(strategy, str | None) or callable(strategy)):
+        raise NegologError("`strategy` is the name of a built-in strategy, or a function.")
 
 
 def _is_as_honest(situation: Situation, draft: Reply, suggested: Reply) -> bool:

@@ -37,6 +37,8 @@ def say(move: Move, dialogue: Dialogue) -> str:
     """What a move says, without its sender."""
     if move.act == "propose":
         return f"I propose {offer_words(move.content)}."
+    if move.act == "option":
+        return f"One option is {offer_words(move.content)}."
     if move.act == "critique":
         ranked = ", then ".join(sorted(move.content, key=move.content.get)) or "nothing"
         return f"No. What matters most to me is {ranked}."

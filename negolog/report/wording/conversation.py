@@ -6,7 +6,7 @@ the wording does not reveal the rule.
 
 from negolog.protocols.conversation.replies import Answer
 from negolog.quotes.quote import Quote
-from negolog.report.wording import describe, words
+from negolog.report.wording import describe, listing, words
 
 _DEFAULT_REASONS = {
     "propose": "We cannot agree to that.",
@@ -21,7 +21,8 @@ def _answer(answer: Answer) -> str:
     quote = answer.quotes[0] if answer.quotes else Quote()
     offer = quote.sentence.removesuffix(".") or offer
     if answer.act == "accept":
-        return f"Agreed: {offer}."
+        word = f" This rests on your word: {listing(answer.rests_on)}." * bool(answer.rests_on)
+        return f"Agreed: {offer}.{word}"
     if answer.act == "refer":
         return "This needs an approval. We will get back to you."
     if answer.act == "wait":
@@ -29,8 +30,14 @@ def _answer(answer: Answer) -> str:
     default = _DEFAULT_REASONS.get(answer.after, "")
     why = [f"{reason.rstrip('.')}." for reason in answer.reasons] or [default]
     ending = f"We can offer {offer}." if answer.offer else "There is no deal."
-    last = "This is our last offer: accept it, or there is no deal." * answer.is_last
+    labels = {item.name: item.label.lower() for item in quote.terms}
+    changed = f"We have changed {listing(labels.get(name, name) for name in answer.changed)}."
+    sentences = [own.sentence.removesuffix(".") for own in answer.quotes[1:]]
+    others = [f"Or {other}." for other in sentences or map(words, answer.alternatives)]
+    last = "This is our last offer." * answer.is_last
     valid = f"Valid until {quote.valid_until}." * bool(quote.valid_until)
     until = answer.held_until and (quote.held_until or f"{answer.held_until:%Y-%m-%d %H:%M} UTC")
     held = _HELD.format(until) if until else ""
-    return " ".join(filter(None, [*why, ending, valid, held, last]))
+    return " ".join(
+        filter(None, [*why, changed * bool(answer.changed), ending, *others, valid, held, last])
+    )

@@ -106,7 +106,7 @@ def _may_approve(talk: Conversation) -> bool:
 
 def _dossier(desk: Desk, words: Words, row: Row[Any]) -> dict[str, Any]:
     """What the page shows. A deal comes from its record, and never from today's policy."""
-    talk = resumed(row, desk.inputs.today(), None, to_show=True)
+    talk = resumed(row, desk.inputs.today(), None, desk.strategy, to_show=True)
     record, waiting = row.deal if row.status == "agreed" else None, desk.waiting(row.partner)
     is_served = row.status in OPEN and not talk.waiting
     offer = talk.referred or talk.standing

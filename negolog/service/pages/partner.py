@@ -50,13 +50,16 @@ class Visit:
     """A conversation as its partner sees it at one moment."""
 
     def __init__(self, desk: Desk, row: Row[Any]) -> None:
-        self.row, self.talk = row, resumed(row, desk.inputs.today(), None, to_show=True)
+        self.row, self.talk = (
+            row,
+            resumed(row, desk.inputs.today(), None, desk.strategy, to_show=True),
+        )
         talk, now = self.talk, time.time()
         self.words = words_of(desk.agent.towards(talk.partner).spec)
         self.is_open = row.status in OPEN
         self.is_unserved = talk.waiting is not None
         self.is_on_hold = self.is_unserved or bool(row.paused)
-        self.offers: list[Proposal] = [talk.standing] if talk.standing else []
+        self.offers: list[Proposal] = [talk.standing, *talk.alternatives] if talk.standing else []
         self.has_lapsed = bool(self.offers) and (row.binds_until or 0) <= now
         self.is_limited = has_commitments(desk.agent)
         self.is_held = (row.holds_until or 0) > now

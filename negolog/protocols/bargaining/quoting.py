@@ -1,0 +1,249 @@
+"""The prices that an agent can quote on a partner's choices, and the least change that allows any.
+
+Prices move together, by one number: the *depth*. It is 0 at the end from which the agent opens, and
+1 at the other end of each price's range. For a seller it is the discount off list.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from math import ceil, isfinite
+
+from negolog.offers import Issue, Offer, Value
+from negolog.offers.search import distance
+from negolog.protocols.bargaining.bands import band
+from negolog.protocols.bargaining.secrecy import Secrecy
+from negolog.terms.exact import Number, number_of
+
+LEVELS = 40
+"""A bound on several prices together, such as on their total, is shown to one of these depths."""
+Prices = dict[str, Number]
+_FINER = 10
+"""A quoted price is a round number: one of about this many in its band."""
+_MOST_OPTIONS, _MOST_HALVINGS = 40, 200
+
+
+class Quotes:
+    """The safe offers that have some choices, at each depth."""
+
+    def __init__(self, secrecy: Secrecy, choices: Offer) -> None:
+        self.secrecy, self.terms, self.choices = secrecy, secrecy.terms, choices
+        self.top: Prices = {}
+        """The prices at depth 0."""
+        self.spans: Prices = {}
+        """How far each price has moved at depth 1, with its sign."""
+        for name in secrecy.prices:
+            issue, (low, high) = self.terms.issues[name], secrecy.ranges[name]
+            self.top[name] = number_of(issue.best if issue.aspiration is None else issue.aspiration)
+            end = low if issue.rising else high
+            is_nothing = (
+                0 < end * 100 < self.top[name]
+            )  # As in 0.01..list, so that shares are round.
+            self.spans[name] = (0 if is_nothing else end) - self.top[name]
+        self.opening = self.top
+        """The best prices that are safe, once `open` has found them."""
+
+    def open(self, searches: bool = True) -> bool:
+        """Find the best safe prices, which may be under a cap. Return whether there are any."""
+        for level in range(LEVELS + 1 if searches else 1):
+            prices = self.line(Fraction(level, LEVELS))
+            if self.secrecy.is_safe(self.offer(prices)):
+                self.opening = prices
+                return True
+        return False
+
+    def offer(self, prices: Prices) -> dict[str, Value]:
+        """The choices with some prices, in declared order."""
+        issues = self.terms.issues
+        whole = {**self.choices, **{name: issues[name].typed(p) for name, p in prices.items()}}
+        return {name: whole[name] for name in issues if name in whole}
+
+    def prices(self, offer: Offer) -> Prices:
+        """An offer's prices, with the top in place of any that is missing."""
+        return {n: number_of(offer[n]) if n in offer else top for n, top in self.top.items()}
+
+    def line(self, depth: Number) -> Prices:
+        """Round prices at a depth, whether or not they are legal. Rounding favours the agent."""
+        depth, found = min(max(depth, 0), 1), {}
+        for name, top in self.top.items():
+            exact, span = top + depth * self.spans[name], self.spans[name]
+            low, high = self.secrecy.ranges[name]
+            below, above = band(exact, high - low or 1, self.terms.issues[name].step, _FINER)
+            found[name] = max(low, min(above, top)) if span < 0 else min(high, max(below, top))
+        return found
+
+    def depth(self, prices: Prices) -> Number:
+        """The depth at which the agent would give away as much as it does with these prices."""
+        own = [
+            min(max(Fraction(prices[n] - top) / self.spans[n], Fraction(0)), Fraction(1))
+            for n, top in self.top.items()
+            if self.spans[n]
+        ]
+        if len(set(own)) > 1:
+            best, tenth = self.worth(self.top), self.worth(self.line(Fraction(1, 10)))
+            worth = self.worth(prices)
+            if best is not None and tenth is not None and worth is not None and best > tenth:
+                return Fraction(max(round(1e5 * (best - worth) / (best - tenth)), 0), 10**6)
+        return sum(own, Fraction(0)) / (len(own) or 1)
+
+    def worth(self, prices: Prices) -> float | None:
+        """The score of some prices, or None if they are illegal in a way that leaves them none."""
+        score = self.terms.score(self.offer(prices), self.secrecy.heard)
+        return score if isfinite(score) else None
+
+    def at(self, depth: Number) -> Prices:
+        """The prices at a depth, or as near to it as is safe."""
+        level = ceil(min(max(depth, 0), 1) * LEVELS)
+        floors = self._floors(self.line(Fraction(level, LEVELS)))
+
+        def stopped(depth: Number) -> Prices:
+            return self.deeper(self.opening, self.shallower(self.line(depth), floors))
+
+        def passes(level: Number) -> bool:
+            return self.secrecy.is_safe(self.offer(stopped(Fraction(level, LEVELS))), prices=())
+
+        last = level if passes(level) else last_passing(0, level, passes, lambda x: [ceil(x)])
+        candidates = stopped(min(depth, Fraction(last, LEVELS))), stopped(Fraction(last, LEVELS))
+        safe = (p for p in candidates if self.secrecy.is_safe(self.offer(p), prices=()))
+        return next(safe, self.opening)
+
+    def takes(self, prices: Prices, depth: Number) -> bool:
+        """Whether some prices are safe, and as good for the agent as those `at` a depth."""
+        own = self.depth(prices)
+        return (
+            own <= max(depth, self.depth(self.opening))
+            and self.secrecy.is_safe(self.offer(prices), prices=())
+            and not self._unsafe(prices, list(prices))
+            and own <= self.depth(self.at(Fraction(ceil(own * LEVELS) + 1, LEVELS)))
+        )
+
+    def deeper(self, first: Prices, second: Prices) -> Prices:
+        """Of each price, the value that is better for the partner."""
+        return {n: (min if self.spans[n] < 0 else max)(first[n], second[n]) for n in first}
+
+    def shallower(self, first: Prices, second: Prices) -> Prices:
+        """Of each price, the value that is better for the agent."""
+        return {n: (max if self.spans[n] < 0 else min)(first[n], second[n]) for n in first}
+
+    def _floors(self, wanted: Prices) -> Prices:
+        """Each price as wanted or, if that is unsafe by itself, at the last edge that is safe."""
+        found = self.deeper(self.opening, wanted)
+        for name in self._unsafe(found, list(found)):
+            found[name] = self._floor(name, found[name])
+        return found
+
+    def _floor(self, name: str, unsafe: Number) -> Number:
+        return last_passing(
+            self.opening[name],
+            unsafe,
+            lambda price: self._is_safe_alone({name: price}),
+            lambda price: self.secrecy.edges(name, price),
+        )
+
+    def _unsafe(self, prices: Prices, names: Sequence[str]) -> list[str]:
+        """The prices that are unsafe by themselves. Halving finds a few among many quickly."""
+        if self._is_safe_alone({name: prices[name] for name in names}):
+            return []
+        if len(names) == 1:
+            return list(names)
+        half = len(names) // 2
+        return self._unsafe(prices, names[:half]) + self._unsafe(prices, names[half:])
+
+    def _is_safe_alone(self, some: Prices) -> bool:
+        return self.secrecy.is_safe(self.offer(self.opening | some), prices=some)
+
+
+def last_passing(
+    good: Number,
+    bad: Number,
+    passes: Callable[[Number], bool],
+    near: Callable[[Number], Iterable[Number]],
+) -> Number:
+    """Bisect from a number that passes to one that fails, trying values `near` the middle.
+
+    >>> last_passing(0, 100, lambda n: n < 37, lambda x: [x // 5 * 5, x // 5 * 5 + 5])
+    35
+    """
+    for _ in range(_MOST_HALVINGS):
+        low, high = sorted((good, bad))
+        if not (inside := [x for x in near(Fraction(good + bad, 2)) if low < x < high]):
+            break
+        good, bad = (inside[0], bad) if passes(inside[0]) else (good, inside[0])
+    return good
+
+
+def closest_quotes(secrecy: Secrecy, bid: Offer) -> Quotes | None:
+    """The quotes on a bid's choices or, if there are none, on the choices most like them."""
+    terms = secrecy.terms
+    asked = {n: _in_range(terms.issues[n], v) for n, v in bid.items() if n not in secrecy.prices}
+    if (quotes := Quotes(secrecy, asked)).open():
+        return quotes
+    for changed in single_changes(secrecy, asked):
+        return changed
+    wanted = quotes.offer(quotes.top)
+    if (nearest := terms.nearest(wanted, secrecy.heard)) is None:
+        return None
+    found = {name: value for name, value in nearest.items() if name not in secrecy.prices}
+    bands = {
+        name: dict.fromkeys(map(terms.issues[name].typed, secrecy.edges(name, number_of(value))))
+        for name, value in found.items()
+        if name in secrecy.ranges and value != asked.get(name)
+    }
+    for _, edges in zip(range(_MOST_OPTIONS), product(*bands.values()), strict=False):
+        if (quotes := Quotes(secrecy, found | dict(zip(bands, edges, strict=True)))).open():
+            return quotes
+    # All that is legal lies inside one band, so there is no hiding it.
+    quotes = Quotes(secrecy, found)
+    quotes.opening = quotes.prices(nearest)
+    return quotes
+
+
+def single_changes(secrecy: Secrecy, asked: Offer) -> Iterator[Quotes]:
+    """The quotes that one change of choice allows. A `requested` issue is changed last."""
+    issues = secrecy.terms.issues
+    for issue in sorted((issues[name] for name in asked), key=lambda issue: issue.requested):
+        if issue.name in secrecy.ranges:
+            values = _nearest_amounts(secrecy, asked, issue)
+        else:
+            values = other_values(issue, asked[issue.name])
+        for value in values:
+            if (quotes := Quotes(secrecy, {**asked, issue.name: value})).open(searches=False):
+                yield quotes
+
+
+def other_values(issue: Issue, value: Value) -> list[Value]:
+    """The other values in an issue's list, the most similar first."""
+    listed = list(issue.table)
+    place = listed.index(value) if value in listed else 0
+    others = sorted(listed, key=lambda other: abs(listed.index(other) - place))
+    return [other for other in others if other != value][:_MOST_OPTIONS]
+
+
+def _nearest_amounts(secrecy: Secrecy, asked: Offer, issue: Issue) -> list[Value]:
+    """The nearest safe amount on each side of the one that was asked for, the nearer first."""
+    start, (low, high) = number_of(asked[issue.name]), secrecy.ranges[issue.name]
+
+    def near(amount: Number) -> Iterable[Number]:
+        exact = band(amount, high - low, issue.step, _FINER)
+        return (*secrecy.edges(issue.name, amount), *exact)
+
+    def passes(amount: Number) -> bool:
+        return Quotes(secrecy, {**asked, issue.name: issue.typed(amount)}).open(searches=False)
+
+    found = []
+    for end in (low, high):
+        shares = (Fraction(1, 2**halvings) for halvings in range(16, -1, -1))
+        probes = (
+            x for share in shares for x in secrecy.edges(issue.name, start + (end - start) * share)
+        )
+        if (good := next(filter(passes, dict.fromkeys(probes)), None)) is not None:
+            found.append(issue.typed(last_passing(good, start, passes, near)))
+    return sorted(found, key=lambda value: distance(issue, asked[issue.name], value))
+
+
+def _in_range(issue: Issue, value: Value) -> Value:
+    """A value that is better for the agent than its range allows is taken as the best one."""
+    if issue.curve and not issue.requested and not issue.holds(value):
+        is_generous = value > issue.high if issue.rising else value < issue.low
+        return issue.best if is_generous else value
+    return value

@@ -1,0 +1,178 @@
+"""The default strategy of conversations, `reciprocal`, for partners who can walk away.
+
+It answers on the partner's own choices, and haggles over price alone. It concedes only in return
+for a concession, so time plays no part, and each reply follows from the offers so far.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from math import ceil
+
+from negolog.logic.haggling import HagglingPace
+from negolog.logic.proposal import Proposal
+from negolog.offers import TOLERANCE, Offer
+from negolog.policy.facts import hearing
+from negolog.protocols.bargaining.discreet import discreet
+from negolog.protocols.bargaining.quoting import (
+    Prices,
+    Quotes,
+    closest_quotes,
+    last_passing,
+    other_values,
+)
+from negolog.protocols.bargaining.secrecy import Secrecy
+from negolog.protocols.bilateral import ACCEPT, Reply, Situation
+from negolog.terms.exact import Number
+
+BUYER_OPENS = Fraction(3, 5)
+"""A buyer starts from this share of the first price asked, or of the most it could pay if less."""
+_TRIED = 4
+"""How many other values of each issue are tried for an alternative."""
+_DEPTHS = 200
+"""An alternative's depth is found to one part in this many."""
+
+
+def reciprocal(situation: Situation) -> Reply:
+    """Accept a bid that is close to the next offer, and else make that offer, with alternatives."""
+    terms = situation.preparation.terms
+    secrecy = Secrecy.of(terms, situation.heard)
+    if not secrecy.prices or terms.profile.bonuses:
+        return discreet(situation)
+    pace = terms.tactics.haggling.pace(terms.inputs.values)
+    defaults = terms.profile.defaults
+    bids = [{**defaults, **bid} for _, bid in situation.received]
+    made = [{**defaults, **offer} for offer in situation.made]
+    bid = bids[-1] if bids else {}
+    unasked = (i for i in terms.issues.values() if not (bids and i.name in terms.optional))
+    wanted = {issue.name: issue.best for issue in unasked} | defaults
+    wanted |= {name: value for name, value in bid.items() if name in terms.issues}
+    if (quotes := closest_quotes(secrecy, wanted)) is None:
+        return "quit"
+
+    depth, reach = _position(quotes, bids, pace)
+    bidden = quotes.deeper(quotes.top, quotes.prices(bid))
+    if situation.offer is not None:
+        earlier = _quoted_before(quotes, made)
+        is_promised = any(quotes.shallower(bidden, prices) == bidden for prices in earlier)
+        if is_promised or quotes.takes(bidden, reach):
+            if (granted := quotes.offer(bidden)) == bid and situation.allows(situation.offer):
+                return ACCEPT
+            if granted != bid and not situation.objection(granted):
+                return granted
+    if "propose" not in situation.acts:
+        return "reject" if situation.offer is not None else "acknowledge"
+
+    prices = _quote(quotes, depth, made)
+    if situation.objection(offer := quotes.offer(prices)):
+        return situation.nearest(offer) or "quit"
+    deepest = quotes.depth(bidden) if bids else 1
+    others = [*_mentions(quotes, prices, deepest), *_trades(quotes, prices, deepest, made)]
+    situation.offer_also(*others[: int(pace.alternatives)])
+    return offer
+
+
+def _position(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tuple[Number, Number]:
+    """The depth of the next offer, and the greatest depth to accept."""
+    depths = [quotes.depth(quotes.prices(bid)) for bid in bids]
+    position, unit = _origin(quotes, depths[0] if depths else 1)
+    if depths:
+        best = depths[0]
+        gap = max(best - position, 0)
+        position += min(pace.first_concession * unit, pace.split_gap * gap)
+    for depth in depths[1:]:
+        if depth < best:  # Only a new best bid is a concession.
+            gap = max(depth - position, 0)
+            position += min(pace.give_back * (best - depth), pace.split_gap * gap)
+            best = depth
+    return position, position + pace.close_enough * unit
+
+
+def _origin(quotes: Quotes, first: Number) -> tuple[Number, Number]:
+    """The depth from which to concede, and the depth that the pace's shares are shares of.
+
+    A seller starts from its list price. A buyer's range often runs down to nothing, which nobody
+    would bid, so it starts from `BUYER_OPENS` unless the spec has an aspiration.
+    """
+    issues = [quotes.terms.issues[name] for name in quotes.top]
+    if any(i.rising or i.low < 0 or i.aspiration is not None for i in issues):
+        return 0, 1
+    whole = sum(quotes.spans.values())
+    lowest, asked = sum(quotes.top.values()), sum(quotes.at(first).values())
+    if not whole or BUYER_OPENS * asked <= lowest:
+        return 0, 1
+    return (BUYER_OPENS * asked - lowest) / whole, min(Fraction(asked) / whole, Fraction(1))
+
+
+def _quoted_before(quotes: Quotes, made: Iterable[Offer]) -> Iterator[Prices]:
+    """The prices of the agent's earlier offers on the same choices that are still legal."""
+    for offer in made:
+        prices = quotes.prices(offer)
+        if quotes.offer(prices) == offer and quotes.terms.allows(offer, quotes.secrecy.heard):
+            yield prices
+
+
+def _quote(quotes: Quotes, depth: Number, made: Iterable[Offer]) -> Prices:
+    """The prices at a depth, but none that takes back an earlier offer."""
+    prices = quotes.at(depth)
+    for earlier in _quoted_before(quotes, made):
+        merged = quotes.deeper(prices, earlier)
+        is_legal = quotes.terms.allows(quotes.offer(merged), quotes.secrecy.heard)
+        prices = merged if is_legal else earlier
+    return prices
+
+
+def _trades(quotes: Quotes, prices: Prices, deepest: Number, made: Sequence[Offer]) -> list[Offer]:
+    """Offers that differ in one choice and in price, and are worth as much, or the least more.
+
+    A lower price comes first, since it may suit a partner who cannot pay the main one. Each issue
+    is used once before any is used again.
+    """
+    terms, worth, depth = quotes.terms, quotes.worth(prices), quotes.depth(prices)
+    if worth is None or not terms.tactics.haggling.pace(terms.inputs.values).alternatives:
+        return []
+    ranked = []
+    for name, value in quotes.choices.items():
+        issue, found = terms.issues[name], []
+        for other in () if issue.requested else other_values(issue, value)[:_TRIED]:
+            traded = Quotes(quotes.secrecy, {**quotes.choices, name: other})
+            if (own := _worth_as_much(traded, worth, deepest, made)) not in (None, prices):
+                assert own is not None
+                found.append((traded.depth(own), traded.offer(own)))
+        # Of two values at one price, the partner would not want the one that is further away.
+        found = [one for at, one in enumerate(found) if one[0] not in dict(found[:at])]
+        found.sort(key=lambda one: one[0] < depth)
+        ranked += [((own < depth, turn, -own), offer) for turn, (own, offer) in enumerate(found)]
+    return [offer for _, offer in sorted(ranked, key=lambda one: one[0])]
+
+
+def _worth_as_much(
+    quotes: Quotes, worth: float, deepest: Number, made: Sequence[Offer]
+) -> Prices | None:
+    """The deepest safe prices that are worth so much, if any are, but no deeper than the bid."""
+
+    def is_enough(prices: Prices) -> bool:
+        return (own := quotes.worth(prices)) is not None and own >= worth - TOLERANCE
+
+    def passes(level: Number) -> bool:
+        return is_enough(quotes.line(Fraction(level, _DEPTHS)))
+
+    if not (quotes.open(searches=False) and is_enough(quotes.opening)):
+        return None
+    floor = int(quotes.depth(quotes.at(deepest)) * _DEPTHS) + 1
+    level = floor if passes(floor) else last_passing(0, floor, passes, lambda x: [ceil(x)])
+    prices = _quote(quotes, min(Fraction(level, _DEPTHS), deepest), made)
+    return prices if is_enough(prices) else None
+
+
+def _mentions(quotes: Quotes, prices: Prices, deepest: Number) -> Iterator[Proposal]:
+    """For each hypothesis that the spec says to mention, the lower price that it would allow."""
+    terms, heard = quotes.terms, quotes.secrecy.heard
+    pace = terms.tactics.haggling.pace(terms.inputs.values)
+    for claim in terms.tactics.haggling.mentioned:
+        if claim in heard or f"-{claim}" in heard:
+            continue
+        assuming = Quotes(Secrecy.of(terms, hearing(heard | {claim})), quotes.choices)
+        if assuming.open(searches=False):
+            depth = min(quotes.depth(prices) + pace.first_concession, deepest)
+            if (own := assuming.at(depth)) != quotes.at(depth):
+                yield Proposal(assumptions=[claim], terms=assuming.offer(own))
