@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from negolog.errors import NegologError
+from negolog.lines import LineName, flattened
 from negolog.logic.proposal import Proposal
 from negolog.policy.gate import Gate
 from negolog.policy.issues import Issue
+from negolog.policy.profile import Profile
 from negolog.quotes.checks import figures_of
 from negolog.quotes.figures import figures
 from negolog.quotes.words import SLOT, Words, places_of, rounded, words_of
@@ -72,8 +74,7 @@ class Quote:
 
 def split(issue: str) -> tuple[str, str]:
     """An issue's name under `issues` and, if it is one of an order's, its line."""
-    name, _, line = issue.partition(".")
-    return name, line
+    return (issue.path[0], ".".join(issue.path[1:])) if isinstance(issue, LineName) else (issue, "")
 
 
 def quote_of(
@@ -83,7 +84,7 @@ def quote_of(
 
     `claims` are those of the partner's on which the figures may rest.
     """
-    words, terms = words_of(spec), dict(offer.terms) if offer else {}
+    words, terms = words_of(spec), flattened(offer.terms) if offer else {}
     values: dict[str, Any] = {}
     if gate is not None:
         profile = gate.rulebook.profile
@@ -147,8 +148,7 @@ def _shown_figures(
 ) -> dict[str, Any]:
     spec, profile = gate.rulebook.spec, gate.rulebook.profile
     wanted = {name: arity for name, arity in figures_of(spec).items() if words.is_shown(name)}
-    issues = profile.named if profile else {}
-    if any(is_outlandish(issues.get(name), value) for name, value in terms.items()):
+    if profile and any(is_outlandish(as_written(profile, n), v) for n, v in terms.items()):
         terms = {}
     try:
         found: dict[str, Any] = figures(gate, terms, claims, wanted)
@@ -157,12 +157,16 @@ def _shown_figures(
     return found
 
 
+def as_written(declared: Profile, name: str) -> Issue | None:
+    """An issue or a line with only the bounds that the spec writes as numbers."""
+    return declared.named.get(name) or declared.line(name)
+
+
 def is_outlandish(issue: Issue | None, value: Any) -> bool:
-    """Whether a value lies beyond an end of its issue's range that the spec writes as a number."""
-    if issue is None or not issue.curve or given_number(value) is None:
+    """Whether a value lies outside the range of an issue `as_written`."""
+    if issue is None or not issue.curve or issue.number(value) is None:
         return False
-    is_under = "low" not in issue.names and value < issue.low
-    return bool(is_under or ("high" not in issue.names and value > issue.high))
+    return not issue.low <= issue.normalised(value) <= issue.high
 
 
 def _summary(
@@ -203,7 +207,7 @@ def _lines(
 ) -> list[list[Item]]:
     """For each line: its name, the shown columns of tables, its terms, and its figures."""
     by_line: dict[str, dict[str, Any]] = {}
-    for issue in terms or (gate.rulebook.profile.named if gate and gate.rulebook.profile else ()):
+    for issue in terms or (gate.bounds.declarations.profile.named if gate and gate.bounds else ()):
         name, line = split(issue)
         if line:
             by_line.setdefault(line, {})[name] = terms.get(issue)

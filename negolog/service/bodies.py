@@ -9,6 +9,8 @@ Number = StrictInt | StrictFloat
 Single = StrictStr | StrictBool | Number
 InputValue = Single | list[dict[str, Single | None]]
 """A single value, or the rows of a table."""
+Terms = dict[str, str | int | float | dict[str, Any]]
+_LINES = 'The lines of an order nest, as in {"price": {"crm": "71.50"}}.'
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Status = Literal["open", "referred", "agreed", "no deal"]
 
@@ -33,7 +35,7 @@ class Opening(Signed):
 
 
 class _Offer(_Body):
-    terms: dict[str, StrictStr | Number] = {}
+    terms: dict[str, StrictStr | Number | dict[str, Any]] = Field({}, description=_LINES)
     goals: list[str] | None = None
     assumptions: list[str] | None = None
     conditions: list[str] | None = None
@@ -86,7 +88,7 @@ class Reply(BaseModel):
     """The desk's reply: its act, its offer if any, its public reasons, and all that in words."""
 
     act: Literal["propose", "accept", "refer", "wait", "quit", "reject"]
-    terms: dict[str, str | int | float]
+    terms: Terms
     goals: list[str]
     assumptions: list[str]
     conditions: list[str]

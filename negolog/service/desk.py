@@ -15,6 +15,7 @@ from sqlalchemy import Row, Select, bindparam, select
 from negolog.agent import Agent
 from negolog.errors import NegologError, excerpt
 from negolog.files import PathLike
+from negolog.lines import nested
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import (
@@ -430,7 +431,7 @@ class Desk:
         """
         for _ in range(_MOST_TRIES):
             row = self._row(partner)
-            issues = policy.issues_with(self.agent, partner)
+            issues = policy.issues_with(self.agent, partner, messages.names_in(message))
             if key is not None and (earlier := self._earlier_reply(row, key, message)):
                 return cast(Result, earlier)
             turn, refusal = self._load(row), None
@@ -465,7 +466,7 @@ class Desk:
     def _earlier_reply(self, row: Row[Any], key: str, message: object) -> Answer | None:
         if (earlier := self._stored_reply(row, key)) is None:
             return None
-        issues = policy.issues_with(self.agent, row.partner)
+        issues = policy.issues_with(self.agent, row.partner, messages.names_in(message))
         is_verbatim = earlier.reply.get("verbatim") == digest(repr(message))
         if not is_verbatim and earlier.message_hash != messages.message_hash(message, issues):
             raise BadMessage("that key was used for another message. Use a new one.")
@@ -487,7 +488,8 @@ class Desk:
         if not row.terms:
             return Proposal(**self._row(row.partner).deal["offer"])
         issues = policy.issues_with(self.agent, row.partner)
-        return messages.typed_terms(row.terms, json.loads(row.types)["issues"], issues)
+        typed = messages.typed_terms(row.terms, json.loads(row.types)["issues"], issues)
+        return cast(dict[str, Any], nested(typed))
 
 
 @cache

@@ -58,13 +58,22 @@ def events_after(connection: Connection, after: int, most: int) -> list[dict[str
 
 def objective_of(talk: Conversation, offer: Proposal) -> dict[str, str] | None:
     """The `name` and the exact `value` of what the agent maximises or minimises, if anything."""
-    agent: Any = talk.agent
-    if not (offer.terms and (name := getattr(agent.terms.profile, "objective", None))):
+    if not (offer.terms and (objective := (terms := talk.agent.terms).profile.objective)):
         return None
+    heard = terms.facts.admitted(talk.claims | offer.assumptions) | offer.goals
     try:
-        return {"name": name, "value": jsonable(agent.value(offer.having(conditions=talk.claims)))}
+        value = terms.value(terms.normalised(offer.terms), heard | set(_approved(talk)))
+        return {"name": objective.name, "value": jsonable(value)}
     except NegologError:
         return None
+
+
+def _approved(talk: Conversation) -> list[str]:
+    """The approvals that the deal has, or that the referred offer would have."""
+    if talk.referred:
+        return [*talk.state.approved, *talk.awaited]
+    last = (note for note in talk.state.notes if note.move == len(talk.state.moves) - 1)
+    return [name for note in last for name in note.content.get("approved", ())]
 
 
 def record_of(talk: Conversation) -> dict[str, Any]:

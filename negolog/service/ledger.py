@@ -70,7 +70,7 @@ def share_of(talk: Conversation) -> Share | None:
     today = policy.types_with(talk.base, talk.partner)
     types = {
         "inputs": {name: today["inputs"][name] for name in inputs},
-        "issues": {name: today["issues"][name] for name in terms},
+        "issues": {name: today["issues"][name] for name in policy.declared_names(terms)},
     }
     return Share(jsonable(terms), inputs, types)
 

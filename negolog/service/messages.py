@@ -11,9 +11,9 @@ from typing import Any
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
 from negolog.lines import flattened
-from negolog.logic.proposal import Proposal
+from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.conversation.messages import Acceptance, Named, act_of, read_message
-from negolog.protocols.conversation.policy import Issue
+from negolog.protocols.conversation.policy import Issue, declared_names
 from negolog.protocols.conversation.replies import Answer, BadMessage, Waiting
 from negolog.protocols.conversation.state import as_proposal
 from negolog.quotes.quote import Quote
@@ -136,13 +136,23 @@ def typed_terms(
     """Stored terms in the types that they had. Where that is unknown, today's `issues` say."""
 
     def typed(name: str, value: Any) -> Any:
-        if types.get(name) is None and isinstance(value, str) and name in issues:
+        kind = types.get(name) or types.get(declared_names([name])[0])
+        if kind is None and isinstance(value, str) and name in issues:
             return issues[name].normalised(value)
-        if types.get(name) == "date":
+        if kind == "date":
             return date.fromisoformat(str(value))
-        return Decimal(str(value)) if types.get(name) == "decimal" else value
+        return Decimal(str(value)) if kind == "decimal" else value
 
     return {name: typed(name, value) for name, value in flattened(terms).items()}
+
+
+def names_in(message: object) -> list[str]:
+    """The issues and lines that a message from outside has values for."""
+    offer = message.offer if isinstance(message, Answer) else message
+    try:
+        return list(flattened(terms_of(offer))) if isinstance(offer, Proposal | Mapping) else []
+    except NegologError as error:
+        raise BadMessage(error.problem) from None
 
 
 def message_hash(message: object, issues: Mapping[str, Issue]) -> str:

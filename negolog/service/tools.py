@@ -13,12 +13,14 @@ from negolog.errors import NegologError, excerpt
 from negolog.jsonable import jsonable
 from negolog.protocols.conversation import policy
 from negolog.protocols.conversation.replies import REFER, BadMessage, Refused
+from negolog.quotes.words import words_of
+from negolog.service import bodies
 from negolog.service.bodies import Reply
 from negolog.service.desk import Desk
 from negolog.service.messages import fields_of, message_of, public_words
 
 Act = Literal["propose", "accept", "quit"]
-Terms = dict[str, str | int | float] | None
+Terms = bodies.Terms | None
 Claims = list[str] | None
 _INSTRUCTIONS = """You negotiate for an owner whose policy you cannot see. Pass each message of the
 partner's to `hear`, ask `suggest` for a reply, and `send` that or a better one. Promise the partner
@@ -36,6 +38,9 @@ class Status(BaseModel):
     status: Literal["open", "referred", "agreed", "no deal"]
     lines: list[list[str]] = Field(description='Each is "partner" or "desk", and the words.')
     issues: dict[str, list[str | int] | str] = Field(description="The values of each issue.")
+    labels: dict[str, str] = Field(description="What to call each issue.")
+    about: dict[str, str] = Field(description="What is for sale, as the partner may see it.")
+    order: list[dict[str, str]] = Field(description="The lines of the order, if there is one.")
     offer: dict[str, Any] | None = Field(description="The owner's standing offer, or the deal.")
     alternatives: list[dict[str, Any]] = Field(description="Offers that stand beside it.")
 
@@ -73,12 +78,18 @@ def server(desk: Desk, partner: str) -> MCPServer:
         with _public_errors():
             row, talk = desk.find(partner=partner), desk.conversation(partner)
         assert row is not None
-        issues = policy.issues_with(desk.agent, partner).items()
+        sale, words = talk.quote(None), words_of(desk.agent.spec)
+        lines = [cell.name for line in sale.lines for cell in line[1:]]
+        known = policy.issues_with(desk.agent, partner, lines)
+        issues = [(name, issue) for name, issue in known.items() if not issue.arity]
         return Status(
             partner=partner,
             status=row.status,
             lines=row.lines,
-            issues={name: sorted(issue.table, key=str) or "a number" for name, issue in issues},
+            issues={name: _values(issue) for name, issue in issues},
+            labels={name: words.label(issue.declared_name) for name, issue in issues},
+            about={item.label: item.text for item in sale.about},
+            order=[{cell.label: cell.text for cell in line if cell.text} for line in sale.lines],
             offer=jsonable(talk.binding),
             alternatives=jsonable(talk.alternatives),
         )
@@ -134,6 +145,10 @@ def server(desk: Desk, partner: str) -> MCPServer:
             return Reply(**fields_of(desk.send(partner, draft, alternatives=alternatives)))
 
     return tools
+
+
+def _values(issue: policy.Issue) -> list[str | int] | str:
+    return sorted(issue.table, key=str) or ("a date" if issue.kind == "date" else "a number")
 
 
 @contextmanager

@@ -551,7 +551,7 @@ class Conversation:
         state.moves.append(move)
         if act == "propose":
             today = policy.types_with(self.base, self.partner)
-            state.types["issues"] |= dict.fromkeys(terms_of(content))
+            state.types["issues"] |= dict.fromkeys(policy.declared_names(terms_of(content)))
             state.types = {part: {n: today[part][n] for n in state.types[part]} for part in today}
             self._lapsed = self._lapsed and sender == self.partner
         for side in self._built.values():

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from negolog.agent import Agent
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.lines import flattened
 from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation import policy
 from negolog.protocols.conversation.policy import OtherDeals, Share, Types
@@ -73,7 +74,8 @@ def _miscount(
     singles = {n for n, kind in today["inputs"].items() if kind not in policy.NOT_SINGLE}
     for name in sorted(read):
         if name in issues and name in share.terms:
-            if not policy.can_express(issues[name], share.terms[name]):
+            values = flattened({name: share.terms[name]}).values()
+            if not all(policy.can_express(issues[name], value) for value in values):
                 return (
                     f"`{name}` is `{excerpt(str(share.terms[name]))}` there, which its type no "
                     "longer has. Give the issue its old type again."

@@ -5,13 +5,14 @@ Inputs cross this boundary as JSON, in the form that `Agent.with_inputs` takes.
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
+from negolog.lines import LineName
 from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Issue, Value
 from negolog.offers.explaining import breaches
@@ -159,10 +160,22 @@ def rows_read(agent: Agent, offer: Proposal, claims: Collection[str]) -> dict[st
 # Issues.
 
 
-def issues_with(agent: Agent, partner: str) -> Mapping[str, Issue]:
-    """The issues with a partner, whatever the inputs. There are none in a deal on goals."""
+def issues_with(agent: Agent, partner: str, terms: Iterable[str] = ()) -> Mapping[str, Issue]:
+    """The issues with a partner, whatever the inputs. There are none in a deal on goals.
+
+    An order's lines are there under their declared name and, if the `terms` have them, one by one.
+    """
     facing = agent.towards(partner) if partner in agent.spec.partners else agent
-    return facing.unbounded_issues if facing.has_issues else {}
+    if not facing.has_issues:
+        return {}
+    profile = facing.declared_profile
+    lines = (line for name in terms if (line := profile.line(str(name))))
+    return {**(profile.declared or profile.named), **{line.name: line for line in lines}}
+
+
+def declared_names(terms: Iterable[str]) -> list[str]:
+    """The names under `issues` of some terms, in which all of an order's lines have one."""
+    return list(dict.fromkeys(n.path[0] if isinstance(n, LineName) else n for n in terms))
 
 
 def types_with(agent: Agent, partner: str) -> Types:

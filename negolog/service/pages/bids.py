@@ -7,11 +7,12 @@ from typing import Any
 
 from starlette.datastructures import ImmutableMultiDict
 
+from negolog.lines import flattened
 from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation import Conversation, policy
 from negolog.protocols.conversation.policy import Issue
 from negolog.protocols.conversation.state import as_proposal
-from negolog.quotes.quote import is_outlandish, split
+from negolog.quotes.quote import Quote, as_written, is_outlandish, split
 from negolog.quotes.words import Words, words_of
 from negolog.terms import complements
 
@@ -27,7 +28,8 @@ class Field:
     choices: list[tuple[str, str]]
     sign: str
     unit: str
-    value: str = ""
+    is_line: bool
+    value: str
     problem: str = ""
 
 
@@ -51,12 +53,13 @@ class BidForm:
         """The form with the partner's own last values, never with the desk's."""
         agent, last = talk.agent, last_bid(talk)
         words = words_of(agent.spec)
-        issues = agent.terms.issues if agent.has_issues else {}
-        fields = {name: _field(words, issue) for name, issue in issues.items()}
-        for name, issue in issues.items():
-            value = last.terms.get(name) if last else None
-            value = _first_value(words, issue) if value is None else value
-            fields[name].value = "" if value is None else words.typed(value)
+        issues, fields, own = {}, {}, flattened(last.terms) if last else {}
+        listed_texts = _listed_texts(talk.quote(None))
+        for name, issue in (agent.terms.issues if agent.has_issues else {}).items():
+            # A bound that comes from an input is secret, so the form must not check it.
+            issues[name] = as_written(agent.declared_profile, name) or issue
+            value = own[name] if name in own else _first_value(words, issue, listed_texts)
+            fields[name] = _field(words, issue, "" if value is None else words.typed(value))
         known = agent.knowledge.hypotheses if agent.spec.section("hypotheses") else frozenset()
         listed = sorted(known)[:_MOST_UNLABELLED]
         if talk.has_words:
@@ -99,24 +102,30 @@ def last_bid(talk: Conversation) -> Proposal | None:
     return as_proposal(next(reversed(talk.state.offers_by(talk.partner)), None))
 
 
-def _field(words: Words, issue: Issue) -> Field:
-    name = split(issue.name)[0]
+def _field(words: Words, issue: Issue, value: str) -> Field:
+    name, line = split(issue.name)
     entry = words.entry(name)
     # The order of the values in the spec could show which the agent prefers.
     values = sorted(issue.table, key=lambda value: (isinstance(value, str), value))
     choices = [(str(value), words.text(name, value)) for value in values]
     sign = words.symbol if entry.money else ""
     unit = entry.plural or entry.unit
-    return Field(
-        entry.label, issue.kind, choices, sign, "" if unit == entry.label.lower() else unit
-    )
+    unit = "" if unit == entry.label.lower() else unit
+    return Field(entry.label, issue.kind, choices, sign, unit, bool(line), value)
 
 
-def _first_value(words: Words, issue: Issue) -> Any:
-    """What a field starts with: a default, or the list price if the partner may see that."""
-    end = "high" if issue.curve and issue.rising else "low"
-    if not issue.requested and words.is_shown(issue.names.get(end, "")):
-        return getattr(issue, end)
+def _listed_texts(for_sale: Quote) -> dict[str, list[str]]:
+    """What the partner is shown of each line and, under "", of the whole."""
+    by_line = {line[0].name: [cell.text for cell in line] for line in for_sale.lines}
+    return by_line | {"": [item.text for item in for_sale.about]}
+
+
+def _first_value(words: Words, issue: Issue, listed_texts: Mapping[str, list[str]]) -> Any:
+    """What a field starts with: a default, or the list price if the partner is shown that."""
+    if issue.curve and not issue.requested:
+        (name, line), end = split(issue.name), issue.high if issue.rising else issue.low
+        if words.text(name, end) in listed_texts.get(line, ()):
+            return end
     return issue.default
 
 
@@ -127,7 +136,7 @@ def _value(words: Words, issue: Issue, text: str) -> Any:
         if not issue.holds(value := issue.normalised(text)):
             raise ValueError("Choose one.")
         return value
-    if str(issue.kind) == "date":
+    if issue.kind == "date":
         try:
             return date.fromisoformat(text)
         except ValueError:
@@ -139,7 +148,7 @@ def _value(words: Words, issue: Issue, text: str) -> Any:
         most = f"at most {issue.places} decimal place{'s' * (issue.places > 1)}"
         raise ValueError(f"Use {most}." if issue.places else "Enter a whole number.")
     if is_outlandish(issue, number):
-        is_under = "low" not in issue.names and number < issue.low
+        is_under = number < issue.low
         if issue.requested or is_under == issue.rising:  # A bid that is too generous is no slip.
             end = words.number(issue.low if is_under else issue.high, words.entry(name))
             raise ValueError(f"Enter {end} or {'more' if is_under else 'less'}.")

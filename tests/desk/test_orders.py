@@ -1,0 +1,95 @@
+"""A desk on which each conversation has an order of several lines, a date and an objective."""
+
+import asyncio
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from fastapi.testclient import TestClient
+from mcp import Client
+
+import negolog
+from negolog.service.api import application
+from negolog.service.tools import server
+from tests.desk.conftest import TOKEN, bearer, invite
+from tests.desk.test_pages import OFFICE, Tab, office
+
+ORDER = [{"sku": "Oak desk", "quantity": 10}, {"sku": "Desk lamp", "quantity": 4}]
+AT_LIST = {"price": {"Oak desk": "640.00", "Desk lamp": "42.50"}, "days": 0}
+AT_LIST["delivery"] = "2027-02-01"
+
+
+@pytest.fixture
+def desk(examples, tmp_path):
+    agent = negolog.load_agent(examples / "order/policy.lp")
+    agent = agent.with_inputs(catalogue=examples / "order/catalogue.csv", today="2027-01-04")
+    return negolog.Desk(agent, tmp_path / "desk.db")
+
+
+def test_an_order_over_http(desk, client):
+    path, token = invite(client, "acme", inputs={"order": ORDER}, rounds=1)
+    body, headers = {"terms": AT_LIST}, bearer(token, **{"Idempotency-Key": "1"})
+    first, again = (client.post(f"{path}/messages", json=body, headers=headers) for _ in range(2))
+    assert first.json() == again.json() and first.json()["terms"] == AT_LIST
+    assert first.json()["amount"] == "6570.00"  # 10 * 640 + 4 * 42.50
+    assert desk.deals()["acme"]["price"]["Desk lamp"] == Decimal("42.50")
+    assert desk.deals()["acme"]["delivery"] == date(2027, 2, 1)
+    assert desk.record("acme")["objective"] == {"name": "profit", "value": "2385.00"}
+    assert not desk.problems() and "Oak desk" in desk.to_csv()
+
+
+def test_an_order_is_pasted_haggled_over_and_signed_on_the_pages(desk, client):
+    form = Tab(client, OFFICE + "new")
+    refused = form.press("Create", partner="acme", **{"input:order": "sku,quantity\nOak desk,x"})
+    assert "line 2" in refused.text and "Oak desk,x" in refused.page.textarea.text
+    pasted = "sku\tquantity\r\nOak desk\t10\r\nDesk lamp\t4"
+    opened = form.press("Create", partner="acme", **{"input:order": pasted})
+    page = Tab(client, opened.page.select_one("#link").text)
+    assert page.values(page.page.select_one("#bid"))["term:price.Oak desk"] == "640.00"
+    bid = {"price.Oak desk": "300", "days": 30, "delivery": "2027-02-01"}
+    assert "$3,170.00" in page.press("Work out", bid).text
+    offered = page.press("Send", bid)
+    assert "You offered $300.00" in offered.text and "410" not in offered.text
+    assert "Profit Private" in office(page, desk).text
+    desk.learn("acme", order=[ORDER[0] | {"quantity": 100}, ORDER[1]])
+    changed = offered.press("Accept")
+    assert changed.status == 409 and not desk.deals()
+    assert "February 1, 2027" in changed.press("Accept").text
+
+
+def test_the_form_does_not_check_a_bound_that_comes_from_a_private_column(tmp_path):
+    spec = """declare inputs: costs(sku : text, cost : decimal).
+    declare issues: price(S) : decimal C..100.00, up :- costs(S, C).
+    declare rules: total(T) :- T = #sum { P, S : deal(price(S), P) }. :- total(7).
+    declare quote: currency "USD". amount total."""
+    agent = negolog.parse_agent(spec).with_inputs(costs=[{"sku": "a", "cost": "40.00"}])
+    client = TestClient(application(desk := negolog.Desk(agent, tmp_path / "desk.db"), TOKEN))
+    link = f"/talk/{desk.open('acme').token}"
+    assert client.get(f"{link}/total", params={"term:price.a": "39"}).text == "$39.00"
+    assert "40.00" not in Tab(client, link).press("Work out", {"price.a": "39"}).text
+
+
+def test_a_model_sees_the_order(desk):
+    desk.open("acme", {"order": ORDER})
+
+    async def talk():
+        async with Client(server(desk, "acme")) as client:
+            return (await client.call_tool("hear", {"terms": AT_LIST})).structured_content
+
+    status = asyncio.run(talk())
+    assert status["order"][0] == {"Item": "Oak desk", "Quantity": "10", "List price": "$640.00"}
+    assert status["issues"]["delivery"] == "a date"
+    assert status["labels"]["price.Oak desk"] == "Unit price"
+
+
+def test_a_stock_counts_the_lines_of_other_orders(tmp_path):
+    spec = """declare inputs: order(sku : text).
+    declare issues: n(S) : integer 1..9, up :- order(S).
+    declare commitments: :- #sum { N, W : deal(W, n(desk), N) } > 12."""
+    desk = negolog.Desk(negolog.parse_agent(spec), tmp_path / "desk.db")
+    desk.open("ann", {"order": [{"sku": "lamp"}, {"sku": "desk"}]})
+    assert desk.receive("ann", {"n": {"lamp": 9, "desk": 9}}).act == "accept"
+    desk.open("bea", {"order": [{"sku": "desk"}]})
+    assert desk.receive("bea", {"n": {"desk": 9}}).act == "propose"
+    desk.receive("bea", "accept")
+    assert desk.deals()["bea"]["n"]["desk"] <= 3
