@@ -45,6 +45,8 @@ class Quote:
     """A row for each line of an order, which starts with the line's name."""
     assumptions: list[Item] = field(default_factory=list)
     conditions: list[Item] = field(default_factory=list)
+    claims: list[Item] = field(default_factory=list)
+    """What the partner has claimed."""
     total: Item | None = None
     amount: str | None = None
     """The digits of the total, rounded to the cent."""
@@ -65,7 +67,7 @@ class Quote:
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Quote":
         """The quote of which this is the `jsonable` form."""
-        lists = ("about", "terms", "figures", "assumptions", "conditions")
+        lists = ("about", "terms", "figures", "assumptions", "conditions", "claims")
         parts: dict[str, Any] = {name: [Item(*item) for item in data[name]] for name in lists}
         parts["lines"] = [[Item(*item) for item in line] for line in data["lines"]]
         parts["total"] = data["total"] and Item(*data["total"])
@@ -119,6 +121,7 @@ def quote_of(
         _lines(words, gate, terms, values),
         stated("assumptions"),
         stated("conditions"),
+        [Item(claim, "", words.statement(claim)) for claim in sorted(claims)],
         total,
         amount if total else None,
         words.currency,

@@ -78,7 +78,7 @@ class Opened(BaseModel):
 class Alternative(BaseModel):
     """A further offer, which the partner accepts by naming its terms."""
 
-    terms: dict[str, str | int | float]
+    terms: Terms
     goals: list[str]
     assumptions: list[str]
     conditions: list[str]

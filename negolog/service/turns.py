@@ -126,6 +126,7 @@ class Turn:
             self.lines.append(["desk", answer.message])
             said = {"who": "desk", "time": now, "act": answer.act, "after": answer.after}
             offered = answer.offer and talk.quote(answer.offer).sentence
+            said["others"] = [talk.quote(other).sentence for other in answer.alternatives]
             self.said.append(said | {"offer": offered, "reasons": answer.reasons})
         return answer
 

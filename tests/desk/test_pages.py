@@ -237,3 +237,12 @@ def test_a_store_of_version_1_has_its_pages(vendor, tmp_path):
     assert "40,000 seats" in signed.text and "40,000 seats" in office(signed, desk, "signed").text
     assert "We have a deal" in haggling.press("Accept").text
     assert "The deal" in office(signed, desk, "waiting").press("Approve").press("Approve").text
+
+
+def test_each_option_has_a_card_whose_button_binds_it(desk):
+    page = visit(desk).press("Send", LOW)
+    last = desk.conversation("acme").alternatives[-1].terms
+    total = f"${last['price'] * last['seats'] * last['term']:,.2f}"
+    assert total in page.page.select(".offer")[-1].text and total in office(page, desk).text
+    page.press(f"Accept for {total}")
+    assert desk.deals() == {"acme": last}

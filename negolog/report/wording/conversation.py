@@ -21,7 +21,9 @@ def _answer(answer: Answer) -> str:
     quote = answer.quotes[0] if answer.quotes else Quote()
     offer = quote.sentence.removesuffix(".") or offer
     if answer.act == "accept":
-        word = f" This rests on your word: {listing(answer.rests_on)}." * bool(answer.rests_on)
+        worded = {item.name: f"\u201c{item.text}\u201d" for item in quote.claims}
+        claims = listing(worded.get(claim, claim) for claim in answer.rests_on)
+        word = f" This rests on your word: {claims}." * bool(answer.rests_on)
         return f"Agreed: {offer}.{word}"
     if answer.act == "refer":
         return "This needs an approval. We will get back to you."

@@ -11,6 +11,7 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 
 from negolog.errors import NegologError
+from negolog.protocols.conversation.policy import TABLE
 from negolog.quotes.words import words_of
 from negolog.service.access import Access, owner_errors, unauthorised
 from negolog.service.desk import Desk
@@ -193,6 +194,7 @@ def routes(office: Office) -> APIRouter:
             "policy.html",
             problems=office.problems(),
             holes=holes,
+            lacking=[own.name for own in fields_of(today, {}) if own.kind == TABLE],
             failure=failure,
             fields=[own for own in fields_of(today, {}) if own.usual is not None],
             tables={name: len(table.rows) for name, table in today.agent.given.items()},

@@ -50,11 +50,8 @@ class Visit:
     """A conversation as its partner sees it at one moment."""
 
     def __init__(self, desk: Desk, row: Row[Any]) -> None:
-        self.row, self.talk = (
-            row,
-            resumed(row, desk.inputs.today(), None, desk.strategy, to_show=True),
-        )
-        talk, now = self.talk, time.time()
+        talk = resumed(row, desk.inputs.today(), None, desk.strategy, to_show=True)
+        self.row, self.talk, now = row, talk, time.time()
         self.words = words_of(desk.agent.towards(talk.partner).spec)
         self.is_open = row.status in OPEN
         self.is_unserved = talk.waiting is not None

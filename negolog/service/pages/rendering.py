@@ -42,8 +42,8 @@ def _coded(text: str) -> Markup:
 
 
 def _capital(text: str) -> str:
-    """Text with a capital, unless its first word has one further on, as "iPhone" has."""
-    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+    """Text with a capital, if it starts with a plain word, and not with "iPhone" or a path."""
+    return text[:1].upper() + text[1:] if re.match(r"[^\W\dA-Z]+(\s|$)", text) else text
 
 
 def sentence(text: str) -> str:
