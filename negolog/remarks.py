@@ -13,7 +13,7 @@ from negolog.spec.reader import SECTION_NAMES
 from negolog.spec.slips import is_slip
 from negolog.spec.syntax import Rule
 from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, asked
-from negolog.terms import Function, Predicate, atom, complement, predicate, signature
+from negolog.terms import RESERVED, Function, Predicate, atom, complement, predicate, signature
 from negolog.terms.parser import tokens
 from negolog.worded import Worded
 
@@ -55,7 +55,7 @@ def remarks(knowledge: Knowledge) -> Iterator[Remark]:
             yield _remark(rule, "optional constraint")
         for name in sorted(shape.asks - supplied - reported):
             reported.add(name)
-            if atom(name) not in announced:
+            if atom(name) not in announced and not name.startswith(RESERVED):
                 yield _remark(rule, "never holds", name, near=_meant(name, supplied))
     for goal, statement in declared.goals.items():
         if (name := signed(statement.tree)) not in supplied:

@@ -8,23 +8,29 @@ from negolog.logic.abduction import Proposal
 from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Situation
 from negolog.protocols.proposals import GoalsSeat
 from negolog.report.wording.abduction import literals, proposal
+from negolog.report.wording.proposals import said
 from negolog.terms.parser import STRING
 
 _FORM = "GOAL if ASSUMPTION, ... stating CONDITION, ..."
 _TOKEN = re.compile(rf"{STRING}|[\w']+|\S")
 _NESTING = {"(": 1, ")": -1}
+_ASIDES = {
+    "why": "\n  Type why to ask about the other side's denial or refusal.",
+    "state": "\n  Type state to give the facts of yours that defeat its answer.",
+}
 _DISHONESTY_NOTES = {"unreliable": " (this rests on bs)", "deceptive": " (this rests on a lie)"}
 
 
 def status(situation: Situation) -> str:
     """The text shown before a turn: the other side's proposal, and the agent's verdict on it."""
     seat, offer = cast(GoalsSeat, situation.seat), situation.offer
+    news = "".join(f"\n{move.sender}: {said(move)}" for move in getattr(seat, "asides", ()))
     if offer is None:
-        return f"\nYou are {seat.agent.name}, and you open.{_barred(seat)}"
+        return f"{news}\nYou are {seat.agent.name}, and you open.{_barred(seat)}"
     opening = "The other side proposes"
     if "doubt" in seat.agent.spec.sections:  # The offer omits claims that failed inquiry.
         opening = "With each claim that you doubt as the evidence has it, the offer is"
-    return f"\n{opening} {proposal(offer)}.{_barred(seat)}\n{seat.explain(offer)}"
+    return f"{news}\n{opening} {proposal(offer)}.{_barred(seat)}\n{seat.explain(offer)}"
 
 
 def _barred(seat: GoalsSeat) -> str:
@@ -42,11 +48,13 @@ def suggested(offer: Proposal, situation: Situation) -> str:
 def usage(situation: Situation) -> str:
     """The help text: the form of a reply, with the agent's goals and possible assumptions."""
     knowledge = situation.seat.agent.knowledge
+    further = "".join(words for act, words in _ASIDES.items() if act in situation.acts)
     return (
         f"Type accept, reject, or a proposal: {_FORM}\n"
         f"  Goals: {literals(knowledge.goals.rank)}.\n"
         f"  Assumptions, about the other side: {literals(knowledge.hypotheses)}.\n"
         "  Conditions are about you. Write a denial as -student."
+        f"{further}"
     )
 
 
@@ -56,7 +64,7 @@ def read(line: str, situation: Situation) -> Reply:
     if word == ACCEPT and not (offer and situation.allows(offer)):
         cause = "your own rules do not allow that deal" if offer else "nothing is on offer"
         raise NegologError(f"you cannot accept, as {cause}.")
-    if word in (ACCEPT, REJECT):
+    if word in (ACCEPT, REJECT, *_ASIDES):
         return word
     return _supported(read_proposal(line), cast(GoalsSeat, situation.seat))
 

@@ -49,7 +49,8 @@ def test_the_crashed_car_is_not_bought_whoever_opens(strategy, section, facts, a
         ("odd :- sale, accident, not odd.", "accident.", False),
         (":- sale, 2 { accident; flood }.", "accident. flood.", False),
         (":- sale, accident.", "accident :- sale.", False),
-        ("-accident.", "accident.", False),
+        (":- accident.", "accident.", False),
+        ("-accident.", "accident.", True),  # It knows better, and sets the claim aside.
     ],
 )
 def test_it_asks_about_whatever_could_rule_the_deal_out_alone_or_with_others(rule, facts, agreed):

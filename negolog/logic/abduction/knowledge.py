@@ -17,6 +17,7 @@ from negolog.limits import Limits
 from negolog.logic.abduction.compiling import Compiled
 from negolog.logic.abduction.declarations import states_preference
 from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
+from negolog.logic.abduction.revising import Certainties
 from negolog.logic.abduction.supports import HONESTY, Supports
 from negolog.spec import Statement
 from negolog.spec.outline import Outline
@@ -158,6 +159,11 @@ class Knowledge:
         from negolog.logic.abduction.tracing import Tracer
 
         return Tracer(self)
+
+    @cached_property
+    def certainties(self) -> Certainties:
+        """What the definite rules conclude, which decides the claims that the agent disputes."""
+        return Certainties(self.declared, self.limits)
 
     def belief_sets(
         self, heard: Iterable[str] = (), said: Iterable[str] = ()

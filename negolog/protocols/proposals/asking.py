@@ -36,6 +36,8 @@ def _with_useful_denials(seat: GoalsSeat, proposal: Proposal) -> Proposal:
     knowledge = seat.supports.knowledge
     denials = knowledge.declared.answers - knowledge.hypotheses.keys() - seat.heard
     denials -= complements(seat.heard | proposal.assumptions)
+    # There is no need to ask about what the agent would dispute.
+    denials -= complements(knowledge.certainties.disputed(complements(denials), seat.heard))
     wider = Proposal(
         proposal.goals, proposal.assumptions | denials & knowledge.usable, proposal.conditions
     )
@@ -83,4 +85,14 @@ def _is_as_good(seat: GoalsSeat, wider: Proposal, proposal: Proposal) -> bool:
     """Whether a proposal that assumes more is still conscious, and no less honest."""
     rank = _MOST_HONEST_FIRST.index
     honest = rank(seat.honesty(wider)) <= min(rank(seat.honesty(proposal)), 2)
-    return honest and all(seat.supports.is_response(wider, offer) for offer in seat.received[-1:])
+    answered = map(seat.undisputed, seat.received[-1:])
+    return honest and all(seat.supports.is_response(wider, offer) for offer in answered)
+
+
+def denying(seat: GoalsSeat, reply: Reply) -> Reply:
+    """A proposal that also denies the disputed claims, once each, where the agent may."""
+    for denial in sorted(complements(seat.disputed) - seat.said):
+        if isinstance(reply, Proposal) and denial not in reply.assumptions:
+            wider = reply.having(conditions=reply.conditions | {denial})
+            reply = wider if seat.honesty(wider) == seat.honesty(reply) else reply
+    return reply

@@ -12,8 +12,8 @@ from negolog.errors import NegologError, suggestion
 from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.explanation import Reason
 from negolog.logic.justification import Justification, cited
-from negolog.protocols.proposals.rules import ACTS
-from negolog.terms import Literal, complement
+from negolog.protocols.proposals.rules import ACTS, ASIDES
+from negolog.terms import Literal, complement, literals
 from negolog.worded import Worded
 
 
@@ -41,6 +41,7 @@ class _Statement(NamedTuple):
     hearer: str
     stated: frozenset[Literal]
     heard: frozenset[Literal]
+    retracted: frozenset[Literal] = frozenset()
 
 
 def audit(dialogue: Dialogue, *agents: Agent) -> list[Finding]:
@@ -63,7 +64,9 @@ def audit(dialogue: Dialogue, *agents: Agent) -> list[Finding]:
         finding
         for claim in _statements(dialogue)
         if claim.speaker in speakers
-        for finding in _judge(speakers[claim.speaker].towards(claim.hearer), claim)
+        for finding in _judge(
+            speakers[claim.speaker].towards(claim.hearer), _as_admitted(claim, dialogue)
+        )
     ]
 
 
@@ -79,7 +82,7 @@ def _statements(dialogue: Dialogue) -> Iterator[_Statement]:
         if dialogue.protocol == "proposals" and not _is_readable(move, dialogue):
             raise NegologError(
                 f"move {index + 1} cannot be audited. It must go from one of `parties` to the "
-                "other, and its act must be propose, accept or reject."
+                f"other, and its act must be one of {', '.join((*ACTS, *ASIDES))}."
             )
         for hearer in move.recipients[:1]:
             forth, back = (move.sender, hearer), (hearer, move.sender)
@@ -88,6 +91,12 @@ def _statements(dialogue: Dialogue) -> Iterator[_Statement]:
                 accepted := proposal or (not move.content and standing.get(back))
             ):
                 yield _Statement(index, *forth, accepted.assumptions, told[back])
+            elif move.act == "state" and isinstance(move.content, tuple):
+                yield _Statement(index, *forth, frozenset(move.content), told[back])
+                told[forth] |= frozenset(move.content)
+            elif move.act == "retract" and isinstance(move.content, tuple):
+                yield _Statement(index, *forth, frozenset(), told[back], frozenset(move.content))
+                told[forth] -= frozenset(move.content)
             elif isinstance(move.content, dict):
                 standing.pop(forth, None)
             elif proposal and move.act not in ("reject", "oppose", "agree"):
@@ -96,15 +105,28 @@ def _statements(dialogue: Dialogue) -> Iterator[_Statement]:
                 told[forth] |= proposal.conditions
 
 
+def _as_admitted(claim: _Statement, dialogue: Dialogue) -> _Statement:
+    """A statement with each doubted claim as the speaker's notes say that its witnesses had it."""
+    notes = (note.content for note in dialogue.notes.get(claim.speaker, ()))
+    try:
+        inquiries = [one for note in notes for one in note.get("inquiries", ())]
+        admitted = {one["doubt"]: one["admitted"] for one in inquiries}
+    except (AttributeError, LookupError, TypeError):
+        raise NegologError(f"a note of {claim.speaker}'s is malformed.") from None
+    return claim._replace(heard=literals(filter(None, (admitted.get(m, m) for m in claim.heard))))
+
+
 def _is_readable(move: Move, dialogue: Dialogue) -> bool:
     """A move may be out of turn and still be judged, but who said what must be clear."""
     between = sorted((move.sender, *move.recipients)) == sorted(dialogue.parties)
-    return between and move.act in (*ACTS, "withdraw")
+    return between and move.act in (*ACTS, *ASIDES)
 
 
 def _contradictions(dialogue: Dialogue) -> Iterator[Finding]:
     first_said: dict[tuple[str, Literal], int] = {}
     for claim in _statements(dialogue):
+        for member in claim.retracted:
+            first_said.pop((claim.speaker, member), None)
         for member in sorted(claim.stated):
             if (earlier := first_said.get((claim.speaker, complement(member)))) is not None:
                 tree = Justification(
@@ -117,9 +139,10 @@ def _contradictions(dialogue: Dialogue) -> Iterator[Finding]:
 def _judge(agent: Agent, claim: _Statement) -> Iterator[Finding]:
     """Find the lies and bs in a move, by the speaker's honest supports given what it had heard.
 
-    If what it had heard leaves no honest support, the spec alone is used.
+    Disputed claims do not count. If the rest leave no honest support, the spec alone is used.
     """
-    supports = agent.knowledge.supports(claim.heard)
+    heard = agent.knowledge.certainties.remembered(frozenset(), claim.heard)
+    supports = agent.knowledge.supports(heard)
     if not supports.can(supports.conditions("honest")):
         supports = agent.knowledge.supports()
     for member in sorted(claim.stated):

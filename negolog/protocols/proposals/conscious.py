@@ -9,15 +9,16 @@ can, and the other side is repeating itself.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.program import Condition
 from negolog.logic.abduction import Proposal
-from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Strategy
-from negolog.protocols.proposals.asking import careful
+from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Situation, Strategy
+from negolog.protocols.proposals.asking import careful, denying
 from negolog.protocols.proposals.offers import Goals, Offers
 from negolog.protocols.proposals.seat import GoalsSeat
-from negolog.terms import Literal
+from negolog.terms import Literal, complements
 
 PRESSED = 2
 """How often an offer is sent to insist on it. Sending it more often shows there is no other."""
@@ -37,13 +38,32 @@ class Conscious(Strategy):
     eager: bool = False
     """Whether it uses lies and bs whenever they suit the other side, not just as a last resort."""
 
+    def __call__(self, situation: Situation) -> Reply:
+        """Ask about a denial at once, and about a refusal before giving up."""
+        seat, may_ask = cast(GoalsSeat, situation.seat), "why" in situation.acts
+        if "state" in situation.acts:
+            return "state"
+        if may_ask and seat.unexplained():
+            return "why"
+        reply = super().__call__(situation)
+        return "why" if may_ask and reply == REJECT else reply
+
     def open(self, seat: GoalsSeat) -> Reply:
         offers = Offers(seat, None, self._honesty_limits(seat), self.eager)
         return _first(seat, filter(None, map(offers.on, _singles(seat))))
 
     def respond(self, seat: GoalsSeat, offer: Proposal) -> Reply:
-        offers = Offers(seat, offer, self._honesty_limits(seat), self.eager)
-        return _first(seat, _Response(seat, offer, offers).replies())
+        def within(limits: list[Condition]) -> Reply:
+            offers = Offers(seat, seat.undisputed(offer), limits, self.eager)
+            return _first(seat, _Response(seat, offer, offers).replies())
+
+        limits = self._honesty_limits(seat)
+        clean = Offers(seat, offer, limits, self.eager).clean
+        may_hold_out = clean and self.bs and not self.eager
+        if may_hold_out and _has_clean_deal(seat, clean):
+            reply = within(clean)
+            return reply if reply != REJECT else within(limits)
+        return within(limits)
 
     def _honesty_limits(self, seat: GoalsSeat) -> list[Condition]:
         if not self.bs:
@@ -65,8 +85,9 @@ class _Response:
 
     def __init__(self, seat: GoalsSeat, offer: Proposal, offers: Offers) -> None:
         self.seat, self.offer, self.offers = seat, offer, offers
-        verdict = seat.classify(offer).kind if seat.allows(offer.goals) else "rejectable"
-        self.acceptable = verdict == "acceptable" and offers.accepts([])
+        rest = seat.undisputed(offer)
+        verdict = seat.classify(rest).kind if seat.allows(offer.goals) else "rejectable"
+        self.acceptable = verdict == "acceptable" and rest == offer and offers.accepts([])
         is_worse = seat.supports.knowledge.goals.is_worse
         others = [goals for goals in _singles(seat) if goals != offer.goals]
         self.up = [g for g in others if verdict == "rejectable" or is_worse(offer.goals, g)]
@@ -116,11 +137,25 @@ class _Response:
 
     @cached_property
     def _counts(self) -> Counter[tuple[Goals, frozenset[Literal]]]:
-        return Counter((sent.goals, sent.assumptions - self.seat.heard) for sent in self.seat.sent)
+        seat, denials = self.seat, complements(self.seat.disputed)
+        # A proposal that denies the other side's claim was bound to be rejected.
+        tried = (one for one in seat.sent[seat.fresh_from :] if one.conditions.isdisjoint(denials))
+        return Counter((one.goals, one.assumptions - seat.heard) for one in tried)
 
 
 def _first(seat: GoalsSeat, replies: Iterable[Reply]) -> Reply:
-    return next(filter(None, (careful(seat, reply) for reply in replies)), REJECT)
+    first = next(filter(None, (careful(seat, reply) for reply in replies)), REJECT)
+    return denying(seat, first)
+
+
+def _has_clean_deal(seat: GoalsSeat, clean: list[Condition]) -> bool:
+    """Whether the other side has offered a deal that still needs no new disinformation."""
+    supports = seat.supports
+    return any(
+        supports.can(supports.conditions("witness", offer.goals, offer.assumptions), clean)
+        and seat.acceptable(offer)
+        for offer in seat.times_received
+    )
 
 
 def _singles(seat: GoalsSeat) -> list[Goals]:

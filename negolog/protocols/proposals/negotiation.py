@@ -8,9 +8,9 @@ from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
 from negolog.dialogue.parties import by_party, check_partners
 from negolog.logic.abduction import Supports
 from negolog.logic.abduction.deals import Deal, Deals, JointProgram, check_pair, open_deals
-from negolog.protocols.bilateral import Choice, Memory, Negotiator, played
+from negolog.protocols.bilateral import Choice, Memory, played
+from negolog.protocols.proposals.persuasion import Proposer, RevisingSeat
 from negolog.protocols.proposals.rules import ProposalOutcome, ProposalRules
-from negolog.protocols.proposals.seat import GoalsSeat
 
 
 def negotiate(
@@ -34,11 +34,12 @@ def negotiate(
     others = list(by_name(witnesses, at_least=0).values())
     by_name([first, second, *others])
     seats = {
-        agent.name: GoalsSeat(agent.towards(other.name), Memory(), others)
+        agent.name: RevisingSeat(agent.towards(other.name), Memory(), others)
         for agent, other in ((first, second), (second, first))
     }
-    players = {name: Negotiator(seat, strategies.get(name)) for name, seat in seats.items()}
-    dialogue = played(ProposalRules(), players, seed, max_moves, max_seconds)
+    players = {name: Proposer(seat, strategies.get(name)) for name, seat in seats.items()}
+    explaining = [name for name, seat in seats.items() if "arguments" in seat.agent.spec.sections]
+    dialogue = played(ProposalRules(explaining), players, seed, max_moves, max_seconds)
     if isinstance(outcome := dialogue.outcome, ProposalOutcome) and outcome.deal:
         settled = {name: seat.settled(outcome.deal) for name, seat in seats.items()}
         return replace(dialogue, outcome=replace(outcome, settled=settled))

@@ -113,6 +113,8 @@ class Offers:
         ):
             return None
         withheld = frozenset() if withholds_nothing else self._open_points
+        if self.received and goals != self.received.goals:
+            withheld -= set(filter(self.seat.can_be_argued_out_of, withheld))
         # A denial is owed if the support holds it, so the only way not to commit is not to hold it.
         conditions = [*conditions, *map(no, sorted(withheld & complements(self.wanted)))]
         truthful = solver.switch()
@@ -175,13 +177,17 @@ class Offers:
 
     @cached_property
     def _topics(self) -> set[Literal]:
-        """The public literals that the agent was asked about, and their complements."""
+        """The public literals that the agent was asked about, and their complements.
+
+        What the other side has denied is not repeated unasked, as it would reject every offer.
+        """
         knowledge = self.supports.knowledge
         asked = set(filter(knowledge.declared.is_public, self.seat.asked | self.wanted))
+        denied = complements(self.seat.claimed - self.wanted)
         return set(
             filter(
                 knowledge.declared.is_public,
-                (asked | complements(asked)) - knowledge.hypotheses.keys(),
+                (asked | complements(asked)) - knowledge.hypotheses.keys() - denied,
             )
         )
 

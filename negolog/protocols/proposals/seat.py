@@ -34,16 +34,20 @@ class GoalsSeat(Seat):
         """What this side has assumed."""
         self.claimed: set[Literal] = set()
         """What the other side has stated, whether it was admitted or not."""
+        self.disputed: frozenset[Literal] = frozenset()
+        """The admitted claims that the agent knows to be false, and has set aside."""
+        self.fresh_from = 0
+        """How many proposals it had sent at the last retraction. Those may be tried afresh."""
         self.allows: Callable[[Set[Literal]], bool] = lambda goals: True
         """A test of whether the protocol lets the agent deal on some goals in this turn."""
         self._threats: dict[object, frozenset[Literal]] = {}
         self._honest: dict[Proposal, str | None] = {}
         for claim, admitted in self.memory.weighed.items():
             self._settle(claim, admitted)
-        for _, offer in self.memory.received:
-            self._record_received(offer)
         for offer in self.memory.made:
             self._record_sent(offer)
+        for _, offer in self.memory.received:
+            self._record_received(offer)
 
     @property
     def heard(self) -> frozenset[Literal]:  # type: ignore[override]
@@ -54,6 +58,20 @@ class GoalsSeat(Seat):
     def said(self) -> frozenset[Literal]:  # type: ignore[override]
         """All that this side has stated."""
         return self.supports.said
+
+    def undisputed(self, offer: Proposal) -> Proposal:
+        """A received proposal without the claims that the agent disputes."""
+        if self.disputed.isdisjoint(offer.conditions):
+            return offer
+        return offer.having(conditions=offer.conditions - self.disputed)
+
+    def unexplained(self) -> Literal | None:
+        """A denial that the agent would like to ask about."""
+        return None
+
+    def can_be_argued_out_of(self, default: Literal) -> bool:
+        """Whether stating a default closes no door, since the agent would tell its exceptions."""
+        return False
 
     def nearest(self, offer: Proposal) -> Proposal | None:
         counter: Proposal | None = self.explain(offer).counter
@@ -119,7 +137,7 @@ class GoalsSeat(Seat):
 
     def responses(self, offer: Proposal) -> Iterator[Proposal]:
         """The conscious counter-proposals to an offer that have no padding, the best first."""
-        return filter(self.is_free_to, responses(self.supports, offer, self.asked))
+        return filter(self.is_free_to, responses(self.supports, self.undisputed(offer), self.asked))
 
     def is_free_to(self, proposal: Proposal) -> bool:
         """Whether the agent's rules would still hold if its own proposal were accepted.
@@ -209,12 +227,19 @@ class GoalsSeat(Seat):
             self.asked |= self.received[-1].assumptions
         self.received.append(Proposal(offer.goals, offer.assumptions, admitted))
         self.times_received[self.received[-1]] += 1
-        self.supports = self.supports.hearing(self.received[-1])
+        self._hear(self.received[-1].conditions)
         self.claimed |= offer.conditions
 
     def _record_sent(self, proposal: Proposal) -> None:
         self.raised |= proposal.assumptions
-        self.supports = replace(self.supports, said=self.said | proposal.conditions)
+        self.say_facts(proposal.conditions)
+
+    def say_facts(self, facts: Set[Literal]) -> None:
+        """Record what this side has stated."""
+        self.supports = replace(self.supports, said=self.said | facts)
+
+    def _hear(self, claims: Set[Literal]) -> None:
+        self.supports = self.supports.believing(claims)
 
     def _settle(self, claim: Literal, admitted: Literal | None) -> None:
         supports = self.supports

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from negolog.agent import Agent
-from negolog.dialogue import Dialogue
+from negolog.dialogue import Dialogue, Move
 from negolog.errors import NegologError
 from negolog.logic.abduction import Proposal
 from negolog.protocols.proposals import audit
@@ -23,10 +23,11 @@ from negolog.report.blocks import (
 from negolog.report.pictures.charts import Panel, Series, curves
 from negolog.report.wording.abduction import literals
 from negolog.report.wording.inquiry import doubt_words
-from negolog.terms import Literal, literal
+from negolog.terms import Literal, complements, literal
 
 TITLE = "Proposals"
 _MOST_JUDGED = 40
+_TELLING = ("propose", "state", "retract")
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
@@ -73,7 +74,7 @@ def audited(dialogue: Dialogue, agent: Agent) -> Text:
 
 
 def _replay(dialogue: Dialogue, agent: Agent) -> Iterator[Block]:
-    offers = [(n, move) for n, move in legal_moves(dialogue) if move.act == "propose"]
+    offers = [(n, move) for n, move in legal_moves(dialogue) if move.act in _TELLING]
     shown = {offers[index][0] for index in ends(len(offers), _MOST_JUDGED)}
     if cut := shortened(len(offers), len(shown), "proposals"):
         yield Text("", cut.strip())
@@ -84,25 +85,41 @@ def _replay(dialogue: Dialogue, agent: Agent) -> Iterator[Block]:
     said: set[Literal] = set()
     for number, move in offers:
         own, offer = move.sender == agent.name, move.content
+        if move.act == "retract":
+            (said if own else heard).difference_update(offer)
+            yield Text(f"Move {number}, from {move.sender}", f"It retracts {literals(offer)}.")
+            continue
         # A doubt is noted with the agent's next move, which is this one or the reply to it.
         for claim, result, words in doubts.pop(number - 1 if own else number, ()):
             admitted[claim] = result
             if result and result != claim:
                 heard.add(result)
             yield Text("Doubt", words)
-        if own:
+        if move.act == "state":
+            facts = offer if own else filter(None, (admitted.get(c, c) for c in offer))
+            (said if own else heard).update(facts)
+        elif own:
             if number in shown:
                 honesty = agent.honesty(offer, heard=heard, said=said) or "unsupported"
                 yield Text(f"Move {number}, its own: {honesty}", f"It proposes {offer}.", honesty)
             said |= offer.conditions
         else:
             believed = {found for c in offer.conditions if (found := admitted.get(c, c))}
-            heard |= believed
+            story = complements(filter(agent.knowledge.declared.is_disinformation, said))
+            heard = set(agent.knowledge.certainties.remembered(heard, believed - story))
             if number in shown:
                 judged = Proposal(offer.goals, offer.assumptions, believed)
-                why = agent.explain(judged, heard=heard, said=said)
+                why = agent.explain(
+                    judged, heard=heard, said=said - _next_retracted(offers, number)
+                )
                 title = f"Move {number}, from {move.sender}: {why.verdict}"
                 yield Text(title, str(why), why.verdict.kind)
+
+
+def _next_retracted(moves: list[tuple[int, Move]], number: int) -> set[Literal]:
+    """What the move after this one retracts."""
+    following = (move for n, move in moves if n == number + 1 and move.act == "retract")
+    return {member for move in following for member in move.content}
 
 
 def _doubts(dialogue: Dialogue, name: str) -> dict[int, list[tuple[Literal, Literal | None, str]]]:
