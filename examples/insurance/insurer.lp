@@ -10,11 +10,11 @@ covered :- break_in, in_good_standing.
 assumption(in_good_standing).
 
 declare pa:
-n1: close_file :- -covered.
+n1: voucher.
 n2: payout :- covered.
 
 declare hypotheses: lock_cut.
-declare goal:       close_file. payout. prefer(close_file, payout).
+declare goal:       voucher. payout. prefer(voucher, payout).
 declare doubt:      lock_cut : 0.7 ask police.
 
 % All else stays private, such as in_good_standing.

@@ -199,6 +199,15 @@ class Oracle:
                 return options[min(costs)[1]], min(costs)[0]
         return None
 
+    def undisputed(self, claims):
+        """The claims whose opposites no definite rule concludes, even given the heard answers."""
+        rules = [(h[0], b) for h, b in self.agent.pr if len(h) == 1 and "not " not in " ".join(b)]
+        concluded = set()
+        for _ in rules:
+            known = concluded | (claims & self.learnable)
+            concluded = {head for head, body in rules if known.issuperset(body)}
+        return frozenset(claim for claim in claims if neg(claim) not in concluded)
+
     def stands(self, G, X, heard, said=frozenset()):
         """Whether an honest support holds a deal, and assumes no hypothesis."""
         earnest = G | ((X | said) - self.D)
@@ -245,10 +254,12 @@ def forbids(oracle, other, goals, heard):
 
     `heard` has what each of the two has heard, its own first.
     """
+    kept = [one.undisputed(own) for one, own in zip((oracle, other), heard, strict=True)]
     others = [
         M
-        for M, Q in other.supports(heard[1], heard[0])
+        for M, Q in other.supports(kept[1], heard[0])
         if goals <= M and not Q & (other.H | other.D)
     ]
     facts = frozenset.intersection(*others) & oracle.learnable
-    return not oracle.stands(goals, frozenset(), heard[0] | set(filter(other.is_public, facts)))
+    told = oracle.undisputed(heard[0] | set(filter(other.is_public, facts)))
+    return not oracle.stands(goals, frozenset(), told)

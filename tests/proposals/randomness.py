@@ -105,6 +105,17 @@ def pair(seed, **options):
     return blueprint(random, "a", "a", "b", **options), blueprint(random, "b", "b", "a", **options)
 
 
+def disputing_pair(seed):
+    """Two honest agents, each sure of the opposite of some facts of the other's that it asks about."""
+    random, agents = Random(f"disputes {seed}"), pair(seed, honest=True, private=False)
+    for agent, other in (agents, agents[::-1]):
+        asked = {hypothesis.lstrip("-") for hypothesis in agent.hypotheses}
+        for (head, *_), body in [rule for rule in other.pr if rule[0]]:
+            if head.lstrip("-") in asked and body in ([], ["base"]) and random.random() < 0.4:
+                agent.pr.append(([head[1:] if head[0] == "-" else "-" + head], []))
+    return agents
+
+
 def literals(random, atoms, most):
     chosen = random.sample(atoms, random.randint(0, most))
     return frozenset(random.choice(["", "", "-"]) + atom for atom in chosen)
@@ -128,7 +139,10 @@ def told(dialogue):
     """What each party to a negotiation has been told, the first party's first."""
     heard = dict.fromkeys(dialogue.parties, frozenset())
     for move in dialogue.moves:
-        if move.act != "reject":
+        hearer = move.recipients[0]
+        if move.act == "retract":
+            heard[hearer] -= frozenset(move.content)
+        elif move.act in ("propose", "accept"):
             stated = move.content.conditions if move.act == "propose" else move.content.assumptions
-            heard[move.recipients[0]] |= stated
+            heard[hearer] |= stated
     return list(heard.values())

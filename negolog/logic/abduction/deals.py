@@ -140,6 +140,8 @@ class JointProgram:
             for member in own.hypotheses:
                 facts.append(f"hypothesis({number},{member}).")
                 facts += [f"private({number},{member})."] * (not other.declared.is_public(member))
+            disputable = own.certainties.disputed(own.hypotheses, own.declared.answers)
+            facts += [f"disputable({number},{member})." for member in sorted(disputable)]
             links |= {
                 f"holds({number},{member})": prefix + member
                 for member in (*own.hearable, *other.hearable)

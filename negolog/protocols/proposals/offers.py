@@ -113,8 +113,7 @@ class Offers:
         ):
             return None
         withheld = frozenset() if withholds_nothing else self._open_points
-        if self.received and goals != self.received.goals:
-            withheld -= set(filter(self.seat.can_be_argued_out_of, withheld))
+        withheld -= self._defaults(goals)
         # A denial is owed if the support holds it, so the only way not to commit is not to hold it.
         conditions = [*conditions, *map(no, sorted(withheld & complements(self.wanted)))]
         truthful = solver.switch()
@@ -149,7 +148,8 @@ class Offers:
 
     def _narrowed(self, goals: Goals, pool: list[Condition]) -> list[Condition]:
         supports, received = self.supports, self.received
-        wanted = sorted(filter(supports.knowledge.declared.is_public, self.wanted))
+        granted = self.wanted - complements(self._defaults(goals))
+        wanted = sorted(filter(supports.knowledge.declared.is_public, granted))
         pool = self._narrow(pool, self._no_refused)
         if received and goals == received.goals and self.pressing:
             pool = self._narrow(pool, wanted)
@@ -159,6 +159,12 @@ class Offers:
         if wanted and (self.eager or is_clean):
             pool = self._most(pool, wanted)
         return self._narrow(pool, supports.conditions("confirmed"))
+
+    def _defaults(self, goals: Goals) -> set[Literal]:
+        """The denials that come with a turn to other goals, for the other side to argue against."""
+        if self.received is None or goals == self.received.goals:
+            return set()
+        return set(filter(self.seat.can_be_argued_out_of, complements(self.wanted)))
 
     def _narrow(self, pool: list[Condition], conditions: list[Condition]) -> list[Condition]:
         return pool + conditions if conditions and self.supports.can(pool, conditions) else pool

@@ -31,6 +31,7 @@ class RevisingSeat(GoalsSeat):
         """The answers that it has had."""
         self.asides: list[Move] = []
         """The other side's moves, other than proposals, since this side last chose one."""
+        self._arguable: dict[object, bool] = {}
         super().__init__(agent, memory, witnesses)
         self._revise()
 
@@ -40,6 +41,9 @@ class RevisingSeat(GoalsSeat):
         return frozenset(self._stated.keys() - self.said)
 
     def unless(self, proposal: Proposal | None = None) -> frozenset[Literal]:
+        if proposal is not None:  # A default that is defeated is retracted, and the deal stands.
+            defaults = set(filter(self.can_be_argued_out_of, proposal.conditions))
+            proposal = proposal.having(conditions=proposal.conditions - defaults)
         threats = super().unless(proposal)
         return threats - self.supports.knowledge.certainties.disputed(threats, self.heard)
 
@@ -49,8 +53,10 @@ class RevisingSeat(GoalsSeat):
         return min(latest & complements(self.raised) - self.questioned, default=None)
 
     def can_be_argued_out_of(self, default: Literal) -> bool:
-        wanted = answer_why(self.agent, self.heard, default, None).wanted()
-        return not self.supports.knowledge.declared.answers.isdisjoint(wanted)
+        if (key := (default, self.heard)) not in self._arguable:
+            wanted = answer_why(self.agent, self.heard, default, None).wanted()
+            self._arguable[key] = not self.supports.knowledge.declared.answers.isdisjoint(wanted)
+        return self._arguable[key]
 
     def defeating(self, grounds: Grounds) -> list[Literal]:
         """Unsaid facts of the agent's own that would defeat the other side's argument."""
