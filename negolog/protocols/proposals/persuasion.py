@@ -146,8 +146,11 @@ class Proposer(Negotiator):
                 self._has_asked = True
             case "because" if not own:
                 seat.grounds.append(move.content)
+            case "state" if own:
+                seat.say_facts(frozenset(move.content))
+                seat.fresh_from = len(seat.sent)
             case "state":
-                (seat.say_facts if own else seat.hear_facts)(frozenset(move.content))
+                seat.hear_facts(frozenset(move.content))
             case "retract" if own:
                 self._announced |= frozenset(move.content)
             case "retract":

@@ -37,7 +37,7 @@ class GoalsSeat(Seat):
         self.disputed: frozenset[Literal] = frozenset()
         """The admitted claims that the agent knows to be false, and has set aside."""
         self.fresh_from = 0
-        """How many proposals it had sent at the last retraction. Those may be tried afresh."""
+        """How many proposals it had sent when a side was last persuaded. They may be retried."""
         self.allows: Callable[[Set[Literal]], bool] = lambda goals: True
         """A test of whether the protocol lets the agent deal on some goals in this turn."""
         self._threats: dict[object, frozenset[Literal]] = {}
