@@ -46,8 +46,15 @@ def measure(kind, pair_of, first_seed):
         if len(lengths) == PAIRS:
             break
     rate = len(missed) / possible
-    report(f"{kind}: open deals missed", f"{len(missed)} of {possible:,}, {rate:.2%}", "1%", rate <= 0.01)
-    report(f"{kind}: forbidden deals signed", f"{len(forbidden)} of {deals:,}", "none", not forbidden)
+    report(
+        f"{kind}: open deals missed",
+        f"{len(missed)} of {possible:,}, {rate:.2%}",
+        "1%",
+        rate <= 0.01,
+    )
+    report(
+        f"{kind}: forbidden deals signed", f"{len(forbidden)} of {deals:,}", "none", not forbidden
+    )
     report(f"{kind}: moves", f"{mean(lengths):.1f} on average, {max(lengths)} at most")
     report(f"{kind}: seeds", f"missed {missed}, forbidden {forbidden}")
 

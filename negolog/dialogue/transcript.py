@@ -22,8 +22,8 @@ FORMAT = "negolog-transcript"
 VERSION = 3
 """The newest format version.
 
-Only options, and offers with lines or dates, need it. Decimals, withdrawals and offers that combine
-terms with claims need version 2, and any other dialogue is saved as version 1.
+Only options, arguing, and offers with lines or dates need it. Decimals, withdrawals and offers that
+combine terms with claims need version 2, and any other dialogue is saved as version 1.
 """
 
 TRANSCRIPT_LIMITS = Limits(file_megabytes=256)
@@ -72,8 +72,13 @@ def document(dialogue: Dialogue) -> dict[str, Json]:
     decimals, dates = (sorted({n for n, v in terms if type(v) is kind}) for kind in (Decimal, date))
     withdrawn = any(m.act == "withdraw" and m.content is None for m in dialogue.moves)
     moves = data.pop("moves")
-    has_options = any(move.act == "option" for move in dialogue.moves)
-    if dates or has_options or any(isinstance(name, LineName) for name, _ in terms):
+    has_new_acts = any(move.act in ("option", "why", "retract") for move in dialogue.moves)
+    if (
+        dates
+        or has_new_acts
+        or "explaining" in data["settings"]
+        or any(isinstance(name, LineName) for name, _ in terms)
+    ):
         data |= {"version": VERSION, "decimals": decimals, "dates": dates}
     elif decimals or withdrawn or any(getattr(m.content, "terms", None) for m in dialogue.moves):
         data |= {"version": 2, "decimals": decimals}

@@ -20,10 +20,10 @@ from negolog.logic.argumentation.clauses import (
 from negolog.logic.argumentation.conclusions import Conclusions, unsupported
 from negolog.logic.schemata import resolved
 from negolog.spec import Spec, Statement
-from negolog.spec.rules import RuleSections
+from negolog.spec.rules import RuleSections, announced
 from negolog.spec.statement import Derived
 from negolog.spec.syntax import Atom, Comparison, Rule, atoms_of, uses
-from negolog.spec.vocabulary import LISTED_SECTIONS, asked, concluded, predicate_of
+from negolog.spec.vocabulary import LISTED_SECTIONS, RULE_SECTIONS, asked, concluded, predicate_of
 from negolog.terms import RESERVED, Function, Predicate, is_ground, may_match, signature
 
 Sourced = tuple[Statement, Rule]
@@ -68,7 +68,8 @@ def _of_evidence(spec: Spec, written: RuleSections) -> Iterator[Sourced]:
         return
     from negolog.logic.evidence.conclusions import as_rule, evidence_rules
 
-    inputs = {predicate_of(statement.tree) for statement in spec.everywhere("inputs")}
+    outside = {predicate_of(statement.tree) for statement in spec.everywhere("inputs")}
+    outside |= announced(spec.everywhere(*RULE_SECTIONS))
     others = [*written.pr, *written.pa, *written.rules, *written.commitments]
     others += spec.everywhere(*LISTED_SECTIONS, "goal")
     supplied: dict[Predicate, set[Function]] = defaultdict(set)
@@ -85,7 +86,7 @@ def _of_evidence(spec: Spec, written: RuleSections) -> Iterator[Sourced]:
         assert isinstance(head, Function)
         atom, own = Function(head.name, head.arguments), signature(head)
         rivals = [other for other in supplied.get(own, ()) if may_match(other, atom)]
-        if own in inputs or not all(map(is_ground, rivals)) or atom in rivals:
+        if own in outside or not all(map(is_ground, rivals)) or atom in rivals:
             continue
         yield (
             statement,

@@ -98,6 +98,7 @@ def stored_reply(answer: Answer, message: object) -> dict[str, Any]:
     return fields_of(answer) | {
         "after": answer.after,
         "is_last": answer.is_last,
+        "retracted": list(answer.retracted),
         "quotes": jsonable(answer.quotes),
         "decimals": [name for name, value in terms.items() if isinstance(value, Decimal)],
         "dates": [name for name, value in terms.items() if isinstance(value, date)],
@@ -127,6 +128,7 @@ def answer_of(stored: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
         alternatives=tuple(map(offer_of, stored.get("alternatives", ()))),
         changed=tuple(stored.get("changed", ())),
         rests_on=tuple(stored.get("rests_on", ())),
+        retracted=tuple(stored.get("retracted", ())),
     )
 
 

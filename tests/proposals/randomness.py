@@ -106,7 +106,7 @@ def pair(seed, **options):
 
 
 def disputing_pair(seed):
-    """Two honest agents, each sure of the opposite of some facts of the other's that it asks about."""
+    """Two honest agents, each sure of the opposite of some facts that it asks the other about."""
     random, agents = Random(f"disputes {seed}"), pair(seed, honest=True, private=False)
     for agent, other in (agents, agents[::-1]):
         asked = {hypothesis.lstrip("-") for hypothesis in agent.hypotheses}

@@ -85,7 +85,9 @@ def test_example_1_plays_through_with_a_buyer_who_knows_that_b_is_poor():
 @pytest.mark.parametrize("public", ["", "declare public: cash."])
 def test_a_disputed_claim_is_rejected_denied_if_public_and_then_forgotten(public):
     buyer = parse_agent(SCEPTIC + public, "buyer")
-    seller = parse_agent("declare pr: good_a. good_b. declare pa: buy. declare goal: buy.", "seller")
+    seller = parse_agent(
+        "declare pr: good_a. good_b. declare pa: buy. declare goal: buy.", "seller"
+    )
     assert negolog.find_deal(buyer, seller).heard["buyer"] == {"good_a"}
     assert negolog.negotiate(buyer, seller).agreed and negolog.negotiate(seller, buyer).agreed
     talk = buyer.conversation("seller")
@@ -296,9 +298,9 @@ def test_a_conversation_on_terms_explains_and_retracts():
     assert len(answers) == 1 and "lock_cut" in talk.why().wanted()
     assert (offer["sum"], offer.conditions) == (0, {"-covered"})
     talk = insurer.resume(talk.dumps())
-    answer = talk.receive(Proposal(conditions="lock_cut", terms={"sum": 700}))
+    answer = talk.receive(Proposal(conditions="lock_cut", terms={"sum": 1100}))
     assert (answer.act, answer.retracted) == ("propose", ("-covered",))
-    answer = insurer.resume(talk.dumps()).receive({"sum": 650})
+    answer = insurer.resume(talk.dumps()).receive({"sum": 1050})
     assert answer.retracted == () and answer.offer["sum"] > 0
 
 

@@ -204,10 +204,13 @@ class TermsSeat(Seat):
             admitted = frozenset(filter(None, map(self.admit, sorted(offer.conditions))))
             self.standing = offer.having(conditions=admitted, terms=self.as_heard(offer))
             self.claimed, self.asked = self.claimed | admitted, self.asked | offer.assumptions
-            bare = self.standing.having(assumptions=())
-            if offer.goals and self.judge.on_goals(bare).kind == "acceptable":
-                self.goals = offer.goals
-            self.heard = hearing(self.told | self.goals | self._terms.facts.admitted(self.claimed))
+            self._heed(self.standing)
+
+    def _heed(self, offer: Proposal) -> None:
+        """Take up an offer's goals if they are acceptable, and let the rules see the claims."""
+        if offer.goals and self.judge.on_goals(offer.having(assumptions=())).kind == "acceptable":
+            self.goals = offer.goals
+        self.heard = hearing(self.told | self.goals | self._terms.facts.admitted(self.claimed))
 
     def _record_sent(self, offer: Any, terms: Offer) -> None:
         self._sent.append(terms)

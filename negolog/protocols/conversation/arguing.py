@@ -1,18 +1,17 @@
 """Disputed claims, retraction and "why" in a conversation."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from negolog.logic.abduction.revising import defeated
-from negolog.logic.grounds import Grounds
 from negolog.logic.proposal import Proposal
-from negolog.policy.facts import hearing
 from negolog.protocols.bargaining import TermsSeat
 from negolog.protocols.bilateral import Reply, Seat, Situation, StrategyFunction
-from negolog.protocols.bilateral.explaining import answer_why
 from negolog.protocols.conversation.replies import BadMessage
 from negolog.protocols.conversation.state import ConversationState
 from negolog.terms import Literal, complements, literal
+
+if TYPE_CHECKING:
+    from negolog.logic.grounds import Grounds
 
 
 class RevisingTermsSeat(TermsSeat):
@@ -47,10 +46,11 @@ class RevisingTermsSeat(TermsSeat):
             return
         kept = self.agent.knowledge.certainties.remembered(before, self.standing.conditions)
         self.disputed = (self.disputed | self.claimed) - kept
-        if kept != self.claimed:
-            self.claimed = kept
-            self.heard = hearing(self.told | self.goals | self.terms.facts.admitted(kept))
+        stood = self.claimed, self.said
+        self.claimed = kept
         self._revise()
+        if stood != (self.claimed, self.said):
+            self._heed(self.standing)
 
     def _record_sent(self, offer: Any, terms: Any) -> None:
         super()._record_sent(offer, terms)
@@ -59,27 +59,27 @@ class RevisingTermsSeat(TermsSeat):
             self._revise()
 
     def _revise(self) -> None:
+        from negolog.logic.abduction.revising import defeated
+
         if standing := [member for member in self._stated if member in self.said]:
             supports = replace(self.judge.supports(), said=frozenset())
             self.said -= defeated(supports, standing)
 
 
 def newly_retracted(seat: Seat, state: ConversationState) -> tuple[Literal, ...]:
-    """The agent's defeated statements that the partner has not been told of since they were made."""
+    """The agent's defeated statements, less those that it has retracted since it last made them."""
     if not (untold := set(getattr(seat, "retracted", ()))):
         return ()
     for index, note in state.notes:
-        made = (getattr(m.content, "conditions", ()) for m in state.moves[index:] if _is_own(m, state))
-        untold -= set(note.get("retracted", ())).difference(*made)
+        if told := set(note.get("retracted", ())):
+            untold -= told - set(replace(state, moves=state.moves[index:]).stated(state.agent))
     return tuple(sorted(untold))
 
 
-def _is_own(move: Any, state: ConversationState) -> bool:
-    return bool(move.sender == state.agent and move.act == "propose")
-
-
-def grounds_for(seat: Seat, state: ConversationState, about: str | None) -> Grounds:
+def grounds_for(seat: Seat, state: ConversationState, about: str | None) -> "Grounds":
     """The public grounds for a statement of the agent's or, for None, for its latest refusal."""
+    from negolog.protocols.bilateral.explaining import answer_why
+
     if about is not None and (about := literal(about)) not in seat.said:
         raise BadMessage("ask about something that we have stated, or ask just why.")
     offers = state.offers_by(state.partner)

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move, Note, Outcome, Turn
 from negolog.errors import LimitError, NegologError, excerpt
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Reply
-from negolog.protocols.conversation import fitting, inputs, policy, storing
+from negolog.protocols.conversation import arguing, fitting, inputs, policy, storing
 from negolog.protocols.conversation.messages import (
     Acceptance,
     Named,
@@ -34,6 +34,9 @@ from negolog.protocols.conversation.side import Side
 from negolog.protocols.conversation.state import RECIPROCAL, ConversationState, as_proposal
 from negolog.quotes.quote import Quote
 from negolog.terms import Literal, complements
+
+if TYPE_CHECKING:
+    from negolog.logic.grounds import Grounds
 
 
 class Circumstances(NamedTuple):
@@ -204,8 +207,10 @@ class Conversation:
         """Take the partner's offer, "accept" or "quit", and send and return the agent's reply.
 
         With `terms`, an acceptance binds that offer or raises `Stale`. A reply of "wait" changes
-        nothing.
+        nothing, and nor does the message "why", whose reply has `why()` in words.
         """
+        if isinstance(message, str) and message.strip().casefold().removesuffix("?") == "why":
+            return Answer("because", reasons=(str(self.why()),))
         try:
             with self._transaction():
                 self.hear(message, terms=terms)
@@ -214,6 +219,13 @@ class Conversation:
                 return answer if self.outcome is not None else self.send(answer)
         except Held:
             return Answer(WAIT)
+
+    def why(self, about: str | None = None) -> "Grounds":
+        """The public argument for a statement of the agent's or, by default, for its last refusal.
+
+        It is safe to show the partner, and costs no round.
+        """
+        return arguing.grounds_for(self._side().player.seat, self.state, about)
 
     def hear(self, message: object, *, terms: Named | None = None) -> None:
         """Take the partner's message, without replying. `terms` is as for `receive`.
@@ -356,6 +368,10 @@ class Conversation:
                 state.referred, state.deferred = True, False
             else:
                 note = self._note(reply)
+                if answer.retracted:
+                    note["retracted"] = list(answer.retracted)
+                    if not state.on_terms:
+                        self._play(state.agent, "retract", offer=answer.retracted)
                 for other in others:
                     self._play(state.agent, "option", offer=other)
                 self._play(state.agent, reply, note)
@@ -510,6 +526,13 @@ class Conversation:
         return self.state.floor(self._table)
 
     def _answer(self, reply: Reply, others: Sequence[Any] = ()) -> Answer:
+        answer = self._bare_answer(reply, others)
+        if reply in (WAIT, REFER):
+            return answer
+        retracted = arguing.newly_retracted(self._side().player.seat, self.state)
+        return replace(answer, retracted=retracted) if retracted else answer
+
+    def _bare_answer(self, reply: Reply, others: Sequence[Any]) -> Answer:
         offer, after = self._floor.offer, self.state.moves[-1].act if self.state.moves else ""
         if reply == WAIT:
             return Answer(WAIT)
@@ -543,7 +566,7 @@ class Conversation:
         state, offer = self.state, offer or self._floor.offer
         act, content = (reply, offer) if isinstance(reply, str) else ("propose", reply)
         recipient = next(name for name in state.parties if name != sender)
-        has_offer = act in ("option", "propose", ACCEPT, "reject")
+        has_offer = act in ("option", "propose", ACCEPT, "reject", "retract")
         move = Move(sender, (recipient,), act, content if has_offer else None)
         self._table.play(Turn(move))
         if note:

@@ -14,7 +14,7 @@ REFER, WAIT = "refer", "wait"
 
 @dataclass(frozen=True)
 class Answer(Worded):
-    """A reply to the partner: "propose", "accept", "refer", "wait", or the word for ending."""
+    """A reply to the partner: "propose", "accept", "refer", "wait", "because", or an ending."""
 
     topic: ClassVar[str] = "conversation"
 
@@ -38,6 +38,8 @@ class Answer(Worded):
     """The issues, other than prices, on which `offer` differs from what the partner asked for."""
     rests_on: tuple[str, ...] = field(default=(), repr=False)
     """The partner's claims without which the agent would not have accepted."""
+    retracted: tuple[str, ...] = field(default=(), repr=False)
+    """What the agent had stated, and takes back since the partner's claims have defeated it."""
 
     @property
     def message(self) -> str:

@@ -13,6 +13,7 @@ from negolog.protocols.bargaining import TermsSeat, strategy_named
 from negolog.protocols.bargaining.secrecy import Secrecy, is_number, prices_of
 from negolog.protocols.bilateral import ACCEPT, Choice, Memory, Reply, Seat, Situation
 from negolog.protocols.conversation import policy
+from negolog.protocols.conversation.arguing import RevisingTermsSeat
 from negolog.protocols.conversation.messages import require_whole
 from negolog.protocols.conversation.policy import TOLERANCE, Issue, OtherDeals
 from negolog.protocols.conversation.state import RECIPROCAL
@@ -28,7 +29,8 @@ class OnTerms:
 
     def seat(self, memory: Memory) -> TermsSeat:
         """A seat that repeats its assumptions in every offer that needs them."""
-        seat = TermsSeat(self.preparation, memory)
+        kind = RevisingTermsSeat if self.agent.spec.declares("knowledge") else TermsSeat
+        seat = kind(self.preparation, memory)
         seat.has_outside_partner = True
         return seat
 
@@ -143,9 +145,9 @@ class OnGoals:
 
     def seat(self, memory: Memory) -> Seat:
         """A seat for the agent, with this memory."""
-        from negolog.protocols.proposals import GoalsSeat
+        from negolog.protocols.proposals.persuasion import RevisingSeat
 
-        return GoalsSeat(self.agent, memory)
+        return RevisingSeat(self.agent, memory)
 
     def weigh(self, seat: Seat) -> None:
         """Reason about the partner's claims at once, so that a `LimitError` undoes the message."""

@@ -116,7 +116,8 @@ class RevisingSeat(GoalsSeat):
         standing = [member for member in self._stated if member in self.said]
         if lost := defeated(self.supports, standing):
             self.supports = replace(self.supports, said=self.said - lost)
-            self.fresh_from = len(self.sent)
+            stating = [n for n, sent in enumerate(self.sent, 1) if sent.conditions & lost]
+            self.fresh_from = max([self.fresh_from, *stating])
 
 
 class Proposer(Negotiator):

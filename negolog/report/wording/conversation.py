@@ -17,6 +17,12 @@ _HELD = "It is reserved for you until {}, and then subject to availability."
 
 @describe.register
 def _answer(answer: Answer) -> str:
+    if answer.act == "because":
+        return " ".join(answer.reasons)
+    return f"We take back {listing(answer.retracted)}. " * bool(answer.retracted) + _reply(answer)
+
+
+def _reply(answer: Answer) -> str:
     offer = words(answer.offer) if answer.offer else ""
     quote = answer.quotes[0] if answer.quotes else Quote()
     offer = quote.sentence.removesuffix(".") or offer
