@@ -222,7 +222,8 @@ class Agent:
         """The statements of `framework`, given another party's sentences: see `read_arguments`."""
         from negolog.logic.argumentation.clauses import read_arguments
 
-        inputs = self._input_facts([*self.spec.section("arguments")])
+        words = self.spec.vocabulary
+        inputs = self._input_facts(words.arguments) if words.inputs else []
         return read_arguments(self.spec, inputs, self.limits, heard, assumed, stated)
 
     @_part

@@ -16,8 +16,10 @@ from negolog.limits import Limits
 from negolog.spec import Spec, Statement
 from negolog.spec.compiling import Compilation
 from negolog.spec.forms import Inference, Schema, Valued
+from negolog.spec.outline import calculates
 from negolog.spec.rules import read_rules
 from negolog.spec.syntax import Aggregate, Constant, Element, Rule, terms_of, uses
+from negolog.spec.undefined import UNDEFINED, hazard_of, hazards
 from negolog.terms import (
     RESERVED,
     Function,
@@ -45,12 +47,20 @@ def instances(
 
     Each schema is a `Rule` whose head lists its atoms. The result is the ground program and, for
     each schema, the instances whose conditions can hold, under the atom that says that they do.
+    An instance that cannot be evaluated is an error, where clingo would drop it.
     """
-    rules = [(statement, statement.tree) for statement in context]
-    for number, statement in enumerate(schemata):
-        head = Function(_INSTANCE, (number, *statement.tree.head))
-        rules.append((statement, Rule((head,), statement.tree.body)))
+    asked = [
+        s.meaning(Rule((Function(_INSTANCE, (number, *s.tree.head)),), s.tree.body))
+        for number, s in enumerate(schemata)
+    ]
+    statements = [*context, *asked]
+    faults = hazards(statements, ()) if any(calculates(s.tree) for s in asked) else []
+    rules = [(statement, statement.tree) for statement in statements]
+    ours = set(map(id, asked))
+    rules += ((fault.statement, fault.detector) for fault in faults if id(fault.statement) in ours)
     program = Compilation(rules).ground("", path, limits)
+    for name in sorted(name for name in program.atoms if name.startswith(UNDEFINED)):
+        raise faults[hazard_of(name)].error(name)
     found: list[dict[str, Instance]] = [{} for _ in schemata]
     for name in program.atoms:
         if name.startswith(_INSTANCE):

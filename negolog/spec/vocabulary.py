@@ -11,13 +11,15 @@ from negolog.spec.places import Places
 from negolog.spec.rules import announced
 from negolog.spec.slips import is_slip
 from negolog.spec.statement import Statement
-from negolog.spec.syntax import Aggregate, MayLack, Rule, atoms_of, parts, uses
+from negolog.spec.syntax import Aggregate, MayLack, Part, Rule, atoms_of, parts, uses
 from negolog.spec.types import Place
-from negolog.terms import Function, Pool, Predicate, Term, Variable, signature, symbol
+from negolog.terms import Function, Pool, Predicate, Term, Variable, alternatives, signature, symbol
 
 RULE_SECTIONS = ("pr", "pa", "rules", "commitments")
 LISTED_SECTIONS = ("hypotheses", "bs", "lying")
 DEALS = frozenset([Predicate("deal", 2), Predicate("deal", 3)])
+DECLARATIONS = {"assumption": 1, "contrary": 2, "prefer": 2}
+"""The declarations of `arguments`, each with its number of sentences."""
 
 Asked = dict[Predicate, tuple[Statement, Function]]
 """Predicates, each with the first statement and atom that ask for it."""
@@ -120,10 +122,18 @@ class Vocabulary:
         return Outline(self.knowledge)
 
     @cached_property
+    def arguments(self) -> list[Statement]:
+        """The statements of `arguments`, each declaration replaced by the sentences in it."""
+        return [
+            s.meaning(Rule(_sentences(s.tree.head), _sentences(s.tree.body)))
+            for s in self.spec.section("arguments")
+        ]
+
+    @cached_property
     def places(self) -> Places:
         """The argument positions of the spec's rules and literals, and the values in them."""
         goals = [goal for goal in self.spec.section("goal") if goal.tree.name != "prefer"]
-        listed = [*self.listed, *goals, *self.spec.section("arguments")]
+        listed = [*self.listed, *goals, *self.arguments]
         evidence = self.spec.everywhere("evidence", "desires", "expertise")
         if any(getattr(statement.tree, "conditions", ()) for statement in evidence):
             listed += (s for s in evidence if isinstance(s.tree, Valued | Inference))
@@ -191,6 +201,18 @@ def as_rule(statement: Statement) -> Statement:
     if isinstance(statement.tree, Function):
         return statement.meaning(Rule((statement.tree,)))
     return statement
+
+
+def _sentences(own: Iterable[Part]) -> tuple[Part, ...]:
+    found: list[Part] = []
+    for part in own:
+        for one in atoms_of(part) if isinstance(part, Function | Pool) else [part]:
+            if isinstance(one, Function) and DECLARATIONS.get(one.name) == len(one.arguments):
+                terms = (term for argument in one.arguments for term in alternatives(argument))
+                found += (term for term in terms if isinstance(term, Function) and term.name)
+            else:
+                found.append(one)
+    return tuple(found)
 
 
 def columns_of(declared: Input | InputTable, spec: Spec) -> tuple[Input, ...]:

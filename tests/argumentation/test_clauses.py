@@ -182,3 +182,40 @@ def test_a_mistake_gets_its_line_and_a_way_out(text, problem):
 def test_endless_instances_reach_a_limit():
     with pytest.raises(LimitError):
         framework_of("n(z). n(s(X)) :- n(X).", limits=Limits(grounding_seconds=0.2))
+
+
+@pytest.mark.parametrize(
+    ("declared", "attack", "value"),
+    [
+        ("boolean", "contrary(fine(bob), given).", True),
+        ("boolean", "contrary(fine(bob), (other; -given)).", False),
+        ("decimal", "contrary(fine(bob), given(1.5)).", "1.50"),
+        ("text", "contrary(fine(X), given(X)).", "bob"),
+        ("text", "contrary(fine(X), bad(X)). bad(X) :- given(X).", "bob"),
+    ],
+)
+def test_an_input_attacks_through_a_contrary(declared, attack, value):
+    agent = parse_agent(f"""
+        declare inputs: given : {declared}.
+        declare arguments: assumption(fine(bob)).  sell :- fine(bob).  {attack}
+    """)
+    assert not agent.with_inputs(given=value).framework.credulous("sell")
+
+
+@pytest.mark.parametrize(
+    ("attack", "problem"),
+    [
+        ("bad(X) :- age(X,A), A < 18.", "compares a number with text by size, where A = unknown"),
+        ("bad(X) :- age(X,A), A + 1 < 18.", "calculates with what is not a number"),
+        ("bad(X) :- age(X,A), A != unknown, 1.5 / (A - 12) > 0.", "divides by zero"),
+    ],
+)
+def test_an_attack_that_cannot_be_evaluated_is_not_dropped(attack, problem):
+    text = """assumption(fine(X)) :- age(X,_). contrary(fine(X), bad(X)).
+        age(ann,unknown; bob,12).
+    """
+    with pytest.raises(SpecError, match=problem) as caught:
+        framework_of(text + attack)
+    assert caught.value.line == 4
+    guarded = framework_of(text + "bad(X) :- age(X,A), A + 1 < 18, A != unknown.")
+    assert guarded.extension("grounded") == {"fine(ann)"}

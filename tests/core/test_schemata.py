@@ -184,6 +184,8 @@ def test_a_doubt_may_be_on_an_instance():
         ("bs: fast(H) :- not horse(H).", "H is unsafe"),
         ("hypotheses: sound(H) :- hors(H).", r"supplies `hors/1`. Did you mean `horse/1`\?"),
         ("hypotheses: sound(a). declare goal: sale(H) :- sound(H).", "never hold for certain"),
+        ("goal: sale(H) :- horse(H), H > 2.", "compares a number with text by size"),
+        ("evidence: old(H + 1) : t :- horse(H).", "calculates with what is not a number"),
         ("lying: a; b.", "one literal before any"),
         ("evidence: lame(H) : t :- limps(H) : t.", "`H` is a variable, and gets no value"),
         ("evidence: lame(H) : t :- limps(H), horse(H).", r"give it a value: `limps\(H\) : t`"),

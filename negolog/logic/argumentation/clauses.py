@@ -26,6 +26,7 @@ from negolog.logic.schemata import in_written_order, instances, ranks_in, resolv
 from negolog.spec import Spec, Statement
 from negolog.spec.binding import names, steps
 from negolog.spec.syntax import Atom, Comparison, Part, Rule, atoms_of, terms_of, with_terms
+from negolog.spec.vocabulary import DECLARATIONS
 from negolog.terms import (
     Function,
     Pool,
@@ -43,7 +44,6 @@ from negolog.terms import (
 )
 from negolog.terms.literals import canonical
 
-_DECLARATIONS = {"assumption": 1, "contrary": 2, "prefer": 2}
 _INDIVIDUAL = "__individual"
 
 Clause = tuple[Statement, Function, tuple[Part, ...]]
@@ -127,7 +127,7 @@ def _spelt(term: Term) -> str:
 
 def declares(atom: Function) -> bool:
     """Whether an atom declares an assumption, a contrary or a preference."""
-    return not atom.negative and _DECLARATIONS.get(atom.name) == len(atom.arguments)
+    return not atom.negative and DECLARATIONS.get(atom.name) == len(atom.arguments)
 
 
 def sentences_of(clause: Clause) -> tuple[Term, ...]:
@@ -207,7 +207,7 @@ def _mistakes(clauses: Sequence[Clause]) -> Iterator[SpecError]:
             yield statement.error("a premise is a sentence. Write an assumption bare, as `a(X)`.")
         elif kind_of(head) in mentioned or not head.arguments:
             continue
-        elif head.name in _DECLARATIONS:
+        elif head.name in DECLARATIONS:
             form = "assumption(A)" if head.name == "assumption" else f"{name}(A,B)"
             yield statement.error(f"write this as `{form}.`")
         elif near := meant(head.name):
