@@ -71,6 +71,11 @@ possible(A) :- assumed(A), not defeated(A).
 possible(S) :- head(N,S), said(N), possible(P) : body(N,P).
 fails(S) :- looping(S), not loop(S,S), not possible(S).
 
+% These follow from the rest. They spare the solver from trying every such set.
+:- fails(S), possible(S).
+:- accepted(S), not possible(S).
+:- with(S,T), T != S, possible(T).
+
 % The speaker is winning, with as little said as will do.
 :- prove(S), not accepted(S).
 :- refute(S), accepted(S).

@@ -401,7 +401,8 @@ class Agent:
             return self
         if partners not in self._towards:
             facing = replace(self, spec=spec.towards(*partners))
-            if all(sections.keys().isdisjoint(SECTIONS["knowledge"]) for sections in own):
+            reasoned = (*SECTIONS["knowledge"], "arguments", "evidence")
+            if all(sections.keys().isdisjoint(reasoned) for sections in own):
                 object.__setattr__(facing, "_general", self)
             self._towards[partners] = facing
         return self._towards[partners]

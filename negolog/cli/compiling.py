@@ -65,8 +65,8 @@ COMPILERS: dict[str, dict[str, Callable[[Agent, Request], str]]] = {
 _ABDUCTIVE = ("pa", "lying", "bs", "hypotheses", "goal")
 _POLICY = (*SECTIONS["knowledge"], *SECTIONS["hard_rules"], "issues", "inputs")
 _COVERED = {
-    "pr": _POLICY,
-    "rules": _POLICY,
+    "pr": (*_POLICY, "arguments", "evidence"),
+    "rules": (*_POLICY, "arguments", "evidence"),
     "arguments": ("arguments", "inputs"),
     "evidence": ("evidence", "inputs"),
 }

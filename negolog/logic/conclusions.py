@@ -8,9 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from negolog.errors import excerpt, raise_all
+from negolog.errors import SpecError, excerpt, raise_all
 from negolog.graphs import reachable
 from negolog.logic.argumentation.clauses import (
+    Clause,
     clauses_of,
     declares,
     kind_of,
@@ -21,6 +22,7 @@ from negolog.logic.argumentation.conclusions import Conclusions, unsupported
 from negolog.logic.schemata import resolved
 from negolog.spec import Spec, Statement
 from negolog.spec.rules import RuleSections, announced
+from negolog.spec.slips import is_slip
 from negolog.spec.statement import Derived
 from negolog.spec.syntax import Atom, Comparison, Rule, atoms_of, uses
 from negolog.spec.vocabulary import LISTED_SECTIONS, RULE_SECTIONS, asked, concluded, predicate_of
@@ -47,7 +49,11 @@ def _of_arguments(spec: Spec, written: RuleSections) -> Iterator[Sourced]:
         raise_all(problems if own & asked([*rules, *written.properties]).keys() else ())
         return
     inputs = {predicate_of(statement.tree) for statement in spec.everywhere("inputs")}
-    translation = Conclusions(clauses, inputs | concluded(spec.section("hypotheses")))
+    outside = inputs | concluded(spec.section("hypotheses"))
+    raise_all(
+        _unsupplied(clauses, spec, written, inputs | concluded(spec.everywhere("hypotheses")))
+    )
+    translation = Conclusions(clauses, outside)
     read = translation.read_from_outside()
     for clause in clauses:
         statement, head, body = clause
@@ -62,6 +68,32 @@ def _of_arguments(spec: Spec, written: RuleSections) -> Iterator[Sourced]:
     yield from (p for p in translation.rules() if signature(next(uses(p[1])).atom) not in inputs)
 
 
+def _unsupplied(
+    clauses: Sequence[Clause], spec: Spec, written: RuleSections, outside: set[Predicate]
+) -> Iterator[SpecError]:
+    """Premises and contraries that never hold, though the spec seems to supply them."""
+    stated = (sentences_of(c)[0] for c in clauses if c[1].name != "contrary")
+    own = {signature(s) for s in stated if isinstance(s, Function)} | outside
+    own |= concluded(spec.elsewhere("arguments"))
+    rules = [*written.pr, *written.pa, *written.rules, *written.commitments]
+    unseen = concluded(rules) | announced(spec.everywhere(*RULE_SECTIONS))
+    for clause in clauses:
+        for atom in (s for s in sentences_of(clause)[1:] if isinstance(s, Function)):
+            if (wanted := signature(atom)) in own:
+                continue
+            if wanted in unseen:
+                yield clause[0].error(
+                    f"only rules supply `{wanted}`, and arguments cannot see them. State it under "
+                    "`arguments`, or make it a hypothesis or an input.",
+                    atom.at,
+                )
+            elif meant := [
+                p for p in sorted(outside) if p.name == atom.name or is_slip(atom.name, p.name)
+            ]:
+                problem = f"nothing supplies `{wanted}`. Did you mean `{meant[0]}`?"
+                yield clause[0].error(problem, atom.at)
+
+
 def _of_evidence(spec: Spec, written: RuleSections) -> Iterator[Sourced]:
     """The theory's rules, less those for an atom that something else supplies."""
     if not (statements := spec.section("evidence")):
@@ -72,9 +104,11 @@ def _of_evidence(spec: Spec, written: RuleSections) -> Iterator[Sourced]:
     outside |= announced(spec.everywhere(*RULE_SECTIONS))
     others = [*written.pr, *written.pa, *written.rules, *written.commitments]
     others += spec.everywhere(*LISTED_SECTIONS, "goal")
-    supplied: dict[Predicate, set[Function]] = defaultdict(set)
+    listed: dict[Predicate, set[Function]] = defaultdict(set)
+    general: dict[Predicate, set[Function]] = defaultdict(set)
     for atom in (*_heads(others), *_heads(spec.section("arguments"))):
-        supplied[signature(atom)].add(Function(atom.name, atom.arguments))
+        unsigned = Function(atom.name, atom.arguments)
+        (listed if is_ground(atom) else general)[signature(atom)].add(unsigned)
     schemata = resolved([statement.meaning(as_rule(statement)) for statement in statements], spec)
     pairs = [
         (statement, rule)
@@ -85,13 +119,10 @@ def _of_evidence(spec: Spec, written: RuleSections) -> Iterator[Sourced]:
         head = rule.head[0]
         assert isinstance(head, Function)
         atom, own = Function(head.name, head.arguments), signature(head)
-        rivals = [other for other in supplied.get(own, ()) if may_match(other, atom)]
-        if own in outside or not all(map(is_ground, rivals)) or atom in rivals:
+        if own in outside or atom in listed[own] or any(may_match(g, atom) for g in general[own]):
             continue
-        yield (
-            statement,
-            rule.given(*(Comparison((atom, r), ("!=",)) for r in sorted(rivals, key=str))),
-        )
+        rivals = () if is_ground(atom) else sorted(listed[own], key=str)
+        yield statement, rule.given(*(Comparison((atom, rival), ("!=",)) for rival in rivals))
 
 
 def _unpooled(schema: Rule) -> Iterator[Rule]:

@@ -86,6 +86,15 @@ def test_a_claim_defeats_an_assumption_and_changes_the_verdict():
     assert "contrary(tame(X), bites(X))." in str(why) and "__" not in str(why)
 
 
+@pytest.mark.parametrize("section", ["arguments for bob: bad.", "evidence for bob: risky : t."])
+def test_what_holds_for_one_partner_reaches_the_rules_for_that_partner(section):
+    agent = parse_agent(
+        f"{PRICED}declare arguments: assumption(ok). contrary(ok,bad). declare {section}\n"
+        "declare rules: :- deal(price,P), P < 50, not ok. :- deal(price,P), P < 50, risky."
+    )
+    assert [agent.towards(n).acceptable({"price": 10}) for n in ("ann", "bob")] == [True, False]
+
+
 def test_a_counter_offer_asks_for_the_exception():
     text = "declare pa: n1: muzzle :- not safe(rex).\ndeclare goal: muzzle."
     why = parse_agent(PETS + text).explain(Proposal("muzzle"))
@@ -146,6 +155,8 @@ def test_evidence_reaches_a_hard_rule_with_no_pr():
         ("assumption(a;b). p :- a.\nprefer(a,b).", "with preferences"),
         ("assumption(a;b). p :- a.\na :- b.", "concludes an assumption"),
         ("assumption(a). p :- h.\nh :- a.", "cannot also conclude it"),
+        ("assumption(a). p :- a.\ncontrary(a,q).", "only rules supply `q`"),
+        ("assumption(a). p :- a.\ncontrary(a,h(1)).", "Did you mean `h`"),
     ],
 )
 def test_what_rules_cannot_read_is_refused_with_its_line(arguments, problem):

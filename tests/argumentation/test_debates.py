@@ -185,3 +185,4 @@ def test_a_debate_and_a_dispute_are_drawn_as_trees(tmp_path):
         for page in (subject._repr_html_(), (tmp_path / "page.html").read_text()):
             assert "O: could_not_see(ann), assuming unlit(bridge)" in page
             assert "P: lamp(bridge), which needs no assumption" in page
+            assert ("O: seal_broken" in page) == (subject is debate)

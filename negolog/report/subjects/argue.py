@@ -1,6 +1,7 @@
 """Reports on a debate, and the picture of any dispute as a tree of proponent and opponent."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 
 from negolog.agent import Agent
@@ -18,11 +19,16 @@ MOST_NODES = 80
 
 
 def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
-    """The dispute over the claim, on the table as the debate left it."""
+    """The dispute over each rule for the claim, on the table as the debate left it."""
     if not (moves := [move for _, move in legal_moves(dialogue)]) or not dialogue.complete:
         return []
-    table = framework_of(_table(dialogue).system(), DEFAULT_LIMITS)
-    return dispute_tree(table.explain(moves[0].content, "grounded"))
+    table, sentence = _table(dialogue), moves[0].content
+    bodies = [body for head, body in table.rules if head == sentence] or [(sentence,)]
+    # One accepted argument would explain the claim. A head for each rule keeps the lost ones too.
+    lines = tuple((f"line {number}", body) for number, body in enumerate(bodies))
+    framework = framework_of((table + Statements(lines)).system(), DEFAULT_LIMITS)
+    disputes = (framework.explain(head, "grounded") for head, _ in lines)
+    return _drawn(node for dispute in disputes for node in _nodes(dispute, sentence))
 
 
 def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
@@ -42,10 +48,14 @@ def dispute_page(dispute: Dispute) -> Page:
 
 def dispute_tree(dispute: Dispute) -> list[Block]:
     """The arguments for a sentence, each above its attackers. Nothing, if there is no argument."""
-    if not (nodes := list(islice(_nodes(dispute), MOST_NODES + 1))):
+    return _drawn(_nodes(dispute, dispute.sentence))
+
+
+def _drawn(found: Iterator[TreeNode]) -> list[Block]:
+    if not (nodes := list(islice(found, MOST_NODES + 1))):
         return []
     caption = "Each argument attacks the one that it hangs from."
-    if len(nodes) > MOST_NODES or not dispute.whole:
+    if len(nodes) > MOST_NODES:
         caption += " The tree goes on beyond what is shown."
     legend = [Key("●", INK, "proponent"), Key("■", INK, "opponent")]
     legend += [Key("▬", colour, standing) for standing, colour in STANDINGS.items()]
@@ -57,13 +67,14 @@ def _table(dialogue: Dialogue) -> Statements:
     return sum(said, Statements())
 
 
-def _nodes(dispute: Dispute) -> Iterator[TreeNode]:
+def _nodes(dispute: Dispute, sentence: str) -> Iterator[TreeNode]:
     """The tree in depth-first order. An argument that comes up again is not unfolded again."""
     roots = [n for n, own in enumerate(dispute.arguments) if own.claim == dispute.sentence]
     waiting, seen = [(index, 0) for index in reversed(roots)], set[int]()
     while waiting:
         index, depth = waiting.pop()
         argument = dispute.arguments[index]
+        argument = argument if depth else replace(argument, claim=sentence)
         text = argument.claim if dispute.abstract else claim(argument)
         side, marker = ("O", "s") if depth % 2 else ("P", "o")
         again = " (as above)" * (index in seen)
