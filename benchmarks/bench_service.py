@@ -20,6 +20,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import partial
 from http.client import HTTPConnection
+from itertools import pairwise
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -58,7 +59,11 @@ def served(store: Path, workers: int) -> tuple[float, float, float]:
         def talk(number: int) -> list[float]:
             new = post("/conversations", "owner", {"partner": f"p{number}", "rounds": 11})
             path = f"/conversations/{new['id']}/messages"
-            return [each(lambda o: post(path, new["token"], {"terms": o}), [o]) for o in OFFERS]
+            moments = [time.perf_counter()]
+            for offer in OFFERS:
+                post(path, new["token"], {"terms": offer})
+                moments.append(time.perf_counter())
+            return [end - start for start, end in pairwise(moments)]
 
         def spent() -> float:
             family = [own := psutil.Process(server.pid), *own.children()]

@@ -79,7 +79,7 @@ def test_a_slip_uses_no_round_and_loses_nothing_typed(desk):
 def test_a_stale_tab_sends_nothing_even_after_the_last_offer(desk):
     stale = visit(desk, rounds=2).press("Send", LOW)
     last = stale.press("Send", LOW | {"seats": 700})
-    assert "Our final offer" in last.text and "Send offer" not in last.text
+    assert "Our final offer" in last.text and "our offer above ends too" in last.text
     for page in (stale.press("Send", LOW | {"seats": 5}), stale.press("Accept")):
         assert page.status == 409 and "out of date" in page.text
     for _ in range(2):

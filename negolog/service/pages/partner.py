@@ -17,6 +17,7 @@ from negolog.jsonable import jsonable
 from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation.messages import Acceptance
 from negolog.protocols.conversation.replies import WAIT
+from negolog.protocols.conversation.state import RECIPROCAL
 from negolog.quotes.quote import Quote, quote_of
 from negolog.quotes.words import words_of
 from negolog.service.access import Access
@@ -65,7 +66,8 @@ class Visit:
         self.bid = talk.quote(bid) if self.is_open and (bid := last_bid(talk)) else None
         self.deal = deal_of(desk, row)
         self.for_sale = self.deal or (talk.quote(None) if self.is_open else Quote())
-        may_bid = row.status == "open" and not self.is_on_hold and self.rounds_left > 0
+        has_bids = self.rounds_left > 0 or talk.strategy == RECIPROCAL  # It hears a closing bid.
+        may_bid = row.status == "open" and not self.is_on_hold and has_bids
         self.form = BidForm.of(talk) if may_bid else None
         self.bid_typed: Quote | None = None
         """The offer in the form, if that has been filled in since the partner last sent one."""
