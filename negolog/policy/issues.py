@@ -310,6 +310,8 @@ class Issue:
         if self.curve:
             if type(value) is self.plain_type:
                 return value
+            if type(value) is Decimal and self.ends and value and value.same_quantum(self.ends[0]):
+                return value
             if (number := self.number(value)) is None or (self.step and number % self.step):
                 return value
             exact = -1e300 < number < 1e300 and number_of(typed := self.typed(number)) == number

@@ -1,5 +1,6 @@
 """Running the desk's HTTP service, in one process or several."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +16,7 @@ from negolog.errors import NegologError
 from negolog.service.api import application
 from negolog.service.desk import Desk
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _SECONDS_TO_ANSWER = 120
 """How long a worker may be silent before it is replaced. It is silent while it starts."""
 
@@ -59,7 +61,10 @@ def serve(
 def _worker_application(desk: Desk, token: str, public_url: str | None) -> FastAPI:
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
-    return application(desk, token, public_url)
+    app = application(desk, token, public_url)
+    gc.freeze()  # The libraries stay loaded, so the cycle collector need not scan them again.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    return app
 
 
 def _stop_after(parent: multiprocessing.process.BaseProcess) -> None:

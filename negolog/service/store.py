@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, select
@@ -42,6 +43,7 @@ class Store:
         """An absolute path, or what libpq takes. The latter may hold a password."""
         self._engine: Engine | None = None
         self._process = 0
+        self._queue: AbstractContextManager[object] = nullcontext()
         shown = place if isinstance(self.address, Path) else "the database"
         try:
             version = self._set_up()
@@ -56,7 +58,7 @@ class Store:
             )
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_engine": None}
+        return vars(self) | {"_engine": None, "_process": 0, "_queue": nullcontext()}
 
     @property
     def engine(self) -> Engine:
@@ -66,6 +68,8 @@ class Store:
             self._engine = _file(address) if isinstance(address, Path) else _server(address)
         elif self._process != os.getpid():
             self._engine.dispose(close=False)
+        if self._process != os.getpid() and isinstance(self.address, Path):
+            self._queue = Lock()  # SQLite has writers sleep and retry, which is slow and unfair.
         self._process = os.getpid()
         return self._engine
 
@@ -89,7 +93,7 @@ class Store:
         So commitments are checked against all other deals, and events are numbered in the order in
         which they are committed.
         """
-        with self.reading() as connection, connection.begin():
+        with self.reading() as connection, self._queue, connection.begin():
             if connection.execute(_LOCK).rowcount != 1:
                 raise Unavailable("a newer negolog has migrated the database. Upgrade this one.")
             yield connection

@@ -265,7 +265,9 @@ def require_ready(agent: Agent) -> None:
 
 def try_rules(preparation: Preparation) -> None:
     """Raise now the error of a rule that these inputs leave undefined, whatever is offered."""
-    require_evaluable(preparation.terms, hearing(()))
+    if try_rules not in (memo := preparation.terms.memo):
+        require_evaluable(preparation.terms, hearing(()))
+        memo[try_rules] = True
 
 
 def weigh_claims(seat: Seat) -> None:
@@ -303,8 +305,12 @@ def missing_approvals(
 def reasons_against_terms(seat: Seat, offer: Any) -> tuple[str, ...]:
     """The words under `reasons` for the rules that an offer's terms break."""
     terms, typed = seat.terms, seat.terms.normalised(dict(offer))
-    broken = (breach.reason for breach in breaches(terms, typed, seat.heard) if breach.reason)
-    return public_reasons(terms.gate, broken, typed, terms.facts.after(seat.heard))
+    asked, reasons = terms.memo.get(public_reasons, (None, ()))  # A reply asks twice.
+    if asked != (typed, seat.heard):
+        broken = (breach.reason for breach in breaches(terms, typed, seat.heard) if breach.reason)
+        reasons = public_reasons(terms.gate, broken, typed, terms.facts.after(seat.heard))
+        terms.memo[public_reasons] = (typed, frozenset(seat.heard)), reasons
+    return tuple(reasons)
 
 
 def reasons_against_goals(seat: Any, offer: Proposal) -> tuple[str, ...]:
