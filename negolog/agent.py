@@ -169,7 +169,7 @@ class Agent:
         if names := self._known_inputs:
             self.inputs.require()
             facts = self.inputs.facts(names)
-        if self._goals_need_inputs:
+        if self.goals_need_inputs:
             raise_all(self._misspelt_deals())
         return read_knowledge(self.ground_spec, self.limits, self._negotiates, facts)
 
@@ -310,19 +310,24 @@ class Agent:
             raise_all(faulty_inputs(spec))
         if self._negotiates and (words.knowledge or words.hard or spec.declares("hard_rules")):
             problems = list(mistakes(words, has_issues))
-            if not self._goals_need_inputs:
+            if not self.goals_need_inputs:
                 faulty = {error.line for error in problems}
                 problems += self._misspelt_deals(besides=faulty)
             raise_all(problems)
 
     @property
-    def _goals_need_inputs(self) -> bool:
+    def goals_need_inputs(self) -> bool:
         """Whether the goals may vary with the inputs. `knowledge` then checks rules on them."""
         return bool(self._known_inputs) and self._has_goal_schemata
 
     @property
     def _has_goal_schemata(self) -> bool:
         return any(isinstance(goal.tree, Schema) for goal in self.spec.section("goal"))
+
+    @property
+    def spec_with_goals(self) -> Spec:
+        """A spec that lists every goal, to check rules against. That may need the inputs."""
+        return self.ground_spec if self._has_goal_schemata else self.spec
 
     def _misspelt_deals(self, besides: Set[int | None] = frozenset()) -> list[SpecError]:
         """The type errors, `besides` those on lines that have a more specific error already."""
@@ -332,7 +337,7 @@ class Agent:
         from negolog.policy.checking import faulty_rules
         from negolog.policy.spelling import misspelt_deals
 
-        spec = self.ground_spec if self._has_goal_schemata else self.spec
+        spec = self.spec_with_goals
         found = list(misspelt_deals(spec, self.profile))
         faulty = {*besides, *(error.line for error in found)}
         return found + [e for e in faulty_rules(spec, self.profile) if e.line not in faulty]

@@ -50,7 +50,8 @@ def _with_sound_properties(agent: Agent) -> Agent:
         from negolog.policy.checking import faulty_properties
 
         for facing in (agent, *map(agent.towards, agent.spec.partners)):
-            raise_all(faulty_properties(facing.spec, facing.profile))
+            if not facing.goals_need_inputs:
+                raise_all(faulty_properties(facing.spec_with_goals, facing.profile))
     return agent
 
 

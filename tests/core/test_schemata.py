@@ -198,3 +198,31 @@ def test_a_mistake_gets_its_line_and_a_way_out(text, problem):
     with pytest.raises(SpecError, match=problem) as caught:
         parse_agent(f"declare pr: horse(bella).\ndeclare {text}")
     assert caught.value.line == 2
+
+
+def test_equal_numbers_name_one_atom_of_evidence():
+    evidence = parse_agent("""
+        declare pr: size(1.50).
+        declare hypotheses: safe(2.50).
+        declare evidence: fits(S) : 0.5~0 :- size(S).  fits(1.50) : f.  odd : t :- fits(1.500) : f.
+        declare doubt: safe(2.50).
+    """).evidence
+    assert list(map(str, evidence.theory.closure())) == ["fits(1.5) : 0.5~1", "odd : t"]
+    assert evidence.doubt_on("safe(2.5)")
+
+
+@pytest.mark.parametrize(
+    ("source", "goal", "status"),
+    [
+        ("pr: horse(bella).", "bella", 0),
+        ("pr: horse(bella).", "bela", 2),
+        ("inputs: horse : {bella, duke}.", "bella", 0),
+    ],
+)
+def test_a_property_may_name_an_instance_of_a_goal(cli, tmp_path, source, goal, status):
+    (path := tmp_path / "stable.lp").write_text(f"""
+        declare {source}
+        declare pr: sale(H) :- horse(H).  declare goal: sale(H) :- horse(H).
+        declare properties: kept: :- deal(goal, "sale({goal})").
+    """)
+    assert cli("check", path).exit_code == status

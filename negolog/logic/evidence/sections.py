@@ -13,6 +13,7 @@ from negolog.logic.evidence.theory import Theory
 from negolog.logic.phrases import Phrases, read_phrases
 from negolog.spec import Spec, Statement
 from negolog.spec.vocabulary import LISTED_SECTIONS, RULE_SECTIONS, asked, concluded
+from negolog.terms.literals import canonical
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def _doubts(spec: Spec) -> dict[str, Doubt]:
 
 def _check_subjects(doubts: Mapping[str, Doubt], spec: Spec) -> None:
     """Refuse a mistyped doubt, which would leave the real claim to be taken on trust."""
-    assumed = [terms.atom(str(statement.tree)) for statement in spec.everywhere("hypotheses")]
+    assumed = [terms.atom(str(canonical(s.tree))) for s in spec.everywhere("hypotheses")]
     subjects = {*assumed, *map(predicate, assumed)}
     statements = spec.everywhere(*RULE_SECTIONS, *LISTED_SECTIONS, "goal")
     names = {own.name for own in (*concluded(statements), *asked(statements))}

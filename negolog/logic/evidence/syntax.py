@@ -11,6 +11,7 @@ from negolog.logic.evidence.doubts import Doubt
 from negolog.logic.evidence.language import EvidenceRule, Sentence
 from negolog.spec import Statement
 from negolog.spec.forms import Doubting, Inference, Topic, Valued, Word
+from negolog.terms.literals import canonical
 
 _parse_value = lru_cache(maxsize=1024)(Value.parse)
 
@@ -42,9 +43,8 @@ def read_doubt(statement: Statement) -> Doubt:
     tree: Doubting = statement.tree
     wanted = read_value(statement, tree.value, _threshold) if tree.value else INCONSISTENT
     witnesses = tuple(dict.fromkeys(name.text for name in tree.witnesses))
-    return Doubt(
-        str(tree.subject), wanted.negated() if tree.denied else wanted, witnesses, statement
-    )
+    subject = canonical(tree.subject) if isinstance(tree.subject, terms.Function) else tree.subject
+    return Doubt(str(subject), wanted.negated() if tree.denied else wanted, witnesses, statement)
 
 
 def read_atom(text: str, limits: Limits) -> str:
@@ -65,7 +65,7 @@ def _sentence(statement: Statement, tree: Valued) -> Sentence:
     assert isinstance(tree.atom, terms.Function)
     if tree.atom.negative:
         raise statement.error(_signed(str(tree.atom)), tree.atom.at)
-    return Sentence(str(tree.atom), read_value(statement, tree.value))
+    return Sentence(str(canonical(tree.atom)), read_value(statement, tree.value))
 
 
 def read_value(
