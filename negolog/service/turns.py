@@ -41,6 +41,7 @@ def resumed(
     is_paused = row.paused and not to_show
     circumstances = Circumstances(
         inputs={**today.singles, **row.inputs},
+        clocked=today.agent.spec.vocabulary.clock_inputs,
         newer=[name for name, changed in today.changed.items() if changed > row.changed],
         others=others,
         lapsed=(row.binds_until or 0) <= time.time(),

@@ -4,7 +4,7 @@ import json
 import pickle
 import re
 import sqlite3
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 from unittest.mock import MagicMock
@@ -273,6 +273,22 @@ def test_a_buyer_who_returns_after_the_sale_does_not_get_its_price(vendor, tmp_p
     desk.send("acme", LOW | {"price": "62.40"}, paced=False)  # 22% off, 4 points of it the sale's.
     desk.replace_inputs({"today": "2027-01-02"})
     assert desk.receive("acme", "accept").act == "propose"
+
+
+@pytest.mark.parametrize(("own", "act"), [({}, "propose"), ({"today": "2026-12-20"}, "accept")])
+def test_a_desk_that_turns_to_the_clock_takes_its_open_conversations_along(
+    tmp_path, monkeypatch, own, act
+):
+    monkeypatch.setattr("negolog.inputs.inputs.today", lambda: date(2027, 1, 2))
+    seller = negolog.parse_agent("""
+        declare inputs: today : date, default today.
+        declare issues: price : integer 1..100, up.
+        declare rules: :- deal(price, P), today(D), D > 2026-12-31, P < 95.
+    """)
+    desk = Desk(seller.with_inputs(today="2026-12-20"), tmp_path / "desk.db")
+    desk.open("acme", own), desk.hear("acme", {"price": 10})
+    desk.send("acme", {"price": 50}, paced=False)
+    assert Desk(seller, tmp_path / "desk.db").receive("acme", "accept").act == act
 
 
 # Records.

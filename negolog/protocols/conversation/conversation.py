@@ -44,6 +44,8 @@ class Circumstances(NamedTuple):
 
     inputs: Mapping[str, Any] = {}
     """Single inputs as JSON, which add to the agent's and need not fit its spec."""
+    clocked: Collection[str] = ()
+    """The inputs that follow the clock unless given, whatever date was given on an earlier day."""
     newer: Collection[str] = ()
     """The agent's tables that are newer than anything that the conversation has learnt."""
     others: OtherDeals | None = None
@@ -473,6 +475,8 @@ class Conversation:
 
     def _take_given(self) -> None:
         given = policy.given_inputs(self.base) | dict(self._today.inputs)
+        for name in set(self._today.clocked) - given.keys():
+            self.state.inputs.pop(name, None)
         inputs.take_given(self.state, self.base, given, self._today.newer)
         self._reset()
 
