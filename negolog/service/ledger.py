@@ -79,11 +79,17 @@ def other_deals(connection: Connection, agent: Agent, partner: str) -> OtherDeal
     """The deals and holds of all other partners, or None if the agent has no commitments.
 
     An input that the spec has gained since a share was stored has its default in it, if it has one.
+    Today's date is no default for an earlier deal.
     """
     if not has_commitments(agent):
         return None
     query = select(_COLUMN.partner, _COLUMN.status, _COLUMN.share)
-    defaults, agreed, held = policy.input_values(agent), dict[str, Share](), dict[str, Share]()
+    clocked, agreed, held = (
+        agent.spec.vocabulary.clock_inputs,
+        dict[str, Share](),
+        dict[str, Share](),
+    )
+    defaults = {n: value for n, value in policy.input_values(agent).items() if n not in clocked}
     for name, status, stored in connection.execute(query.where(_COLUMN.holds_until > time.time())):
         if name != partner:
             share = Share(stored["terms"], defaults | stored["inputs"], stored["types"])

@@ -45,6 +45,7 @@ def resumed(
         newer=[name for name, changed in today.changed.items() if changed > row.changed],
         others=others,
         lapsed=(row.binds_until or 0) <= time.time(),
+        meant=row.terms,
         obstacle=f"{row.paused} has put it on hold." if is_paused else today.obstacle,
         own_strategy=None if isinstance(strategy, str) else strategy,
     )

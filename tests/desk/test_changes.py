@@ -291,6 +291,36 @@ def test_a_desk_that_turns_to_the_clock_takes_its_open_conversations_along(
     assert Desk(seller, tmp_path / "desk.db").receive("acme", "accept").act == act
 
 
+def test_an_older_deal_is_not_counted_as_made_today(shop):
+    assert bid(shop(), "ann", units=70).act == "accept"
+    desk = shop(
+        {
+            "boss : approval.": "boss : approval. day : date, default today.",
+            "deal(W, units, N) }": "deal(W, units, N), deal(W, day, D), D <= 2020-12-31 }",
+        }
+    )
+    with pytest.raises(Waiting, match="no value for the input `day`"):
+        bid(desk, "bob")
+    desk.learn("ann", day="2020-06-01")
+    assert bid(desk, "bob").act == "accept"
+
+
+def test_an_offer_is_not_signed_with_the_default_of_an_issue_that_came_later(shop):
+    offer = bid(shop(), "ann", price=60).offer
+    desk = shop({"default red.": "default red. fee : integer 0..500, up, weight 0, default 500."})
+    fresh = desk.receive("ann", "accept", terms=offer)
+    assert fresh.act == "propose" and "fee" in fresh.offer.terms and not desk.deals()
+    assert desk.receive("ann", "accept", terms=fresh.offer).act == "accept"
+
+
+@pytest.mark.parametrize(("default", "act"), [("red", "accept"), ("blue", "propose")])
+def test_an_offer_keeps_the_default_that_it_was_made_with(shop, default, act):
+    (desk := shop()).open("ann", {"sku": "bell"})
+    desk.hear("ann", {"price": 1, "units": 5})
+    desk.send("ann", {"price": 90, "units": 5}, paced=False)
+    assert shop({"default red": f"default {default}"}).receive("ann", "accept").act == act
+
+
 # Records.
 
 

@@ -51,6 +51,8 @@ class Circumstances(NamedTuple):
     others: OtherDeals | None = None
     lapsed: bool = False
     """Whether the agent's standing offer has expired. If accepted, it is withdrawn instead."""
+    meant: Mapping[str, Any] | None = None
+    """The standing offer's terms as JSON, with the defaults of the day on which it was made."""
     obstacle: str | None = None
     """Why no conversation can be served, such as a price list that cannot be read."""
     own_strategy: Choice = None
@@ -275,7 +277,8 @@ class Conversation:
                 self._hear_answer(heard)
 
     def _hear_acceptance(self, offer: Any) -> None:
-        if self._lapsed or not self._side(with_holds=False).may_offer(offer):
+        may_stand = not self._lapsed and self._side(with_holds=False).may_offer(offer)
+        if not may_stand or policy.gains_defaults(self.agent, terms_of(offer), self._today.meant):
             self._play(self.state.agent, "withdraw")
         elif self._side().may_offer(offer):
             self._play(self.partner, ACCEPT, offer=offer)

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
-from negolog.lines import LineName
+from negolog.jsonable import jsonable
+from negolog.lines import LineName, flattened
 from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Issue, Value
 from negolog.offers.explaining import breaches
@@ -205,6 +206,16 @@ def with_defaults(agent: Agent, terms: Mapping[str, Value]) -> dict[str, Value]:
     if not agent.has_issues:
         return {}
     return agent.terms.normalised({**agent.terms.profile.defaults, **terms})
+
+
+def gains_defaults(
+    agent: Agent, terms: Mapping[str, Value], meant: Mapping[str, Any] | None
+) -> bool:
+    """Whether what an offer leaves out has a default today that it was not `meant` to have."""
+    if not meant:
+        return False
+    today, then = flattened(jsonable(with_defaults(agent, terms))), flattened(meant)
+    return any(value != then.get(name) for name, value in today.items() if name not in terms)
 
 
 def goals(agent: Agent) -> list[str]:
