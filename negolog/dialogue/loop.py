@@ -8,12 +8,14 @@ from typing import Any
 
 from negolog.dialogue.parts import Move, Outcome, Player, Rules, Turn, View
 from negolog.dialogue.record import Dialogue, Note, objection
+from negolog.engines.collector import collector_slowed
 from negolog.errors import LimitError, NegologError, StrategyError
 
 MAX_MOVES = 100_000
 MAX_SECONDS = 600.0
 
 
+@collector_slowed()
 def run(
     rules: Rules[Any],
     players: Mapping[str, Player],

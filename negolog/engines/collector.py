@@ -1,8 +1,11 @@
-"""Pausing Python's cycle collector while a large structure is built."""
+"""Holding back Python's cycle collector while a large structure is built."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_LARGE_BATCH = 200_000
+"""A number of new objects. Python's own is at most 2,000."""
 
 
 @contextmanager
@@ -15,3 +18,17 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def collector_slowed() -> Iterator[None]:
+    """Collect in large batches. This suits work that may be too long to go without collecting."""
+    before = batch, *older = gc.get_threshold()
+    is_slow_already = not 0 < batch < _LARGE_BATCH
+    try:
+        if not is_slow_already:
+            gc.set_threshold(_LARGE_BATCH, *older)
+        yield
+    finally:
+        if not is_slow_already:
+            gc.set_threshold(*before)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from itertools import pairwise
+from math import isfinite
 from typing import Any
 
 from negolog.lines import flattened
@@ -231,6 +232,8 @@ def number_in(value: Any) -> Value:
     """The number that was given, perhaps as text; or a value that no issue has."""
     if type(value) is Decimal and value.is_finite() and abs(value.adjusted()) < _LONGEST:
         return Rational(value)
+    if type(value) is float and isfinite(value):
+        return rational(value)
     return _NO_VALUE if (number := given_number(value)) is None else rational(number)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeGuard
 
 from negolog.engines.caching import cached_property
 from negolog.policy.deals import GOAL, ON_THE_TABLE
@@ -29,10 +29,19 @@ from negolog.spec import Spec, Statement
 from negolog.spec.binding import names
 from negolog.spec.forms import InputTable
 from negolog.spec.outline import Outline, signed
-from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, uses, with_terms
-from negolog.spec.types import DECIMAL, WHOLE, Scope, kinds, type_of
+from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, terms_of, uses, with_terms
+from negolog.spec.types import DECIMAL, WHOLE, Scope, Typing, kinds, type_of
 from negolog.spec.vocabulary import DEALS, concluded
-from negolog.terms import Function, Operation, Predicate, Term, Variable, replaced, signature
+from negolog.terms import (
+    Function,
+    Operation,
+    Predicate,
+    Term,
+    Variable,
+    replaced,
+    signature,
+    subterms,
+)
 from negolog.terms.arithmetic import OF_DECIMALS
 
 
@@ -53,7 +62,7 @@ class Translation:
     ) -> None:
         """The facts that are `heard` matter only by their predicates and their types."""
         self.spec, self.words, self.statements = spec, spec.vocabulary, statements
-        self.typing, self.strict = typing_of(spec, profile, statements, heard), strict
+        self._profile, self._heard, self.strict = profile, heard, strict
         self._outside = self.words.known | self.words.announced | set(map(signature, heard))
         inputs = (statement.tree for statement in self.words.inputs.values())
         self._tables = {
@@ -61,6 +70,11 @@ class Translation:
         }
         self._properties = set(self.words.properties)
         self._has_goal_issue = bool(profile and GOAL in profile.named)
+
+    @cached_property
+    def typing(self) -> Typing:
+        """The types that reach each argument."""
+        return typing_of(self.spec, self._profile, self.statements, self._heard)
 
     def strata(self) -> list[Stratum]:
         """The clauses, in the order in which to evaluate them."""
@@ -124,7 +138,9 @@ class Translation:
 
     def _with_divisions(self, statement: Statement) -> Rule:
         """A rule in which each `/` and `**` says whether it is on whole numbers."""
-        rule = statement.tree
+        rule: Rule = statement.tree
+        if not any(map(_depends_on_types, subterms(*terms_of(*rule.head, *rule.body)))):
+            return rule
 
         def settled(part: Part, scope: Scope, counted: bool = False) -> Any:
             def each(term: Term) -> Term:
@@ -145,7 +161,7 @@ class Translation:
         return Rule(head, body, rule.label)
 
     def _operation(self, term: Term, scope: Scope, statement: Statement) -> Term:
-        if not (isinstance(term, Operation) and term.operator in OF_DECIMALS):
+        if not _depends_on_types(term):
             return term
         dividend, divisor = term.arguments
         first, second = (kinds(type_of(operand, scope)) for operand in term.arguments)
@@ -229,6 +245,11 @@ class Translation:
             bound |= bound_by(step)
             found.append(step)
         return tuple(found), tuple(cells)
+
+
+def _depends_on_types(term: Term) -> TypeGuard[Operation]:
+    """Whether a term is an operation that means one thing on whole numbers, and another if not."""
+    return isinstance(term, Operation) and term.operator in OF_DECIMALS
 
 
 def _on_the_table(part: Any) -> Any:

@@ -173,10 +173,13 @@ def _unmatched(words: Vocabulary, statements: list[Statement]) -> Iterator[SpecE
     if not wanted:
         return
     facts: dict[Predicate, list[Function]] = defaultdict(list)
-    rules = words.knowledge + words.hard
-    for fact in filter(None, (rule.tree.fact for rule in rules)):
-        facts[signature(fact)].append(fact)
-    unsettled = concluded([*(rule for rule in rules if not rule.tree.fact), *words.listed])
+    names, rules = {atom.name for _, atom in wanted}, list(words.listed)
+    for statement in words.knowledge + words.hard:
+        if (fact := statement.tree.fact) is None:
+            rules.append(statement)
+        elif fact.name in names:
+            facts[signature(fact)].append(fact)
+    unsettled = concluded(rules)
     for statement, atom in wanted:
         own = signature(atom)
         if (

@@ -19,8 +19,8 @@ from negolog.spec.syntax import (
     Part,
     Rule,
 )
-from negolog.terms import Function, Predicate, Term, Variable, alternatives, parse_literal
-from negolog.terms.literals import PLAIN
+from negolog.terms import Function, Predicate, Term, Variable, alternatives
+from negolog.terms.literals import PLAIN, parse_plain
 from negolog.terms.parser import ParseError, T, TermParser
 
 SIGNS = {**{sign: sign for sign in TURNED}, "==": "=", "<>": "!="}
@@ -50,9 +50,9 @@ def plain_rule(text: str, labelled: bool) -> Rule | None:
         return None
     body, at = [], found.start(3)
     for member in found[3].split(", ") if at > 0 else ():
-        body.append(parse_literal(member, at))
+        body.append(parse_plain(member, at))
         at += len(member) + 2
-    return Rule((parse_literal(found[2], found.start(2)),), tuple(body), found[1], True)
+    return Rule((parse_plain(found[2], found.start(2)),), tuple(body), found[1], True)
 
 
 class RuleParser(TermParser):

@@ -151,6 +151,11 @@ def parse_literal(member: Literal, at: int = 0) -> Function:
         tree = TermParser(member, _ANY_DEPTH).operand()
         assert isinstance(tree, Function)
         return tree
+    return parse_plain(member, at)
+
+
+def parse_plain(member: Literal, at: int = 0) -> Function:
+    """The syntax tree of a literal that matches `PLAIN`."""
     name, _, inner = member.partition("(")
     parts = inner[:-1].split(",") if inner else ()
     negative = name[0] == "-"

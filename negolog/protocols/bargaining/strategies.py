@@ -7,7 +7,7 @@ from typing import NamedTuple
 from negolog.agent import Agent
 from negolog.errors import NegologError, StrategyError, excerpt, suggestion
 from negolog.logic.tactics import CONCESSION_STRATEGIES, Pace
-from negolog.offers import TOLERANCE, Offer, Value
+from negolog.offers import TOLERANCE, Offer, Terms, Value
 from negolog.protocols.bargaining.adaptive import adaptive
 from negolog.protocols.bargaining.baselines import BASELINES
 from negolog.protocols.bargaining.discreet import discreet
@@ -54,9 +54,11 @@ class Concession:
         terms, offer = situation.terms, situation.offer
         if (proposal := self.proposal(situation)) is None:
             return "quit"
-        if offer is not None and situation.allows(offer):
-            enough = terms.score(proposal) - terms.tactics.threshold - TOLERANCE
-            if terms.score(offer) >= enough:
+        enough = terms.score(proposal) - terms.tactics.threshold - TOLERANCE
+        # Most offers fall short, and a score costs far less than a verdict.
+        if offer is not None and not _scores_under(terms, offer, enough):
+            is_legal = situation.allows(offer)
+            if is_legal and terms.score(offer) >= enough:
                 return "accept"
         if "propose" in situation.acts:
             return proposal
@@ -101,6 +103,13 @@ class Concession:
                 )
             shares[name] = share + max(factor, situation.pressed) * (1 - share)
         return _Position(position.opening, shares)
+
+
+def _scores_under(terms: Terms, offer: Offer, least: float) -> bool:
+    """Whether an offer has a score, since its values are in their domains, and that is too low."""
+    issues = terms.issues
+    has_score = all(name in issues and issues[name].holds(value) for name, value in offer.items())
+    return has_score and terms.score(offer) < least
 
 
 def _compensation(position: _Position, situation: Situation) -> dict[str, Value]:

@@ -8,6 +8,7 @@ from typing import Any
 from negolog.agent import Agent, Literals, by_name
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, Player, run
 from negolog.dialogue.parties import by_party, check_partners
+from negolog.engines.collector import collector_slowed
 from negolog.errors import NegologError, excerpt
 from negolog.logic.groups import MAX_CLIQUES
 from negolog.protocols.bargaining import check_issues
@@ -56,9 +57,10 @@ def convene(
     by_name([*parties.values(), *others])
     sides: dict[str, dict[str, Side]] = {name: {} for name in parties}
     everywhere = {n for n, own in chosen.items() if callable(own) and _is_alike(n, parties)}
-    for a, b in combinations(parties.values(), 2):
-        pair = _pair(a, b, chosen, everywhere, learnt, others)
-        sides[a.name][b.name], sides[b.name][a.name] = pair
+    with collector_slowed():
+        for a, b in combinations(parties.values(), 2):
+            pair = _pair(a, b, chosen, everywhere, learnt, others)
+            sides[a.name][b.name], sides[b.name][a.name] = pair
     for name, strategy in chosen.items():
         if name not in everywhere:
             _check_used(name, strategy, sides[name].values())
