@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from negolog.engines.caching import cached_property
+from negolog.engines.clingo.grounding import start_grounder
 from negolog.engines.collector import collector_paused
 from negolog.errors import NegologError, SpecError, raise_all, suggestion
 from negolog.files import PathLike
@@ -297,7 +298,6 @@ class Agent:
 
     def _check_mistakes(self) -> None:
         """Refuse rules that a mistake, such as a misspelt name, keeps from ever applying."""
-        from negolog.engines.clingo.grounding import start_grounder
         from negolog.spec.mistakes import mistakes
 
         spec = self.spec

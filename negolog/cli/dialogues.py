@@ -10,7 +10,7 @@ from negolog.cli.inputs import spec_options
 from negolog.cli.options import seed_option, show, together, warn
 from negolog.cli.status import LIMIT_REACHED
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue
-from negolog.dialogue.transcript import document
+from negolog.dialogue.saving import document
 from negolog.errors import StrategyError
 from negolog.files import check_output
 

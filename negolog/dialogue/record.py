@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple
 
 from negolog.dialogue.parts import UNSETTLED, Move, Outcome, Rules
+from negolog.dialogue.saving import write_transcript
 from negolog.errors import NegologError, suggestion
 from negolog.files import PathLike
 from negolog.jsonable import Json
@@ -84,8 +85,6 @@ class Dialogue(Worded):
 
     def save(self, path: PathLike, viewer: str | None = None) -> None:
         """Write the minutes as JSON or, for a viewer, that party's own view and notes."""
-        from negolog.dialogue.transcript import write_transcript
-
         viewer = self.viewer if viewer is None else viewer
         write_transcript(self.minutes() if viewer is None else self.seen_by(viewer), path)
 

@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from negolog.engines.caching import cached_property
 from negolog.errors import SpecError
 from negolog.hooks import hook
 from negolog.spec.rules import RuleSections, read_rules
 from negolog.spec.statement import Statement
-
-if TYPE_CHECKING:
-    from negolog.spec.vocabulary import Vocabulary
+from negolog.spec.vocabulary import Vocabulary
 
 SECTIONS = {
     "inputs": ("inputs",),
@@ -83,10 +81,8 @@ class Spec:
         return written._replace(pr=written.pr + hook("conclusions")(self, written))
 
     @cached_property
-    def vocabulary(self) -> "Vocabulary":
+    def vocabulary(self) -> Vocabulary:
         """The predicates and values of its rules."""
-        from negolog.spec.vocabulary import Vocabulary
-
         return Vocabulary(self)
 
     @cached_property

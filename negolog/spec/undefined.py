@@ -9,9 +9,8 @@ evaluated first, so `U > 0, P / U > 20` is never undefined, in whichever order i
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, no
 from negolog.errors import SpecError, excerpt
 from negolog.limits import LARGEST_INTEGER
@@ -47,6 +46,9 @@ from negolog.terms import (
     subterms,
 )
 from negolog.terms.arithmetic import OF_DECIMALS
+
+if TYPE_CHECKING:
+    from negolog.engines.clingo.named import NamedSolver
 
 UNDEFINED = "__undefined"
 _LOCAL = "__"
@@ -108,7 +110,7 @@ def hazards(statements: Sequence[Statement], facts: Iterable[Function]) -> list[
 
 
 def unavoidable(
-    found: Sequence[Hazard], atoms: Iterable[str], solver: NamedSolver, given: list[Condition]
+    found: Sequence[Hazard], atoms: Iterable[str], solver: "NamedSolver", given: list[Condition]
 ) -> Iterator[SpecError]:
     """An error for each statement that is undefined in every model that meets `given`."""
     own: dict[Statement, list[str]] = defaultdict(list)

@@ -1,11 +1,13 @@
 """The predicates and values that a spec supplies, and those that its rules ask for."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from negolog.engines.caching import cached_property
 from negolog.spec.forms import Inference, Input, InputTable, Schema, Valued
-from negolog.spec.model import Spec
 from negolog.spec.outline import Outline, shape_of
 from negolog.spec.places import Places
 from negolog.spec.rules import announced
@@ -14,6 +16,9 @@ from negolog.spec.statement import Statement
 from negolog.spec.syntax import Aggregate, MayLack, Part, Rule, atoms_of, parts, uses
 from negolog.spec.types import Place
 from negolog.terms import Function, Pool, Predicate, Term, Variable, alternatives, signature, symbol
+
+if TYPE_CHECKING:
+    from negolog.spec.model import Spec
 
 RULE_SECTIONS = ("pr", "pa", "rules", "commitments")
 LISTED_SECTIONS = ("hypotheses", "bs", "lying")

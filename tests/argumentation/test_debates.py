@@ -13,7 +13,7 @@ import negolog
 from negolog import Limits
 from negolog.cli.group import group
 from negolog.dialogue import check
-from negolog.dialogue.transcript import document
+from negolog.dialogue.saving import document
 from negolog.logic.argumentation.debating import least_move
 from negolog.protocols.argue import Statements
 from tests.argumentation.oracle import Oracle

@@ -19,7 +19,7 @@ from negolog import (
     negotiate,
     parse_agents,
 )
-from negolog.dialogue.transcript import document
+from negolog.dialogue.saving import document
 from negolog.protocols.majority import Chair, IdleChairWarning
 
 pytestmark = pytest.mark.filterwarnings("ignore::negolog.protocols.majority.IdleChairWarning")

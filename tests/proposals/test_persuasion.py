@@ -12,7 +12,7 @@ import negolog
 from negolog import Move, Proposal, parse_agent
 from negolog.cli.group import group
 from negolog.dialogue import check
-from negolog.dialogue.transcript import document
+from negolog.dialogue.saving import document
 from negolog.logic.grounds import Grounds
 from negolog.protocols.argue import Statements
 from negolog.protocols.bilateral import Memory

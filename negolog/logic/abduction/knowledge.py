@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.builder import Builder
+from negolog.engines.clingo.influence import Influence
 from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, Program, no
 from negolog.errors import nearest
@@ -38,7 +39,6 @@ from negolog.terms import (
 from negolog.worded import Worded
 
 if TYPE_CHECKING:
-    from negolog.engines.clingo.influence import Influence
     from negolog.logic.abduction.tracing import Tracer
 
 
@@ -117,9 +117,7 @@ class Knowledge:
         return {member for member, heard in self.hearable.items() if heard in feared}
 
     @cached_property
-    def _influence(self) -> "Influence":
-        from negolog.engines.clingo.influence import Influence
-
+    def _influence(self) -> Influence:
         return Influence(
             self.program, self.hearable.values(), ((m, complement(m)) for m in self.hearable)
         )

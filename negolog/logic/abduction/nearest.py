@@ -3,7 +3,10 @@
 See `asp/counter_offers.lp`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence, Set
+from typing import TYPE_CHECKING
 
 from negolog.engines.clingo.builder import Builder
 from negolog.engines.clingo.grounding import ground_encoding
@@ -11,10 +14,12 @@ from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, no
 from negolog.engines.clock import processor_time
 from negolog.errors import LimitError
-from negolog.logic.abduction.supports import Supports
 from negolog.logic.explanation import Verdict
 from negolog.logic.proposal import Proposal
 from negolog.terms import Literal
+
+if TYPE_CHECKING:
+    from negolog.logic.abduction.supports import Supports
 
 
 def counter_offer(supports: Supports, offer: Proposal) -> Proposal | None:

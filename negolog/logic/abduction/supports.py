@@ -17,6 +17,7 @@ from negolog.engines.clingo.program import Condition, no
 from negolog.errors import LimitError, NegologError
 from negolog.logic.abduction.definitions import Input, Question
 from negolog.logic.abduction.gate import GoalGate
+from negolog.logic.abduction.nearest import nearest_edit
 from negolog.logic.explanation import Verdict
 from negolog.logic.proposal import Proposal
 from negolog.subsets import subsets
@@ -210,8 +211,6 @@ class Supports:
     def _is_permissible(self, goals: Set[Literal]) -> bool:
         if not self.read_by_gate(self.knowledge.declared.answers - self.heard):
             return self.is_permitted(goals)
-        from negolog.logic.abduction.nearest import nearest_edit
-
         hope = self.conditions("honest_hope", goals)
         return nearest_edit(self, Proposal(goals), [goals], hope) is not None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from negolog.engines.caching import cached_property
+from negolog.engines.prolog import OUT, Database, library
 from negolog.engines.prolog.terms import Compound, Var
 from negolog.errors import NegologError, excerpt
 from negolog.limits import DEFAULT_LIMITS, Limits
@@ -172,8 +173,6 @@ class Theory:
         return list(found)
 
     def _ask(self, relation: str, *arguments: Any) -> list[tuple[Any, ...]]:
-        from negolog.engines.prolog import OUT, Database, library
-
         statements = [self._mirrored(s) if isinstance(s, Sentence) else s for s in self.statements]
         kind = "complete" if self.complete else "non-complete"
         with Database() as module:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from negolog.logic.abduction.revising import defeated
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bargaining import TermsSeat
 from negolog.protocols.bilateral import Reply, Seat, Situation, StrategyFunction
@@ -59,8 +60,6 @@ class RevisingTermsSeat(TermsSeat):
             self._revise()
 
     def _revise(self) -> None:
-        from negolog.logic.abduction.revising import defeated
-
         if standing := [member for member in self._stated if member in self.said]:
             supports = replace(self.judge.supports(), said=frozenset())
             self.said -= defeated(supports, standing)

@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from negolog.dialogue import Note
-from negolog.dialogue.transcript import document, from_document, member, strings
+from negolog.dialogue.saving import document
+from negolog.dialogue.transcript import from_document, member, strings
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
 from negolog.logic.proposal import Proposal, terms_of

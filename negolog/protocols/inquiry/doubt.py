@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from negolog.agent import Agent, by_name
-from negolog.dialogue.transcript import document
+from negolog.dialogue.saving import document
 from negolog.errors import LimitError, excerpt, suggestion
 from negolog.jsonable import Json, jsonable
 from negolog.logic.evidence import UNKNOWN, Evidence, Sentence

@@ -4,11 +4,17 @@ An agent asks by assuming the opposite, as in `sale, if -accident`. If the other
 without affirming `accident`, the deal goes ahead.
 """
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.supports import HONESTY
 from negolog.protocols.bilateral import ACCEPT, Reply
-from negolog.protocols.proposals.seat import GoalsSeat
 from negolog.terms import Literal, complements, predicate
+
+if TYPE_CHECKING:
+    from negolog.protocols.proposals.seat import GoalsSeat
 
 _MOST_HONEST_FIRST = [*HONESTY, None]
 

@@ -6,10 +6,12 @@ only when it has asked every question, repeated every offer that it could make a
 can, and the other side is repeating itself.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.program import Condition
@@ -17,8 +19,10 @@ from negolog.logic.abduction import Proposal
 from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Situation, Strategy
 from negolog.protocols.proposals.asking import careful, denying
 from negolog.protocols.proposals.offers import Goals, Offers
-from negolog.protocols.proposals.seat import GoalsSeat
 from negolog.terms import Literal, complements
+
+if TYPE_CHECKING:
+    from negolog.protocols.proposals.seat import GoalsSeat
 
 PRESSED = 2
 """How often an offer is sent to insist on it. Sending it more often shows there is no other."""
@@ -40,7 +44,7 @@ class Conscious(Strategy):
 
     def __call__(self, situation: Situation) -> Reply:
         """Ask about a denial at once, and about a refusal before giving up."""
-        seat, may_ask = cast(GoalsSeat, situation.seat), "why" in situation.acts
+        seat, may_ask = cast("GoalsSeat", situation.seat), "why" in situation.acts
         if "state" in situation.acts:
             return "state"
         if may_ask and seat.unexplained():

@@ -6,14 +6,19 @@ added if some support in the pool meets it, and is skipped otherwise. An offer i
 needs no lie or bs that has not been stated already.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.program import Condition, no
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.supports import NONE
-from negolog.protocols.proposals.seat import GoalsSeat
 from negolog.terms import Literal, complements
+
+if TYPE_CHECKING:
+    from negolog.protocols.proposals.seat import GoalsSeat
 
 Goals = frozenset[Literal]
 

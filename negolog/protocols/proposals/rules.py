@@ -9,6 +9,7 @@ from negolog.dialogue import Move, Outcome, Rules
 from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, suggestion
 from negolog.jsonable import Json
+from negolog.logic.grounds import Grounds
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Floor
 from negolog.terms import Literal, literal
@@ -137,7 +138,6 @@ class ProposalRules(Rules[ProposalState]):
         if act == "why":
             return literal(member({"content": content}, "content", str))
         if act == "because":
-            from negolog.logic.grounds import Grounds
             from negolog.protocols.argue.rules import decode_statements
 
             parts = (member(content, part, dict) for part in ("argument", "exceptions"))

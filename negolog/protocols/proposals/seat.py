@@ -12,6 +12,7 @@ from negolog.logic.abduction.generating import proposals, responses
 from negolog.logic.abduction.threats import threats
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.protocols.bilateral import REJECT, Memory, Reply, Seat, StrategyFunction
+from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY, STRATEGIES
 from negolog.terms import Literal, complements
 
 
@@ -154,8 +155,6 @@ class GoalsSeat(Seat):
     # What the player asks.
 
     def strategy(self, name: str | None) -> StrategyFunction:
-        from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY, STRATEGIES
-
         if (name := name or DEFAULT_STRATEGY) not in STRATEGIES:
             hint = suggestion(name, STRATEGIES) or f" The strategies are {', '.join(STRATEGIES)}."
             raise NegologError(f"unknown strategy `{name}`.{hint}")
