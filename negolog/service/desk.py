@@ -86,6 +86,8 @@ class Desk:
                 "a desk counts only terms towards commitments. Make each goal an issue's value."
             )
         check_choice(strategy, agent)
+        types = policy.input_types(agent)
+        policy.refuse_misread(agent, [n for n in agent.inputs.lacking if types[n] != policy.TABLE])
         if renamed:
             fitting.check_renamed(agent, renamed)
         self.agent, self.valid_for, self.hold_for = agent, valid_for, hold_for
@@ -131,7 +133,7 @@ class Desk:
             raise Waiting(today.obstacle)
         own = policy.given_inputs(today.agent.with_inputs(**inputs), inputs)
         tables = {name: own.pop(name) for name in inputs if types[name] == policy.TABLE}
-        circumstances = Circumstances({**today.singles, **own})
+        circumstances = Circumstances({**today.singles, **own}, own=list(inputs))
         agent = policy.with_inputs(today.agent, tables)
         talk = Conversation(agent, partner, rounds, self.strategy, today=circumstances)
         if tables:

@@ -44,6 +44,7 @@ def resumed(
         clocked=today.agent.spec.vocabulary.clock_inputs,
         newer=[name for name, changed in today.changed.items() if changed > row.changed],
         others=others,
+        own=list(row.inputs),
         lapsed=(row.binds_until or 0) <= time.time(),
         meant=row.terms,
         obstacle=f"{row.paused} has put it on hold." if is_paused else today.obstacle,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move, Note, Outcome, Turn
 from negolog.errors import LimitError, NegologError, excerpt
+from negolog.lines import flattened
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Reply
 from negolog.protocols.conversation import arguing, fitting, inputs, policy, storing
@@ -57,6 +58,8 @@ class Circumstances(NamedTuple):
     """Why no conversation can be served, such as a price list that cannot be read."""
     own_strategy: Choice = None
     """The desk's strategy of its owner's making, for the conversations that began with one."""
+    own: Collection[str] | None = None
+    """On a desk, the names of the `inputs` that are this conversation's alone."""
 
 
 class Conversation:
@@ -357,7 +360,9 @@ class Conversation:
             reply = self._side().checked_draft(draft, self._floor, reply, instead, paced)
         if alternatives is None:
             is_same = (
-                not isinstance(reply, str) and instead.offer and dict(reply) == instead.offer.terms
+                not isinstance(reply, str)
+                and instead.offer
+                and flattened(dict(reply)) == flattened(instead.offer.terms)
             )
             source = draft if isinstance(draft, Answer) else instead if is_same else None
             alternatives = source.alternatives if source else ()
@@ -520,6 +525,8 @@ class Conversation:
             raise Waiting(f"this conversation is on {subject}, and the spec is not. Close it.")
         for misfit in fitting.misfits(state.types, today):
             raise Waiting(str(misfit))
+        if self._today.own is not None:
+            policy.refuse_misread(self.base, [*self._today.own, *state.learnt])
         for partner, cause in fitting.miscounts(self.base, others) if others else ():
             raise Waiting(f"commitments cannot count `{excerpt(partner)}`: {cause}")
         return Side(inputs.informed(state, self.base), state, self.strategy, others)

@@ -20,6 +20,7 @@ from negolog.offers.explaining import breaches
 from negolog.offers.missing import fewest_missing
 from negolog.offers.verdicts import require_evaluable
 from negolog.policy.facts import hearing
+from negolog.policy.own_inputs import misread_inputs
 from negolog.policy.rows import rows_read as fetched_rows
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bargaining.preparation import Preparation
@@ -233,6 +234,15 @@ def counted_names(agent: Agent) -> set[str] | None:
     if not all(isinstance(name, Function) or is_ground(name) for name in names):
         return None
     return {name.name if isinstance(name, Function) else unquoted(name) for name in names}
+
+
+def refuse_misread(agent: Agent, own: Collection[str]) -> None:
+    """Refuse a total over deals that would count them all with a conversation's `own` inputs."""
+    names = set(own)
+    if names and (key := (misread_inputs, frozenset(names))) not in agent.spec.memo:
+        for error in misread_inputs(agent.spec, names):
+            raise error
+        agent.spec.memo[key] = None
 
 
 def counting(base: Agent, partner: str, others: OtherDeals | None) -> Preparation:
