@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
-from negolog.lines import flattened
+from negolog.lines import flattened, nested
 from negolog.terms import Literal, literals
 from negolog.worded import Worded
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Proposal(Worded):
     """A deal on `goals` (G), on `terms` or on both, if `assumptions` (S) hold of the receiver.
 
@@ -48,6 +48,13 @@ class Proposal(Worded):
         """A copy in which some parts differ."""
         return Proposal(**vars(self) | parts)
 
+    def nested(self) -> "Proposal":
+        """An equal proposal with its lines under their declared names, as users are given it."""
+        if (terms := nested(self.terms)) is self.terms:
+            return self
+        object.__setattr__(copy := self.having(), "terms", terms)
+        return copy
+
     def as_json(self) -> dict[str, Any]:
         """The proposal as JSON data. `terms` is left out if it is empty."""
         return {
@@ -64,8 +71,15 @@ class Proposal(Worded):
     def __getitem__(self, issue: str) -> Any:
         return self.terms[issue]
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Proposal) and self._parts() == other._parts()
+
     def __hash__(self) -> int:
-        return hash((self.goals, self.assumptions, self.conditions, frozenset(self.terms.items())))
+        *claims, terms = self._parts()
+        return hash((*claims, frozenset(terms.items())))
+
+    def _parts(self) -> tuple[Any, ...]:
+        return self.goals, self.assumptions, self.conditions, self.terms and flattened(self.terms)
 
     def __repr__(self) -> str:
         parts = (

@@ -93,7 +93,7 @@ class OfferJudge(NamedTuple):
         terms = (
             self.terms.normalised(offer.terms) if why.verdict.kind == "acceptable" else why.counter
         )
-        return replace(why, counter=terms and offer.having(terms=terms))
+        return replace(why, counter=terms and offer.having(terms=terms).nested())
 
     def _on_assumptions(self, offer: Proposal) -> Explanation:
         """Explain an offer with no goal, by the assumptions that the agent cannot confirm."""

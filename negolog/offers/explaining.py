@@ -55,7 +55,7 @@ class Breach(Worded):
     reason: Reason | None = None
 
 
-@with_later("missing", "counter", "changed")
+@with_later("missing", "counter", "changed", "breakdown")
 @dataclass(frozen=True)
 class OfferExplanation(Explanation):
     """Why an agent allows an offer or not.
@@ -114,7 +114,8 @@ def explain(terms: Terms, offer: Offer, heard: Heard) -> OfferExplanation:
 def _worth(terms: Terms, offer: Offer, heard: Heard) -> dict[str, Any]:
     """The fields of an explanation that say what an offer is worth."""
     if not (objective := terms.profile.objective):
-        return {"score": terms.score(offer), "breakdown": terms.profile.breakdown(offer)}
+        breakdown = later(partial(terms.profile.breakdown, offer))
+        return {"score": terms.score(offer), "breakdown": breakdown}
     try:
         return {"objective": objective.name, "value": terms.value(offer, heard)}
     except NegologError:  # The breaches say why.

@@ -7,6 +7,7 @@ from typing import ClassVar, overload
 
 from negolog.engines.deadline import Deadline
 from negolog.errors import NegologError
+from negolog.lines import nested
 from negolog.offers.merging import Entry, Merged, merged, offer_of, stages_of, undominated
 from negolog.offers.nogoods import Nogoods
 from negolog.offers.options import Goal, Options, Spread, goal_of, landmarks, values_of
@@ -93,6 +94,8 @@ def frontier_of(
 ) -> Frontier:
     """The frontier within everyone's limits and hard rules, whatever their reservation values."""
     everyone = list(parties.values())
+    for terms in everyone:
+        terms.profile.require_additive()
     options, sampled = _shared_options(parties, heard, levels)
     entries: list[Entry] = []
     error = 0.0
@@ -102,7 +105,7 @@ def frontier_of(
         for _, chain in front:
             offer = offer_of(chain)
             utilities = tuple(terms.score(terms.normalised(offer)) for terms in everyone)
-            entries.append((utilities, {name: offer[name] for name in options}))
+            entries.append((utilities, nested({name: offer[name] for name in options})))
     points = tuple(Point(*entry) for entry in undominated(entries))
     floor = [terms.profile.reservation for terms in everyone]
     return Frontier(

@@ -53,12 +53,12 @@ def line_of(offer: OpenOffer, options: Options, most: int) -> Line | None:
     ways = prod(len(values) for other, values in options.items() if other != name)
     if endless[1:] or ways > most or not all(own.is_settled for own in offer.residuals):
         return None
-    if endless and not all(_is_linear(own, endless[0]) for own in offer.residuals):
+    if endless and not all(is_linear_in(own, endless[0]) for own in offer.residuals):
         return None
     return Line(name)
 
 
-def _is_linear(residual: Residual, name: str) -> bool:
+def is_linear_in(residual: Residual, name: str) -> bool:
     """Whether a residual is piecewise linear in an issue's number."""
     varies: set[Formula] = set()
     for node in residual.nodes:
@@ -167,12 +167,16 @@ class LineSearch:
         self._excluded.append(offer)
 
     def optimum(self, *goals: Goal) -> dict[str, Value] | None:
+        return (found := self.ranked_optimum(goals)) and found[1]
+
+    def ranked_optimum(self, goals: Sequence[Goal]) -> tuple[list[float], dict[str, Value]] | None:
+        """The gains of the `optimum`, and that offer."""
         while (
             best := max(self._left(), key=lambda c: self._rank(goals, c), default=None)
         ) is not None:
             offer = self._offer(*best)
             if (residual := self.offer.objection(offer)) is None:
-                return offer
+                return self._rank(goals, best), offer
             self.exclude(offer)
             if residual not in self._residuals:
                 self._residuals, self._legal = (*self._residuals, residual), None

@@ -47,10 +47,12 @@ def problem_of(
         from negolog.offers.clingo_search import ClingoSearch
 
         return ClingoSearch(offer, options, limits)
+    if not all(residual.is_linear for residual in offer.residuals):
+        from negolog.offers.sampled_search import SampledSearch
+
+        return SampledSearch(offer, options, limits, roughly)
     has_steps = all(number.parts[0].kind == INTEGER for number in offer.numbers.values())
-    if has_steps and all(
-        residual.is_settled and residual.is_linear for residual in offer.residuals
-    ):
+    if has_steps and all(residual.is_settled for residual in offer.residuals):
         from negolog.offers.milp_search import MilpSearch
 
         return MilpSearch(offer, options, limits, roughly)

@@ -65,24 +65,27 @@ def some_offer(terms: Terms, heard: Heard) -> Found:
     """An offer that the limits and hard rules allow, if there is any."""
     if not (terms.profile.objective and terms.facts.after(heard)):
         return best_offer(terms, heard)
-    return problem_of(terms, own_options(terms, heard), heard).optimum()
+    return problem_of(terms, own_options(terms, heard), heard, roughly=True).optimum()
 
 
-def nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
+def nearest(terms: Terms, offer: Offer, heard: Heard, roughly: bool = False) -> Found:
     """The allowed offer at the least distance, and of those the one worth most.
 
-    It keeps the values of requested issues, if any allowed offer does.
+    It keeps the values of requested issues, if any allowed offer does. `roughly` says that one
+    nearly as close will do.
     """
     if terms.allows(offer := terms.normalised(offer), heard):
         return dict(offer)
     if not terms.facts.after(heard):
         return None
-    if (kept := terms.keeping(offer)) is not terms and (found := _nearest(kept, offer, heard)):
+    if (kept := terms.keeping(offer)) is not terms and (
+        found := _nearest(kept, offer, heard, roughly)
+    ):
         return found
-    return _nearest(terms, offer, heard)
+    return _nearest(terms, offer, heard, roughly)
 
 
-def _nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
+def _nearest(terms: Terms, offer: Offer, heard: Heard, roughly: bool) -> Found:
     given: Offer = {name: offer.get(name) for name in terms.issues}
     marks = {n: [given[n]] for n, issue in terms.issues.items() if _is_number(issue, given[n])}
     options = own_options(terms, heard, lambda name: marks.get(name, ()), given)
@@ -94,7 +97,9 @@ def _nearest(terms: Terms, offer: Offer, heard: Heard) -> Found:
     each = {name: max(vs, key=partial(resemblance, name)) for name, vs in options.items()}
     if terms.allows(plain := {n: v for n, v in each.items() if v is not None}, heard):
         return plain
-    trade_offs = TradeOffs(terms, options, resemblance, heard, most=MOST_TRADE_OFFS // 20)
+    trade_offs = TradeOffs(
+        terms, options, resemblance, heard, most=MOST_TRADE_OFFS // 20, roughly=roughly
+    )
     return _moved_towards(terms, trade_offs.closest(-inf), each, heard)
 
 

@@ -297,9 +297,11 @@ class Terms:
             verdicts.require_evaluable(self, heard)
         return best
 
-    def nearest(self, offer: Offer, heard: Heard = ()) -> dict[str, Value] | None:
-        """The allowed offer that differs least from this one."""
-        return search.nearest(self, offer, hearing(heard))
+    def nearest(
+        self, offer: Offer, heard: Heard = (), roughly: bool = False
+    ) -> dict[str, Value] | None:
+        """The allowed offer that differs least from this one or, `roughly`, one that is close."""
+        return search.nearest(self, offer, hearing(heard), roughly)
 
     def closest(
         self, wanted: Profile, at_least: float, heard: Heard = ()

@@ -112,6 +112,10 @@ class Facts:
 
     def initial_world(self) -> World:
         """The world before anything is heard. It has no facts if there is no support."""
+        return self._initial_world
+
+    @cached_property
+    def _initial_world(self) -> World:
         return (self._worlds_given(self.told(frozenset())) or _EMPTY_WORLD)[0]
 
     def admitted(self, claims: Set[Literal]) -> frozenset[Literal]:

@@ -75,6 +75,8 @@ class Issue:
 
     names: Mapping[str, str] = field(default_factory=dict, repr=False)
     """What names the "low" or "high" end, the "limit", the "aspiration" or the "weight"."""
+    from_row: frozenset[str] = field(default=frozenset(), repr=False)
+    """Which of those a line took from its row."""
     arity: int = field(default=0, repr=False)
     """The number of keys, if this only declares an issue for each line."""
     share: Number | None = field(default=None, compare=False, repr=False)
@@ -92,6 +94,10 @@ class Issue:
     def declared_name(self) -> str:
         """The name in the spec, which all the lines of one declaration share."""
         return self.name.path[0] if isinstance(self.name, LineName) else self.name
+
+    def is_given(self, word: str) -> bool:
+        """Whether inputs or rules set a bound, which may then be a secret."""
+        return word in self.names or word in self.from_row
 
     @property
     def exact_weight(self) -> Number:

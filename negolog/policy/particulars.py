@@ -108,7 +108,7 @@ def _line(issue: Issue, given: dict[str, Value]) -> Issue:
                     f"must be a {_kind(own)}."
                 )
     names = {word: name for word, name in issue.names.items() if word not in numbers}
-    issue = replace(issue.having_bounds(numbers), names=names)
+    issue = replace(issue.having_bounds(numbers), names=names, from_row=frozenset(numbers))
     check_aspiration(issue)
     return _with_weight(issue, numbers["weight"]) if "weight" in numbers else issue
 

@@ -73,7 +73,7 @@ class Rulebook:
         raise_all(_unknown_bounds(bounds, words))
         self.single_valued = [_one_value(*bound) for bound in bounds.items()]
         """The constraints that each named bound, and the objective, has exactly one value."""
-        self.objective = objective = profile and profile.objective
+        self.objective = objective = profile.objective if profile else None
         if objective:
             _check_objective(objective, words)
             self.single_valued.append(_one_value(objective.name, objective.statement, True))

@@ -94,7 +94,7 @@ def _offer_fields(offer: Proposal | None) -> dict[str, Any]:
 
 def stored_reply(answer: Answer, message: object) -> dict[str, Any]:
     """A reply as the database keeps it, so that it can be given again under any later policy."""
-    terms = answer.offer.terms if answer.offer else {}
+    terms = flattened(answer.offer.terms) if answer.offer else {}
     return fields_of(answer) | {
         "after": answer.after,
         "is_last": answer.is_last,

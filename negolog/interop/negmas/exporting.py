@@ -35,6 +35,10 @@ def space_of(profile: Profile) -> Any:
     def values(issue: Issue) -> Any:
         if is_listed(issue):
             return list(issue.corners())
+        if issue.kind == "date":
+            raise issue.sources["domain"].error(
+                "NegMAS has no dates. Count days in an integer issue."
+            )
         number = int if issue.kind == "integer" else float
         return number(issue.low), number(issue.high)
 
@@ -43,6 +47,7 @@ def space_of(profile: Profile) -> Any:
 
 def function_of(profile: Profile, name: str) -> Any:
     """A profile as a utility function over its own outcome space."""
+    profile.require_additive()
     parts = [_value_function(issue) for issue in profile.issues], [i.weight for i in profile.issues]
     shared = {"outcome_space": space_of(profile), "reserved_value": profile.reservation}
     greatest = sum(issue.weight * issue.score(issue.best) for issue in profile.issues)

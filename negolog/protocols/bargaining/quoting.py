@@ -6,10 +6,13 @@ Prices move together, by one number: the *depth*. It is 0 at the end from which 
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import ceil, isfinite
 
 from negolog.offers import Issue, Offer, Value
+from negolog.offers.alone import rules_alone
+from negolog.offers.line_search import Slice
 from negolog.offers.search import distance
 from negolog.protocols.bargaining.bands import band
 from negolog.protocols.bargaining.secrecy import Secrecy
@@ -18,6 +21,8 @@ from negolog.terms.exact import Number, number_of
 LEVELS = 40
 """A bound on several prices together, such as on their total, is shown to one of these depths."""
 Prices = dict[str, Number]
+_FEW_PRICES = 4
+"""Beyond this many, the floor of each is first found from the rules that read it alone."""
 _FINER = 10
 """A quoted price is a round number: one of about this many in its band."""
 _MOST_OPTIONS, _MOST_HALVINGS = 40, 200
@@ -128,17 +133,25 @@ class Quotes:
     def _floors(self, wanted: Prices) -> Prices:
         """Each price as wanted or, if that is unsafe by itself, at the last edge that is safe."""
         found = self.deeper(self.opening, wanted)
+        if len(found) > _FEW_PRICES:
+            for name, rules in rules_alone(
+                self.terms, self.choices, found, self.secrecy.heard
+            ).items():
+                found[name] = self._floor(name, found[name], partial(self._clears, rules, name))
         for name in self._unsafe(found, list(found)):
-            found[name] = self._floor(name, found[name])
+            found[name] = self._floor(name, found[name], partial(self._is_safe_at, name))
         return found
 
-    def _floor(self, name: str, unsafe: Number) -> Number:
-        return last_passing(
-            self.opening[name],
-            unsafe,
-            lambda price: self._is_safe_alone({name: price}),
-            lambda price: self.secrecy.edges(name, price),
-        )
+    def _floor(self, name: str, wanted: Number, passes: Callable[[Number], bool]) -> Number:
+        if passes(wanted):
+            return wanted
+        return last_passing(self.opening[name], wanted, passes, partial(self.secrecy.edges, name))
+
+    def _clears(self, rules: Slice, name: str, price: Number) -> bool:
+        return all(map(rules.allows, (price, *self.secrecy.edges(name, price))))
+
+    def _is_safe_at(self, name: str, price: Number) -> bool:
+        return self._is_safe_alone({name: price})
 
     def _unsafe(self, prices: Prices, names: Sequence[str]) -> list[str]:
         """The prices that are unsafe by themselves. Halving finds a few among many quickly."""
@@ -181,7 +194,7 @@ def closest_quotes(secrecy: Secrecy, bid: Offer) -> Quotes | None:
     for changed in single_changes(secrecy, asked):
         return changed
     wanted = quotes.offer(quotes.top)
-    if (nearest := terms.nearest(wanted, secrecy.heard)) is None:
+    if (nearest := terms.nearest(wanted, secrecy.heard, roughly=True)) is None:
         return None
     found = {name: value for name, value in nearest.items() if name not in secrecy.prices}
     bands = {

@@ -149,7 +149,7 @@ class BargainingRules(Rules[BargainState]):
                 del state.waiting[0]
             case "accept" | "agree":
                 state.ended = BargainingOutcome(
-                    "agreed", "", nested(copy(move.content)), state.proposals, state.claims
+                    "agreed", "", _as_deal(move.content), state.proposals, state.claims
                 )
             case "reject" | "critique" | "withdraw":
                 del state.waiting[0]
@@ -194,6 +194,10 @@ class BargainingRules(Rules[BargainState]):
 
     def _left(self, state: BargainState) -> int:
         return max(self.rounds * len(state.names) - state.used, 0)
+
+
+def _as_deal(offer: Any) -> Any:
+    return offer.nested() if hasattr(offer, "nested") else nested(copy(offer))
 
 
 def decode_offer(content: Json) -> Offer:

@@ -125,8 +125,8 @@ def _public_range(issue: Issue) -> tuple[Number, Number]:
     """An end that an input sets is a secret, unless the agent opens from it: a list price."""
     low, high = number_of(issue.low), number_of(issue.high)
     opening = None if issue.requested else "high" if issue.rising else "low"
-    if "low" in issue.names and opening != "low" and low:
+    if issue.is_given("low") and opening != "low" and low:
         low = band(low, max(low, -low), issue.step)[0]
-    if "high" in issue.names and opening != "high" and high:
+    if issue.is_given("high") and opening != "high" and high:
         high = band(high, max(high, -high), issue.step)[1]
     return low, high

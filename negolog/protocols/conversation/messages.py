@@ -90,7 +90,7 @@ def require_whole(offer: Named, issues: Mapping[str, Issue], optional: Collectio
             raise BadMessage(f"`{name}` goes in {steps}.")
         end, words = ("low", "at least") if value < issue.low else ("high", "at most")
         is_generous = not issue.requested and issue.rising == (end == "high")
-        if end not in issue.names and not is_generous:
+        if not issue.is_given(end) and not is_generous:
             raise BadMessage(f"`{name}` is {words} {value_text(getattr(issue, end))}.")
 
 
@@ -116,7 +116,7 @@ def _describes(named: Named, offer: Proposal) -> bool:
     else:
         has_its_claims = bool(named)
     terms = flattened(terms_of(named))
-    return has_its_claims and _is_same(terms, offer.terms)
+    return has_its_claims and _is_same(terms, flattened(offer.terms))
 
 
 def _is_same(given: Any, value: Any) -> bool:

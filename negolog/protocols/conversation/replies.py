@@ -41,6 +41,10 @@ class Answer(Worded):
     retracted: tuple[str, ...] = field(default=(), repr=False)
     """What the agent had stated, and takes back since the partner's claims have defeated it."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "offer", self.offer and self.offer.nested())
+        object.__setattr__(self, "alternatives", tuple(o.nested() for o in self.alternatives))
+
     @property
     def message(self) -> str:
         """The reply in words."""

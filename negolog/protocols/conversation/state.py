@@ -153,5 +153,7 @@ class _Listener:
 
 
 def as_proposal(offer: Any) -> Proposal | None:
-    """Wrap bare terms in a `Proposal`. A proposal, or None, is returned as it is."""
-    return offer if offer is None or isinstance(offer, Proposal) else Proposal(terms=offer)
+    """An offer as the `Proposal` that users are given. None is returned as it is."""
+    if offer is None:
+        return None
+    return (offer if isinstance(offer, Proposal) else Proposal(terms=offer)).nested()

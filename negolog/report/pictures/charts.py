@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -72,7 +73,7 @@ def _levels(panel: Panel) -> dict[str, int]:
     """The y position of each value as a category, or {} if all are numbers that can be plotted."""
     values = [y for series in panel.series for _, y in series.points]
     values += [panel.deal[1]] if panel.deal else []
-    if all(not isinstance(value, str) and abs(value) < 1e300 for value in values):
+    if all(not isinstance(value, str | date) and abs(value) < 1e300 for value in values):
         return {}
     rising = sorted(
         set(map(str, values)), key=_natural, reverse=all(str(v)[:1].isdigit() for v in values)

@@ -1,7 +1,9 @@
 """Reports on bargaining: concession curves, the Pareto frontier, and each offer's verdict."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from math import isfinite
 from typing import NamedTuple
 
 from negolog.agent import Agent
@@ -87,15 +89,21 @@ def view(dialogue: Dialogue, agent: Agent) -> list[Block]:
 
 
 def worth(terms: Terms, offer: Offer) -> float | None:
-    """An offer's undiscounted utility, or None if the agent lacks one of its issues or values."""
+    """An offer's undiscounted utility or its objective's value; None if it has none."""
     issues = terms.issues
     known = all(n in issues and issues[n].holds(v) for n, v in terms.normalised(offer).items())
+    if known and terms.profile.objective:
+        with suppress(NegologError):
+            return float(terms.value(terms.checked(offer)))
+        return None
     return terms.utility(offer) if known else None
 
 
 def worth_words(terms: Terms, offer: Offer) -> str:
     """An offer's undiscounted utility as text for a table."""
-    return "outside its issues" if (found := worth(terms, offer)) is None else f"{found:.3f}"
+    if (found := worth(terms, offer)) is None:
+        return "outside its issues"
+    return f"{found:,.2f}" if terms.profile.objective else f"{found:.3f}"
 
 
 def _terms(dialogue: Dialogue, agent: Agent) -> Terms:
@@ -132,7 +140,11 @@ def _judged(dialogue: Dialogue, terms: Terms, number: int, move: Move) -> Explan
 
 def _issue_table(terms: Terms) -> TableBlock:
     rows = [
-        (name, f"{issue.weight:.3g}", *map(_value, (issue.best, issue.aspiration, issue.limit)))
+        (
+            name,
+            f"{issue.weight:.3g}" * (not terms.profile.objective),
+            *map(_value, (issue.best, issue.aspiration, issue.limit)),
+        )
         for name, issue in terms.issues.items()
     ]
     return TableBlock("Its issues", ("Issue", "Weight", "Best", "Aspiration", "Limit"), rows)
@@ -167,8 +179,11 @@ def _concessions(
         values = [(n, move.sender, worth(terms, move.content)) for n, move in offers]
         final = deal and worth(terms, deal.move.content)
         settled = None if deal is None or final is None else (deal.number, final)
-        floor = terms.profile.reservation
-        panels.append(Panel(f"Worth to {agent.name}", _series(dialogue, values), settled, floor))
+        title, floor = f"Worth to {agent.name}", terms.profile.reservation
+        if objective := terms.profile.objective:
+            title = f"{agent.name}'s {objective.name}"
+            floor = objective.sign * floor if isfinite(floor) else 0
+        panels.append(Panel(title, _series(dialogue, values), settled, floor))
     legend = _legend(dialogue, offers, deal)
     if any(panel.floor for panel in panels):
         legend.append(Key("┅", GREY, "reservation value"))

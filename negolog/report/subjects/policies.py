@@ -7,6 +7,7 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.errors import LimitError
 from negolog.offers import Issue
+from negolog.policy.issues import as_float
 from negolog.proofs import Witness, extreme, holes, prove
 from negolog.proofs.witness import input_text
 from negolog.quotes.words import words_of
@@ -85,6 +86,8 @@ def _extremes(agent: Agent, issues: list[Issue]) -> TableBlock:
 
     words = words_of(agent.spec)
     names = [(issue.name, way) for issue in issues for way in ("lowest", "highest")]
+    if objective := agent.declared_profile.objective:
+        names.insert(0, (objective.name, "lowest" if objective.sign > 0 else "highest"))
     rows = [
         (f"{way} {name}", *(cell(**{way: name}, claims=c) for c in (False, True)))
         for name, way in names
@@ -138,7 +141,7 @@ def _levels(issue: Issue) -> list[Any]:
     """
     if not issue.curve:
         return list(issue.table)
-    low, high = float(issue.low), float(issue.high)
+    low, high = as_float(issue.low), as_float(issue.high)
     shares = [level / (_LEVELS - 1) for level in range(_LEVELS)]
     by_ratio = issue.requested and 0 < low < high / 100
     points = (low * (high / low) ** s if by_ratio else low + (high - low) * s for s in shares)

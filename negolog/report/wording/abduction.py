@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from negolog.lines import flattened
 from negolog.logic.abduction import BeliefSet, Proposal
 from negolog.logic.abduction.declarations import Bearing
 from negolog.logic.abduction.explaining import ProposalExplanation
@@ -55,7 +56,7 @@ def literals(
 
 def proposal(offer: Proposal, phrases: Mapping[Literal, str] | None = None) -> str:
     """A proposal as one clause."""
-    terms = ", ".join(f"{issue} = {value_text(value)}" for issue, value in offer.terms.items())
+    terms = ", ".join(f"{name} = {value_text(v)}" for name, v in flattened(offer.terms).items())
     text = " at ".join(filter(None, [literals(offer.goals, phrases) * bool(offer.goals), terms]))
     if offer.assumptions:
         text += f", if {literals(offer.assumptions, phrases)}"
