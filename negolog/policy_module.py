@@ -112,7 +112,7 @@ def policy_module(agent: Agent, name: str) -> str:
 
 def _knowledge(agent: Agent) -> list[Stratum]:
     """The strata of `pr`. No hard rule sees what `pa` concludes, unless `pr` depends on it."""
-    spec = agent.spec
+    spec = agent.ground_spec if agent.spec.section("evidence") else agent.spec
     if not spec.declares("knowledge"):
         return []
     read = {name.lstrip("-") for name in Outline(spec.rules.pr).used}

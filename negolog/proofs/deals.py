@@ -112,7 +112,8 @@ class OpenDeal:
         given += [*self.inputs.facts, *(fact_of(*claim) for claim in claims.items())]
         assumes = self.on_terms and self.goals and not (inputs.known_to_pr and inputs.lacking)
         assumed = declared.hypotheses if assumes and agent.facts.assumes_without_a_goal else ()
-        self.supports = OpenSupports(agent.spec, read, given, self.goals, agent.limits, assumed)
+        spec = agent.ground_spec  # Its evidence has the instances that the gate sees.
+        self.supports = OpenSupports(spec, read, given, self.goals, agent.limits, assumed)
         on_the_table = (self.gate.goal_facts(*goal) for goal in self.goals.items())
         return [*self.supports.seen, *(fact for facts in on_the_table for fact in facts)]
 

@@ -12,10 +12,20 @@ from negolog.spec.outline import Outline, shape_of
 from negolog.spec.places import Places
 from negolog.spec.rules import announced
 from negolog.spec.slips import is_slip
-from negolog.spec.statement import Statement
+from negolog.spec.statement import Derived, Statement
 from negolog.spec.syntax import Aggregate, MayLack, Part, Rule, atoms_of, parts, uses
 from negolog.spec.types import Place
-from negolog.terms import Function, Pool, Predicate, Term, Variable, alternatives, signature, symbol
+from negolog.terms import (
+    RESERVED,
+    Function,
+    Pool,
+    Predicate,
+    Term,
+    Variable,
+    alternatives,
+    signature,
+    symbol,
+)
 
 if TYPE_CHECKING:
     from negolog.spec.model import Spec
@@ -44,7 +54,10 @@ class Vocabulary:
     @cached_property
     def known(self) -> set[Predicate]:
         """The predicates that `pr` and `pa` conclude, and those of hypotheses, bs and lies."""
-        return concluded(self.knowledge + self.listed)
+        derived = (statement for statement in self.knowledge if isinstance(statement, Derived))
+        # A translation's own predicate is never heard, even if no rule concludes it.
+        internal = {own for own in asked(derived) if own.name.startswith(RESERVED)}
+        return concluded(self.knowledge + self.listed) | internal
 
     @cached_property
     def given(self) -> set[Predicate]:

@@ -143,6 +143,18 @@ def test_evidence_gives_way_to_a_hypothesis_or_a_rule():
     assert believed(agent) == {"ok(c)", "lame(a)", "horse(a)", "-ok(b)", "wet"}
 
 
+def test_a_proof_sees_only_the_instances_of_evidence_that_the_gate_sees():
+    """`old(b)` is not certain, so the schema has no instance for b, whatever is heard."""
+    agent = parse_agent(
+        f"{PRICED}declare pr: old(a). old(b) :- worn. declare hypotheses: worn.\n"
+        "declare evidence: risky(X) : t :- old(X).\n"
+        "declare rules: :- deal(price,P), P < 50, risky(b).\n"
+        "declare properties: careful: :- deal(price,P), P < 50, worn."
+    )
+    assert agent.acceptable({"price": 10}, heard="worn")
+    assert not negolog.prove(agent)[0].holds
+
+
 def test_evidence_reaches_a_hard_rule_with_no_pr():
     text = PRICED + "declare rules: :- deal(price,P), P < 50, risky.\ndeclare evidence: risky : "
     assert not parse_agent(text + "t.").acceptable({"price": 10})
