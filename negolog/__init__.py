@@ -13,7 +13,7 @@ _HOMES = {
     "service": "Desk",
     "dialogue": "PASS Dialogue Move Outcome Player Rules Table Turn View run",
     "errors": "LimitError NegologError SetupError SpecError StrategyError",
-    "experiments": "replay run_trials tournament",
+    "experiments": "Customer replay run_trials simulate tournament tune",
     "interop.domains": "load_domain",
     "interop.prolog": "PrologStrategy",
     "limits": "Limits",

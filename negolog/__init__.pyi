@@ -21,9 +21,12 @@ from negolog.errors import NegologError as NegologError
 from negolog.errors import SetupError as SetupError
 from negolog.errors import SpecError as SpecError
 from negolog.errors import StrategyError as StrategyError
+from negolog.experiments import Customer as Customer
 from negolog.experiments import replay as replay
 from negolog.experiments import run_trials as run_trials
+from negolog.experiments import simulate as simulate
 from negolog.experiments import tournament as tournament
+from negolog.experiments import tune as tune
 from negolog.interop.domains import load_domain as load_domain
 from negolog.interop.prolog import PrologStrategy as PrologStrategy
 from negolog.limits import Limits as Limits

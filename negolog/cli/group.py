@@ -17,6 +17,8 @@ COMMANDS = {
     "prove": "proofs",
     "extreme": "proofs",
     "diff": "proofs",
+    "simulate": "simulating",
+    "tune": "simulating",
     "serve": "desk",
     "mcp": "desk",
     "deals": "proposals",

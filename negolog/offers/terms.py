@@ -268,11 +268,11 @@ class Terms:
             return None
         return str(explaining.breaches(self, self.normalised(offer), heard)[0])
 
-    def first_obstacle(self, offer: Offer) -> str | None:
+    def first_obstacle(self, offer: Offer, heard: Heard = ()) -> str | None:
         """The label or line of a rule that forbids an offer, or "a limit"; None if allowed."""
-        if self.allows(offer):
+        if self.allows(offer, heard):
             return None
-        found = (findings(self.gate, offer, world)[1] or () for world in self.facts.after(()))
+        found = (findings(self.gate, offer, world)[1] or () for world in self.facts.after(heard))
         sources = [finding.clause.source for own in found for finding in own]
         if any(source.kind != "rule" for source in sources) or not sources:
             return "a limit"

@@ -7,7 +7,7 @@ from pathlib import Path
 from negolog.agent import Agent, by_name
 from negolog.dialogue import Dialogue
 from negolog.errors import NegologError, suggestion
-from negolog.experiments import Ranking
+from negolog.experiments import Ranking, Simulation
 from negolog.files import PathLike, write_text
 from negolog.logic.argumentation import Framework
 from negolog.logic.argumentation.disputes import Dispute
@@ -19,11 +19,11 @@ MOST_MOVES = 5000
 
 
 def write_report(
-    subject: Dialogue | Ranking | Framework | Dispute | Agent,
+    subject: Dialogue | Ranking | Simulation | Framework | Dispute | Agent,
     path: PathLike,
     agents: Agent | Iterable[Agent] = (),
 ) -> None:
-    """Write one HTML page for a dialogue, a tournament, a framework, a dispute or an agent.
+    """Write a page for a dialogue, tournament, simulation, framework, dispute or agent.
 
     An agent's page has its plans if it has any, and otherwise what can be proved of its policy.
 
@@ -34,12 +34,13 @@ def write_report(
     given = by_name([agents] if isinstance(agents, Agent) else agents, at_least=0)
     if isinstance(subject, Dialogue):
         write_text(path, _dialogue_page(subject, given))
-    elif isinstance(subject, Ranking | Framework | Dispute | Agent) and not given:
+    elif isinstance(subject, Ranking | Simulation | Framework | Dispute | Agent) and not given:
         write_text(path, _other_page(subject))
     else:
         raise NegologError(
             "write_report takes a dialogue and any of its agents, or else just a tournament's "
-            "ranking, a framework, a dispute or an agent. For a transcript, call load_dialogue."
+            "ranking, a simulation, a framework, a dispute or an agent. For a transcript, call "
+            "load_dialogue."
         )
 
 
@@ -74,12 +75,16 @@ def _dialogue_page(dialogue: Dialogue, agents: Mapping[str, Agent]) -> str:
     )
 
 
-def _other_page(subject: Ranking | Framework | Dispute | Agent) -> str:
+def _other_page(subject: Ranking | Simulation | Framework | Dispute | Agent) -> str:
     """Each subject is imported on use, with matplotlib and the engines that it needs."""
     if isinstance(subject, Ranking):
         from negolog.report.subjects.tournaments import tournament_page
 
         return tournament_page(subject)
+    if isinstance(subject, Simulation):
+        from negolog.report.subjects.simulation import simulation_page
+
+        return render("page.html", **simulation_page(subject)._asdict())
     if isinstance(subject, Framework):
         from negolog.report.subjects.frameworks import framework_page
 

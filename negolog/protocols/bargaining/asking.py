@@ -39,7 +39,7 @@ def careful(strategy: StrategyFunction, situation: Situation) -> Reply:
     ]
     ending = strategy is not reciprocal and (situation.turns_left <= 2 or reply == "quit")
     if offer is not None and reply != ACCEPT and ending and not situation.allows(offer):
-        missing = set(missing_for(seat.terms, offer, seat.heard))
+        missing = set(missing_for(seat.unpinned, offer, seat.heard))
         if missing and missing <= seat.agent.knowledge.hypotheses.keys() - seat.raised:
             hope = with_questions(seat, offer, missing)
             if not situation.objection(hope):
@@ -87,7 +87,7 @@ def _questions(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> froz
 
 def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozenset[Literal]:
     """The claims, not yet heard, that would rule out some terms, alone or together."""
-    facts = seat.terms.facts
+    facts = seat.unpinned.facts
     answers = facts.knowledge().declared.answers - heard - complements(heard)
     suspects = sorted(
         m for m in answers if facts.rules and predicate(m) in facts.harmful_predicates
@@ -97,7 +97,7 @@ def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozens
     found: set[Literal] = set()
     for some in chain(islice(sets, len(suspects) + MOST_COMBINATIONS), [together]):
         fresh = some and found.isdisjoint(some) and complements(some).isdisjoint(some)
-        if fresh and not seat.terms.allows(terms, hearing(heard.union(some))):
+        if fresh and not seat.unpinned.allows(terms, hearing(heard.union(some))):
             found.update(some)
     return frozenset(found)
 

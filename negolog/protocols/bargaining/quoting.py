@@ -6,16 +6,17 @@ Prices move together, by one number: the *depth*. It is 0 at the end from which 
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from math import ceil, isfinite
 
+from negolog.engines.caching import cached_property
 from negolog.offers import Issue, Offer, Value
 from negolog.offers.alone import rules_alone
 from negolog.offers.line_search import Slice
 from negolog.offers.search import distance
 from negolog.protocols.bargaining.bands import band
-from negolog.protocols.bargaining.secrecy import Secrecy
+from negolog.protocols.bargaining.secrecy import Items, Secrecy
 from negolog.terms.exact import Number, number_of
 
 LEVELS = 40
@@ -25,37 +26,41 @@ _FEW_PRICES = 4
 """Beyond this many, the floor of each is first found from the rules that read it alone."""
 _FINER = 10
 """A quoted price is a round number: one of about this many in its band."""
-_MOST_OPTIONS, _MOST_HALVINGS = 40, 200
+_MOST_OPTIONS, _MOST_HALVINGS, _REMEMBERED = 40, 200, 128
 
 
 class Quotes:
-    """The safe offers that have some choices, at each depth."""
+    """The safe offers that have some choices, at each depth. Get one from `quotes_on`."""
 
     def __init__(self, secrecy: Secrecy, choices: Offer) -> None:
         self.secrecy, self.terms, self.choices = secrecy, secrecy.terms, choices
-        self.top: Prices = {}
-        """The prices at depth 0."""
-        self.spans: Prices = {}
-        """How far each price has moved at depth 1, with its sign."""
-        for name in secrecy.prices:
-            issue, (low, high) = self.terms.issues[name], secrecy.ranges[name]
-            self.top[name] = number_of(issue.best if issue.aspiration is None else issue.aspiration)
-            end = low if issue.rising else high
-            is_nothing = (
-                0 < end * 100 < self.top[name]
-            )  # As in 0.01..list, so that shares are round.
-            self.spans[name] = (0 if is_nothing else end) - self.top[name]
+        self.top, self.spans = _ends(secrecy)
         self.opening = self.top
-        """The best prices that are safe, once `open` has found them."""
+        """The best prices that are safe, perhaps under a cap, once `is_open` has found them."""
+        self.at = lru_cache(_REMEMBERED)(self._at)
 
-    def open(self, searches: bool = True) -> bool:
-        """Find the best safe prices, which may be under a cap. Return whether there are any."""
-        for level in range(LEVELS + 1 if searches else 1):
-            prices = self.line(Fraction(level, LEVELS))
-            if self.secrecy.is_safe(self.offer(prices)):
+    @cached_property
+    def is_open_at_top(self) -> bool:
+        """Whether the prices at depth 0 are safe."""
+        return self.secrecy.is_safe(self.offer(self.top))
+
+    @cached_property
+    def is_open(self) -> bool:
+        """Whether any prices are safe."""
+        for level in () if self.is_open_at_top else range(1, LEVELS + 1):
+            offer = self.offer(prices := self.line(Fraction(level, LEVELS)))
+            if self.terms.allows(offer, self.secrecy.heard) and self.secrecy.is_safe(offer):
                 self.opening = prices
                 return True
-        return False
+        return self.is_open_at_top
+
+    @cached_property
+    def slope(self) -> tuple[float, float] | None:
+        """The worth at depth 0, and what depth 1 would cost at the rate of its first tenth."""
+        best, tenth = self.worth(self.top), self.worth(self.line(Fraction(1, 10)))
+        if best is None or tenth is None or best <= tenth:
+            return None
+        return best, 10 * (best - tenth)
 
     def offer(self, prices: Prices) -> dict[str, Value]:
         """The choices with some prices, in declared order."""
@@ -69,13 +74,7 @@ class Quotes:
 
     def line(self, depth: Number) -> Prices:
         """Round prices at a depth, whether or not they are legal. Rounding favours the agent."""
-        depth, found = min(max(depth, 0), 1), {}
-        for name, top in self.top.items():
-            exact, span = top + depth * self.spans[name], self.spans[name]
-            low, high = self.secrecy.ranges[name]
-            below, above = band(exact, high - low or 1, self.terms.issues[name].step, _FINER)
-            found[name] = max(low, min(above, top)) if span < 0 else min(high, max(below, top))
-        return found
+        return _line(self.secrecy, depth)
 
     def depth(self, prices: Prices) -> Number:
         """The depth at which the agent would give away as much as it does with these prices."""
@@ -84,11 +83,10 @@ class Quotes:
             for n, top in self.top.items()
             if self.spans[n]
         ]
-        if len(set(own)) > 1:
-            best, tenth = self.worth(self.top), self.worth(self.line(Fraction(1, 10)))
-            worth = self.worth(prices)
-            if best is not None and tenth is not None and worth is not None and best > tenth:
-                return Fraction(max(round(1e5 * (best - worth) / (best - tenth)), 0), 10**6)
+        if len(own) > 1 and len(set(own)) > 1 and self.slope:
+            best, rate = self.slope
+            if (worth := self.worth(prices)) is not None:
+                return Fraction(max(round(1e6 * (best - worth) / rate), 0), 10**6)
         return sum(own, Fraction(0)) / (len(own) or 1)
 
     def worth(self, prices: Prices) -> float | None:
@@ -96,8 +94,15 @@ class Quotes:
         score = self.terms.score(self.offer(prices), self.secrecy.heard)
         return score if isfinite(score) else None
 
-    def at(self, depth: Number) -> Prices:
+    def _at(self, depth: Number) -> Prices:
         """The prices at a depth, or as near to it as is safe."""
+        if len(self.top) == 1:  # One price has no total to hide, so its own floor is enough.
+            wanted = self.deeper(self.opening, self.line(depth))
+            if self.secrecy.is_safe(self.offer(wanted)):
+                return wanted
+            floor = self._only_floor
+            if self.shallower(wanted, floor) == floor:
+                return floor
         level = ceil(min(max(depth, 0), 1) * LEVELS)
         floors = self._floors(self.line(Fraction(level, LEVELS)))
 
@@ -119,7 +124,10 @@ class Quotes:
             own <= max(depth, self.depth(self.opening))
             and self.secrecy.is_safe(self.offer(prices), prices=())
             and not self._unsafe(prices, list(prices))
-            and own <= self.depth(self.at(Fraction(ceil(own * LEVELS) + 1, LEVELS)))
+            and (
+                len(prices) == 1
+                or own <= self.depth(self.at(Fraction(ceil(own * LEVELS) + 1, LEVELS)))
+            )
         )
 
     def deeper(self, first: Prices, second: Prices) -> Prices:
@@ -141,6 +149,12 @@ class Quotes:
         for name in self._unsafe(found, list(found)):
             found[name] = self._floor(name, found[name], partial(self._is_safe_at, name))
         return found
+
+    @cached_property
+    def _only_floor(self) -> Prices:
+        """The last safe edge of the only price."""
+        ((name, top),) = self.top.items()
+        return {name: self._floor(name, top + self.spans[name], partial(self._is_safe_at, name))}
 
     def _floor(self, name: str, wanted: Number, passes: Callable[[Number], bool]) -> Number:
         if passes(wanted):
@@ -166,6 +180,39 @@ class Quotes:
         return self.secrecy.is_safe(self.offer(self.opening | some), prices=some)
 
 
+def quotes_on(secrecy: Secrecy, choices: Offer) -> Quotes:
+    """The quotes on some choices, with all that was worked out for them in recent turns."""
+    return _quotes_on(secrecy, tuple(choices.items()))
+
+
+@lru_cache(_REMEMBERED)
+def _quotes_on(secrecy: Secrecy, choices: Items) -> Quotes:
+    return Quotes(secrecy, dict(choices))
+
+
+@lru_cache(_REMEMBERED)
+def _ends(secrecy: Secrecy) -> tuple[Prices, Prices]:
+    """The prices at depth 0, and how far each has moved at depth 1, with its sign."""
+    top, spans = {}, {}
+    for name in secrecy.prices:
+        issue, (low, high) = secrecy.terms.issues[name], secrecy.ranges[name]
+        top[name] = number_of(issue.best if issue.aspiration is None else issue.aspiration)
+        end = low if issue.rising else high
+        is_nothing = 0 < end * 100 < top[name]  # As in 0.01..list, so that shares come out round.
+        spans[name] = (0 if is_nothing else end) - top[name]
+    return top, spans
+
+
+@lru_cache(8 * _REMEMBERED)
+def _line(secrecy: Secrecy, depth: Number) -> Prices:
+    (tops, spans), depth, found = _ends(secrecy), min(max(depth, 0), 1), {}
+    for name, top in tops.items():
+        (low, high), step = secrecy.ranges[name], secrecy.terms.issues[name].step
+        below, above = band(top + depth * spans[name], high - low or 1, step, _FINER)
+        found[name] = max(low, min(above, top)) if spans[name] < 0 else min(high, max(below, top))
+    return found
+
+
 def last_passing(
     good: Number,
     bad: Number,
@@ -189,7 +236,13 @@ def closest_quotes(secrecy: Secrecy, bid: Offer) -> Quotes | None:
     """The quotes on a bid's choices or, if there are none, on the choices most like them."""
     terms = secrecy.terms
     asked = {n: _in_range(terms.issues[n], v) for n, v in bid.items() if n not in secrecy.prices}
-    if (quotes := Quotes(secrecy, asked)).open():
+    return _closest_quotes(secrecy, tuple(asked.items()))
+
+
+@lru_cache(_REMEMBERED)
+def _closest_quotes(secrecy: Secrecy, choices: Items) -> Quotes | None:
+    terms, asked = secrecy.terms, dict(choices)
+    if (quotes := quotes_on(secrecy, asked)).is_open:
         return quotes
     for changed in single_changes(secrecy, asked):
         return changed
@@ -203,7 +256,7 @@ def closest_quotes(secrecy: Secrecy, bid: Offer) -> Quotes | None:
         if name in secrecy.ranges and value != asked.get(name)
     }
     for _, edges in zip(range(_MOST_OPTIONS), product(*bands.values()), strict=False):
-        if (quotes := Quotes(secrecy, found | dict(zip(bands, edges, strict=True)))).open():
+        if (quotes := quotes_on(secrecy, found | dict(zip(bands, edges, strict=True)))).is_open:
             return quotes
     # All that is legal lies inside one band, so there is no hiding it.
     quotes = Quotes(secrecy, found)
@@ -220,7 +273,7 @@ def single_changes(secrecy: Secrecy, asked: Offer) -> Iterator[Quotes]:
         else:
             values = other_values(issue, asked[issue.name])
         for value in values:
-            if (quotes := Quotes(secrecy, {**asked, issue.name: value})).open(searches=False):
+            if (quotes := quotes_on(secrecy, {**asked, issue.name: value})).is_open_at_top:
                 yield quotes
 
 
@@ -237,11 +290,11 @@ def _nearest_amounts(secrecy: Secrecy, asked: Offer, issue: Issue) -> list[Value
     start, (low, high) = number_of(asked[issue.name]), secrecy.ranges[issue.name]
 
     def near(amount: Number) -> Iterable[Number]:
-        exact = band(amount, high - low, issue.step, _FINER)
+        exact = map(number_of, issue.around(amount)) if issue.step else ()
         return (*secrecy.edges(issue.name, amount), *exact)
 
     def passes(amount: Number) -> bool:
-        return Quotes(secrecy, {**asked, issue.name: issue.typed(amount)}).open(searches=False)
+        return quotes_on(secrecy, {**asked, issue.name: issue.typed(amount)}).is_open_at_top
 
     found = []
     for end in (low, high):

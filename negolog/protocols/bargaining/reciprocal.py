@@ -4,8 +4,11 @@ It answers on the partner's own choices, and haggles over price alone. It conced
 for a concession, so time plays no part, and each reply follows from the offers so far.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from itertools import chain, islice
 from math import ceil
 
 from negolog.logic.haggling import HagglingPace
@@ -19,6 +22,7 @@ from negolog.protocols.bargaining.quoting import (
     closest_quotes,
     last_passing,
     other_values,
+    quotes_on,
 )
 from negolog.protocols.bargaining.secrecy import Secrecy
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation
@@ -41,7 +45,8 @@ def reciprocal(situation: Situation) -> Reply:
     pace = terms.tactics.haggling.pace(terms.inputs.values)
     defaults = terms.profile.defaults
     bids = [{**defaults, **bid} for _, bid in situation.received]
-    made = [{**defaults, **offer} for offer in situation.made]
+    distinct = dict.fromkeys(tuple({**defaults, **offer}.items()) for offer in situation.made)
+    made = list(map(dict, distinct))
     bid = bids[-1] if bids else {}
     unasked = (i for i in terms.issues.values() if not (bids and i.name in terms.optional))
     wanted = {issue.name: issue.best for issue in unasked} | defaults
@@ -66,8 +71,8 @@ def reciprocal(situation: Situation) -> Reply:
     if situation.objection(offer := quotes.offer(prices)):
         return situation.nearest(offer) or "quit"
     deepest = quotes.depth(bidden) if bids else 1
-    others = [*_mentions(quotes, prices, deepest), *_trades(quotes, prices, deepest, made)]
-    situation.offer_also(*others[: int(pace.alternatives)])
+    others = chain(_mentions(quotes, prices, deepest, pace), _trades(quotes, prices, deepest, made))
+    situation.offer_also(*islice(others, int(pace.alternatives)))
     return offer
 
 
@@ -106,73 +111,88 @@ def _origin(quotes: Quotes, first: Number) -> tuple[Number, Number]:
 def _quoted_before(quotes: Quotes, made: Iterable[Offer]) -> Iterator[Prices]:
     """The prices of the agent's earlier offers on the same choices that are still legal."""
     for offer in made:
-        prices = quotes.prices(offer)
-        if quotes.offer(prices) == offer and quotes.terms.allows(offer, quotes.secrecy.heard):
-            yield prices
+        if _has_choices(offer, quotes) and quotes.terms.allows(offer, quotes.secrecy.heard):
+            yield quotes.prices(offer)
+
+
+def _has_choices(offer: Offer, quotes: Quotes) -> bool:
+    return quotes.choices == {name: v for name, v in offer.items() if name not in quotes.top}
 
 
 def _quote(quotes: Quotes, depth: Number, made: Iterable[Offer]) -> Prices:
     """The prices at a depth, but none that takes back an earlier offer."""
     prices = quotes.at(depth)
     for earlier in _quoted_before(quotes, made):
-        merged = quotes.deeper(prices, earlier)
-        is_legal = quotes.terms.allows(quotes.offer(merged), quotes.secrecy.heard)
-        prices = merged if is_legal else earlier
+        if (merged := quotes.deeper(prices, earlier)) != prices:
+            is_legal = quotes.terms.allows(quotes.offer(merged), quotes.secrecy.heard)
+            prices = merged if is_legal else earlier
     return prices
 
 
-def _trades(quotes: Quotes, prices: Prices, deepest: Number, made: Sequence[Offer]) -> list[Offer]:
+def _trades(
+    quotes: Quotes, prices: Prices, deepest: Number, made: Sequence[Offer]
+) -> Iterator[Offer]:
     """Offers that differ in one choice and in price, and are worth as much, or the least more.
 
-    A lower price comes first, since it may suit a partner who cannot pay the main one. Each issue
+    Lower prices come first, since one may suit a partner who cannot pay the main offer. Each issue
     is used once before any is used again.
     """
-    terms, worth, depth = quotes.terms, quotes.worth(prices), quotes.depth(prices)
-    if worth is None or not terms.tactics.haggling.pace(terms.inputs.values).alternatives:
-        return []
-    ranked = []
+    if (worth := quotes.worth(prices)) is None:
+        return
+    depth, candidates = quotes.depth(prices), []
     for name, value in quotes.choices.items():
-        issue, found = terms.issues[name], []
+        issue, turns = quotes.terms.issues[name], Counter[bool]()
         for other in () if issue.requested else other_values(issue, value)[:_TRIED]:
-            traded = Quotes(quotes.secrecy, {**quotes.choices, name: other})
-            if (own := _worth_as_much(traded, worth, deepest, made)) not in (None, prices):
-                assert own is not None
-                found.append((traded.depth(own), traded.offer(own)))
-        # Of two values at one price, the partner would not want the one that is further away.
-        found = [one for at, one in enumerate(found) if one[0] not in dict(found[:at])]
-        found.sort(key=lambda one: one[0] < depth)
-        ranked += [((own < depth, turn, -own), offer) for turn, (own, offer) in enumerate(found)]
-    return [offer for _, offer in sorted(ranked, key=lambda one: one[0])]
+            traded = quotes_on(quotes.secrecy, {**quotes.choices, name: other})
+            if (even := _even_depth(traded, worth)) is not None:
+                turns[is_dearer := even < depth] += 1
+                candidates.append(((is_dearer, turns[is_dearer]), name, traded, even))
+    reached: dict[tuple[str, bool], Number] = {}
+    for (is_dearer, _), name, traded, even in sorted(candidates, key=lambda one: one[0]):
+        if not traded.is_open_at_top:
+            continue
+        own = _quote(traded, min(even, deepest), made)
+        # A value further from the partner's has to move the price further.
+        moved = (traded.depth(own) - reached.get((name, is_dearer), depth)) * (-1) ** is_dearer
+        if moved > 0 and _is_worth(traded, own, worth):
+            reached[name, is_dearer] = traded.depth(own)
+            yield traded.offer(own)
 
 
-def _worth_as_much(
-    quotes: Quotes, worth: float, deepest: Number, made: Sequence[Offer]
-) -> Prices | None:
-    """The deepest safe prices that are worth so much, if any are, but no deeper than the bid."""
-
-    def is_enough(prices: Prices) -> bool:
-        return (own := quotes.worth(prices)) is not None and own >= worth - TOLERANCE
+@lru_cache(256)
+def _even_depth(quotes: Quotes, worth: float) -> Number | None:
+    """The greatest depth at which some choices are worth so much, whether or not it is legal."""
 
     def passes(level: Number) -> bool:
-        return is_enough(quotes.line(Fraction(level, _DEPTHS)))
+        return _is_worth(quotes, quotes.line(Fraction(level, _DEPTHS)), worth)
 
-    if not (quotes.open(searches=False) and is_enough(quotes.opening)):
+    if quotes.slope is None or quotes.slope[0] < worth - TOLERANCE:
         return None
-    floor = int(quotes.depth(quotes.at(deepest)) * _DEPTHS) + 1
-    level = floor if passes(floor) else last_passing(0, floor, passes, lambda x: [ceil(x)])
-    prices = _quote(quotes, min(Fraction(level, _DEPTHS), deepest), made)
-    return prices if is_enough(prices) else None
+    best, rate = quotes.slope  # Worth is nearly always linear in price, and this is then right.
+    level: Number = min(int((best - worth + TOLERANCE) / rate * _DEPTHS), _DEPTHS)
+    if not passes(level):
+        level = (
+            level - 1
+            if level and passes(level - 1)
+            else last_passing(0, level, passes, lambda x: [ceil(x)])
+        )
+    return Fraction(level, _DEPTHS)
 
 
-def _mentions(quotes: Quotes, prices: Prices, deepest: Number) -> Iterator[Proposal]:
+def _is_worth(quotes: Quotes, prices: Prices, worth: float) -> bool:
+    return (own := quotes.worth(prices)) is not None and own >= worth - TOLERANCE
+
+
+def _mentions(
+    quotes: Quotes, prices: Prices, deepest: Number, pace: HagglingPace
+) -> Iterator[Proposal]:
     """For each hypothesis that the spec says to mention, the lower price that it would allow."""
     terms, heard = quotes.terms, quotes.secrecy.heard
-    pace = terms.tactics.haggling.pace(terms.inputs.values)
     for claim in terms.tactics.haggling.mentioned:
         if claim in heard or f"-{claim}" in heard:
             continue
-        assuming = Quotes(Secrecy.of(terms, hearing(heard | {claim})), quotes.choices)
-        if assuming.open(searches=False):
+        assuming = quotes_on(Secrecy.of(terms, hearing(heard | {claim})), quotes.choices)
+        if assuming.is_open_at_top:
             depth = min(quotes.depth(prices) + pace.first_concession, deepest)
             if (own := assuming.at(depth)) != quotes.at(depth):
                 yield Proposal(assumptions=[claim], terms=assuming.offer(own))

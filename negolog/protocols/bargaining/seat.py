@@ -34,6 +34,8 @@ class TermsSeat(Seat):
     has_outside_partner = False
     """Whether this is a `Conversation`, in which unanswered questions repeat."""
 
+    _kept: Terms | None
+
     def __init__(self, preparation: Preparation, memory: Memory | None = None) -> None:
         super().__init__(preparation.agent, memory)
         self.extra_check: Callable[[Offer], bool] | None = None
@@ -52,7 +54,7 @@ class TermsSeat(Seat):
             self._record_received(sender, offer)
         for offer in self.memory.made:
             self._record_sent(offer, self.as_heard(offer))
-        self.adopt(self._unpinned)
+        self.adopt(self.unpinned)
 
     @property
     def preparation(self) -> Preparation:
@@ -60,7 +62,11 @@ class TermsSeat(Seat):
 
     @property
     def terms(self) -> Terms:
-        return self._terms
+        if self._kept is None:
+            terms = self.unpinned
+            kept = terms.keeping(self._exchanged[-1][1]) if self._exchanged else terms
+            self._kept = kept if kept is terms or has_offer(kept, self.heard) else terms
+        return self._kept
 
     @property
     def sent(self) -> list[Offer]:
@@ -80,19 +86,18 @@ class TermsSeat(Seat):
         """The judge of offers that have goals, assumptions or conditions as well as terms."""
         from negolog.offers.claims import OfferJudge
 
-        return OfferJudge(self._terms, self.told, self.claimed, self.said)
+        return OfferJudge(self.unpinned, self.told, self.claimed, self.said)
 
     def adopt(self, terms: Terms) -> None:
         """Switch to other terms, keeping the partner's values on `requested` issues if legal."""
-        self._unpinned = self._terms = terms
-        kept = terms.keeping(self._exchanged[-1][1]) if self._exchanged else terms
-        if kept is not terms and has_offer(kept, self.heard):
-            self._terms = kept
+        self.unpinned = terms
+        """The terms with nothing kept, which serve for all but a search, and cost none."""
+        self._kept = None
 
     def classify(self, offer: Any) -> Verdict:
         if _is_proposal(offer := self._whole(offer)):
-            return self.judge.classify(offer)
-        return self._unpinned.classify(offer, self.heard)
+            return self.judge._replace(terms=self.terms).classify(offer)
+        return self.unpinned.classify(offer, self.heard)
 
     def acceptable(self, offer: Any) -> bool:
         if _is_proposal(whole := self._whole(offer)):
@@ -101,8 +106,8 @@ class TermsSeat(Seat):
 
     def explain(self, offer: Any) -> Explanation:
         if _is_proposal(offer := self._whole(offer)):
-            return self.judge._replace(terms=self._unpinned).explain(offer)
-        return self._unpinned.explain(offer, self.heard)
+            return self.judge.explain(offer)
+        return self.unpinned.explain(offer, self.heard)
 
     def honesty(self, offer: Any) -> str | None:
         if not _is_proposal(offer):
@@ -111,13 +116,13 @@ class TermsSeat(Seat):
             return None
         accepted = self.judge._replace(claims=self.claimed | offer.assumptions)
         heard = accepted.heard(offer.having(conditions=()))
-        legal = self._terms.allows(offer.terms, heard) and self._passes(offer.terms)
+        legal = self.unpinned.allows(offer.terms, heard) and self._passes(offer.terms)
         return self.judge.supports().honesty(offer) if legal else None
 
     def nearest(self, offer: Offer) -> Offer | None:
         if self.honesty(offer := dict(offer)):
             return offer
-        closest = self._terms.nearest(offer, self.heard)
+        closest = self.terms.nearest(offer, self.heard)
         return closest if closest is not None and self.honesty(closest) else None
 
     def proposals(self) -> Iterator[Offer]:
@@ -141,7 +146,7 @@ class TermsSeat(Seat):
             return None
         verb = "accept" if accepting else "offer"
         try:
-            terms = self._terms.checked(offer)
+            terms = self.unpinned.checked(offer)
         except NegologError as error:
             return f"it cannot {verb} that. {error.problem}"
         if _is_proposal(offer) and not (accepting or len(self.parties) == 2):
@@ -156,12 +161,14 @@ class TermsSeat(Seat):
             if whole
             else "It conflicts with what is promised elsewhere."
         )
-        return f"it cannot {verb} that. {self._terms.objection(terms, self.heard) or otherwise}"
+        return f"it cannot {verb} that. {self.unpinned.objection(terms, self.heard) or otherwise}"
 
     def note(self, reply: Reply, offer: Any) -> Json:
         note: dict[str, Json] = {}
         if not isinstance(reply, str) or reply == "accept":
-            note["score"] = self._terms.score(self.as_heard(offer if reply == "accept" else reply))
+            note["score"] = self.unpinned.score(
+                self.as_heard(offer if reply == "accept" else reply)
+            )
         if self.told and not self.sent:
             note["heard"] = sorted(self.told)
         if self._inquiries:
@@ -171,17 +178,17 @@ class TermsSeat(Seat):
     def receive(self, sender: str, offer: Any) -> None:
         super().receive(sender, offer)
         self._record_received(sender, offer)
-        self.adopt(self._unpinned)
+        self.adopt(self.unpinned)
 
     def make(self, offer: Any) -> None:
         super().make(offer)
         self._record_sent(offer, dict(offer))
 
     def as_heard(self, offer: Any) -> Offer:
-        return self._terms.normalised(offer)
+        return self.unpinned.normalised(offer)
 
     def checked(self, offer: Any) -> Any:
-        terms = self._terms.checked(offer)
+        terms = self.unpinned.checked(offer)
         return offer.having(terms=terms) if _is_proposal(offer) else terms
 
     def restructure(self) -> None:
@@ -210,7 +217,7 @@ class TermsSeat(Seat):
         """Take up an offer's goals if they are acceptable, and let the rules see the claims."""
         if offer.goals and self.judge.on_goals(offer.having(assumptions=())).kind == "acceptable":
             self.goals = offer.goals
-        self.heard = hearing(self.told | self.goals | self._terms.facts.admitted(self.claimed))
+        self.heard = hearing(self.told | self.goals | self.unpinned.facts.admitted(self.claimed))
 
     def _record_sent(self, offer: Any, terms: Offer) -> None:
         self._sent.append(terms)
@@ -224,7 +231,7 @@ class TermsSeat(Seat):
         )
 
     def _allows(self, offer: Offer) -> bool:
-        return self._terms.allows(offer, self.heard) and self._passes(offer)
+        return self.unpinned.allows(offer, self.heard) and self._passes(offer)
 
     def _passes(self, offer: Offer) -> bool:
         return self.extra_check is None or self.extra_check(offer)

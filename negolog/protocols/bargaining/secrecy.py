@@ -5,6 +5,7 @@ the offers inside one band get the same answer, wherever in it a secret bound li
 """
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import product
 
 from negolog.offers import Issue, Offer, Terms, Value
@@ -13,6 +14,7 @@ from negolog.protocols.bargaining.bands import band
 from negolog.terms import Literal
 from negolog.terms.exact import Number, number_of
 
+Items = tuple[tuple[str, Value], ...]
 _MOST_COMBINED = 3
 """Up to this many numbers are put at their edges in every combination, and more only together."""
 _REMEMBERED = 4096
@@ -45,17 +47,22 @@ class Secrecy:
         self.ranges = {issue.name: _public_range(issue) for issue in numbers}
         """The range of each number, with any secret end moved outwards to the edge of its band."""
         self._public_labels = {statement.tree[0] for statement in terms.spec.section("reasons")}
-        self._verdicts: dict[object, bool] = {}
+        self.edges = lru_cache(_REMEMBERED)(self._edges)
+        self._hides = lru_cache(_REMEMBERED)(self._hides_bounds)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Its caches cannot be pickled, so another process finds None and builds its own."""
+        return type(None), ()
 
     @staticmethod
     def of(terms: Terms, heard: frozenset[Literal]) -> "Secrecy":
         """The test for some terms, with all that it has worked out before."""
-        if (key := (Secrecy, heard)) not in terms.memo:
+        if terms.memo.get(key := (Secrecy, heard)) is None:
             terms.memo[key] = Secrecy(terms, heard)
         found: Secrecy = terms.memo[key]
         return found
 
-    def edges(self, name: str, value: Number) -> tuple[Number, Number]:
+    def _edges(self, name: str, value: Number) -> tuple[Number, Number]:
         """The edges of the band that a value is in. A value on an edge is a band to itself."""
         low, high = self.ranges[name]
         if not low < value < high:
@@ -65,8 +72,9 @@ class Secrecy:
 
     def is_safe(self, offer: Offer, prices: Collection[str] | None = None) -> bool:
         """Whether an offer is legal and safe. With `prices`, the other prices stay as they are."""
-        if not self.terms.allows(offer, self.heard):
-            return False
+        return self._is_hidden(offer, prices) and self.terms.allows(offer, self.heard)
+
+    def _is_hidden(self, offer: Offer, prices: Collection[str] | None) -> bool:
         exact = set(self.prices).difference(self.prices if prices is None else prices)
         bands = {}
         for name in (name for name in self.ranges if name in offer and name not in exact):
@@ -77,12 +85,12 @@ class Secrecy:
                 bands[name] = tuple(map(issue.typed, worse_first))
         if all(map(self._hides, self._corners(offer, bands))):
             return True
-        if len(bands) > _MOST_COMBINED:
+        if len(bands) > _MOST_COMBINED or not self.terms.allows(offer, self.heard):
             return False
         bounded = {name: bands[name] for name in bands if not self._is_isolated(offer, name)}
         return len(bounded) < len(bands) and all(map(self._hides, self._corners(offer, bounded)))
 
-    def _corners(self, offer: Offer, bands: dict[str, tuple[Value, ...]]) -> Iterator[Offer]:
+    def _corners(self, offer: Offer, bands: dict[str, tuple[Value, ...]]) -> Iterator[Items]:
         """An offer with its numbers at the edges of their bands. The prices move together."""
         choices = [name for name in bands if name not in self.prices]
         groups = [[name] for name in choices] if len(choices) <= _MOST_COMBINED else [choices]
@@ -90,17 +98,12 @@ class Secrecy:
             groups.append(prices)
         for sides in product((0, 1), repeat=len(groups)) if groups else ():
             pairs = zip(groups, sides, strict=True)
-            yield {**offer, **{n: bands[n][side] for group, side in pairs for n in group}}
+            moved = {name: bands[name][side] for group, side in pairs for name in group}
+            yield tuple({**offer, **moved}.items())
 
-    def _hides(self, corner: Offer) -> bool:
+    def _hides_bounds(self, corner: Items) -> bool:
         """Whether an offer breaks no rule but those that have a public reason."""
-        if (key := tuple(corner.items())) not in self._verdicts:
-            if len(self._verdicts) > _REMEMBERED:
-                self._verdicts.clear()
-            verdict = self.terms.allows(corner, self.heard) or self._breaks_only_public(corner)
-            self._verdicts[key] = verdict
-            return verdict
-        return self._verdicts.get(key, False)
+        return self.terms.allows(dict(corner), self.heard) or self._breaks_only_public(dict(corner))
 
     def _breaks_only_public(self, offer: Offer) -> bool:
         for world in self.terms.facts.after(self.heard) if self._public_labels else ():

@@ -358,6 +358,7 @@ class Conversation:
             is_suggested or (reply in (REFER, WAIT) and isinstance(draft, str) and draft == reply)
         ):
             reply = self._side().checked_draft(draft, self._floor, reply, instead, paced)
+        is_whole = is_suggested and alternatives is None
         if alternatives is None:
             is_same = (
                 not isinstance(reply, str)
@@ -366,11 +367,16 @@ class Conversation:
             )
             source = draft if isinstance(draft, Answer) else instead if is_same else None
             alternatives = source.alternatives if source else ()
-        others = self._side().checked_alternatives(
-            alternatives, reply, self._floor, suggested, instead, paced
-        )
+        side = self._side()
+        if is_whole:
+            others = side.alternatives_to(reply)
+        else:
+            others = side.checked_alternatives(
+                alternatives, reply, self._floor, suggested, instead, paced
+            )
         with self._transaction():
-            state, answer = self.state, self._answer(reply, others)
+            state = self.state
+            answer = instead if is_whole else self._answer(reply, others)
             if reply == WAIT:
                 state.deferred = bool(state.moves)
             elif reply == REFER:

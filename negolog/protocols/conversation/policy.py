@@ -25,7 +25,6 @@ from negolog.policy.rows import rows_read as fetched_rows
 from negolog.protocols.bargaining import TermsSeat, prepare
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.secrecy import Secrecy
-from negolog.protocols.bilateral import Seat
 from negolog.quotes.reasons import public_reasons
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
@@ -291,9 +290,9 @@ def try_rules(preparation: Preparation) -> None:
         memo[try_rules] = True
 
 
-def weigh_claims(seat: Seat) -> None:
+def weigh_claims(seat: Any) -> None:
     """Work out what follows from the claims that a seat has heard."""
-    seat.terms.facts.after(seat.heard)
+    seat.unpinned.facts.after(seat.heard)
 
 
 def missing_approvals(
@@ -303,7 +302,7 @@ def missing_approvals(
 
     `safely` asks too that accepting shows no more of a bound than its band.
     """
-    if not (known := seat.terms.inputs.approvals):
+    if not (known := seat.unpinned.inputs.approvals):
         return ()
     judge, whole = seat.judge, seat.standing or Proposal(terms=seat.as_heard(offer))
 
@@ -311,21 +310,21 @@ def missing_approvals(
         told = judge._replace(told=hearing(approved & known))
         if not told.accepts(whole):
             return False
-        return not safely or Secrecy.of(seat.preparation.terms, told.heard(whole)).is_safe(
-            whole.terms
-        )
+        return not safely or Secrecy.of(seat.unpinned, told.heard(whole)).is_safe(whole.terms)
 
     if passes(told := hearing(given)):
         return ()
     return (
-        fewest_missing(seat.terms, hearing(seat.heard - known | told), whole.terms, passes, known)
+        fewest_missing(
+            seat.unpinned, hearing(seat.heard - known | told), whole.terms, passes, known
+        )
         or ()
     )
 
 
-def reasons_against_terms(seat: Seat, offer: Any) -> tuple[str, ...]:
+def reasons_against_terms(seat: Any, offer: Any) -> tuple[str, ...]:
     """The words under `reasons` for the rules that an offer's terms break."""
-    terms, typed = seat.terms, seat.terms.normalised(dict(offer))
+    terms, typed = seat.unpinned, seat.unpinned.normalised(dict(offer))
     asked, reasons = terms.memo.get(public_reasons, (None, ()))  # A reply asks twice.
     if asked != (typed, seat.heard):
         broken = (breach.reason for breach in breaches(terms, typed, seat.heard) if breach.reason)

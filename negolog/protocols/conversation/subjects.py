@@ -110,7 +110,7 @@ class OnTerms:
             )
             return None if asks else reply
         whole = reply if isinstance(reply, Proposal) else Proposal(terms=reply)
-        if not seat.terms.within_limits(whole.terms):
+        if not seat.unpinned.within_limits(whole.terms):
             return reply
         return with_questions(seat, whole.terms, set(whole.assumptions), whole)
 

@@ -1,0 +1,372 @@
+"""The promises of the default strategy, over random policies and partners."""
+
+import json
+from decimal import Decimal
+from math import ceil
+from random import Random
+
+import pytest
+
+import negolog
+from negolog import NegologError, Proposal, Refused, SpecError
+
+SEEDS = range(16)
+TERMS, PAYS = (12, 24, 36), ("net30", "upfront")
+POLICY = """
+declare public:
+declare inputs: boss : approval.
+declare hypotheses: nonprofit.
+declare issues:
+price : decimal {low}..{high}, {way}{weight}.
+seats : integer 1..2000, requested.
+term : {terms}.
+pay : {pays}.
+{objective}
+declare rules:
+off(term, {term}) :- deal(term, T), T >= 24.
+off(pay, {pay}) :- deal(pay, upfront).
+off(charity, {charity}) :- nonprofit.
+off(boss, {boss}) :- boss.
+bound({listed} * (1 {sign} ({base} + X))) :- X = #sum {{ S, W : off(W, S) }}.
+gain(({worth}) * N * T * K) :- deal(price, P), deal(seats, N), deal(term, T),
+    deal(pay, W), keep(W, K).
+keep(net30, 0.97).  keep(upfront, 1.0).
+floor: :- deal(price, P), bound(B), P {beyond} B.
+least: :- deal(seats, N), deal(term, T), N * T < {least}.
+declare reasons: least: "That is too small".
+declare tactics: first_concession({first}). give_back({back}). close_enough({close}).
+"""
+
+
+class Policy:
+    """A random seller or buyer, with its rules worked out by hand."""
+
+    def __init__(self, seed):
+        self.random = random = Random(seed)
+        self.sign = -1 if seed % 4 == 3 else 1
+        self.listed = random.choice([20, 80, 145, 990])
+        names = ("term", "pay", "charity", "boss", "base")
+        self.off = {name: Decimal(random.randint(6, 14)) / 100 for name in names}
+        self.least = random.choice([1, 100, 500])
+        sells, for_money = self.sign > 0, seed % 2
+        text = POLICY.format(
+            low="0.01" if sells else f"{self.listed}.00",
+            high=f"{self.listed * (1 if sells else 2)}.00",
+            way="up" if sells else "down",
+            weight="" if for_money else ", weight 6",
+            terms="{12, 24, 36}" if for_money else "{12 = 0, 24 = 0.2, 36 = 0.3}",
+            pays="{net30, upfront}" if for_money else "{net30 = 0, upfront = 0.2}",
+            objective="maximize gain." * for_money,
+            sign="-" if sells else "+",
+            worth="P" if sells else f"{3 * self.listed} - P",
+            beyond="<" if sells else ">",
+            listed=self.listed,
+            least=self.least,
+            first=random.choice(["0", "0.05", "0.10", "0.30"]),
+            back=random.choice([0, 1, 2]),
+            close=random.choice(["0", "0.08"]),
+            **self.off,
+        )
+        self.agent = negolog.parse_agent(text, "us")
+
+    def price(self, off):
+        return (self.listed * (1 - self.sign * Decimal(off))).quantize(Decimal("0.01"))
+
+    def off_of(self, offer):
+        return self.sign * (1 - offer["price"] / self.listed)
+
+    def most_off(self, offer, *also):
+        names = ["base", *also, *["term"] * (offer["term"] > 12)]
+        return sum(self.off[name] for name in names + ["pay"] * (offer["pay"] == "upfront"))
+
+    def choices(self, seats=None):
+        random = self.random
+        seats = seats or random.randint(50, 2000)
+        return {"seats": seats, "term": random.choice(TERMS), "pay": random.choice(PAYS)}
+
+    def bids(self, count=5):
+        """Bids that wander, mostly towards the agent, and sometimes change their choices."""
+        off, choices, found = self.random.uniform(0.6, 0.8), self.choices(), []
+        for _ in range(count):
+            found.append({"price": self.price(off), **choices})
+            off -= self.random.uniform(-0.03, 0.1)
+            if self.random.random() < 0.3:
+                choices = self.choices(choices["seats"])
+        return found
+
+    def talk(self, messages, rounds=10):
+        talk, replies = self.agent.conversation("them", rounds=rounds), []
+        for message in messages:
+            replies.append(talk.receive(message))
+            if replies[-1].act == "refer":
+                replies[-1] = talk.decline()
+            if talk.outcome:
+                break
+        return talk, replies
+
+
+@pytest.fixture(params=SEEDS)
+def policy(request):
+    return Policy(request.param)
+
+
+def choices_of(offer):
+    return {name: offer[name] for name in ("seats", "term", "pay")}
+
+
+def offers_of(reply):
+    return [reply.offer, *reply.alternatives] if reply.act == "propose" else []
+
+
+def test_it_answers_on_the_partners_terms_or_changes_one_and_says_which(policy):
+    for seats in (1, 4, 9, 30, 777):
+        bid = {"price": policy.price(0.7), **policy.choices(seats)}
+        (reply,) = policy.talk([bid])[1]
+        differ = tuple(name for name in choices_of(bid) if reply.offer[name] != bid[name])
+        assert reply.changed == differ
+        if seats * bid["term"] >= policy.least:
+            assert not differ
+        elif seats * 36 >= policy.least:
+            assert differ == ("term",)
+            assert reply.offer["term"] == min(t for t in TERMS if seats * t >= policy.least)
+        else:
+            assert differ == ("seats",)
+            assert reply.offer["seats"] == ceil(policy.least / bid["term"])
+
+
+def test_it_takes_the_list_price_at_once_and_gives_it_for_a_better_bid(policy):
+    offer = {"price": policy.price(0), **policy.choices()}
+    assert policy.talk([offer])[1][0].act == "accept"
+    (reply,) = policy.talk([offer | {"price": policy.price(-0.2)}])[1]
+    assert (reply.offer.terms, reply.alternatives) == (offer, ())
+
+
+def test_alternatives_are_worth_as_much_and_any_can_be_accepted(policy):
+    bid = {"price": policy.price(0.7), "seats": 100, "term": 12, "pay": "net30"}
+    talk, (reply,) = policy.talk([bid])
+    assert len(reply.alternatives) == 2
+    for other in reply.alternatives:
+        assert sum(other[name] != bid[name] for name in choices_of(bid)) == 1
+        assert policy.off_of(reply.offer) < policy.off_of(other) <= policy.most_off(other)
+        ours, theirs = (policy.agent.utility(one.terms) for one in (reply.offer, other))
+        is_at_its_floor = policy.off_of(other) > policy.most_off(other) - Decimal("0.06")
+        assert theirs >= ours - 1e-9 and (is_at_its_floor or theirs <= ours * 1.03)
+        again = policy.agent.resume(talk.dumps())
+        assert again.receive("accept", terms=other.terms).offer == other
+        assert again.dialogue.agreed and again.dialogue.check() is None
+
+
+def test_a_repeated_bid_gains_nothing_even_in_the_last_round(policy):
+    choices = policy.choices()
+    for off in (0.7, policy.most_off(choices) - Decimal("0.01")):
+        _, (first, *later) = policy.talk([{"price": policy.price(off), **choices}] * 5, rounds=4)
+        assert [reply.act for reply in later] in ([], ["propose"] * 3 + ["quit"])
+        assert all(offers_of(reply) == offers_of(first) for reply in later[:3])
+
+
+def test_it_never_takes_back_and_accepts_any_earlier_offer(policy):
+    talk, replies = policy.talk(policy.bids())
+    made = [offer for reply in replies for offer in offers_of(reply)]
+    for at, later in enumerate(made):
+        assert policy.off_of(later) <= policy.most_off(later)
+        same = (offer for offer in made[:at] if choices_of(offer) == choices_of(later))
+        assert all(policy.off_of(later) >= policy.off_of(earlier) for earlier in same)
+    for offer in () if talk.outcome else set(made):
+        assert policy.agent.resume(talk.dumps()).receive(offer.terms).act == "accept"
+
+
+def test_after_its_last_offer_it_takes_what_it_would_have_taken_before(policy):
+    opening, taken = policy.bids(2), []
+    for off in (0, 0.04, 0.1, 0.15, 0.25, 0.6):
+        script = [*opening, opening[-1] | {"price": policy.price(off)}]
+        late, early = (policy.talk(script, n)[1][-1].act == "accept" for n in (2, 3))
+        assert late == early
+        taken.append(late)
+    assert taken[0] and not taken[-1]
+
+
+def test_it_suggests_no_claim_and_a_claim_never_costs(policy):
+    bids = policy.bids()
+    claimed = [Proposal(terms=bid, conditions=["nonprofit"]) for bid in bids]
+    without, with_it = (policy.talk(script, rounds=5)[1] for script in (bids, claimed))
+    assert len(with_it) <= len(without)
+    assert not any("nonprofit" in reply.message for reply in without)
+    for plain, reply in zip(without, with_it, strict=False):
+        assert reply.act == "accept" or policy.off_of(reply.offer) >= policy.off_of(plain.offer)
+        for offer in filter(None, (reply.offer, *reply.alternatives)):
+            if policy.off_of(offer) > policy.most_off(offer):
+                assert "nonprofit" in (
+                    reply.rests_on if reply.act == "accept" else offer.assumptions
+                )
+
+
+def test_it_refers_in_the_round_in_which_an_approval_would_make_a_deal(policy):
+    approved, choices = policy.agent.with_inputs(boss=True), policy.choices()
+    for off in range(0, 50, 3):
+        bid = {"price": policy.price(Decimal(off) / 100), **choices}
+        acts = [agent.conversation("them").receive(bid).act for agent in (policy.agent, approved)]
+        assert acts in (["accept"] * 2, ["refer", "accept"], ["propose"] * 2)
+
+
+def test_a_slip_costs_no_round(policy):
+    talk, bid = policy.agent.conversation("them"), policy.bids(1)[0]
+    before = talk.dumps()
+    slips = {
+        "needs a value for `term`": {name: bid[name] for name in bid if name != "term"},
+        "`price` goes in steps of 0.01": bid | {"price": bid["price"] + Decimal("0.001")},
+        "`seats` goes in whole numbers": bid | {"seats": 2.5},
+        "`seats` is at most 2000": bid | {"seats": 2001},
+        "`price` is at": bid | {"price": policy.price(1.5)},
+    }
+    for words, slip in slips.items():
+        with pytest.raises(NegologError, match=words):
+            talk.receive(slip)
+    assert talk.dumps() == before
+
+
+SECRETS = {
+    "a floor": "price : decimal 0.01..1000.00, up. declare rules: :- deal(price, P), P < {}.",
+    "a limit": "price : decimal 0.01..1000.00, up, limit {}.",
+    "an end": "price : decimal x..1000.00, up. declare rules: x({}.00).",
+    "a buyer's": "price : decimal 0.01..1000.00, down, limit {}.",
+    "an approval": "price : decimal 0.01..1000.00, up. declare inputs: ok : approval. "
+    "declare rules: :- deal(price, P), P < {}, not ok.",
+    "a quantity": "n : integer 1..50000, requested. price : integer 1..9, up. "
+    "declare rules: :- deal(n, N), N < {}.",
+    "a stock": "n : integer 1..x, requested. price : integer 1..9, up. declare rules: x({}).",
+}
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_ten_conversations_of_bisection_show_only_a_band(secret):
+    def seen(bound):
+        """All that a partner sees who bisects towards where the agent stops accepting."""
+        text = f"declare issues: {SECRETS[secret].format(bound)} declare tactics: close_enough(1)."
+        agent, (low, high), replies = negolog.parse_agent(text), (1, 1000), []
+        for _ in range(10):
+            middle = (low + high) // 2
+            bid = {"n": middle, "price": 9} if "n :" in text else {"price": middle}
+            replies.append(reply := agent.conversation("them").receive(bid))
+            goes_down = (reply.act == "accept") != (secret in ("a buyer's", "a stock"))
+            low, high = (low, middle) if goes_down else (middle, high)
+        return [(reply.act, reply.message) for reply in replies]
+
+    least = 631 if secret == "an end" else 621  # A narrower range has narrower bands.
+    assert seen(least) == seen(633) == seen(639) != seen(701)
+
+
+def test_a_bound_with_a_public_reason_costs_no_legal_bid():
+    spec = "declare issues: " + SECRETS["a quantity"].replace(":- deal", "few: :- deal").format(633)
+    agent = negolog.parse_agent(spec + ' declare reasons: few: "At least 633".')
+    assert agent.conversation("them").receive({"n": 633, "price": 9}).act == "accept"
+    assert agent.conversation("them").receive({"n": 5, "price": 9}).offer["n"] == 633
+
+
+def test_goods_by_the_dozen_are_sold_by_any_dozen():
+    rule = "declare rules: :- deal(n, N), N \\ 12 != 0."
+    agent = negolog.parse_agent(
+        f"declare issues: n : integer 1..999, requested. p : real 0..1, up. {rule}"
+    )
+    assert {agent.conversation("x").receive({"n": n, "p": 1}).act for n in (132, 588)} == {"accept"}
+
+
+SHOP = (
+    "declare inputs: off : decimal, default 0.2. declare issues: price : decimal 0.01..100.00, up."
+)
+
+
+def asks(spec, bids, **inputs):
+    talk = negolog.parse_agent(spec).with_inputs(**inputs).conversation("them")
+    return [talk.receive({"price": bid}).offer["price"] for bid in bids]
+
+
+def test_the_default_pace_by_hand():
+    # 10% off; twice the move of 2; nothing for a step back; half the gap of 18; within 8%.
+    assert asks(SHOP, [50, 52, 51, 68, 69]) == [90, 86, 86, 77, 69]
+
+
+def test_a_buyer_starts_from_three_fifths_of_what_is_asked():
+    buyer = "declare issues: price : decimal 0.01..500.00, down, limit 200."
+    assert [round(ask) for ask in asks(buyer, [100, 98, 90])] == [70, 74, 90]
+
+
+def test_a_pace_may_name_an_input():
+    spec = SHOP + " declare tactics: first_concession(off). give_back(0). close_enough(0)."
+    assert asks(spec, [10, 60]) == [80, 80] and asks(spec, [10], off="0.3") == [70]
+    with pytest.raises(SpecError, match="from 0 to 1, not 30"):
+        asks(spec, [10], off=30)
+
+
+@pytest.mark.parametrize(
+    ("tactics", "words"),
+    [
+        ("first_concession(10).", "For 10%, write 0.10"),
+        ("give_back(of).", "unknown input `of`"),
+        ("alternatives(1.5).", "whole number"),
+        ("strategy(discreet). give_back(1).", "`discreet` takes no `give_back`"),
+        ("give_back(1). opening(realistic).", "`reciprocal` takes no `opening`"),
+        ("threshold(0.1).", "`reciprocal` takes no `threshold`"),
+        ("mention(student).", "not under `hypotheses`"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_an_error(tactics, words):
+    with pytest.raises(SpecError, match=words):
+        asks(f"{SHOP} declare tactics: {tactics}", [10])
+
+
+def test_a_claim_is_mentioned_if_the_spec_says_so_and_a_threat_is_asked_about():
+    spec = f"""{SHOP} declare public: declare hypotheses: student. -barred. declare rules:
+    :- deal(price, P), P < 90, not student.  :- barred.  declare tactics: mention(student)."""
+    reply = negolog.parse_agent(spec).conversation("them").receive({"price": 50})
+    assert (reply.offer["price"], reply.offer.assumptions) == (90, {"-barred"})
+    assert [(o["price"], o.assumptions) for o in reply.alternatives] == [
+        (80, {"-barred", "student"})
+    ]
+
+
+def test_each_line_of_a_quote_stops_at_its_own_floor_and_the_total_at_its_own():
+    agent = negolog.parse_agent("""
+    declare inputs: order(sku : text, quantity : integer, least : integer).
+    declare issues: price(S) : decimal 0.01..100.00, up :- order(S, _, _).  maximize revenue.
+    declare rules: revenue(R) :- R = #sum { Q * P, S : order(S, Q, _), deal(price(S), P) }.
+    :- deal(price(S), P), order(S, _, L), P < L.  :- revenue(R), R < 8300.""")
+    rows = [{"sku": "a", "quantity": 90, "least": 10}, {"sku": "b", "quantity": 10, "least": 93}]
+    talk = agent.with_inputs(order=rows).conversation("them")
+    replies = [talk.receive({"price": {"a": bid, "b": bid}}) for bid in (30, 50)]
+    quoted = [json.loads(json.dumps(reply.offer.as_json()))["terms"]["price"] for reply in replies]
+    assert quoted == [{"a": "90.00", "b": "94.00"}, {"a": "82.00", "b": "94.00"}]
+    assert talk.receive({"price": {"a": 99, "b": "93.50"}}).act == "propose"
+    assert talk.receive({"price": {"a": 83, "b": 96}}).act == "accept"
+
+
+def test_a_stored_conversation_keeps_the_strategy_that_it_began_with():
+    agent = negolog.parse_agent(SHOP)
+    new = agent.conversation("them").dumps()
+    old = json.dumps(json.loads(new) | {"strategy": None})
+    changed = negolog.parse_agent(SHOP + " declare tactics: strategy(hardliner).")
+    assert changed.resume(new).receive({"price": 1}).offer["price"] == 90
+    assert agent.resume(old).receive({"price": 1}).offer["price"] == 100
+
+
+def test_the_guard_tests_each_alternative():
+    policy = Policy(0)
+    talk, bid = policy.agent.conversation("them"), policy.bids(1)[0]
+    talk.hear(bid)
+    dear = bid | {"price": policy.price(0), "term": 36, "pay": "upfront", "seats": 49}
+    for draft in (bid, "accept"):
+        with pytest.raises(Refused):
+            talk.send(talk.suggest().offer, alternatives=[draft])
+    assert [o.terms for o in talk.send(talk.suggest().offer, alternatives=[dear]).alternatives] == [
+        dear
+    ]
+    assert talk.receive("accept", terms=dear).act == "accept"
+
+
+def test_an_alternative_that_the_inputs_now_forbid_is_not_signed():
+    agent = negolog.parse_agent(f"""{SHOP} term : {{12 = 0, 24 = 0.1}}.
+    declare rules: :- deal(term, 24), off(X), X > 0.5.""")
+    talk = agent.conversation("them")
+    (other,) = talk.receive({"price": 50, "term": 12}).alternatives
+    talk.learn(off="0.9")
+    reply = talk.receive("accept", terms=other)
+    assert (reply.act, reply.after, reply.alternatives) == ("propose", "withdraw", ())
