@@ -1,9 +1,10 @@
 """What the default strategy earns from the built-in kinds of customer, and how fast they are run.
 
 Profit is over that of the best posted price, chosen with hindsight. The shop has one price, a list
-price from 20 to 4,000, and a cost of 45% to 65% of it. A tuned pace is searched on 200 customers
-of one kind, and measured on 500 fresh ones. Alternatives are measured on the example desk, with the
-same customers with and without them. Time is processor time.
+price from 20 to 4,000, and a cost of 45% to 65% of it. A tuned pace is searched on 120 customers
+of one kind, and measured on 500 fresh ones. Alternatives are measured on the example desk, set to
+maximise profit, on the same 1,500 customers with and without them. Their processor time is scaled
+up to 10,000.
 """
 
 import time
@@ -24,6 +25,16 @@ declare issues: price : decimal 0.01..list, up.  maximize profit.
 declare rules: profit(P - C) :- deal(price, P), cost(C).
 margin: :- deal(price, P), cost(C), P < C * 1.15.
 """
+FOR_PROFIT = {
+    ", weight 6": "",
+    "{12 = 0, 24 = 0.6, 36 = 1}, weight 2.": "{12, 24, 36}.",
+    "{net60 = 0, net30 = 0.5, upfront = 1}.": "{net60, net30, upfront}.  maximize profit.",
+    "declare rules:": """declare rules:
+credit_cost(upfront, 0.00).  credit_cost(net30, 0.02).  credit_cost(net60, 0.04).
+profit((P * (1 - F) - C) * N * T) :-
+    deal(price, P), deal(seats, N), deal(term, T), deal(pay, W), credit_cost(W, F), cost(C).""",
+}
+"""The edits that make the example desk maximise its profit, in place of its weights."""
 
 
 def shopper(kind: Kind, random: Random) -> Customer:
@@ -44,14 +55,17 @@ def one_price() -> None:
     for name, own in result.by_kind.items():
         report(name, f"{ratio(own):.2f}x", "0.85", ratio(own) >= 0.85)
     for name, kind in kinds.items():
-        lines = negolog.tune(shop, kind, count=200, seed=SEED, workers=0).lines
+        lines = negolog.tune(shop, kind, count=120, seed=SEED, workers=0).lines
         tuned = shop.updated("tactics", add=lines) if lines else shop
         fresh = ratio(negolog.simulate(tuned, kind, count=500, seed=SEED, workers=0).overall)
         report(f"{name}, tuned to {' '.join(lines)}", f"{fresh:.2f}x", "1", fresh >= 1)
 
 
-def desk(count: int = 10_000) -> None:
-    vendor = negolog.load_agent(DESK / "policy.lp").with_inputs(price_list=DESK / "prices.csv")
+def desk(count: int = 1500) -> None:
+    text = (DESK / "policy.lp").read_text()
+    for old, new in FOR_PROFIT.items():
+        text = text.replace(old, new)
+    vendor = negolog.parse_agent(text).with_inputs(price_list=DESK / "prices.csv")
     start = time.process_time()
     trading = negolog.simulate(vendor, count=count, seed=SEED, workers=0)
     seconds = (time.process_time() - start) * 10_000 / count

@@ -132,7 +132,7 @@ class Visit:
         offer, issues = dict(self.wants), self.terms.issues
         for name, listed in self.listed.items():
             price = issues[name].around(number_of(share) * listed)[0]
-            offer[name] = price if "low" in issues[name].names else max(price, issues[name].low)
+            offer[name] = price if issues[name].is_given("low") else max(price, issues[name].low)
         return {name: offer[name] for name in issues}
 
     def cost(self, offer: Proposal) -> float:
