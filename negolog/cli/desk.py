@@ -134,6 +134,8 @@ def serve_command(
     if not all(map(find_spec, ("fastapi", "uvicorn", "jinja2", "python_multipart"))):
         raise missing_extra("desk", "Serving a desk")
     from negolog.protocols.conversation import policy
+    from negolog.quotes.words import words_of
+    from negolog.report.wording import printable
     from negolog.service.access import Access
     from negolog.service.holes import search_for_holes
     from negolog.service.serving import listen, serve
@@ -142,10 +144,10 @@ def serve_command(
     agent = desk.inputs.today().agent
     if demo:
         policy.require_tables(agent)
-    guest = desk.open(f"guest-{secrets.token_hex(2)}") if demo else None
+    guest = desk.open(f"Guest {secrets.token_hex(2).upper()}") if demo else None
     local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-    address = public_url or local
-    click.echo(f"Serving {desk.agent.name} at {local}, as {address}/openapi.json describes.")
+    address, vendor = public_url or local, printable(words_of(agent.spec).vendor)
+    click.echo(f"Serving {vendor} at {local}, as {address}/openapi.json describes.")
     if token := os.environ.get("NEGOLOG_TOKEN"):  # Keep it, and the secret link, out of logs.
         click.echo(f"The owner's page: {address}/owner")
     else:

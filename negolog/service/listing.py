@@ -88,7 +88,7 @@ class Search:
             whole_day = 0 if isinstance(self.until, datetime) else timedelta(days=1).total_seconds()
             yield _COLUMN.changed < self._seconds(self.until) + whole_day
         if self.paused:
-            yield _COLUMN.paused > ""
+            yield _COLUMN.paused.is_not(None)
 
     def _seconds(self, when: date) -> float:
         if not isinstance(when, date):

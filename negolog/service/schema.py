@@ -2,11 +2,13 @@
 
 import sys
 
-from sqlalchemy import JSON, Column, Double, Index, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, Column, Double, Index, Integer, MetaData, Table, Text, text
 
 VERSION = 2
 FOREVER = sys.float_info.max
 """Until when a deal binds."""
+
+_PAUSED = text("paused IS NOT NULL")
 
 SCHEMA = MetaData()
 DESK = Table("negolog_desk", SCHEMA, Column("version", Integer, nullable=False))
@@ -29,13 +31,14 @@ CONVERSATIONS = Table(
     Column("revision", Integer, nullable=False),
     Column("changed", Double, nullable=False),
     Column("opened", Double),
-    Column("paused", Text, index=True),
+    Column("paused", Text),
     Column("said", JSON),
     Column("summary", Text),
     Column("cents", Double),
     Column("currency", Text),
     Index("negolog_by_status", "status", "changed"),
     Index("negolog_by_change", "changed"),
+    Index("negolog_paused", "changed", "id", sqlite_where=_PAUSED, postgresql_where=_PAUSED),
 )
 TOTALS = Table(
     "negolog_totals",

@@ -24,12 +24,13 @@ def upgrade() -> None:
     op.add_column(name, Column("share", JSON))
     op.add_column(name, Column("holds_until", Double, index=True))
     op.add_column(name, Column("opened", Double))
-    op.add_column(name, Column("paused", Text, index=True))
+    op.add_column(name, Column("paused", Text))
     op.add_column(name, Column("said", JSON))
     op.add_column(name, Column("summary", Text))
     op.add_column(name, Column("cents", Double))
     op.add_column(name, Column("currency", Text))
     op.create_index("negolog_by_change", name, ["changed"])
+    op.execute(f"CREATE INDEX negolog_paused ON {name} (changed, id) WHERE paused IS NOT NULL")
     op.create_table(
         "negolog_totals",
         Column("status", Text, primary_key=True),
