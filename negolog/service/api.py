@@ -184,6 +184,7 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
 
     @app.get("/events", response_model=Events, **for_owner())
     async def list_events(
+        request: Request,
         after: Annotated[int, Query(ge=0, lt=2**31)] = 0,
         most: Most = 100,
         wait: Annotated[float, Query(ge=0, le=_MOST_SECONDS)] = 0,
@@ -195,7 +196,7 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
         deadline = time.monotonic() + wait
         with owner_errors():
             while not (found := await run_in_threadpool(desk.events, after, most)):
-                if time.monotonic() >= deadline:
+                if time.monotonic() >= deadline or await request.is_disconnected():
                     break
                 await asyncio.sleep(POLL_SECONDS)  # A follower that waits holds no thread.
         return _json({"events": found, "next": found[-1]["id"] if found else after})
