@@ -9,7 +9,7 @@ depend on it still run, and if they all hold, the clause cannot be evaluated.
 """
 
 from collections.abc import Callable, Sequence, Set
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from negolog.policy import totals
@@ -114,7 +114,8 @@ class CompiledClause:
     def _despite(self, step: Step, rest: Sequence[Step], bound: Set[str], fail: Fail) -> Fail:
         """What follows if a step cannot be evaluated: those of the rest that do without it."""
 
-        @cache  # There could be exponentially many such chains, so each is made when needed.
+        then: Next | None = None  # There may be exponentially many, so each is made when needed.
+
         def chain() -> Next:
             lacking, kept = bound_by(step) - bound, []
             known = set(bound)
@@ -131,8 +132,9 @@ class CompiledClause:
             return self._chain(kept, bound, lambda _: end, fail)
 
         def otherwise(frame: Frame, guard: Condition, fault: Undefined) -> None:
+            nonlocal then
             if guard is not False:
-                then = chain()
+                then = then or chain()
                 frame += self.slots.blanks[len(frame) - INSTANCES - 1 :]  # The chain's own slots.
                 frame[FAULT] = fault
                 then(frame, guard)

@@ -63,7 +63,6 @@ class Translation:
         """The facts that are `heard` matter only by their predicates and their types."""
         self.spec, self.words, self.statements = spec, spec.vocabulary, statements
         self._profile, self._heard, self.strict = profile, heard, strict
-        self._outside = self.words.known | self.words.announced | set(map(signature, heard))
         inputs = (statement.tree for statement in self.words.inputs.values())
         self._tables = {
             Predicate(t.name, len(t.columns)) for t in inputs if isinstance(t, InputTable)
@@ -75,6 +74,11 @@ class Translation:
     def typing(self) -> Typing:
         """The types that reach each argument."""
         return typing_of(self.spec, self._profile, self.statements, self._heard)
+
+    @cached_property
+    def _outside(self) -> set[Predicate]:
+        """The predicates whose facts may come from beliefs, or be heard."""
+        return self.words.known | self.words.announced | set(map(signature, self._heard))
 
     def strata(self) -> list[Stratum]:
         """The clauses, in the order in which to evaluate them."""
