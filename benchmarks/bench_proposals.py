@@ -1,7 +1,8 @@
 """Verdicts, preference, explanations and negotiation on catalogues of 300 and 3,000 products.
 
 Loading is measured on a fresh Python process. Its time includes the grounding child, and its memory
-is the larger of the two. "Start-up" is the same job on a catalogue of two products.
+is the larger of the two. "Start-up" is the same job on a catalogue of two products. A catalogue
+of 30,000 is only loaded and asked for a verdict.
 The baselines all run on the program that `negolog compile` prints:
 
 - bare clingo grounds it and finds one answer set that holds the goal, as a whole process;
@@ -92,9 +93,11 @@ def against_baselines(folder: Path) -> None:
         spec, program = write(folder, products)
         ours[products] = cost = best_of([*VERDICT, spec])
         bare = best_of([*CLINGO, program, goal])
-        ratio = cost.seconds / bare.seconds
+        ratio, most = cost.seconds / bare.seconds, 2 if products == SIZES[-1] else 3
         figure = f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB; bare clingo {bare.seconds:.2f} s"
-        report(f"{products}: load and verdict", f"{figure}; {ratio:.1f}x", "3x", ratio <= 3)
+        report(
+            f"{products}: load and verdict", f"{figure}; {ratio:.1f}x", f"{most}x", ratio <= most
+        )
         against_asprin(spec, program, bare.seconds, products == SIZES[-1])
     small, large = (ours[products] for products in SIZES)
     for what, field in (("time", 0), ("memory", 1)):
@@ -102,6 +105,11 @@ def against_baselines(folder: Path) -> None:
         whole = large[field] / small[field]
         figure = f"{growth:.1f}x beyond start-up, {whole:.1f}x in all"
         report(f"ten times the catalogue, {what}", figure, "15x", growth <= 15)
+    (huge := folder / "huge.lp").write_text(catalogue.seller(10 * SIZES[-1]))
+    cost = best_of([*VERDICT, huge], 2)
+    slower, larger = cost.seconds / large.seconds, cost.megabytes / large.megabytes
+    figure = f"{cost.seconds:.1f} s, {slower:.1f}x; {cost.megabytes:.0f} MB, {larger:.1f}x"
+    report("ten times again, load and verdict", figure, "12x", max(slower, larger) <= 12)
     for products in (4, SIZES[0]):
         listed = process([*CLINGO, "0", write(folder, products)[1]], 5)
         report(
