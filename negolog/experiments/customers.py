@@ -27,7 +27,9 @@ _LIMITS = {
     "fussiness": (0, 10),
 }
 """The numbers that describe a customer, each with its least and greatest value."""
-_ABSENT = "-"
+_ABSENT = "-987654321"
+"""What an empty cell is read as. It fits a column of any of the types below, or of text."""
+_READ_AS = {"integer": "integer", "decimal": "decimal", "real": "decimal"}
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,9 @@ def read_customers(path: PathLike, agent: Agent) -> list[Customer]:
     `most` and `first_bid` are required. The other numbers and `kind` may have columns, and so may
     any single input of the agent's and any issue.
     """
-    inputs = [n for n, kind in policy.input_types(agent).items() if kind not in policy.NOT_SINGLE]
-    issues = [name for name in agent.unbounded_issues if name not in (*inputs, *NUMBERS, "kind")]
+    types = policy.types_with(agent, "")
+    inputs = [name for name, kind in types["inputs"].items() if kind not in policy.NOT_SINGLE]
+    issues = [name for name in types["issues"] if name not in (*inputs, *NUMBERS, "kind")]
     defaults = {own.name: own.default for own in fields(Customer)}
     columns = [Input("most", "decimal"), Input("first_bid", "decimal")]
     columns += [
@@ -129,16 +132,16 @@ def read_customers(path: PathLike, agent: Agent) -> list[Customer]:
     ]
     columns.append(Input("kind", "text", default=Word(Customer.kind)))
     taken = {column.name for column in columns}
-    columns += [
-        Input(n, "text", default=Word(_ABSENT)) for n in (*inputs, *issues) if n not in taken
-    ]
+    for name in (name for name in (*inputs, *issues) if name not in taken):
+        kind = _READ_AS.get(types["inputs"].get(name) or types["issues"][name] or "", "text")
+        columns.append(Input(name, kind, default=Word(_ABSENT)))
     rows = read_table(InputTable("customers", tuple(columns)), path, False, agent.limits).rows
     if not rows:
         raise SpecError("there are no customers in it. Add a row for each.", str(path))
     found = []
     for place, row in enumerate(rows, 1):
         cells = {column.name: unquoted(cell) for column, cell in zip(columns, row, strict=True)}
-        given = {name: text for name, text in cells.items() if text != _ABSENT}
+        given = {name: text for name, text in cells.items() if text.removesuffix(".0") != _ABSENT}
         numbers: dict[str, Any] = {name: float(cells[name]) for name in NUMBERS}
         numbers["bids"] = int(cells["bids"])
         try:

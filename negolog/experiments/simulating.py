@@ -195,8 +195,7 @@ def run_customers(
     if unknown := running.keys() - {"seed", "executor", "workers", "progress", "timeout"}:
         raise NegologError(f"there is no option `{min(unknown)}`.")
     if count is None:
-        are_listed = all(isinstance(one, Customer) for one in market.customers)
-        count = len(market.customers) if are_listed else CUSTOMERS
+        count = len(market.customers) if market.is_listed else CUSTOMERS
     if type(count) is not int or not 1 <= count <= 10**6:
         raise NegologError(f"`count` is a whole number from 1 to 1,000,000, not {count!r}.")
     trial(seed=0, customer=0)  # A fault of the spec is raised here, whole, and at once.

@@ -14,7 +14,6 @@ from typing import Any, ClassVar
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
-from negolog.experiments.customers import Customer
 from negolog.experiments.design import Row
 from negolog.experiments.estimates import Estimate, estimate
 from negolog.experiments.simulating import market_of, run_customers
@@ -87,7 +86,7 @@ def tune(
         raise agent.spec.error("only `reciprocal` has a pace to tune, and the spec plays another.")
     seen = unseen = market
     searched, measured = count or CUSTOMERS, 2 * (count or CUSTOMERS)
-    if all(isinstance(one, Customer) for one in market.customers):
+    if market.is_listed:
         if len(shuffled := list(market.customers)) < 2:
             raise NegologError("tuning takes at least two customers: half are kept to test it on.")
         Random(seed).shuffle(shuffled)
@@ -115,9 +114,12 @@ def _best_pace(market: Market, count: int, fixed: set[str], running: dict[str, A
         paces = list(dict.fromkeys([(), *paces]))
         trial = partial(_earnings, market, tuple(paces))
         rows = run_customers(trial, market, max(count // fraction, 1), running)
-        totals = dict(
-            zip(paces, map(sum, zip(*(r["earned"] for r in rows), strict=True)), strict=True)
-        )
+        totals = dict.fromkeys(paces, 0.0)
+        for row in rows:
+            # Among drawn customers, a few large orders would otherwise decide the search by chance.
+            size = 1 if market.is_listed else row["at_list"] or 1
+            for pace, earned in zip(paces, row["earned"], strict=True):
+                totals[pace] += earned / size
         paces = sorted(paces, key=lambda pace: -market.money.sign * totals[pace])[:kept]
         paces += _neighbours(paces[0] or default, Decimal(step))
     return paces[0]
@@ -146,4 +148,4 @@ def _earnings(market: Market, paces: Sequence[Pace], seed: int, customer: int) -
         talk, _ = visit.haggle(visit.informed(_paced(market.agent, pace)))
         deal = talk.binding if talk.outcome else None
         earned.append(visit.money(terms_of(deal))[1] if deal else 0.0)
-    return {"earned": earned}
+    return {"earned": earned, "at_list": visit.size()}

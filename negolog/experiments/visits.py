@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
+from functools import cached_property
 from math import prod
 from random import Random
 from typing import Any, NamedTuple
@@ -54,6 +55,11 @@ class Market:
     money: Money
     rounds: int = 10
     strategy: Choice = None
+
+    @cached_property
+    def is_listed(self) -> bool:
+        """Whether every customer was given, and none is drawn."""
+        return all(isinstance(one, Customer) for one in self.customers)
 
     def visit(self, seed: int, number: int) -> "Visit":
         """The visit of the customer with this number. The seed decides all that is random."""
@@ -175,6 +181,13 @@ class Visit:
                 float(offer[n]) for n in amounts
             )
         return taken, float(self.terms.value(offer, self.heard, objective)) if objective else taken
+
+    def size(self) -> float:
+        """The revenue of what the customer wants at the list price, or 0 if that has none."""
+        try:
+            return abs(self.money(self.offer_at(1))[0])
+        except NegologError:
+            return 0.0
 
     def posted(self) -> list[tuple[float, float] | None]:
         """For each posted discount, the money from this customer, or None if it does not buy.

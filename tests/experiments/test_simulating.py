@@ -111,3 +111,8 @@ def test_the_command_sets_numbers_and_writes_a_page(tmp_path):
     }
     page = (tmp_path / "page.html").read_text()
     assert "deal rate" in page and "<b>x" not in page
+
+
+def test_a_table_of_customers_is_read_as_a_spreadsheet_saves_it(tmp_path):
+    (path := tmp_path / "past.csv").write_text("Most;First bid;Cost;Units;Days\n1;0,95;50,5;10;0\n")
+    assert negolog.simulate(AGENT, path, workers=0).overall.agent.objective == 445

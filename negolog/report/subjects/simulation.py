@@ -1,7 +1,7 @@
 """The page of a simulation: its takings, deal rate against margin, and some conversations."""
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from negolog.experiments.simulating import Comparison, Simulation, Takings
 from negolog.report.blocks import GREY, Key, Page, Picture, Section, TableBlock, Text, colour
@@ -19,7 +19,7 @@ def simulation_page(simulation: Simulation) -> Page:
     measure = f"margin ({simulation.objective} over revenue)" if has_margin else "revenue a deal"
     legend = [
         Key("●", colour(0), "the agent"),
-        Key("—", GREY, "posted prices, from list downwards"),
+        Key("•", GREY, "each posted price"),
         Key("◆", colour(1), "the best of them"),
     ]
     caption = "Further up and to the right is better."
@@ -50,12 +50,13 @@ def _trade_off(comparison: Comparison, measure: str, has_margin: bool) -> Figure
 
     fig = figure(3.0)
     axes = fig.subplots()
-    axes.plot(*points(*comparison.curve), color=GREY, marker=".", markersize=3, lw=1)
+    axes.plot(*points(*comparison.curve), ".", color=GREY, markersize=5)
     axes.plot(*points(comparison.posted), "D", color=colour(1), markersize=6, clip_on=False)
     axes.plot(*points(comparison.agent), "o", color=colour(0), markersize=8, clip_on=False)
     axes.set(xlabel=measure, ylabel="deal rate", ylim=(0, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     if has_margin:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.grid()
     return fig
