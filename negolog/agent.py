@@ -607,11 +607,13 @@ class Agent:
         """What an offer is worth to the agent at a `time` from 0 (start) to 1 (deadline)."""
         return self.terms.utility(offer, time)
 
-    def value(self, offer: Offer, *, heard: Literals = (), of: str | None = None) -> Any:
+    def value(self, offer: Any, *, heard: Literals = (), of: str | None = None) -> Any:
         """The exact value of the objective for an offer, or that `of` another predicate.
 
         It is a `Decimal` or, if no decimal is exact, a `Fraction`. The offer need not be legal.
         """
+        if not isinstance(offer, Mapping) and hasattr(offer, "conditions"):
+            heard, offer = self._judge(heard, ()).heard(offer), offer.terms
         return self.terms.value(self.terms.checked(offer), heard, of)
 
     def best_offer(self, *, heard: Literals = ()) -> Offer | None:

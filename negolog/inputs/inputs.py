@@ -14,7 +14,7 @@ from negolog.inputs.values import Given, typed
 from negolog.limits import LARGEST_INTEGER, Limits
 from negolog.spec import Spec
 from negolog.spec.forms import Input, InputTable
-from negolog.spec.slips import meant_value
+from negolog.spec.slips import meant_value, plainly
 from negolog.spec.types import Place
 from negolog.spec.vocabulary import Vocabulary, columns_of, predicate_of
 from negolog.terms import Function, Term, spell, symbol, unquoted
@@ -92,14 +92,11 @@ class Inputs:
             written = {t: w[0] for place in places for t, w in words.places.values(place).items()}
             for term, where in written.items() if column.kind == "text" else ():
                 cells = table.index(at)
-                if unquoted(term) in cells:
+                if unquoted(term) in cells and not isinstance(term, Decimal | date):
                     continue
-                unused = (
-                    cell
-                    for cell in cells
-                    if cell not in written and symbol(str(cell)) not in written
-                )
-                if (meant := meant_value(unquoted(term), unused)) is not None:
+                unused = [c for c in cells if c not in written and symbol(str(c)) not in written]
+                alike = (cell for cell in unused if plainly(cell) == plainly(term))
+                if (meant := next(alike, None) or meant_value(unquoted(term), unused)) is not None:
                     raise where.statement.error(
                         f"`{excerpt(spell(term))}` is not in the column `{column.name}` of "
                         f"`{own.name}`, so this rule would not work. "

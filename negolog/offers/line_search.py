@@ -10,6 +10,7 @@ from itertools import chain, pairwise, product
 from math import inf, prod
 from typing import Any, NamedTuple
 
+from negolog.engines.caching import cached_property
 from negolog.offers.options import Goal, Options, Spread, beside
 from negolog.offers.residual import OpenOffer, Residual, is_threshold, root_of
 from negolog.policy.issues import TOLERANCE, Offer, Value
@@ -43,6 +44,8 @@ class Point(NamedTuple):
     value: Value
     place: int
     share: float = 0.0
+    worth: float = 0.0
+    """The value of the objective there, if there is one."""
 
 
 def line_of(offer: OpenOffer, options: Options, most: int) -> Line | None:
@@ -83,7 +86,6 @@ class Slice:
         self.unknown: Any = None if number is None else number.parts[0]
         self.step = 1 if number is None else number.weights[0]
         self._is_legal: dict[tuple[int, bool], bool] = {}
-        self._values: dict[Value, float] = {}
         self.roots = _roots([broken, *chain(*self.worth)], None, None)
         """The values of the unknown at which the truth may change, in order; None if not linear."""
 
@@ -92,20 +94,34 @@ class Slice:
         tests = [compared(">=", own, rational(value)) for own, _ in self.worth]
         return _roots(tests, None, None) or []
 
-    def value(self, number: Value) -> float:
-        """The value of the objective, for a legal value of the free number."""
-        if number not in self._values:
-            count = rational(number) / Rational(self.step)
-            made = substitution(self._worth_nodes, {self.unknown: count})
-            values = (made.get(value, value) for value, on in self.worth if made.get(on, on))
-            self._values[number] = float(next(values))  # type: ignore[arg-type]
-        return self._values[number]
+    def value(self, count: Any) -> float:
+        """The value of the objective, for a legal value of the unknown."""
+        if self._straight:
+            return self._straight[0] + self._straight[1] * float(count)
+        made = substitution(self._worth_nodes, {self.unknown: count})
+        value = next(value for value, on in self.worth if made.get(on, on))
+        return float(made.setdefault(value, value))
+
+    @cached_property
+    def _straight(self) -> tuple[float, float] | None:
+        """The objective at 0, and its slope, if it is one straight line."""
+        match self.worth:
+            case [(Formula(parts=(unknown,)) as line, True)] if unknown is self.unknown:
+                return float(line.constant), float(line.weights[0])
+        return None
+
+    def count(self, value: Value) -> Any:
+        """The value of the unknown, for a value of the free number."""
+        return rational(value) / Rational(self.step)
 
     def allows(self, value: Value) -> bool:
         """Whether the rules allow a value of the free number."""
+        return self.allows_count(self.count(value))
+
+    def allows_count(self, count: Any) -> bool:
+        """Whether the rules allow a value of the unknown."""
         if type(self.broken) is bool:
             return not self.broken
-        count = rational(value) / Rational(self.step)
         if self.roots is None:
             return not substitution(self.nodes, {self.unknown: count})[self.broken]
         at = bisect_left(self.roots, count)
@@ -141,6 +157,12 @@ def _between(low: Any, high: Any) -> Any:
     return Rational(low + high) / 2
 
 
+def _if_legal(own: Slice, count: Any, value: Value, place: int, share: float = 0.0) -> list[Point]:
+    if not own.allows_count(count):
+        return []
+    return [Point(value, place, share, own.value(count) if own.worth else 0.0)]
+
+
 class LineSearch:
     """An `OfferSearch` that tries each way to choose the other issues."""
 
@@ -151,9 +173,10 @@ class LineSearch:
         self._wanted: list[list[tuple[Goal, float]]] = []
         """For each requirement, the goals and gains of which one has to be reached."""
         self._excluded: list[Offer] = []
+        self._counts: list[Any] = []
         self._levels: list[float] = []
         """The values that requirements ask of the objective."""
-        self._legal: list[tuple[Places, Point | None]] | None = None
+        self._legal: list[tuple[Places, Point]] | None = None
 
     def require(self, goal: Goal, gain: float) -> None:
         self._wanted.append([(goal, gain - TOLERANCE)])
@@ -182,10 +205,10 @@ class LineSearch:
                 self._residuals, self._legal = (*self._residuals, residual), None
         return None
 
-    def _rank(self, goals: Sequence[Goal], candidate: tuple[Places, Point | None]) -> list[float]:
+    def _rank(self, goals: Sequence[Goal], candidate: tuple[Places, Point]) -> list[float]:
         return [round(self._gain(goal, *candidate), 12) for goal in goals]
 
-    def _left(self) -> list[tuple[Places, Point | None]]:
+    def _left(self) -> list[tuple[Places, Point]]:
         """The legal candidates that meet the requirements."""
         if self._legal is None:
             ways = product(*(range(len(self.options[name])) for name in self.others))
@@ -199,15 +222,16 @@ class LineSearch:
         self._legal, self._applied = left, (len(self._wanted), len(self._excluded))
         return left
 
-    def _points(self, way: Places) -> Iterator[Point | None]:
+    def _points(self, way: Places) -> Iterator[Point]:
         """The legal options of the free number, and the legal values beside each threshold."""
         if self.line is None:
-            yield from [None] * self._slice(way, None).allows(0)
+            yield from _if_legal(self._slice(way, None), 0, None, 0)
             return
         values, present = self.options[self.line], self._slice(way, True)
-        for place, value in enumerate(values):
-            if (self._slice(way, False) if value is None else present).allows(value or 0):
-                yield Point(value, place)
+        self._counts = self._counts or [present.count(value or 0) for value in values]
+        for place, (value, count) in enumerate(zip(values, self._counts, strict=True)):
+            own = self._slice(way, False) if value is None else present
+            yield from _if_legal(own, count, value, place)
         if not isinstance(values, Spread) or values.is_finite:
             return
         numbers = [rational(value) for value in values if value is not None]
@@ -215,9 +239,9 @@ class LineSearch:
         for root in (*(present.roots or ()), *levels):
             for number in beside(values.issue, root * present.step):
                 place, value = bisect_left(numbers, number) - 1, values.issue.typed(number)
-                if 0 <= place < len(numbers) - 1 and present.allows(value):
+                if 0 <= place < len(numbers) - 1:
                     share = (number - numbers[place]) / (numbers[place + 1] - numbers[place])
-                    yield Point(value, place, float(share))
+                    yield from _if_legal(present, present.count(value), value, place, float(share))
 
     def _slice(self, way: Places, is_present: bool | None) -> Slice:
         chosen = tuple([(n, self.options[n][at]) for n, at in zip(self.others, way, strict=True)])
@@ -237,24 +261,20 @@ class LineSearch:
         found: Slice = self.offer.memo[key]
         return found
 
-    def _offer(self, way: Places, point: Point | None) -> dict[str, Value]:
+    def _offer(self, way: Places, point: Point) -> dict[str, Value]:
         chosen = {name: self.options[name][at] for name, at in zip(self.others, way, strict=True)}
-        if self.line is not None and point is not None:
+        if self.line is not None:
             chosen[self.line] = point.value
         return {name: chosen[name] for name in self.options if chosen[name] is not None}
 
-    def _gain(self, goal: Goal, way: Places, point: Point | None) -> float:
+    def _gain(self, goal: Goal, way: Places, point: Point) -> float:
         gains = goal.gains
         total = sum(gains[n][at] for n, at in zip(self.others, way, strict=True) if n in gains)
-        if point is not None and self.line is not None and self.line in gains:
+        if self.line is not None and self.line in gains:
             along = gains[self.line]
             total += along[point.place]
             total += point.share and point.share * (along[point.place + 1] - along[point.place])
-        if goal.objective:
-            number = point and point.value
-            total += goal.objective * self._slice(way, point and number is not None).value(
-                number or 0
-            )
+        total += goal.objective * point.worth
         if goal.bonuses:
             total += sum(b.worth for b in goal.bonuses if b.applies(self._offer(way, point)))
         return total

@@ -11,9 +11,9 @@ from negolog.policy.issues import Offer, Value
 from negolog.terms.formulas import INTEGER
 
 _FEW = 32
-"""Up to this many ways to choose the other issues, trying each is quicker than starting clasp."""
+"""Up to this many ways to choose the other issues, trying each is quicker than clasp or HiGHS."""
 _NOT_MANY = 1000
-"""The same, for an arithmetic solver."""
+"""The same, for Z3."""
 
 
 class OfferSearch(Protocol):
@@ -41,7 +41,9 @@ def problem_of(
     """
     offer = open_offer(options, judges)
     is_discrete = all(residual.is_separable for residual in offer.residuals)
-    if line := line_of(offer, options, _FEW if is_discrete else _NOT_MANY):
+    has_steps = all(number.parts[0].kind == INTEGER for number in offer.numbers.values())
+    is_milp = has_steps and all(own.is_settled and own.is_linear for own in offer.residuals)
+    if line := line_of(offer, options, _FEW if is_discrete or is_milp else _NOT_MANY):
         return LineSearch(offer, options, line)
     if is_discrete:
         from negolog.offers.clingo_search import ClingoSearch
@@ -51,8 +53,7 @@ def problem_of(
         from negolog.offers.sampled_search import SampledSearch
 
         return SampledSearch(offer, options, limits, roughly)
-    has_steps = all(number.parts[0].kind == INTEGER for number in offer.numbers.values())
-    if has_steps and all(residual.is_settled for residual in offer.residuals):
+    if is_milp:
         from negolog.offers.milp_search import MilpSearch
 
         return MilpSearch(offer, options, limits, roughly)

@@ -56,6 +56,7 @@ from negolog.terms import (
     Variable,
     alternatives,
     is_ground,
+    may_match,
     signature,
     spell,
     subterms,
@@ -78,6 +79,20 @@ def faulty_rules(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
         yield from checker.mismatches(statement)
     for statement in words.properties:
         yield from checker.mismatches(statement, only_deals=True)
+    yield from _quoted_for_bare(spec)
+
+
+def _quoted_for_bare(spec: Spec) -> Iterator[SpecError]:
+    """Quoted text, where an input's text is a bare name or a number since a deal has it so."""
+    words = spec.vocabulary
+    for place in filter(words.meets_text_input, words.joined_inputs):
+        for value, (first, *_) in words.places.values(place).items():
+            if isinstance(value, str) and (bare := words.text_term(value, place)) != value:
+                yield first.statement.error(
+                    f"`{excerpt(spell(value))}` never matches here, since a deal has this text "
+                    f"without quotes. Write `{excerpt(spell(bare))}`.",
+                    first.at,
+                )
 
 
 def faulty_properties(spec: Spec, profile: Profile | None) -> Iterator[SpecError]:
@@ -169,6 +184,8 @@ class _Checker:
                 continue
             if isinstance(one, Function) and _is_line(one, own):
                 yield from _quoted_keys(statement, one, at)
+            elif is_value and any(may_match(one, member.value) for member in listed):
+                continue
             elif not _can_match(written, own):
                 yield statement.error(
                     self._never(one, written, own, listed), at, missing=unquoted(one)

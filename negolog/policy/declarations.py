@@ -174,7 +174,7 @@ class Declarations:
             body.append(Match(Function(profile.reservation_name, (RESERVATION,)), is_lookup=True))
             least: Term = RESERVATION
         else:
-            least = exactly(profile.reservation * (objective.sign if objective else 1))
+            least = exactly(profile.exact_reservation * (objective.sign if objective else 1))
         return Clause(source, (), (*body, Test(((SCORE, sign, least),))))
 
     def _score(self) -> Total:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from negolog.policy.deals import issues_everywhere, units_of
+from negolog.policy.deals import GOAL, issues_everywhere, units_of
 from negolog.policy.issues import Issue
 from negolog.policy.profile import Profile
 from negolog.spec import Spec, Statement
@@ -39,6 +39,8 @@ def declared_types(spec: Spec, profile: Profile | None) -> Mapping[Place, Type]:
     for issue in (issue for own in issues_everywhere(spec, profile).values() for issue in own):
         term = symbol(issue.name)
         own = _of_issue(issue, units[term][0] if term in units else 0)
+        if issue.name == GOAL and not issue.sources:
+            own = {Listed(words.goal_term(goal), GOAL) for goal in issue.table}
         for place in (("deal", term), ("deal", 2, 1), ("deal", 3, 2)):
             found[place] |= own
         for place in (("deal", 2, 0), ("deal", 3, 1)):

@@ -182,7 +182,7 @@ class Gate:
         if (run := self.memo.get(key := (world, lists_totals))) is None:
             if world.heard:
                 issues = self.bounds.declarations.profile.named if self.bounds else {}
-                check_heard(self.rulebook.spec, issues, self.partner, world.heard)
+                check_heard(self.rulebook.spec, issues, self.partner, world.heard, world.goals)
             run = self.from_tables(stages, lists_totals)
             run.include(self._facts_of(world))
             if self.bounds is not None and self.bounds.worths:
@@ -219,7 +219,7 @@ class Gate:
 
     def goal_facts(self, goal: str, guard: Condition) -> list[Fact]:
         """A goal on the table, as `deal` atoms."""
-        row = self.party, "goal", value_of(symbol(goal))
+        row = self.party, "goal", value_of(self.rulebook.spec.vocabulary.goal_term(goal))
         deals = [(f"deal/{arity}", row[-arity:], guard) for arity in self.rulebook.goal_arities]
         return [*deals, (str(ON_THE_TABLE), row[-1:], guard)]
 

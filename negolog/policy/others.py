@@ -8,6 +8,7 @@ from negolog.inputs import Inputs
 from negolog.inputs.inputs import as_term
 from negolog.inputs.values import typed
 from negolog.lines import flattened
+from negolog.policy.deals import GOAL
 from negolog.policy.declarations import date_in, number_in
 from negolog.policy.evaluation import Fact, Row
 from negolog.policy.issues import Issue, Offer
@@ -78,6 +79,8 @@ class Others:
                 value, places = number_in(given), rulebook.decimals.get(symbol(issue.declared_name))
                 if type(value) is not str and places:
                     value *= Rational(10) ** places
+            elif name == GOAL and issue and not issue.sources:
+                value = value_of(words.goal_term(str(given)))
             elif issue:
                 value = value_of(symbol(str(issue.normalised(given))))
             elif name in words.inputs_of_deals:

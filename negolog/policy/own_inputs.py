@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence, Set
 from negolog.errors import SpecError
 from negolog.spec import Spec, Statement
 from negolog.spec.binding import names
+from negolog.spec.forms import Input, InputTable
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import Aggregate, Comparison, Part, Rule, parts, terms_of, uses
 from negolog.terms import Function
@@ -37,12 +38,7 @@ def misread_inputs(spec: Spec, own: Set[str]) -> Iterator[SpecError]:
         ]
         for atom in (one for one in (*atoms, *outer) if not is_of_deals(one)):
             for name in sorted(words.inputs_behind([atom.name]) & own):
-                yield rule.error(
-                    f"this total over deals reads `{name}` through `{atom.name}`, so it would "
-                    f"count every deal with this customer's `{name}`. Read each deal's own, as "
-                    f"in `deal(Partner, {name}, Value)`, or give `{name}` to the whole desk.",
-                    atom.at,
-                )
+                yield rule.error(_problem(words.inputs[name].tree, atom), atom.at)
 
     for rule in rules:
         totals = (part for part in parts(*rule.tree.body) if isinstance(part, Aggregate))
@@ -53,6 +49,18 @@ def misread_inputs(spec: Spec, own: Set[str]) -> Iterator[SpecError]:
             for helper in outline.behind(atom.name for atom in summed):
                 if any(map(is_of_deals, _atoms(body := helper.tree.body))):
                     yield from misread(helper, body, set())
+
+
+def _problem(declared: Input | InputTable, atom: Function) -> str:
+    name = declared.name
+    through = f" through `{atom.name}`" * (atom.name != name)
+    own = f"Read each deal's own, as in `deal(Partner, {name}, Value)`"
+    if isinstance(declared, InputTable):
+        own = "Give the total that it needs as a single input, which each deal keeps"
+    return (
+        f"this total over deals reads `{name}`{through}, so it would count every deal with this "
+        f"customer's `{name}`. {own}, or give `{name}` to the whole desk."
+    )
 
 
 def _is_deal(atom: Function) -> bool:

@@ -76,9 +76,8 @@ def _lines(declared: Issue, run: Evaluation) -> Iterator[Issue]:
         raise statement.error(f"this gives {len(rows):,} issues, and the limit is {MOST_LINES:,}.")
     for (_, *keys), (_, *values) in rows:
         name = LineName(declared.name, *(_key_text(key, declared) for key in keys))
-        if name in seen or any("." in key for key in name.path[1:-1]):
-            problem = "has two sets of bounds" if name in seen else "has a dot in an inner key"
-            raise statement.error(f"`{excerpt(name)}` {problem}. Mend the rows that give it.")
+        if name in seen:
+            raise statement.error(f"`{excerpt(name)}` has two sets of bounds. Mend its rows.")
         seen.add(name)
         given = dict(zip(statement.tree.variables, values, strict=True))
         yield _line(replace(declared, name=name, arity=0), given)

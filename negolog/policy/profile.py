@@ -10,6 +10,7 @@ from negolog.errors import NegologError, excerpt, suggestion
 from negolog.lines import LineName
 from negolog.policy.issues import TOLERANCE, Issue, Offer, Value
 from negolog.spec import Statement
+from negolog.terms.exact import Number, number_of
 
 
 class Bonus(NamedTuple):
@@ -48,12 +49,21 @@ class Profile:
     objective: Objective | None = None
     reservation_name: str | None = None
     """The predicate that gives the reservation value, if one does."""
+    written_reservation: Number | None = field(default=None, compare=False, repr=False)
+    """The reservation value before it was rounded to a float."""
     declared: Mapping[str, Issue] = field(default_factory=dict, compare=False, repr=False)
     """The issues as the spec declares them, if inputs decide their lines or their weights."""
     general: "Profile | None" = field(default=None, compare=False, repr=False)
     """The profile for any inputs, if this is the one for some."""
     is_resolved: bool = field(default=False, compare=False, repr=False)
     """Whether each bound that has a name has its number too."""
+
+    @property
+    def exact_reservation(self) -> Number:
+        """The reservation value as a rational number."""
+        written = self.written_reservation
+        is_current = written is not None and float(written) == self.reservation
+        return written if written and is_current else number_of(self.reservation)
 
     @cached_property
     def has_lines(self) -> bool:
@@ -63,9 +73,10 @@ class Profile:
     def line(self, name: str) -> Issue | None:
         """The declaration for a name such as `price.crm`, under that name, whatever the inputs."""
         own = self.declared.get(name.partition(".")[0])
-        if own is None or not own.arity or len(path := name.split(".", own.arity)) <= own.arity:
+        if own is None or not own.arity:
             return None
-        return replace(own, name=LineName(*path), arity=0)
+        path = name.path if isinstance(name, LineName) else name.split(".", own.arity)
+        return replace(own, name=LineName(*path), arity=0) if len(path) == own.arity + 1 else None
 
     def require_additive(self) -> None:
         """Refuse a question that needs a score which adds up over the issues."""

@@ -145,7 +145,10 @@ def _with_reservation(profile: Profile, value: Word) -> Profile:
         sign = profile.objective.sign
     elif not 0 <= number <= 1:
         raise NegologError("the reservation value is a score, so it lies from 0 to 1.")
-    return replace(profile, reservation=sign * number, reservation_name=None)
+    exact = sign * (given_number(value.text) or 0)
+    return replace(
+        profile, reservation=float(exact), written_reservation=exact, reservation_name=None
+    )
 
 
 def _issue(

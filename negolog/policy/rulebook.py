@@ -225,7 +225,7 @@ def _check_objective(objective: Objective, words: Vocabulary) -> None:
 
 def _one_value(name: str, source: Statement, is_number: bool = False) -> Statement:
     """`:- #count { V : name(V) } != 1.`, in the place of the statement that has the bound."""
-    value = Variable("V")
+    value = Variable("Objective" if is_number else "V")
     counted = Operation("*", (value, 1)) if is_number else value
     values = Element((counted,), None, (Function(name, (value,)),))
     rule = Rule((), (Aggregate("#count", (values,), (("!=", 1),)),))

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from negolog.errors import NegologError, SpecError, excerpt, nearest, resembled, suggestion
 from negolog.policy.deals import (
+    GOAL,
     deal_atoms,
     is_open,
     issues_everywhere,
@@ -163,10 +164,15 @@ def check_addressed(spec: Spec, partners: Collection[str]) -> None:
 
 
 def check_heard(
-    spec: Spec, issues: Mapping[str, Issue], partner: str | None, heard: Iterable[Literal]
+    spec: Spec,
+    issues: Mapping[str, Issue],
+    partner: str | None,
+    heard: Iterable[Literal],
+    goals: Iterable[Literal],
 ) -> None:
     """Refuse a fact that would match a part of a deal, were it not for its quotes or capitals."""
     parts: list[tuple[Place, Term]] = [(("deal", 3, 0), symbol(partner))] if partner else []
+    parts += [(("deal", Function(GOAL)), spec.vocabulary.goal_term(goal)) for goal in goals]
     for name, issue in issues.items():
         parts += [(("deal", arity, arity - 2), symbol(name)) for arity in _FORMS]
         places: list[Place] = [("deal", symbol(name)), ("deal", 2, 1), ("deal", 3, 2)]

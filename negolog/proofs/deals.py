@@ -76,7 +76,6 @@ class OpenDeal:
         )
         self.supports: OpenSupports | None = None
         self.goals: dict[str, Formula] = {}
-        self._consistent: Condition = True
         guarded = list(self.inputs.facts)
         if agent.spec.declares("knowledge"):
             guarded += self._beliefs(claims, gate.facts.read | set(watched))
@@ -103,10 +102,6 @@ class OpenDeal:
         agent, unknowns, inputs = self.agent, self.unknowns, self.gate.inputs
         declared = read_declarations(agent.ground_spec, True, ())
         claims = {m: may_claim and unknowns.flag("claim", m) for m in sorted(declared.answers)}
-        clashes = (
-            both(claims[member], claims[complement(member)]) for member in declared.hypotheses
-        )
-        self._consistent = negated(any_of(clashes))
         self.goals = {goal: unknowns.flag("goal", goal) for goal in declared.goals}
         given = [fact_of(str(fact)) for fact in inputs.facts(inputs.known_to_pr)]
         given += [*self.inputs.facts, *(fact_of(*claim) for claim in claims.items())]
@@ -135,10 +130,12 @@ class OpenDeal:
         foreign = any_of(
             on for (kind, name), on in flags if kind == "goal" and name not in self.goals
         )
+        claims = {name: on for (kind, name), on in flags if kind == "claim"}
+        clashes = (both(on, claims.get(complement(name), False)) for name, on in claims.items())
         return all_of(
             [
                 self.inputs.domain,
-                self._consistent,
+                negated(any_of(clashes)),
                 negated(foreign),
                 self.on_terms or any_of(self.goals.values()),
                 self.supports is None or self.supports.some_fits,

@@ -55,7 +55,7 @@ def prove(agent: Agent) -> list[Property]:
     found: dict[str, Property] = {}
     views = [view for view in settings(agent) if view[0].spec.rules.properties]
     for facing, _ in views:
-        raise_all(faulty_properties(facing.spec, facing.profile))
+        raise_all(faulty_properties(facing.spec_with_goals, facing.profile))
     for deal in open_deals(views):
         outline = Outline(deal.properties)
         with deal.solver(deal.possible()) as smt:

@@ -23,6 +23,7 @@ from negolog.terms import (
     Term,
     Variable,
     alternatives,
+    parse_literal,
     signature,
     symbol,
 )
@@ -199,6 +200,16 @@ class Vocabulary:
             return symbol(text)
         has_names = symbol(text) in written or Function in map(type, written)
         return symbol(text) if has_names and text not in written else text
+
+    def goal_term(self, goal: str) -> Term:
+        """How hard rules see a goal: as `sale(a)` where they write one so, else as `"sale(a)"`."""
+        return parse_literal(goal) if self._goals_are_terms else symbol(goal)
+
+    @cached_property
+    def _goals_are_terms(self) -> bool:
+        places: list[Place] = [("deal", Function("goal")), ("deal", 2, 1), ("deal", 3, 2)]
+        goals = {signature(statement.tree) for statement in self.spec.everywhere("goal")}
+        return any(goals & self.places.shapes(place) for place in places)
 
     def meant(self, stranger: Predicate, among: Iterable[Predicate]) -> Predicate | None:
         """The predicate probably meant: the same name with another arity, or one typo away."""

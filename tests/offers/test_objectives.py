@@ -99,6 +99,7 @@ class Shop:
 @pytest.mark.parametrize("seed", range(20))
 def test_values_and_searches(seed, few, monkeypatch):
     monkeypatch.setattr(problem, "_NOT_MANY", few)
+    monkeypatch.setattr(problem, "_FEW", few)
     agent, offers = (shop := Shop(seed)).agent, list(shop.offers())
     legal = list(filter(shop.allows, offers))
     for offer in Random(seed).sample(offers, 20):
@@ -250,6 +251,9 @@ GAIN = " declare rules: gain(P) :- deal(p, P)."
         (LINES + "declare rules: :- deal(price, P), P < 5.", r"price\(_\)"),
         (LINES + "declare rules: :- deal(prise(S), P), P < 5.", r"price\(_\)"),
         (LINES + 'declare rules: :- deal(price("crm"), P), P < 5.', "quotes"),
+        (LINES + 'declare rules: :- order("crm", _), deal(price(_), 1).', "Write `crm`"),
+        (LINES + 'declare rules: :- deal(price(S), 1), S = "crm".', "Write `crm`"),
+        (LINES + 'declare rules: :- deal(price("a.1"), 1).', "A.1"),
         (LINES + "declare rules: :- deal(price(cRM), P), P < 5.", "crm"),
         (LINES.replace("order(S, T)", "order(S, _), tops(S, T)"), "finds nothing"),
         (LINES.replace("order(S, T)", "order(S, T), deal(n, 1)") + "n : {1 = 1}.", "varies"),
@@ -300,3 +304,31 @@ def test_a_product_of_two_free_numbers():
     best = agent.best_offer()
     assert best["price"] * best["seats"] <= 1000003
     assert agent.value(best) >= Decimal("49.99") * 12501 * Decimal("0.999")
+
+
+def test_two_keys_with_dots_in_them():
+    agent = negolog.parse_agent(
+        "declare inputs: lanes(start : text, end : text). "
+        "declare issues: rate(A, B) : integer 1..9, up :- lanes(A, B). "
+        'declare commitments: :- #sum { P, W : deal(W, rate("St. Louis", _), P) } > 10.'
+    ).with_inputs(lanes=[{"start": "St. Louis", "end": "St. Paul"}])
+    assert agent.best_offer() == {"rate": {"St. Louis": {"St. Paul": 9}}}
+    terms = agent.terms.across("kim", {}).given({"lee": {"rate": {"St. Louis": {"Reno": 4}}}})
+    assert terms.best_offer() == {"rate.St. Louis.St. Paul": 6}
+
+
+def test_the_value_of_a_proposal_counts_its_claims():
+    agent = negolog.parse_agent(
+        "declare issues: p : integer 0..99, up. maximize gain. declare hypotheses: cash. "
+        "declare rules: gain(P + 10) :- deal(p, P), cash. gain(P) :- deal(p, P), not cash."
+    )
+    assert agent.value(negolog.Proposal(terms={"p": 45}, conditions=["cash"])) == 55
+    assert agent.value({"p": 45}) == 45
+
+
+def test_a_written_reservation_value_is_exact():
+    agent = negolog.parse_agent(
+        "declare issues: p : integer 1..9, up. minimize v. reservation 0.99999999999999999999. "
+        "declare rules: v(P / 3.0) :- deal(p, P)."
+    )
+    assert agent.acceptable({"p": 2}) and not agent.acceptable({"p": 3})

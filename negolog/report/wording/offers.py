@@ -1,12 +1,14 @@
 """Words for verdicts on offers, and for Pareto frontiers."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import groupby
 
 from negolog.errors import excerpt, suggestion
 from negolog.offers.explaining import Breach, OfferExplanation
 from negolog.offers.frontier import Distances, Frontier, Point
 from negolog.policy.issues import value_text
+from negolog.policy.values import shown
 from negolog.report.wording import count, describe, listing, words
 from negolog.report.wording.bargaining import offer_words
 from negolog.report.wording.explanation import quoted
@@ -47,7 +49,8 @@ def _explanation(why: OfferExplanation) -> str:
         shares = ", ".join(f"{name} {share:.4g}" for name, share in why.breakdown.items() if share)
         lines[0] += f" It scores {why.score:.4g}" + (f" ({shares})." if shares else ".")
     if why.value is not None:
-        lines[0] += f" Its {why.objective} is {value_text(why.value)}."
+        value = value_text(why.value) if isinstance(why.value, Decimal) else shown(why.value)
+        lines[0] += f" Its {why.objective} is {value}."
     rules = [reason for reason in why.reasons if reason.role == "rule"]
     for text, alike in groupby((b for b in why.breaches if b.kind != "rule"), _breach):
         lines += [text, *quoted([breach.reason for breach in alike if breach.reason])]
