@@ -129,7 +129,7 @@ def _neighbours(pace: Pace, scale: Decimal) -> Iterator[Pace]:
     """The paces that differ in one setting, by a multiple of its step."""
     for (word, number), way in product(pace, (-1, 1)):
         step, greatest = map(Decimal, _STEPS[word])
-        moved = min(max(round(number + way * scale * step, 2), Decimal(0)), greatest)
+        moved = min(max(Decimal(0), round(number + way * scale * step, 2)), greatest)
         yield tuple({**dict(pace), word: moved}.items())
 
 
