@@ -25,7 +25,14 @@ from negolog.spec.rules import RuleSections, announced
 from negolog.spec.slips import is_slip
 from negolog.spec.statement import Derived
 from negolog.spec.syntax import Atom, Comparison, Rule, atoms_of, uses
-from negolog.spec.vocabulary import LISTED_SECTIONS, RULE_SECTIONS, asked, concluded, predicate_of
+from negolog.spec.vocabulary import (
+    DEALS,
+    LISTED_SECTIONS,
+    RULE_SECTIONS,
+    asked,
+    concluded,
+    predicate_of,
+)
 from negolog.terms import RESERVED, Function, Predicate, is_ground, may_match, signature
 
 Sourced = tuple[Statement, Rule]
@@ -77,13 +84,18 @@ def _unsupplied(
     own |= concluded(spec.elsewhere("arguments"))
     rules = [*written.pr, *written.pa, *written.rules, *written.commitments]
     unseen = concluded(rules) | announced(spec.everywhere(*RULE_SECTIONS))
+    weighed = _weighed(spec)
     for clause in clauses:
         for atom in (s for s in sentences_of(clause)[1:] if isinstance(s, Function)):
             if (wanted := signature(atom)) in own:
                 continue
-            if wanted in unseen:
+            if wanted in DEALS:
+                problem = "only hard rules see `deal`. Move this rule under `declare rules:`."
+                yield clause[0].error(problem, atom.at)
+            elif wanted in unseen or wanted in weighed:
+                source = "rules supply" if wanted in unseen else "facts of `evidence` supply"
                 yield clause[0].error(
-                    f"only rules supply `{wanted}`, and arguments cannot see them. State it under "
+                    f"only {source} `{wanted}`, and arguments cannot see them. State it under "
                     "`arguments`, or make it a hypothesis or an input.",
                     atom.at,
                 )
@@ -92,6 +104,16 @@ def _unsupplied(
             ]:
                 problem = f"nothing supplies `{wanted}`. Did you mean `{meant[0]}`?"
                 yield clause[0].error(problem, atom.at)
+
+
+def _weighed(spec: Spec) -> set[Predicate]:
+    """The predicates that the agent's evidence is about."""
+    if not (statements := spec.section("evidence")):
+        return set()
+    from negolog.logic.evidence.conclusions import as_rule
+
+    heads = (as_rule(statement).head[0] for statement in statements)
+    return {signature(atom) for head in heads if isinstance(head, Atom) for atom in atoms_of(head)}
 
 
 def _of_evidence(spec: Spec, written: RuleSections) -> Iterator[Sourced]:

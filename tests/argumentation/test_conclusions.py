@@ -155,6 +155,29 @@ def test_a_proof_sees_only_the_instances_of_evidence_that_the_gate_sees():
     assert not negolog.prove(agent)[0].holds
 
 
+@pytest.mark.parametrize(
+    ("premises", "problem"),
+    [
+        ("deal(price,P), P < 50", "only hard rules see `deal`"),
+        ("late", "only facts of `evidence` supply `late`"),
+        ("owes(ann)", "only facts of `evidence` supply `owes/1`"),
+    ],
+)
+def test_a_premise_that_arguments_cannot_see_does_not_switch_a_hard_rule_off(premises, problem):
+    with pytest.raises(SpecError, match=f":2: {problem}"):
+        parse_agent(
+            f"{PRICED}declare arguments: risky :- {premises}.\n"
+            "declare evidence: late : t. owes(ann; bob) : t :- late : t.\n"
+            "declare rules: :- deal(price,P), P < 50, risky."
+        )
+
+
+def test_a_missing_public_section_is_reported_in_the_authors_own_words():
+    with pytest.raises(SpecError, match="could ask shop about careless, risky"):
+        text = f"{PRICED}declare arguments: risky :- careless. assumption(careless)."
+        negolog.Conversation(parse_agent(text, "shop"), "bob")
+
+
 def test_evidence_reaches_a_hard_rule_with_no_pr():
     text = PRICED + "declare rules: :- deal(price,P), P < 50, risky.\ndeclare evidence: risky : "
     assert not parse_agent(text + "t.").acceptable({"price": 10})

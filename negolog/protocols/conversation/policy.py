@@ -29,7 +29,7 @@ from negolog.quotes.reasons import public_reasons
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
 from negolog.spec.vocabulary import concluded
-from negolog.terms import Function, is_ground, unquoted
+from negolog.terms import RESERVED, Function, is_ground, unquoted
 
 __all__ = ["TOLERANCE", "Issue", "Value"]
 
@@ -275,7 +275,8 @@ def require_ready(agent: Agent) -> None:
     if "public" not in agent.spec.sections:
         words = agent.spec.vocabulary
         listed = concluded([*agent.spec.section("goal"), *words.listed])
-        if exposed := sorted(own.name for own in words.known - listed if not own.arity):
+        names = (own.name for own in words.known - listed if not own.arity)
+        if exposed := sorted(name for name in names if not name.startswith(RESERVED)):
             raise agent.spec.error(
                 f"a stranger could ask {agent.name} about {', '.join(exposed[:_MOST_LISTED])}"
                 f"{' and more' * bool(exposed[_MOST_LISTED:])}. List what it may speak of under "
