@@ -78,7 +78,7 @@ class Grounds(Worded):
 def against(spec: Spec, goals: Set[Literal], assumptions: Set[Literal]) -> list[Point]:
     """What may lie behind the refusal of a proposal with these goals and assumptions."""
     wanted = list(map(parse_literal, sorted(goals | assumptions)))
-    points = [point for atom in wanted for point in ((atom, False), (atom.negated(), True))]
+    points = [(atom, False) for atom in wanted]
     for rule in (s.tree for s in spec.vocabulary.knowledge if not s.tree.head):
         needs = (atom for atom, role in uses(rule) if role == "needs")
         if any(may_match(atom, one) for atom in needs for one in wanted):
@@ -104,12 +104,18 @@ def grounds(
     for sentence in filter(is_public, own.sentences):
         sentences[predicate(sentence)].append(sentence)
 
+    # A wholly public argument comes first, so that a private one beside it changes nothing.
+    public = Statements.of(own).within(is_public)
+    accepted = tuple(one for one in public.assumptions if one in reasoner.bounds.certain)
+    openly = Reasoner(Statements(public.rules, accepted).system(), limits)
+
     argument = Statements()
     for atom, holds in _behind(points, declared.spec):
         for sentence in sentences[signed(atom)]:
             is_so = (sentence in reasoner.bounds.certain) == holds
             if is_so and may_match(atom, parse_literal(sentence)):
-                argument += _argument(reasoner, sentence)
+                source = openly if sentence in openly.bounds.certain else reasoner
+                argument += _argument(source, sentence)
     pairs = tuple((a, c) for a in argument.assumptions for c in own.contraries[a])
     argument = replace(argument, contraries=pairs).within(is_public)
 
@@ -132,7 +138,7 @@ def _argument(reasoner: Reasoner, sentence: str) -> Statements:
 
 
 def _behind(points: Iterable[Point], spec: Spec) -> list[Point]:
-    """Some points, with all that the written rules make them depend on."""
+    """Some points, with all that written rules make them depend on, and denials of what fails."""
     concluding = defaultdict(list)
     for statement in (*spec.vocabulary.knowledge, *spec.vocabulary.hard):
         for head, role in () if isinstance(statement, Derived) else uses(statement.tree):
@@ -141,6 +147,8 @@ def _behind(points: Iterable[Point], spec: Spec) -> list[Point]:
 
     def step(point: Point) -> Iterator[Point]:
         atom, holds = point
+        if not holds:
+            yield atom.negated(), True
         for head, rule in concluding[signed(atom)]:
             if may_match(head, atom):
                 pairs = zip(head.arguments, atom.arguments, strict=True)

@@ -288,6 +288,26 @@ def test_a_conversation_on_goals_explains_and_retracts():
     assert negolog.audit(talk.dialogue) == negolog.audit(talk.dialogue, insurer) == []
 
 
+@pytest.mark.parametrize(
+    "private", ["", "risky :- blacklisted. blacklisted.", "risky :- hunch. assumption(hunch)."]
+)
+def test_a_private_argument_beside_a_public_one_does_not_change_the_answer(private):
+    talk = parse_agent(
+        f"declare arguments: {private} risky :- new. assumption(new). contrary(new,known).\n"
+        "declare hypotheses: known. declare public: risky. new. known.\n"
+        "declare issues: price : integer 0..100, up.\n"
+        "declare rules: :- deal(price,P), P < 50, risky."
+    ).conversation("ann")
+    talk.receive({"price": 10})
+    assert talk.why() == Grounds(Statements((("risky", ("new",)),), ("new",), (("new", "known"),)))
+
+
+def test_a_bare_bid_that_lacks_cover_is_told_the_argument_against_cover():
+    talk = parse_agent(TRUSTING, "insurer").conversation("ann")
+    talk.receive({"sum": 500})
+    assert talk.why().wanted() == ["break_in", "lock_cut"]
+
+
 def test_a_conversation_on_terms_explains_and_retracts():
     insurer = parse_agent(TRUSTING, "insurer")
     answers = set()
