@@ -15,6 +15,7 @@ declare rules:
 earliest(D + 3) :- today(D).
 latest(D + 90)  :- today(D).
 
+line_total(S, N * P) :- order(S, N), deal(price(S), P).
 invoice(T) :- T = #sum { N * P, S : order(S, N), deal(price(S), P) }.
 at_list(T) :- T = #sum { N * L, S : order(S, N), catalogue(S, L, _) }.
 goods(T)   :- T = #sum { N * C, S : order(S, N), catalogue(S, _, C) }.
@@ -33,3 +34,21 @@ credit: "An invoice over $20,000 is due within 30 days".
 
 declare properties:
 covers_the_goods: :- invoice(T), goods(G), T <= G.
+
+declare quote:
+vendor "Harbour Cycle Parts".
+currency "USD".
+amount invoice.
+
+order(units)    : "Quantity", shown.
+catalogue(list) : "List price", money, shown.
+price           : "Unit price", money.
+line_total      : "Amount", money, shown.
+days            : "Payment".
+days(0)         : "on delivery".
+days(30)        : "within 30 days".
+days(60)        : "within 60 days".
+delivery        : "Delivery".
+at_list         : "Total at list price", money, shown.
+invoice         : "Order total".
+manager_ok      : "A manager's approval".

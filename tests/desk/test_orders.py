@@ -14,15 +14,15 @@ from negolog.service.tools import server
 from tests.desk.conftest import TOKEN, bearer, invite
 from tests.desk.test_pages import OFFICE, Tab, office
 
-ORDER = [{"sku": "Oak desk", "quantity": 10}, {"sku": "Desk lamp", "quantity": 4}]
-AT_LIST = {"price": {"Oak desk": "640.00", "Desk lamp": "42.50"}, "days": 0}
+ORDER = [{"sku": "fork", "units": 10}, {"sku": "lamp", "units": 4}]
+AT_LIST = {"price": {"fork": "142.00", "lamp": "24.50"}, "days": 0}
 AT_LIST["delivery"] = "2027-02-01"
 
 
 @pytest.fixture
 def desk(examples, tmp_path):
-    agent = negolog.load_agent(examples / "order/policy.lp")
-    agent = agent.with_inputs(catalogue=examples / "order/catalogue.csv", today="2027-01-04")
+    agent = negolog.load_agent(examples / "wholesale/policy.lp")
+    agent = agent.with_inputs(catalogue=examples / "wholesale/catalogue.csv", today="2027-01-04")
     return negolog.Desk(agent, tmp_path / "desk.db")
 
 
@@ -31,27 +31,28 @@ def test_an_order_over_http(desk, client):
     body, headers = {"terms": AT_LIST}, bearer(token, **{"Idempotency-Key": "1"})
     first, again = (client.post(f"{path}/messages", json=body, headers=headers) for _ in range(2))
     assert first.json() == again.json() and first.json()["terms"] == AT_LIST
-    assert first.json()["amount"] == "6570.00"  # 10 * 640 + 4 * 42.50
-    assert desk.deals()["acme"]["price"]["Desk lamp"] == Decimal("42.50")
+    assert first.json()["amount"] == "1518.00"  # 10 * 142 + 4 * 24.50
+    assert desk.deals()["acme"]["price"]["lamp"] == Decimal("24.50")
     assert desk.deals()["acme"]["delivery"] == date(2027, 2, 1)
-    assert desk.record("acme")["objective"] == {"name": "profit", "value": "2385.00"}
-    assert not desk.problems() and "Oak desk" in desk.to_csv()
+    # The goods cost 10 * 96.50 + 4 * 12.80, and freight 25.
+    assert desk.record("acme")["objective"] == {"name": "profit", "value": "476.80"}
+    assert not desk.problems() and "fork" in desk.to_csv()
 
 
 def test_an_order_is_pasted_haggled_over_and_signed_on_the_pages(desk, client):
     form = Tab(client, OFFICE + "new")
-    refused = form.press("Create", partner="acme", **{"input:order": "sku,quantity\nOak desk,x"})
-    assert "line 2" in refused.text and "Oak desk,x" in refused.page.textarea.text
-    pasted = "sku\tquantity\r\nOak desk\t10\r\nDesk lamp\t4"
+    refused = form.press("Create", partner="acme", **{"input:order": "sku,units\nfork,x"})
+    assert "line 2" in refused.text and "fork,x" in refused.page.textarea.text
+    pasted = "sku\tunits\r\nfork\t10\r\nlamp\t4"
     opened = form.press("Create", partner="acme", **{"input:order": pasted})
     page = Tab(client, opened.page.select_one("#link").text)
-    assert page.values(page.page.select_one("#bid"))["term:price.Oak desk"] == "640.00"
-    bid = {"price.Oak desk": "300", "days": 30, "delivery": "2027-02-01"}
-    assert "$3,170.00" in page.press("Work out", bid).text
+    assert page.values(page.page.select_one("#bid"))["term:price.fork"] == "142.00"
+    bid = {"price.fork": "70", "days": 30, "delivery": "2027-02-01"}
+    assert "$798.00" in page.press("Work out", bid).text
     offered = page.press("Send", bid)
-    assert "You offered $300.00" in offered.text and "410" not in offered.text
+    assert "You offered $70.00" in offered.text and "96.5" not in offered.text
     assert "Profit Private" in office(page, desk).text
-    desk.learn("acme", order=[ORDER[0] | {"quantity": 100}, ORDER[1]])
+    desk.learn("acme", order=[ORDER[0] | {"units": 100}, ORDER[1]])
     changed = offered.press("Accept")
     assert changed.status == 409 and not desk.deals()
     assert "February 1, 2027" in changed.press("Accept").text
@@ -77,9 +78,9 @@ def test_a_model_sees_the_order(desk):
             return (await client.call_tool("hear", {"terms": AT_LIST})).structured_content
 
     status = asyncio.run(talk())
-    assert status["order"][0] == {"Item": "Oak desk", "Quantity": "10", "List price": "$640.00"}
+    assert status["order"][0] == {"Item": "fork", "Quantity": "10", "List price": "$142.00"}
     assert status["issues"]["delivery"] == "a date"
-    assert status["labels"]["price.Oak desk"] == "Unit price"
+    assert status["labels"]["price.fork"] == "Unit price"
 
 
 def test_a_stock_counts_the_lines_of_other_orders(tmp_path):
