@@ -26,7 +26,7 @@ SLOT = re.compile(r"\{(\w+)\}")
 
 _SETTINGS = ("vendor", "currency", "locale", "timezone", "summary", "amount")
 _FLAGS, _TEXTS = ("money", "percent", "shown"), ("unit", "plural")
-_FIGURE_PLACES, _DIGITS = 4, 2000
+_FIGURE_PLACES, _SHARE_PLACES, _DIGITS = 4, 3, 2000
 
 
 class Entry(NamedTuple):
@@ -97,9 +97,10 @@ class Words:
 
     def number(self, value: Any, entry: Entry = Entry("")) -> str:  # noqa: B008
         """A number with no unit. A decimal keeps all its digits, and a fraction is rounded."""
-        if not isinstance(value, int | float | Decimal):
-            value = rounded(value, _FIGURE_PLACES)
         currency = self.currency if entry.money else None
+        if not isinstance(value, int | float | Decimal):
+            places = _SHARE_PLACES if entry.percent else _FIGURE_PLACES
+            value = rounded(value, places_of(currency) if currency and abs(value) >= 1 else places)
         return _formatted(str(value), self._locale, currency, entry.percent)
 
     def money(self, value: Any, currency: str | None = None) -> str:
@@ -201,7 +202,7 @@ def _formatted(digits: str, locale: Locale, currency: str | None, is_share: bool
         if currency:
             return numbers.format_currency(number, currency, **options)
         if is_share:
-            return numbers.format_percent(rounded(number, 3), **options)
+            return numbers.format_percent(number, **options)
         places = max(0, -int(number.as_tuple().exponent))
         return numbers.format_decimal(number, f"#,##0.{'0' * places}".rstrip("."), **options)
 

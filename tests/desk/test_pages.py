@@ -1,5 +1,7 @@
 """The pages' forms, sent as a browser with no script sends them."""
 
+from decimal import Decimal
+
 import pytest
 from bs4 import BeautifulSoup
 from fastapi.testclient import TestClient
@@ -246,3 +248,42 @@ def test_each_option_has_a_card_whose_button_binds_it(desk):
     assert total in page.page.select(".offer")[-1].text and total in office(page, desk).text
     page.press(f"Accept for {total}")
     assert desk.deals() == {"acme": last}
+
+
+def quote_page(spec, tmp_path, **options):
+    desk = negolog.Desk(negolog.parse_agent(spec), tmp_path / "own.db")
+    client = TestClient(application(desk, TOKEN))
+    return desk, Tab(client, f"/talk/{desk.open('kim', **options).token}")
+
+
+@pytest.mark.parametrize("typed, share", [("6.25", "0.0625"), ("0.5 %", "0.005"), ("10", "0.1")])
+def test_a_percentage_is_typed_and_shown_as_it_binds(tmp_path, typed, share):
+    spec = """declare issues: deposit : decimal 0.0000..0.5000, requested.
+    price : decimal 1.00..9.00, up. declare quote: deposit : "Deposit", percent."""
+    desk, page = quote_page(spec, tmp_path)
+    assert "Enter 50% or less" in page.press("Send", {"deposit": "51", "price": "1"}).text
+    page = page.press("Send", {"deposit": typed, "price": "1"})
+    assert f"Deposit {typed.rstrip(' %')}%" in page.text
+    page.press("Send", {"price": "9"})
+    assert desk.deals()["kim"]["deposit"] == Decimal(share)
+
+
+def test_a_figure_in_money_is_rounded_and_a_last_bid_is_answered(tmp_path):
+    spec = """declare issues: price : decimal 1.00..100.00, up.
+    declare rules: daily(P / 7) :- deal(price, P). :- deal(price, P), P < 100.
+    declare quote: currency "USD". daily : "A day", money, shown."""
+    page = quote_page(spec, tmp_path, rounds=1)[1].press("Send", {"price": "5"})
+    assert "A day $14.29 " in page.text
+    assert "We could not accept your last offer" in page.press("Send", {"price": "6"}).text
+
+
+def test_a_share_that_is_only_a_figure_is_rounded(desk):
+    desk.open("acme")
+    quote = desk.conversation("acme").quote(negolog.Proposal(terms=LOW | {"price": "65.50"}))
+    assert [item.text for item in quote.figures] == ["18.1%"]  # 1 - 65.50 / 80 = 0.18125
+
+
+def test_a_goal_that_was_not_asked_for_is_marked(examples, tmp_path):
+    spec = (examples / "camera/seller.lp").read_text() + "declare public:"
+    page = quote_page(spec, tmp_path)[1].press("Send", goal="lowest_pr")
+    assert [mark.text for mark in page.page.select(".offer mark")] == ["High pr"]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
 from starlette.datastructures import ImmutableMultiDict
@@ -59,7 +60,7 @@ class BidForm:
             # A bound that comes from an input is secret, so the form must not check it.
             issues[name] = as_written(agent.declared_profile, name) or issue
             value = own[name] if name in own else _first_value(words, issue, listed_texts)
-            fields[name] = _field(words, issue, "" if value is None else words.typed(value))
+            fields[name] = _field(words, issue, value)
         known = agent.knowledge.hypotheses if agent.spec.section("hypotheses") else frozenset()
         listed = sorted(known)[:_MOST_UNLABELLED]
         if talk.has_words:
@@ -102,7 +103,7 @@ def last_bid(talk: Conversation) -> Proposal | None:
     return as_proposal(next(reversed(talk.state.offers_by(talk.partner)), None))
 
 
-def _field(words: Words, issue: Issue, value: str) -> Field:
+def _field(words: Words, issue: Issue, value: Any) -> Field:
     name, line = split(issue.name)
     entry = words.entry(name)
     # The order of the values in the spec could show which the agent prefers.
@@ -111,7 +112,16 @@ def _field(words: Words, issue: Issue, value: str) -> Field:
     sign = words.symbol if entry.money else ""
     unit = entry.plural or entry.unit
     unit = "" if unit == entry.label.lower() else unit
-    return Field(entry.label, issue.kind, choices, sign, unit, bool(line), value)
+    if _shift(words, issue):
+        unit = f"% {unit}".rstrip()
+        value = value and Decimal(str(value)).scaleb(_shift(words, issue))
+    typed = "" if value is None else words.typed(value)
+    return Field(entry.label, issue.kind, choices, sign, unit, bool(line), typed)
+
+
+def _shift(words: Words, issue: Issue) -> int:
+    """How far the decimal point moves in the form: a share is typed as the percentage shown."""
+    return 2 if issue.curve and words.entry(split(issue.name)[0]).percent else 0
 
 
 def _listed_texts(for_sale: Quote) -> dict[str, list[str]]:
@@ -141,12 +151,15 @@ def _value(words: Words, issue: Issue, text: str) -> Any:
             return date.fromisoformat(text)
         except ValueError:
             raise ValueError("Enter a date.") from None
-    example = "12" if issue.kind == "integer" else words.typed(71.5) + "0" * (issue.places > 1)
-    if (number := words.read_number(text)) is None:
+    places = issue.places - (shift := _shift(words, issue))
+    is_whole = issue.kind == "integer" or shift
+    example = "12" if is_whole else words.typed(71.5) + "0" * (places > 1)
+    if (number := words.read_number(text.removesuffix("%") if shift else text)) is None:
         raise ValueError(f"Enter a number, such as {example}.")
-    if issue.step and -int(number.as_tuple().exponent) > issue.places:
-        most = f"at most {issue.places} decimal place{'s' * (issue.places > 1)}"
-        raise ValueError(f"Use {most}." if issue.places else "Enter a whole number.")
+    if issue.step and -int(number.as_tuple().exponent) > max(places, 0):
+        most = f"at most {places} decimal place{'s' * (places > 1)}"
+        raise ValueError(f"Use {most}." if places > 0 else "Enter a whole number.")
+    number = number.scaleb(-shift)
     if is_outlandish(issue, number):
         is_under = number < issue.low
         if issue.requested or is_under == issue.rising:  # A bid that is too generous is no slip.
