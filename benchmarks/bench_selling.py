@@ -25,16 +25,6 @@ declare issues: price : decimal 0.01..list, up.  maximize profit.
 declare rules: profit(P - C) :- deal(price, P), cost(C).
 margin: :- deal(price, P), cost(C), P < C * 1.15.
 """
-FOR_PROFIT = {
-    ", weight 6": "",
-    "{12 = 0, 24 = 0.6, 36 = 1}, weight 2.": "{12, 24, 36}.",
-    "{net60 = 0, net30 = 0.5, upfront = 1}.": "{net60, net30, upfront}.  maximize profit.",
-    "declare rules:": """declare rules:
-credit_cost(upfront, 0.00).  credit_cost(net30, 0.02).  credit_cost(net60, 0.04).
-profit((P * (1 - F) - C) * N * T) :-
-    deal(price, P), deal(seats, N), deal(term, T), deal(pay, W), credit_cost(W, F), cost(C).""",
-}
-"""The edits that make the example desk maximise its profit, in place of its weights."""
 
 
 def shopper(kind: Kind, random: Random) -> Customer:
@@ -62,10 +52,7 @@ def one_price() -> None:
 
 
 def desk(count: int = 1500) -> None:
-    text = (DESK / "policy.lp").read_text()
-    for old, new in FOR_PROFIT.items():
-        text = text.replace(old, new)
-    vendor = negolog.parse_agent(text).with_inputs(price_list=DESK / "prices.csv")
+    vendor = negolog.load_agent(DESK / "policy.lp").with_inputs(price_list=DESK / "prices.csv")
     start = time.process_time()
     trading = negolog.simulate(vendor, count=count, seed=SEED, workers=0)
     seconds = (time.process_time() - start) * 10_000 / count

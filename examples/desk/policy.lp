@@ -8,10 +8,11 @@ credit_hold  : boolean, default false.
 cfo_approved : approval.
 
 declare issues:
-price : decimal 0.01..list, up, weight 6.
+price : decimal 0.01..list, up.
 seats : integer 1..50000, requested.
-term  : {12 = 0, 24 = 0.6, 36 = 1}, weight 2.
-pay   : {net60 = 0, net30 = 0.5, upfront = 1}.
+term  : {12, 24, 36}.
+pay   : {net60, net30, upfront}.
+maximize profit.
 
 declare hypotheses: nonprofit.
 
@@ -20,6 +21,11 @@ list(L) :- sku(S), price_list(S, L, _).
 cost(C) :- sku(S), price_list(S, _, C).
 total(P * N * T) :- deal(price, P), deal(seats, N), deal(term, T).
 share_off(1 - P / L) :- deal(price, P), list(L).
+
+% Waiting for the money costs a share of it.
+credit_cost(upfront, 0.00).  credit_cost(net30, 0.02).  credit_cost(net60, 0.04).
+profit((P * (1 - F) - C) * N * T) :-
+    deal(price, P), deal(seats, N), deal(term, T), deal(pay, W), credit_cost(W, F), cost(C).
 
 % Discounts add up.
 off(base, 0.05).

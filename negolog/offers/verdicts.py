@@ -70,7 +70,12 @@ def _guesses(terms: Terms, like: Offer) -> Iterator[Offer]:
     """The best value of each issue, with a few values of those that the partner chooses."""
     best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
     requested = [issue for issue in terms.profile.requested if issue.name not in terms.pinned]
-    yield best | {issue.name: like[issue.name] for issue in requested if issue.name in like}
+    asked = {issue.name: like[issue.name] for issue in requested if issue.name in like}
+    if terms.profile.objective:  # No listed value is the best, so both ends of each list are tried.
+        yield best | asked
+        free = (i for i in terms.profile.issues if i.table and i.name not in terms.pinned)
+        best |= {issue.name: issue.corners()[-1] for issue in free}
+    yield best | asked
     numbers = [issue for issue in requested if issue.curve]
     for share in _SHARES if numbers else ():
         yield best | {issue.name: issue.around(issue.along(share))[-1] for issue in numbers}

@@ -86,8 +86,6 @@ def _extremes(agent: Agent, issues: list[Issue]) -> TableBlock:
 
     words = words_of(agent.spec)
     names = [(issue.name, way) for issue in issues for way in ("lowest", "highest")]
-    if objective := agent.declared_profile.objective:
-        names.insert(0, (objective.name, "lowest" if objective.sign > 0 else "highest"))
     rows = [
         (f"{way} {name}", *(cell(**{way: name}, claims=c) for c in (False, True)))
         for name, way in names
