@@ -8,19 +8,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import product
-from math import ceil, isfinite
+from math import floor, isfinite
 
 from negolog.engines.caching import cached_property
 from negolog.offers import Issue, Offer, Value
 from negolog.offers.alone import rules_alone
 from negolog.offers.line_search import Slice
 from negolog.offers.search import distance
-from negolog.protocols.bargaining.bands import band
+from negolog.protocols.bargaining.bands import WIDTH, band
 from negolog.protocols.bargaining.secrecy import Items, Secrecy
 from negolog.terms.exact import Number, number_of
 
 LEVELS = 40
-"""A bound on several prices together, such as on their total, is shown to one of these depths."""
+"""A bound on several prices together, such as on their total, is shown to one of these depths.
+
+Where prices are small beside their range, there are more depths between: see `Quotes.rung`.
+"""
+_NARROWEST = Fraction(1, 10**7)
 Prices = dict[str, Number]
 _FEW_PRICES = 4
 """Beyond this many, the floor of each is first found from the rules that read it alone."""
@@ -76,6 +80,11 @@ class Quotes:
         """Round prices at a depth, whether or not they are legal. Rounding favours the agent."""
         return _line(self.secrecy, depth)
 
+    def banded(self, prices: Prices) -> Prices:
+        """Each price at the edge of its band that favours the agent."""
+        edges = {n: self.secrecy.edges(n, p)[self.spans[n] < 0] for n, p in prices.items()}
+        return self.deeper(self.top, edges)
+
     def depth(self, prices: Prices) -> Number:
         """The depth at which the agent would give away as much as it does with these prices."""
         own = [
@@ -103,19 +112,34 @@ class Quotes:
             floor = self._only_floor
             if self.shallower(wanted, floor) == floor:
                 return floor
-        level = ceil(min(max(depth, 0), 1) * LEVELS)
-        floors = self._floors(self.line(Fraction(level, LEVELS)))
+        level = self._level(min(max(depth, 0), 1))
+        floors = self._floors(self.line(level))
 
         def stopped(depth: Number) -> Prices:
             return self.deeper(self.opening, self.shallower(self.line(depth), floors))
 
         def passes(level: Number) -> bool:
-            return self.secrecy.is_safe(self.offer(stopped(Fraction(level, LEVELS))), prices=())
+            return self.secrecy.is_safe(self.offer(stopped(level)), prices=())
 
-        last = level if passes(level) else last_passing(0, level, passes, lambda x: [ceil(x)])
-        candidates = stopped(min(depth, Fraction(last, LEVELS))), stopped(Fraction(last, LEVELS))
+        last = level if passes(level) else last_passing(0, level, passes, self.rung)
+        candidates = stopped(min(depth, last)), stopped(last)
         safe = (p for p in candidates if self.secrecy.is_safe(self.offer(p), prices=()))
         return next(safe, self.opening)
+
+    def rung(self, depth: Number) -> tuple[Number, Number]:
+        """The level at or before a depth, and the next. They are at most a band's width apart."""
+        gap, whole = Fraction(1, LEVELS), sum(max(s, -s) for s in self.spans.values())
+        while True:
+            start = floor(depth / gap) * gap
+            middle = (top + (start + gap / 2) * self.spans[n] for n, top in self.top.items())
+            if gap < _NARROWEST or gap * whole <= WIDTH * sum(max(p, -p) for p in middle):
+                return start, start + gap
+            gap /= 2
+
+    def _level(self, depth: Number) -> Number:
+        """The first level at or after a depth."""
+        start, end = self.rung(depth)
+        return start if start == depth else end
 
     def takes(self, prices: Prices, depth: Number) -> bool:
         """Whether some prices are safe, and as good for the agent as those `at` a depth."""
@@ -124,10 +148,7 @@ class Quotes:
             own <= max(depth, self.depth(self.opening))
             and self.secrecy.is_safe(self.offer(prices), prices=())
             and not self._unsafe(prices, list(prices))
-            and (
-                len(prices) == 1
-                or own <= self.depth(self.at(Fraction(ceil(own * LEVELS) + 1, LEVELS)))
-            )
+            and (len(prices) == 1 or own <= self.depth(self.at(self.rung(self._level(own))[1])))
         )
 
     def deeper(self, first: Prices, second: Prices) -> Prices:

@@ -32,8 +32,8 @@ BUYER_OPENS = Fraction(3, 5)
 """A buyer starts from this share of the first price asked, or of the most it could pay if less."""
 _TRIED = 4
 """How many other values of each issue are tried for an alternative."""
-_DEPTHS = 200
-"""An alternative's depth is found to one part in this many."""
+_DEPTHS = 5
+"""An alternative's depth is found to one part in this many of the gap between two levels."""
 
 
 def reciprocal(situation: Situation) -> Reply:
@@ -64,16 +64,26 @@ def reciprocal(situation: Situation) -> Reply:
                 return ACCEPT
             if granted != bid and not situation.objection(granted):
                 return granted
+    prices = _quote(quotes, depth, made)
+    if _beats(bid, quotes, prices) and situation.offer and situation.allows(situation.offer):
+        return ACCEPT
     if "propose" not in situation.acts:
         return "reject" if situation.offer is not None else "acknowledge"
 
-    prices = _quote(quotes, depth, made)
     if situation.objection(offer := quotes.offer(prices)):
         return situation.nearest(offer) or "quit"
     deepest = quotes.depth(bidden) if bids else 1
     others = chain(_mentions(quotes, prices, deepest, pace), _trades(quotes, prices, deepest, made))
     situation.offer_also(*islice(others, int(pace.alternatives)))
     return offer
+
+
+def _beats(bid: Offer, quotes: Quotes, prices: Prices) -> bool:
+    """Whether a bid is safe and worth more than some prices, as when worth falls with price."""
+    if not bid or (worth := quotes.worth(prices)) is None:
+        return False
+    is_better = quotes.terms.score(bid, quotes.secrecy.heard) > worth + TOLERANCE
+    return is_better and quotes.secrecy.is_safe(bid)
 
 
 def _position(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tuple[Number, Number]:
@@ -137,7 +147,8 @@ def _trades(
     Lower prices come first, since one may suit a partner who cannot pay the main offer. Each issue
     is used once before any is used again.
     """
-    if (worth := quotes.worth(prices)) is None:
+    compared = _comparable(quotes, prices)
+    if (worth := quotes.worth(compared)) is None:
         return
     depth, candidates = quotes.depth(prices), []
     for name, value in quotes.choices.items():
@@ -145,7 +156,7 @@ def _trades(
         for other in () if issue.requested else other_values(issue, value)[:_TRIED]:
             traded = quotes_on(quotes.secrecy, {**quotes.choices, name: other})
             if (even := _even_depth(traded, worth)) is not None:
-                turns[is_dearer := even < depth] += 1
+                turns[is_dearer := even < quotes.depth(compared)] += 1
                 candidates.append(((is_dearer, turns[is_dearer]), name, traded, even))
     reached: dict[tuple[str, bool], Number] = {}
     for (is_dearer, _), name, traded, even in sorted(candidates, key=lambda one: one[0]):
@@ -159,24 +170,36 @@ def _trades(
             yield traded.offer(own)
 
 
+def _comparable(quotes: Quotes, prices: Prices) -> Prices:
+    """The prices by which to compare worth across choices.
+
+    Two offers of exactly equal profit give away the cost, so an objective compares bands alone.
+    """
+    return quotes.banded(prices) if quotes.terms.profile.objective else prices
+
+
 @lru_cache(256)
 def _even_depth(quotes: Quotes, worth: float) -> Number | None:
     """The greatest depth at which some choices are worth so much, whether or not it is legal."""
 
-    def passes(level: Number) -> bool:
-        return _is_worth(quotes, quotes.line(Fraction(level, _DEPTHS)), worth)
-
     if quotes.slope is None or quotes.slope[0] < worth - TOLERANCE:
         return None
     best, rate = quotes.slope  # Worth is nearly always linear in price, and this is then right.
-    level: Number = min(int((best - worth + TOLERANCE) / rate * _DEPTHS), _DEPTHS)
-    if not passes(level):
-        level = (
-            level - 1
-            if level and passes(level - 1)
-            else last_passing(0, level, passes, lambda x: [ceil(x)])
-        )
-    return Fraction(level, _DEPTHS)
+    guess = min(Fraction((best - worth + TOLERANCE) / rate), Fraction(1))
+    start, end = quotes.rung(guess)
+    unit = Fraction(end - start, _DEPTHS)
+
+    def prices(level: Number) -> Prices:
+        return _comparable(quotes, quotes.line(level * unit))
+
+    def passes(level: Number) -> bool:
+        return _is_worth(quotes, prices(level), worth)
+
+    last = guess // unit
+    level: Number | None = next(filter(passes, range(last + 1, max(last - 2, -1), -1)), None)
+    if level is None:
+        level = last_passing(0, last, passes, lambda x: [ceil(x)])
+    return quotes.depth(prices(level))
 
 
 def _is_worth(quotes: Quotes, prices: Prices, worth: float) -> bool:
