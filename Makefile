@@ -26,7 +26,7 @@ desk: $(UV)
 test: everything
 	$(call need,command -v chromium || ! command -v apt-get,chromium)
 	$(call need,$(RUN)/python -m playwright --version || ! command -v apt-get,libatomic1)
-	$(RUN)/pytest -q -n auto
+	$(RUN)/pytest -q -n auto --dist worksteal
 
 lint: everything
 	$(RUN)/ruff check .

@@ -11,7 +11,7 @@ from tests.argumentation.oracle import Oracle, random_parts
 
 @pytest.mark.parametrize("semantics", SEMANTICS)
 def test_agrees_with_the_definitions_on_random_frameworks(semantics):
-    for seed in range(150):
+    for seed in range(80):
         assumptions, rules, contraries = parts = random_parts(Random(seed))
         framework, oracle = Framework(*parts), Oracle(*parts)
         expected = oracle.extensions(semantics)

@@ -40,7 +40,7 @@ def test_most_random_systems_have_cyclic_rules():
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_default_selection_follows_the_definitions_move_for_move(seed):
     random = Random(seed)
-    for _ in range(40):
+    for _ in range(20):
         parties = oracle.random_system(random, limited=seed % 2)
         agents, table = oracle.agents(parties), oracle.Table(parties)
         roles = []

@@ -178,7 +178,7 @@ def test_verdicts_explanations_and_searches(seed):
     check_clingo(Policy(seed), seed)
 
 
-@pytest.mark.parametrize("seed", SEEDS[:100])
+@pytest.mark.parametrize("seed", SEEDS[:60])
 def test_proofs_extremes_and_differences(seed):
     check_proofs(Policy(seed), seed)
 

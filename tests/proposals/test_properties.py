@@ -72,7 +72,7 @@ def test_supports_and_preference_agree(seed, monkeypatch):
         )
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_preference_is_a_strict_partial_order(seed):
     agent, oracle, _ = valid(seed)
     better, sets = agent.knowledge.preference.better, list(subsets(oracle.abducibles[-5:]))

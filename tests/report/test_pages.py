@@ -183,7 +183,7 @@ def test_the_command_can_pick_one_agent_of_a_file(cli, transcript, examples, tmp
     ("damage", "message"),
     [
         (lambda text: text[: len(text) // 2], "cut short"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "Upgrade negolog"),
+        (lambda text: text.replace('"version": 1', '"version": 4'), "Upgrade negolog"),
     ],
 )
 def test_a_damaged_transcript_gets_a_message_and_no_page(cli, transcript, damage, message):
