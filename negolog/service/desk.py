@@ -242,7 +242,10 @@ class Desk:
         """`learn`, with the name of whoever did it for the history."""
 
         def act(turn: Turn) -> None:
+            shown = turn.standing_quote()
             turn.talk.learn(**values)
+            if shown and turn.standing_quote() != shown:
+                turn.lapse()
             learnt = turn.talk.state.learnt
             checked = {name: learnt[name] for name in values if name in learnt}
             turn.events.append(("learnt", {"inputs": dict.fromkeys(values) | checked, "by": by}))

@@ -75,6 +75,15 @@ class Turn:
         if revision not in (None, self.row.revision):
             raise Stale("nothing was done, since the conversation had moved on.")
 
+    def standing_quote(self) -> Quote | None:
+        """The agent's standing offer as the partner would see it now."""
+        talk = self.talk
+        return talk.quote(talk.standing) if talk.standing and not talk.waiting else None
+
+    def lapse(self) -> None:
+        """Let the standing offer lapse, so that accepting it binds nobody."""
+        self.columns |= {"binds_until": self._started, "holds_until": self._started}
+
     def has_changed(self, answer: Answer | None) -> bool:
         """Whether there is anything to store. A partner who is told to wait leaves no trace."""
         if answer and answer.act == WAIT:

@@ -82,3 +82,12 @@ def test_the_clock_is_read_at_each_turn(tmp_path, monkeypatch, on_a_desk):
     assert not agent.acceptable({"price": 70})
     assert agent.with_inputs(today="2026-12-01").acceptable({"price": 70})
     assert (desk.receive("kim", "accept") if on_a_desk else talk.receive("accept")).act != "accept"
+
+
+@pytest.mark.parametrize(("learnt", "signs"), [({"sku": "bike"}, False), ({"rate": 2}, True)])
+def test_an_offer_for_one_product_does_not_sign_for_another(tmp_path, learnt, signs):
+    desk = shop(tmp_path, 'declare quote: sku : "Product", shown.')
+    desk.open("kim", {"sku": "bell"})
+    offer = desk.receive("kim", {"price": 1}).offer
+    desk.learn("kim", **learnt)
+    assert (desk.receive("kim", "accept", terms=offer).act == "accept") == signs
