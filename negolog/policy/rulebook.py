@@ -76,6 +76,7 @@ class Rulebook:
         self.objective = objective = profile.objective if profile else None
         if objective:
             _check_objective(objective, words)
+        if objective and not with_properties:  # A proof has `OpenDeal.has_one_value`.
             self.single_valued.append(_one_value(objective.name, objective.statement, True))
         self.statements = [*self.hard, *self.single_valued]
         self.statements += (rule for name in words.inputs_of_deals for rule in _of_deal(name, spec))
@@ -193,7 +194,8 @@ class Rulebook:
 
 def rulebook_of(spec: Spec, profile: Profile | None, with_properties: bool = False) -> Rulebook:
     """The rulebook for a spec and one of its profiles, which is shared by all who ask for it."""
-    key = Rulebook, id(profile), with_properties and bool(spec.rules.properties)
+    is_other = bool(spec.rules.properties or (profile and profile.objective))
+    key = Rulebook, id(profile), with_properties and is_other
     if key not in spec.memo:
         spec.memo[key] = Rulebook(spec, profile, with_properties)
     found: Rulebook = spec.memo[key]

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 from negolog.agent import Agent
+from negolog.engines.caching import cached_property
 from negolog.engines.z3.smt import Smt
 from negolog.inputs import Inputs
 from negolog.logic.abduction.declarations import read_declarations
@@ -37,6 +39,7 @@ from negolog.terms.formulas import (
     implies,
     negated,
     substituted,
+    weighted_sum,
 )
 
 
@@ -149,7 +152,26 @@ class OpenDeal:
 
     def obeyed(self) -> Condition:
         """The condition that no hard rule is broken."""
-        return negated(self.run.broken(lambda finding: finding.clause.source.kind == "rule"))
+        broken = self.run.broken(lambda finding: finding.clause.source.kind == "rule")
+        return both(negated(broken), self.has_one_value)
+
+    @cached_property
+    def has_one_value(self) -> Condition:
+        """The condition that the objective, if there is one, has exactly one value, a number.
+
+        It may have a value for each row of a table. Comparing them in pairs is nearly always
+        needless, since no deal has two of them at once.
+        """
+        if not (objective := self.gate.rulebook.objective):
+            return True
+        facts = self.run.relations.get(f"{objective.name}/1", NOTHING).items()
+        cases = [(value, on) for (value,), on in facts if type(value) in NUMBERS]
+        others = any_of(on for (value,), on in facts if type(value) not in NUMBERS)
+        count = weighted_sum((on, 1) for _, on in cases)
+        with self.solver() as smt:
+            pairs = combinations(cases, 2) if smt.check(compared(">", count, 1)) else ()
+        differ = (all_of([on, too, compared("!=", one, two)]) for (one, on), (two, too) in pairs)
+        return all_of([any_of(on for _, on in cases), negated(any_of([others, *differ]))])
 
     def values_of(self, name: str) -> Cases:
         """The numbers that an issue or a watched predicate may have. A date is a count of days."""

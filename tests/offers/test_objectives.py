@@ -273,6 +273,7 @@ def test_an_offer_without_exactly_one_value_is_not_legal():
     )
     assert [p for p in range(10) if agent.acceptable({"p": p})] == [3, 4, 5, 6, 7, 8]
     assert agent.best_offer() == {"p": 8}
+    assert [negolog.extreme(agent, **{way: "p"}).value for way in ("lowest", "highest")] == [3, 8]
     with pytest.raises(NegologError, match="exactly one"):
         agent.value({"p": 9})
 
