@@ -48,8 +48,8 @@ class SampledSearch(SmtSearch):
     def optimum(self, *goals: Goal) -> dict[str, Value] | None:
         if self._roughly and (found := self._sampled(goals)):
             return found
-        try:
-            return super().optimum(*goals)
+        try:  # To break a tie by a product would cost Z3 more than all the rest.
+            return super().optimum(*goals[:1], *(goal for goal in goals[1:] if not goal.objective))
         except LimitError:
             if found := self._sampled(goals):
                 return found

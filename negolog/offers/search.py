@@ -65,7 +65,7 @@ def some_offer(terms: Terms, heard: Heard) -> Found:
     """An offer that the limits and hard rules allow, if there is any."""
     if not (terms.profile.objective and terms.facts.after(heard)):
         return best_offer(terms, heard)
-    return problem_of(terms, own_options(terms, heard), heard, roughly=True).optimum()
+    return problem_of(terms, own_options(terms, heard), heard).optimum()
 
 
 def nearest(terms: Terms, offer: Offer, heard: Heard, roughly: bool = False) -> Found:

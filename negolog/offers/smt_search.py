@@ -32,6 +32,8 @@ class SmtSearch(Wishes):
     def __init__(self, offer: OpenOffer, options: Options, limits: Limits) -> None:
         super().__init__(offer, options)
         self.limits, self.residuals = limits, list(offer.residuals)
+        self._was_refused = False
+        """Until the gate refuses an offer, bounds and the objective are taken to have one value."""
         spreads = ((name, options[name]) for name in offer.numbers)
         self._reals = [
             n
@@ -46,7 +48,8 @@ class SmtSearch(Wishes):
             smt.require(*self.conditions)
             for residual in self.residuals:
                 smt.include(residual.run.implications)
-                smt.require(not obeys or negated(residual.broken))
+                broken = residual.broken if self._was_refused else residual.broken_by_rules
+                smt.require(not obeys or negated(broken))
             yield smt
 
     def optimum(self, *goals: Goal) -> dict[str, Value] | None:
@@ -61,6 +64,7 @@ class SmtSearch(Wishes):
             if (residual := self.offer.objection(offer)) is None:
                 return offer
             self.residuals += [residual] * (residual not in self.residuals)
+            self._was_refused = True
             self.exclude(offer)
         raise LimitError("the search found no offer that can be written in decimals.")
 
