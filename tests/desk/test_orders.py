@@ -55,7 +55,7 @@ def test_an_order_is_pasted_haggled_over_and_signed_on_the_pages(desk, client):
     desk.learn("acme", order=[ORDER[0] | {"units": 100}, ORDER[1]])
     changed = offered.press("Accept")
     assert changed.status == 409 and not desk.deals()
-    assert "February 1, 2027" in changed.press("Accept").text
+    assert "February 1, 2027" in changed.press("fresh quote").press("Accept").text
 
 
 def test_the_form_does_not_check_a_bound_that_comes_from_a_private_column(tmp_path):
