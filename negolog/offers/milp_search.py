@@ -52,7 +52,7 @@ class MilpSearch(SmtSearch):
                 break
             if solution is None:
                 break
-            offer = self._offer(solution.values)
+            offer = self._offer(solution)
             if (residual := self.offer.objection(offer)) is None:
                 return offer
             self.residuals += [residual] * (residual not in self.residuals)
@@ -66,7 +66,7 @@ class MilpSearch(SmtSearch):
             solution = better
         return solution
 
-    def _offer(self, values: dict[Formula, Any]) -> dict[str, Value]:
+    def _offer(self, values: Solution) -> dict[str, Value]:
         offer = {}
         for name, options in self.options.items():
             listed = [

@@ -11,13 +11,22 @@ from negolog.inputs.values import typed
 from negolog.policy.evaluation import Fact
 from negolog.policy.facts import fact_of
 from negolog.policy.values import DATE, NUMBERS, equal, value_of
-from negolog.proofs.unknowns import Key, Unknowns, amount
+from negolog.proofs.unknowns import Key, Unknowns
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
 from negolog.spec.vocabulary import DEALS, columns_of, concluded
 from negolog.terms import Function, Literal, complement, is_ground, signature
 from negolog.terms.exact import as_decimal
-from negolog.terms.formulas import Condition, all_of, any_of, both, compared, negated, truncated
+from negolog.terms.formulas import (
+    Condition,
+    all_of,
+    any_of,
+    both,
+    compared,
+    negated,
+    rational,
+    truncated,
+)
 
 _NUMERIC = ("integer", "decimal", "date")
 
@@ -76,7 +85,7 @@ class OpenInputs:
         listed = column.values if declared.kind == "one of" else None
         if declared.kind == "in":
             listed = self.agent.given[str(declared.values[0])].index(0)
-        ends = tuple(map(amount, column.values or _all_days(column))) if listed is None else ()
+        ends = tuple(map(rational, column.values or _all_days(column))) if listed is None else ()
         if listed is not None or column.kind not in _NUMERIC:
             cases = unknowns.choice(key, listed or ())
         else:

@@ -1,7 +1,6 @@
 """The parts of a deal that a proof leaves open. The two agents in a `diff` share them by name."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import date
 from math import ceil, floor
 from typing import Any, TypeVar
 
@@ -145,8 +144,3 @@ def with_unknowns(build: Callable[[Unknowns], T], part: Mapping[Key, slice], pat
             return build(unknowns)
         except NeedsValues as need:
             listed |= {key for key, own in unknowns.numbers.items() if own.parts[0] in need.numbers}
-
-
-def amount(value: Any) -> Any:
-    """A number as it is, or a date as its count of days."""
-    return value.toordinal() if isinstance(value, date) else rational(value)

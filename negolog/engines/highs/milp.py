@@ -8,7 +8,7 @@ conditions.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import ceil, floor, gcd, inf, lcm
-from typing import Any, NamedTuple
+from typing import Any
 
 import highspy
 
@@ -41,20 +41,14 @@ _SCALE = 1e6
 _ONE = -1
 """In a `Sum`, the key of the constant."""
 
+Solution = dict[Formula, Any]
+"""A value for each unknown."""
 Sum = dict[int, float]
 """A weight for each column."""
 
 
 class NotLinear(Exception):
     """A formula multiplies or divides unknown numbers."""
-
-
-class Solution(NamedTuple):
-    """A value for each unknown."""
-
-    values: dict[Formula, Any]
-    gap: float
-    """The share by which the optimum may be better."""
 
 
 class Milp:
@@ -96,11 +90,7 @@ class Milp:
         self._rows.append(_combined((costs, 1), ({_ONE: 1e-6 / scale - reached}, 1)))
         unknowns = (node for node in self._sums if not node.parts)
         values = {node: found[next(iter(self._sums[node]))] for node in unknowns}
-        is_optimal = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
-        return Solution(
-            {node: bool(value) if node.kind == FLAG else value for node, value in values.items()},
-            0.0 if is_optimal else solver.getInfo().mip_gap,
-        )
+        return {node: bool(value) if node.kind == FLAG else value for node, value in values.items()}
 
     def _model(self, costs: Sum) -> Any:
         model, matrix = highspy.HighsLp(), highspy.HighsSparseMatrix()
