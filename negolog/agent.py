@@ -18,6 +18,7 @@ from negolog.engines.collector import collector_paused
 from negolog.errors import NegologError, SpecError, raise_all, suggestion
 from negolog.files import PathLike
 from negolog.hooks import hook
+from negolog.language import literals, unquoted
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.lines import nested
 from negolog.logic.schemata import check_conditions, instantiated, schemata_of
@@ -26,7 +27,6 @@ from negolog.spec.editing import edited
 from negolog.spec.forms import LINE, Schema
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import Rule, uses
-from negolog.terms import literals, unquoted
 from negolog.worded import Listing
 
 if TYPE_CHECKING:

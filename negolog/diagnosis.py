@@ -9,11 +9,11 @@ from pathlib import Path
 from negolog.agent import Agent
 from negolog.errors import SpecError, raise_all
 from negolog.files import PathLike, read_text
+from negolog.language.parser import tokens
 from negolog.limits import Limits
 from negolog.spec import Spec, Statement
 from negolog.spec.reader import SECTION_NAMES, readable_specs
 from negolog.spec.source import Source
-from negolog.terms.parser import tokens
 
 MOST_PROBLEMS = 100
 MOST_TRIES = 30

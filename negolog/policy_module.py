@@ -10,7 +10,9 @@ from datetime import date
 from typing import Any
 
 from negolog.agent import Agent
-from negolog.engines.prolog.terms import String, write
+from negolog.engines.prolog.conversion import String, write
+from negolog.language import Function, Operation, Term, Variable, parse_literal, symbol
+from negolog.language.exact import EXACT
 from negolog.logic.modules import comment, prolog_atom, prolog_header, prolog_source
 from negolog.policy.declarations import OFFER, PARTNER, Declarations
 from negolog.policy.issues import term_of
@@ -36,8 +38,6 @@ from negolog.policy.supports import knowledge_strata
 from negolog.policy.values import value_of
 from negolog.spec import Statement
 from negolog.spec.outline import Outline
-from negolog.terms import Function, Operation, Term, Variable, parse_literal, symbol
-from negolog.terms.exact import EXACT
 
 _EXPORTS = """\
 %!  legal(+Offer, +Claims) is semidet.

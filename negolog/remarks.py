@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
+from negolog.language import RESERVED, Function, Predicate, atom, complement, predicate, signature
+from negolog.language.parser import tokens
 from negolog.logic.abduction.knowledge import Knowledge
 from negolog.policy.reading import named_bounds
 from negolog.spec import Spec, Statement
@@ -13,8 +15,6 @@ from negolog.spec.reader import SECTION_NAMES
 from negolog.spec.slips import is_slip
 from negolog.spec.syntax import Rule
 from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, asked
-from negolog.terms import RESERVED, Function, Predicate, atom, complement, predicate, signature
-from negolog.terms.parser import tokens
 from negolog.worded import Worded
 
 

@@ -4,6 +4,18 @@ from collections.abc import Callable, Iterable, Iterator
 
 from negolog.engines.clingo.grounding import encoding
 from negolog.errors import NegologError
+from negolog.language import (
+    Function,
+    Literal,
+    Pool,
+    Term,
+    Variable,
+    atom,
+    parse_literal,
+    spell,
+    subterms,
+    symbol,
+)
 from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.abduction.definitions import rules_of
 from negolog.logic.abduction.nearest import nearest_edit
@@ -18,18 +30,6 @@ from negolog.policy.values import shown
 from negolog.spec import Spec, split_statements
 from negolog.spec.marks import own_marks
 from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, atoms_of, terms_of
-from negolog.terms import (
-    Function,
-    Literal,
-    Pool,
-    Term,
-    Variable,
-    atom,
-    parse_literal,
-    spell,
-    subterms,
-    symbol,
-)
 
 _WORLD = Variable("__W")
 _SETTLED = "% This is out of bounds, or no support fits, or a rule cannot be evaluated."

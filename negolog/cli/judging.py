@@ -10,10 +10,10 @@ from negolog.agent import Agent, Offer, load_agent
 from negolog.cli.inputs import input_options, with_inputs
 from negolog.cli.options import agent_option, json_option, limit_option, show, warn
 from negolog.jsonable import jsonable
+from negolog.language import literals
 from negolog.limits import Limits
 from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Verdict
-from negolog.terms import literals
 
 Many = tuple[str, ...]
 Given = dict[str, Many]

@@ -4,12 +4,12 @@ import re
 from typing import cast
 
 from negolog.errors import NegologError, suggestion
+from negolog.language.parser import STRING
 from negolog.logic.abduction import Proposal
 from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Situation
 from negolog.protocols.proposals import GoalsSeat
 from negolog.report.wording.abduction import literals, proposal
 from negolog.report.wording.proposals import said
-from negolog.terms.parser import STRING
 
 _FORM = "GOAL if ASSUMPTION, ... stating CONDITION, ..."
 _TOKEN = re.compile(rf"{STRING}|[\w']+|\S")

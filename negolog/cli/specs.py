@@ -14,6 +14,7 @@ from negolog.cli.options import agent_option, json_option, limit_option, show, w
 from negolog.diagnosis import diagnose
 from negolog.errors import SpecError
 from negolog.jsonable import Json
+from negolog.language import signature
 from negolog.limits import Limits
 from negolog.offers.explaining import require_possible
 from negolog.remarks import (
@@ -26,7 +27,6 @@ from negolog.remarks import (
 )
 from negolog.report.wording.specs import summary
 from negolog.spec import SECTIONS
-from negolog.terms import signature
 
 MOST_REMARKS = 10
 _PROBLEM = ("path", "line", "column", "problem")

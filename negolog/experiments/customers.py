@@ -14,9 +14,9 @@ from negolog.agent import Agent
 from negolog.errors import NegologError, SpecError, excerpt
 from negolog.files import PathLike
 from negolog.inputs.tables import read_table
+from negolog.language import unquoted
 from negolog.protocols.conversation import policy
 from negolog.spec.forms import Input, InputTable, Word
-from negolog.terms import unquoted
 
 Range = tuple[float, float]
 _LIMITS = {

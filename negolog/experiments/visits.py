@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.experiments.customers import Customer
+from negolog.language.exact import number_of
 from negolog.logic.proposal import Proposal
 from negolog.offers import Issue, Offer, Value
 from negolog.policy.facts import hearing
@@ -19,7 +20,6 @@ from negolog.protocols.bargaining.secrecy import is_number, prices_of
 from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import Answer, Conversation, policy
 from negolog.spec.forms import Input
-from negolog.terms.exact import number_of
 
 DISCOUNTS = 41
 """Posted prices are tried at each whole percentage off list, from 0 up to one under this."""

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from negolog.errors import NegologError, SpecError, suggestion
 from negolog.inputs.values import typed
+from negolog.language import (
+    signature,
+)
 from negolog.spec import Spec, Statement
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
 from negolog.spec.vocabulary import columns_of, concluded, predicate_of
-from negolog.terms import (
-    signature,
-)
 
 
 def faulty_inputs(spec: Spec) -> Iterator[SpecError]:

@@ -11,14 +11,14 @@ from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.inputs.tables import Row, Rows, read_table
 from negolog.inputs.values import Given, typed
+from negolog.language import Function, Term, spell, symbol, unquoted
+from negolog.language.exact import is_native
 from negolog.limits import LARGEST_INTEGER, Limits
 from negolog.spec import Spec
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.slips import meant_value, plainly
 from negolog.spec.types import Place
 from negolog.spec.vocabulary import Vocabulary, columns_of, predicate_of
-from negolog.terms import Function, Term, spell, symbol, unquoted
-from negolog.terms.exact import is_native
 
 _SAMPLES: dict[str, Term] = {"decimal": Decimal("0.5"), "date": date(2000, 1, 1), "integer": 0}
 

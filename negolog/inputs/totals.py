@@ -8,8 +8,8 @@ from typing import Any
 
 from negolog.errors import excerpt
 from negolog.inputs.records import Record, RowError
+from negolog.language import unquoted
 from negolog.spec.forms import Input
-from negolog.terms import unquoted
 
 _TOTAL = re.compile(
     r"\b(grand |sub[- ]?)?(totals?|totale|totaal|sum|summe|gesamt|suma|somme)\b", re.IGNORECASE

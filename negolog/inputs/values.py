@@ -9,9 +9,9 @@ from typing import Any
 from unicodedata import normalize
 
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.language import Term, spell, unquoted
+from negolog.language.exact import Number, as_decimal, given_number
 from negolog.spec.forms import Input
-from negolog.terms import Term, spell, unquoted
-from negolog.terms.exact import Number, as_decimal, given_number
 
 Given = Term | bool
 

@@ -10,6 +10,7 @@ from itertools import product
 
 from negolog.errors import SpecError, excerpt, raise_all
 from negolog.graphs import reachable
+from negolog.language import RESERVED, Function, Predicate, is_ground, may_match, signature
 from negolog.logic.argumentation.clauses import (
     Clause,
     clauses_of,
@@ -33,7 +34,6 @@ from negolog.spec.vocabulary import (
     concluded,
     predicate_of,
 )
-from negolog.terms import RESERVED, Function, Predicate, is_ground, may_match, signature
 
 Sourced = tuple[Statement, Rule]
 

@@ -12,6 +12,17 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from negolog.graphs import reachable
+from negolog.language import (
+    Function,
+    Literal,
+    Term,
+    Variable,
+    is_ground,
+    may_match,
+    parse_literal,
+    predicate,
+    replaced,
+)
 from negolog.limits import Limits
 from negolog.logic.abduction.declarations import Declarations
 from negolog.logic.argumentation.closure import Growing
@@ -23,17 +34,6 @@ from negolog.spec import Spec
 from negolog.spec.outline import signed
 from negolog.spec.statement import Derived
 from negolog.spec.syntax import Rule, uses
-from negolog.terms import (
-    Function,
-    Literal,
-    Term,
-    Variable,
-    is_ground,
-    may_match,
-    parse_literal,
-    predicate,
-    replaced,
-)
 from negolog.worded import Worded
 
 Point = tuple[Function, bool]

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from negolog.errors import NegologError, excerpt
+from negolog.language import unquoted
+from negolog.language.exact import Number, given_number
 from negolog.spec import Statement
-from negolog.terms import unquoted
-from negolog.terms.exact import Number, given_number
 
 
 class HagglingPace(NamedTuple):

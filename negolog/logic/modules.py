@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
 
-from negolog.engines.prolog.terms import String, write
+from negolog.engines.prolog.conversion import String, write
 from negolog.errors import NegologError, excerpt
 from negolog.files import resource
-from negolog.terms import Function, Term, is_amount, parse_term, replaced, spell
-from negolog.terms.exact import is_native
-from negolog.terms.literals import is_plain
+from negolog.language import Function, Term, is_amount, parse_term, replaced, spell
+from negolog.language.exact import is_native
+from negolog.language.literals import is_plain
 
 _QUOTED = r"'[^'\\\x00-\x1f]*'"
 _PROLOG_TOKEN = rf"{_QUOTED}|[a-z][A-Za-z0-9_]*+|[0-9]++"

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from negolog.language import Function, Literal, Term, Variable, parse_literal, replaced, unquoted
+from negolog.language.literals import why_not_ground
 from negolog.spec import Statement
 from negolog.spec.binding import names
 from negolog.spec.forms import Phrase
-from negolog.terms import Function, Literal, Term, Variable, parse_literal, replaced, unquoted
-from negolog.terms.literals import why_not_ground
 
 _SLOT = re.compile(r"\{(_|_*[A-Z][A-Za-z0-9_']*)\}")
 

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
+from negolog.language import Literal, literals
 from negolog.lines import flattened, nested
-from negolog.terms import Literal, literals
 from negolog.worded import Worded
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.language import Function, Term, literal
+from negolog.language.literals import why_not_ground
 from negolog.spec import SECTIONS, Spec, Statement
-from negolog.terms import Function, Term, literal
-from negolog.terms.literals import why_not_ground
 
 Resource = str
 Plan = tuple[Resource, ...]

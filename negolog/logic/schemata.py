@@ -12,15 +12,7 @@ from typing import Any
 
 from negolog.engines.clingo.program import Program
 from negolog.errors import excerpt, raise_all, suggestion
-from negolog.limits import Limits
-from negolog.spec import Spec, Statement
-from negolog.spec.compiling import Compilation
-from negolog.spec.forms import Inference, Schema, Valued
-from negolog.spec.outline import calculates
-from negolog.spec.rules import read_rules
-from negolog.spec.syntax import Aggregate, Constant, Element, Rule, terms_of, uses
-from negolog.spec.undefined import UNDEFINED, hazard_of, hazards
-from negolog.terms import (
+from negolog.language import (
     RESERVED,
     Function,
     Term,
@@ -30,6 +22,14 @@ from negolog.terms import (
     spell,
     subterms,
 )
+from negolog.limits import Limits
+from negolog.spec import Spec, Statement
+from negolog.spec.compiling import Compilation
+from negolog.spec.forms import Inference, Schema, Valued
+from negolog.spec.outline import calculates
+from negolog.spec.rules import read_rules
+from negolog.spec.syntax import Aggregate, Constant, Element, Rule, terms_of, uses
+from negolog.spec.undefined import UNDEFINED, hazard_of, hazards
 
 SECTIONS = ("pr", "hypotheses", "goal", "bs", "lying", "evidence", "desires", "expertise")
 """The sections in which plain conditions give variables their values. In `pr`, of a `prefer`."""

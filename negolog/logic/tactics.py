@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.language import Function, Term, Variable, literal, unquoted
+from negolog.language.parser import tokens
 from negolog.logic.haggling import Haggling, HagglingPace, checked_setting
 from negolog.spec import Spec, Statement
-from negolog.terms import Function, Term, Variable, literal, unquoted
-from negolog.terms.parser import tokens
 
 CONCESSION_STRATEGIES = tuple(
     f"S{start}C{pace}{family}" for start in "HRL" for pace in "SMR" for family in "12"

@@ -6,12 +6,12 @@ Asking the gate about each line in turn would cost the square of their number.
 from collections import defaultdict
 from collections.abc import Collection
 
+from negolog.language.formulas import Condition, any_of
 from negolog.offers.line_search import Slice
 from negolog.offers.options import Spread
 from negolog.offers.residual import open_offer
 from negolog.offers.terms import Terms
 from negolog.policy.issues import Heard, Offer, Value
-from negolog.terms.formulas import Condition, any_of
 
 
 def rules_alone(

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from negolog.language.formulas import FLAG, Formula, unknown_number
 from negolog.policy.evaluation import NOTHING, Evaluation, Fact
 from negolog.policy.facts import hearing
 from negolog.policy.gate import Gate
@@ -16,7 +17,6 @@ from negolog.policy.profile import Profile
 from negolog.policy.reading import check_aspiration
 from negolog.policy.totals import Cases
 from negolog.policy.values import NeedsValues
-from negolog.terms.formulas import FLAG, Formula, unknown_number
 
 
 def resolved(gate: Gate, profile: Profile) -> Profile:

@@ -7,6 +7,7 @@ the table and the conditions heard. The verdict is the worse of the two.
 from dataclasses import replace
 from typing import NamedTuple
 
+from negolog.language import Literal
 from negolog.logic.abduction import Knowledge, Proposal, Supports
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.logic.justification import Justification
@@ -14,7 +15,6 @@ from negolog.offers import explaining, verdicts
 from negolog.offers.explaining import OfferExplanation
 from negolog.offers.terms import Terms
 from negolog.policy.facts import hearing
-from negolog.terms import Literal
 
 _ACCEPTABLE = Verdict("acceptable")
 

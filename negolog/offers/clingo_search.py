@@ -9,16 +9,16 @@ from math import floor
 from typing import NamedTuple
 
 from negolog.engines.clingo.formulas import Encoding
-from negolog.limits import Limits
-from negolog.offers.options import Goal, Options
-from negolog.offers.residual import Choices, OpenOffer, Residual
-from negolog.policy.issues import TOLERANCE, Offer, Value
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     Condition,
     all_of,
     any_of,
     negated,
 )
+from negolog.limits import Limits
+from negolog.offers.options import Goal, Options
+from negolog.offers.residual import Choices, OpenOffer, Residual
+from negolog.policy.issues import TOLERANCE, Offer, Value
 
 RANGE = 2**30
 """Gains become whole numbers that add up to at most this, since clingo's have 32 bits."""

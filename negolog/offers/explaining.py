@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from negolog.engines.caching import later, with_later
 from negolog.errors import NegologError, excerpt
+from negolog.language.exact import as_decimal
+from negolog.language.formulas import any_of, negated
 from negolog.lines import nested
 from negolog.logic.explanation import Explanation, Reason
 from negolog.logic.justification import Justification, cited
@@ -31,8 +33,6 @@ from negolog.policy.values import KNOWN_NUMBERS, is_date, shown
 from negolog.quotes.reasons import public_reasons
 from negolog.spec import Statement
 from negolog.spec.vocabulary import DEALS
-from negolog.terms.exact import as_decimal
-from negolog.terms.formulas import any_of, negated
 from negolog.worded import Worded
 
 if TYPE_CHECKING:

@@ -11,11 +11,7 @@ from math import inf, prod
 from typing import Any, NamedTuple
 
 from negolog.engines.caching import cached_property
-from negolog.offers.options import Goal, Options, Spread, beside
-from negolog.offers.residual import OpenOffer, Residual, is_threshold, root_of
-from negolog.policy.issues import TOLERANCE, Offer, Value
-from negolog.policy.totals import Cases
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     CONDITIONS,
     RELATIONS,
     Condition,
@@ -28,6 +24,10 @@ from negolog.terms.formulas import (
     substituted,
     substitution,
 )
+from negolog.offers.options import Goal, Options, Spread, beside
+from negolog.offers.residual import OpenOffer, Residual, is_threshold, root_of
+from negolog.policy.issues import TOLERANCE, Offer, Value
+from negolog.policy.totals import Cases
 
 Places = tuple[int, ...]
 

@@ -7,12 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from negolog.engines.highs.milp import Milp, NotLinear, Solution
-from negolog.limits import Limits
-from negolog.offers.options import Goal, Options, Spread
-from negolog.offers.residual import OpenOffer
-from negolog.offers.smt_search import SmtSearch
-from negolog.policy.issues import Value
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     FLAG,
     Condition,
     Formula,
@@ -21,6 +16,11 @@ from negolog.terms.formulas import (
     negated,
     weighted_sum,
 )
+from negolog.limits import Limits
+from negolog.offers.options import Goal, Options, Spread
+from negolog.offers.residual import OpenOffer
+from negolog.offers.smt_search import SmtSearch
+from negolog.policy.issues import Value
 
 _MARGINS = (0.0, 1e-7)
 _GAP = 1e-9

@@ -6,14 +6,14 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from negolog.errors import LimitError
+from negolog.language import Literal
+from negolog.language.formulas import FLAG, Formula, all_of, any_of, compared, negated, weighted_sum
 from negolog.offers.options import Options, goal_of
 from negolog.offers.residual import Judge, open_offer
 from negolog.offers.search import own_options
 from negolog.policy.facts import World, fact_of, hearing
 from negolog.policy.issues import Offer
 from negolog.subsets import subsets
-from negolog.terms import Literal
-from negolog.terms.formulas import FLAG, Formula, all_of, any_of, compared, negated, weighted_sum
 
 if TYPE_CHECKING:
     from negolog.engines.z3.smt import Smt

@@ -10,11 +10,11 @@ from operator import add
 from typing import Any
 
 from negolog.engines.caching import cached_property
+from negolog.language.formulas import Formula, formulas_in, substitution
 from negolog.offers.merging import Entry, offer_of, stages_of, undominated
 from negolog.offers.options import Goal, Options
 from negolog.offers.residual import Judge, Residual, open_offer
 from negolog.policy.issues import Offer, Value
-from negolog.terms.formulas import Formula, formulas_in, substitution
 
 Nogood = Mapping[str, frozenset[Value]]
 """No legal offer has one of these values for each of these issues."""

@@ -6,11 +6,11 @@ from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
 from negolog.errors import LimitError
+from negolog.language.exact import as_decimal, number_of
+from negolog.language.formulas import Rational
 from negolog.policy.issues import Issue, Value, tidy
 from negolog.policy.profile import Bonus, Profile
 from negolog.policy.totals import MOST_CASES
-from negolog.terms.exact import as_decimal, number_of
-from negolog.terms.formulas import Rational
 
 Options = Mapping[str, Sequence[Value]]
 """The values to try, by issue. None stands for leaving the issue out."""

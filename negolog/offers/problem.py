@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from negolog.language.formulas import INTEGER
 from negolog.limits import Limits
 from negolog.offers.line_search import LineSearch, line_of
 from negolog.offers.options import Goal, Options
 from negolog.offers.residual import Judge, open_offer
 from negolog.policy.issues import Offer, Value
-from negolog.terms.formulas import INTEGER
 
 _FEW = 32
 """Up to this many ways to choose the other issues, trying each is quicker than clasp or HiGHS."""

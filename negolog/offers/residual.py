@@ -9,17 +9,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from negolog.engines.caching import cached_property
-from negolog.offers.options import Options, Spread
-from negolog.policy.evaluation import NOTHING, Evaluation
-from negolog.policy.facts import World
-from negolog.policy.gate import Gate
-from negolog.policy.issues import Offer, Value
-from negolog.policy.others import NONE_LAPSE, Reading
-from negolog.policy.rulebook import Rulebook
-from negolog.policy.totals import Cases
-from negolog.policy.values import NUMBERS, NeedsValues
-from negolog.terms.arithmetic import COMPARISONS
-from negolog.terms.formulas import (
+from negolog.language.arithmetic import COMPARISONS
+from negolog.language.formulas import (
     CONDITIONS,
     FLAG,
     INTEGER,
@@ -36,6 +27,15 @@ from negolog.terms.formulas import (
     unknown_number,
     whole_weights,
 )
+from negolog.offers.options import Options, Spread
+from negolog.policy.evaluation import NOTHING, Evaluation
+from negolog.policy.facts import World
+from negolog.policy.gate import Gate
+from negolog.policy.issues import Offer, Value
+from negolog.policy.others import NONE_LAPSE, Reading
+from negolog.policy.rulebook import Rulebook
+from negolog.policy.totals import Cases
+from negolog.policy.values import NUMBERS, NeedsValues
 
 _REMEMBERED = 16
 

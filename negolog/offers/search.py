@@ -15,6 +15,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from negolog.errors import LimitError
+from negolog.language.exact import number_of
 from negolog.offers import problem
 from negolog.offers.merging import Merged, merged, offer_of, stages_of
 from negolog.offers.nogoods import Nogoods
@@ -32,7 +33,6 @@ from negolog.offers.problem import OfferSearch
 from negolog.offers.residual import open_offer
 from negolog.policy.issues import TOLERANCE, Heard, Issue, Offer, Value, as_float
 from negolog.policy.profile import Bonus, Profile
-from negolog.terms.exact import number_of
 
 if TYPE_CHECKING:
     from negolog.offers.terms import Terms

@@ -7,18 +7,18 @@ from typing import Any
 
 from negolog.engines.z3.smt import Smt
 from negolog.errors import LimitError
-from negolog.limits import Limits
-from negolog.offers.options import Goal, Options, Spread
-from negolog.offers.residual import OpenOffer
-from negolog.offers.wishes import SLACK, Wishes, simple
-from negolog.policy.issues import Value
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     Quantity,
     Rational,
     compared,
     negated,
     rational,
 )
+from negolog.limits import Limits
+from negolog.offers.options import Goal, Options, Spread
+from negolog.offers.residual import OpenOffer
+from negolog.offers.wishes import SLACK, Wishes, simple
+from negolog.policy.issues import Value
 
 MOST_DIGITS = 12
 """The most decimal places in a real value. An offer gets the fewest that keep it optimal."""

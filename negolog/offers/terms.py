@@ -13,6 +13,7 @@ from typing import Any
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt
 from negolog.inputs import Inputs
+from negolog.language.exact import as_decimal, number_of
 from negolog.limits import Limits
 from negolog.lines import flattened
 from negolog.logic.explanation import Verdict
@@ -30,7 +31,6 @@ from negolog.policy.others import Others
 from negolog.policy.profile import Profile, normalised
 from negolog.policy.values import KNOWN_NUMBERS
 from negolog.spec import Spec
-from negolog.terms.exact import as_decimal, number_of
 
 
 @dataclass(eq=False)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from negolog.errors import raise_all
+from negolog.language.formulas import any_of, negated
 from negolog.logic.explanation import Verdict
 from negolog.offers import search
 from negolog.offers.missing import fewest_missing
@@ -15,7 +16,6 @@ from negolog.policy.breaking import faults_of
 from negolog.policy.facts import hearing
 from negolog.policy.issues import Heard, Offer
 from negolog.policy.reasons import error_of
-from negolog.terms.formulas import any_of, negated
 
 if TYPE_CHECKING:
     from negolog.offers.terms import Terms

@@ -5,10 +5,7 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
-from negolog.offers.options import Goal, Options, Spread
-from negolog.offers.residual import OpenOffer
-from negolog.policy.issues import TOLERANCE, Offer, Value
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     Condition,
     Formula,
     Quantity,
@@ -23,6 +20,9 @@ from negolog.terms.formulas import (
     unknown_number,
     weighted_sum,
 )
+from negolog.offers.options import Goal, Options, Spread
+from negolog.offers.residual import OpenOffer
+from negolog.policy.issues import TOLERANCE, Offer, Value
 
 SLACK = Rational(1, 10**9)
 

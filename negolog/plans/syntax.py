@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from negolog import terms
+from negolog import language
 from negolog.engines.prolog import Compound, Var
 from negolog.errors import NegologError, excerpt
+from negolog.language import Function, Operation, Term, Variable
 from negolog.spec.forms import Template
 from negolog.spec.grammar import AXIOM_EXAMPLE
 from negolog.spec.syntax import Comparison, Not, Part, Rule
-from negolog.terms import Function, Operation, Term, Variable
 
 LARGEST = 1e15
 
@@ -168,5 +168,5 @@ def spell(term: Any) -> str:
         inner = ",".join(map(spell, term.args))
         return f"-{inner}" if term.name == "-" else f"{term.name}({inner})"
     if isinstance(term, str):
-        return term if isinstance(terms.symbol(term), Function) else terms.spell(term)
+        return term if isinstance(language.symbol(term), Function) else language.spell(term)
     return "_" if isinstance(term, Var) else repr(term)

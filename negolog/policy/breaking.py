@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from negolog.errors import raise_all
+from negolog.language import Literal
+from negolog.language.formulas import Condition, any_of, substituted
 from negolog.logic.explanation import Reason
 from negolog.policy.evaluation import Evaluation, Fact, Finding
 from negolog.policy.facts import World
@@ -13,8 +15,6 @@ from negolog.policy.issues import Offer
 from negolog.policy.others import NONE_LAPSE
 from negolog.policy.program import Source
 from negolog.policy.reasons import error_of, reason_of
-from negolog.terms import Literal
-from negolog.terms.formulas import Condition, any_of, substituted
 
 
 def findings(gate: Gate, offer: Offer, world: World) -> tuple[Evaluation, list[Finding] | None]:

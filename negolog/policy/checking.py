@@ -10,6 +10,22 @@ from typing import Any
 
 from negolog.engines.caching import cached_property
 from negolog.errors import SpecError, excerpt, nearest
+from negolog.language import (
+    Function,
+    Operation,
+    Pool,
+    Term,
+    Variable,
+    alternatives,
+    is_ground,
+    may_match,
+    signature,
+    spell,
+    subterms,
+    symbol,
+    unquoted,
+    variables,
+)
 from negolog.policy.deals import GOAL, issues_everywhere, tests
 from negolog.policy.declared_types import any_line, declared_types
 from negolog.policy.profile import Profile
@@ -48,22 +64,6 @@ from negolog.spec.types import (
     type_of,
 )
 from negolog.spec.vocabulary import DEALS, LISTED_SECTIONS, RULE_SECTIONS, as_rule, asked, concluded
-from negolog.terms import (
-    Function,
-    Operation,
-    Pool,
-    Term,
-    Variable,
-    alternatives,
-    is_ground,
-    may_match,
-    signature,
-    spell,
-    subterms,
-    symbol,
-    unquoted,
-    variables,
-)
 
 _ANYTHING = frozenset([WHOLE, DECIMAL, DATE, TEXT])
 _NUMERALS = frozenset([TEXT, WHOLE])

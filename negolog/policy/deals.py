@@ -2,12 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from negolog.policy.issues import Issue
-from negolog.policy.profile import Profile
-from negolog.policy.reading import declared_issue
-from negolog.spec import Spec, Statement
-from negolog.spec.syntax import Comparison, Rule, parts, terms_of, uses
-from negolog.terms import (
+from negolog.language import (
     Function,
     Operation,
     Predicate,
@@ -18,6 +13,11 @@ from negolog.terms import (
     spell,
     variables,
 )
+from negolog.policy.issues import Issue
+from negolog.policy.profile import Profile
+from negolog.policy.reading import declared_issue
+from negolog.spec import Spec, Statement
+from negolog.spec.syntax import Comparison, Rule, parts, terms_of, uses
 
 GOAL = "goal"
 """The issue under which hard rules see the goals of a deal: deal(Partner, goal, Goal)."""

@@ -12,6 +12,10 @@ from itertools import pairwise
 from math import isfinite
 from typing import Any
 
+from negolog.language import Function, Operation, Term, Variable, symbol
+from negolog.language.arithmetic import EXACTLY
+from negolog.language.exact import EXACT, as_decimal, given_number, number_of
+from negolog.language.formulas import Condition, Formula, Rational, rational
 from negolog.lines import flattened
 from negolog.policy.evaluation import Fact
 from negolog.policy.issues import Issue, Offer
@@ -31,10 +35,6 @@ from negolog.policy.program import (
     Total,
 )
 from negolog.policy.values import DATE, Value, value_of
-from negolog.terms import Function, Operation, Term, Variable, symbol
-from negolog.terms.arithmetic import EXACTLY
-from negolog.terms.exact import EXACT, as_decimal, given_number, number_of
-from negolog.terms.formulas import Condition, Formula, Rational, rational
 
 OFFER, PARTNER, WORTH = "__offer", "__partner", "__worth"
 VALUE, SCORE = Variable("Value"), Variable("Score")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from negolog.language import Function, Term, Variable, symbol
 from negolog.policy.deals import GOAL, issues_everywhere, units_of
 from negolog.policy.issues import Issue
 from negolog.policy.profile import Profile
@@ -13,7 +14,6 @@ from negolog.spec.outline import Outline
 from negolog.spec.syntax import Rule
 from negolog.spec.types import DATE, DECIMAL, TEXT, WHOLE, Listed, Place, Span, Type, Typing
 from negolog.spec.vocabulary import Vocabulary, as_rule, columns_of, predicate_of
-from negolog.terms import Function, Term, Variable, symbol
 
 
 def typing_of(

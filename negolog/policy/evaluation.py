@@ -6,6 +6,7 @@ from time import thread_time
 from typing import Any, NamedTuple
 
 from negolog.errors import LimitError
+from negolog.language.formulas import Condition, Implication, any_of, both
 from negolog.limits import Limits
 from negolog.policy.program import Clause
 from negolog.policy.values import (
@@ -17,7 +18,6 @@ from negolog.policy.values import (
     equal,
     is_unknown,
 )
-from negolog.terms.formulas import Condition, Implication, any_of, both
 
 Row = tuple[Value, ...]
 Guarded = tuple[Row, Condition]

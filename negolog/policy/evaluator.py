@@ -9,14 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from negolog.policy.evaluation import NOTHING, Evaluation, Relation, Row
-from negolog.policy.program import Clause, Match, relation_of
-from negolog.policy.steps import CompiledClause
-from negolog.policy.strata import Stratum
-from negolog.policy.values import NeedsValues, is_unknown
-from negolog.terms import Function
-from negolog.terms.arithmetic import TOO_LARGE
-from negolog.terms.formulas import (
+from negolog.language import Function
+from negolog.language.arithmetic import TOO_LARGE
+from negolog.language.formulas import (
     ATOM,
     RELATIONS,
     Condition,
@@ -27,6 +22,11 @@ from negolog.terms.formulas import (
     negated,
     whole_weights,
 )
+from negolog.policy.evaluation import NOTHING, Evaluation, Relation, Row
+from negolog.policy.program import Clause, Match, relation_of
+from negolog.policy.steps import CompiledClause
+from negolog.policy.strata import Stratum
+from negolog.policy.values import NeedsValues, is_unknown
 
 Key = tuple[str, Row]
 Instance = tuple[list[tuple[str, Row, Condition]], Condition, Clause, bool]

@@ -5,6 +5,9 @@ from itertools import count
 from operator import itemgetter
 from typing import Any
 
+from negolog.language import Function, Operation, Term, Variable, is_ground, subterms, variables
+from negolog.language.arithmetic import COMPARISONS
+from negolog.language.formulas import Condition, Formula, all_of, any_of, both, negated
 from negolog.policy.evaluation import Columns, Row
 from negolog.policy.program import AMONG, Clause, Link, Test, variables_of
 from negolog.policy.values import (
@@ -20,9 +23,6 @@ from negolog.policy.values import (
     value_of,
 )
 from negolog.spec.binding import names
-from negolog.terms import Function, Operation, Term, Variable, is_ground, subterms, variables
-from negolog.terms.arithmetic import COMPARISONS
-from negolog.terms.formulas import Condition, Formula, all_of, any_of, both, negated
 
 Frame = list[Any]
 Expression = Callable[[Frame], Value]

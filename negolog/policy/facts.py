@@ -15,14 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.program import Condition, no
 from negolog.errors import NegologError, excerpt
-from negolog.policy.evaluation import Fact
-from negolog.policy.needed import needs, require_heard
-from negolog.policy.program import relation_of
-from negolog.policy.told import CLAIMED, Told, classify_heard
-from negolog.policy.values import value_of
-from negolog.spec import Spec, Statement
-from negolog.spec.outline import Outline
-from negolog.terms import (
+from negolog.language import (
     Literal,
     atom,
     complements,
@@ -32,7 +25,14 @@ from negolog.terms import (
     parse_term,
     predicate,
 )
-from negolog.terms.formulas import FLAG, Formula, negated
+from negolog.language.formulas import FLAG, Formula, negated
+from negolog.policy.evaluation import Fact
+from negolog.policy.needed import needs, require_heard
+from negolog.policy.program import relation_of
+from negolog.policy.told import CLAIMED, Told, classify_heard
+from negolog.policy.values import value_of
+from negolog.spec import Spec, Statement
+from negolog.spec.outline import Outline
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import Knowledge, Supports

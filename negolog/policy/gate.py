@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from negolog.errors import LimitError
 from negolog.inputs import Inputs
+from negolog.language import symbol
+from negolog.language.formulas import FLAG, Condition, Formula, Implication, negated
 from negolog.limits import Limits
 from negolog.policy.deals import ON_THE_TABLE
 from negolog.policy.declarations import PARTNER, WORTH
@@ -26,8 +28,6 @@ from negolog.policy.totals import Cases
 from negolog.policy.values import Value, value_of
 from negolog.spec import Spec
 from negolog.subsets import subsets
-from negolog.terms import symbol
-from negolog.terms.formulas import FLAG, Condition, Formula, Implication, negated
 
 if TYPE_CHECKING:
     from negolog.engines.clingo.formulas import Encoding

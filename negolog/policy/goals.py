@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
+from negolog.language import Literal
 from negolog.logic.explanation import Reason
 from negolog.policy.breaking import broken_rules, require_evaluable
 from negolog.policy.facts import World
 from negolog.policy.gate import Gate
 from negolog.policy.issues import Issue, Offer
 from negolog.policy.others import Others
-from negolog.terms import Literal
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,10 +15,10 @@ from unicodedata import normalize
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.language import Function, Term, symbol
+from negolog.language.exact import Number, as_decimal, given_number, number_of
 from negolog.lines import LineName
 from negolog.spec import Statement
-from negolog.terms import Function, Term, symbol
-from negolog.terms.exact import Number, as_decimal, given_number, number_of
 
 Value = Any
 """An `int`, a `Decimal`, a `float` or a `date`, by the kind of issue; or a listed value."""

@@ -16,6 +16,7 @@ The condition over which an aggregate runs is its *scan*, and is no lookup: a su
 from collections.abc import Callable, Container, Sequence, Set
 from typing import NamedTuple
 
+from negolog.language import Function, Predicate, Term, Variable, is_ground, signature
 from negolog.policy.ordering import FIRST, SELECTOR
 from negolog.policy.program import (
     Absent,
@@ -34,7 +35,6 @@ from negolog.policy.program import (
     within,
 )
 from negolog.spec.binding import names
-from negolog.terms import Function, Predicate, Term, Variable, is_ground, signature
 
 
 class Lookups(NamedTuple):

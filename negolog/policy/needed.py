@@ -6,11 +6,11 @@
 
 from collections.abc import Iterable, Set
 
+from negolog.language import Function, Literal, Predicate, may_match, parse_literal, signature
 from negolog.spec import Statement
 from negolog.spec.binding import matched, names
 from negolog.spec.syntax import Comparison, Rule, terms_of, uses
 from negolog.spec.vocabulary import Vocabulary
-from negolog.terms import Function, Literal, Predicate, may_match, parse_literal, signature
 
 Needs = list[tuple[Statement, Function]]
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice, product
 from typing import Any, NamedTuple
 
+from negolog.language import Function, Operation, Pool, Term, Variable, replaced, subterms
 from negolog.spec import Statement
 from negolog.spec.syntax import (
     Aggregate,
@@ -20,7 +21,6 @@ from negolog.spec.syntax import (
     positive,
     with_terms,
 )
-from negolog.terms import Function, Operation, Pool, Term, Variable, replaced, subterms
 
 MOST_ALTERNATIVES = 100_000
 

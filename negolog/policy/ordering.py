@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence, Set
 from itertools import count
 from typing import Any
 
+from negolog.language import Function, Operation, Term, Variable, replaced, subterms, variables
 from negolog.policy.normalising import Guards, NormalRule, is_total, negations
 from negolog.policy.program import (
     Absent,
@@ -29,7 +30,6 @@ from negolog.policy.program import (
 from negolog.policy.spans import spans
 from negolog.spec.binding import names
 from negolog.spec.syntax import TURNED, Aggregate, Comparison, Element, Not, positive, terms_of
-from negolog.terms import Function, Operation, Term, Variable, replaced, subterms, variables
 
 FIRST, SELECTOR, KEYED, WRITTEN, LATE = range(5)
 """The ranks of atoms. A *selector* has one argument, and depends on the deal or what is heard."""

@@ -7,6 +7,8 @@ from negolog.engines.caching import cached_property
 from negolog.inputs import Inputs
 from negolog.inputs.inputs import as_term
 from negolog.inputs.values import typed
+from negolog.language import symbol, unquoted
+from negolog.language.formulas import Condition, Rational
 from negolog.lines import flattened
 from negolog.policy.deals import GOAL
 from negolog.policy.declarations import date_in, number_in
@@ -15,8 +17,6 @@ from negolog.policy.issues import Issue, Offer
 from negolog.policy.rulebook import Rulebook
 from negolog.policy.values import Value, value_of
 from negolog.spec.vocabulary import columns_of
-from negolog.terms import symbol, unquoted
-from negolog.terms.formulas import Condition, Rational
 
 Reading = frozenset[str]
 """The partners whose standing offers lapse."""

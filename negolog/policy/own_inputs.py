@@ -7,12 +7,12 @@ product, whatever the others bought. `deal(W, sku, S)` gives each deal's own.
 from collections.abc import Iterator, Sequence, Set
 
 from negolog.errors import SpecError
+from negolog.language import Function
 from negolog.spec import Spec, Statement
 from negolog.spec.binding import names
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import Aggregate, Comparison, Part, Rule, parts, terms_of, uses
-from negolog.terms import Function
 
 
 def misread_inputs(spec: Spec, own: Set[str]) -> Iterator[SpecError]:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from negolog.errors import excerpt, raise_all
+from negolog.language import parse_term, symbol, unquoted
+from negolog.language.exact import number_of
 from negolog.lines import LineName
 from negolog.policy.breaking import faults_of
 from negolog.policy.evaluation import NOTHING, Evaluation
@@ -15,8 +17,6 @@ from negolog.policy.reading import check_aspiration, check_weights
 from negolog.policy.reasons import error_of
 from negolog.policy.values import KNOWN_NUMBERS, Value, is_date, shown, value_of
 from negolog.spec.forms import LINE
-from negolog.terms import parse_term, symbol, unquoted
-from negolog.terms.exact import number_of
 
 MOST_LINES = 1_000
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.language.exact import Number, number_of
 from negolog.lines import LineName
 from negolog.policy.issues import TOLERANCE, Issue, Offer, Value
 from negolog.spec import Statement
-from negolog.terms.exact import Number, number_of
 
 
 class Bonus(NamedTuple):

@@ -7,9 +7,9 @@ step needs the values of some variables, and may give values to others.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from negolog.language import Function, Term, Variable
 from negolog.spec import Statement
 from negolog.spec.binding import names
-from negolog.terms import Function, Term, Variable
 
 Link = tuple[Term, str, Term]
 """A comparison of two terms."""

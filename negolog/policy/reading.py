@@ -8,13 +8,13 @@ from math import ceil, floor, inf
 from typing import Any
 
 from negolog.errors import NegologError, SpecError, excerpt, raise_all, suggestion
+from negolog.language import Function, symbol
+from negolog.language.exact import Number, as_decimal, given_number
 from negolog.policy.issues import LARGEST, LAST_DAY, Issue, Value, given_date
 from negolog.policy.profile import Objective, Profile, normalised
 from negolog.spec import Statement
 from negolog.spec.forms import IssueStatement, Range, Setting, Table, Word
 from negolog.spec.grammar import ISSUE_EXAMPLE
-from negolog.terms import Function, symbol
-from negolog.terms.exact import Number, as_decimal, given_number
 
 _NAMED = ("limit", "aspiration")
 _VALUED = (*_NAMED, "default")

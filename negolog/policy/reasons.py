@@ -4,6 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from negolog.errors import SpecError, excerpt, nearest
+from negolog.language import (
+    Function,
+    Operation,
+    Term,
+    Variable,
+    is_ground,
+    replaced,
+    signature,
+    spell,
+)
+from negolog.language.arithmetic import OF_DECIMALS
+from negolog.language.formulas import Rational
 from negolog.logic.explanation import Reason
 from negolog.policy.evaluation import NOTHING, Evaluation, Finding
 from negolog.policy.expressions import Slots
@@ -21,9 +33,6 @@ from negolog.policy.program import (
 from negolog.policy.values import DROPS_ALL, MERGED, MISSING, SHARE, Value, is_unknown, shown
 from negolog.spec import Spec
 from negolog.spec.binding import names
-from negolog.terms import Function, Operation, Term, Variable, is_ground, replaced, signature, spell
-from negolog.terms.arithmetic import OF_DECIMALS
-from negolog.terms.formulas import Rational
 
 _SIGNS = {"<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least", "!=": "is not"}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}

@@ -10,6 +10,16 @@ from negolog.errors import SpecError, raise_all, suggestion
 from negolog.inputs.inputs import as_term
 from negolog.inputs.tables import Row as Cells
 from negolog.inputs.tables import Rows
+from negolog.language import (
+    Function,
+    Literal,
+    Operation,
+    Variable,
+    atom,
+    parse_literal,
+    replaced,
+    symbol,
+)
 from negolog.limits import Limits
 from negolog.policy.deals import GOAL, deal_atoms, may_be, sees_goals, units_of
 from negolog.policy.declarations import PARTNER, Declarations
@@ -25,16 +35,6 @@ from negolog.spec import Spec, Statement
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import Aggregate, Element, Rule
 from negolog.spec.vocabulary import Vocabulary, concluded, predicate_of
-from negolog.terms import (
-    Function,
-    Literal,
-    Operation,
-    Variable,
-    atom,
-    parse_literal,
-    replaced,
-    symbol,
-)
 
 
 class Stages(NamedTuple):

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence, Set
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from negolog.language import Function, Operation, Term, Variable, subterms
 from negolog.policy.normalising import negations
 from negolog.policy.program import Link
 from negolog.spec.binding import matched, names
 from negolog.spec.syntax import ORDERS, Comparison, positive
-from negolog.terms import Function, Operation, Term, Variable, subterms
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 

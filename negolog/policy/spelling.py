@@ -5,6 +5,20 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 
 from negolog.errors import NegologError, SpecError, excerpt, nearest, resembled, suggestion
+from negolog.language import (
+    Function,
+    Literal,
+    Operation,
+    Term,
+    Variable,
+    alternatives,
+    parse_literal,
+    signature,
+    spell,
+    symbol,
+    unquoted,
+)
+from negolog.language.exact import number_of, written
 from negolog.policy.deals import (
     GOAL,
     deal_atoms,
@@ -22,20 +36,6 @@ from negolog.spec.places import filled
 from negolog.spec.slips import AS_THERE, meant_value, plainly
 from negolog.spec.syntax import ORDERS, uses
 from negolog.spec.types import Place
-from negolog.terms import (
-    Function,
-    Literal,
-    Operation,
-    Term,
-    Variable,
-    alternatives,
-    parse_literal,
-    signature,
-    spell,
-    symbol,
-    unquoted,
-)
-from negolog.terms.exact import number_of, written
 
 _FORMS = {2: "deal(Issue, Value)", 3: "deal(Partner, Issue, Value)"}
 

@@ -12,6 +12,17 @@ from collections.abc import Callable, Sequence, Set
 from functools import partial
 from typing import Any, NamedTuple
 
+from negolog.language import Function, Term
+from negolog.language.formulas import (
+    Condition,
+    Formula,
+    all_of,
+    any_of,
+    both,
+    implies,
+    negated,
+    truncated,
+)
 from negolog.policy import totals
 from negolog.policy.evaluation import NOTHING, Evaluation, Finding, Guarded
 from negolog.policy.expressions import Frame, Slots, divisors
@@ -44,17 +55,6 @@ from negolog.policy.values import (
     equal,
     is_unknown,
     whole_ends,
-)
-from negolog.terms import Function, Term
-from negolog.terms.formulas import (
-    Condition,
-    Formula,
-    all_of,
-    any_of,
-    both,
-    implies,
-    negated,
-    truncated,
 )
 
 Next = Callable[[Frame, Condition], None]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from negolog.graphs import components
+from negolog.language import Function, is_ground, may_match
 from negolog.policy.program import Clause, Match, atoms_read, relation_of
-from negolog.terms import Function, is_ground, may_match
 
 TABLES, FACTS, OFFER = STAGES = range(3)
 """What a stratum has to wait for: only tables, also the customer's facts, or also the offer."""

@@ -10,15 +10,8 @@ from typing import Any
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.formulas import Encoding
 from negolog.errors import LimitError
-from negolog.limits import Limits
-from negolog.policy.evaluation import NOTHING, Evaluation, Fact, with_totals_listed
-from negolog.policy.evaluator import Evaluator
-from negolog.policy.facts import fact_of
-from negolog.policy.strata import Stratum
-from negolog.policy.translating import Translation
-from negolog.spec import Spec, Statement
-from negolog.terms import Function, Literal, parse_literal
-from negolog.terms.formulas import (
+from negolog.language import Function, Literal, parse_literal
+from negolog.language.formulas import (
     ATOM,
     FLAG,
     Condition,
@@ -31,6 +24,13 @@ from negolog.terms.formulas import (
     negated,
     substituted,
 )
+from negolog.limits import Limits
+from negolog.policy.evaluation import NOTHING, Evaluation, Fact, with_totals_listed
+from negolog.policy.evaluator import Evaluator
+from negolog.policy.facts import fact_of
+from negolog.policy.strata import Stratum
+from negolog.policy.translating import Translation
+from negolog.spec import Spec, Statement
 
 _TAKEN = "__taken"
 

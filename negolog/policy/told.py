@@ -11,13 +11,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from negolog.errors import NegologError, excerpt
-from negolog.spec import Spec, Statement
-from negolog.spec.outline import signed
-from negolog.spec.places import filled
-from negolog.spec.slips import AS_THERE, meant_value, plainly, without_quotes
-from negolog.spec.syntax import Rule, uses
-from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, Vocabulary, asked, concluded
-from negolog.terms import (
+from negolog.language import (
     Function,
     Literal,
     Pool,
@@ -30,6 +24,12 @@ from negolog.terms import (
     symbol,
     unquoted,
 )
+from negolog.spec import Spec, Statement
+from negolog.spec.outline import signed
+from negolog.spec.places import filled
+from negolog.spec.slips import AS_THERE, meant_value, plainly, without_quotes
+from negolog.spec.syntax import Rule, uses
+from negolog.spec.vocabulary import DEALS, RULE_SECTIONS, Vocabulary, asked, concluded
 
 if TYPE_CHECKING:
     from negolog.logic.abduction import Knowledge

@@ -4,18 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from negolog.policy.evaluation import Guarded, Row
-from negolog.policy.values import (
-    GREATEST,
-    LEAST,
-    NUMBERS,
-    NeedsValues,
-    Value,
-    compare,
-    equal,
-    is_unknown,
-)
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     CONDITIONS,
     Condition,
     Formula,
@@ -27,6 +16,17 @@ from negolog.terms.formulas import (
     negated,
     times,
     weighted_sum,
+)
+from negolog.policy.evaluation import Guarded, Row
+from negolog.policy.values import (
+    GREATEST,
+    LEAST,
+    NUMBERS,
+    NeedsValues,
+    Value,
+    compare,
+    equal,
+    is_unknown,
 )
 
 Cases = list[tuple[Value, Condition]]

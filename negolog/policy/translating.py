@@ -6,6 +6,17 @@ from decimal import Decimal
 from typing import Any, TypeGuard
 
 from negolog.engines.caching import cached_property
+from negolog.language import (
+    Function,
+    Operation,
+    Predicate,
+    Term,
+    Variable,
+    replaced,
+    signature,
+    subterms,
+)
+from negolog.language.arithmetic import OF_DECIMALS
 from negolog.policy.deals import GOAL, ON_THE_TABLE
 from negolog.policy.declared_types import typing_of
 from negolog.policy.lookups import Lookups
@@ -32,17 +43,6 @@ from negolog.spec.outline import Outline, signed
 from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, terms_of, uses, with_terms
 from negolog.spec.types import DECIMAL, WHOLE, Scope, Typing, kinds, type_of
 from negolog.spec.vocabulary import DEALS, concluded
-from negolog.terms import (
-    Function,
-    Operation,
-    Predicate,
-    Term,
-    Variable,
-    replaced,
-    signature,
-    subterms,
-)
-from negolog.terms.arithmetic import OF_DECIMALS
 
 
 class Translation:

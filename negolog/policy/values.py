@@ -14,10 +14,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from negolog.terms import Function, Term, spell
-from negolog.terms.arithmetic import COMPARISONS, EXACTLY, MOST_BITS, calculated
-from negolog.terms.exact import EXACT, as_decimal, read
-from negolog.terms.formulas import (
+from negolog.language import Function, Term, spell
+from negolog.language.arithmetic import COMPARISONS, EXACTLY, MOST_BITS, calculated
+from negolog.language.exact import EXACT, as_decimal, read
+from negolog.language.formulas import (
     INTEGER,
     REAL,
     Condition,

@@ -14,19 +14,8 @@ from negolog.agent import Agent
 from negolog.engines.caching import cached_property
 from negolog.engines.z3.smt import Smt
 from negolog.inputs import Inputs
-from negolog.logic.abduction.declarations import read_declarations
-from negolog.policy.evaluation import NOTHING, Fact, Finding
-from negolog.policy.facts import World, fact_of
-from negolog.policy.gate import Gate, gate_of
-from negolog.policy.issues import Issue
-from negolog.policy.supports import OpenSupports
-from negolog.policy.totals import Cases
-from negolog.policy.values import NUMBERS, is_date
-from negolog.proofs.inputs import OpenInputs
-from negolog.proofs.unknowns import Unknowns
-from negolog.spec import Statement
-from negolog.terms import complement
-from negolog.terms.formulas import (
+from negolog.language import complement
+from negolog.language.formulas import (
     ATOM,
     CONDITIONS,
     Condition,
@@ -41,6 +30,17 @@ from negolog.terms.formulas import (
     substituted,
     weighted_sum,
 )
+from negolog.logic.abduction.declarations import read_declarations
+from negolog.policy.evaluation import NOTHING, Fact, Finding
+from negolog.policy.facts import World, fact_of
+from negolog.policy.gate import Gate, gate_of
+from negolog.policy.issues import Issue
+from negolog.policy.supports import OpenSupports
+from negolog.policy.totals import Cases
+from negolog.policy.values import NUMBERS, is_date
+from negolog.proofs.inputs import OpenInputs
+from negolog.proofs.unknowns import Unknowns
+from negolog.spec import Statement
 
 
 def gate_with_properties(agent: Agent, on_terms: bool) -> Gate:

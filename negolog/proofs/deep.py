@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from negolog.agent import Agent
 from negolog.engines.z3.smt import Smt
+from negolog.language.formulas import any_of, negated, substituted
 from negolog.logic.explanation import Reason
 from negolog.policy.breaking import faults_of
 from negolog.proofs.deals import OpenDeal
@@ -15,7 +16,6 @@ from negolog.proofs.questions import open_deals, plainest, settings
 from negolog.proofs.unknowns import with_unknowns
 from negolog.proofs.witness import Witness, witness_of
 from negolog.spec import Statement
-from negolog.terms.formulas import any_of, negated, substituted
 from negolog.worded import Worded
 
 

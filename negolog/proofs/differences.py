@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from negolog.agent import Agent
 from negolog.errors import LimitError
+from negolog.language import atom, signature
+from negolog.language.formulas import Condition, both, negated
 from negolog.proofs.deals import OpenDeal
 from negolog.proofs.questions import confirmed, settings
 from negolog.proofs.unknowns import Unknowns, parts, with_unknowns
@@ -15,8 +17,6 @@ from negolog.spec.outline import Outline, signed
 from negolog.spec.syntax import Constant, Rule, uses
 from negolog.spec.vocabulary import RULE_SECTIONS, concluded
 from negolog.subsets import subsets
-from negolog.terms import atom, signature
-from negolog.terms.formulas import Condition, both, negated
 from negolog.worded import Worded
 
 

@@ -8,16 +8,9 @@ from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.inputs.inputs import as_term
 from negolog.inputs.values import typed
-from negolog.policy.evaluation import Fact
-from negolog.policy.facts import fact_of
-from negolog.policy.values import DATE, NUMBERS, equal, value_of
-from negolog.proofs.unknowns import Key, Unknowns
-from negolog.spec.forms import Input, InputTable
-from negolog.spec.syntax import uses
-from negolog.spec.vocabulary import DEALS, columns_of, concluded
-from negolog.terms import Function, Literal, complement, is_ground, signature
-from negolog.terms.exact import as_decimal
-from negolog.terms.formulas import (
+from negolog.language import Function, Literal, complement, is_ground, signature
+from negolog.language.exact import as_decimal
+from negolog.language.formulas import (
     Condition,
     all_of,
     any_of,
@@ -27,6 +20,13 @@ from negolog.terms.formulas import (
     rational,
     truncated,
 )
+from negolog.policy.evaluation import Fact
+from negolog.policy.facts import fact_of
+from negolog.policy.values import DATE, NUMBERS, equal, value_of
+from negolog.proofs.unknowns import Key, Unknowns
+from negolog.spec.forms import Input, InputTable
+from negolog.spec.syntax import uses
+from negolog.spec.vocabulary import DEALS, columns_of, concluded
 
 _NUMERIC = ("integer", "decimal", "date")
 

@@ -10,13 +10,8 @@ from typing import Any, ClassVar
 from negolog.agent import Agent
 from negolog.engines.z3.smt import Smt
 from negolog.errors import LimitError, NegologError, excerpt, raise_all, suggestion
-from negolog.policy.checking import faulty_properties
-from negolog.proofs.deals import OpenDeal
-from negolog.proofs.unknowns import parts, with_unknowns
-from negolog.proofs.witness import Witness, witness_of
-from negolog.spec.outline import Outline
-from negolog.terms.exact import Number, as_decimal, number_of, written
-from negolog.terms.formulas import (
+from negolog.language.exact import Number, as_decimal, number_of, written
+from negolog.language.formulas import (
     Rational,
     any_of,
     both,
@@ -25,6 +20,11 @@ from negolog.terms.formulas import (
     times,
     unknown_number,
 )
+from negolog.policy.checking import faulty_properties
+from negolog.proofs.deals import OpenDeal
+from negolog.proofs.unknowns import parts, with_unknowns
+from negolog.proofs.witness import Witness, witness_of
+from negolog.spec.outline import Outline
 from negolog.worded import Worded
 
 MOST_UNCONFIRMED = 50

@@ -7,11 +7,7 @@ from typing import Any, TypeVar
 from negolog.agent import Agent
 from negolog.engines.z3.smt import Smt
 from negolog.errors import LimitError
-from negolog.offers.smt_search import keep_rounded
-from negolog.policy.totals import MOST_CASES, Cases
-from negolog.policy.values import NeedsValues
-from negolog.spec.forms import Input
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     FLAG,
     REAL,
     Condition,
@@ -25,6 +21,10 @@ from negolog.terms.formulas import (
     unknown_number,
     weighted_sum,
 )
+from negolog.offers.smt_search import keep_rounded
+from negolog.policy.totals import MOST_CASES, Cases
+from negolog.policy.values import NeedsValues
+from negolog.spec.forms import Input
 
 T = TypeVar("T")
 Key = tuple[str, str]

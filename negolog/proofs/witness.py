@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.inputs.tables import Rows
+from negolog.language import Literal, atom, predicate, unquoted
+from negolog.language.exact import number_of
 from negolog.lines import flattened, nested
 from negolog.logic.abduction import Proposal
 from negolog.logic.explanation import Reason
@@ -17,8 +19,6 @@ from negolog.policy.issues import value_text
 from negolog.proofs.deals import OpenDeal, gate_with_properties
 from negolog.proofs.unknowns import Key
 from negolog.spec import Statement
-from negolog.terms import Literal, atom, predicate, unquoted
-from negolog.terms.exact import number_of
 from negolog.worded import Worded
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from negolog.errors import SpecError, suggestion
+from negolog.language import Function, Variable, variables
 from negolog.quotes.words import SLOT, Words, words_of
 from negolog.spec import Spec, Statement
 from negolog.spec.binding import names
@@ -15,7 +16,6 @@ from negolog.spec.forms import InputTable, IssueStatement, Label
 from negolog.spec.outline import Outline, signed
 from negolog.spec.syntax import Aggregate, Comparison, Not, Part, Rule, terms_of, uses
 from negolog.spec.vocabulary import concluded
-from negolog.terms import Function, Variable, variables
 
 
 def faulty_quote(spec: Spec) -> Iterator[SpecError]:

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
+from negolog.language import parse_term, unquoted
+from negolog.language.exact import as_decimal
 from negolog.policy.evaluation import NOTHING, Evaluation, with_totals_listed
 from negolog.policy.facts import World
 from negolog.policy.gate import Gate
 from negolog.policy.issues import Offer
 from negolog.policy.values import KNOWN_NUMBERS, Value, is_date, shown
-from negolog.terms import parse_term, unquoted
-from negolog.terms.exact import as_decimal
 
 _MOST_PLACES = 4
 

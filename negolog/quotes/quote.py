@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from negolog.errors import NegologError
+from negolog.language import symbol, unquoted
+from negolog.language.exact import given_number
 from negolog.lines import LineName, flattened
 from negolog.logic.proposal import Proposal
 from negolog.policy.gate import Gate
@@ -16,8 +18,6 @@ from negolog.quotes.words import SLOT, Words, places_of, rounded, words_of
 from negolog.spec import Spec
 from negolog.spec.forms import InputTable
 from negolog.spec.outline import Outline
-from negolog.terms import symbol, unquoted
-from negolog.terms.exact import given_number
 
 _MOST_LINES_SPELT = 5
 

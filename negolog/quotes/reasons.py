@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from negolog.language import Function, Variable
 from negolog.logic.explanation import Reason
 from negolog.policy.breaking import findings
 from negolog.policy.facts import World
@@ -14,7 +15,6 @@ from negolog.quotes.words import SLOT, words_of
 from negolog.spec import Spec
 from negolog.spec.forms import InputTable
 from negolog.spec.syntax import Rule
-from negolog.terms import Function, Variable
 
 
 def public_reasons(

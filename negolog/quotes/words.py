@@ -13,10 +13,10 @@ from zoneinfo import ZoneInfo
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.language import Function, parse_literal, unquoted
+from negolog.language.exact import given_number
 from negolog.spec import Spec, Statement
 from negolog.spec.forms import Label, Setting
-from negolog.terms import Function, parse_literal, unquoted
-from negolog.terms.exact import given_number
 
 if TYPE_CHECKING:
     from babel import Locale

@@ -7,6 +7,7 @@ arithmetic. Failing that, `p(X+1)` is solved for X, and `1 <= X <= 9` runs over 
 from collections.abc import Callable, Iterable, Iterator, Set
 from typing import NamedTuple
 
+from negolog.language import Function, Operation, Pool, Term, Variable, subterms, variables
 from negolog.spec.syntax import (
     Aggregate,
     Comparison,
@@ -18,7 +19,6 @@ from negolog.spec.syntax import (
     positive,
     terms_of,
 )
-from negolog.terms import Function, Operation, Pool, Term, Variable, subterms, variables
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 

@@ -14,6 +14,18 @@ from negolog.engines.caching import cached_property
 from negolog.engines.clingo.grounding import Overflow, RuleText, ground
 from negolog.engines.clingo.program import Program
 from negolog.graphs import on_cycles
+from negolog.language import (
+    Function,
+    Operation,
+    Predicate,
+    Term,
+    Variable,
+    may_match,
+    replaced,
+    signature,
+    subterms,
+)
+from negolog.language.arithmetic import TOO_LARGE
 from negolog.limits import Limits
 from negolog.spec.binding import conditions_of, global_names, names, steps
 from negolog.spec.marks import Marking
@@ -30,18 +42,6 @@ from negolog.spec.syntax import (
     uses,
 )
 from negolog.spec.types import Typing
-from negolog.terms import (
-    Function,
-    Operation,
-    Predicate,
-    Term,
-    Variable,
-    may_match,
-    replaced,
-    signature,
-    subterms,
-)
-from negolog.terms.arithmetic import TOO_LARGE
 
 _GROWING = ("+", "-", "*", "**")
 

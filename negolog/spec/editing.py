@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from negolog.errors import NegologError, excerpt, suggestion
+from negolog.language.parser import tokens
 from negolog.limits import Limits
 from negolog.spec.model import Spec
 from negolog.spec.reader import SECTION_NAMES, split_statements, unknown_section
 from negolog.spec.statement import Statement
-from negolog.terms.parser import tokens
 
 Texts = str | Iterable[str]
 

@@ -9,6 +9,8 @@ from decimal import Decimal
 from itertools import count
 from typing import TYPE_CHECKING
 
+from negolog.language import Function, Operation, Pool, Term, Variable, has_several, subterms
+from negolog.language.arithmetic import OF_DECIMALS
 from negolog.spec.binding import global_names, matched, names, steps
 from negolog.spec.marks import DECIMAL, PLAIN, WIDE, Marking, Marks
 from negolog.spec.statement import Statement
@@ -30,8 +32,6 @@ from negolog.spec.syntax import (
 )
 from negolog.spec.types import WHOLE, kinds, type_of
 from negolog.spec.undefined import tested_kind
-from negolog.terms import Function, Operation, Pool, Term, Variable, has_several, subterms
-from negolog.terms.arithmetic import OF_DECIMALS
 
 if TYPE_CHECKING:
     from negolog.spec.compiling import Compilation

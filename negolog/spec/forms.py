@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from negolog.language import Function, Predicate, Term, Variable, is_ground, variables
 from negolog.spec.syntax import Atom, Part, Rule, terms_of
-from negolog.terms import Function, Predicate, Term, Variable, is_ground, variables
 
 LINE = "__line"
 _UNWRITTEN = -1

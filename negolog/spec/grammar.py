@@ -6,6 +6,9 @@ from decimal import Decimal
 from typing import Any
 
 from negolog.errors import excerpt, suggestion
+from negolog.language import Function, Operation, Predicate, Term, parse_literal, symbol, variables
+from negolog.language.literals import is_plain, misplaced, not_ground, why_not_ground
+from negolog.language.parser import ParseError, TermParser, tokens
 from negolog.limits import Limits
 from negolog.spec.forms import (
     INPUT_KINDS,
@@ -39,9 +42,6 @@ from negolog.spec.syntax import (
     terms_of,
     uses,
 )
-from negolog.terms import Function, Operation, Predicate, Term, parse_literal, symbol, variables
-from negolog.terms.literals import is_plain, misplaced, not_ground, why_not_ground
-from negolog.terms.parser import ParseError, TermParser, tokens
 
 ISSUE_EXAMPLE = (
     "`price : real 80..120, up, weight 0.6, limit 90.` or `colour : {red = 1, blue = 0.5}.`"

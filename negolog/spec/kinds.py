@@ -7,10 +7,10 @@ check.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from negolog.language import Function, Operation, Pool, Term, Variable, is_amount
 from negolog.spec.binding import conditions_of
 from negolog.spec.syntax import Aggregate, Comparison, Element, Part, Rule, atoms_of, uses
 from negolog.spec.types import Place, place_of
-from negolog.terms import Function, Operation, Pool, Term, Variable, is_amount
 
 Kinds = frozenset[str]
 Scope = Mapping[str, Kinds]

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
+from negolog.language import Function, Operation, Term, Variable, subterms
+from negolog.language.exact import EXACT, is_native
 from negolog.spec.binding import names
 from negolog.spec.syntax import Aggregate, Comparison, Part, Rule, parts, terms_of, uses
-from negolog.terms import Function, Operation, Term, Variable, subterms
-from negolog.terms.exact import EXACT, is_native
 
 Marks = frozenset[str]
 Scope = Mapping[str, Marks]

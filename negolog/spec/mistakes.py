@@ -7,6 +7,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from negolog.errors import SpecError, excerpt, suggestion
+from negolog.language import (
+    Function,
+    Pool,
+    Predicate,
+    Term,
+    Variable,
+    has_several,
+    is_ground,
+    may_match,
+    signature,
+    spell,
+    unquoted,
+    variables,
+)
 from negolog.spec.binding import global_names, matched, names
 from negolog.spec.outline import Outline
 from negolog.spec.places import Values, filled
@@ -20,20 +34,6 @@ from negolog.spec.vocabulary import (
     Vocabulary,
     asked,
     concluded,
-)
-from negolog.terms import (
-    Function,
-    Pool,
-    Predicate,
-    Term,
-    Variable,
-    has_several,
-    is_ground,
-    may_match,
-    signature,
-    spell,
-    unquoted,
-    variables,
 )
 
 

@@ -10,6 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from negolog.engines.caching import cached_property
+from negolog.language import Function, Operation, Pool, Variable, subterms, variables
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
     ORDERS,
@@ -22,7 +23,6 @@ from negolog.spec.syntax import (
     parts,
     uses,
 )
-from negolog.terms import Function, Operation, Pool, Variable, subterms, variables
 
 
 class Shape(NamedTuple):

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from typing import Self
 
 from negolog.errors import excerpt
+from negolog.language import Function, Predicate, Term, Variable, alternatives
+from negolog.language.literals import PLAIN, parse_plain
+from negolog.language.parser import ParseError, T, TermParser
 from negolog.spec.syntax import (
     FALSE,
     TRUE,
@@ -19,9 +22,6 @@ from negolog.spec.syntax import (
     Part,
     Rule,
 )
-from negolog.terms import Function, Predicate, Term, Variable, alternatives
-from negolog.terms.literals import PLAIN, parse_plain
-from negolog.terms.parser import ParseError, T, TermParser
 
 SIGNS = {**{sign: sign for sign in TURNED}, "==": "=", "<>": "!="}
 _AGGREGATES = ("{", "#count", "#sum", "#sum+", "#min", "#max")

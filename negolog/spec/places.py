@@ -8,6 +8,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
+from negolog.language import (
+    Function,
+    Operation,
+    Pool,
+    Predicate,
+    Term,
+    Variable,
+    alternatives,
+    is_amount,
+    is_ground,
+    signature,
+    subterms,
+)
 from negolog.spec.binding import global_names
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
@@ -23,19 +36,6 @@ from negolog.spec.syntax import (
     uses,
 )
 from negolog.spec.types import Place, place_of
-from negolog.terms import (
-    Function,
-    Operation,
-    Pool,
-    Predicate,
-    Term,
-    Variable,
-    alternatives,
-    is_amount,
-    is_ground,
-    signature,
-    subterms,
-)
 
 
 class Written(NamedTuple):

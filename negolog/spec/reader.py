@@ -9,12 +9,12 @@ from typing import Any
 
 from negolog.errors import excerpt, raise_all, suggestion
 from negolog.files import PathLike, read_text
+from negolog.language.parser import ParseError
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.spec.grammar import parse
 from negolog.spec.model import SECTIONS, Spec
 from negolog.spec.source import Source
 from negolog.spec.statement import Statement
-from negolog.terms.parser import ParseError
 
 SECTION_NAMES = [name for names in SECTIONS.values() for name in names]
 

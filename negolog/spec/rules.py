@@ -9,6 +9,22 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from negolog.errors import SpecError, excerpt, raise_all
+from negolog.language import (
+    RESERVED,
+    Function,
+    Operation,
+    Pool,
+    Predicate,
+    Term,
+    Variable,
+    alternatives,
+    is_amount,
+    replaced,
+    subterms,
+    variables,
+)
+from negolog.language.arithmetic import TOO_LARGE, calculated
+from negolog.language.parser import negated
 from negolog.spec.slips import without_quotes
 from negolog.spec.statement import Statement
 from negolog.spec.syntax import (
@@ -23,22 +39,6 @@ from negolog.spec.syntax import (
     rewritten,
     terms_of,
 )
-from negolog.terms import (
-    RESERVED,
-    Function,
-    Operation,
-    Pool,
-    Predicate,
-    Term,
-    Variable,
-    alternatives,
-    is_amount,
-    replaced,
-    subterms,
-    variables,
-)
-from negolog.terms.arithmetic import TOO_LARGE, calculated
-from negolog.terms.parser import negated
 
 Constants = Mapping[str, Term]
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from negolog.errors import NegologError, edits
-from negolog.terms import (
+from negolog.language import (
     Function,
     Term,
     is_amount,
@@ -21,7 +21,7 @@ from negolog.terms import (
     symbol,
     unquoted,
 )
-from negolog.terms.exact import DATE
+from negolog.language.exact import DATE
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|[^\x00-\x7f]+")
 AS_THERE = "Use the same quotes and capitals, and the same encoding of accents."

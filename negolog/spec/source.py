@@ -11,9 +11,9 @@ from typing import Any
 
 from negolog.errors import SpecError, excerpt
 from negolog.files import plain_lines
+from negolog.language.parser import STRING, ParseError
 from negolog.limits import Limits
 from negolog.spec.statement import Statement
-from negolog.terms.parser import STRING, ParseError
 
 _STRING_OR_COMMENT = re.compile(rf'{STRING}|"[^\n]*|%\*|%[^\n]*')
 _IN_COMMENT = re.compile(r"%\*|\*%|%[^\n]*")

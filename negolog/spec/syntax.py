@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from negolog.terms import Function, Pool, Predicate, Term, alternatives, spell
+from negolog.language import Function, Pool, Predicate, Term, alternatives, spell
 
 Atom = Function | Pool
 """An atom or its denial, or a pool of them, such as `p(a;b)`."""

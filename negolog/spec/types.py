@@ -11,10 +11,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from negolog.language import Function, Operation, Pool, Term, Variable, is_ground, spell
+from negolog.language.exact import EXACT
 from negolog.spec.binding import conditions_of
 from negolog.spec.syntax import Aggregate, Comparison, Element, Part, Rule, atoms_of, inside, uses
-from negolog.terms import Function, Operation, Pool, Term, Variable, is_ground, spell
-from negolog.terms.exact import EXACT
 
 WHOLE, DECIMAL, DATE, TEXT, EXTREME = "whole number", "decimal", "date", "text", "#inf or #sup"
 """The kinds. Names, strings and compound terms are all text."""

@@ -13,6 +13,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from negolog.engines.clingo.program import Condition, no
 from negolog.errors import SpecError, excerpt
+from negolog.language import (
+    Function,
+    Operation,
+    Pool,
+    Term,
+    Variable,
+    parse_literal,
+    replaced,
+    spell,
+    subterms,
+)
+from negolog.language.arithmetic import OF_DECIMALS
 from negolog.limits import LARGEST_INTEGER
 from negolog.spec.binding import conditions_of, global_names, names, steps
 from negolog.spec.kinds import ANY, NUMBER, TEXT, Flow, Scope, kinds_of
@@ -34,18 +46,6 @@ from negolog.spec.syntax import (
     with_terms,
     written,
 )
-from negolog.terms import (
-    Function,
-    Operation,
-    Pool,
-    Term,
-    Variable,
-    parse_literal,
-    replaced,
-    spell,
-    subterms,
-)
-from negolog.terms.arithmetic import OF_DECIMALS
 
 if TYPE_CHECKING:
     from negolog.engines.clingo.named import NamedSolver

@@ -7,15 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from negolog.engines.caching import cached_property
-from negolog.spec.forms import Inference, Input, InputTable, Schema, Valued
-from negolog.spec.outline import Outline, shape_of
-from negolog.spec.places import Places
-from negolog.spec.rules import announced
-from negolog.spec.slips import is_slip
-from negolog.spec.statement import Derived, Statement
-from negolog.spec.syntax import Aggregate, MayLack, Part, Rule, atoms_of, parts, uses
-from negolog.spec.types import Place
-from negolog.terms import (
+from negolog.language import (
     RESERVED,
     Function,
     Pool,
@@ -27,6 +19,14 @@ from negolog.terms import (
     signature,
     symbol,
 )
+from negolog.spec.forms import Inference, Input, InputTable, Schema, Valued
+from negolog.spec.outline import Outline, shape_of
+from negolog.spec.places import Places
+from negolog.spec.rules import announced
+from negolog.spec.slips import is_slip
+from negolog.spec.statement import Derived, Statement
+from negolog.spec.syntax import Aggregate, MayLack, Part, Rule, atoms_of, parts, uses
+from negolog.spec.types import Place
 
 if TYPE_CHECKING:
     from negolog.spec.model import Spec

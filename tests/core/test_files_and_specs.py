@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 import negolog
 from negolog import NegologError, Proposal
 from negolog.files import write_text
+from negolog.language import Function, literal, parse_term, spell
 from negolog.spec import split_specs
-from negolog.terms import Function, literal, parse_term, spell
 
 TERMS = st.recursive(
     st.integers(-(2**31) + 1, 2**31 - 1) | st.text(st.characters(codec="utf-8", min_codepoint=1)),

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from negolog import terms
+from negolog import language
 from negolog.errors import LimitError, NegologError, SpecError
 from negolog.interop.prolog.syntax import literal_term, literal_text, rule_term, rule_text
-from negolog.terms import Function
+from negolog.language import Function
 
 YES, NO = ["true"], []
 
@@ -37,7 +37,7 @@ def load(query, folder):
 
 @given(NAMES, st.lists(ARGUMENTS, max_size=3), st.booleans())
 def test_a_literal_survives_the_round_trip(name, arguments, negative):
-    text = terms.literal(str(Function(name, tuple(arguments), negative)))
+    text = language.literal(str(Function(name, tuple(arguments), negative)))
     assert literal_text(literal_term(text)) == text
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import negolog
-from negolog.engines.prolog.terms import write
+from negolog.engines.prolog.conversion import write
 from negolog.interop.prolog.agents import move_term
 
 YES, NO = ["true"], []

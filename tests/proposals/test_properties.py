@@ -9,8 +9,8 @@ import pytest
 import negolog
 from negolog import Proposal
 from negolog.engines.clingo import solver
+from negolog.language import complements
 from negolog.logic.abduction.generating import ANY, all_responses
-from negolog.terms import complements
 from tests.proposals.oracle import Oracle, answer_sets, neg, open_goals, subsets
 from tests.proposals.randomness import blueprint, pair, question
 

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from clingo import Function, Infimum, Number, String, Supremum, Symbol, SymbolType, Tuple_
 
+from negolog.language.arithmetic import COMPARISONS, calculated
+from negolog.language.exact import EXACT, is_native, read, written
 from negolog.limits import LARGEST_INTEGER
-from negolog.terms.arithmetic import COMPARISONS, calculated
-from negolog.terms.exact import EXACT, is_native, read, written
 
 NO, YES = Number(0), Number(1)
 Result = Symbol | list[Symbol]

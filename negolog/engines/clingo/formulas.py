@@ -11,8 +11,7 @@ from itertools import pairwise
 from negolog.engines.clingo.program import FALSE, TRUE, GroundRule, Program
 from negolog.engines.clingo.solver import Solver
 from negolog.engines.deadline import Deadline
-from negolog.limits import Limits
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     ATOM,
     CONDITIONS,
     FLAG,
@@ -23,6 +22,7 @@ from negolog.terms.formulas import (
     substituted,
     whole_weights,
 )
+from negolog.limits import Limits
 
 Weighted = list[tuple[int, int]]
 """Literals, each with its weight."""

@@ -10,8 +10,8 @@ from negolog.engines.clingo.grounder_pool import start_grounder as start_grounde
 from negolog.engines.clingo.program import Program
 from negolog.errors import LimitError, SpecError, excerpt, raise_all
 from negolog.files import resource
+from negolog.language.exact import decoded, encoded
 from negolog.limits import DEFAULT_LIMITS, Limits
-from negolog.terms.exact import decoded, encoded
 
 
 class Origin(Protocol):

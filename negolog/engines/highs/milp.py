@@ -12,7 +12,7 @@ from typing import Any
 
 import highspy
 
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     CONDITIONS,
     FLAG,
     INTEGER,

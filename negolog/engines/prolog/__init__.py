@@ -13,9 +13,9 @@ from functools import cache, lru_cache
 from itertools import count
 from typing import Any, Self
 
+from negolog.engines.prolog.conversion import Compound, String, Var, write
 from negolog.engines.prolog.interrupts import Uninterrupted
 from negolog.engines.prolog.queries import Halt, PrologError, ask, define, free_after
-from negolog.engines.prolog.terms import Compound, String, Var, write
 from negolog.errors import NegologError, SpecError
 from negolog.files import PathLike, read_bytes, read_text, resource
 from negolog.limits import DEFAULT_LIMITS, Limits

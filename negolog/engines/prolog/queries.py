@@ -13,9 +13,9 @@ from itertools import count
 from time import monotonic
 from typing import Any
 
+from negolog.engines.prolog.conversion import Compound, read, write
 from negolog.engines.prolog.interrupts import Uninterrupted
 from negolog.engines.prolog.link import Link
-from negolog.engines.prolog.terms import Compound, read, write
 from negolog.errors import LimitError, NegologError, SetupError, SpecError
 from negolog.limits import Limits
 

@@ -14,8 +14,7 @@ from negolog.engines.deadline import Deadline
 from negolog.engines.z3.solving import Z3Solver
 from negolog.engines.z3.text import Script, number_text
 from negolog.errors import LimitError
-from negolog.limits import Limits
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     CONDITIONS,
     Condition,
     Formula,
@@ -30,6 +29,7 @@ from negolog.terms.formulas import (
     negated,
     substituted,
 )
+from negolog.limits import Limits
 
 if TYPE_CHECKING:
     from negolog.engines.clingo.formulas import Encoding

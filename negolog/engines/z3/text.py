@@ -4,7 +4,7 @@ from decimal import Decimal
 from math import lcm
 from typing import Any
 
-from negolog.terms.formulas import (
+from negolog.language.formulas import (
     CONDITIONS,
     INTEGER,
     REAL,

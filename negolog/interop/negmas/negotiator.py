@@ -21,12 +21,12 @@ from negolog.interop.negmas.importing import (
     reservation_of,
     worth_of,
 )
+from negolog.language import literals
 from negolog.offers import TOLERANCE, Offer, Profile
 from negolog.policy.facts import hearing
 from negolog.protocols.bargaining import Preparation, TermsSeat, prepare
 from negolog.protocols.bargaining.strategies import strategy_named
 from negolog.protocols.bilateral import Floor, Memory, Negotiator, Reply, StrategyFunction
-from negolog.terms import literals
 
 _ACTS = ("propose", "accept", "reject", "quit")
 

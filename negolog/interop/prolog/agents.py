@@ -16,12 +16,12 @@ from negolog.interop.prolog.syntax import (
     literal_text,
     rule_text,
 )
+from negolog.language import Literal
 from negolog.logic.abduction import BeliefSet, Proposal
 from negolog.logic.abduction.generating import Pattern
 from negolog.protocols.bilateral import ACCEPT, REJECT, Reply
 from negolog.protocols.proposals import GoalsSeat
 from negolog.spec import Statement
-from negolog.terms import Literal
 
 _CLOSING: dict[Reply, Any] = {ACCEPT: ["true", [], []], REJECT: ["false", [], []]}
 

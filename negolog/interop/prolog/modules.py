@@ -10,12 +10,12 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
-from negolog import terms
+from negolog import language
 from negolog.engines import prolog
 from negolog.errors import NegologError, suggestion
 from negolog.interop.prolog.syntax import is_ground, literal_pattern, literal_text, rule_key
+from negolog.language import Literal
 from negolog.spec import Statement
-from negolog.terms import Literal
 
 loaded: dict[str, AspModule] = {}
 
@@ -130,7 +130,7 @@ class AspModule(ABC):
 
     def _predicates(self) -> list[tuple[str, int]]:
         members = self.literals()
-        return sorted({("-", 1) if m[0] == "-" else terms.signature(m) for m in members})
+        return sorted({("-", 1) if m[0] == "-" else language.signature(m) for m in members})
 
 
 class Model(AspModule):

@@ -18,14 +18,14 @@ from negolog.files import read_text
 from negolog.interop.prolog.modules import AspModule, Model, loaded
 from negolog.interop.prolog.syntax import literal_term, literal_text, rule_text
 from negolog.interop.prolog.syntax import subterms as prolog_subterms
+from negolog.language import Function, Literal, Pool, is_ground, subterms
+from negolog.language.parser import ParseError, tokens
 from negolog.limits import Limits
 from negolog.spec import Statement, split_statements
 from negolog.spec.compiling import Compilation
 from negolog.spec.parser import RuleParser
 from negolog.spec.rules import read_rules
 from negolog.spec.syntax import Part, uses
-from negolog.terms import Function, Literal, Pool, is_ground, subterms
-from negolog.terms.parser import ParseError, tokens
 
 ASKED = "'__asked"
 _HEADER = (":-", "asp_module", ".")

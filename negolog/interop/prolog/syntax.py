@@ -14,14 +14,14 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from negolog import terms
+from negolog import language
 from negolog.engines.prolog import Compound, String, Var
-from negolog.engines.prolog.terms import write
+from negolog.engines.prolog.conversion import write
 from negolog.errors import NegologError, excerpt
+from negolog.language import Function, Literal, Variable
+from negolog.language.exact import DATE, as_decimal, given_number, number_of, written
+from negolog.language.parser import NAME, TermParser, tokens
 from negolog.limits import Limits
-from negolog.terms import Function, Literal, Variable
-from negolog.terms.exact import DATE, as_decimal, given_number, number_of, written
-from negolog.terms.parser import NAME, TermParser, tokens
 
 _COMPARISONS = {"=": "=", "\\=": "!=", "<": "<", ">": ">", "=<": "<=", ">=": ">="}
 _IN_PROLOG = {clingo: prolog for prolog, clingo in _COMPARISONS.items()}
@@ -37,7 +37,7 @@ def literal_term(member: Literal) -> Any:
     >>> print(literal_term('-maker(p1,"Acme")'))
     '-'('maker'('p1',"Acme"))
     """
-    return member if member.isidentifier() else _prolog(terms.parse_literal(member))
+    return member if member.isidentifier() else _prolog(language.parse_literal(member))
 
 
 def amount_term(value: Any) -> Any:
@@ -56,7 +56,7 @@ def amount_term(value: Any) -> Any:
 
 def literal_text(term: Any) -> Literal:
     """A ground Prolog term as a literal."""
-    return terms.literal(_text(term, _refuse_variable), _PARSING_LIMITS)
+    return language.literal(_text(term, _refuse_variable), _PARSING_LIMITS)
 
 
 def literal_pattern(term: Any) -> re.Pattern[str]:
@@ -133,7 +133,7 @@ def _goal(parser: TermParser) -> Any:
     return Compound(_IN_PROLOG.get(parser.take(), ":"), left, _prolog(parser.term()))
 
 
-def _prolog(term: terms.Term) -> Any:
+def _prolog(term: language.Term) -> Any:
     if isinstance(term, int | str):
         return String(term) if isinstance(term, str) else term
     if isinstance(term, Decimal | date):
@@ -166,7 +166,7 @@ def _text(term: Any, name_of: Naming) -> str:
         case str() if re.fullmatch(DATE, term):
             return term
         case String(text):
-            return terms.spell(text)
+            return language.spell(text)
         case "#inf" | "#sup":
             return str(term)
         case str() if re.fullmatch(NAME, term):

@@ -8,13 +8,7 @@ from negolog.engines.caching import cached_property
 from negolog.engines.clingo.grounding import encoding
 from negolog.engines.clingo.program import Program
 from negolog.inputs import Inputs
-from negolog.limits import Limits
-from negolog.logic.abduction.declarations import Declarations
-from negolog.spec import Statement
-from negolog.spec.compiling import Compilation
-from negolog.spec.syntax import Aggregate, Comparison, Element, Not, Part, Rule, atoms_of
-from negolog.spec.undefined import UNDEFINED, Hazard, hazards
-from negolog.terms import (
+from negolog.language import (
     Function,
     Literal,
     Operation,
@@ -24,6 +18,12 @@ from negolog.terms import (
     parse_literal,
     replaced,
 )
+from negolog.limits import Limits
+from negolog.logic.abduction.declarations import Declarations
+from negolog.spec import Statement
+from negolog.spec.compiling import Compilation
+from negolog.spec.syntax import Aggregate, Comparison, Element, Not, Part, Rule, atoms_of
+from negolog.spec.undefined import UNDEFINED, Hazard, hazards
 
 Form = tuple[bool, str, int]
 """A signed predicate: whether it is classically negated, its name and its arity."""

@@ -8,9 +8,9 @@ from negolog.engines.clingo.builder import Builder
 from negolog.engines.clingo.grounding import ground_encoding
 from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, Program, no
+from negolog.language import Literal, atom
 from negolog.logic.abduction.knowledge import Knowledge
 from negolog.logic.abduction.supports import Supports
-from negolog.terms import Literal, atom
 from negolog.worded import Worded
 
 _PREFIXES = ("", "second:")

@@ -5,14 +5,7 @@ from dataclasses import dataclass
 
 from negolog.engines.caching import cached_property
 from negolog.errors import SpecError, excerpt, raise_all
-from negolog.logic.explanation import Reason
-from negolog.logic.justification import Justification
-from negolog.logic.phrases import Phrases, read_phrases
-from negolog.spec import Spec, Statement
-from negolog.spec.forms import Schema
-from negolog.spec.slips import plainly
-from negolog.spec.syntax import Rule, uses
-from negolog.terms import (
+from negolog.language import (
     Function,
     Literal,
     Predicate,
@@ -26,6 +19,13 @@ from negolog.terms import (
     spell,
     subterms,
 )
+from negolog.logic.explanation import Reason
+from negolog.logic.justification import Justification
+from negolog.logic.phrases import Phrases, read_phrases
+from negolog.spec import Spec, Statement
+from negolog.spec.forms import Schema
+from negolog.spec.slips import plainly
+from negolog.spec.syntax import Rule, uses
 
 Listed = Mapping[Literal, Statement]
 """Literals in declared order, each with the statement that declares it."""

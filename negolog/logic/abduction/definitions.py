@@ -13,9 +13,9 @@ from typing import Any
 
 from negolog.engines.clingo.grounding import encoding
 from negolog.engines.clingo.program import Condition, no
+from negolog.language import Function, Literal, Operation, complement
 from negolog.spec import split_statements
 from negolog.spec.syntax import Element, Not, Part, Rule, positive
-from negolog.terms import Function, Literal, Operation, complement
 
 Input = Any
 """An input predicate: a set of literals, a test on a literal or, at arity 0, a `() -> bool`."""

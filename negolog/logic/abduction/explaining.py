@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from negolog.engines.clingo.program import no
+from negolog.language import Literal, atom, complement, predicate
 from negolog.logic.abduction.declarations import Bearing
 from negolog.logic.abduction.nearest import counter_offer, nearest_edit
 from negolog.logic.abduction.supports import Supports
@@ -14,7 +15,6 @@ from negolog.logic.justification import Justification, cited
 from negolog.logic.proposal import Proposal
 from negolog.spec import Statement
 from negolog.spec.undefined import hazard_of
-from negolog.terms import Literal, atom, complement, predicate
 
 Grounds = list[Justification]
 

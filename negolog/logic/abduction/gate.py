@@ -3,8 +3,8 @@
 from collections.abc import Set
 from typing import Protocol
 
+from negolog.language import Literal
 from negolog.logic.explanation import Reason
-from negolog.terms import Literal
 
 
 class GoalGate(Protocol):

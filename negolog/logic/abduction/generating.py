@@ -8,10 +8,10 @@ from negolog.engines.clingo.program import no
 from negolog.engines.clock import processor_time
 from negolog.engines.deadline import Deadline
 from negolog.errors import LimitError
+from negolog.language import Literal, complements
 from negolog.logic.abduction.supports import NONE, Supports
 from negolog.logic.proposal import Proposal
 from negolog.subsets import subsets
-from negolog.terms import Literal, complements
 
 Literals = frozenset[Literal]
 

@@ -14,17 +14,7 @@ from negolog.engines.clingo.influence import Influence
 from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, Program, no
 from negolog.errors import nearest
-from negolog.limits import Limits
-from negolog.logic.abduction.compiling import Compiled
-from negolog.logic.abduction.declarations import states_preference
-from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
-from negolog.logic.abduction.revising import Certainties
-from negolog.logic.abduction.supports import HONESTY, Supports
-from negolog.spec import Statement
-from negolog.spec.outline import Outline
-from negolog.spec.syntax import uses
-from negolog.spec.undefined import UNDEFINED
-from negolog.terms import (
+from negolog.language import (
     RESERVED,
     Function,
     Literal,
@@ -36,6 +26,16 @@ from negolog.terms import (
     literals,
     predicate,
 )
+from negolog.limits import Limits
+from negolog.logic.abduction.compiling import Compiled
+from negolog.logic.abduction.declarations import states_preference
+from negolog.logic.abduction.preference import GoalOrder, Pair, Preference
+from negolog.logic.abduction.revising import Certainties
+from negolog.logic.abduction.supports import HONESTY, Supports
+from negolog.spec import Statement
+from negolog.spec.outline import Outline
+from negolog.spec.syntax import uses
+from negolog.spec.undefined import UNDEFINED
 from negolog.worded import Worded
 
 if TYPE_CHECKING:

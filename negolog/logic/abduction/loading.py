@@ -6,13 +6,13 @@ from negolog.engines.clingo.builder import Builder
 from negolog.engines.clingo.grounding import start_grounder
 from negolog.engines.clingo.named import NamedSolver
 from negolog.errors import SpecError, excerpt, raise_all
+from negolog.language import Function, Literal, complement
 from negolog.limits import Limits
 from negolog.logic.abduction.compiling import Compiled
 from negolog.logic.abduction.declarations import Declarations, read_declarations
 from negolog.logic.abduction.knowledge import Knowledge
 from negolog.spec import Spec
 from negolog.spec.undefined import unavoidable
-from negolog.terms import Function, Literal, complement
 
 
 def read_knowledge(

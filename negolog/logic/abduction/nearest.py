@@ -14,9 +14,9 @@ from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, no
 from negolog.engines.clock import processor_time
 from negolog.errors import LimitError
+from negolog.language import Literal
 from negolog.logic.explanation import Verdict
 from negolog.logic.proposal import Proposal
-from negolog.terms import Literal
 
 if TYPE_CHECKING:
     from negolog.logic.abduction.supports import Supports

@@ -10,9 +10,9 @@ from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Program
 from negolog.errors import excerpt, suggestion
 from negolog.graphs import reachable
+from negolog.language import Literal, predicate
 from negolog.limits import Limits
 from negolog.spec import Statement
-from negolog.terms import Literal, predicate
 
 Pair = tuple[str, str]
 TIERS = ("an ordinary abducible", "bs", "a lie")

@@ -10,13 +10,13 @@ from dataclasses import replace
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.program import TRUE, GroundRule, Program
+from negolog.language import Literal, complement, predicate
 from negolog.limits import Limits
 from negolog.logic.abduction.compiling import Compiled
 from negolog.logic.abduction.declarations import Declarations
 from negolog.logic.abduction.supports import Supports
 from negolog.spec.outline import Outline
 from negolog.spec.syntax import Atom, Comparison, Rule
-from negolog.terms import Literal, complement, predicate
 
 
 class Certainties:

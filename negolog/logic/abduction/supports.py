@@ -15,13 +15,13 @@ from negolog.engines.caching import cached_property
 from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, no
 from negolog.errors import LimitError, NegologError
+from negolog.language import Literal, atom, complement, complements, predicate
 from negolog.logic.abduction.definitions import Input, Question
 from negolog.logic.abduction.gate import GoalGate
 from negolog.logic.abduction.nearest import nearest_edit
 from negolog.logic.explanation import Verdict
 from negolog.logic.proposal import Proposal
 from negolog.subsets import subsets
-from negolog.terms import Literal, atom, complement, complements, predicate
 
 if TYPE_CHECKING:
     from negolog.logic.abduction.knowledge import Knowledge

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Set
 from dataclasses import replace
 
+from negolog.language import Literal, complements, predicate
 from negolog.logic.abduction.supports import Supports
-from negolog.terms import Literal, complements, predicate
 
 Answers = frozenset[Literal]
 

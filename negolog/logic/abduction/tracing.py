@@ -15,11 +15,11 @@ from negolog.engines.clingo.named import NamedSolver
 from negolog.engines.clingo.program import Condition, Program, no
 from negolog.errors import NegologError
 from negolog.graphs import reachable
+from negolog.language import RESERVED, Literal, complement
 from negolog.logic.explanation import Reason
 from negolog.logic.justification import Justification, cited, grown
 from negolog.spec import Statement
 from negolog.spec.outline import totalled
-from negolog.terms import RESERVED, Literal, complement
 
 if TYPE_CHECKING:
     from negolog.logic.abduction.knowledge import Knowledge

@@ -19,15 +19,7 @@ from functools import cache
 from itertools import count, product
 
 from negolog.errors import NegologError, SpecError, excerpt, raise_all
-from negolog.limits import Limits
-from negolog.logic.argumentation.spelling import SpeltSystem
-from negolog.logic.argumentation.system import Contrary, InferenceRule, Preference, System
-from negolog.logic.schemata import in_written_order, instances, ranks_in, resolved
-from negolog.spec import Spec, Statement
-from negolog.spec.binding import names, steps
-from negolog.spec.syntax import Atom, Comparison, Part, Rule, atoms_of, terms_of, with_terms
-from negolog.spec.vocabulary import DECLARATIONS
-from negolog.terms import (
+from negolog.language import (
     Function,
     Pool,
     Term,
@@ -42,7 +34,15 @@ from negolog.terms import (
     spell,
     variables,
 )
-from negolog.terms.literals import canonical
+from negolog.language.literals import canonical
+from negolog.limits import Limits
+from negolog.logic.argumentation.spelling import SpeltSystem
+from negolog.logic.argumentation.system import Contrary, InferenceRule, Preference, System
+from negolog.logic.schemata import in_written_order, instances, ranks_in, resolved
+from negolog.spec import Spec, Statement
+from negolog.spec.binding import names, steps
+from negolog.spec.syntax import Atom, Comparison, Part, Rule, atoms_of, terms_of, with_terms
+from negolog.spec.vocabulary import DECLARATIONS
 
 _INDIVIDUAL = "__individual"
 

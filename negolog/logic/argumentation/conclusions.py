@@ -18,6 +18,16 @@ from typing import NamedTuple
 
 from negolog.errors import SpecError, excerpt
 from negolog.graphs import components
+from negolog.language import (
+    Function,
+    Operation,
+    Predicate,
+    Term,
+    Variable,
+    is_ground,
+    may_match,
+    signature,
+)
 from negolog.logic.argumentation.clauses import (
     Clause,
     Grounding,
@@ -28,16 +38,6 @@ from negolog.logic.argumentation.clauses import (
 )
 from negolog.spec import Statement
 from negolog.spec.syntax import Aggregate, Comparison, Element, Not, Part, Rule
-from negolog.terms import (
-    Function,
-    Operation,
-    Predicate,
-    Term,
-    Variable,
-    is_ground,
-    may_match,
-    signature,
-)
 
 _NOW, _BEFORE = Variable("__T"), Variable("__S")
 

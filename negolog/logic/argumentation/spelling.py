@@ -26,9 +26,9 @@ def spelt(text: str) -> str:
     """
     if "(" not in text or re.fullmatch(_IS_SPELT, text):
         return text
+    from negolog.language import Function, is_ground, variables
+    from negolog.language.parser import TermParser
     from negolog.logic.argumentation.formats.syntax import entries
-    from negolog.terms import Function, is_ground, variables
-    from negolog.terms.parser import TermParser
 
     with suppress(NegologError):
         match list(entries(f"asm({text}).", "prolog", BUILT, DEFAULT_LIMITS)):

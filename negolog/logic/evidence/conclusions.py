@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from negolog.language import Function, Predicate, signature
 from negolog.logic.evidence.bilattice import TRUE, Value
 from negolog.logic.evidence.syntax import read_value
 from negolog.spec import Statement
 from negolog.spec.forms import Inference, Valued
 from negolog.spec.syntax import Not, Part, Rule
-from negolog.terms import Function, Predicate, signature
 
 _SIDES = ("for", "against")
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from negolog.language import Literal, complement, signature
 from negolog.logic.evidence.bilattice import Value
 from negolog.spec import Statement
-from negolog.terms import Literal, complement, signature
 
 
 @dataclass(frozen=True)

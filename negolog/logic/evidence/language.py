@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from negolog.engines.prolog.terms import Compound
+from negolog.engines.prolog.conversion import Compound
 from negolog.logic.evidence.bilattice import TRUE, Value, as_value
 
 

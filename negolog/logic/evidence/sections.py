@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from negolog import terms
+from negolog import language
 from negolog.errors import excerpt, suggestion
+from negolog.language.literals import canonical
 from negolog.limits import Limits
 from negolog.logic.evidence.doubts import Doubt, predicate
 from negolog.logic.evidence.language import Sentence
@@ -13,7 +14,6 @@ from negolog.logic.evidence.theory import Theory
 from negolog.logic.phrases import Phrases, read_phrases
 from negolog.spec import Spec, Statement
 from negolog.spec.vocabulary import LISTED_SECTIONS, RULE_SECTIONS, asked, concluded
-from negolog.terms.literals import canonical
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Evidence:
     """The agent's doubts, by subject."""
     phrases: Phrases
 
-    def doubt_on(self, claim: terms.Literal) -> Doubt | None:
+    def doubt_on(self, claim: language.Literal) -> Doubt | None:
         """The doubt on the claim's atom, or else the one on its predicate."""
-        return self.doubts.get(terms.atom(claim)) or self.doubts.get(predicate(claim))
+        return self.doubts.get(language.atom(claim)) or self.doubts.get(predicate(claim))
 
 
 def read_evidence(spec: Spec, limits: Limits) -> Evidence:
@@ -69,11 +69,11 @@ def _doubts(spec: Spec) -> dict[str, Doubt]:
 
 def _check_subjects(doubts: Mapping[str, Doubt], spec: Spec) -> None:
     """Refuse a mistyped doubt, which would leave the real claim to be taken on trust."""
-    assumed = [terms.atom(str(canonical(s.tree))) for s in spec.everywhere("hypotheses")]
+    assumed = [language.atom(str(canonical(s.tree))) for s in spec.everywhere("hypotheses")]
     subjects = {*assumed, *map(predicate, assumed)}
     statements = spec.everywhere(*RULE_SECTIONS, *LISTED_SECTIONS, "goal")
     names = {own.name for own in (*concluded(statements), *asked(statements))}
-    other_names = names - set(map(terms.predicate, assumed))
+    other_names = names - set(map(language.predicate, assumed))
     for subject, doubt in doubts.items():
         if (
             subject not in subjects

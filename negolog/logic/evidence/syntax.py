@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from negolog import terms
+from negolog import language
 from negolog.errors import NegologError, excerpt
+from negolog.language.literals import canonical
 from negolog.limits import Limits
 from negolog.logic.evidence.bilattice import INCONSISTENT, TRUE, Value
 from negolog.logic.evidence.doubts import Doubt
 from negolog.logic.evidence.language import EvidenceRule, Sentence
 from negolog.spec import Statement
 from negolog.spec.forms import Doubting, Inference, Topic, Valued, Word
-from negolog.terms.literals import canonical
 
 _parse_value = lru_cache(maxsize=1024)(Value.parse)
 
@@ -43,13 +43,15 @@ def read_doubt(statement: Statement) -> Doubt:
     tree: Doubting = statement.tree
     wanted = read_value(statement, tree.value, _threshold) if tree.value else INCONSISTENT
     witnesses = tuple(dict.fromkeys(name.text for name in tree.witnesses))
-    subject = canonical(tree.subject) if isinstance(tree.subject, terms.Function) else tree.subject
+    subject = (
+        canonical(tree.subject) if isinstance(tree.subject, language.Function) else tree.subject
+    )
     return Doubt(str(subject), wanted.negated() if tree.denied else wanted, witnesses, statement)
 
 
 def read_atom(text: str, limits: Limits) -> str:
     """Check that a text is an unsigned ground atom, and return its canonical spelling."""
-    if (atom := terms.literal(text, limits)).startswith("-"):
+    if (atom := language.literal(text, limits)).startswith("-"):
         raise NegologError(_signed(atom))
     return atom
 
@@ -62,7 +64,7 @@ def _signed(denial: str) -> str:
 
 
 def _sentence(statement: Statement, tree: Valued) -> Sentence:
-    assert isinstance(tree.atom, terms.Function)
+    assert isinstance(tree.atom, language.Function)
     if tree.atom.negative:
         raise statement.error(_signed(str(tree.atom)), tree.atom.at)
     return Sentence(str(canonical(tree.atom)), read_value(statement, tree.value))

@@ -6,7 +6,7 @@ from typing import Any
 
 from negolog.engines.caching import cached_property
 from negolog.engines.prolog import OUT, Database, library
-from negolog.engines.prolog.terms import Compound, Var
+from negolog.engines.prolog.conversion import Compound, Var
 from negolog.errors import NegologError, excerpt
 from negolog.limits import DEFAULT_LIMITS, Limits
 from negolog.logic.evidence.bilattice import INCONSISTENT, UNKNOWN, Value

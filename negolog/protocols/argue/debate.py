@@ -7,11 +7,11 @@ from negolog.agent import Agent, by_name
 from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, Move, Turn, View, run
 from negolog.dialogue.parties import by_party, check_partners
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
+from negolog.language import atom, literal, signature
 from negolog.logic.abduction.declarations import read_public
 from negolog.logic.argumentation.clauses import has_schemata
 from negolog.logic.argumentation.debating import Statements, least_move
 from negolog.protocols.argue.rules import DebateRules, DebateState
-from negolog.terms import atom, literal, signature
 
 
 class Position(NamedTuple):

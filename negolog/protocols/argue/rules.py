@@ -8,10 +8,10 @@ from negolog.dialogue import Move, Outcome, Rules
 from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
+from negolog.language import literal
 from negolog.limits import DEFAULT_LIMITS
 from negolog.logic.argumentation.debating import Statements
 from negolog.logic.argumentation.framework import Framework, framework_of
-from negolog.terms import literal
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from collections.abc import Set
 from itertools import chain, islice
 from typing import TYPE_CHECKING, cast
 
+from negolog.language import Literal, complements, predicate
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.offers import Offer
 from negolog.offers.verdicts import missing_for
@@ -16,7 +17,6 @@ from negolog.policy.facts import hearing
 from negolog.protocols.bargaining.reciprocal import reciprocal
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation, StrategyFunction
 from negolog.subsets import subsets
-from negolog.terms import Literal, complements, predicate
 
 if TYPE_CHECKING:
     from negolog.protocols.bargaining.seat import TermsSeat

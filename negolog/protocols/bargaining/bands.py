@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import floor, log10
 
-from negolog.terms.exact import Number, number_of
+from negolog.language.exact import Number, number_of
 
 WIDTH = Fraction(1, 20)
 """A band is at most this share of its values, and of the range."""

@@ -6,12 +6,12 @@ from fractions import Fraction
 from functools import partial
 
 from negolog.engines.caching import cached_property
+from negolog.language import Literal
+from negolog.language.exact import number_of
 from negolog.offers import TOLERANCE, Issue, Offer, Terms, Value
 from negolog.offers.options import Goal, Options, Spread, goal_of, landmarks
 from negolog.offers.search import own_options, problem_of
 from negolog.protocols.bargaining.bands import edges
-from negolog.terms import Literal
-from negolog.terms.exact import number_of
 
 _MOST_DROPPED = 4
 Search = Callable[[Options], Offer | None]

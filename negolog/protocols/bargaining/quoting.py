@@ -11,13 +11,13 @@ from itertools import product
 from math import floor, isfinite
 
 from negolog.engines.caching import cached_property
+from negolog.language.exact import Number, number_of
 from negolog.offers import Issue, Offer, Value
 from negolog.offers.alone import rules_alone
 from negolog.offers.line_search import Slice
 from negolog.offers.search import distance
 from negolog.protocols.bargaining.bands import WIDTH, band
 from negolog.protocols.bargaining.secrecy import Items, Secrecy
-from negolog.terms.exact import Number, number_of
 
 LEVELS = 40
 """A bound on several prices together, such as on their total, is shown to one of these depths.

@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from math import ceil
 
+from negolog.language.exact import Number
 from negolog.logic.haggling import HagglingPace
 from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Offer
@@ -26,7 +27,6 @@ from negolog.protocols.bargaining.quoting import (
 )
 from negolog.protocols.bargaining.secrecy import Secrecy
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation
-from negolog.terms.exact import Number
 
 BUYER_OPENS = Fraction(3, 5)
 """A buyer starts from this share of the first price asked, or of the most it could pay if less."""

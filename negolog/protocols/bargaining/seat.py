@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from negolog.errors import NegologError
 from negolog.jsonable import Json, jsonable
+from negolog.language import Literal
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.logic.proposal import Proposal
 from negolog.offers import Offer, Terms
@@ -17,7 +18,6 @@ from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.ranked import descending
 from negolog.protocols.bargaining.strategies import own_strategy, strategy_named
 from negolog.protocols.bilateral import Memory, Reply, Seat, StrategyFunction
-from negolog.terms import Literal
 
 if TYPE_CHECKING:
     from negolog.offers.claims import OfferJudge

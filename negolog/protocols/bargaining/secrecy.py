@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import product
 
+from negolog.language import Literal
+from negolog.language.exact import Number, number_of
 from negolog.offers import Issue, Offer, Terms, Value
 from negolog.policy.breaking import findings
 from negolog.protocols.bargaining.bands import band
-from negolog.terms import Literal
-from negolog.terms.exact import Number, number_of
 
 Items = tuple[tuple[str, Value], ...]
 _MOST_COMBINED = 3

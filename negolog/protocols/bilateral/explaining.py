@@ -3,9 +3,9 @@
 from collections.abc import Set
 
 from negolog.agent import Agent
+from negolog.language import Literal, parse_literal
 from negolog.logic.argumentation.system import System
 from negolog.logic.grounds import Grounds, against, grounds
-from negolog.terms import Literal, parse_literal
 
 
 def answer_why(

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from negolog.agent import Agent
     from negolog.dialogue import Outcome
     from negolog.jsonable import Json
+    from negolog.language import Literal
     from negolog.logic.explanation import Explanation, Verdict
     from negolog.offers import Terms
     from negolog.protocols.bargaining.preparation import Preparation
     from negolog.protocols.bilateral.strategy import StrategyFunction
     from negolog.protocols.inquiry.doubt import Doubter
-    from negolog.terms import Literal
 
 Reply = Any
 """An offer to make, or an act such as "accept". An offer is a `Proposal`, or a mapping of terms."""

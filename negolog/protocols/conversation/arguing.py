@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from negolog.language import Literal, complements, literal
 from negolog.logic.abduction.revising import defeated
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bargaining import TermsSeat
 from negolog.protocols.bilateral import Reply, Seat, Situation, StrategyFunction
 from negolog.protocols.conversation.replies import BadMessage
 from negolog.protocols.conversation.state import ConversationState
-from negolog.terms import Literal, complements, literal
 
 if TYPE_CHECKING:
     from negolog.logic.grounds import Grounds

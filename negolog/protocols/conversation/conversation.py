@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move, Note, Outcome, Turn
 from negolog.errors import LimitError, NegologError, excerpt
+from negolog.language import Literal, complements
 from negolog.lines import flattened
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Reply
@@ -34,7 +35,6 @@ from negolog.protocols.conversation.replies import (
 from negolog.protocols.conversation.side import Side
 from negolog.protocols.conversation.state import RECIPROCAL, ConversationState, as_proposal
 from negolog.quotes.quote import Quote
-from negolog.terms import Literal, complements
 
 if TYPE_CHECKING:
     from negolog.logic.grounds import Grounds

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from negolog.errors import NegologError, excerpt
+from negolog.language import complements
+from negolog.language.exact import as_decimal, given_number
 from negolog.lines import flattened
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.policy.issues import value_text
 from negolog.protocols.conversation.policy import Issue, Value
 from negolog.protocols.conversation.replies import Answer, BadMessage
-from negolog.terms import complements
-from negolog.terms.exact import as_decimal, given_number
 
 MOST_LITERALS, MOST_CHARACTERS, MOST_DIGITS = 100, 200, 40
 _ACTS = ("accept", "reject", "quit")

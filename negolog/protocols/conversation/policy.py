@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.jsonable import jsonable
+from negolog.language import RESERVED, Function, is_ground, unquoted
 from negolog.lines import LineName, flattened
 from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Issue, Value
@@ -29,7 +30,6 @@ from negolog.quotes.reasons import public_reasons
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
 from negolog.spec.vocabulary import concluded
-from negolog.terms import RESERVED, Function, is_ground, unquoted
 
 __all__ = ["TOLERANCE", "Issue", "Value"]
 

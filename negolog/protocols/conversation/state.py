@@ -7,11 +7,11 @@ from itertools import takewhile
 from typing import Any
 
 from negolog.dialogue import Dialogue, Move, Note, Outcome, Rules, Table
+from negolog.language import Literal, complements
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bargaining import BargainingRules
 from negolog.protocols.bilateral import ACCEPT, Floor
 from negolog.protocols.conversation.policy import Types
-from negolog.terms import Literal, complements
 
 RECIPROCAL = "reciprocal"
 

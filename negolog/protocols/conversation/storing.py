@@ -10,10 +10,10 @@ from negolog.dialogue.saving import document
 from negolog.dialogue.transcript import from_document, member, strings
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
+from negolog.language import literal
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.conversation.policy import Types
 from negolog.protocols.conversation.state import ConversationState
-from negolog.terms import literal
 
 FORMAT, VERSION = "negolog-conversation", 2
 

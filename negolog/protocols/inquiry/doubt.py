@@ -7,9 +7,9 @@ from negolog.agent import Agent, by_name
 from negolog.dialogue.saving import document
 from negolog.errors import LimitError, excerpt, suggestion
 from negolog.jsonable import Json, jsonable
+from negolog.language import Literal, atom
 from negolog.logic.evidence import UNKNOWN, Evidence, Sentence
 from negolog.protocols.inquiry.inquiring import InquiryOutcome, hold_inquiry
-from negolog.terms import Literal, atom
 
 THREAD = "doubt"
 

@@ -11,11 +11,11 @@ from negolog.dialogue.transcript import member, strings
 from negolog.engines.prolog import OUT, Compound, Database, library
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json, jsonable
+from negolog.language.parser import NAME
 from negolog.limits import DEFAULT_LIMITS
 from negolog.logic.evidence import Evidence, Sentence, Value
 from negolog.logic.evidence.syntax import read_atom
 from negolog.logic.evidence.theory import as_sentence
-from negolog.terms.parser import NAME
 
 ACTS = ("question", "belief", "ignorance")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from negolog.agent import Agent, Literals
+from negolog.language import Literal, literals
 from negolog.logic.abduction import Proposal
 from negolog.offers import Issue, Offer
 from negolog.policy.deals import GOAL, goal_issue
@@ -14,7 +15,6 @@ from negolog.protocols.bilateral import ACCEPT, REJECT, Choice, Floor, Memory, N
 from negolog.protocols.majority.sides import Deals, Moment, Side
 from negolog.protocols.proposals import GoalsSeat
 from negolog.protocols.proposals.rules import ACTS
-from negolog.terms import Literal, literals
 
 
 class GoalsSide(Side):

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from negolog.language import Literal, complements, predicate
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.supports import HONESTY
 from negolog.protocols.bilateral import ACCEPT, Reply
-from negolog.terms import Literal, complements, predicate
 
 if TYPE_CHECKING:
     from negolog.protocols.proposals.seat import GoalsSeat

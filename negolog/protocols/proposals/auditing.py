@@ -9,11 +9,11 @@ from negolog.agent import Agent, by_name
 from negolog.dialogue import Dialogue, Move
 from negolog.engines.clingo.program import no
 from negolog.errors import NegologError, suggestion
+from negolog.language import Literal, complement, literals
 from negolog.logic.abduction import Proposal, Supports
 from negolog.logic.explanation import Reason
 from negolog.logic.justification import Justification, cited
 from negolog.protocols.proposals.rules import ACTS, ASIDES
-from negolog.terms import Literal, complement, literals
 from negolog.worded import Worded
 
 

@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, cast
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.program import Condition
+from negolog.language import Literal, complements
 from negolog.logic.abduction import Proposal
 from negolog.protocols.bilateral import ACCEPT, REJECT, Reply, Situation, Strategy
 from negolog.protocols.proposals.asking import careful, denying
 from negolog.protocols.proposals.offers import Goals, Offers
-from negolog.terms import Literal, complements
 
 if TYPE_CHECKING:
     from negolog.protocols.proposals.seat import GoalsSeat

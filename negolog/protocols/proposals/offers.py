@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.program import Condition, no
+from negolog.language import Literal, complements
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.supports import NONE
-from negolog.terms import Literal, complements
 
 if TYPE_CHECKING:
     from negolog.protocols.proposals.seat import GoalsSeat

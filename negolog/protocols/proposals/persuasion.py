@@ -6,6 +6,7 @@ from dataclasses import replace
 from negolog.agent import Agent
 from negolog.dialogue import PASS, Move, Turn, View
 from negolog.jsonable import Json, jsonable
+from negolog.language import Literal, complements
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.revising import defeated
 from negolog.logic.grounds import Grounds
@@ -14,7 +15,6 @@ from negolog.protocols.bilateral.explaining import answer_why
 from negolog.protocols.proposals.asking import careful
 from negolog.protocols.proposals.rules import ASIDES
 from negolog.protocols.proposals.seat import GoalsSeat
-from negolog.terms import Literal, complements
 
 
 class RevisingSeat(GoalsSeat):

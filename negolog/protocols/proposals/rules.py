@@ -9,10 +9,10 @@ from negolog.dialogue import Move, Outcome, Rules
 from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, suggestion
 from negolog.jsonable import Json
+from negolog.language import Literal, literal
 from negolog.logic.grounds import Grounds
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Floor
-from negolog.terms import Literal, literal
 
 ACTS = ("propose", "accept", "reject")
 ASIDES = ("withdraw", "why", "because", "state", "retract")

@@ -7,13 +7,13 @@ from dataclasses import replace
 from negolog.agent import Agent
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.jsonable import Json, jsonable
+from negolog.language import Literal, complements
 from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.generating import proposals, responses
 from negolog.logic.abduction.threats import threats
 from negolog.logic.explanation import Explanation, Verdict
 from negolog.protocols.bilateral import REJECT, Memory, Reply, Seat, StrategyFunction
 from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY, STRATEGIES
-from negolog.terms import Literal, complements
 
 
 class GoalsSeat(Seat):

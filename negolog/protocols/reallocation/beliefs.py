@@ -11,10 +11,10 @@ from negolog.engines import prolog
 from negolog.engines.prolog import OUT, Compound, Database, PrologError, String, Var
 from negolog.errors import NegologError, SpecError, StrategyError, excerpt, suggestion
 from negolog.files import PathLike, read_text, resource
+from negolog.language import Function
 from negolog.limits import Limits
 from negolog.logic.resources import Resource, Resources, sentence, sentence_parts
 from negolog.protocols.reallocation.rules import Message
-from negolog.terms import Function
 
 POLICIES = ("simple", "reasons")
 

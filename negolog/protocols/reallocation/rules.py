@@ -9,9 +9,9 @@ from negolog.dialogue import Move, Outcome, Rules
 from negolog.dialogue.transcript import member, strings
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.jsonable import Json
+from negolog.language import Function
 from negolog.logic.resources import Resource, sentence, sentence_parts
 from negolog.protocols.reallocation.outcome import Exchanges, Transfer
-from negolog.terms import Function
 
 SCHEDULES = ("sequential", "round-robin", "concurrent")
 ACTS = ("request", "accept", "refuse", "withdraw")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from negolog.agent import Agent
 from negolog.dialogue import Dialogue, Move
 from negolog.errors import NegologError
+from negolog.language import Literal, complements, literal
 from negolog.logic.abduction import Proposal
 from negolog.protocols.proposals import audit
 from negolog.report.blocks import (
@@ -23,7 +24,6 @@ from negolog.report.blocks import (
 from negolog.report.pictures.charts import Panel, Series, curves
 from negolog.report.wording.abduction import literals
 from negolog.report.wording.inquiry import doubt_words
-from negolog.terms import Literal, complements, literal
 
 TITLE = "Proposals"
 _MOST_JUDGED = 40

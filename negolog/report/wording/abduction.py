@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from negolog.language import Literal, atom, signature
 from negolog.lines import flattened
 from negolog.logic.abduction import BeliefSet, Proposal
 from negolog.logic.abduction.declarations import Bearing
@@ -9,7 +10,6 @@ from negolog.logic.abduction.explaining import ProposalExplanation
 from negolog.policy.issues import value_text
 from negolog.report.wording import describe, listing, words
 from negolog.report.wording.explanation import quoted
-from negolog.terms import Literal, atom, signature
 
 MOST_LISTED = 12
 

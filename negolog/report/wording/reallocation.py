@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from negolog.dialogue import Dialogue, Move
+from negolog.language import Function
 from negolog.logic.resources import sentence, sentence_parts
 from negolog.protocols.reallocation import Exchanges, Failure, FinalPosition, Reallocation
 from negolog.report.wording import count, describe, listing
-from negolog.terms import Function
 
 _MOVES = {
     "request": "Please give me {}",

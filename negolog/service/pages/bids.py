@@ -8,6 +8,7 @@ from typing import Any
 
 from starlette.datastructures import ImmutableMultiDict
 
+from negolog.language import complements
 from negolog.lines import flattened
 from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation import Conversation, policy
@@ -15,7 +16,6 @@ from negolog.protocols.conversation.policy import Issue
 from negolog.protocols.conversation.state import as_proposal
 from negolog.quotes.quote import Quote, as_written, is_outlandish, split
 from negolog.quotes.words import Words, words_of
-from negolog.terms import complements
 
 _MOST_UNLABELLED = 20
 

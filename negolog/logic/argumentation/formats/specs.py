@@ -3,12 +3,12 @@
 import re
 
 from negolog.errors import SpecError
+from negolog.language.parser import STRING
 from negolog.limits import Limits
 from negolog.logic.argumentation.clauses import read_arguments
 from negolog.logic.argumentation.system import System
 from negolog.spec import Spec, split_specs, split_statements
 from negolog.spec.syntax import uses
-from negolog.terms.parser import STRING
 
 _PROLOG_ONLY = (
     r"/\*(?s:.*?)\*/|:-\s*(?:dynamic|discontiguous|multifile)\b[^.]*\."

@@ -11,9 +11,9 @@ from decimal import Decimal
 from typing import TypeVar
 
 from negolog.errors import NegologError, excerpt
+from negolog.language.exact import DATE
+from negolog.language.tree import Function, Operation, Pool, Term, Variable
 from negolog.limits import Limits
-from negolog.terms.exact import DATE
-from negolog.terms.tree import Function, Operation, Pool, Term, Variable
 
 T = TypeVar("T")
 

@@ -21,8 +21,8 @@ from math import lcm, trunc
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from negolog.language.arithmetic import COMPARISONS
 from negolog.limits import LARGEST_INTEGER
-from negolog.terms.arithmetic import COMPARISONS
 
 if TYPE_CHECKING:
     from fractions import Fraction

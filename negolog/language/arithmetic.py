@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import trunc
 from typing import Any
 
-from negolog.terms.exact import Number
+from negolog.language.exact import Number
 
 MOST_BITS = 4_000
 """About 1,200 digits. A rule that makes ever larger numbers stops here."""

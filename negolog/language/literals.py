@@ -12,10 +12,19 @@ from sys import intern
 from typing import NamedTuple
 
 from negolog.errors import NegologError, excerpt
+from negolog.language.exact import as_decimal, number_of
+from negolog.language.parser import NAME, ParseError, TermParser
+from negolog.language.tree import (
+    Function,
+    Operation,
+    Pool,
+    Term,
+    Variable,
+    replaced,
+    spell,
+    subterms,
+)
 from negolog.limits import DEFAULT_LIMITS, LARGEST_INTEGER, Limits
-from negolog.terms.exact import as_decimal, number_of
-from negolog.terms.parser import NAME, ParseError, TermParser
-from negolog.terms.tree import Function, Operation, Pool, Term, Variable, replaced, spell, subterms
 
 Literal = str
 

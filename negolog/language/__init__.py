@@ -1,6 +1,6 @@
 """Terms in clingo's syntax: their syntax tree, their parser, and ground literals as strings."""
 
-from negolog.terms.literals import (
+from negolog.language.literals import (
     RESERVED,
     Literal,
     Predicate,
@@ -17,7 +17,7 @@ from negolog.terms.literals import (
     symbol,
     unquoted,
 )
-from negolog.terms.tree import (
+from negolog.language.tree import (
     Function,
     Operation,
     Pool,

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
-from negolog.terms.exact import EXACT
+from negolog.language.exact import EXACT
 
 
 @dataclass(slots=True, unsafe_hash=True)
