@@ -6,8 +6,8 @@
 %
 % Input   tier(A,T)     the abducible A is ordinary (0), bs (1) or a lie (2)
 %         prefer(A,B)   the author prefers A to B
-%         first(A)      the first support takes A
-%         second(A)     the second support takes A; external, unless it is a fact
+%         first(A)      the first support takes A; a fact, or declared external
+%         second(A)     the second support takes A; external
 % Output  no_worse      the first support is better than the second, or takes the same abducibles
 %         better        it is better
 #defined tier/2.
@@ -19,9 +19,9 @@ only_second(B) :- second(B), not first(B).
 mentioned(A;B) :- prefer(A,B).
 
 % A precedes what it is declared better than, directly or through others.
-above(A,B) :- first(A), prefer(A,B).
-above(A,C) :- above(A,B), prefer(B,C).
-outweighed(A) :- above(A,B), only_second(B).
+above_second(A) :- prefer(A,B), only_second(B).
+above_second(A) :- prefer(A,B), above_second(B).
+outweighed(A) :- first(A), above_second(A).
 
 % It precedes everything that is less honest.
 second_takes(T) :- only_second(B), tier(B,T).
@@ -37,4 +37,5 @@ better :- no_worse, differ.
 
 #show no_worse/0.
 #show better/0.
+#show first/1.
 #show second/1.

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from graphlib import CycleError, TopologicalSorter
 
+from negolog.engines.caching import cached_property
 from negolog.engines.clingo.builder import Builder
 from negolog.engines.clingo.grounding import ground_encoding
 from negolog.engines.clingo.named import NamedSolver
@@ -85,25 +86,39 @@ class Preference:
         """Whether a support that takes the first abducibles is better than one with the second."""
         if not first <= self.tier.keys() >= second:
             return False
-        compared = self._compared(first, second)
-        return NamedSolver(compared, self.limits).satisfiable(["better"])
+        taken = [*self._atoms("first", first), *self._atoms("second", second)]
+        with self._comparer.lock:
+            self._comparer.hold(frozenset(taken))
+            return self._comparer.satisfiable(["better"])
+
+    @cached_property
+    def _comparer(self) -> NamedSolver:
+        """A solver for any two supports, so that a comparison needs no grounding."""
+        return NamedSolver(self._ground(["#external first(A) : tier(A,_)."]), self.limits)
 
     def forbid_beaten(
         self, builder: Builder, prefix: str, taken: Set[str], switches: Mapping[str, str]
     ) -> None:
         """Forbid the supports whose abducibles are exactly `taken`, or are less preferred."""
-        links = {f"second({number})": switches[name] for number, name in enumerate(self.tier)}
-        builder.include(self._compared(taken, frozenset()), prefix, links)
+        links = {f"second({number})": switches[name] for name, number in self._numbers.items()}
+        first = [f"{atom}." for atom in self._atoms("first", taken)]
+        builder.include(self._ground(first), prefix, links)
         builder.forbid(prefix + "no_worse")
 
-    def _compared(self, first: Set[str], second: Set[str]) -> Program:
-        number = {name: number for number, name in enumerate(self.tier)}
-        facts = [f"tier({number[name]},{tier})." for name, tier in self.tier.items()]
-        facts += [f"prefer({number[better]},{number[worse]})." for better, worse in self.pairs]
-        facts += [f"first({number[name]})." for name in first] + [
-            f"second({number[name]})." for name in second
-        ]
-        return ground_encoding("preference.lp", facts, self.limits)
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        """The number that stands for each abducible, whose name may be a whole rule."""
+        return {name: number for number, name in enumerate(self.tier)}
+
+    def _atoms(self, support: str, taken: Set[str]) -> list[str]:
+        return [f"{support}({self._numbers[name]})" for name in taken]
+
+    def _ground(self, first: list[str]) -> Program:
+        """`preference.lp`, with the statements that say what the `first` support takes."""
+        number = self._numbers
+        tiers = [f"tier({number[name]},{tier})." for name, tier in self.tier.items()]
+        pairs = [f"prefer({number[better]},{number[worse]})." for better, worse in self.pairs]
+        return ground_encoding("preference.lp", [*tiers, *pairs, *first], self.limits)
 
     def rank(self) -> list[str]:
         """The abducibles sorted by tier, then longest chain of better ones, then declaration."""
