@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from negolog.errors import NegologError, excerpt
 from negolog.limits import DEFAULT_LIMITS
@@ -26,6 +27,12 @@ def spelt(text: str) -> str:
     """
     if "(" not in text or re.fullmatch(_IS_SPELT, text):
         return text
+    return _parsed(text)
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str) -> str:
+    """Cached, since a sentence comes again in each rule and query that has it."""
     from negolog.language import Function, is_ground, variables
     from negolog.language.parser import TermParser
     from negolog.logic.argumentation.formats.syntax import entries
