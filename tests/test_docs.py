@@ -12,8 +12,10 @@ from pathlib import Path
 
 import httpx
 import pytest
+from click.testing import CliRunner
 
 import negolog
+from negolog.cli.group import COMMANDS, group
 from tests.core.processes import PATIENCE
 
 ROOT = Path(__file__).parent.parent
@@ -23,6 +25,14 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 RELEASED = sorted((ROOT / "tests/recorded/released/manual").glob("*.md"))
 PROMPT = re.compile(r"^(?:\?- |\w+> )(.*\n)", re.MULTILINE)
 OLD_DEFAULT = "declare tactics: strategy(srcm1).\n"
+LOADS_CODE = {"shell", "tournament"}
+"""The commands that load a page's own Prolog or Python, which would stay in this process."""
+SMALLER = {
+    "study.py": ["--rounds", "4"],
+    "majority.py": ["--runs", "2"],
+    "concessions.py": ["--trials", "10"],
+}
+"""Arguments for the scripts that run whole studies."""
 
 UPGRADES = {
     "bargaining.md": {
@@ -43,26 +53,37 @@ def environment():
     return os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
-def run_console(block):
+def output_of(command, typed, started):
+    """What a command prints. After its first use, a plain `negolog` command runs in this process.
+
+    `started` has the names of the commands that have had a process, which shows that they import
+    all that they need.
+    """
+    plain = re.fullmatch(r"negolog (\w+) [^|<>&;$*]*", command)
+    if plain and plain[1] in started and plain[1] not in LOADS_CODE:
+        return (
+            CliRunner()
+            .invoke(group, shlex.split(command)[1:], typed, catch_exceptions=False)
+            .output
+        )
+    if plain:
+        started.add(plain[1])
+    together = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    return subprocess.run(command, shell=True, env=environment(), input=typed, **together).stdout
+
+
+def run_console(block, started):
     """Run each command. What follows a prompt in its output is typed in."""
     for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
         command, _, expected = step.replace("\\\n", "").partition("\n")
-        done = subprocess.run(
-            command,
-            shell=True,
-            env=environment(),
-            input="".join(PROMPT.findall(expected)),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        assert "Traceback" not in done.stdout
+        output = output_of(command, "".join(PROMPT.findall(expected)), started)
+        assert "Traceback" not in output
         if PROMPT.search(expected):  # What is typed is not echoed, so check the lines in turn.
             lines = [line for line in PROMPT.sub("", expected).splitlines() if line != "..."]
-            matches = re.search(".*".join(map(re.escape, filter(None, lines))), done.stdout, re.S)
+            matches = re.search(".*".join(map(re.escape, filter(None, lines))), output, re.S)
         else:
-            matches = doctest.OutputChecker().check_output(expected, done.stdout, FLAGS)
-        assert matches, f"$ {command}\n{done.stdout}"
+            matches = doctest.OutputChecker().check_output(expected, output, FLAGS)
+        assert matches, f"$ {command}\n{output}"
 
 
 def run_server(block):
@@ -91,7 +112,6 @@ def run_mcp_client_settings(block):
 
 
 RUNNERS = {
-    "console": run_console,
     "sh": run_server,
     "json": run_mcp_client_settings,
     "prolog": negolog.parse_agent,
@@ -104,11 +124,13 @@ def run_examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
 
-    def run(text, name):
+    def run(text, name, started):
         names = {"__name__": "__main__"}
         for language, title, block in BLOCK.findall(text):
             if title:
                 Path(title).write_text(block, encoding="utf-8")
+            elif language == "console":
+                run_console(block, started)
             elif language == "python":
                 exec(block, names)
             elif language == "pycon":
@@ -126,7 +148,7 @@ def run_examples(tmp_path, monkeypatch):
 def test_the_examples_of_a_page(page, run_examples):
     text = page.read_text(encoding="utf-8")
     assert "```python\n" not in text, "write it as `pycon`, so that its output is checked"
-    run_examples(text, page.name)
+    run_examples(text, page.name, started=set())
 
 
 @pytest.mark.parametrize("page", RELEASED, ids=lambda page: page.name)
@@ -135,7 +157,7 @@ def test_the_examples_of_a_released_page(page, run_examples):
     for old, new in UPGRADES.get(page.name, {}).items():
         assert old in text
         text = text.replace(old, new)
-    run_examples(text, page.name)
+    run_examples(text, page.name, started=set(COMMANDS))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -156,6 +178,7 @@ def test_the_links_of_a_page_lead_somewhere(page):
     ids=lambda path: f"{path.parent.name}/{path.name}",
 )
 def test_an_example_script_runs_from_any_folder(script, tmp_path):
-    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    command = [sys.executable, script, *SMALLER.get(script.name, ())]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.strip()

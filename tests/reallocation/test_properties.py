@@ -12,8 +12,13 @@ from negolog.protocols.reallocation import SCHEDULES
 from negolog.protocols.reallocation.beliefs import AgentBeliefs
 from tests.reallocation.systems import random_system
 
+SYSTEMS = 15
 EVERY_SETTING = pytest.mark.parametrize(
-    ("policy", "schedule"), list(product(["simple", "reasons"], SCHEDULES))
+    ("policy", "schedule", "seeds"),
+    [
+        (policy, schedule, range(n * SYSTEMS, (n + 1) * SYSTEMS))
+        for n, (policy, schedule) in enumerate(product(["simple", "reasons"], SCHEDULES))
+    ],
 )
 
 
@@ -39,11 +44,16 @@ def watch(monkeypatch):
 def consistent(beliefs):
     held = beliefs.beliefs("has", 2)
     assert len({resource for _, resource in held}) == len(held)
-    assert not any(holds(beliefs, Compound("not_has", *belief)) for belief in held)
+    assert not believed(beliefs, [Compound("not_has", *belief) for belief in held])
 
 
-def holds(beliefs, sentence):
-    return prolog.library("aba").holds("aba_holds", beliefs._module.name, [sentence])
+def believed(beliefs, sentences):
+    """Those of some ground sentences that hold, each asked about alone."""
+    one = prolog.Var("S")
+    holds = Compound("aba_holds", beliefs._module.name, [one])
+    goal = Compound(",", Compound(":", "lists", Compound("member", one, sentences)), holds)
+    (found,) = prolog.library("aba").first("findall", one, goal, OUT)
+    return set(map(str, found))
 
 
 def check_the_end(agents, dialogue):
@@ -79,9 +89,9 @@ def final_plans(agent, standing):
 
 
 @EVERY_SETTING
-def test_runs_end_with_consistent_beliefs_and_no_repeated_request(policy, schedule, watch):
+def test_runs_end_with_consistent_beliefs_and_no_repeated_request(policy, schedule, seeds, watch):
     watch(consistent)
-    for seed in range(40):
+    for seed in seeds:
         agents = random_system(Random(seed))
         dialogue = reallocate(agents, policy, schedule, seed=seed, best=False)
         check_the_end(agents, dialogue)
@@ -90,18 +100,18 @@ def test_runs_end_with_consistent_beliefs_and_no_repeated_request(policy, schedu
 
 
 @EVERY_SETTING
-def test_every_solvable_system_is_solved(policy, schedule):
-    for seed in range(40):
+def test_every_solvable_system_is_solved(policy, schedule, seeds):
+    for seed in seeds:
         agents = random_system(Random(seed), solvable=True)
         holdings = reallocate(agents, policy, schedule, seed=seed, best=False).outcome.holdings
         assert all(set(agent.resources.needs) <= holdings[agent.name] for agent in agents), seed
 
 
 @EVERY_SETTING
-def test_with_fallbacks_a_request_repeats_only_after_a_withdrawal(policy, schedule, watch):
+def test_with_fallbacks_a_request_repeats_only_after_a_withdrawal(policy, schedule, seeds, watch):
     watch(consistent)
     withdrawals = 0
-    for seed in range(40):
+    for seed in seeds:
         agents = random_system(Random(seed), fallbacks=True)
         dialogue = reallocate(agents, policy, schedule, seed=seed, best=False)
         check_the_end(agents, dialogue)
@@ -114,7 +124,7 @@ def test_with_fallbacks_a_request_repeats_only_after_a_withdrawal(policy, schedu
             elif move.act == "withdraw":
                 withdrawals += 1
                 asked = {a for a in asked if a[2] != request[2] or move.sender not in a[:2]}
-    assert withdrawals > 40
+    assert withdrawals > SYSTEMS
 
 
 def the_papers_framework(me, names, resources, facts):
@@ -184,9 +194,9 @@ def test_prolog_agrees_with_the_admissible_semantics_on_reachable_states(policy,
         # With one preferred extension, preconditions that hold singly hold together.
         assert len(list(framework.extensions("preferred"))) == 1
         sentences = {*contraries, *(head for head, _ in rules)}.union(*contraries.values())
-        for sentence in sentences:
-            if other_policy not in (text := str(sentence)):
-                assert holds(beliefs, sentence) == framework.credulous(text, "admissible"), text
+        asked = {text: one for one in sentences if other_policy not in (text := str(one))}
+        admissible = {text for text in asked if framework.credulous(text, "admissible")}
+        assert believed(beliefs, list(asked.values())) == admissible
 
     watch(compare)
     for seed in range(9):

@@ -18,27 +18,37 @@ QUIET = [
     "--disable-sync",
 ]
 KINDS = ["proposals", "bargaining", "reallocation", "inquiry", "majority", "long", "markup"]
-LABELS = """svg => [...svg.querySelectorAll('text')].filter(text => text.textContent.trim())
-    .map(text => ({text: text.textContent, ...text.getBoundingClientRect().toJSON()}))"""
+LABELS = """pictures => pictures.map(svg => [...svg.querySelectorAll('text')]
+    .filter(text => text.textContent.trim())
+    .map(text => ({text: text.textContent, ...text.getBoundingClientRect().toJSON()})))"""
+MIDDLES = """all => all.map(one => one.getBoundingClientRect()).map(box => box.x + box.width / 2)"""
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One tab for all the pages, since each new one starts a process."""
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not installed")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET, timeout=1000 * PATIENCE)
+        browser = driver.chromium.launch(
+            executable_path=chromium, args=QUIET, timeout=1000 * PATIENCE
+        )
+        page = browser.new_page(offline=True)
+        page.set_default_timeout(1000 * PATIENCE)
+        yield page
 
 
 @pytest.fixture
-def opened(browser, tmp_path):
+def opened(tab, tmp_path):
     """Open a report, and check what must hold of all."""
-    tab, complaints, requests = browser.new_page(offline=True), [], []
-    tab.set_default_timeout(1000 * PATIENCE)
-    for event in ("console", "pageerror", "dialog"):
-        tab.on(event, lambda complaint: complaints.append(complaint))
-    tab.on("request", lambda request: requests.append(request.url))
+    complaints, requests = [], []
+    listeners = dict.fromkeys(
+        ["console", "pageerror", "dialog"], lambda one: complaints.append(one)
+    )
+    listeners["request"] = lambda request: requests.append(request.url)
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
     def open_report(subject, agents=()):
         negolog.write_report(subject, path := tmp_path / "page.html", agents)
@@ -47,10 +57,10 @@ def opened(browser, tmp_path):
             tab.set_viewport_size({"width": width, "height": 800})
             tab.emulate_media(media=media)
             assert tab.evaluate("document.documentElement.scrollWidth") <= width
-        for svg in tab.locator("svg").all():
+        for labels in tab.locator("svg").evaluate_all(LABELS):
             assert not [
                 (a["text"], b["text"])
-                for a, b in combinations(svg.evaluate(LABELS), 2)
+                for a, b in combinations(labels, 2)
                 if min(a["right"], b["right"]) - max(a["left"], b["left"]) > 2
                 and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 2
             ]
@@ -59,7 +69,8 @@ def opened(browser, tmp_path):
         return tab
 
     yield open_report
-    tab.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -74,14 +85,11 @@ def test_a_dialogue_opens_offline_with_every_move(opened, played, kind):
 def test_each_arrow_ends_on_its_recipients_lifeline(opened, played):
     dialogue, _ = played("inquiry")
     tab = opened(dialogue)
-
-    def middle(locator):
-        box = locator.bounding_box()
-        return box["x"] + box["width"] / 2
-
-    lines = {name: middle(tab.locator(f"th span[title={name}]")) for name in dialogue.parties}
-    for move, head in zip(dialogue.moves, tab.locator("tr.move u").all(), strict=True):
-        assert middle(head) == pytest.approx(lines[move.recipients[0]], abs=4)
+    lifelines = (tab.locator(f"th span[title={name}]") for name in dialogue.parties)
+    middles = [middle for line in lifelines for middle in line.evaluate_all(MIDDLES)]
+    lines = dict(zip(dialogue.parties, middles, strict=True))
+    ends = [lines[move.recipients[0]] for move in dialogue.moves]
+    assert tab.locator("tr.move u").evaluate_all(MIDDLES) == pytest.approx(ends, abs=4)
 
 
 def test_a_framework_opens(opened, examples):
