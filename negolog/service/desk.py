@@ -27,10 +27,9 @@ from negolog.protocols.conversation import (
     policy,
     resume,
 )
-from negolog.protocols.conversation.conversation import Circumstances
 from negolog.protocols.conversation.messages import Named, with_terms
 from negolog.protocols.conversation.replies import WAIT, BadMessage
-from negolog.protocols.conversation.subjects import check_choice
+from negolog.protocols.conversation.today import Circumstances, check_choice
 from negolog.quotes.quote import Quote
 from negolog.quotes.words import words_of
 from negolog.service import history, ledger, listing, messages

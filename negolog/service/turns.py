@@ -16,9 +16,9 @@ from sqlalchemy import Connection, Row, bindparam
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import Answer, Conversation, resume
-from negolog.protocols.conversation.conversation import Circumstances
 from negolog.protocols.conversation.policy import OtherDeals
 from negolog.protocols.conversation.replies import WAIT, Stale
+from negolog.protocols.conversation.today import Circumstances
 from negolog.quotes.quote import Quote
 from negolog.quotes.words import words_of
 from negolog.report.wording import printable
@@ -46,7 +46,6 @@ def resumed(
         others=others,
         own=list(row.inputs),
         lapsed=(row.binds_until or 0) <= time.time(),
-        meant=row.terms,
         obstacle=f"{row.paused} has put it on hold." if is_paused else today.obstacle,
         own_strategy=None if isinstance(strategy, str) else strategy,
     )

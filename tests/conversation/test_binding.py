@@ -207,3 +207,19 @@ def test_an_offer_with_an_issue_that_is_gone_is_never_signed():
 def test_a_word_that_the_spec_contradicts_is_refused(word, problem):
     with pytest.raises(NegologError, match=problem):
         quoted().rename(word)
+
+
+@pytest.mark.parametrize(
+    ("now", "act"),
+    [
+        ("default red.", "accept"),
+        ("default blue.", "propose"),
+        ("default red. fee : integer 0..500, up, weight 0, default 500.", "propose"),
+    ],
+)
+def test_a_resumed_offer_is_signed_only_with_the_defaults_that_it_was_made_with(now, act):
+    talk = shop(sku="bell").conversation("kim")
+    talk.hear(LOW)
+    talk.send({"price": 60, "units": 10}, paced=False)
+    later = shop("default red.", now, sku="bell").resume(talk.dumps())
+    assert later.receive("accept").act == act

@@ -1,23 +1,30 @@
 """The `Seat` of an agent that bargains over issues."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from negolog.engines.caching import cached_property
 from negolog.errors import NegologError
 from negolog.jsonable import Json, jsonable
 from negolog.language import Literal
 from negolog.logic.explanation import Explanation, Verdict
-from negolog.logic.proposal import Proposal
-from negolog.offers import Offer, Terms
+from negolog.logic.proposal import Proposal, terms_of
+from negolog.offers import TOLERANCE, Issue, Offer, Terms
+from negolog.offers.explaining import breaches
+from negolog.offers.missing import fewest_missing
 from negolog.offers.verdicts import has_offer
 from negolog.policy.facts import hearing
+from negolog.policy.others import Others
+from negolog.protocols.bargaining import asking
 from negolog.protocols.bargaining.discreet import discreet
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.ranked import descending
+from negolog.protocols.bargaining.secrecy import Secrecy
 from negolog.protocols.bargaining.strategies import own_strategy, strategy_named
-from negolog.protocols.bilateral import Memory, Reply, Seat, StrategyFunction
+from negolog.protocols.bilateral import ACCEPT, Memory, Reply, Seat, Situation, StrategyFunction
+from negolog.quotes.reasons import public_reasons
 
 if TYPE_CHECKING:
     from negolog.offers.claims import OfferJudge
@@ -27,13 +34,15 @@ class TermsSeat(Seat):
     """A seat whose offers are terms: mappings from issue to value.
 
     A strategy sees only the terms of each offer. Any claims that came with them are added to
-    `heard`, and `standing` has the whole of the latest offer. Between turns, a protocol may `adopt`
-    other terms, or set `extra_check` to a further test that offers must pass.
+    `heard`, and `standing` has the whole of the latest offer. A protocol may set `extra_check` to a
+    further test that offers must pass.
     """
 
     has_outside_partner = False
     """Whether this is a `Conversation`, in which unanswered questions repeat."""
 
+    unpinned: Terms
+    """The terms with nothing kept, which serve for all but a search, and cost none."""
     _kept: Terms | None
 
     def __init__(self, preparation: Preparation, memory: Memory | None = None) -> None:
@@ -54,7 +63,6 @@ class TermsSeat(Seat):
             self._record_received(sender, offer)
         for offer in self.memory.made:
             self._record_sent(offer, self.as_heard(offer))
-        self.adopt(self.unpinned)
 
     @property
     def preparation(self) -> Preparation:
@@ -62,6 +70,7 @@ class TermsSeat(Seat):
 
     @property
     def terms(self) -> Terms:
+        """The terms, keeping the partner's values on `requested` issues if that is legal."""
         if self._kept is None:
             terms = self.unpinned
             kept = terms.keeping(self._exchanged[-1][1]) if self._exchanged else terms
@@ -88,11 +97,7 @@ class TermsSeat(Seat):
 
         return OfferJudge(self.unpinned, self.told, self.claimed, self.said)
 
-    def adopt(self, terms: Terms) -> None:
-        """Switch to other terms, keeping the partner's values on `requested` issues if legal."""
-        self.unpinned = terms
-        """The terms with nothing kept, which serve for all but a search, and cost none."""
-        self._kept = None
+    # What a strategy may ask.
 
     def classify(self, offer: Any) -> Verdict:
         if _is_proposal(offer := self._whole(offer)):
@@ -131,15 +136,14 @@ class TermsSeat(Seat):
     def responses(self, offer: Offer) -> Iterator[Offer]:
         return self.proposals()
 
+    # What the player asks.
+
     def strategy(self, name: str | None) -> StrategyFunction:
         # A conversation that names no strategy began before `reciprocal` was the default.
         default = discreet if self.has_outside_partner else None
         strategy = own_strategy(self.agent, default) if name is None else strategy_named(name)
-        if not self.agent.spec.declares("knowledge"):
-            return strategy
-        from negolog.protocols.bargaining.asking import careful
-
-        return partial(careful, strategy)
+        asks = self.agent.spec.declares("knowledge")
+        return partial(asking.careful, strategy) if asks else strategy
 
     def fault(self, offer: Any, accepting: bool) -> str | None:
         if type(offer) is dict and not (accepting or self.goals) and self._allows(offer):
@@ -178,7 +182,7 @@ class TermsSeat(Seat):
     def receive(self, sender: str, offer: Any) -> None:
         super().receive(sender, offer)
         self._record_received(sender, offer)
-        self.adopt(self.unpinned)
+        self._kept = None
 
     def make(self, offer: Any) -> None:
         super().make(offer)
@@ -197,12 +201,123 @@ class TermsSeat(Seat):
         self.memory = replace(self.memory, made=[], received=[], restructurings=count)
         self._begin()
 
+    # What a protocol with several partners asks.
+
+    @property
+    def issues(self) -> Mapping[str, Issue]:
+        return self.unpinned.issues
+
+    def as_deal(self, offer: Offer) -> Offer:
+        return dict(offer)
+
+    def count(self, partner: str, others: Others) -> None:
+        old = self.unpinned.gate.others
+        is_same = (old.agreed, old.standing) == (others.agreed, others.standing)
+        if not (is_same and old.issues):  # New terms make the strategy search afresh.
+            terms = self._preparation.terms.across(partner, others.issues)
+            self.unpinned, self._kept = terms.given(others.agreed, others.standing), None
+
+    def has_progress(self) -> bool:
+        if len(self._exchanged) < 2:
+            return True
+        (_, before), (_, latest) = self._exchanged[-2:]
+        return latest != before and self._worth(latest) > self._worth(before) + TOLERANCE
+
+    def lead(self, reply: Reply) -> float:
+        sent, received = self._sent, self._exchanged
+        conceded = self._first_asked - self._preparation.terms.score(sent[-1]) if sent else 0.0
+        gained = self._worth(received[-1][1]) - self._first_offered if received else 0.0
+        return conceded - gained
+
+    @cached_property
+    def _first_asked(self) -> float:
+        return self._preparation.terms.score(self._sent[0])
+
+    @cached_property
+    def _first_offered(self) -> float:
+        return self._worth(self._exchanged[0][1])
+
+    def _worth(self, offer: Offer) -> float:
+        """The score of an offer, in which a value outside the agent's domains counts as absent."""
+        issues = self.issues
+        known = {n: v for n, v in offer.items() if n in issues and issues[n].holds(v)}
+        return self._preparation.terms.score(known)
+
+    # What a conversation asks.
+
+    def weigh(self) -> None:
+        self.unpinned.facts.after(self.heard)
+
+    def public_reasons(self, offer: Any) -> tuple[str, ...]:
+        terms, heard = self.unpinned, self.heard
+        if not self.agent.spec.section("reasons"):
+            return ()
+        typed = terms.normalised(dict(offer))
+        broken = (breach.reason for breach in breaches(terms, typed, heard) if breach.reason)
+        return public_reasons(terms.gate, broken, typed, terms.facts.after(heard))
+
+    def completed(self, situation: Situation, draft: Reply) -> Reply:
+        if not self.agent.spec.declares("knowledge"):
+            return draft
+        if draft == ACCEPT:
+            may_ask = situation.offer is not None and "propose" in situation.acts
+            return None if may_ask and asking.unasked(self, situation.offer) else draft
+        whole = draft if _is_proposal(draft) else Proposal(terms=draft)
+        if not self.unpinned.within_limits(whole.terms):
+            return draft
+        return asking.with_questions(self, whole.terms, set(whole.assumptions), whole)
+
+    def is_worse(self, offer: Any, other: Any) -> bool:
+        def score(one: Any) -> float:
+            if one is None:
+                return self.terms.profile.reservation
+            return self.terms.score(self.as_heard(dict(one)), self.heard)
+
+        return score(offer) < score(other) - TOLERANCE
+
+    def approvals_for(self, offer: Any, given: Collection[str], safely: bool) -> tuple[str, ...]:
+        terms, judge, told = self.unpinned, self.judge, hearing(given)
+        if not (known := terms.inputs.approvals):
+            return ()
+        whole = self.standing or Proposal(terms=self.as_heard(offer))
+
+        def is_legal(approved: frozenset[str]) -> bool:
+            return judge._replace(told=hearing(approved & known)).accepts(whole)
+
+        def is_safe(approved: frozenset[str]) -> bool:
+            heard = judge._replace(told=hearing(approved & known)).heard(whole)
+            return is_legal(approved) and Secrecy.of(terms, heard).is_safe(whole.terms)
+
+        def missing(passes: Callable[[frozenset[str]], bool]) -> tuple[str, ...]:
+            if passes(told):
+                return ()
+            heard = hearing(self.heard - known | told)
+            return fewest_missing(terms, heard, whole.terms, passes, known) or ()
+
+        if needed := missing(is_legal):
+            return needed
+        return missing(is_safe) if safely and self.acceptable(offer) else ()
+
+    def relied_on(self, offer: Any) -> tuple[str, ...]:
+        """Legality alone would show where a bound lies without the claim, so its band decides."""
+        terms, values, found = self.unpinned, terms_of(offer), []
+        for claim in sorted(self.claimed & self.heard):
+            without = Secrecy.of(terms, hearing(self.heard - {claim}))
+            if not terms.allows(values, without.heard) or (
+                Secrecy.of(terms, self.heard).is_safe(values) and not without.is_safe(values)
+            ):
+                found.append(claim)
+        return tuple(found)
+
+    # Memory.
+
     def _begin(self) -> None:
         self._sent: list[Offer] = []
         self._exchanged: list[tuple[str, Offer]] = []
         self.standing: Any = None
         """The latest offer received, if it has more than terms, with only its admitted claims."""
-        self.adopt(self._preparation.terms)
+        self.unpinned = self._preparation.terms
+        self._kept = None
 
     def _record_received(self, sender: str, offer: Any) -> None:
         self._exchanged.append((sender, self.as_heard(offer)))

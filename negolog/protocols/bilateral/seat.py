@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from negolog.jsonable import Json
     from negolog.language import Literal
     from negolog.logic.explanation import Explanation, Verdict
-    from negolog.offers import Terms
+    from negolog.offers import Issue, Offer, Terms
+    from negolog.policy.others import Others
     from negolog.protocols.bargaining.preparation import Preparation
-    from negolog.protocols.bilateral.strategy import StrategyFunction
+    from negolog.protocols.bilateral.strategy import Situation, StrategyFunction
     from negolog.protocols.inquiry.doubt import Doubter
 
 Reply = Any
@@ -47,7 +48,8 @@ class Seat(ABC):
 
     A seat answers the same questions as an `Agent`, such as `classify` and `proposals`, but takes
     account of all that has been `heard` and `said` in the dialogue so far. `sent` and `received`
-    have the offers.
+    have the offers. Protocols put their questions to it too, so none needs to know whether the
+    offers are on goals or on terms.
     """
 
     def __init__(
@@ -166,6 +168,69 @@ class Seat(ABC):
 
     def restructure(self) -> None:  # noqa: B027
         """Start afresh after a deadlock."""
+
+    # What a protocol with several partners asks.
+
+    @property
+    @abstractmethod
+    def issues(self) -> Mapping[str, Issue]:
+        """What a deal settles, as commitments see it."""
+
+    @abstractmethod
+    def as_deal(self, offer: Any) -> Offer:
+        """An offer as commitments see it."""
+
+    @abstractmethod
+    def count(self, partner: str, others: Others) -> None:
+        """Hold the offers to `partner` to the commitments, given the dealings with the others."""
+
+    @abstractmethod
+    def has_progress(self) -> bool:
+        """Whether the offer just received is better than what came before."""
+
+    @abstractmethod
+    def lead(self, reply: Reply) -> float:
+        """How much more the agent has conceded than the partner has."""
+
+    def stands_by(self, offer: Any) -> bool:
+        """Whether an offer that the agent made may stay on the table for another turn."""
+        return True
+
+    # What a conversation asks.
+
+    @property
+    def retracted(self) -> frozenset[Literal]:
+        """What the agent has stated, and no longer stands by."""
+        return frozenset()
+
+    @abstractmethod
+    def weigh(self) -> None:
+        """Reason about the partner's claims now, so that any `LimitError` comes now."""
+
+    @abstractmethod
+    def public_reasons(self, offer: Any) -> tuple[str, ...]:
+        """The words under `reasons` for the rules that an offer breaks."""
+
+    @abstractmethod
+    def completed(self, situation: Situation, draft: Reply) -> Reply:
+        """A draft with the questions that it must carry; None if it cannot be sent with them."""
+
+    @abstractmethod
+    def is_worse(self, offer: Any, other: Any) -> bool:
+        """Whether the agent prefers the `other` offer. That may be None, for no deal."""
+
+    def approvals_for(self, offer: Any, given: Collection[str], safely: bool) -> tuple[str, ...]:
+        """The fewest further approvals with which the agent could accept the offer on the table.
+
+        If it needs none to be legal, `safely` asks for those that would keep its bounds secret.
+        """
+        return ()
+
+    def relied_on(self, offer: Any) -> tuple[str, ...]:
+        """The partner's claims that an offer rests on, and does not have among its assumptions."""
+        return ()
+
+    # Doubt.
 
     def admit(self, claim: Literal) -> Literal | None:
         """What the agent believes on hearing a claim.

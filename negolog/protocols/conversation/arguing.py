@@ -23,7 +23,6 @@ class RevisingTermsSeat(TermsSeat):
 
     @property
     def retracted(self) -> frozenset[Literal]:
-        """What the agent has stated, and no longer stands by."""
         return frozenset(self._stated) - self.said
 
     def strategy(self, name: str | None) -> StrategyFunction:
@@ -67,7 +66,7 @@ class RevisingTermsSeat(TermsSeat):
 
 def newly_retracted(seat: Seat, state: ConversationState) -> tuple[Literal, ...]:
     """The agent's defeated statements, less those that it has retracted since it last made them."""
-    if not (untold := set(getattr(seat, "retracted", ()))):
+    if not (untold := set(seat.retracted)):
         return ()
     for index, note in state.notes:
         if told := set(note.get("retracted", ())):

@@ -1,68 +1,37 @@
 """`Conversation`: an agent's negotiation with a partner whose messages come from outside."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from negolog.agent import Agent
-from negolog.dialogue import Dialogue, Move, Note, Outcome, Turn
-from negolog.errors import LimitError, NegologError, excerpt
-from negolog.language import Literal, complements
-from negolog.lines import flattened
-from negolog.logic.proposal import Proposal, terms_of
-from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Reply
+from negolog.errors import NegologError, excerpt
+from negolog.language import complements
+from negolog.logic.proposal import Proposal
+from negolog.protocols.bargaining import Preparation
+from negolog.protocols.bilateral import ACCEPT, Choice, Reply
 from negolog.protocols.conversation import arguing, fitting, inputs, policy, storing
+from negolog.protocols.conversation.drafts import Suggestion
 from negolog.protocols.conversation.messages import (
     Acceptance,
     Named,
     act_of,
     read_message,
+    require_named,
+    require_whole,
     singles_out,
     with_terms,
 )
-from negolog.protocols.conversation.policy import OtherDeals
-from negolog.protocols.conversation.quoting import quoted
-from negolog.protocols.conversation.replies import (
-    REFER,
-    WAIT,
-    Answer,
-    BadMessage,
-    Held,
-    Stale,
-    Waiting,
-)
-from negolog.protocols.conversation.side import Side
+from negolog.protocols.conversation.player import Representative
+from negolog.protocols.conversation.proceedings import Proceedings
+from negolog.protocols.conversation.replies import REFER, WAIT, Answer, BadMessage, Held, Stale
 from negolog.protocols.conversation.state import RECIPROCAL, ConversationState, as_proposal
-from negolog.quotes.quote import Quote
+from negolog.protocols.conversation.today import Circumstances, first_strategy, party_to
 
 if TYPE_CHECKING:
     from negolog.logic.grounds import Grounds
 
 
-class Circumstances(NamedTuple):
-    """What a desk knows of a conversation today, beyond its agent and its stored state."""
-
-    inputs: Mapping[str, Any] = {}
-    """Single inputs as JSON, which add to the agent's and need not fit its spec."""
-    clocked: Collection[str] = ()
-    """The inputs that follow the clock unless given, whatever date was given on an earlier day."""
-    newer: Collection[str] = ()
-    """The agent's tables that are newer than anything that the conversation has learnt."""
-    others: OtherDeals | None = None
-    lapsed: bool = False
-    """Whether the agent's standing offer has expired. If accepted, it is withdrawn instead."""
-    meant: Mapping[str, Any] | None = None
-    """The standing offer's terms as JSON, with the defaults of the day on which it was made."""
-    obstacle: str | None = None
-    """Why no conversation can be served, such as a price list that cannot be read."""
-    own_strategy: Choice = None
-    """The desk's strategy of its owner's making, for the conversations that began with one."""
-    own: Collection[str] | None = None
-    """On a desk, the names of the `inputs` that are this conversation's alone."""
-
-
-class Conversation:
+class Conversation(Proceedings):
     """One agent's side of a negotiation with an outside partner, from `agent.conversation`.
 
     `receive` takes the partner's message and returns the agent's `Answer`. To let a person or a
@@ -73,10 +42,6 @@ class Conversation:
     `dumps` saves the conversation, and `agent.resume` restores it. If the agent cannot serve it by
     then, `waiting` says why, and it can still be read, mended or closed.
     """
-
-    _built: dict[bool, Side]
-    """The sides that have been needed so far, by whether they count holds."""
-    _suggestion: tuple[Reply, Answer] | None
 
     def __init__(
         self,
@@ -98,107 +63,15 @@ class Conversation:
             raise NegologError(
                 f"rounds must be a whole number, at least 1, not {excerpt(repr(rounds))}."
             )
-        self.base, self.partner, self.rounds = agent, partner, rounds
-        self.strategy, self._today, self._lapsed = strategy, today, today.lapsed
-        on_terms = bool(policy.issues_with(agent, partner))
-        self.state = state or ConversationState(agent.name, partner, on_terms, rounds, seed, None)
-        self.state.strategy = strategy if isinstance(strategy, str | None) else {"own": True}
-        self._take_given()
-        if state is None:
-            side = self._built[True] = self._new_side(today.others)
-            if isinstance(strategy, str | None):
-                self.strategy = self.state.strategy = side.subject.first_strategy(strategy)
-                self._table, side.strategy = self.state.table(), self.strategy
-                side.player = side.player_with(())
-
-    # What has happened. None of this needs the policy.
-
-    @property
-    def outcome(self) -> Outcome | None:
-        """How the conversation ended, or None while it is open."""
-        return self.state.outcome(self._table)
-
-    @property
-    def dialogue(self) -> Dialogue:
-        """The transcript so far, with the agent's own notes."""
-        return self.state.dialogue(self._table)
-
-    @property
-    def claims(self) -> frozenset[Literal]:
-        """The partner's claims that are in force. A later claim replaces its earlier denial."""
-        return self.state.claims(self.partner)
-
-    @property
-    def referred(self) -> Proposal | None:
-        """The offer that waits for the owner's approval, if one does."""
-        return as_proposal(self._floor.offer) if self.state.referred else None
-
-    @property
-    def standing(self) -> Proposal | None:
-        """The agent's own offer, while the partner may accept it."""
-        is_theirs = self.outcome is None and not self._is_ours
-        return as_proposal(self._floor.offer) if is_theirs else None
-
-    @property
-    def alternatives(self) -> tuple[Proposal, ...]:
-        """The further offers that the partner may accept in place of the `standing` one."""
-        return _proposals(self.state.options if self.standing else ())
-
-    @property
-    def binding(self) -> Proposal | None:
-        """What the agent is bound by: the deal, or else its standing offer, or None."""
-        if (outcome := self.outcome) is None:
-            return self.standing
-        return as_proposal(getattr(outcome, "deal", None))
-
-    def dumps(self) -> str:
-        """The conversation as JSON, for `agent.resume`. It is private to the owner."""
-        return storing.dumps(self.state)
-
-    # What today's policy makes of it.
-
-    @property
-    def waiting(self) -> str | None:
-        """Why today's policy cannot serve this open conversation, or None. It is for the owner."""
-        try:
-            if self.outcome is None:
-                self._side()
-        except Waiting as error:
-            return str(error)
-        return None
-
-    @property
-    def agent(self) -> Agent:
-        """The agent as it faces the partner, with all that it has learnt."""
-        return self._side().subject.agent
-
-    @property
-    def awaited(self) -> tuple[str, ...]:
-        """The approvals that the referred offer still needs."""
-        if not self.state.referred:
-            return ()
-        return self._side(with_holds=False).approvals_for(self._floor.offer, self.state.approved)
-
-    @property
-    def has_words(self) -> bool:
-        """Whether the spec has a `quote` section, in whose words messages are then written."""
-        return "quote" in self.base.towards(self.partner).spec.sections
-
-    def quote(self, offer: Proposal | None) -> Quote:
-        """An offer as the partner may see it or, for None, what is for sale."""
-        return quoted(self.base.towards(self.partner), lambda: self.agent, offer, self.claims)
-
-    def _worded(self, answer: Answer) -> Answer:
-        if answer.offer is None or not self.has_words:
-            return answer
-        return replace(answer, quotes=tuple(map(self.quote, (answer.offer, *answer.alternatives))))
-
-    def is_legal_with(self, others: OtherDeals | None) -> bool:
-        """Whether the `binding` offer is still legal, given these deals with other partners."""
-        last, notes, side = self.state.moves[-1], self.state.notes, self._new_side(others)
-        if last.act == ACCEPT and last.sender != self.partner:
-            return side.may_accept(last.content, notes[-1].content.get("approved", ()))
-        return side.may_offer(last.content)
+        is_new, on_terms = state is None, bool(policy.issues_with(agent, partner))
+        state = state or ConversationState(agent.name, partner, on_terms, rounds, seed, None)
+        super().__init__(agent, state, strategy, today)
+        if is_new:
+            party = party_to(state, agent, today)
+            if isinstance(party, Preparation) and isinstance(strategy, str | None):
+                self.strategy = state.strategy = first_strategy(party.terms, strategy)
+                self._reset()
+            self._players[True] = Representative(party, state, self.strategy)
 
     # For the partner's messages.
 
@@ -232,7 +105,7 @@ class Conversation:
 
         It is safe to show the partner, and costs no round.
         """
-        return arguing.grounds_for(self._side().player.seat, self.state, about)
+        return arguing.grounds_for(self._player().seat, self.state, about)
 
     def hear(self, message: object, *, terms: Named | None = None) -> None:
         """Take the partner's message, without replying. `terms` is as for `receive`.
@@ -246,44 +119,46 @@ class Conversation:
             if not singles_out(message.offer, self.binding):
                 raise Stale("the conversation is over, with no deal on those terms.")
             return
-        is_leaving = act_of(message) == "quit"
-        heard = "quit" if is_leaving else read_message(message, self._side().subject.issues)
-        if not isinstance(heard, str | Acceptance):
-            self._side().subject.require_whole(heard)
-        with self._transaction():
-            if not self.state.moves:  # An opening draft may have been refused.
+        if act_of(message) == "quit":
+            with self._transaction():
                 self._let_open(agent_opens=False)
-            if is_leaving:
                 self._play(self.state.agent if self._is_ours else self.partner, self.state.ending)
-                return
+            return
+        heard = read_message(message, issues := self._player().issues)
+        if issues and not isinstance(heard, str | Acceptance):
+            require_whole(heard, issues, self._player().seat.preparation.terms.optional)
+        with self._transaction():
+            self._let_open(agent_opens=False)  # An opening draft may have been refused.
             if self.state.deferred:
                 self._take_back_turn()
-            chosen = self._floor.offer
             if isinstance(heard, Acceptance):
-                options = self.state.options if self.standing else []
-                named = (one for one in options if singles_out(heard.offer, as_proposal(one)))
-                chosen = next(named, chosen)
-                open_offer = as_proposal(chosen) if self.standing else None
-                self._require_named(heard.offer, open_offer, self.state.offers_by(self.state.agent))
+                self._hear_acceptance(self._offer_named(heard.offer))
             elif self._is_ours:
                 raise BadMessage("your last message has not been answered yet.")
             elif heard in (ACCEPT, "reject") and self._floor.offer is None:
                 raise BadMessage(f"there is no offer to {heard}.")
-            elif heard == ACCEPT and self.state.has_unanswered_withdrawal:
+            elif heard != ACCEPT:
+                self._hear_answer(heard)
+            elif self.state.has_unanswered_withdrawal:
                 raise Stale(
                     "an offer was withdrawn, so give the `terms` that you accept. "
                     f"The offer is now {self.standing}."
                 )
-            if heard == ACCEPT or isinstance(heard, Acceptance):
-                self._hear_acceptance(chosen)
             else:
-                self._hear_answer(heard)
+                self._hear_acceptance(self._floor.offer)
+
+    def _offer_named(self, named: Named) -> Any:
+        """The agent's standing offer, or the alternative, that an acceptance means."""
+        main, options = (self._floor.offer, self.state.options) if self.standing else (None, [])
+        offer = next((one for one in options if singles_out(named, as_proposal(one))), main)
+        require_named(named, as_proposal(offer), self.state.offers_by(self.state.agent))
+        return offer
 
     def _hear_acceptance(self, offer: Any) -> None:
-        may_stand = not self._lapsed and self._side(with_holds=False).may_offer(offer)
-        if not may_stand or policy.gains_defaults(self.agent, terms_of(offer), self._today.meant):
+        may_stand = not self._lapsed and self._player(with_holds=False).may_offer(offer)
+        if not may_stand or self._gains_defaults(offer):
             self._play(self.state.agent, "withdraw")
-        elif self._side().may_offer(offer):
+        elif self._player().may_offer(offer):
             self._play(self.partner, ACCEPT, offer=offer)
         else:
             raise Held(Answer(WAIT).message)
@@ -297,7 +172,7 @@ class Conversation:
         self._play(self.partner, heard)
         if reverses:
             self._reset()
-        self._side().subject.weigh(self._side().player.seat)
+        self._player().seat.weigh()
 
     def _take_back_turn(self) -> None:
         """Let a partner who was told to wait speak again, at the cost of no further round."""
@@ -324,18 +199,22 @@ class Conversation:
             notes = (n.content for n in self.state.notes if n.move == len(self.state.moves) - 1)
             rests_on = tuple(claim for note in notes for claim in note.get("rests_on", ()))
             return self._worded(Answer(act, deal, (), self.state.moves[-1].act, rests_on=rests_on))
+        return self._suggested().answer
+
+    def _suggested(self) -> Suggestion:
         if not self._is_ours:
             raise BadMessage("it is the partner's turn.")
+        player, unheld, floor = self._player(), self._player(with_holds=False), self._floor
         if self._suggestion is None:
-            side, unheld = self._side(), self._side(with_holds=False)
             if self.state.referred:
-                reply = REFER
-            elif side is unheld:
-                reply = side.reply(self._floor)
+                reply, others = REFER, list[Any]()
+            elif player is unheld:
+                reply, others = player.reply(floor)
             else:
-                reply = side.reply_despite_holds(self._floor, unheld)
-            self._suggestion = reply, self._answer(reply, side.alternatives_to(reply))
-        return self._suggestion[1]
+                reply, others = player.reply_despite_holds(floor, unheld)
+            answer = self._worded(player.answer(floor, reply, others))
+            self._suggestion = Suggestion(player, floor, reply, others, answer)
+        return self._suggestion
 
     def send(
         self, draft: object, paced: bool = True, *, alternatives: Sequence[object] | None = None
@@ -348,50 +227,35 @@ class Conversation:
         """
         if self.outcome is not None:
             raise BadMessage("the conversation is over.")
-        if not self.state.moves:
-            self._let_open(agent_opens=True)
-        instead = self.suggest()
-        assert self._suggestion is not None
-        reply = suggested = self._suggestion[0]
-        is_suggested = isinstance(draft, Answer) and draft == instead
-        if not (
-            is_suggested or (reply in (REFER, WAIT) and isinstance(draft, str) and draft == reply)
-        ):
-            reply = self._side().checked_draft(draft, self._floor, reply, instead, paced)
-        is_whole = is_suggested and alternatives is None
-        if alternatives is None:
-            is_same = (
-                not isinstance(reply, str)
-                and instead.offer
-                and flattened(dict(reply)) == flattened(instead.offer.terms)
-            )
-            source = draft if isinstance(draft, Answer) else instead if is_same else None
-            alternatives = source.alternatives if source else ()
-        side = self._side()
-        if is_whole:
-            others = side.alternatives_to(reply)
-        else:
-            others = side.checked_alternatives(
-                alternatives, reply, self._floor, suggested, instead, paced
-            )
+        self._let_open(agent_opens=True)
+        suggestion, state = self._suggested(), self.state
+        reply, others = suggestion.checked(draft, alternatives, paced)
         with self._transaction():
-            state = self.state
-            answer = instead if is_whole else self._answer(reply, others)
+            answer = suggestion.answer
+            if reply is not suggestion.reply or others is not suggestion.others:
+                answer = self._worded(suggestion.player.answer(self._floor, reply, others))
             if reply == WAIT:
                 state.deferred = bool(state.moves)
             elif reply == REFER:
                 state.referrals = sorted({*state.referrals, len(state.moves) - 1})
                 state.referred, state.deferred = True, False
             else:
-                note = self._note(reply)
-                if answer.retracted:
-                    note["retracted"] = list(answer.retracted)
-                    if not state.on_terms:
-                        self._play(state.agent, "retract", offer=answer.retracted)
-                for other in others:
-                    self._play(state.agent, "option", offer=other)
-                self._play(state.agent, reply, note)
+                self._say(reply, others, answer)
             return answer
+
+    def _say(self, reply: Reply, others: Sequence[Any], answer: Answer, **noted: Any) -> None:
+        """Make the moves of a reply, with their private note, and keep the strategy's memory."""
+        state, seat = self.state, self._player().seat
+        state.scratch = {name: kept for name, kept in seat.scratch.items() if isinstance(name, str)}
+        note = seat.note(reply, self._floor.offer) or {}
+        for name in ("rests_on", "retracted"):
+            if claims := getattr(answer, name):
+                note[name] = list(claims)
+        if answer.retracted and not state.on_terms:
+            self._play(state.agent, "retract", offer=answer.retracted)
+        for other in others:
+            self._play(state.agent, "option", offer=other)
+        self._play(state.agent, reply, note | noted)
 
     # For the agent's owner.
 
@@ -406,7 +270,7 @@ class Conversation:
             inputs.learn(self.state, self.base, values)
             self._reset()
             if was_served:
-                self._built[True] = self._new_side(self._today.others)
+                self._players[True] = self._new_player(self._today.others)
 
     def rename(self, renamed: fitting.Renamed) -> None:
         """Say what became of stored inputs and issues: a new name, or None for one that is gone.
@@ -435,11 +299,11 @@ class Conversation:
             )
         offer, approved = self._floor.offer, sorted({*self.state.approved, approval})
         with self._transaction():
-            if self._side().may_accept(offer, approved):
-                answer = self._answer(ACCEPT)
-                self._play(self.state.agent, ACCEPT, self._note(ACCEPT) | {"approved": approved})
+            if self._player().may_accept(offer, approved):
+                answer = self._worded(self._player().answer(self._floor, ACCEPT))
+                self._say(ACCEPT, (), answer, approved=approved)
                 return answer
-            if self._side(with_holds=False).may_accept(offer, approved):
+            if self._player(with_holds=False).may_accept(offer, approved):
                 return Answer(WAIT)
             self.state.approved = approved
             self.state.referred, self._suggestion = bool(self.awaited), None
@@ -458,8 +322,7 @@ class Conversation:
         if self.dialogue.agreed:
             raise BadMessage("the conversation has ended in a deal, which stands.")
         with self._transaction():
-            if not self.state.moves:
-                self._let_open(agent_opens=True)
+            self._let_open(agent_opens=True)
             if self.standing:
                 self._play(self.state.agent, "withdraw")
             if self.outcome is None:
@@ -470,157 +333,10 @@ class Conversation:
         """The referred offer. It is an error if there is none, or if `terms` may mean another."""
         if terms is not None:
             earlier = [self.state.moves[index].content for index in self.state.referrals]
-            self._require_named(terms, self.referred, earlier)
+            require_named(terms, self.referred, earlier)
         if (offer := self.referred) is None:
             raise NegologError("no offer waits for an approval.")
         return offer
-
-    def _require_named(self, named: Named, offer: Proposal | None, earlier: list[Any]) -> None:
-        if not singles_out(named, offer):
-            now = f"The offer is now {offer}." if offer else "There is none now."
-            raise Stale(f"that offer is not on the table. {now}")
-        if not singles_out(named, offer, filter(None, map(as_proposal, earlier))):
-            raise Stale(
-                "two offers have had those terms, with different claims. Name the whole offer, "
-                "with its goals, assumptions and conditions."
-            )
-
-    # The agent's side, and the table.
-
-    def _take_given(self) -> None:
-        given = policy.given_inputs(self.base) | dict(self._today.inputs)
-        for name in set(self._today.clocked) - given.keys():
-            self.state.inputs.pop(name, None)
-        inputs.take_given(self.state, self.base, given, self._today.newer)
-        self._reset()
-
-    def _reset(self) -> None:
-        """Forget all that was worked out from `state`."""
-        self._table = self.state.table()
-        self._built, self._suggestion, self._inputs = {}, None, self.base.inputs
-
-    def _let_open(self, agent_opens: bool) -> None:
-        if self.state.agent_opens != agent_opens:
-            self.state.agent_opens = agent_opens
-            self._reset()
-
-    def _side(self, with_holds: bool = True) -> Side:
-        """The agent under today's policy, which is built on first use. It may raise `Waiting`."""
-        others = self._today.others
-        if others and others.held and not with_holds:
-            others = others._replace(held={})
-        else:
-            with_holds = True
-        if self._inputs is not self.base.inputs:  # The agent reads the clock, and a day has passed.
-            self._inputs, self._built = self.base.inputs, {}
-        if with_holds not in self._built:
-            try:
-                self._built[with_holds] = self._new_side(others)
-            except (LimitError, Waiting):
-                raise
-            except NegologError as error:
-                raise Waiting(error.problem, error.path, error.line) from None
-        return self._built[with_holds]
-
-    def _new_side(self, others: OtherDeals | None) -> Side:
-        state, today = self.state, policy.types_with(self.base, self.partner)
-        if self._today.obstacle:
-            raise Waiting(self._today.obstacle)
-        if state.on_terms != bool(today["issues"]):
-            subject = "terms" if state.on_terms else "goals"
-            raise Waiting(f"this conversation is on {subject}, and the spec is not. Close it.")
-        for misfit in fitting.misfits(state.types, today):
-            raise Waiting(str(misfit))
-        if self._today.own is not None:
-            policy.refuse_misread(self.base, [*self._today.own, *state.learnt])
-        for partner, cause in fitting.miscounts(self.base, others) if others else ():
-            raise Waiting(f"commitments cannot count `{excerpt(partner)}`: {cause}")
-        return Side(inputs.informed(state, self.base), state, self.strategy, others)
-
-    @property
-    def _is_ours(self) -> bool:
-        return self.partner not in self._table.rules.speakers(self._table.state)
-
-    @property
-    def _floor(self) -> Floor:
-        return self.state.floor(self._table)
-
-    def _answer(self, reply: Reply, others: Sequence[Any] = ()) -> Answer:
-        answer = self._bare_answer(reply, others)
-        if reply in (WAIT, REFER):
-            return answer
-        retracted = arguing.newly_retracted(self._side().player.seat, self.state)
-        return replace(answer, retracted=retracted) if retracted else answer
-
-    def _bare_answer(self, reply: Reply, others: Sequence[Any]) -> Answer:
-        offer, after = self._floor.offer, self.state.moves[-1].act if self.state.moves else ""
-        if reply == WAIT:
-            return Answer(WAIT)
-        if reply in (ACCEPT, REFER):
-            rests_on = self._relied_on(reply)
-            return self._worded(Answer(reply, as_proposal(offer), (), after, rests_on=rests_on))
-        reasons = self._side().public_reasons(offer)
-        if isinstance(reply, str):
-            return Answer(reply, None, reasons, after)
-        is_last, changed = self.state.offers_left == 1, self._side().subject.changed(offer, reply)
-        main = Answer("propose", as_proposal(reply), reasons, after, is_last)
-        return self._worded(replace(main, alternatives=_proposals(others), changed=changed))
-
-    def _relied_on(self, reply: Reply) -> tuple[str, ...]:
-        side = self._side()
-        return (
-            side.subject.relied_on(side.player.seat, self._floor.offer) if reply == ACCEPT else ()
-        )
-
-    def _note(self, reply: Reply) -> dict[str, Any]:
-        """Keep the strategy's memory, and give the private note to record with its reply."""
-        seat = self._side().player.seat
-        self.state.scratch = {n: kept for n, kept in seat.scratch.items() if isinstance(n, str)}
-        note = seat.note(reply, self._floor.offer) or {}
-        return note | {"rests_on": list(claims)} if (claims := self._relied_on(reply)) else note
-
-    def _play(
-        self, sender: str, reply: Reply, note: Mapping[str, Any] | None = None, offer: Any = None
-    ) -> None:
-        """Make a move. An act is about `offer`, which by default is the one on the table."""
-        state, offer = self.state, offer or self._floor.offer
-        act, content = (reply, offer) if isinstance(reply, str) else ("propose", reply)
-        recipient = next(name for name in state.parties if name != sender)
-        has_offer = act in ("option", "propose", ACCEPT, "reject", "retract")
-        move = Move(sender, (recipient,), act, content if has_offer else None)
-        self._table.play(Turn(move))
-        if note:
-            state.notes.append(Note(len(state.moves), note))
-        state.moves.append(move)
-        if act == "propose":
-            today = policy.types_with(self.base, self.partner)
-            state.types["issues"] |= dict.fromkeys(policy.declared_names(terms_of(content)))
-            state.types = {part: {n: today[part][n] for n in state.types[part]} for part in today}
-            self._lapsed = self._lapsed and sender == self.partner
-        for side in self._built.values():
-            side.player.hear(move)
-        state.refusals, state.referred, state.deferred, state.approved = 0, False, False, []
-        self._suggestion = None
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        """Roll the state back on any exception, and hide which rule caused a `LimitError`."""
-        before, lapsed = self.state.copy(), self._lapsed
-        try:
-            yield
-        except BaseException as error:
-            if self.state != before or not isinstance(error, BadMessage):
-                self.state, self._lapsed = before, lapsed
-                self._reset()
-            if isinstance(error, LimitError) and error.path is not None:
-                raise LimitError(
-                    "that could not be weighed within the limits. Try a simpler offer."
-                ) from error
-            raise
-
-
-def _proposals(offers: Sequence[Any]) -> tuple[Proposal, ...]:
-    return tuple(filter(None, map(as_proposal, offers)))
 
 
 def resume(

@@ -11,7 +11,8 @@ from negolog.lines import flattened
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.policy.issues import value_text
 from negolog.protocols.conversation.policy import Issue, Value
-from negolog.protocols.conversation.replies import Answer, BadMessage
+from negolog.protocols.conversation.replies import Answer, BadMessage, Stale
+from negolog.protocols.conversation.state import as_proposal
 
 MOST_LITERALS, MOST_CHARACTERS, MOST_DIGITS = 100, 200, 40
 _ACTS = ("accept", "reject", "quit")
@@ -108,6 +109,18 @@ def singles_out(named: Named, offer: Proposal | None, earlier: Iterable[Proposal
     if offer is None or not _describes(named, offer):
         return False
     return all(other == offer for other in earlier if _describes(named, other))
+
+
+def require_named(named: Named, offer: Proposal | None, earlier: list[Any]) -> None:
+    """Raise `Stale` unless `named` can only mean the offer on the table."""
+    if not singles_out(named, offer):
+        now = f"The offer is now {offer}." if offer else "There is none now."
+        raise Stale(f"that offer is not on the table. {now}")
+    if not singles_out(named, offer, filter(None, map(as_proposal, earlier))):
+        raise Stale(
+            "two offers have had those terms, with different claims. Name the whole offer, "
+            "with its goals, assumptions and conditions."
+        )
 
 
 def _describes(named: Named, offer: Proposal) -> bool:

@@ -1,4 +1,4 @@
-"""All that conversations and desks ask of a policy, beyond an `Agent`'s and a `Seat`'s methods.
+"""An agent's inputs, issues and commitments, as conversations and desks keep them.
 
 Inputs cross this boundary as JSON, in the form that `Agent.with_inputs` takes.
 """
@@ -7,36 +7,29 @@ import hashlib
 import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
-from negolog.jsonable import jsonable
-from negolog.language import RESERVED, Function, is_ground, unquoted
-from negolog.lines import LineName, flattened
+from negolog.language import Function, is_ground, unquoted
+from negolog.lines import LineName
 from negolog.logic.proposal import Proposal
-from negolog.offers import TOLERANCE, Issue, Value
-from negolog.offers.explaining import breaches
-from negolog.offers.missing import fewest_missing
-from negolog.offers.verdicts import require_evaluable
-from negolog.policy.facts import hearing
+from negolog.offers import Issue, Value
 from negolog.policy.own_inputs import misread_inputs
 from negolog.policy.rows import rows_read as fetched_rows
-from negolog.protocols.bargaining import TermsSeat, prepare
+from negolog.protocols.bargaining import prepare
 from negolog.protocols.bargaining.preparation import Preparation
-from negolog.protocols.bargaining.secrecy import Secrecy
-from negolog.quotes.reasons import public_reasons
 from negolog.spec.forms import Input, InputTable
 from negolog.spec.syntax import uses
-from negolog.spec.vocabulary import concluded
 
-__all__ = ["TOLERANCE", "Issue", "Value"]
+__all__ = ["Issue", "Value"]
 
 TABLE, APPROVAL = "table", "approval"
 NOT_SINGLE = (TABLE, APPROVAL)
 """The types of the inputs that are not one value of a conversation's."""
-_MOST_LISTED, _AGENTS_CACHED, _SMALL_TABLE = 20, 256, 100
+_AGENTS_CACHED, _SMALL_TABLE = 256, 100
 
 Types = dict[str, dict[str, str | None]]
 """The type of each of some "inputs" and of some "issues". It is None where it was not recorded."""
@@ -198,7 +191,11 @@ def can_express(issue: Issue, value: Value) -> bool:
 
 def can_score(issue: Issue, value: Value) -> bool:
     """Whether a value has a worth. A number has one even if it is out of range."""
-    return issue.number(value) is not None if issue.curve else issue.holds(issue.normalised(value))
+    if issue.curve:
+        return (type(value) in (int, Decimal) and issue.kind != "date") or issue.number(
+            value
+        ) is not None
+    return issue.holds(issue.normalised(value))
 
 
 def with_defaults(agent: Agent, terms: Mapping[str, Value]) -> dict[str, Value]:
@@ -206,16 +203,6 @@ def with_defaults(agent: Agent, terms: Mapping[str, Value]) -> dict[str, Value]:
     if not agent.has_issues:
         return {}
     return agent.terms.normalised({**agent.terms.profile.defaults, **terms})
-
-
-def gains_defaults(
-    agent: Agent, terms: Mapping[str, Value], meant: Mapping[str, Any] | None
-) -> bool:
-    """Whether what an offer leaves out has a default today that it was not `meant` to have."""
-    if not meant:
-        return False
-    today, then = flattened(jsonable(with_defaults(agent, terms))), flattened(meant)
-    return any(value != then.get(name) for name, value in today.items() if name not in terms)
 
 
 def goals(agent: Agent) -> list[str]:
@@ -264,80 +251,3 @@ def counting(base: Agent, partner: str, others: OtherDeals | None) -> Preparatio
         deals[name] = {**shares[name].inputs, **shares[name].terms}
     agreed, held = ({name: deals[name] for name in group} for group in others)
     return replace(preparation, terms=preparation.terms.across(partner, issues).given(agreed, held))
-
-
-# Verdicts.
-
-
-def require_ready(agent: Agent) -> None:
-    """Refuse an agent that lacks an input, or has facts that a stranger could ask about."""
-    agent.inputs.require()
-    if "public" not in agent.spec.sections:
-        words = agent.spec.vocabulary
-        listed = concluded([*agent.spec.section("goal"), *words.listed])
-        names = (own.name for own in words.known - listed if not own.arity)
-        if exposed := sorted(name for name in names if not name.startswith(RESERVED)):
-            raise agent.spec.error(
-                f"a stranger could ask {agent.name} about {', '.join(exposed[:_MOST_LISTED])}"
-                f"{' and more' * bool(exposed[_MOST_LISTED:])}. List what it may speak of under "
-                "`declare public:`, which may be empty."
-            )
-
-
-def try_rules(preparation: Preparation) -> None:
-    """Raise now the error of a rule that these inputs leave undefined, whatever is offered."""
-    if try_rules not in (memo := preparation.terms.memo):
-        require_evaluable(preparation.terms, hearing(()))
-        memo[try_rules] = True
-
-
-def weigh_claims(seat: Any) -> None:
-    """Work out what follows from the claims that a seat has heard."""
-    seat.unpinned.facts.after(seat.heard)
-
-
-def missing_approvals(
-    seat: TermsSeat, offer: Any, given: Collection[str], safely: bool = False
-) -> tuple[str, ...]:
-    """The fewest further approvals with which a seat could accept the offer on the table.
-
-    `safely` asks too that accepting shows no more of a bound than its band.
-    """
-    if not (known := seat.unpinned.inputs.approvals):
-        return ()
-    judge, whole = seat.judge, seat.standing or Proposal(terms=seat.as_heard(offer))
-
-    def passes(approved: frozenset[str]) -> bool:
-        told = judge._replace(told=hearing(approved & known))
-        if not told.accepts(whole):
-            return False
-        return not safely or Secrecy.of(seat.unpinned, told.heard(whole)).is_safe(whole.terms)
-
-    if passes(told := hearing(given)):
-        return ()
-    return (
-        fewest_missing(
-            seat.unpinned, hearing(seat.heard - known | told), whole.terms, passes, known
-        )
-        or ()
-    )
-
-
-def reasons_against_terms(seat: Any, offer: Any) -> tuple[str, ...]:
-    """The words under `reasons` for the rules that an offer's terms break."""
-    terms, typed = seat.unpinned, seat.unpinned.normalised(dict(offer))
-    asked, reasons = terms.memo.get(public_reasons, (None, ()))  # A reply asks twice.
-    if asked != (typed, seat.heard):
-        broken = (breach.reason for breach in breaches(terms, typed, seat.heard) if breach.reason)
-        reasons = public_reasons(terms.gate, broken, typed, terms.facts.after(seat.heard))
-        terms.memo[public_reasons] = (typed, frozenset(seat.heard)), reasons
-    return tuple(reasons)
-
-
-def reasons_against_goals(seat: Any, offer: Proposal) -> tuple[str, ...]:
-    """The words under `reasons` for the rules that a proposal's goals break."""
-    words, gate = seat.agent.spec.section("reasons"), seat.supports.gate
-    if not (words and gate and offer.goals <= seat.supports.knowledge.declared.goals.keys()):
-        return ()
-    broken = gate.broken_by_goals(offer.goals, seat.heard)
-    return public_reasons(gate.gate, broken, {}, gate.worlds(offer.goals, seat.heard))

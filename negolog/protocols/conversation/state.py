@@ -40,6 +40,8 @@ class ConversationState:
     """For each table that was learnt, the hash of the agent's own table at the time."""
     types: Types = field(default_factory=lambda: {"inputs": {}, "issues": {}})
     """The type that each input here, and each issue in the moves, had when it was stored."""
+    defaults: dict[str, Any] = field(default_factory=dict)
+    """The issues' defaults when the agent last made an offer, if that left any issue out."""
 
     weighed: dict[Literal, Literal | None] = field(default_factory=dict)
     scratch: dict[str, Any] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from negolog.dialogue import Note
+from negolog.dialogue import Note, Table
 from negolog.dialogue.saving import document
 from negolog.dialogue.transcript import from_document, member, strings
 from negolog.errors import NegologError, excerpt
@@ -20,16 +20,25 @@ FORMAT, VERSION = "negolog-conversation", 2
 _CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "dict": dict}
 _PLAIN = (
     *("agent", "partner", "rounds", "seed", "strategy", "inputs", "learnt", "replaced", "types"),
-    *("weighed", "refusals", "deferred", "referred", "approved", "referrals", "declined"),
+    *(
+        "defaults",
+        "weighed",
+        "refusals",
+        "deferred",
+        "referred",
+        "approved",
+        "referrals",
+        "declined",
+    ),
 )
 
 
-def dumps(state: ConversationState) -> str:
+def dumps(state: ConversationState, table: Table | None = None) -> str:
     """A conversation as JSON, without the spec or the tables that the agent began with."""
     data = {"format": FORMAT, "version": VERSION} | {name: getattr(state, name) for name in _PLAIN}
     data["memory"] = _packed(state.scratch)
     data["notes"] = [note._asdict() for note in state.notes]
-    data["transcript"] = document(state.dialogue(state.table()))
+    data["transcript"] = document(state.dialogue(table or state.table()))
     return json.dumps(data)
 
 
@@ -70,6 +79,7 @@ def loads(text: str) -> ConversationState:
         notes=[Note(member(note, "move", int), note.get("content")) for note in notes],
         inputs=member(data, "inputs", dict),
         learnt=member(data, "learnt", dict),
+        defaults=member(data, "defaults", dict, {}),
         weighed={literal(claim): value and literal(value) for claim, value in weighed.items()},
         scratch=memory,
         refusals=member(data, "refusals", int),

@@ -1,7 +1,8 @@
 """Starting a negotiation among many parties."""
 
 import warnings
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -10,20 +11,22 @@ from negolog.dialogue import MAX_MOVES, MAX_SECONDS, Dialogue, Player, run
 from negolog.dialogue.parties import by_party, check_partners
 from negolog.engines.collector import collector_slowed
 from negolog.errors import NegologError, excerpt
+from negolog.language import literals
 from negolog.logic.groups import MAX_CLIQUES
-from negolog.protocols.bargaining import check_issues
-from negolog.protocols.bilateral import Strategy
+from negolog.policy.facts import hearing
+from negolog.protocols.bargaining import TermsSeat, check_issues, prepare
+from negolog.protocols.bilateral import Memory, Negotiator, Seat, Strategy
 from negolog.protocols.majority.chair import OPPOSED, Chair
 from negolog.protocols.majority.members import ChairPlayer, Member
 from negolog.protocols.majority.ring import CHAIR
 from negolog.protocols.majority.rules import DEFAULT_CHAIR, ROUNDS, MajorityRules
-from negolog.protocols.majority.sides import Side, TermsSide
 
 
 class IdleChairWarning(UserWarning):
     """Under the settings given, the chair can never give one of its two kinds of warning."""
 
 
+@collector_slowed()
 def convene(
     agents: Iterable[Agent],
     *,
@@ -55,22 +58,23 @@ def convene(
     chosen, learnt = by_party(strategies, parties, "strategies"), by_party(heard, parties, "heard")
     others = list(by_name(witnesses, at_least=0).values())
     by_name([*parties.values(), *others])
-    sides: dict[str, dict[str, Side]] = {name: {} for name in parties}
+    pairs: dict[str, dict[str, Negotiator]] = {name: {} for name in parties}
     everywhere = {n for n, own in chosen.items() if callable(own) and _is_alike(n, parties)}
-    with collector_slowed():
-        for a, b in combinations(parties.values(), 2):
-            pair = _pair(a, b, chosen, everywhere, learnt, others)
-            sides[a.name][b.name], sides[b.name][a.name] = pair
+    for a, b in combinations(parties.values(), 2):
+        for seat, partner in zip(_seats(a, b, learnt, others), (b.name, a.name), strict=True):
+            name, strategy = seat.agent.name, chosen.get(seat.agent.name)
+            fits = strategy is None or name in everywhere or _fits(strategy, seat)
+            pairs[name][partner] = Negotiator(seat, strategy if fits else None)
     for name, strategy in chosen.items():
         if name not in everywhere:
-            _check_used(name, strategy, sides[name].values())
+            _check_used(name, strategy, pairs[name].values())
     players: dict[str, Player] = {
-        name: Member(agent, list(parties), sides[name]) for name, agent in parties.items()
+        name: Member(agent, list(parties), pairs[name]) for name, agent in parties.items()
     }
     if chair is not None:
         players[CHAIR] = ChairPlayer()
         for case in chair.idle_cases(len(parties), rounds):
-            warnings.warn(_never(case, chair, len(parties), rounds), IdleChairWarning, stacklevel=2)
+            warnings.warn(_never(case, chair, len(parties), rounds), IdleChairWarning, stacklevel=3)
     return run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
 
 
@@ -89,41 +93,45 @@ def _parties(agents: Iterable[Agent]) -> dict[str, Agent]:
     return {name: agent.committed_to(parties) for name, agent in parties.items()}
 
 
-def _pair(
-    a: Agent,
-    b: Agent,
-    strategies: Mapping[str, Any],
-    everywhere: Container[str],
-    heard: Mapping[str, Literals],
-    witnesses: Sequence[Agent],
-) -> list[Side]:
-    """The two sides of a pair, for whichever protocol both can follow."""
-    sides = [(a.towards(b.name), b.name), (b.towards(a.name), a.name)]
-    (first, _), (second, _) = sides
-
-    def given(agent: Agent, for_proposals: bool) -> tuple[Any, Literals]:
-        strategy = strategies.get(agent.name)
-        fits = agent.name in everywhere or _is_for_proposals(strategy) == for_proposals
-        return strategy if fits else None, heard.get(agent.name, ())
-
+def _seats(
+    a: Agent, b: Agent, heard: Mapping[str, Literals], witnesses: Sequence[Agent]
+) -> Sequence[Seat]:
+    """The two seats of a pair, for whichever protocol both can follow."""
+    first, second = facing = a.towards(b.name), b.towards(a.name)
     if _issues(first) & _issues(second):
-        pair = [TermsSide(agent, to, *given(agent, for_proposals=False)) for agent, to in sides]
-        check_issues(side.seat.preparation for side in pair)
-        return [*pair]
+        seats = [_on_terms(agent, heard.get(agent.name, ())) for agent in facing]
+        check_issues(seat.preparation for seat in seats)
+        return seats
     if _goals(first) & _goals(second):
         from negolog.logic.abduction.deals import check_pair
-        from negolog.protocols.majority.proposing import GoalsSide
 
         check_pair(first.knowledge, second.knowledge)
-        return [
-            GoalsSide(agent, to, *given(agent, for_proposals=True), witnesses)
-            for agent, to in sides
-        ]
-    agent, partner = min(sides, key=lambda side: bool(_issues(side[0])))
+        return [_on_goals(agent, heard.get(agent.name, ()), witnesses) for agent in facing]
+    agent, partner = (second, a.name) if _issues(first) and not _issues(second) else (first, b.name)
     raise agent.spec.error(
         f"{a.name} and {b.name} have nothing to negotiate: they share no issue and no goal. Give "
         f"both the same issue, as in `declare issues for {partner}:`, or the same goal."
     )
+
+
+def _on_terms(agent: Agent, heard: Literals) -> TermsSeat:
+    seat = TermsSeat(prepare(agent), Memory(hearing(heard)))
+    if not agent.spec.section("commitments"):  # With them, legality depends on other deals.
+        seat.terms.require_deal(seat.heard)
+    return seat
+
+
+def _on_goals(agent: Agent, given: Literals, witnesses: Sequence[Agent]) -> Seat:
+    from negolog.policy.told import classify_heard
+    from negolog.protocols.proposals import GoalsSeat
+
+    heard = literals(given)
+    if further := classify_heard(heard, agent.spec, agent.knowledge).further:
+        agent, heard = agent.updated("pr", add=sorted(further)), heard - further
+    seat = GoalsSeat(agent, Memory(heard), witnesses)
+    if agent.goal_gate:
+        seat.supports = replace(seat.supports, gate=replace(agent.goal_gate, heard=heard))
+    return seat
 
 
 def _is_alike(name: str, parties: Mapping[str, Agent]) -> bool:
@@ -152,10 +160,13 @@ def _is_for_proposals(strategy: object) -> bool:
     return issubclass(strategy if isinstance(strategy, type) else type(strategy), Strategy)
 
 
-def _check_used(name: str, strategy: object, sides: Iterable[Side]) -> None:
-    for_proposals = _is_for_proposals(strategy)
-    if all(isinstance(side, TermsSide) == for_proposals for side in sides):
-        protocol = "bargaining" if for_proposals else "proposals"
+def _fits(strategy: object, seat: Seat) -> bool:
+    return _is_for_proposals(strategy) != isinstance(seat, TermsSeat)
+
+
+def _check_used(name: str, strategy: object, players: Iterable[Negotiator]) -> None:
+    if not any(_fits(strategy, player.seat) for player in players):
+        protocol = "bargaining" if _is_for_proposals(strategy) else "proposals"
         raise NegologError(
             f"all {name}'s pairs negotiate by {protocol}, for which {excerpt(repr(strategy))} "
             "is no strategy. Give another under `strategies`."

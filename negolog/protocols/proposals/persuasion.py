@@ -37,7 +37,6 @@ class RevisingSeat(GoalsSeat):
 
     @property
     def retracted(self) -> frozenset[Literal]:
-        """What this side has stated, and no longer stands by."""
         return frozenset(self._stated.keys() - self.said)
 
     def unless(self, proposal: Proposal | None = None) -> frozenset[Literal]:

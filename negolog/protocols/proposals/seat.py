@@ -1,8 +1,10 @@
 """The `Seat` of an agent that negotiates on goals, by exchanging proposals."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 from negolog.agent import Agent
 from negolog.errors import NegologError, excerpt, suggestion
@@ -12,8 +14,23 @@ from negolog.logic.abduction import Proposal
 from negolog.logic.abduction.generating import proposals, responses
 from negolog.logic.abduction.threats import threats
 from negolog.logic.explanation import Explanation, Verdict
-from negolog.protocols.bilateral import REJECT, Memory, Reply, Seat, StrategyFunction
+from negolog.policy.deals import GOAL, goal_issue
+from negolog.protocols.bilateral import (
+    ACCEPT,
+    REJECT,
+    Memory,
+    Reply,
+    Seat,
+    Situation,
+    StrategyFunction,
+)
+from negolog.protocols.proposals.asking import careful
 from negolog.protocols.proposals.conscious import DEFAULT_STRATEGY, STRATEGIES
+
+if TYPE_CHECKING:
+    from negolog.offers import Issue, Offer
+    from negolog.policy.goals import GoalsGate
+    from negolog.policy.others import Others
 
 
 class GoalsSeat(Seat):
@@ -218,6 +235,63 @@ class GoalsSeat(Seat):
         declared = self.supports.knowledge.declared
         earnest = (member for member in self.said if not declared.is_disinformation(member))
         return deal.goals.union(earnest, self.agent.facts.admitted(self.heard))
+
+    # What a protocol with several partners asks.
+
+    @property
+    def issues(self) -> "Mapping[str, Issue]":
+        return {GOAL: goal_issue(self.agent.knowledge.declared.goals)}
+
+    def as_deal(self, offer: Proposal) -> "Offer":
+        # Where commitments span several partners, the gate allows only one goal in a deal.
+        return {GOAL: min(offer.goals)}
+
+    def count(self, partner: str, others: "Others") -> None:
+        if gate := self._gate:
+            gate = gate.across(partner, others.issues).given(others.agreed, others.standing)
+            self.supports = replace(self.supports, gate=gate)
+
+    def has_progress(self) -> bool:
+        """With no utility, any new proposal is progress."""
+        return self.memory.received.count(self.memory.received[-1]) == 1
+
+    def lead(self, reply: Reply) -> float:
+        """Infinite once the agent has nothing left to propose, and zero until then."""
+        return math.inf if reply is None else 0.0
+
+    def stands_by(self, offer: Proposal) -> bool:
+        """What the partner has said since may rule the offer out, or call for an answer."""
+        return self.honesty(offer) is not None and not self.owed(offer.goals, offer.assumptions)
+
+    @property
+    def _gate(self) -> "GoalsGate | None":
+        return cast("GoalsGate | None", self.supports.gate)
+
+    # What a conversation asks.
+
+    def weigh(self) -> None:
+        self.classify(self.received[-1])
+
+    def public_reasons(self, offer: Proposal) -> tuple[str, ...]:
+        gate, goals = self._gate, offer.goals
+        is_listed = goals <= self.supports.knowledge.declared.goals.keys()
+        if not (gate and is_listed and self.agent.spec.section("reasons")):
+            return ()
+        from negolog.quotes.reasons import public_reasons
+
+        broken = gate.broken_by_goals(goals, self.heard)
+        return public_reasons(gate.gate, broken, {}, gate.worlds(goals, self.heard))
+
+    def completed(self, situation: Situation, draft: Reply) -> Reply:
+        if situation.objection(draft):
+            return draft
+        whole = careful(self, draft)
+        return None if (draft == ACCEPT) != (whole == ACCEPT) else whole
+
+    def is_worse(self, offer: Proposal, other: Proposal | None) -> bool:
+        return other is not None and self.agent.knowledge.goals.is_worse(offer.goals, other.goals)
+
+    # Memory.
 
     def _record_received(self, offer: Proposal) -> None:
         """Record a received proposal, with only those conditions that the agent admits."""
