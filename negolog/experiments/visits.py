@@ -1,10 +1,12 @@
 """One simulated customer's visit to a seller: a conversation, or a look at a posted price."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 from functools import cached_property
+from itertools import dropwhile
 from math import prod
 from random import Random
 from typing import Any, NamedTuple
@@ -12,17 +14,20 @@ from typing import Any, NamedTuple
 from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.experiments.customers import Customer
-from negolog.language.exact import number_of
+from negolog.language.exact import given_number, number_of
 from negolog.logic.proposal import Proposal
 from negolog.offers import Issue, Offer, Value
+from negolog.offers.alone import rules_alone
 from negolog.policy.facts import hearing
 from negolog.protocols.bargaining.secrecy import is_number, prices_of
 from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import Answer, Conversation, policy
+from negolog.quotes.figures import figures
 from negolog.spec.forms import Input
 
 DISCOUNTS = 41
 """Posted prices are tried at each whole percentage off list, from 0 up to one under this."""
+_SHARES = [Fraction(100 - discount, 100) for discount in range(DISCOUNTS)]
 _MOST_ORDERED = 1000
 """A random quantity is spread evenly over the powers of ten, up to this many times the least."""
 _COST_OF_DOUBLING = 0.5
@@ -124,7 +129,7 @@ class Visit:
             if reply.act != "propose" or reply.offer is None:
                 break
             best = min([reply.offer, *reply.alternatives], key=self.cost)
-            cost, is_last = self.cost(best), made == customer.bids or reply.is_last
+            cost, is_last = self.cost(best), made == customer.bids or reply.is_last or reply.is_firm
             bid += customer.step * max(min(cost, customer.most, 1.0) - bid, 0)
             if cost <= customer.most and (is_last or cost <= bid * _NEAR_ENOUGH):
                 said.append(("I accept.", talk.receive("accept", terms=best)))
@@ -173,14 +178,18 @@ class Visit:
     def money(self, offer: Offer) -> tuple[float, float]:
         """The revenue of a deal, and its objective, which is the revenue if there is no other."""
         revenue, objective, _ = self.market.money
+        named = dict.fromkeys(filter(None, (revenue, objective)), 1)
+        found = figures(self.terms.gate, offer, self.customer.claims, named)
+        for name in (name for name in named if given_number(found.get(name)) is None):
+            found[name] = self.terms.value(offer, self.heard, name)  # This says what is wrong.
         if revenue:
-            taken = float(self.terms.value(offer, self.heard, revenue))
+            taken = float(found[revenue])
         else:
             amounts = (i.name for i in self.terms.profile.requested if is_number(i))
             taken = sum(float(offer[n]) for n in self.listed) * prod(
                 float(offer[n]) for n in amounts
             )
-        return taken, float(self.terms.value(offer, self.heard, objective)) if objective else taken
+        return taken, float(found[objective]) if objective else taken
 
     def size(self) -> float:
         """The revenue of what the customer wants at the list price, or 0 if that has none."""
@@ -194,17 +203,28 @@ class Visit:
 
         The shop keeps its rules: where they forbid the discount, it gives the most that they allow.
         """
-        found: list[tuple[float, float] | None] = []
-        sale, has_been_legal = None, False
-        for discount in range(DISCOUNTS):
-            offer = self.offer_at(share := Fraction(100 - discount, 100))
-            if self.terms.allows(offer, self.heard):
-                sale = self.money(offer) if share <= self.customer.most else None
-                has_been_legal = True
-            elif has_been_legal:
-                break
-            found.append(sale)
-        return found + [sale] * (DISCOUNTS - len(found))
+        found: list[tuple[float, float] | None] = [None] * DISCOUNTS
+        for discount in self._legal_discounts():
+            sale = self.money(self.offer_at(_SHARES[discount]))
+            found[discount:] = [sale] * (DISCOUNTS - discount)
+        return found
+
+    def _legal_discounts(self) -> Sequence[int]:
+        """The run of discounts that the rules allow, and at which the customer would buy."""
+
+        def is_illegal(discount: int) -> bool:
+            return not self.terms.allows(self.offer_at(_SHARES[discount]), self.heard)
+
+        enough = [at for at, share in enumerate(_SHARES) if float(share) <= self.customer.most]
+        if enough and is_illegal(enough[0]):
+            if not is_illegal(0):
+                return []
+            # The list price is illegal too, so a cap may be the cause.
+            alone = rules_alone(self.terms, self.wants, self.listed, self.heard)
+            for name, rules in alone.items():
+                enough = [at for at in enough if rules.allows(_SHARES[at] * self.listed[name])]
+            enough = list(dropwhile(is_illegal, enough))
+        return enough[: bisect_left(enough, True, key=is_illegal)]
 
     def obstacle(self) -> str | None:
         """The rule that forbids the most that the customer would pay, or None if none does."""

@@ -64,6 +64,17 @@ class Quote:
         }
         return self.summary + "".join(f", {start} {own}" for start, own in claims.items() if own)
 
+    def beside(self, main: "Quote") -> str:
+        """The `sentence`, cut down to what differs from another quote's where that is enough."""
+        names = [[item.name for item in quote.terms] for quote in (self, main)]
+        rest = [(quote.lines, quote.assumptions, quote.conditions) for quote in (self, main)]
+        if names[0] != names[1] or rest[0] != rest[1]:
+            return self.sentence
+        own = (item for item in self.terms if item not in (*main.terms, self.total))
+        texts = [item.text if " " in item.text else f"{item.label} {item.text}" for item in own]
+        total = f"{self.total.text} in all" if self.total else ""
+        return ": ".join(filter(None, [", ".join(texts), total]))
+
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Quote":
         """The quote of which this is the `jsonable` form."""

@@ -23,6 +23,7 @@ from negolog.service.store import Unavailable
 Claims = Sequence[str] | None
 _CLAIMS = ("goals", "assumptions", "conditions")
 _TIMES = ("valid_until", "held_until")
+_FLAGS = ("is_last", "is_firm", "is_unchanged")
 
 
 def offer_named(
@@ -97,7 +98,7 @@ def stored_reply(answer: Answer, message: object) -> dict[str, Any]:
     terms = flattened(answer.offer.terms) if answer.offer else {}
     return fields_of(answer) | {
         "after": answer.after,
-        "is_last": answer.is_last,
+        **{flag: getattr(answer, flag) for flag in _FLAGS},
         "retracted": list(answer.retracted),
         "quotes": jsonable(answer.quotes),
         "decimals": [name for name, value in terms.items() if isinstance(value, Decimal)],
@@ -129,6 +130,8 @@ def answer_of(stored: Mapping[str, Any], issues: Mapping[str, Issue]) -> Answer:
         changed=tuple(stored.get("changed", ())),
         rests_on=tuple(stored.get("rests_on", ())),
         retracted=tuple(stored.get("retracted", ())),
+        is_firm=stored.get("is_firm", False),
+        is_unchanged=stored.get("is_unchanged", False),
     )
 
 

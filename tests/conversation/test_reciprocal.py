@@ -119,20 +119,15 @@ def offers_of(reply):
     return [reply.offer, *reply.alternatives] if reply.act == "propose" else []
 
 
-def test_it_answers_on_the_partners_terms_or_changes_one_and_says_which(policy):
+def test_it_answers_on_the_partners_terms_or_changes_the_least_and_says_which(policy):
     for seats in (1, 4, 9, 30, 777):
         bid = {"price": policy.price(0.7), **policy.choices(seats)}
         (reply,) = policy.talk([bid])[1]
         differ = tuple(name for name in choices_of(bid) if reply.offer[name] != bid[name])
         assert reply.changed == differ
-        if seats * bid["term"] >= policy.least:
-            assert not differ
-        elif seats * 36 >= policy.least:
-            assert differ == ("term",)
-            assert reply.offer["term"] == min(t for t in TERMS if seats * t >= policy.least)
-        else:
-            assert differ == ("seats",)
-            assert reply.offer["seats"] == ceil(policy.least / bid["term"])
+        ways = [(max(seats, ceil(policy.least / term)), term) for term in TERMS]
+        far = {(n, t): abs(n / seats - 1) + abs(t / bid["term"] - 1) for n, t in ways}
+        assert far[reply.offer["seats"], reply.offer["term"]] <= min(far.values()) + 1e-9
 
 
 def test_it_takes_the_list_price_at_once_and_gives_it_for_a_better_bid(policy):
@@ -427,5 +422,5 @@ def test_a_buyer_with_a_wide_range_pays_more_for_longer_credit():
     declare issues: price : decimal 0.01..5000.00, down. days : {0, 30, 60}. minimize spend.
     declare rules: spend(P * (1 - 0.002 * D)) :- deal(price, P), deal(days, D).""")
     reply = buyer.conversation("them").receive({"price": 150, "days": 0})
-    # 105 now costs as much as 111.70 in 30 days, or 119.32 in 60, and the bands are 5 wide.
-    assert [(o["price"], o["days"]) for o in offers_of(reply)] == [(105, 0), (110, 30), (115, 60)]
+    # 105 now costs as much as 111.70 in 30 days, or 119.32 in 60, and prices go in halves.
+    assert [(o["price"], o["days"]) for o in offers_of(reply)] == [(105, 0), (111.5, 30), (119, 60)]

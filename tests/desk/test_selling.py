@@ -1,5 +1,7 @@
 """Alternatives and a strategy of one's own, on a desk."""
 
+from decimal import Decimal
+
 import pytest
 from fastapi.testclient import TestClient
 
@@ -28,11 +30,11 @@ def test_an_alternative_is_repeated_by_its_key_and_accepted_over_http(tmp_path):
     keyed = headers | {"Idempotency-Key": "1"}
     first, again = (client.post(path, json={"terms": BID}, headers=keyed).json() for _ in range(2))
     # The longer term is worth 0.05, as are 6.25 of the price.
-    assert [one["terms"] for one in first["alternatives"]] == [{"price": "84.00", "term": 24}]
+    assert [one["terms"] for one in first["alternatives"]] == [{"price": "83.80", "term": 24}]
     assert again == first
     body = {"act": "accept", "terms": first["alternatives"][0]["terms"]}
     assert client.post(path, json=body, headers=headers).json()["act"] == "accept"
-    assert desk.deals() == {"acme": {"price": 84, "term": 24}}
+    assert desk.deals() == {"acme": {"price": Decimal("83.80"), "term": 24}}
 
 
 def test_each_conversation_keeps_its_strategy_and_waits_if_that_is_missing(tmp_path):

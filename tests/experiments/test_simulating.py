@@ -53,8 +53,8 @@ def test_an_alternative_sells_to_a_customer_who_cannot_pay_the_main_offer():
     easy = customer(0.87, 0.6, days=60, tastes={"days": {0: 0.01}})
     without = AGENT.updated("tactics", add="alternatives(0)")
     assert negolog.simulate(without, easy, workers=0).overall.agent.deals == 0
-    # 90 at 60 days brings 84.60, and the next edge of a band at no days is 86.
-    assert negolog.simulate(AGENT, easy, workers=0).overall.agent.revenue == 860
+    # 90 at 60 days brings 84.60.
+    assert negolog.simulate(AGENT, easy, workers=0).overall.agent.revenue == 846
 
 
 def test_any_executor_gives_the_same_result_and_another_seed_does_not():

@@ -13,6 +13,7 @@ WIDTH = Fraction(1, 20)
 """A band is at most this share of its values, and of the range."""
 _FINEST = Fraction(1, 1000)
 """The narrowest band, used near zero, as a rough share of the range."""
+_WEDNESDAY = 3
 
 
 @lru_cache(maxsize=256)
@@ -56,6 +57,16 @@ def band(
     unit = max(_round_below(size / finer), step or 0)
     below = number_of(value // unit * unit)
     return below, below if below == value else number_of(below + unit)
+
+
+def week(day: Number) -> tuple[Number, Number]:
+    """The Wednesdays on either side of a count of days. A rule on weekends touches neither.
+
+    >>> from datetime import date
+    >>> [str(date.fromordinal(day)) for day in week(date(2027, 3, 1).toordinal())]
+    ['2027-02-24', '2027-03-03']
+    """
+    return day - (day - _WEDNESDAY) % 7, day + (_WEDNESDAY - day) % 7
 
 
 def _round_below(number: Fraction | float) -> Fraction:

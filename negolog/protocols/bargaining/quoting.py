@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import product
-from math import floor, isfinite
+from math import floor, inf, isfinite
 
 from negolog.engines.caching import cached_property
 from negolog.language.exact import Number, number_of
 from negolog.offers import Issue, Offer, Value
 from negolog.offers.alone import rules_alone
 from negolog.offers.line_search import Slice
-from negolog.offers.search import distance
+from negolog.policy.issues import as_float
 from negolog.protocols.bargaining.bands import WIDTH, band
 from negolog.protocols.bargaining.secrecy import Items, Secrecy
 
@@ -26,10 +26,14 @@ Where prices are small beside their range, there are more depths between: see `Q
 """
 _NARROWEST = Fraction(1, 10**7)
 Prices = dict[str, Number]
+Test = Callable[[Number], bool]
 _FEW_PRICES = 4
 """Beyond this many, the floor of each is first found from the rules that read it alone."""
 _FINER = 10
 """A quoted price is a round number: one of about this many in its band."""
+_PROBES = 16
+"""An amount is sought at up to this many distances, each twice the one before."""
+_MONTH = 30
 _MOST_OPTIONS, _MOST_HALVINGS, _REMEMBERED = 40, 200, 128
 
 
@@ -42,6 +46,7 @@ class Quotes:
         self.opening = self.top
         """The best prices that are safe, perhaps under a cap, once `is_open` has found them."""
         self.at = lru_cache(_REMEMBERED)(self._at)
+        self._score = lru_cache(_REMEMBERED)(self._score_of)
 
     @cached_property
     def is_open_at_top(self) -> bool:
@@ -51,12 +56,35 @@ class Quotes:
     @cached_property
     def is_open(self) -> bool:
         """Whether any prices are safe."""
-        for level in () if self.is_open_at_top else range(1, LEVELS + 1):
-            offer = self.offer(prices := self.line(Fraction(level, LEVELS)))
-            if self.terms.allows(offer, self.secrecy.heard) and self.secrecy.is_safe(offer):
+        if self.is_open_at_top:
+            return True
+        alone = self._rules_alone.items()
+        for prices in self._under_caps():
+            may_be_legal = all(rules.allows(prices[name]) for name, rules in alone)
+            if may_be_legal and self.secrecy.is_safe(self.offer(prices)):
                 self.opening = prices
                 return True
-        return self.is_open_at_top
+        return False
+
+    def _under_caps(self) -> list[Prices]:
+        """The prices from which the agent might open if the top is not safe, the best first."""
+        (name, *others), rules = self.top, self._rules_alone.get(next(iter(self.top)))
+        if others or rules is None or rules.roots is None:
+            return [self.line(Fraction(level, LEVELS)) for level in range(1, LEVELS + 1)]
+        bounds = [Fraction(root * rules.step) for root in rules.roots]
+        near = (*bounds, *(self._past(name, bound) for bound in bounds))
+        edges = {self.secrecy.edges(name, price)[self.spans[name] > 0] for price in near}
+        low, high = sorted((self.top[name], self.top[name] + self.spans[name]))
+        ordered = sorted((x for x in edges if low <= x <= high), reverse=self.spans[name] < 0)
+        return [{name: edge} for edge in ordered]
+
+    def _past(self, name: str, price: Number) -> Number:
+        """A price that is very slightly deeper."""
+        return price + Fraction(self.spans[name], 10**12)
+
+    @cached_property
+    def _rules_alone(self) -> dict[str, Slice]:
+        return rules_alone(self.terms, self.choices, self.top, self.secrecy.heard)
 
     @cached_property
     def slope(self) -> tuple[float, float] | None:
@@ -80,11 +108,6 @@ class Quotes:
         """Round prices at a depth, whether or not they are legal. Rounding favours the agent."""
         return _line(self.secrecy, depth)
 
-    def banded(self, prices: Prices) -> Prices:
-        """Each price at the edge of its band that favours the agent."""
-        edges = {n: self.secrecy.edges(n, p)[self.spans[n] < 0] for n, p in prices.items()}
-        return self.deeper(self.top, edges)
-
     def depth(self, prices: Prices) -> Number:
         """The depth at which the agent would give away as much as it does with these prices."""
         own = [
@@ -99,19 +122,17 @@ class Quotes:
         return sum(own, Fraction(0)) / (len(own) or 1)
 
     def worth(self, prices: Prices) -> float | None:
-        """The score of some prices, or None if they are illegal in a way that leaves them none."""
-        score = self.terms.score(self.offer(prices), self.secrecy.heard)
-        return score if isfinite(score) else None
+        """The score of some prices with banded costs, or None if they have none."""
+        return score if isfinite(score := self._score(tuple(prices.items()))) else None
+
+    def _score_of(self, prices: Items) -> float:
+        return self.secrecy.banded.score(self.offer(dict(prices)), self.secrecy.heard)
 
     def _at(self, depth: Number) -> Prices:
         """The prices at a depth, or as near to it as is safe."""
         if len(self.top) == 1:  # One price has no total to hide, so its own floor is enough.
-            wanted = self.deeper(self.opening, self.line(depth))
-            if self.secrecy.is_safe(self.offer(wanted)):
-                return wanted
-            floor = self._only_floor
-            if self.shallower(wanted, floor) == floor:
-                return floor
+            ((name, price),) = self.deeper(self.opening, self.line(depth)).items()
+            return {name: self._only_price(name, price)}
         level = self._level(min(max(depth, 0), 1))
         floors = self._floors(self.line(level))
 
@@ -143,13 +164,28 @@ class Quotes:
 
     def takes(self, prices: Prices, depth: Number) -> bool:
         """Whether some prices are safe, and as good for the agent as those `at` a depth."""
+        is_near = self.depth(prices) <= max(depth, self.depth(self.opening))
+        return is_near and self.is_safe(prices)
+
+    def is_safe(self, prices: Prices) -> bool:
+        """Whether some prices are safe. A bound on their total shows only between two levels."""
+        if len(prices) == 1:
+            return self.secrecy.is_safe(self.offer(prices))
         own = self.depth(prices)
         return (
-            own <= max(depth, self.depth(self.opening))
-            and self.secrecy.is_safe(self.offer(prices), prices=())
+            self.secrecy.is_safe(self.offer(prices), prices=())
             and not self._unsafe(prices, list(prices))
-            and (len(prices) == 1 or own <= self.depth(self.at(self.rung(self._level(own))[1])))
+            and self.depth(self.opening)
+            <= own
+            <= self.depth(self.at(self.rung(self._level(own))[1]))
         )
+
+    def can_concede(self, prices: Prices) -> bool:
+        """Whether any safe prices are better for the partner than these."""
+        if len(prices) > 1:
+            return self.is_open and self.deeper(prices, self.at(1)) != prices
+        ((name, price),) = prices.items()
+        return (further := self._further(name, price)) != price and self._is_safe_at(name, further)
 
     def deeper(self, first: Prices, second: Prices) -> Prices:
         """Of each price, the value that is better for the partner."""
@@ -163,24 +199,41 @@ class Quotes:
         """Each price as wanted or, if that is unsafe by itself, at the last edge that is safe."""
         found = self.deeper(self.opening, wanted)
         if len(found) > _FEW_PRICES:
-            for name, rules in rules_alone(
-                self.terms, self.choices, found, self.secrecy.heard
-            ).items():
-                found[name] = self._floor(name, found[name], partial(self._clears, rules, name))
+            for name, rules in self._rules_alone.items():
+                found[name] = self._last_edge(name, found[name], partial(self._clears, rules, name))
         for name in self._unsafe(found, list(found)):
-            found[name] = self._floor(name, found[name], partial(self._is_safe_at, name))
+            found[name] = self._last_edge(name, found[name], partial(self._is_safe_at, name))
         return found
 
-    @cached_property
-    def _only_floor(self) -> Prices:
-        """The last safe edge of the only price."""
-        ((name, top),) = self.top.items()
-        return {name: self._floor(name, top + self.spans[name], partial(self._is_safe_at, name))}
+    def _only_price(self, name: str, wanted: Number) -> Number:
+        """The only price, as near to the wanted one as is safe.
 
-    def _floor(self, name: str, wanted: Number, passes: Callable[[Number], bool]) -> Number:
+        Legality is quicker to test, so it narrows the search. Only a rule with a public reason
+        stops a price between the edges of a band.
+        """
+        is_safe = partial(self._is_safe_at, name)
+        legal = self._last_edge(name, wanted, partial(self._is_legal_at, name))
+        edge = self._last_edge(name, legal, is_safe)
+        if edge == wanted or not self.secrecy.has_public_rules:
+            return edge
+        if not is_safe(further := self._further(name, edge)):
+            return edge
+        beyond = {name: self.secrecy.edges(name, further)[self.spans[name] > 0]}
+        end = self.shallower(beyond, {name: wanted})[name]
+        return last_passing(further, end, is_safe, partial(_round, self.secrecy, name))
+
+    def _last_edge(self, name: str, wanted: Number, passes: Test) -> Number:
+        """A price if it passes, and else the last edge before it that does."""
         if passes(wanted):
             return wanted
         return last_passing(self.opening[name], wanted, passes, partial(self.secrecy.edges, name))
+
+    def _further(self, name: str, price: Number) -> Number:
+        """The next round price that is better for the partner, or the end of the range."""
+        return _round(self.secrecy, name, self._past(name, price))[self.spans[name] > 0]
+
+    def _is_legal_at(self, name: str, price: Number) -> bool:
+        return self.terms.allows(self.offer({name: price}), self.secrecy.heard)
 
     def _clears(self, rules: Slice, name: str, price: Number) -> bool:
         return all(map(rules.allows, (price, *self.secrecy.edges(name, price))))
@@ -228,16 +281,22 @@ def _ends(secrecy: Secrecy) -> tuple[Prices, Prices]:
 def _line(secrecy: Secrecy, depth: Number) -> Prices:
     (tops, spans), depth, found = _ends(secrecy), min(max(depth, 0), 1), {}
     for name, top in tops.items():
-        (low, high), step = secrecy.ranges[name], secrecy.terms.issues[name].step
-        below, above = band(top + depth * spans[name], high - low or 1, step, _FINER)
-        found[name] = max(low, min(above, top)) if spans[name] < 0 else min(high, max(below, top))
+        below, above = _round(secrecy, name, top + depth * spans[name])
+        found[name] = min(above, top) if spans[name] < 0 else max(below, top)
     return found
+
+
+def _round(secrecy: Secrecy, name: str, price: Number) -> tuple[Number, Number]:
+    """The round prices on either side of one, within the range."""
+    (low, high), step = secrecy.ranges[name], secrecy.terms.issues[name].step
+    below, above = band(price, high - low or 1, step, _FINER)
+    return min(max(below, low), high), min(max(above, low), high)
 
 
 def last_passing(
     good: Number,
     bad: Number,
-    passes: Callable[[Number], bool],
+    passes: Test,
     near: Callable[[Number], Iterable[Number]],
 ) -> Number:
     """Bisect from a number that passes to one that fails, trying values `near` the middle.
@@ -265,10 +324,10 @@ def _closest_quotes(secrecy: Secrecy, choices: Items) -> Quotes | None:
     terms, asked = secrecy.terms, dict(choices)
     if (quotes := quotes_on(secrecy, asked)).is_open:
         return quotes
-    for changed in single_changes(secrecy, asked):
+    if changed := _least_change(secrecy, asked):
         return changed
     wanted = quotes.offer(quotes.top)
-    if (nearest := terms.nearest(wanted, secrecy.heard, roughly=True)) is None:
+    if (nearest := _nearest(secrecy, wanted)) is None:
         return None
     found = {name: value for name, value in nearest.items() if name not in secrecy.prices}
     bands = {
@@ -285,17 +344,46 @@ def _closest_quotes(secrecy: Secrecy, choices: Items) -> Quotes | None:
     return quotes
 
 
-def single_changes(secrecy: Secrecy, asked: Offer) -> Iterator[Quotes]:
-    """The quotes that one change of choice allows. A `requested` issue is changed last."""
-    issues = secrecy.terms.issues
-    for issue in sorted((issues[name] for name in asked), key=lambda issue: issue.requested):
-        if issue.name in secrecy.ranges:
-            values = _nearest_amounts(secrecy, asked, issue)
-        else:
-            values = other_values(issue, asked[issue.name])
-        for value in values:
-            if (quotes := quotes_on(secrecy, {**asked, issue.name: value})).is_open_at_top:
-                yield quotes
+def _nearest(secrecy: Secrecy, wanted: Offer) -> Offer | None:
+    """A legal offer near another: with banded costs, unless they would allow no deal at all."""
+    judges = dict.fromkeys((secrecy.banded, secrecy.terms))
+    found = (judge.nearest(wanted, secrecy.heard, roughly=True) for judge in judges)
+    return next((o for o in found if o and secrecy.terms.allows(o, secrecy.heard)), None)
+
+
+def _least_change(secrecy: Secrecy, asked: Offer) -> Quotes | None:
+    """The nearest open choices that differ in at most one listed value and one amount.
+
+    Of two that are as near, one that keeps the `requested` issues is preferred.
+    """
+    issues = sorted((secrecy.terms.issues[name] for name in asked), key=lambda i: i.requested)
+    starts = [(0.0, asked)] + [
+        (_distance(issue, asked[issue.name], value), {**asked, issue.name: value})
+        for issue in issues
+        for value in other_values(issue, asked[issue.name])
+    ]
+    starts.sort(key=lambda start: start[0])
+    least, best = next((s for s in starts if quotes_on(secrecy, s[1]).is_open_at_top), (inf, None))
+    for (moved, start), issue in product(starts[:_MOST_OPTIONS], issues):
+        if issue.curve and moved < least:
+            for value in _nearest_amounts(secrecy, start, issue, least - moved):
+                if (whole := moved + _distance(issue, asked[issue.name], value)) < least:
+                    least, best = whole, {**start, issue.name: value}
+    return None if best is None else quotes_on(secrecy, best)
+
+
+def _distance(issue: Issue, asked: Value, value: Value) -> float:
+    """How far a change takes the partner. Double the amount is 1, as is a month or a name."""
+    if issue.curve or all(type(own) is int for own in issue.table):
+        return abs(as_float(value) - as_float(asked)) / _unit(issue, asked)
+    places = {own: place for place, own in enumerate(issue.table)}
+    return abs(places[value] - places.get(asked, 0))
+
+
+def _unit(issue: Issue, asked: Value) -> float:
+    """The change of an amount that is a distance of 1."""
+    usual = max(map(abs, issue.table), default=1)  # As for 0 days of credit, among 30 and 60.
+    return _MONTH if issue.kind == "date" else abs(float(asked)) or usual or 1
 
 
 def other_values(issue: Issue, value: Value) -> list[Value]:
@@ -306,9 +394,12 @@ def other_values(issue: Issue, value: Value) -> list[Value]:
     return [other for other in others if other != value][:_MOST_OPTIONS]
 
 
-def _nearest_amounts(secrecy: Secrecy, asked: Offer, issue: Issue) -> list[Value]:
-    """The nearest safe amount on each side of the one that was asked for, the nearer first."""
+def _nearest_amounts(
+    secrecy: Secrecy, asked: Offer, issue: Issue, within: float
+) -> Iterator[Value]:
+    """The nearest safe amount on each side of the one that was asked for, `within` a distance."""
     start, (low, high) = number_of(asked[issue.name]), secrecy.ranges[issue.name]
+    unit = _unit(issue, start)
 
     def near(amount: Number) -> Iterable[Number]:
         exact = map(number_of, issue.around(amount)) if issue.step else ()
@@ -317,15 +408,19 @@ def _nearest_amounts(secrecy: Secrecy, asked: Offer, issue: Issue) -> list[Value
     def passes(amount: Number) -> bool:
         return quotes_on(secrecy, {**asked, issue.name: issue.typed(amount)}).is_open_at_top
 
-    found = []
-    for end in (low, high):
-        shares = (Fraction(1, 2**halvings) for halvings in range(16, -1, -1))
-        probes = (
-            x for share in shares for x in secrecy.edges(issue.name, start + (end - start) * share)
-        )
-        if (good := next(filter(passes, dict.fromkeys(probes)), None)) is not None:
-            found.append(issue.typed(last_passing(good, start, passes, near)))
-    return sorted(found, key=lambda value: distance(issue, asked[issue.name], value))
+    for way, end in enumerate((low, high)):
+        furthest = min(end - start if way else start - end, within * unit)
+        # With a distance to beat, only that one is worth trying.
+        steps = [Fraction(furthest) / 2**n for n in range(_PROBES * (within == inf), -1, -1)]
+        bad = start
+        for step in steps:
+            amount = min(max(start + step if way else start - step, low), high)
+            if issue.step:
+                amount = number_of(issue.around(amount)[-way])
+            if passes(probe := secrecy.edges(issue.name, amount)[way]):
+                yield issue.typed(last_passing(probe, bad, passes, near))
+                break
+            bad = probe
 
 
 def _in_range(issue: Issue, value: Value) -> Value:

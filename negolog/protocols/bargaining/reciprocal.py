@@ -7,9 +7,8 @@ for a concession, so time plays no part, and each reply follows from the offers 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
-from math import ceil
 
 from negolog.language.exact import Number
 from negolog.logic.haggling import HagglingPace
@@ -26,14 +25,13 @@ from negolog.protocols.bargaining.quoting import (
     quotes_on,
 )
 from negolog.protocols.bargaining.secrecy import Secrecy
-from negolog.protocols.bilateral import ACCEPT, Reply, Situation
+from negolog.protocols.bilateral import ACCEPT, Reply, Seat, Situation
 
 BUYER_OPENS = Fraction(3, 5)
 """A buyer starts from this share of the first price asked, or of the most it could pay if less."""
 _TRIED = 4
 """How many other values of each issue are tried for an alternative."""
-_DEPTHS = 5
-"""An alternative's depth is found to one part in this many of the gap between two levels."""
+_PARTS = 10**12
 
 
 def reciprocal(situation: Situation) -> Reply:
@@ -65,7 +63,7 @@ def reciprocal(situation: Situation) -> Reply:
             if granted != bid and not situation.objection(granted):
                 return granted
     prices = _quote(quotes, depth, made)
-    if _beats(bid, quotes, prices) and situation.offer and situation.allows(situation.offer):
+    if situation.offer and _beats(bid, quotes, prices) and situation.allows(situation.offer):
         return ACCEPT
     if "propose" not in situation.acts:
         return "reject" if situation.offer is not None else "acknowledge"
@@ -79,11 +77,17 @@ def reciprocal(situation: Situation) -> Reply:
 
 
 def _beats(bid: Offer, quotes: Quotes, prices: Prices) -> bool:
-    """Whether a bid is safe and worth more than some prices, as when worth falls with price."""
-    if not bid or (worth := quotes.worth(prices)) is None:
+    """Whether a bid is the agent's next offer, or is safe and worth more.
+
+    It can be worth more on the same choices only if worth falls with the price.
+    """
+    if bid == quotes.offer(prices):
+        return True
+    if not _has_choices(bid, quotes) or (quotes.slope and len(prices) == 1):
         return False
-    is_better = quotes.terms.score(bid, quotes.secrecy.heard) > worth + TOLERANCE
-    return is_better and quotes.secrecy.is_safe(bid)
+    worth, bidden = quotes.worth(prices), quotes.prices(bid)
+    is_better = worth is not None and _is_worth(quotes, bidden, worth + 2 * TOLERANCE)
+    return is_better and quotes.is_safe(bidden)
 
 
 def _position(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tuple[Number, Number]:
@@ -134,8 +138,7 @@ def _quote(quotes: Quotes, depth: Number, made: Iterable[Offer]) -> Prices:
     prices = quotes.at(depth)
     for earlier in _quoted_before(quotes, made):
         if (merged := quotes.deeper(prices, earlier)) != prices:
-            is_legal = quotes.terms.allows(quotes.offer(merged), quotes.secrecy.heard)
-            prices = merged if is_legal else earlier
+            prices = merged if merged == earlier or quotes.is_safe(merged) else earlier
     return prices
 
 
@@ -147,8 +150,7 @@ def _trades(
     Lower prices come first, since one may suit a partner who cannot pay the main offer. Each issue
     is used once before any is used again.
     """
-    compared = _comparable(quotes, prices)
-    if (worth := quotes.worth(compared)) is None:
+    if (worth := quotes.worth(prices)) is None:
         return
     depth, candidates = quotes.depth(prices), []
     for name, value in quotes.choices.items():
@@ -156,50 +158,37 @@ def _trades(
         for other in () if issue.requested else other_values(issue, value)[:_TRIED]:
             traded = quotes_on(quotes.secrecy, {**quotes.choices, name: other})
             if (even := _even_depth(traded, worth)) is not None:
-                turns[is_dearer := even < quotes.depth(compared)] += 1
+                turns[is_dearer := even < depth] += 1
                 candidates.append(((is_dearer, turns[is_dearer]), name, traded, even))
     reached: dict[tuple[str, bool], Number] = {}
     for (is_dearer, _), name, traded, even in sorted(candidates, key=lambda one: one[0]):
-        if not traded.is_open_at_top:
-            continue
-        own = _quote(traded, min(even, deepest), made)
         # A value further from the partner's has to move the price further.
-        moved = (traded.depth(own) - reached.get((name, is_dearer), depth)) * (-1) ** is_dearer
-        if moved > 0 and _is_worth(traded, own, worth):
+        way, before = -1 if is_dearer else 1, reached.get((name, is_dearer), depth)
+        if (even := min(even, deepest)) <= before and not is_dearer:
+            continue
+        if not _is_worth_at(traded, worth, even):
+            even = last_passing(0, even, partial(_is_worth_at, traded, worth), traded.rung)
+        own = _quote(traded, even, made)
+        is_further = (traded.depth(own) - before) * way > 0
+        if is_further and _is_worth(traded, own, worth) and traded.is_safe(own):
             reached[name, is_dearer] = traded.depth(own)
             yield traded.offer(own)
 
 
-def _comparable(quotes: Quotes, prices: Prices) -> Prices:
-    """The prices by which to compare worth across choices.
-
-    Two offers of exactly equal profit give away the cost, so an objective compares bands alone.
-    """
-    return quotes.banded(prices) if quotes.terms.profile.objective else prices
-
-
 @lru_cache(256)
 def _even_depth(quotes: Quotes, worth: float) -> Number | None:
-    """The greatest depth at which some choices are worth so much, whether or not it is legal."""
+    """The greatest depth at which some choices are worth so much, whether or not it is legal.
 
+    This takes worth to be linear in price, as it nearly always is.
+    """
     if quotes.slope is None or quotes.slope[0] < worth - TOLERANCE:
         return None
-    best, rate = quotes.slope  # Worth is nearly always linear in price, and this is then right.
-    guess = min(Fraction((best - worth + TOLERANCE) / rate), Fraction(1))
-    start, end = quotes.rung(guess)
-    unit = Fraction(end - start, _DEPTHS)
+    best, rate = quotes.slope
+    return min(Fraction(round(_PARTS * (best - worth) / rate), _PARTS), Fraction(1))
 
-    def prices(level: Number) -> Prices:
-        return _comparable(quotes, quotes.line(level * unit))
 
-    def passes(level: Number) -> bool:
-        return _is_worth(quotes, prices(level), worth)
-
-    last = guess // unit
-    level: Number | None = next(filter(passes, range(last + 1, max(last - 2, -1), -1)), None)
-    if level is None:
-        level = last_passing(0, last, passes, lambda x: [ceil(x)])
-    return quotes.depth(prices(level))
+def _is_worth_at(quotes: Quotes, worth: float, depth: Number) -> bool:
+    return _is_worth(quotes, quotes.at(depth), worth)
 
 
 def _is_worth(quotes: Quotes, prices: Prices, worth: float) -> bool:
@@ -219,3 +208,17 @@ def _mentions(
             depth = min(quotes.depth(prices) + pace.first_concession, deepest)
             if (own := assuming.at(depth)) != quotes.at(depth):
                 yield Proposal(assumptions=[claim], terms=assuming.offer(own))
+
+
+def is_firm(seat: Seat, offer: Offer) -> bool:
+    """Whether no bid could get better prices on an offer's choices, even with every approval.
+
+    That shows the band of a floor, and no more: bidding up to it would show the same.
+    """
+    terms, heard = seat.preparation.terms, seat.heard
+    for known in dict.fromkeys((heard, hearing(heard | terms.inputs.approvals))):
+        secrecy = Secrecy.of(terms, known)
+        quotes = quotes_on(secrecy, {n: v for n, v in offer.items() if n not in secrecy.prices})
+        if not secrecy.prices or quotes.can_concede(quotes.prices(offer)):
+            return False
+    return True

@@ -1,22 +1,26 @@
 """Which legal offers an agent can make or accept without showing more of a bound than its band.
 
 An offer is *safe* if it would be legal at both edges of the band of each of its numbers. So all
-the offers inside one band get the same answer, wherever in it a secret bound lies.
+the offers inside one band get the same answer, wherever in it a secret bound lies. At the worse
+edge of its prices it must be legal with banded costs, so that many floors show no more than one.
 """
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import product, starmap
 
 from negolog.language import Literal
 from negolog.language.exact import Number, number_of
 from negolog.offers import Issue, Offer, Terms, Value
 from negolog.policy.breaking import findings
-from negolog.protocols.bargaining.bands import band
+from negolog.protocols.bargaining.bands import band, week
+from negolog.protocols.bargaining.costs import with_banded_costs
 
 Items = tuple[tuple[str, Value], ...]
 _MOST_COMBINED = 3
 """Up to this many numbers are put at their edges in every combination, and more only together."""
+_FEWEST_DAYS = 12 * 7
+"""A range of dates that is shorter has no bands."""
 _REMEMBERED = 4096
 
 
@@ -43,11 +47,14 @@ class Secrecy:
 
     def __init__(self, terms: Terms, heard: frozenset[Literal]) -> None:
         self.terms, self.heard, self.prices = terms, heard, prices_of(terms)
-        numbers = filter(is_number, terms.issues.values())
-        self.ranges = {issue.name: _public_range(issue) for issue in numbers}
-        """The range of each number, with any secret end moved outwards to the edge of its band."""
+        self.banded = with_banded_costs(terms, self.prices)
+        """The terms by which to weigh offers, which know each cost only by its band."""
+        self.ranges = {i.name: _public_range(i) for i in terms.issues.values() if i.curve}
+        """The range of each number or date, with any secret end moved outwards to a band's edge."""
         self._public_labels = {statement.tree[0] for statement in terms.spec.section("reasons")}
+        self.has_public_rules = bool(self._public_labels)
         self.edges = lru_cache(_REMEMBERED)(self._edges)
+        self._is_safe = lru_cache(_REMEMBERED)(self._is_legal_and_hidden)
         self._hides = lru_cache(_REMEMBERED)(self._hides_bounds)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -64,15 +71,21 @@ class Secrecy:
 
     def _edges(self, name: str, value: Number) -> tuple[Number, Number]:
         """The edges of the band that a value is in. A value on an edge is a band to itself."""
-        low, high = self.ranges[name]
-        if not low < value < high:
+        issue, (low, high) = self.terms.issues[name], self.ranges[name]
+        if not low < value < high or (issue.kind == "date" and high - low < _FEWEST_DAYS):
             return value, value
-        below, above = band(value, high - low, self.terms.issues[name].step)
+        below, above = week(value) if issue.kind == "date" else band(value, high - low, issue.step)
         return max(below, low), min(above, high)
 
     def is_safe(self, offer: Offer, prices: Collection[str] | None = None) -> bool:
         """Whether an offer is legal and safe. With `prices`, the other prices stay as they are."""
-        return self._is_hidden(offer, prices) and self.terms.allows(offer, self.heard)
+        moving = None if prices is None or len(prices) == len(self.prices) else tuple(prices)
+        return self._is_safe(tuple(offer.items()), moving)
+
+    def _is_legal_and_hidden(self, items: Items, prices: Collection[str] | None) -> bool:
+        return self.terms.allows(offer := dict(items), self.heard) and self._is_hidden(
+            offer, prices
+        )
 
     def _is_hidden(self, offer: Offer, prices: Collection[str] | None) -> bool:
         exact = set(self.prices).difference(self.prices if prices is None else prices)
@@ -83,31 +96,38 @@ class Secrecy:
                 issue = self.terms.issues[name]
                 worse_first = (below, above) if issue.rising else (above, below)
                 bands[name] = tuple(map(issue.typed, worse_first))
-        if all(map(self._hides, self._corners(offer, bands))):
+        if all(starmap(self._hides, self._corners(offer, bands))):
             return True
-        if len(bands) > _MOST_COMBINED or not self.terms.allows(offer, self.heard):
+        if not 0 < len(bands) <= _MOST_COMBINED or not self.banded.allows(offer, self.heard):
             return False
         bounded = {name: bands[name] for name in bands if not self._is_isolated(offer, name)}
-        return len(bounded) < len(bands) and all(map(self._hides, self._corners(offer, bounded)))
+        corners = self._corners(offer, bounded)
+        return len(bounded) < len(bands) and all(starmap(self._hides, corners))
 
-    def _corners(self, offer: Offer, bands: dict[str, tuple[Value, ...]]) -> Iterator[Items]:
-        """An offer with its numbers at the edges of their bands. The prices move together."""
+    def _corners(
+        self, offer: Offer, bands: dict[str, tuple[Value, ...]]
+    ) -> Iterator[tuple[Terms, Items]]:
+        """An offer with its numbers at the edges of their bands, and the terms that judge each.
+
+        The prices move together, and their worse edges are judged with banded costs.
+        """
         choices = [name for name in bands if name not in self.prices]
         groups = [[name] for name in choices] if len(choices) <= _MOST_COMBINED else [choices]
-        if prices := [name for name in bands if name in self.prices]:
-            groups.append(prices)
-        for sides in product((0, 1), repeat=len(groups)) if groups else ():
-            pairs = zip(groups, sides, strict=True)
-            moved = {name: bands[name][side] for group, side in pairs for name in group}
-            yield tuple({**offer, **moved}.items())
+        for side, judge in enumerate((self.banded, self.terms)):
+            prices = {name: bands[name][side] for name in bands if name not in choices}
+            for sides in product((0, 1), repeat=len(groups)):
+                pairs = zip(groups, sides, strict=True)
+                moved = {name: bands[name][own] for group, own in pairs for name in group}
+                yield judge, tuple({**offer, **prices, **moved}.items())
 
-    def _hides_bounds(self, corner: Items) -> bool:
+    def _hides_bounds(self, judge: Terms, corner: Items) -> bool:
         """Whether an offer breaks no rule but those that have a public reason."""
-        return self.terms.allows(dict(corner), self.heard) or self._breaks_only_public(dict(corner))
+        offer = dict(corner)
+        return judge.allows(offer, self.heard) or self._breaks_only_public(judge, offer)
 
-    def _breaks_only_public(self, offer: Offer) -> bool:
-        for world in self.terms.facts.after(self.heard) if self._public_labels else ():
-            if (found := findings(self.terms.gate, offer, world)[1]) is None:
+    def _breaks_only_public(self, judge: Terms, offer: Offer) -> bool:
+        for world in judge.facts.after(self.heard) if self._public_labels else ():
+            if (found := findings(judge.gate, offer, world)[1]) is None:
                 return False
             for source in (finding.clause.source for finding in found):
                 rule = source.statement if source.kind == "rule" else None
@@ -121,15 +141,19 @@ class Secrecy:
         if issue.step is None:
             return False
         near = (issue.typed(value + way * issue.step) for way in (-1, 1))
-        return not any(self.terms.allows({**offer, name: one}, self.heard) for one in near)
+        return not any(self.banded.allows({**offer, name: one}, self.heard) for one in near)
 
 
 def _public_range(issue: Issue) -> tuple[Number, Number]:
     """An end that an input sets is a secret, unless the agent opens from it: a list price."""
     low, high = number_of(issue.low), number_of(issue.high)
     opening = None if issue.requested else "high" if issue.rising else "low"
+
+    def edges(end: Number) -> tuple[Number, Number]:
+        return week(end) if issue.kind == "date" else band(end, max(end, -end), issue.step)
+
     if issue.is_given("low") and opening != "low" and low:
-        low = band(low, max(low, -low), issue.step)[0]
+        low = edges(low)[0]
     if issue.is_given("high") and opening != "high" and high:
-        high = band(high, max(high, -high), issue.step)[1]
+        high = edges(high)[1]
     return low, high

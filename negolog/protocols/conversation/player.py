@@ -8,6 +8,7 @@ from typing import Any
 from negolog.agent import Agent
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.bargaining import Preparation, TermsSeat
+from negolog.protocols.bargaining.reciprocal import is_firm
 from negolog.protocols.bargaining.secrecy import prices_of
 from negolog.protocols.bilateral import ACCEPT, Choice, Floor, Memory, Negotiator, Reply, Seat
 from negolog.protocols.conversation import policy
@@ -162,6 +163,7 @@ class Representative(Negotiator):
         reasons = seat.public_reasons(offer) if self.understands(offer) else ()
         if isinstance(reply, str):
             return Answer(reply, None, reasons, after, retracted=retracted)
+        earlier = state.offers_before_last if after == "propose" else []
         return Answer(
             "propose",
             as_proposal(reply),
@@ -171,6 +173,8 @@ class Representative(Negotiator):
             alternatives=tuple(filter(None, map(as_proposal, others))),
             changed=self._changed(terms_of(offer or {}), terms_of(reply)),
             retracted=retracted,
+            is_firm=bool(earlier) and self._choice == RECIPROCAL and is_firm(seat, terms_of(reply)),
+            is_unchanged=earlier == [*others, reply],
         )
 
     def _changed(self, asked: Any, offered: Any) -> tuple[str, ...]:

@@ -40,6 +40,10 @@ class Answer(Worded):
     """The partner's claims without which the agent would not have accepted."""
     retracted: tuple[str, ...] = field(default=(), repr=False)
     """What the agent had stated, and takes back since the partner's claims have defeated it."""
+    is_firm: bool = field(default=False, repr=False)
+    """Whether haggling is over: no bid will get a better price on the choices of `offer`."""
+    is_unchanged: bool = field(default=False, repr=False)
+    """Whether the offer and its alternatives are those of the reply before."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "offer", self.offer and self.offer.nested())

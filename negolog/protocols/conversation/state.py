@@ -120,6 +120,13 @@ class ConversationState:
         return [move.content for move in before][::-1]
 
     @property
+    def offers_before_last(self) -> list[Any]:
+        """The options and the proposal that the last move answered, if it answered one."""
+        earlier = replace(self, moves=self.moves[:-1])
+        is_answer = earlier.moves and earlier.moves[-1].act == "propose"
+        return [*earlier.options, earlier.moves[-1].content] if is_answer else []
+
+    @property
     def has_unanswered_withdrawal(self) -> bool:
         """Whether the agent has withdrawn an offer since the partner last made one."""
         for move in reversed(self.moves):

@@ -4,6 +4,7 @@ An offer that breaks a secret rule gets the same sentence as one that is merely 
 the wording does not reveal the rule.
 """
 
+from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation.replies import Answer
 from negolog.quotes.quote import Quote
 from negolog.report.wording import describe, listing, words
@@ -37,15 +38,40 @@ def _reply(answer: Answer) -> str:
         return "That is reserved for others just now. Try again later: you have lost no round."
     default = _DEFAULT_REASONS.get(answer.after, "")
     why = [f"{reason.rstrip('.')}." for reason in answer.reasons] or [default]
-    ending = f"We can offer {offer}." if answer.offer else "There is no deal."
-    labels = {item.name: item.label.lower() for item in quote.terms}
-    changed = f"We have changed {listing(labels.get(name, name) for name in answer.changed)}."
-    sentences = [own.sentence.removesuffix(".") for own in answer.quotes[1:]]
-    others = [f"Or {other}." for other in sentences or map(words, answer.alternatives)]
+    if answer.offer is None:
+        return " ".join(filter(None, [*why, "There is no deal."]))
+    firm = "That is our best price on these terms." * answer.is_firm
+    if answer.is_unchanged:
+        amount = f" of {quote.total.text}" if quote.total else ""
+        count = min(len(answer.alternatives), 2)
+        also = ("", ", as does the alternative", ", as do the alternatives")[count]
+        offers = [f"Our offer{amount} stands{also}.", firm]
+    else:
+        offers = [_changes(answer, quote), f"We can offer {offer}.", firm, *_alternatives(answer)]
     last = "This is our last offer." * answer.is_last
     valid = f"Valid until {quote.valid_until}." * bool(quote.valid_until)
     until = answer.held_until and (quote.held_until or f"{answer.held_until:%Y-%m-%d %H:%M} UTC")
     held = _HELD.format(until) if until else ""
-    return " ".join(
-        filter(None, [*why, changed * bool(answer.changed), ending, *others, valid, held, last])
-    )
+    return " ".join(filter(None, [*why, *offers, valid, held, last]))
+
+
+def _changes(answer: Answer, quote: Quote) -> str:
+    labels = {item.name: item.label.lower() for item in quote.terms}
+    names = listing(labels.get(name, name) for name in answer.changed)
+    return f"We have changed the {names}." * bool(answer.changed)
+
+
+def _alternatives(answer: Answer) -> list[str]:
+    """Each alternative, by how it differs from the main offer."""
+    assert answer.offer is not None
+    quoted = [quote.beside(answer.quotes[0]).removesuffix(".") for quote in answer.quotes[1:]]
+    plain = (_beside(other, answer.offer) for other in answer.alternatives)
+    return [f"Or {other}." for other in quoted or plain]
+
+
+def _beside(offer: Proposal, main: Proposal) -> str:
+    """The terms in which an offer differs from another, or all of it if there is more to say."""
+    if offer.having(terms=main.terms) != main or offer.terms.keys() != main.terms.keys():
+        return words(offer)
+    own = {name: value for name, value in offer.terms.items() if value != main.terms[name]}
+    return f"the same with {words(Proposal(terms=own))}"
