@@ -25,18 +25,20 @@ MIDDLES = """all => all.map(one => one.getBoundingClientRect()).map(box => box.x
 
 
 @pytest.fixture(scope="module")
-def tab():
-    """One tab for all the pages, since each new one starts a process."""
+def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not installed")
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=chromium, args=QUIET, timeout=1000 * PATIENCE
-        )
-        page = browser.new_page(offline=True)
-        page.set_default_timeout(1000 * PATIENCE)
-        yield page
+        yield driver.chromium.launch(executable_path=chromium, args=QUIET, timeout=1000 * PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One tab for all the pages, since each new one starts a process."""
+    page = browser.new_page(offline=True)
+    page.set_default_timeout(1000 * PATIENCE)
+    return page
 
 
 @pytest.fixture
