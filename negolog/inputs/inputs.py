@@ -5,7 +5,8 @@ from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from itertools import filterfalse
+from typing import Any, NamedTuple
 
 from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
@@ -39,35 +40,34 @@ class Inputs:
         """The names of the inputs that `pr` or `pa` use, or that `public` lists."""
         return self.spec.vocabulary.known_inputs
 
-    @cached_property
-    def declared(self) -> dict[str, Input | InputTable]:
+    @property
+    def declared(self) -> Mapping[str, Input | InputTable]:
         """Each input, by name."""
-        return {statement.tree.name: statement.tree for statement in self.spec.section("inputs")}
+        return _declarations(self.spec).inputs
 
     def adding(self, more: Mapping[str, object], limits: Limits) -> "Inputs":
         """A copy with more values, each of which has been checked."""
-        given = dict(self.given)
-        keyed = {own.values[0] for own in self._scalars.values() if own.kind == "in"}
+        given, own = dict(self.given), _declarations(self.spec)
         for name, value in more.items():
-            if (declared := self.declared.get(name)) is None:
+            if (declared := own.inputs.get(name)) is None:
                 known = ", ".join(self.declared) or "none: declare them under `declare inputs:`"
                 hint = suggestion(name, self.declared) or f" Its inputs are {known}."
                 raise NegologError(
                     f"`{excerpt(name)}` is not an input of {self.spec.name}.{hint}", self.spec.path
                 )
             if isinstance(declared, InputTable):
-                given[name] = read_table(declared, value, name in keyed, limits)
+                given[name] = read_table(declared, value, name in own.keyed.values(), limits)
                 self._refuse_repeats(name, given[name])
                 self._refuse_near_misses(declared, given[name])
             else:
-                given[name] = typed(columns_of(declared, self.spec)[0], value)
+                given[name] = typed(own.singles[name], value)
         found = Inputs(self.spec, given)
-        for name, own in self._scalars.items():
-            table = given.get(str(own.values[0])) if own.kind == "in" else None
-            if table and name in found.values and not table.having(0, value := found.values[name]):
+        for name, table_name in own.keyed.items():
+            table, value = given.get(table_name), found.values.get(name)
+            if table and value is not None and not table.having(0, value):
                 hint = suggestion(str(value), map(str, table.index(0)))
                 raise NegologError(
-                    f"`{name}` is `{excerpt(str(value))}`, which is not in `{own.values[0]}`.{hint}"
+                    f"`{name}` is `{excerpt(str(value))}`, which is not in `{table_name}`.{hint}"
                 )
         return found
 
@@ -86,7 +86,7 @@ class Inputs:
     def _refuse_near_misses(self, declared: InputTable, table: Rows) -> None:
         """Refuse a constant in the rules that a column of text has only in another spelling."""
         words, own = self.spec.vocabulary, predicate_of(declared)
-        keys = [n for n, one in self._scalars.items() if one.values == (own.name,)]
+        keys = [name for name, table in _declarations(self.spec).keyed.items() if table == own.name]
         for at, column in enumerate(declared.columns if own not in words.optional else ()):
             places = [(*own, at), *((name, 1, 0) for name in keys if at == 0)]
             written = {t: w[0] for place in places for t, w in words.places.values(place).items()}
@@ -107,29 +107,25 @@ class Inputs:
     @cached_property
     def values(self) -> dict[str, Any]:
         """What is given, with the defaults for the rest."""
-        defaults = {
-            name: self._default(own) if own.default else False
-            for name, own in self._scalars.items()
-            if own.default or own.kind == "approval"
-        }
-        return (defaults if self.has_defaults else {}) | dict(self.given)
+        if not self.has_defaults:
+            return dict(self.given)
+        own = _declarations(self.spec)
+        found = dict(own.defaults)
+        for name in self.spec.vocabulary.clock_inputs - self.given.keys():
+            found[name] = typed(own.singles[name], self.day or today())
+        found.update(self.given)
+        return found
 
-    def _default(self, declared: Input) -> Given:
-        assert declared.default is not None
-        value = (self.day or today()) if declared.reads_clock else declared.default.text
-        return typed(columns_of(declared, self.spec)[0], value)
-
-    @cached_property
+    @property
     def lacking(self) -> list[str]:
         """The required inputs that have not been given."""
-        return [name for name in self.declared if name not in self.values]
+        return list(filterfalse(self.values.__contains__, self.declared))
 
     @cached_property
     def approvals(self) -> frozenset[str]:
         """The approvals that have not been given."""
-        return frozenset(
-            n for n, own in self._scalars.items() if own.kind == "approval" and not self.values[n]
-        )
+        singles = _declarations(self.spec).singles
+        return frozenset(n for n in singles if singles[n].kind == "approval" and not self.values[n])
 
     def require(self) -> None:
         """Refuse a question while a required input is missing."""
@@ -147,14 +143,9 @@ class Inputs:
         return tuple([pair for pair in self.given.items() if type(pair[1]) is Rows])
 
     @property
-    def singles(self) -> list[tuple[str, Given]]:
-        """The other inputs that have values, each as a truth value or as a term."""
-        words = self.spec.vocabulary
-        return [
-            (name, words.text_term(value, (name, 1, 0)) if type(value) is str else value)
-            for name, value in self.values.items()
-            if type(value) is not Rows
-        ]
+    def singles(self) -> dict[str, Given]:
+        """The other inputs that have values."""
+        return {name: value for name, value in self.values.items() if type(value) is not Rows}
 
     def joined_with(self, place: Place) -> Iterator[Given]:
         """The values that inputs may bring to a place, whether or not single ones are given."""
@@ -217,9 +208,35 @@ class Inputs:
                 ]
         return found
 
-    @cached_property
-    def _scalars(self) -> dict[str, Input]:
-        return {name: own for name, own in self.declared.items() if isinstance(own, Input)}
+
+class _Declarations(NamedTuple):
+    """What a spec says of its inputs, whatever their values."""
+
+    inputs: dict[str, Input | InputTable]
+    singles: dict[str, Input]
+    """The type of each input that is no table."""
+    keyed: dict[str, str]
+    """For each input that is `in` a table, that table's name."""
+    defaults: dict[str, Given]
+    """The defaults, but for those that read the clock."""
+
+
+def _declarations(spec: Spec) -> _Declarations:
+    if (found := spec.memo.get(_Declarations)) is None:
+        inputs = {statement.tree.name: statement.tree for statement in spec.section("inputs")}
+        found = _Declarations(inputs, {}, {}, {})
+        for name, own in inputs.items():
+            if isinstance(own, InputTable):
+                continue
+            found.singles[name] = columns_of(own, spec)[0]
+            if own.kind == "in":
+                found.keyed[name] = str(own.values[0])
+            if own.default and not own.reads_clock:
+                found.defaults[name] = typed(found.singles[name], own.default.text)
+            elif own.kind == "approval":
+                found.defaults[name] = False
+        spec.memo[_Declarations] = found
+    return found
 
 
 def today() -> date:

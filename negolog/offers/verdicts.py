@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 ACCEPTABLE, NEGOTIABLE, REJECTABLE = map(Verdict, ("acceptable", "negotiable", "rejectable"))
 
-_SHARES = (0.001, 0.03, 1.0)
-"""The fractions of its range at which a requested issue is tried before a full search."""
+_POWERS = (0.5, 0.25, 0.75, 1)
+"""Before a full search, a requested issue is tried at these powers of its range's length."""
 
 
 def classify(terms: Terms, offer: Offer, heard: Heard) -> Verdict:
@@ -71,14 +71,15 @@ def _guesses(terms: Terms, like: Offer) -> Iterator[Offer]:
     best = {name: terms.pinned.get(name, issue.best) for name, issue in terms.issues.items()}
     requested = [issue for issue in terms.profile.requested if issue.name not in terms.pinned]
     asked = {issue.name: like[issue.name] for issue in requested if issue.name in like}
+    cases = [best]
     if terms.profile.objective:  # No listed value is the best, so both ends of each list are tried.
-        yield best | asked
         free = (i for i in terms.profile.issues if i.table and i.name not in terms.pinned)
-        best |= {issue.name: issue.corners()[-1] for issue in free}
-    yield best | asked
+        cases.insert(0, best | {issue.name: issue.corners()[-1] for issue in free})
+    yield cases[0] | asked
     numbers = [issue for issue in requested if issue.curve]
-    for share in _SHARES if numbers else ():
-        yield best | {issue.name: issue.around(issue.along(share))[-1] for issue in numbers}
+    for power in _POWERS if numbers else ():
+        yield cases[0] | {i.name: i.around(i.along(0) + i.width**power)[0] for i in numbers}
+    yield from (case | asked for case in cases[1:])
 
 
 def require_evaluable(terms: Terms, heard: frozenset[str], lookups: bool = True) -> None:

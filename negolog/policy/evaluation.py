@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from time import thread_time
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from negolog.errors import LimitError
@@ -34,27 +35,26 @@ _PLAIN = KNOWN_NUMBERS | {str}
 class Relation(dict[Row, Condition]):
     """The facts of one predicate, each with its guard. It is indexed on first use."""
 
-    _indexes: dict[Columns, dict[Any, list[Guarded]]] | None = None
+    indexes: Mapping[Columns, dict[Any, list[Guarded]]] = MappingProxyType({})
     _unknown: list[Guarded] | None = None
 
     def include(self, facts: Iterable[Guarded]) -> None:
         """Add some facts. One that is here already now holds under either guard."""
         for row, guard in facts:
             self[row] = guard if guard is True or row not in self else any_of([self[row], guard])
-        self._indexes = self._unknown = None
+        if self.indexes or self._unknown is not None:
+            vars(self).clear()
 
     def having(self, columns: Columns, key: Any) -> Sequence[Guarded]:
         """The facts with a key in some columns, where no value is unknown.
 
         The key is one value for one column, and otherwise a tuple.
         """
-        if (indexes := self._indexes) is None:
-            indexes = self._indexes = {}
-        if (index := indexes.get(columns)) is None:
+        if (index := self.indexes.get(columns)) is None:
             index, key_of = {}, itemgetter(*columns)
             for fact in self.items():
                 index.setdefault(key_of(fact[0]), []).append(fact)
-            indexes[columns] = index
+            self.indexes = {**self.indexes, columns: index}
         return index.get(key, ())
 
     def perhaps_having(self, columns: Columns, key: Any) -> Sequence[Guarded]:
@@ -136,10 +136,29 @@ class Evaluation:
         copy.lists_totals = self.lists_totals
         return copy
 
-    def add(self, name: str, facts: Iterable[Guarded]) -> None:
+    def having(self, name: str, columns: Columns, key: Any) -> Sequence[Guarded]:
+        """The facts of a relation that may have a key in some columns."""
+        relation = self.relations.get(name, NOTHING)
+        if self.has_unknown_numbers and (is_unknown(key) or relation.unknown_facts()):
+            return relation.perhaps_having(columns, key)
+        index = relation.indexes.get(columns)
+        return relation.having(columns, key) if index is None else index.get(key, ())
+
+    def equal_to(self, name: str, columns: Columns, key: Any) -> Sequence[Guarded]:
+        """As `having`, for a key in all the columns, which needs no index."""
+        relation = self.relations.get(name, NOTHING)
+        if self.has_unknown_numbers and (is_unknown(key) or relation.unknown_facts()):
+            return relation.perhaps_having(columns, key)
+        row = key if len(columns) > 1 else (key,)
+        return ((row, relation[row]),) if row in relation else ()
+
+    def add(self, name: str, facts: Sequence[Guarded]) -> None:
         """Add facts to a relation."""
         if name not in self._owned:
             self._owned.add(name)
+            if name not in self.relations and len(new := Relation(facts)) == len(facts):
+                self.relations[name] = new
+                return
             self.relations[name] = Relation(self.relations.get(name, NOTHING))
         self.relations[name].include(facts)
 

@@ -51,7 +51,7 @@ class Evaluator:
         """Add all that follows. With `stops_early`, stop once something is sure to be broken."""
         for one in self._clauses:
             try:
-                if facts := one(run):
+                if facts := one.instances(run):
                     run.add(one.relation, facts)  # type: ignore[arg-type]
             except OverflowError:
                 assert one.clause.source.statement
@@ -84,8 +84,8 @@ class _Fixpoint:
                 latest = step._replace(atom=Function(_LATEST + sign + atom.name, atom.arguments))
                 yield clause._replace(body=(*clause.body[:at], latest, *clause.body[at + 1 :]))
 
-    def __call__(self, run: Evaluation) -> None:
-        """Find every fact that may hold, and then the ground rules over all of them."""
+    def instances(self, run: Evaluation) -> None:
+        """Add to `run` every fact that may hold, and then the ground rules over all of them."""
         atoms: dict[Key, Formula] = {}
         reported, was_broken = len(run.findings), run.is_broken
         while True:
@@ -139,7 +139,7 @@ class _Fixpoint:
 def _instances(clauses: Sequence[tuple[CompiledClause, bool]], run: Evaluation) -> list[Instance]:
     found: list[Instance] = []
     for compiled, monotone in clauses:
-        for conclusion, guard in compiled(run):
+        for conclusion, guard in compiled.instances(run):
             heads = [(compiled.relation, conclusion, True)] if compiled.relation else conclusion
             found.append((heads, guard, compiled.clause, monotone))
     return found

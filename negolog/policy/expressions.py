@@ -1,19 +1,18 @@
-"""Terms, tests and patterns, as functions of a *frame*: a list with a slot for each variable."""
+"""Terms, tests and patterns, worked out from a *frame*: a list with a slot for each variable."""
 
 from collections.abc import Callable, Mapping, Sequence, Set
+from functools import partial
 from itertools import count
-from operator import itemgetter
-from typing import Any
+from typing import Any, LiteralString
 
 from negolog.language import Function, Operation, Term, Variable, is_ground, subterms, variables
-from negolog.language.arithmetic import COMPARISONS
-from negolog.language.formulas import Condition, Formula, all_of, any_of, both, negated
+from negolog.language.arithmetic import EXACTLY
+from negolog.language.formulas import Condition, Formula, all_of, any_of, both
+from negolog.policy.code import Code, Name
 from negolog.policy.evaluation import Columns, Row
 from negolog.policy.program import AMONG, Clause, Link, Test, variables_of
 from negolog.policy.values import (
     DIVISIONS,
-    KNOWN_NUMBERS,
-    ON_KNOWN_NUMBERS,
     SHARE,
     Undefined,
     Value,
@@ -28,6 +27,20 @@ Frame = list[Any]
 Expression = Callable[[Frame], Value]
 Pattern = Callable[[Frame, Value], Condition]
 """Gives a pattern's new variables their values, and says whether the rest of it matches."""
+
+_ON_KNOWN_NUMBERS: dict[str, LiteralString] = {
+    "+": "{a} + {b}",
+    "-": "{a} - {b}",
+    "*": "checked({a} * {b})",
+    "\\": "remainder({a}, {b})",
+    EXACTLY: "checked(Rational({a}, {b}))",
+    "<": "{a} < {b}",
+    "<=": "{a} <= {b}",
+    ">": "{a} > {b}",
+    ">=": "{a} >= {b}",
+    "=": "{a} == {b}",
+    "!=": "{a} != {b}",
+}
 
 
 class Slots:
@@ -59,104 +72,56 @@ class Slots:
         return [values.get(name) for name in self._slots]
 
     def expression(self, term: Term) -> Expression:
-        """The value of a term whose variables have values."""
+        """The function for `value`."""
+        code = Code()
+        code.write("return {value}", value=self.value(code, term))
+        return code.function()
+
+    def value(self, code: Code, term: Term) -> object:
+        """Work out a term whose variables have values."""
         if isinstance(term, Variable):
-            return itemgetter(self.of(term))
+            return code.slot(self.of(term))
         if is_ground(term):
-            constant = value_of(term)
-            return lambda frame: constant
-        if isinstance(term, Operation):
-            return self._operation(term)
-        assert isinstance(term, Function)
-        name, arguments = "-" * term.negative + term.name, self.row(term.arguments)
-        return lambda frame: (name, *arguments(frame))
+            return value_of(term)
+        assert isinstance(term, Operation | Function)
+        parts = [self.value(code, argument) for argument in term.arguments]
+        if isinstance(term, Function):
+            return code.result("{row}", row=code.row(["-" * term.negative + term.name, *parts]))
+        in_general = partial(_calculated, term)
+        if len(parts) == 2 and term.operator in _ON_KNOWN_NUMBERS:
+            return _of_two(code, term.operator, parts, in_general)
+        return code.result("{general}(*{operands})", general=in_general, operands=code.row(parts))
 
-    def row(self, terms: Sequence[Term]) -> Callable[[Frame], Row]:
-        """The values of several terms."""
+    def row(self, code: Code, terms: Sequence[Term]) -> object:
+        """Work out several terms, as a tuple."""
         if all(map(is_ground, terms)):
-            constant = tuple(map(value_of, terms))
-            return lambda frame: constant
-        if terms[1:] and all(isinstance(term, Variable) for term in terms):
-            return itemgetter(*map(self.of, variables(*terms)))
-        first, *others = members = list(map(self.expression, terms))
-        if not others:
-            return lambda frame: (first(frame),)
-        return lambda frame: tuple([member(frame) for member in members])
+            return tuple(map(value_of, terms))
+        return code.row([self.value(code, term) for term in terms])
 
-    def _operation(self, term: Operation) -> Expression:
-        sign, quickly = term.operator, ON_KNOWN_NUMBERS.get(term.operator)
+    def holds(self, code: Code, test: Test) -> Name:
+        """Work out whether a test holds."""
+        held, *others = (self._link(code, link, test.at) for link in test.links)
+        for other in others:
+            held = code.result("{b} if {a} is True else both({a}, {b})", a=held, b=other)
+        for _ in range(test.negations):
+            held = code.result("negated({held})", held=held)
+        return held
 
-        def result(*operands: Value) -> Value:
-            try:
-                return calculate(sign, *operands)
-            except Undefined as fault:
-                raise Undefined(fault.problem, term) from None
-
-        if quickly is None or len(term.arguments) == 1:
-            operands = self.row(term.arguments)
-            return lambda frame: result(*operands(frame))
-        left, right = map(self.expression, term.arguments)
-
-        def operation(frame: Frame) -> Value:
-            first, second = left(frame), right(frame)
-            if type(first) in KNOWN_NUMBERS and type(second) in KNOWN_NUMBERS:
-                return quickly(first, second)
-            return result(first, second)
-
-        return operation
-
-    def test(self, test: Test) -> Callable[[Frame], Condition]:
-        """Whether a test holds."""
-        links = [self._link(link, test.at) for link in test.links]
-        if len(links) == 1 and not test.negations:
-            return links[0]
-
-        def holds(frame: Frame) -> Condition:
-            result: Condition = True
-            for link in links:
-                if (held := link(frame)) is not True:
-                    result = both(result, held)
-            for _ in range(test.negations):
-                result = negated(result)
-            return result
-
-        return holds
-
-    def _membership(self, term: Term, members: Term) -> Callable[[Frame], Condition]:
-        own, values = self.expression(term), frozenset(value_of(members)[1:])
-
-        def holds(frame: Frame) -> Condition:
-            value = own(frame)
-            if type(value) is not Formula:
-                return value in values
-            return any_of(equal(value, member) for member in values)
-
-        return holds
-
-    def _link(self, link: Link, at: int) -> Callable[[Frame], Condition]:
-        if link[1] == AMONG:
-            return self._membership(link[0], link[2])
-        left, sign, right = self.expression(link[0]), link[1], self.expression(link[2])
-        quickly = COMPARISONS[sign]
-
-        def holds(frame: Frame) -> Condition:
-            first, second = left(frame), right(frame)
-            if type(first) in KNOWN_NUMBERS and type(second) in KNOWN_NUMBERS:
-                return quickly(first, second)
-            try:
-                return compare(sign, first, second)
-            except Undefined as fault:
-                raise Undefined(fault.problem, Test((link,), at=at)) from None
-
-        return holds
+    def _link(self, code: Code, link: Link, at: int) -> Name:
+        left, sign, right = link
+        own = self.value(code, left)
+        if sign == AMONG:
+            members = frozenset(value_of(right)[1:])
+            return code.result("{among}({own}, {all})", among=_is_among, own=own, all=members)
+        return _of_two(code, sign, [own, self.value(code, right)], partial(_compared, link, at))
 
     # Patterns.
 
-    def key(self, atom: Function, bound: Set[str]) -> tuple[Columns, Expression]:
+    def key(self, code: Code, atom: Function, bound: Set[str]) -> tuple[Columns, object]:
         """The arguments of an atom that have values, and their values: one alone, or a tuple."""
         columns = tuple(at for at, term in enumerate(atom.arguments) if _is_known(term, bound))
         terms = [atom.arguments[at] for at in columns]
-        return columns, self.expression(terms[0]) if len(terms) == 1 else self.row(terms)
+        return columns, self.value(code, terms[0]) if len(terms) == 1 else self.row(code, terms)
 
     def row_pattern(
         self, atom: Function, bound: Set[str], test: Test | None = None
@@ -175,13 +140,17 @@ class Slots:
             else:
                 rest.append((self.pattern(term, known), column))
             known |= names(term)
-        holds = test and self.test(test)
+        if not (rest or test):
+            return copied, None
+        code = Code()
+        code.write("return {held}", held=self.holds(code, test) if test else True)
+        holds = code.function()
 
         def fits(frame: Frame, row: Row) -> Condition:
             held = all_of(matches(frame, row[column]) for matches, column in rest)
-            return both(held, holds(frame)) if holds and held is not False else held
+            return both(held, holds(frame)) if held is not False else held
 
-        return copied, fits if rest or holds else None
+        return copied, fits
 
     def pattern(self, term: Term, bound: Set[str]) -> Pattern:
         """How to match a term with a value."""
@@ -210,6 +179,37 @@ class Slots:
             return all_of(own(frame, part) for own, part in zip(members, value[1:], strict=True))
 
         return compound
+
+
+def _of_two(code: Code, sign: str, operands: list[object], in_general: Callable[..., Any]) -> Name:
+    """An operation or a comparison, with a short cut for known numbers."""
+    return code.result(
+        _ON_KNOWN_NUMBERS[sign]
+        + " if type({a}) in KNOWN and type({b}) in KNOWN else {general}({a}, {b})",
+        a=operands[0],
+        b=operands[1],
+        general=in_general,
+    )
+
+
+def _calculated(term: Operation, *operands: Value) -> Value:
+    try:
+        return calculate(term.operator, *operands)
+    except Undefined as fault:
+        raise Undefined(fault.problem, term) from None
+
+
+def _compared(link: Link, at: int, left: Value, right: Value) -> Condition:
+    try:
+        return compare(link[1], left, right)
+    except Undefined as fault:
+        raise Undefined(fault.problem, Test((link,), at=at)) from None
+
+
+def _is_among(value: Value, members: frozenset[Value]) -> Condition:
+    if type(value) is not Formula:
+        return value in members
+    return any_of(equal(value, member) for member in members)
 
 
 def _is_known(term: Term, bound: Set[str]) -> bool:

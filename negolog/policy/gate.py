@@ -199,13 +199,13 @@ class Gate:
     def _facts_of(self, world: World) -> list[Fact]:
         """The single inputs, and what a world adds. Hearing an approval lifts its denial."""
         found: list[Fact] = []
-        for name, term in self.inputs.singles:
-            if type(term) is not bool:
-                found.append((f"{name}/1", (value_of(term),), True))
+        for name, given in self.inputs.singles.items():
+            if type(given) is not bool:
+                found.append(self.rulebook.input_fact(name, given))
             elif not (
                 name in world.facts or f"-{name}" in world.facts or name in world.open_inputs
             ):
-                found.append((f"{name}/0" if term else f"-{name}/0", (), True))
+                found.append((f"{name}/0" if given else f"-{name}/0", (), True))
         if self.rulebook.has_commitments:
             found.append((f"{PARTNER}/1", (self.party,), True))
         found += map(fact_of, sorted(world.facts))

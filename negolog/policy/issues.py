@@ -17,6 +17,7 @@ from negolog.engines.caching import cached_property
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.language import Function, Term, symbol
 from negolog.language.exact import Number, as_decimal, given_number, number_of
+from negolog.language.formulas import rational
 from negolog.lines import LineName
 from negolog.spec import Statement
 
@@ -167,10 +168,8 @@ class Issue:
         """A number as a value or, if it lies between two values, both of them."""
         if self.step is None:
             return [float(number)]
-        steps = Fraction(number_of(number)) / self.step
-        return [
-            self.typed(count * self.step) for count in dict.fromkeys([floor(steps), ceil(steps)])
-        ]
+        below, rest = divmod(rational(number), step := rational(self.step))
+        return [self.typed(count * step) for count in range(below, below + 1 + bool(rest))]
 
     @property
     def low(self) -> Value:

@@ -10,6 +10,7 @@ from negolog.errors import SpecError, raise_all, suggestion
 from negolog.inputs.inputs import as_term
 from negolog.inputs.tables import Row as Cells
 from negolog.inputs.tables import Rows
+from negolog.inputs.values import Given
 from negolog.language import (
     Function,
     Literal,
@@ -23,7 +24,7 @@ from negolog.language import (
 from negolog.limits import Limits
 from negolog.policy.deals import GOAL, deal_atoms, may_be, sees_goals, units_of
 from negolog.policy.declarations import PARTNER, Declarations
-from negolog.policy.evaluation import Evaluation, Relation, Row
+from negolog.policy.evaluation import Evaluation, Fact, Relation, Row
 from negolog.policy.evaluator import Evaluator
 from negolog.policy.profile import Objective, Profile
 from negolog.policy.program import Clause, atoms_read
@@ -83,6 +84,7 @@ class Rulebook:
         self.decimals = {issue: places for issue, (places, _) in units_of(words.hard).items()}
         self._stages = lru_cache(maxsize=16)(self._compiled)
         self._rows = lru_cache(maxsize=16)(self._converted)
+        self.input_fact = lru_cache(maxsize=1024, typed=True)(self._input_fact)
         self.of_tables = lru_cache(maxsize=8)(self._of_tables)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -118,9 +120,13 @@ class Rulebook:
         run.lists_totals = lists
         for name, table in tables:
             for cells in table.rows[:1]:
-                run.add(f"{name}/{len(cells)}", ((row, True) for row in self._rows(name, table)))
+                run.add(f"{name}/{len(cells)}", [(row, True) for row in self._rows(name, table)])
         evaluator.run(run)
         return run
+
+    def _input_fact(self, name: str, given: Given) -> Fact:
+        """The fact for a single input that is no truth value."""
+        return f"{name}/1", (value_of(as_term(given, (name, 1, 0), self.spec.vocabulary)),), True
 
     def _converted(self, name: str, table: Rows) -> dict[Row, Cells]:
         """The rows of a table as rules see them, each with its cells as they were given."""

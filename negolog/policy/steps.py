@@ -1,14 +1,14 @@
-"""The evaluation of one clause, compiled once into a chain of functions.
+"""The evaluation of one clause, compiled once into a function with a loop for each condition.
 
-Each function takes a *frame*, with the values of the variables so far, and a guard. It calls the
-next one for each way in which its step holds. On known values every guard is `True`, and on
-unknown ones it is a formula. Nothing else tells the two apart.
+The function takes a *frame*, with the values of the variables so far, and a guard. For each way in
+which a step holds, it goes on to the next. On known values every guard is `True`, and on unknown
+ones it is a formula. Nothing else tells the two apart.
 
 A step that cannot be evaluated is a third outcome, as in Kleene's logic. The steps that do not
 depend on it still run, and if they all hold, the clause cannot be evaluated.
 """
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -24,7 +24,8 @@ from negolog.language.formulas import (
     truncated,
 )
 from negolog.policy import totals
-from negolog.policy.evaluation import NOTHING, Evaluation, Finding, Guarded
+from negolog.policy.code import MOST_LOOPS, Code
+from negolog.policy.evaluation import NOTHING, Evaluation, Finding, Guarded, Row
 from negolog.policy.expressions import Frame, Slots, divisors
 from negolog.policy.program import (
     Absent,
@@ -59,6 +60,10 @@ from negolog.policy.values import (
 
 Next = Callable[[Frame, Condition], None]
 Fail = Callable[[Frame, Condition, Undefined], None]
+End = Callable[[Code, Set[str], Fail], None]
+"""Writes what is done once all the steps hold, given the variables that have values."""
+Ways = Callable[[Frame, Condition], Iterator[Condition]]
+"""Gives the guard of each way in which a step holds, and leaves its values in the frame."""
 
 RUN, FAULT, INSTANCES = range(3)
 """The first slots of a frame: the evaluation, the latest fault, and what the clause concludes."""
@@ -73,14 +78,14 @@ class Collector(NamedTuple):
 
 
 class CompiledClause:
-    """A clause, as a function from an evaluation to the instances of the clause that may hold."""
+    """A clause, compiled to find those of its instances that may hold."""
 
     def __init__(self, clause: Clause) -> None:
         self.clause, self.slots = clause, Slots(clause, reserved=INSTANCES + 1)
         self.relation = relation_of(clause.heads[0].atom) if clause.is_definite else None
         self._first = self._chain(clause.body, frozenset(), self._conclusion, self._report_fault)
 
-    def __call__(self, run: Evaluation) -> list[Any]:
+    def instances(self, run: Evaluation) -> list[Any]:
         """The instances, each as a pair of its conclusion and its guard.
 
         The conclusion of a definite clause is a row. That of any other is a list of triples: a
@@ -97,19 +102,20 @@ class CompiledClause:
 
     # Chains.
 
-    def _chain(
-        self, steps: Sequence[Step], bound: Set[str], end: Callable[[Set[str]], Next], fail: Fail
-    ) -> Next:
-        """The function for some steps. `end` makes the one that follows them."""
-        known = [frozenset(bound)]
-        for step in steps:
-            known.append(known[-1] | bound_by(step))
-        then = end(known[-1])
-        for at, step in reversed(list(enumerate(steps))):
-            otherwise = self._despite(step, steps[at + 1 :], known[at], fail)
-            then = self._step(step, known[at], then, otherwise)
-            then = self._dividing(outer_terms(step), then, otherwise)
-        return then
+    def _chain(self, steps: Sequence[Step], bound: Set[str], end: End, fail: Fail) -> Next:
+        """The function for some steps, given the variables that have values before them."""
+        code = Code()
+        for at, step in enumerate(steps):
+            if code.loops >= MOST_LOOPS:
+                rest = self._chain(steps[at:], bound, end, fail)
+                code.write("{rest}(frame, {guard})", rest=rest)
+                return code.function()
+            otherwise = self._despite(step, steps[at + 1 :], bound, fail)
+            self._dividing(code, outer_terms(step), otherwise)
+            self._step(code, step, bound, otherwise)
+            bound = bound | bound_by(step)
+        end(code, bound, fail)
+        return code.function()
 
     def _despite(self, step: Step, rest: Sequence[Step], bound: Set[str], fail: Fail) -> Fail:
         """What follows if a step cannot be evaluated: those of the rest that do without it."""
@@ -126,10 +132,7 @@ class CompiledClause:
                 else:
                     lacking |= bound_by(other) - known
 
-            def end(frame: Frame, guard: Condition) -> None:
-                fail(frame, guard, frame[FAULT])
-
-            return self._chain(kept, bound, lambda _: end, fail)
+            return self._chain(kept, bound, _pass_fault_on, fail)
 
         def otherwise(frame: Frame, guard: Condition, fault: Undefined) -> None:
             nonlocal then
@@ -141,173 +144,172 @@ class CompiledClause:
 
         return otherwise
 
-    def _dividing(self, terms: Sequence[Term], then: Next, fail: Fail) -> Next:
-        """Set apart the cases in which some terms divide by zero, before `then` works them out."""
-        for division in reversed(divisors(terms)):
-            then = self._nonzero(division, then, fail)
-        return then
+    def _dividing(self, code: Code, terms: Sequence[Term], fail: Fail) -> None:
+        """Set apart the cases in which some terms divide by zero, before they are worked out."""
+        for division in divisors(terms):
+            is_share = division.operator == SHARE  # Its divisor is a constant, and is not 0.
+            dividend, divisor = division.arguments
+            with code.trying(fail):
+                by = self.slots.value(code, divisor)
+                tested = self.slots.value(code, dividend) if is_share else 0
+            is_zero = code.result(
+                "{test}({a}, {by})", test=drops_all if is_share else equal, a=tested, by=by
+            )
+            code.write(
+                """
+                if {is_zero} is not False:
+                    {fail}(frame, both({guard}, {is_zero}), Undefined({problem}, {division}))
+                    if {is_zero} is True:
+                        {skip}
+                    {guard} = both({guard}, negated({is_zero}))
+                """,
+                is_zero=is_zero,
+                fail=fail,
+                problem=DROPS_ALL if is_share else "divides by zero",
+                division=division,
+            )
 
-    def _nonzero(self, division: Any, then: Next, fail: Fail) -> Next:
-        dividend, divisor = map(self.slots.expression, division.arguments)
-        is_share = division.operator == SHARE  # Its divisor is a constant, and is not 0.
-        problem = DROPS_ALL if is_share else "divides by zero"
-
-        def nonzero(frame: Frame, guard: Condition) -> None:
-            try:
-                by = divisor(frame)
-                is_zero = drops_all(dividend(frame), by) if is_share else equal(by, 0)
-            except Undefined as fault:
-                return fail(frame, guard, fault)
-            if is_zero is not False:
-                fail(frame, both(guard, is_zero), Undefined(problem, division))
-            if is_zero is not True:
-                then(frame, both(guard, negated(is_zero)))
-
-        return nonzero
-
-    def _step(self, step: Step, bound: Set[str], then: Next, fail: Fail) -> Next:
+    def _step(self, code: Code, step: Step, bound: Set[str], fail: Fail) -> None:
         match step:
             case Match():
-                return self._match(step, bound, then, fail)
-            case Between():
-                return self._between(step, bound, then, fail)
+                self._match(code, step, bound, fail)
+            case Between() if step.variable.name not in bound:
+                _each_way(code, self._between(step, fail))
             case Total():
-                return self._total(step, bound, then, fail)
+                _each_way(code, self._total(step, bound, fail))
             case ForAll():
-                return self._for_all(step, bound, then, fail)
+                _each_way(code, self._for_all(step, bound, fail))
+            case _:
+                with code.trying(fail):
+                    held = self._holds(code, step, bound)
+                _provided(code, held)
+
+    def _holds(self, code: Code, step: Test | Assign | Absent | Between, bound: Set[str]) -> object:
+        """Work out whether a step holds that has just one outcome."""
+        match step:
             case Test():
-                return _provided(self.slots.test(step), then, fail)
+                return self.slots.holds(code, step)
             case Assign(pattern, value):
-                matches, given = self.slots.pattern(pattern, bound), self.slots.expression(value)
-                return _provided(lambda frame: matches(frame, given(frame)), then, fail)
-        return _provided(self._absence(step, bound), then, fail)
+                matches, given = self.slots.pattern(pattern, bound), self.slots.value(code, value)
+                return code.result("{matches}(frame, {given})", matches=matches, given=given)
+            case Between():
+                row = self.slots.row(code, step)
+                return code.result("{is_within}(*{row})", is_within=_is_within, row=row)
+        facts = self._candidates(code, step.atom, bound)
+        absent = partial(_is_absent, step.twice, self.slots.row_pattern(step.atom, bound)[1])
+        return code.result("{absent}(frame, {facts})", absent=absent, facts=facts)
 
-    # Atoms.
+    # Atoms and ranges.
 
-    def _match(self, step: Match, bound: Set[str], then: Next, fail: Fail) -> Next:
-        candidates = self._candidates(step.atom, bound)
+    def _match(self, code: Code, step: Match, bound: Set[str], fail: Fail) -> None:
+        with code.trying(fail):
+            facts = self._candidates(code, step.atom, bound)
+        spend = partial(_spend, self.clause)
+        code.write("if len({facts}) > 1: {spend}(frame, len({facts}))", facts=facts, spend=spend)
+        if step.is_lookup:
+            found, miss = code.result("[]"), partial(_miss, step, bound, fail)
+            code.afterwards(
+                "if True not in {found}: {miss}(frame, {guard}, {found})", found=found, miss=miss
+            )
+        code.loop(
+            """
+            for row, held in {facts}:
+                {inner} = {guard} if held is True else both({guard}, held)
+            """,
+            facts=facts,
+        )
         copied, fits = self.slots.row_pattern(step.atom, bound, step.span)
-        is_lookup, clause = step.is_lookup, self.clause
+        for slot, column in copied:
+            code.write("{slot} = row[{column}]", slot=code.slot(slot), column=column)
+        if fits is not None:
+            with code.trying(fail):
+                fitting = code.result("{fits}(frame, row)", fits=fits)
+            _provided(code, fitting)
+            code.write("held = both(held, {fitting})", fitting=fitting)
+        if step.is_lookup:
+            code.write("{found}.append(held)", found=found)
 
-        def match(frame: Frame, guard: Condition) -> None:
+    def _candidates(self, code: Code, atom: Function, bound: Set[str]) -> object:
+        """Fetch the facts that agree with the arguments of an atom that have values."""
+        (columns, key), name, run = (
+            self.slots.key(code, atom, bound),
+            relation_of(atom),
+            code.slot(RUN),
+        )
+        if not columns:
+            return code.result(
+                "{run}.relations.get({name}, {none}).items()", run=run, name=name, none=NOTHING
+            )
+        if len(columns) == len(atom.arguments):
+            return code.result(
+                "{run}.equal_to({name}, {columns}, {key})",
+                run=run,
+                name=name,
+                columns=columns,
+                key=key,
+            )
+        return code.result(
+            "{run}.having({name}, {columns}, {key})", run=run, name=name, columns=columns, key=key
+        )
+
+    def _between(self, step: Between, fail: Fail) -> Ways:
+        slot = self.slots.of(step.variable)
+        ends = list(map(self.slots.expression, (step.low, step.high)))
+
+        def between(frame: Frame, guard: Condition) -> Iterator[Condition]:
             try:
-                facts = candidates(frame)
+                low, high = whole_ends(*(end(frame) for end in ends))
             except Undefined as fault:
-                return fail(frame, guard, fault)
-            if len(facts) > 1:
-                _spend(frame, len(facts), clause)
-            found = []
-            for row, held in facts:
-                for slot, column in copied:
-                    frame[slot] = row[column]
-                if fits is not None:
-                    try:
-                        held = both(held, fits(frame, row))
-                    except Undefined as fault:
-                        fail(frame, both(guard, held), fault)
-                        continue
-                    if held is False:
-                        continue
-                found.append(held)
-                then(frame, guard if held is True else both(guard, held))
-            if is_lookup and True not in found:
-                fail(frame, both(guard, negated(any_of(found))), Undefined(MISSING, (step, bound)))
-
-        return match
-
-    def _candidates(self, atom: Function, bound: Set[str]) -> Callable[[Frame], Any]:
-        """The facts that agree with the arguments of an atom that have values."""
-        name = relation_of(atom)
-        columns, key_of = self.slots.key(atom, bound)
-        is_whole_row = len(columns) == len(atom.arguments)
-
-        def everything(frame: Frame) -> Any:
-            return frame[RUN].relations.get(name, NOTHING).items()
-
-        def keyed(frame: Frame) -> Any:
-            run, key = frame[RUN], key_of(frame)
-            relation = run.relations.get(name, NOTHING)
-            if run.has_unknown_numbers and (is_unknown(key) or relation.unknown_facts()):
-                return relation.perhaps_having(columns, key)
-            if not is_whole_row:
-                return relation.having(columns, key)
-            row = key if len(columns) > 1 else (key,)
-            return ((row, relation[row]),) if row in relation else ()
-
-        return keyed if columns else everything
-
-    def _absence(self, step: Absent, bound: Set[str]) -> Callable[[Frame], Condition]:
-        candidates = self._candidates(step.atom, bound)
-        _, fits = self.slots.row_pattern(step.atom, bound)
-
-        def absence(frame: Frame) -> Condition:
-            if not (facts := candidates(frame)):
-                return not step.twice
-            present = any_of(both(held, fits(frame, row)) if fits else held for row, held in facts)
-            return negated(negated(present)) if step.twice else negated(present)
-
-        return absence
-
-    def _between(self, step: Between, bound: Set[str], then: Next, fail: Fail) -> Next:
-        slot, ends = self.slots.of(step.variable), self.slots.row((step.low, step.high))
-
-        def is_within(frame: Frame) -> Condition:
-            (low, high), value = whole_ends(*ends(frame)), frame[slot]
-            if type(value) not in NUMBERS:
-                return False
-            is_whole = equal(truncated(value), value)
-            return all_of([is_whole, compare("<=", low, value), compare("<=", value, high)])
-
-        def each(frame: Frame, guard: Condition) -> None:
-            try:
-                low, high = whole_ends(*ends(frame))
-            except Undefined as fault:
-                return fail(frame, guard, Undefined(fault.problem, fault.subject or step))
+                fail(frame, guard, Undefined(fault.problem, fault.subject or step))
+                return
             if is_unknown((low, high)):
                 raise NeedsValues(low, high)
             for value in range(int(low), int(high) + 1):
-                _spend(frame, 1, self.clause)
+                _spend(self.clause, frame, 1)
                 frame[slot] = value
-                then(frame, guard)
+                yield guard
 
-        return _provided(is_within, then, fail) if step.variable.name in bound else each
+        return between
 
     # Aggregates and conditional literals.
 
     def _collector(
-        self, steps: Sequence[Step], bound: Set[str], keep: Callable[[Set[str], Any, Fail], Next]
+        self, steps: Sequence[Step], bound: Set[str], keep: Callable[[int], End]
     ) -> Collector:
-        """Steps whose results are gathered. `keep` makes the function that adds each result."""
+        """Steps whose results are gathered. `keep` adds each result to the list in a slot."""
         found, faults = self.slots.extra(), self.slots.extra()
 
         def fail(frame: Frame, guard: Condition, fault: Undefined) -> None:
             frame[faults].append((guard, fault, frame.copy()))
 
-        run = self._chain(steps, bound, lambda known: keep(known, found, fail), fail)
-        return Collector(run, found, faults)
+        return Collector(self._chain(steps, bound, keep(found), fail), found, faults)
 
     def _tuples(self, item: Item, bound: Set[str], is_summed: bool = False) -> Collector:
-        terms, cells = self.slots.row(item.terms), self.slots.row(item.row)
+        return self._collector(
+            item.steps, bound, lambda found: partial(self._keep, item, is_summed, found)
+        )
 
-        def keep(_: Set[str], found: int, fail: Fail) -> Next:
-            def add(frame: Frame, guard: Condition) -> None:
-                try:
-                    row = terms(frame)
-                except Undefined as fault:
-                    return fail(frame, guard, fault)
-                if is_summed and not totals.is_weight(row):
-                    return fail(frame, guard, Undefined("has a weight that is not a number", item))
-                frame[found].append((row, cells(frame), guard) if item.row else (row, guard))
+    def _keep(
+        self, item: Item, is_summed: bool, found: int, code: Code, _: Set[str], fail: Fail
+    ) -> None:
+        """Add the tuple of an item, with its guard, to the list in the slot `found`."""
+        self._dividing(code, item.terms, fail)
+        with code.trying(fail):
+            row = self.slots.row(code, item.terms)
+            if is_summed:
+                row = code.result("{summed}({row}, {item})", summed=_summed, row=row, item=item)
+        kept = code.slot(found)
+        if item.row:
+            cells = self.slots.row(code, item.row)
+            code.write("{kept}.append(({row}, {cells}, {guard}))", kept=kept, row=row, cells=cells)
+        else:
+            code.write("{kept}.append(({row}, {guard}))", kept=kept, row=row)
 
-            return self._dividing(item.terms, add, fail)
-
-        return self._collector(item.steps, bound, keep)
-
-    def _total(self, step: Total, bound: Set[str], then: Next, fail: Fail) -> Next:
+    def _total(self, step: Total, bound: Set[str], fail: Fail) -> Ways:
         function, slot = step.function, self.slots.of(step.variable)
         parts = [(i, self._tuples(i, bound, function.startswith("#sum"))) for i in step.items]
 
-        def total(frame: Frame, guard: Condition) -> None:
+        def total(frame: Frame, guard: Condition) -> Iterator[Condition]:
             run, tuples, faults = frame[RUN], list[Guarded](), list[Any]()
             for item, collector in parts:
                 found = _gathered(collector, frame, faults)
@@ -317,24 +319,25 @@ class CompiledClause:
                     found = [(row, held) for row, _, held in found]
                 tuples += found
             if faults and (guard := _without(faults, guard, fail)) is False:
-                return None
+                return
             if function in ("#min", "#max"):
                 try:
                     cases = totals.extreme(function, tuples)
                 except Undefined as fault:
-                    return fail(frame, guard, Undefined(fault.problem, step))
+                    fail(frame, guard, Undefined(fault.problem, step))
+                    return
             else:
                 value = totals.total(function, tuples, not run.has_unknown_numbers)
                 cases = totals.listed(value) if run.lists_totals else [(value, True)]
             for frame[slot], held in cases:
                 run.has_unknown_numbers |= type(frame[slot]) is Formula
                 if (held := both(guard, held)) is not False:
-                    then(frame, held)
+                    yield held
 
         return total
 
-    def _for_all(self, step: ForAll, bound: Set[str], then: Next, fail: Fail) -> Next:
-        def keep(known: Set[str], found: int, inner_fail: Fail) -> Next:
+    def _for_all(self, step: ForAll, bound: Set[str], fail: Fail) -> Ways:
+        def keep(found: int, code: Code, known: Set[str], inner_fail: Fail) -> None:
             consequences = self._tuples(Item((), step.consequences), known)
 
             def add(frame: Frame, guard: Condition) -> None:
@@ -342,39 +345,34 @@ class CompiledClause:
                 follows = any_of(held for _, held in _gathered(consequences, frame, faults))
                 frame[found].append(implies(_without(faults, guard, inner_fail), follows))
 
-            return add
+            code.write("{add}(frame, {guard})", add=add)
 
-        collector = self._collector(step.conditions, bound, keep)
+        collector = self._collector(step.conditions, bound, lambda found: partial(keep, found))
 
-        def for_all(frame: Frame, guard: Condition) -> None:
+        def for_all(frame: Frame, guard: Condition) -> Iterator[Condition]:
             faults: list[Any] = []
             holds = all_of(_gathered(collector, frame, faults))
             if (guard := both(_without(faults, guard, fail), holds)) is not False:
-                then(frame, guard)
+                yield guard
 
         return for_all
 
     # Conclusions.
 
-    def _conclusion(self, bound: Set[str]) -> Next:
+    def _conclusion(self, code: Code, bound: Set[str], fail: Fail) -> None:
         clause = self.clause
         if not clause.heads:
-            return partial(self._report_fault, fault=None)
-        if clause.is_definite:
+            code.write("{report}(frame, {guard}, None)", report=self._report_fault)
+        elif clause.is_definite:
             item = Item(clause.heads[0].atom.arguments, (), clause.row)
-            terms, cells = self.slots.row(item.terms), self.slots.row(item.row)
+            self._keep(item, False, INSTANCES, code, bound, fail)
+        else:
+            code.write("{conclude}(frame, {guard})", conclude=self._any_head(bound))
 
-            def conclude(frame: Frame, guard: Condition) -> None:
-                try:
-                    row = terms(frame)
-                except Undefined as fault:
-                    return self._report_fault(frame, guard, fault)
-                frame[INSTANCES].append((row, cells(frame), guard) if item.row else (row, guard))
-
-            return self._dividing(item.terms, conclude, self._report_fault)
+    def _any_head(self, bound: Set[str]) -> Next:
         members = [
             (relation_of(atom), self._tuples(Item(atom.arguments, conditions), bound))
-            for atom, conditions in clause.heads
+            for atom, conditions in self.clause.heads
         ]
 
         def conclude_any(frame: Frame, guard: Condition) -> None:
@@ -392,18 +390,51 @@ class CompiledClause:
             frame[RUN].report(Finding(self.clause, guard, fault, partial(self.slots.named, kept)))
 
 
-def _provided(holds: Callable[[Frame], Condition], then: Next, fail: Fail) -> Next:
-    """A step that has one outcome."""
+def _provided(code: Code, held: object) -> None:
+    """Go on only where a condition holds."""
+    code.write(
+        """
+        if {held} is False: {skip}
+        if {held} is not True: {guard} = both({guard}, {held})
+        """,
+        held=held,
+    )
 
-    def provided(frame: Frame, guard: Condition) -> None:
-        try:
-            held = holds(frame)
-        except Undefined as fault:
-            return fail(frame, guard, fault)
-        if held is not False:
-            then(frame, guard if held is True else both(guard, held))
 
-    return provided
+def _each_way(code: Code, ways: Ways) -> None:
+    code.loop("for {inner} in {ways}(frame, {guard}):", ways=ways)
+
+
+def _pass_fault_on(code: Code, _: Set[str], fail: Fail) -> None:
+    code.write("{fail}(frame, {guard}, {fault})", fail=fail, fault=code.slot(FAULT))
+
+
+def _miss(
+    step: Match, bound: Set[str], fail: Fail, frame: Frame, guard: Condition, found: list[Condition]
+) -> None:
+    """A lookup cannot be evaluated where none of the facts that it has `found` holds."""
+    fail(frame, both(guard, negated(any_of(found))), Undefined(MISSING, (step, bound)))
+
+
+def _is_absent(twice: bool, fits: Any, frame: Frame, facts: Sequence[Guarded]) -> Condition:
+    if not facts:
+        return not twice
+    present = any_of(both(held, fits(frame, row)) if fits else held for row, held in facts)
+    return negated(negated(present)) if twice else negated(present)
+
+
+def _is_within(value: Any, *ends: Any) -> Condition:
+    low, high = whole_ends(*ends)
+    if type(value) not in NUMBERS:
+        return False
+    is_whole = equal(truncated(value), value)
+    return all_of([is_whole, compare("<=", low, value), compare("<=", value, high)])
+
+
+def _summed(row: Row, item: Item) -> Row:
+    if not (row and type(row[0]) in NUMBERS):
+        raise Undefined("has a weight that is not a number", item)
+    return row
 
 
 def _gathered(collector: Collector, frame: Frame, faults: list[Any]) -> list[Any]:
@@ -423,7 +454,7 @@ def _without(faults: list[Any], guard: Condition, fail: Fail) -> Condition:
     return both(guard, negated(any_of(held for held, _, _ in faults)))
 
 
-def _spend(frame: Frame, steps: int, clause: Clause) -> None:
+def _spend(clause: Clause, frame: Frame, steps: int) -> None:
     run = frame[RUN]
     run.steps -= steps
     if run.steps < 0:

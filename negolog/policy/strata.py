@@ -37,7 +37,9 @@ def stratified(
         if not (clause.is_definite or clause.choice):
             # A disjunction concludes nothing if one of its atoms holds anyway.
             own += [head.atom for head in clause.heads]
-    needs = {number: concluding.of(atoms) for number, atoms in enumerate(asked)}
+    # Each constraint comes as early as it can, since a verdict stops at the first that is broken.
+    wanted = sorted(range(len(clauses)), key=lambda number: bool(clauses[number].heads))
+    needs = {number: sorted(concluding.of(asked[number])) for number in wanted}
     found, stage_of = [], dict[int, int]()
     for members in map(sorted, components(needs)):
         outside = (stage_of_facts(atom) for n in members for atom in asked[n])

@@ -1,7 +1,7 @@
 """The value of an aggregate, from its tuples and their guards."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from negolog.language.formulas import (
@@ -21,7 +21,6 @@ from negolog.policy.evaluation import Guarded, Row
 from negolog.policy.values import (
     GREATEST,
     LEAST,
-    NUMBERS,
     NeedsValues,
     Value,
     compare,
@@ -49,18 +48,18 @@ def total(function: str, tuples: Sequence[Guarded], are_known: bool) -> Quantity
     return weighted_sum([(plain, 1), *summands]) if summands else plain
 
 
-def _distinct(tuples: Sequence[Guarded], are_known: bool) -> Iterator[Guarded]:
+def _distinct(tuples: Sequence[Guarded], are_known: bool) -> Iterable[Guarded]:
     """Each tuple, guarded so that it holds only if no equal one before it does."""
     merged: dict[Row, Condition] = {}
     for row, guard in tuples:
         merged[row] = guard if guard is True or row not in merged else any_of([merged[row], guard])
     if are_known:
-        return iter(merged.items())
+        return merged.items()
     found = [fact for fact in merged.items() if not is_unknown(fact[0])]
     for row, guard in (fact for fact in merged.items() if is_unknown(fact[0])):
         repeats = any_of(both(other_guard, _same(row, other)) for other, other_guard in found)
         found.append((row, both(guard, negated(repeats))))
-    return iter(found)
+    return found
 
 
 def _same(first: Row, second: Row) -> Condition:
@@ -121,8 +120,3 @@ def listed(quantity: Quantity) -> Cases:
         if len(values) > MOST_CASES:
             raise NeedsValues(quantity)
     return [(value, compared("=", quantity, value)) for value in sorted(values)]
-
-
-def is_weight(row: Row) -> bool:
-    """Whether a tuple can be summed."""
-    return bool(row) and type(row[0]) in NUMBERS

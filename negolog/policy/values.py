@@ -8,8 +8,6 @@
 | A date | the compound term of `DATE` and its count of days |
 """
 
-import operator
-from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -137,6 +135,8 @@ def compare(sign: str, left: Value, right: Value) -> Condition:
     """Whether two values stand in a relation. Only values of one type have an order."""
     if type(left) in NUMBERS and type(right) in NUMBERS:
         return compared(sign, left, right)
+    if is_date(left) and is_date(right):
+        return compared(sign, left[1], right[1])
     if sign in ("=", "!="):
         return equal(left, right) if sign == "=" else negated(equal(left, right))
     first, second = _rank(left), _rank(right)
@@ -175,14 +175,9 @@ def checked(number: Any) -> Any:
     return number
 
 
-ON_KNOWN_NUMBERS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": lambda left, right: checked(left * right),
-    "\\": lambda left, right: abs(left) % abs(right) * (-1 if left < 0 else 1),
-    EXACTLY: lambda left, right: checked(Rational(left, right)),
-}
-"""Short cuts to the results of `calculate`."""
+def remainder(dividend: Any, divisor: Any) -> Any:
+    """What is left when one known number is divided by another. It has the dividend's sign."""
+    return -(-dividend % abs(divisor)) if dividend < 0 else dividend % abs(divisor)
 
 
 def calculate(sign: str, *operands: Value) -> Value:
