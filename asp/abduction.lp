@@ -1,7 +1,7 @@
 % The supports of an abductive program with disinformation (Nguyen et al., Algorithms 1 and 2).
 % Each answer set of this file and an agent's rules is one support.
 %
-% Input   __rule(N)         the Nth abducible rule, whose body has the condition __on(N)
+% Input   __rules(N)        there are N abducible rules, and the Ith has the condition __on(I)
 %         __hypothesis(L)   L may be assumed of the other party
 %         __lie(L)          L may be said though it is false; a rule that denies it has the
 %                           condition "not __lying(L)"
@@ -15,7 +15,7 @@
 %         __deceptive       the support rests on a lie
 %         __dishonest       the support rests on a lie or on bs
 %         __misdeclared(L)  the support shows that L is not the lie or bs that it is declared to be
-#defined __rule/1.
+#defined __rules/1.
 #defined __hypothesis/1.
 #defined __lie/1.
 #defined __bs/1.
@@ -24,7 +24,7 @@
 #defined __holds/1.
 
 % Any set of abducibles may be taken.
-{ __on(N) } :- __rule(N).
+{ __on(1..N) } :- __rules(N).
 { __assumed(L) } :- __hypothesis(L).
 { __assumed(L) } :- __lie(L).
 { __assumed(L) } :- __bs(L).

@@ -25,7 +25,7 @@ _CONSTANT = re.compile(
     |((?:(?<![\w)|])-)?(?:{DATE}|[0-9]+\.[0-9]+|[0-9]{{10,}}))|[0-9]+""",
     re.VERBOSE,
 )
-_MAY_HAVE_ONE = re.compile(r"[0-9](?:\.[0-9]|[0-9]{3}-[0-9]|[0-9]{9})")
+_MAY_HAVE_ONE = re.compile(r"[0-9](?:\.[0-9]|[0-9]{3}(?:-[0-9]|[0-9]{6}))")
 _ENCODED = re.compile(rf'{EXACT}\("([^"/]*)"\)')
 
 

@@ -124,14 +124,10 @@ def canonical(term: Term) -> Term:
     """
 
     def shortest(part: Term) -> Term:
-        number = number_of(part) if isinstance(part, Decimal) else None
-        return (
-            part
-            if number is None
-            else number
-            if isinstance(number, int)
-            else as_decimal(number) or 0
-        )
+        if not isinstance(part, Decimal):
+            return part
+        number = number_of(part)
+        return number if isinstance(number, int) else as_decimal(number) or 0
 
     return replaced(term, shortest)
 
@@ -174,7 +170,7 @@ def parse_plain(member: Literal, at: int = 0) -> Function:
 @lru_cache(maxsize=2**14)
 def _constant(text: str) -> Term:
     """A node shared by all uses of a constant in plain literals, so it has no offset of its own."""
-    return int(text) if text[0].isdigit() else Function(text)
+    return int(text) if text[0].isdigit() else Function(text, (), False, 0, text)
 
 
 def unquoted(term: Term) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from negolog.engines.caching import cached_property
-from negolog.engines.clingo.grounding import Overflow, RuleText, ground
+from negolog.engines.clingo.grounding import Overflow, RuleText, aspif_of
 from negolog.engines.clingo.program import Program
 from negolog.graphs import on_cycles
 from negolog.language import (
@@ -67,13 +67,17 @@ class Compilation:
         return Typing([*facts, *(rule for _, rule in self._rules)], {})
 
     def ground(self, ours: str, path: str, limits: Limits) -> Program:
-        """The ground program, with the extra ASP text `ours`. An overflow is retried exactly."""
+        """The ground program, with the extra ASP text `ours`."""
+        return Program.from_aspif(self.aspif(ours, path, limits))
+
+    def aspif(self, ours: str, path: str, limits: Limits) -> str:
+        """The text of the ground program. An overflow is retried exactly."""
         try:
-            return ground(self._sources, ours, path=path, limits=limits)
+            return aspif_of(self._sources, ours, path, limits)
         except Overflow:
             self._sources = self._compiled(overflows=True)
         try:
-            return ground(self._sources, ours, path=path, limits=limits)
+            return aspif_of(self._sources, ours, path, limits)
         except Overflow as overflow:
             raise overflow.origin.error(TOO_LARGE) from None
 

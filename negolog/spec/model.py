@@ -83,7 +83,10 @@ class Spec:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """The predicates and values of its rules."""
-        return Vocabulary(self)
+        # It gets a twin, since a cycle would keep a large tree until the collector had walked it.
+        twin = replace(self)
+        vars(twin)["rules"] = self.rules
+        return Vocabulary(twin)
 
     @cached_property
     def memo(self) -> dict[object, Any]:

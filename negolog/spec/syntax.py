@@ -91,6 +91,8 @@ class Rule(NamedTuple):
         return Rule(self.head, (*conditions, *self.body), self.label, self.plain)
 
     def __str__(self) -> str:
+        if self.plain and not self.body:  # Most statements of a large spec.
+            return f"{self.head[0]}."
         head = "; ".join(map(written, self.head))
         if not self.body:
             return f"{head}." if head else ":- ."

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from negolog.engines.caching import cached_property
 from negolog.language import (
@@ -263,31 +263,26 @@ def predicate_of(declared: Input | InputTable) -> Predicate:
 
 def concluded(statements: Iterable[Statement]) -> set[Predicate]:
     """The predicates in the heads of some rules, and of some literals."""
-    found = {(atom.name, len(atom.arguments)) for _, atom in _atoms(statements, concluded=True)}
+    found = {(atom.name, len(atom.arguments)) for s in statements for atom in _conclusions(s.tree)}
     return {Predicate(*pair) for pair in found}
 
 
 def asked(statements: Iterable[Statement]) -> Asked:
     """The predicates that some rules ask for."""
-    found = {
-        (a.name, len(a.arguments)): (s, a) for s, a in reversed(list(_atoms(statements, False)))
-    }
-    return {Predicate(*pair): place for pair, place in reversed(found.items())}
-
-
-def _atoms(
-    statements: Iterable[Statement], concluded: bool
-) -> Iterator[tuple[Statement, Function]]:
+    found: dict[tuple[str, int], tuple[Statement, Function]] = {}
     for statement in statements:
-        tree = statement.tree
-        if isinstance(tree, Function):
-            atoms: Iterable[object] = (tree,) * concluded
-        elif not isinstance(tree, Rule):
-            continue
-        elif tree.plain:
-            atoms = tree.head if concluded else tree.body
-        else:
-            atoms = [atom for atom, role in uses(tree) if (role == "concludes") == concluded]
-        for atom in atoms:
-            assert isinstance(atom, Function)
-            yield statement, atom
+        for atom in _conditions(statement.tree):
+            found.setdefault((atom.name, len(atom.arguments)), (statement, atom))
+    return {Predicate(*pair): place for pair, place in found.items()}
+
+
+def _conclusions(tree: object) -> Sequence[Any]:
+    if not isinstance(tree, Rule):
+        return (tree,) if isinstance(tree, Function) else ()
+    return tree.head if tree.plain else [atom for atom, role in uses(tree) if role == "concludes"]
+
+
+def _conditions(tree: object) -> Sequence[Any]:
+    if not isinstance(tree, Rule):
+        return ()
+    return tree.body if tree.plain else [atom for atom, role in uses(tree) if role != "concludes"]

@@ -48,7 +48,12 @@ def encoding(name: str) -> str:
 def ground(
     rules: Sequence[RuleText], ours: str = "", *, path: str, limits: Limits = DEFAULT_LIMITS
 ) -> Program:
-    """Ground a user's `rules` together with `ours`, the text of negolog's own encodings.
+    """Ground a user's `rules` together with `ours`, the text of negolog's own encodings."""
+    return Program.from_aspif(aspif_of(rules, ours, path, limits))
+
+
+def aspif_of(rules: Sequence[RuleText], ours: str, path: str, limits: Limits) -> str:
+    """What `ground` gives, as the grounder writes it.
 
     A fault in a rule is a `SpecError` on its line; `path` is for faults that have no line.
     """
@@ -62,7 +67,7 @@ def ground(
     )
     match reply:
         case {"aspif": aspif}:
-            return Program.from_aspif(decoded(aspif))
+            return decoded(aspif)
         case {"messages": messages}:
             raise_all(_faults(messages, rules))
             raise SpecError(f"clingo cannot ground these rules: {excerpt(messages[0], 200)}", path)

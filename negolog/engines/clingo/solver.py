@@ -6,6 +6,7 @@ A search that is cut short raises `LimitError`, so `None` and `False` always mea
 import os
 import re
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -31,6 +32,18 @@ HIGHEST_LEVEL = 32_000
 _UNMERGED = "--eq=0"
 """When clingo 5.8 merges equivalent atoms, it can give a model that is not stable: see
 `test_a_long_cycle_of_rules_does_not_support_itself`."""
+
+
+_REMEMBERED = 8
+
+
+class _Answer(NamedTuple):
+    """What a solve found under some assumptions, while some externals were held true."""
+
+    held: frozenset[int]
+    assumed: frozenset[int]
+    core: list[int] | None
+    """None if there was a model."""
 
 
 class PreferenceStages(NamedTuple):
@@ -65,6 +78,8 @@ class Solver:
         """The added statements, under the switch that they depend on or else under `TRUE`."""
         self._values: dict[int, int] = {}
         self._held: frozenset[int] = frozenset()
+        self._recent: deque[_Answer] = deque(maxlen=_REMEMBERED)
+        """The latest answers, since the last change to the program."""
         self._last_atom = TRUE
         self._locks: dict[int, threading.RLock] = {}
         self._control = self._built()
@@ -75,8 +90,20 @@ class Solver:
         return self._locks.setdefault(os.getpid(), threading.RLock())
 
     def satisfiable(self, assumptions: Iterable[int] = ()) -> bool:
-        """Whether some model holds all the assumptions."""
-        return self.model(assumptions) is not None
+        """Whether some model holds all the assumptions.
+
+        One move asks much the same again and again, and each solve walks the whole program. So a
+        recent answer is used where it decides the question.
+        """
+        given = list(assumptions)
+        asked = frozenset(given)
+        for held, assumed, core in self._recent:
+            if core is None and asked <= assumed and held == self._held:
+                return True
+            if core is not None and asked == assumed and held == self._held:
+                self.core = core
+                return False
+        return self.model(given) is not None
 
     def model(self, assumptions: Iterable[int] = (), watch: Iterable[int] = ()) -> set[int] | None:
         """Some model that holds all the assumptions."""
@@ -233,6 +260,8 @@ class Solver:
             if self._control.complete:
                 if self._control.core is not None:
                     self.core = self._control.core
+                answer = _Answer(self._held, frozenset(given), None if found else self.core)
+                self._recent.appendleft(answer)
                 return found
         raise LimitError("the solver was interrupted before it had an answer.")
 
@@ -262,6 +291,7 @@ class Solver:
         return self._last_atom
 
     def _add(self, switch: int, statements: list[Statement]) -> None:
+        self._recent.clear()
         control = self._take()
         self._added.setdefault(switch, []).extend(statements)
         control.add(statements)
@@ -269,6 +299,7 @@ class Solver:
 
     def _set(self, atom: int, value: int) -> None:
         if self._values.get(atom) != RELEASED:
+            self._recent.clear()
             control = self._take()
             self._values[atom] = value
             control.hold(self._held)  # Or switching a heuristic off would undo this.

@@ -60,8 +60,10 @@ class Compiled:
         If n is in `switched`, the nth firm rule gets the further condition `__kept(n)`.
         """
         given = (fact for fact in self._given if fact.arguments)
-        rules = Compilation(self.rules(switched), given)
-        return rules.ground(self.frame() + ours, self.declared.spec.path, limits)
+        path, frame = self.declared.spec.path, self.frame() + ours
+        # The compiled rules are dropped first, so that the atoms' names can take their memory.
+        aspif = Compilation(self.rules(switched), given).aspif(frame, path, limits)
+        return Program.from_aspif(aspif)
 
     def standalone(self, shown: Iterable[Literal]) -> str:
         """A program for plain clingo, whose answer sets are the agent's belief sets."""
@@ -112,7 +114,7 @@ class Compiled:
         checked = sorted(bs | _denials(bs | lies))
         lines = [
             encoding("abduction.lp"),
-            f"__rule(1..{len(declared.optional)}).",
+            f"__rules({len(declared.optional)}).",
             *(f"__hypothesis({member})." for member in declared.hypotheses),
             *(f"__bs({member})." for member in declared.bs),
             *(f"__lie({member})." for member in declared.lies),

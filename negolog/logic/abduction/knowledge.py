@@ -4,7 +4,6 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, ClassVar
 
@@ -41,6 +40,10 @@ from negolog.worded import Worded
 if TYPE_CHECKING:
     from negolog.logic.abduction.tracing import Tracer
 
+_OPTIONS = ["--heuristic=Domain", "--no-init-moms"]
+"""Scoring every atom before a search would be a quarter of each easy solve."""
+_MOST_EXTENSIONS = 8
+
 
 @dataclass(frozen=True)
 class BeliefSet(Worded):
@@ -68,11 +71,18 @@ class Knowledge:
             [ordinary, declared.bs, declared.lies], self._preferences(), self._stating, limits
         )
         self._thread = threading.local()
-        self.extended = lru_cache(maxsize=8)(self._extended)
+        self._extensions: dict[frozenset[Literal], Knowledge] = {}
 
-    def _extended(self, further: frozenset[Literal]) -> "Knowledge":
+    def extended(self, further: frozenset[Literal]) -> "Knowledge":
         """The same knowledge base, able to hear some literals that are not hypotheses."""
-        return Knowledge(Compiled(self.declared, further), self.limits) if further else self
+        if not further:
+            return self
+        if (wider := self._extensions.get(further)) is None:
+            if len(self._extensions) >= _MOST_EXTENSIONS:
+                self._extensions.clear()
+            wider = Knowledge(Compiled(self.declared, further), self.limits)
+            self._extensions[further] = wider
+        return wider
 
     @property
     def solver(self) -> NamedSolver:
@@ -84,7 +94,7 @@ class Knowledge:
 
     def new_solver(self, program: Program | None = None) -> NamedSolver:
         """A new solver for the agent's ground program, or for a `program` that extends it."""
-        return NamedSolver(program or self.program, self.limits, ["--heuristic=Domain"])
+        return NamedSolver(program or self.program, self.limits, _OPTIONS)
 
     def supports(self, heard: str | Iterable[str] = (), said: str | Iterable[str] = ()) -> Supports:
         """The agent's supports, given the literals that it has heard and said."""

@@ -39,7 +39,6 @@ VERDICTS = {
 HONESTY = ("honest", "unreliable", "deceptive")
 
 NONE: frozenset[Literal] = frozenset()
-_RECENT = 16
 
 
 @dataclass(frozen=True)
@@ -151,20 +150,7 @@ class Supports:
             "permitted": lambda: self.is_permitted(goals, declared.hypotheses.keys() & assumed),
             "permissible": lambda: self._is_permissible(goals),
         }
-        return Question(inputs | more, self._satisfiable)
-
-    def _satisfiable(self, conditions: list[Condition]) -> bool:
-        """Whether some support meets the conditions. Cached, since one move repeats queries."""
-        answers, key = self._recent_answers, tuple(conditions)
-        if key not in answers:
-            if len(answers) >= _RECENT:
-                answers.clear()
-            answers[key] = self.solver.satisfiable(conditions)
-        return answers[key]
-
-    @cached_property
-    def _recent_answers(self) -> dict[tuple[Condition, ...], bool]:
-        return {}
+        return Question(inputs | more, lambda conditions: self.solver.satisfiable(conditions))
 
     def conditions(self, definition: str, *question: Set[Literal]) -> list[Condition]:
         """What a support must hold and lack to meet a definition of `asp/proposals.lp`."""
