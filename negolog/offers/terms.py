@@ -208,6 +208,11 @@ class Terms:
             offer[issue.name] = issue.read(text)
         return offer
 
+    def has_score(self, offer: Offer) -> bool:
+        """Whether each value of an offer is in its issue's domain, as `score` requires."""
+        issues = self.issues
+        return all(name in issues and issues[name].holds(value) for name, value in offer.items())
+
     def score(self, offer: Offer, heard: Heard = ()) -> float:
         """What an offer is worth, undiscounted. Its values must be in their domains.
 

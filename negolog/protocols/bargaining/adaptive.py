@@ -4,7 +4,6 @@ Its *demand*, the least score that it asks for, falls slowly with time, and soon
 Among the legal offers that reach the demand, it makes the one that seems best for the other side.
 """
 
-from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from math import ceil, isfinite
 from numbers import Real
@@ -13,6 +12,7 @@ from negolog.errors import StrategyError, excerpt
 from negolog.offers import TOLERANCE, Offer, Terms, Value
 from negolog.offers.learning import Guess, OpponentModel, frequency_model
 from negolog.offers.search import TradeOffs, approach, own_options
+from negolog.protocols.bargaining.record import record_of, variation
 from negolog.protocols.bilateral import Reply, Situation
 
 FIRMNESS = 4
@@ -25,8 +25,8 @@ STEPS = 50
 """The number of levels to which the demand is rounded, since each level costs a search."""
 RUGGED = 50
 """A utility with more hyper-rectangles than this is searched locally, not exactly."""
-_TRADE_OFFS = 100
-_TRIES = 4
+TRADE_OFFS = 100
+"""The most trade-offs that a search keeps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +55,12 @@ class _State:
 
     def __init__(self, situation: Situation, model: OpponentModel) -> None:
         self.model = model
-        self.received: dict[object, Offer] = {}
-        self.made: dict[object, Offer] = {}
-        self.counted = (0, 0)
-        self.senders: set[str] = set()
         self.keeps = 1.0
         """The factor on the demand, which each of a chair's warnings lowers from 1."""
         self._adopt(situation)
 
     def reply(self, situation: Situation) -> Reply:
+        self.record = record_of(situation)
         if situation.terms is not self.terms or situation.heard != self.heard:
             self._adopt(situation)
         self._catch_up(situation)
@@ -80,14 +77,11 @@ class _State:
                 return "accept"
         if not proposing:
             return "reject" if offer is not None else "acknowledge"
-        if last and len(self.senders) == 1 and self.fallback[1] is not None:
-            choices = [self.fallback[1]]
+        if last and len(self.record.by_sender) == 1 and self.fallback[1] is not None:
+            wanted = self.fallback[1]
         else:
-            choices = [self._proposal(situation, demand)]
-        for choice in (*choices, *situation.made[-1:], self.best):
-            if situation.allows(choice):
-                return choice
-        return "quit"
+            wanted = self._proposal(situation, demand)
+        return next(filter(situation.allows, (wanted, *situation.made[-1:], self.best)), "quit")
 
     def _adopt(self, situation: Situation) -> None:
         """Start from terms that may be new, as when another pair has come to a deal."""
@@ -102,32 +96,24 @@ class _State:
         self.aim: tuple[float, Offer | None] = (self.top + 1, None)
         self.fallback: tuple[float, Offer | None] = (terms.profile.reservation - 1, None)
         """The score of the best legal offer received so far, and that offer."""
-        for offer in self.received.values():
-            self._weigh(situation, offer)
+        self.weighed = 0
+        """How many of the different offers received have been compared with it."""
 
     def _catch_up(self, situation: Situation) -> None:
-        received, made = self.counted
-        self.counted = len(situation.received), len(situation.made)
-        for offer in situation.made[made:]:
-            self.made[frozenset(offer.items())] = offer
-        for sender, offer in situation.received[received:]:
-            self.senders.add(sender)
-            if (key := frozenset(offer.items())) not in self.received:
-                self.received[key] = offer
-                self._weigh(situation, offer)
-                if len(self.received).bit_count() == 1:  # Refit the model at powers of two.
-                    self.trade_offs = None
-
-    def _weigh(self, situation: Situation, offer: Offer) -> None:
-        if situation.allows(offer) and (score := self.terms.score(offer)) > self.fallback[0]:
-            self.fallback = score, offer
+        received = self.record.received
+        for offer in received[self.weighed :]:
+            if situation.allows(offer) and (score := self.terms.score(offer)) > self.fallback[0]:
+                self.fallback = score, offer
+        if len(received).bit_length() > self.weighed.bit_length():
+            self.trade_offs = None  # Refit the model at powers of two.
+        self.weighed = len(received)
 
     def _demand(self, situation: Situation) -> float:
         profile, time = self.terms.profile, situation.time
         horizon = profile.discount**2
         share = OPENING - (OPENING - HOLDING) * min(1.0, time / max(horizon, 0.01)) ** FIRMNESS
         share *= profile.discount ** max(0.0, time - horizon)
-        if self.fallback[1] is None or len(self.senders) > 1:
+        if self.fallback[1] is None or len(self.record.by_sender) > 1:
             share *= min(1.0, (1 - time) / (1 - ENDGAME)) if situation.turns_left > 1 else 0.0
         level = ceil(share * self.keeps * STEPS)
         floor = min(profile.reservation, self.top)
@@ -135,7 +121,7 @@ class _State:
 
     def _proposal(self, situation: Situation, demand: float) -> Offer:
         assert self.best is not None
-        if not self.made and situation.turns_left > 1 and not situation.pressed:
+        if not situation.made and situation.turns_left > 1 and not situation.pressed:
             return self.best
         if self.trade_offs is None or self.aim[0] != demand:
             self.trade_offs = self.trade_offs or TradeOffs(
@@ -143,17 +129,14 @@ class _State:
                 self.options,
                 self._guess(situation),
                 self.heard,
-                most=_TRADE_OFFS,
+                most=TRADE_OFFS,
                 roughly=True,
             )
             if len(self.terms.profile.bonuses) > RUGGED:
                 self.aim = demand, approach(self.trade_offs, self.best, demand)
             else:
                 self.aim = demand, self.trade_offs.closest(demand)
-        aim = self.aim[1] or self.best
-        if frozenset(aim.items()) not in self.made:
-            return aim
-        return variation(situation, aim, demand, self.changes, self.made) or aim
+        return variation(situation, self.record, self.aim[1] or self.best, demand, self.changes)
 
     def _guess(self, situation: Situation) -> Guess:
         guess = self.model(self.terms.issues, [offer for _, offer in situation.received])
@@ -169,24 +152,3 @@ class _State:
             return float(worth)
 
         return checked
-
-
-def variation(
-    situation: Situation,
-    aim: Offer,
-    demand: float,
-    changes: Sequence[tuple[str, Value]],
-    known: Container[object],
-) -> Offer | None:
-    """A random legal offer that meets the demand and is not yet `known`, or None.
-
-    Trying new offers helps where the opponent model is wrong.
-    """
-    draw, made = situation.random.random, situation.made
-    for attempt in range(_TRIES):
-        name, value = changes[int(draw() * len(changes))]
-        trial = {**(made[int(draw() * len(made))] if attempt else aim), name: value}
-        fresh = frozenset(trial.items()) not in known
-        if fresh and situation.terms.score(trial) >= demand and situation.allows(trial):
-            return trial
-    return None

@@ -5,6 +5,7 @@ from itertools import islice
 
 from negolog.offers import TOLERANCE, Offer
 from negolog.protocols.bargaining import ranked
+from negolog.protocols.bargaining.record import record_of
 from negolog.protocols.bilateral import Reply, Situation, StrategyFunction
 
 GOODWILL = 0.05
@@ -47,12 +48,12 @@ def tit_for_tat(situation: Situation) -> Reply:
     The absolute tit-for-tat of Faratin, Sierra and Jennings, with no noise and a delay of one
     offer. Among several parties, it follows the one that has conceded least.
     """
-    terms, first, latest = situation.terms, dict[str, float](), dict[str, float]()
-    for sender, offer in situation.received:
-        if all(name in terms.issues and terms.issues[name].holds(v) for name, v in offer.items()):
-            latest[sender] = terms.score(offer)
-            first.setdefault(sender, latest[sender])
-    theirs = max(0.0, min((latest[name] - first[name] for name in first), default=0.0))
+    terms, concessions = situation.terms, []
+    for offers in record_of(situation).by_sender.values():
+        if (first := next(filter(terms.has_score, offers), None)) is not None:
+            latest = next(filter(terms.has_score, reversed(offers)))
+            concessions.append(terms.score(latest) - terms.score(first))
+    theirs = max(0.0, min(concessions, default=0.0))
     return _conceding(situation, lambda span: GOODWILL * span + theirs if situation.made else 0)
 
 
@@ -63,16 +64,18 @@ def micro(situation: Situation) -> Reply:
     is ready to make. From de Jonge, "An analysis of the linear bilateral ANAC domains using the
     MiCRO benchmark strategy", where `own` is m and `theirs` is n.
     """
-    own = len({frozenset(offer.items()) for offer in situation.made})
-    theirs = len({frozenset(offer.items()) for _, offer in situation.received})
+    record = record_of(situation)
+    own, theirs = len(record.made), len(record.received)
     offers, rest = situation.memory.setdefault(micro, ([], ranked.descending(situation.seat)))
-    offers += islice(rest, max(0, own + (own <= theirs) - len(offers)))
+    concedes = own <= theirs
+    ready = own + 1 if concedes else own
+    offers += islice(rest, max(0, ready - len(offers)))
     if not offers:
         return "quit"
-    offer = offers[own] if own <= theirs and own < len(offers) else situation.random.choice(offers)
-    return (
-        _answer(situation, offer, offers[-1]) if situation.allows(offer) else hardliner(situation)
-    )
+    offer = offers[own] if concedes and own < len(offers) else situation.random.choice(offers)
+    if not situation.allows(offer):
+        return hardliner(situation)
+    return _answer(situation, offer, offers[-1])
 
 
 def _conceding(situation: Situation, concession: Callable[[float], float]) -> Reply:

@@ -31,20 +31,23 @@ class Lattice:
         for name, values in self.options.items():
             if isinstance(values, Spread) or name in self.guarded - terms.pinned.keys():
                 issue = terms.issues[name]
-                own = self._values(issue) + [None] * (None in values)
-                self.options[name] = (
-                    Spread(own, issue, listed=True) if own[1:] and own[1] is not None else own
-                )
+                own = self._values(issue)
+                has_several = len(own) > 1
+                if None in values:
+                    own.append(None)
+                self.options[name] = Spread(own, issue, listed=True) if has_several else own
 
     @cached_property
     def best(self) -> Offer | None:
         """The opening offer: the best round one or, if none is legal, the best legal one."""
-        terms, plain = self.terms, self._issue_by_issue(max)
-        plain = None if terms.profile.bonuses else plain
+        terms = self.terms
+        plain = None if terms.profile.bonuses else self._issue_by_issue(max)
         if plain is not None and terms.allows(plain, self.heard) and not self._on_edge(plain):
             return plain
         found = self.clear(partial(self._extreme, 1)) if terms.facts.after(self.heard) else None
-        found = found if found and terms.allows(found, self.heard) else terms.best_offer(self.heard)
+        if found and terms.allows(found, self.heard):
+            return found
+        found = terms.best_offer(self.heard)
         return found if found and terms.allows(found, self.heard) else None
 
     @cached_property
@@ -69,9 +72,9 @@ class Lattice:
         if profile.objective:  # No legal offer is under the reservation value.
             return self.terms.score(self.worst, self.heard)
         if profile.reservation > 0:
-            floor = float(
-                next((x for x in edges(0, 1, None, True) if x > number_of(profile.reservation)), 1)
-            )
+            reservation = number_of(profile.reservation)
+            above = (edge for edge in edges(0, 1, None, True) if edge > reservation)
+            floor = float(next(above, 1))
         if not profile.bonuses:
             floor = max(floor, profile.score(self.worst))
         return min(floor, profile.score(self.best or {}))
@@ -150,13 +153,16 @@ class Lattice:
 
 
 def tie_breaker(name: str, place: int) -> float:
-    """A tiny penalty that grows with an option's index, so that no solver has to break a tie."""
-    return place * (7 + sum(map(ord, name)) % 13) * 1e-9
+    """A tiny penalty that grows with an option's index, so that no solver has to break a tie.
+
+    The rate depends on the issue's name, so that steps on two issues seldom cost the same.
+    """
+    rate = 7 + sum(map(ord, name)) % 13
+    return place * rate * 1e-9
 
 
 def narrowed(values: Sequence[Value], kept: list[Value]) -> list[Value]:
     """The `kept` options of an issue, as a `Spread` if `values` is one and several remain."""
-    spreads = isinstance(values, Spread) and sum(value is not None for value in kept) > 1
-    return (
-        Spread(kept, values.issue, listed=True) if spreads and isinstance(values, Spread) else kept
-    )
+    if isinstance(values, Spread) and sum(value is not None for value in kept) > 1:
+        return Spread(kept, values.issue, listed=True)
+    return kept

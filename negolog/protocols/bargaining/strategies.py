@@ -7,7 +7,7 @@ from typing import NamedTuple
 from negolog.agent import Agent
 from negolog.errors import NegologError, StrategyError, excerpt, suggestion
 from negolog.logic.tactics import CONCESSION_STRATEGIES, Pace
-from negolog.offers import TOLERANCE, Offer, Terms, Value
+from negolog.offers import TOLERANCE, Offer, Value
 from negolog.protocols.bargaining.adaptive import adaptive
 from negolog.protocols.bargaining.baselines import BASELINES
 from negolog.protocols.bargaining.discreet import discreet
@@ -56,10 +56,9 @@ class Concession:
             return "quit"
         enough = terms.score(proposal) - terms.tactics.threshold - TOLERANCE
         # Most offers fall short, and a score costs far less than a verdict.
-        if offer is not None and not _scores_under(terms, offer, enough):
-            is_legal = situation.allows(offer)
-            if is_legal and terms.score(offer) >= enough:
-                return "accept"
+        is_enough = offer is not None and terms.has_score(offer) and terms.score(offer) >= enough
+        if is_enough and situation.allows(offer):
+            return "accept"
         if "propose" in situation.acts:
             return proposal
         return "critique" if "critique" in situation.acts and situation.turns_left else "reject"
@@ -103,13 +102,6 @@ class Concession:
                 )
             shares[name] = share + max(factor, situation.pressed) * (1 - share)
         return _Position(position.opening, shares)
-
-
-def _scores_under(terms: Terms, offer: Offer, least: float) -> bool:
-    """Whether an offer has a score, since its values are in their domains, and that is too low."""
-    issues = terms.issues
-    has_score = all(name in issues and issues[name].holds(value) for name, value in offer.items())
-    return has_score and terms.score(offer) < least
 
 
 def _compensation(position: _Position, situation: Situation) -> dict[str, Value]:
