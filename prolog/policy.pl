@@ -26,7 +26,7 @@ not hold, or cannot be evaluated. A rule is broken if its Head is `false` and
 its steps hold, or if some cannot be evaluated and all the others hold.
 */
 
-:- thread_local concluded/1.
+:- thread_local concluded/1, origin/2.
 
 %!  policy_broken(+Policy, +Offer, +Claims, -Label) is nondet.
 %
@@ -121,7 +121,7 @@ some_of([Member|Rest], Some) :-
 broken_with(Policy, Facts, Label) :-
     setup_call_cleanup(forall(member(Fact, Facts), assertz(concluded(Fact))),
                        once(evaluated(Policy, Labels)),
-                       retractall(concluded(_))),
+                       ( retractall(concluded(_)), retractall(origin(_, _)) )),
     member(Label, Labels).
 
 evaluated(Policy, Labels) :-
@@ -174,15 +174,17 @@ head(fact(Atom, Cells), from(Value, Row)) :-
 broken_among(Results, Label) :-
     member(Label-broken, Results).
 broken_among(Results, Label) :-
-    findall(Atom-Row, member(_-from(Atom, Row), Results), Pairs),
-    Results = [Label-_|_],
-    merges(Pairs).
+    member(Label-from(Atom, Row), Results),
+    Row = [_|_],
+    ( origin(Atom, Other) -> Other \== Row ; assertz(origin(Atom, Row)), fail ).
 
-%   Two different rows give one tuple.
+%   Two different rows give one tuple. A row starts with its table, and a count may unite two.
 
-merges(Pairs) :-
-    sort(Pairs, Sorted),
-    nextto(Tuple-_, Tuple-_, Sorted),
+merges(Function, Pairs) :-
+    findall(Tuple-Row, ( member(Tuple-Row, Pairs), Row = [_|_] ), FromRows),
+    sort(FromRows, Sorted),
+    nextto(Tuple-[Table|_], Tuple-[Other|_], Sorted),
+    ( Function \== count ; Table == Other ),
     !.
 
 holds(Policy, Atom) :-
@@ -241,8 +243,14 @@ step(between(Low, High, Number), _, Outcome) =>
     between(From, To, Number),
     Outcome = true.
 step(total(Function, Items, Total), Policy, Outcome) =>
-    maplist(tuples(Policy), Items, Lists),
-    append(Lists, Found),
+    findall(Tuple-Row,
+            ( member(item(Terms, Steps, Cells), Items),
+              surely(Steps, Policy),
+              value([Terms, Cells], [Tuple, Row])
+            ),
+            Pairs),
+    require(\+ merges(Function, Pairs)),
+    pairs_keys(Pairs, Found),
     sort(Found, Tuples),
     total(Function, Tuples, Total),
     Outcome = true.
@@ -257,11 +265,6 @@ step(Link, _, Outcome) =>
 surely(Steps, Policy) :-
     steps(Steps, Policy, Outcome),
     require(Outcome == true).
-
-tuples(Policy, item(Terms, Steps, Cells), Tuples) :-
-    findall(Tuple-Row, ( surely(Steps, Policy), value([Terms, Cells], [Tuple, Row]) ), Pairs),
-    require(\+ merges(Pairs)),
-    pairs_keys(Pairs, Tuples).
 
 total(count, Tuples, Total) :-
     length(Tuples, Total).

@@ -106,6 +106,7 @@ class Evaluation:
         "is_broken",
         "limits",
         "lists_totals",
+        "origins",
         "relations",
         "steps",
     )
@@ -113,6 +114,8 @@ class Evaluation:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.relations: dict[str, Relation] = {}
+        self.origins: Mapping[str | None, list[Any]] = {}
+        """For a relation that a sum adds up, its facts with the table rows behind them."""
         self.findings: list[Finding] = []
         self.implications: list[Implication] = []
         """The ground rules for what is not stratified, which a solver has to settle."""
@@ -133,7 +136,7 @@ class Evaluation:
         copy.findings += self.findings
         copy.implications += self.implications
         copy.is_broken, copy.has_unknown_numbers = self.is_broken, self.has_unknown_numbers
-        copy.lists_totals = self.lists_totals
+        copy.lists_totals, copy.origins = self.lists_totals, self.origins
         return copy
 
     def having(self, name: str, columns: Columns, key: Any) -> Sequence[Guarded]:

@@ -61,7 +61,8 @@ class Between(NamedTuple):
 class Item(NamedTuple):
     """An element of an aggregate: a tuple for each way through some steps.
 
-    `row` has the cells of the table rows behind a tuple. Two different rows must not make one.
+    `row` has the table and the cells of each row behind a tuple. Two different rows must not make
+    one, whichever items they come through. Only a `#count` may unite two tables.
     """
 
     terms: tuple[Term, ...]

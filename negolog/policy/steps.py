@@ -9,7 +9,7 @@ depend on it still run, and if they all hold, the clause cannot be evaluated.
 """
 
 from collections.abc import Callable, Iterator, Sequence, Set
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from negolog.language import Function, Term
@@ -83,7 +83,10 @@ class CompiledClause:
     def __init__(self, clause: Clause) -> None:
         self.clause, self.slots = clause, Slots(clause, reserved=INSTANCES + 1)
         self.relation = relation_of(clause.heads[0].atom) if clause.is_definite else None
-        self._first = self._chain(clause.body, frozenset(), self._conclusion, self._report_fault)
+
+    @cached_property
+    def _function(self) -> Next:
+        return self._chain(self.clause.body, frozenset(), self._conclusion, self._report_fault)
 
     def instances(self, run: Evaluation) -> list[Any]:
         """The instances, each as a pair of its conclusion and its guard.
@@ -92,10 +95,12 @@ class CompiledClause:
         relation, a row and the head's own condition. What is broken is reported to `run`.
         """
         instances: list[Any] = []
-        frame = [run, None, instances, *self.slots.blanks]
-        self._first(frame, True)
+        function = self._function  # Making it adds slots.
+        function(frame := [run, None, instances, *self.slots.blanks], True)
         if self.clause.row:
-            for guard in totals.merges(instances):
+            so_far = [*run.origins.get(self.relation, ()), *instances]
+            run.origins = {**run.origins, self.relation: so_far}
+            for guard in totals.merges(so_far):
                 self._report_fault(frame, guard, Undefined(MERGED, self.clause.heads[0].atom))
             return [(row, guard) for row, _, guard in instances]
         return instances
@@ -311,10 +316,13 @@ class CompiledClause:
 
         def total(frame: Frame, guard: Condition) -> Iterator[Condition]:
             run, tuples, faults = frame[RUN], list[Guarded](), list[Any]()
+            from_rows: dict[object, list[Any]] = {}
             for item, collector in parts:
                 found = _gathered(collector, frame, faults)
                 if item.row:
-                    merged = totals.merges(found)
+                    so_far = from_rows.setdefault(function != "#count" or item.row[0], [])
+                    so_far += found
+                    merged = totals.merges(so_far)
                     faults += [(held, Undefined(MERGED, item), frame) for held in merged]
                     found = [(row, held) for row, _, held in found]
                 tuples += found

@@ -239,13 +239,13 @@ class Translation:
     def _rows(
         self, steps: Sequence[Step], wanted: Set[str], tables: Set[Predicate]
     ) -> tuple[tuple[Step, ...], tuple[Term, ...]]:
-        """Some steps, and the cells of the table rows that give the `wanted` variables values."""
+        """Some steps, and the table and cells of each row that gives a `wanted` variable a value."""
         found, cells, bound = [], list[Term](), set[str]()
         for at, step in enumerate(steps):
             is_row = isinstance(step, Match) and signature(step.atom) in tables
             if isinstance(step, Match) and is_row and (names(step.atom) - bound) & wanted:
                 step = step._replace(atom=without_blanks(step.atom, f"cell{at}"))
-                cells += step.atom.arguments
+                cells += (Function(step.atom.name), *step.atom.arguments)
             bound |= bound_by(step)
             found.append(step)
         return tuple(found), tuple(cells)

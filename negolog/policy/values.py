@@ -45,7 +45,7 @@ SHARE = "/%"
 DIVISIONS = ("/", EXACTLY, SHARE, "\\")
 
 MISSING = "finds nothing"
-MERGED = "is the same for two rows of a table"
+MERGED = "is the same for two different rows"
 DROPS_ALL = "is 0, since it divides whole numbers"
 _NO_NUMBER = "calculates with what is not a number"
 _MIXED = "mixes dates and numbers"

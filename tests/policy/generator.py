@@ -4,12 +4,14 @@ A rule's reading gives True if it is broken, False if not, and None if it cannot
 """
 
 from decimal import Decimal
-from fractions import Fraction as F
+from functools import cache, cached_property
 from itertools import combinations, product
 from math import ceil, floor, trunc
 from operator import eq, ge, gt, le, lt, ne
 from random import Random
 from typing import NamedTuple
+
+from quicktions import Fraction as F
 
 import negolog
 
@@ -69,6 +71,7 @@ class Policy:
             else:
                 last = kinds[-1](self, "last")
         self.rules.append(last)
+        self.top_of, self.score_of = cache(self.top_of), cache(self.score_of)
 
     def fraction(self):
         return 0 if self.is_whole else self.random.choice([0, F(1, 4)])
@@ -183,13 +186,17 @@ class Policy:
             "orders": rows("id sku amount", self.orders),
         }
 
+    @cached_property
     def agent(self):
         return negolog.parse_agent(self.spec).with_inputs(**self.tables)
 
     # Its meaning.
 
     def top(self, deal):
-        top = self.tops[deal.sku] if self.has_top else self.prices[-1]
+        return self.top_of(deal.sku)
+
+    def top_of(self, sku):
+        top = self.tops[sku] if self.has_top else self.prices[-1]
         return floor(top / self.unit) * self.unit
 
     @property
@@ -208,12 +215,11 @@ class Policy:
         return [Deal(*offer, *others) for offer in self.offers() for others in rest]
 
     def score(self, deal):
-        share = (deal.price - self.prices[0]) / (self.top(deal) - self.prices[0])
-        worths = (
-            share if self.rising else 1 - share,
-            F(deal.qty, 2),
-            F(1, 5) if deal.term == 1 else 1,
-        )
+        return self.score_of(deal.price, deal.qty, deal.term, deal.sku)
+
+    def score_of(self, price, qty, term, sku):
+        share = (price - self.prices[0]) / (self.top_of(sku) - self.prices[0])
+        worths = share if self.rising else 1 - share, F(qty, 2), F(1, 5) if term == 1 else 1
         return sum(w * v for w, v in zip(self.weights, worths, strict=True)) / sum(self.weights)
 
     def is_in_bounds(self, deal):

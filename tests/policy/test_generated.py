@@ -5,8 +5,8 @@
 
 import re
 import sys
+from collections import deque
 from decimal import Decimal
-from fractions import Fraction as F
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -18,7 +18,7 @@ import negolog
 from negolog import Proposal, SpecError
 from negolog.policy_module import policy_module
 from tests.plain import needs_swipl, swipl
-from tests.policy.generator import LEVELS, SKUS, Deal, Policy, text
+from tests.policy.generator import LEVELS, SKUS, Deal, F, Policy, text
 
 SEEDS, BATCH = range(200), 20
 
@@ -46,7 +46,7 @@ class Customer:
         partner = pick([None, "bob"]) if policy.bobs_limit or policy.bobs_rule else None
         self.given = {"sku": pick(SKUS), "level": pick(LEVELS)}
         self.rest = {**self.given, "member": pick([False, True]), "ok": False, "partner": partner}
-        self.agent = policy.agent().with_inputs(**self.given)
+        self.agent = policy.agent.with_inputs(**self.given)
         self.agent = self.agent.towards(partner) if partner else self.agent
         self.heard = ["member"] * self.rest["member"]
         self.deals = [Deal(*offer, **self.rest) for offer in policy.offers()]
@@ -114,7 +114,7 @@ def check_other_deals(customer):
 
 
 def check_proofs(policy, seed):
-    agent, deals = policy.agent(), policy.deals()
+    agent, deals = policy.agent, policy.deals()
     signed = set(filter(policy.signs, deals))
     (found,) = negolog.prove(agent)
     bad = {deal for deal in signed if policy.safe[1](deal) is not False}
@@ -127,7 +127,7 @@ def check_proofs(policy, seed):
     assert (extreme and extreme.value) == pick(prices, default=None)
     assert extreme is None or witnessed(policy, extreme) in signed
     edited = Policy(seed, edit=True)
-    after, change = set(filter(edited.signs, deals)), negolog.diff(agent, edited.agent())
+    after, change = set(filter(edited.signs, deals)), negolog.diff(agent, edited.agent)
     for witness, expected in ((change.gained, after - signed), (change.lost, signed - after)):
         assert witnessed(policy, witness) in expected if witness else not expected
 
@@ -155,10 +155,10 @@ def check_clingo(policy, seed):
             assert control.solve().satisfiable == allows
 
 
-def check_prolog(seeds, folder):
+def check_prolog(policies, folder):
     modules, goals, expected = {}, [], []
-    for seed in seeds:
-        if (policy := Policy(seed)).is_stratified:
+    for seed, policy in policies.items():
+        if policy.is_stratified:
             customer = Customer(policy, seed)
             modules[f"m{seed}"] = policy_module(customer.agent, f"m{seed}")
             deals = customer.random.sample(customer.deals, 20)
@@ -174,8 +174,8 @@ def check_prolog(seeds, folder):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_verdicts_explanations_and_searches(seed):
-    check_verdicts(Policy(seed), seed)
-    check_clingo(Policy(seed), seed)
+    check_verdicts(policy := Policy(seed), seed)
+    check_clingo(policy, seed)
 
 
 @pytest.mark.parametrize("seed", SEEDS[:60])
@@ -186,18 +186,19 @@ def test_proofs_extremes_and_differences(seed):
 @needs_swipl
 @pytest.mark.parametrize("first", SEEDS[:100:BATCH])
 def test_the_prolog_module(first, tmp_path):
-    check_prolog(range(first, first + BATCH), tmp_path)
+    check_prolog({seed: Policy(seed) for seed in range(first, first + BATCH)}, tmp_path)
 
 
 def main(first, last):
-    failed = 0
+    failed, policies = 0, deque(maxlen=BATCH)
     for seed in range(first, last):
         try:
+            policies.append(Policy(seed))
             for check in (check_verdicts, check_clingo, check_proofs):
-                check(Policy(seed), seed)
+                check(policies[-1], seed)
             if (seed + 1 - first) % BATCH == 0:
                 with TemporaryDirectory() as folder:
-                    check_prolog(range(seed + 1 - BATCH, seed + 1), Path(folder))
+                    check_prolog(dict(enumerate(policies, seed + 1 - BATCH)), Path(folder))
         except (AssertionError, negolog.NegologError) as error:
             failed += 1
             print(f"Seed {seed} fails: {error!r}"[:300], flush=True)

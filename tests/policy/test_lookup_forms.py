@@ -4,6 +4,8 @@ import pytest
 
 import negolog
 from negolog import NegologError, Proposal
+from negolog.policy_module import policy_module
+from tests.plain import needs_swipl, swipl
 
 ISSUES = "declare issues: price : decimal 0.01..100.00, up. qty : integer 1..100, requested."
 TIERS = [{"low": 1, "high": 9, "floor": 90}, {"low": 10, "high": 20, "floor": 80}]
@@ -125,6 +127,41 @@ def test_a_name_that_no_rule_concludes(condition):
 def test_facts_that_a_sum_would_count_once():
     with pytest.raises(NegologError, match="count once"):
         agent("", "o(a,x,100). o(b,x,100). :- #sum { A,W : o(_,W,A) } > 150.").best_offer()
+
+
+TWO_TABLES = "old(who : text, state : text, amount : integer). new(who : text, amount : integer)."
+ROWS = {
+    "old": [{"who": "x", "state": state, "amount": 100} for state in ("open", "late")],
+    "new": [{"who": "x", "amount": 100}],
+}
+OPEN, LATE = 'old(W,"open",A)', 'old(W,"late",A)'
+DUE = "due(W,A) :- {}. due(W,A) :- {}. :- #sum {{ A,W : due(W,A) }} > 150."
+MERGING = {
+    f":- #sum {{ A,W : {OPEN} ; A,W : {LATE} }} > 150.": False,
+    f":- #sum {{ A,W : {OPEN} ; A,W : new(W,A) }} > 150.": False,
+    f":- #count {{ W : {OPEN} ; W : {LATE} }} > 1.": False,
+    DUE.format(OPEN, LATE): False,
+    DUE.format(OPEN, "new(W,A), deal(qty,1)"): False,
+    f":- #sum {{ A,W : {OPEN} ; A,W : {OPEN}, A > 0 }} > 150.": True,
+    f":- #sum {{ A,W,old : {OPEN} ; A,W,new : new(W,A) }} > 200.": True,
+    f":- #count {{ W : {OPEN} ; W : new(W,A) }} > 1.": True,
+    DUE.format(OPEN, f"{OPEN}, A > 0"): True,
+    DUE.format(OPEN, "new(W,A), deal(qty,2)"): True,
+}
+
+
+@pytest.mark.parametrize("rules", MERGING)
+def test_rows_that_meet_through_two_elements_or_two_rules(rules):
+    assert signs(agent(TWO_TABLES, rules, **ROWS), 1) == MERGING[rules]
+
+
+@needs_swipl
+def test_the_prolog_module_keeps_such_rows_apart_too(tmp_path):
+    agents = (agent(TWO_TABLES, rules, **ROWS) for rules in MERGING)
+    modules = {f"m{n}": policy_module(one, f"m{n}") for n, one in enumerate(agents)}
+    goals = (f"({m}:legal([price=1,qty=1], []) -> write(y) ; write(n))" for m in modules)
+    expected = "".join("ny"[is_signed] for is_signed in MERGING.values())
+    assert swipl(tmp_path, modules, ", ".join(goals)) == [expected]
 
 
 def test_whole_lots_can_be_counted():
