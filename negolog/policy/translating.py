@@ -239,7 +239,7 @@ class Translation:
     def _rows(
         self, steps: Sequence[Step], wanted: Set[str], tables: Set[Predicate]
     ) -> tuple[tuple[Step, ...], tuple[Term, ...]]:
-        """Some steps, and the table and cells of each row that gives a `wanted` variable a value."""
+        """Some steps, and the table and cells of each row that gives `wanted` variables values."""
         found, cells, bound = [], list[Term](), set[str]()
         for at, step in enumerate(steps):
             is_row = isinstance(step, Match) and signature(step.atom) in tables
