@@ -148,14 +148,20 @@ def alternatives(term: Term) -> list[Term]:
     return [term]
 
 
+_OPEN = Variable, Operation
+
+
 def may_match(pattern: Term, value: Term) -> bool:
     """Whether a term can stand for a value. A variable or a calculation can stand for any."""
     if isinstance(pattern, Pool) or isinstance(value, Pool):
         return any(may_match(p, v) for p in alternatives(pattern) for v in alternatives(value))
     if isinstance(pattern, Function) and isinstance(value, Function):
-        shapes = {(term.name, len(term.arguments), term.negative) for term in (pattern, value)}
-        return len(shapes) == 1 and all(map(may_match, pattern.arguments, value.arguments))
-    return pattern == value or any(isinstance(t, Variable | Operation) for t in (pattern, value))
+        return (
+            (pattern.name, pattern.negative) == (value.name, value.negative)
+            and len(pattern.arguments) == len(value.arguments)
+            and all(map(may_match, pattern.arguments, value.arguments))
+        )
+    return isinstance(pattern, _OPEN) or isinstance(value, _OPEN) or pattern == value
 
 
 def replaced(term: Term, change: Callable[[Term], Term]) -> Term:

@@ -130,6 +130,8 @@ class _Checker:
         self._denials = {signature(atom) for atom in heads if atom.negative}
 
     def errors(self, statement: Statement) -> Iterator[SpecError]:
+        if statement.tree.plain and not statement.tree.body:
+            return
         yield from self.mismatches(statement)
         yield from self._denials_of_nothing(statement)
         yield from self._outside_sets(statement)

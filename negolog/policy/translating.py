@@ -200,8 +200,9 @@ class Translation:
     # Lookups, and rows that must stay apart.
 
     def _strict(self, clause: Clause, summed: Set[tuple[str, int]]) -> Clause:
-        lookups = self._lookups[clause.source.kind]
-        clause = lookups.marked(clause)
+        if not clause.body:
+            return clause
+        clause = self._lookups[clause.source.kind].marked(clause)
         body = tuple(map(self._with_rows, clause.body))
         if not clause.is_definite:
             return clause._replace(body=body)

@@ -167,9 +167,13 @@ class OpenDeal:
         facts = self.run.relations.get(f"{objective.name}/1", NOTHING).items()
         cases = [(value, on) for (value,), on in facts if type(value) in NUMBERS]
         others = any_of(on for (value,), on in facts if type(value) not in NUMBERS)
-        count = weighted_sum((on, 1) for _, on in cases)
-        with self.solver() as smt:
-            pairs = combinations(cases, 2) if smt.check(compared(">", count, 1)) else ()
+        groups = self.unknowns.rivals(cases)
+        counts = [weighted_sum((on, 1) for _, on in group) for group in groups]
+        if groups:
+            with self.solver() as smt:
+                if not smt.check(any_of(compared(">", count, 1) for count in counts)):
+                    groups = []
+        pairs = (pair for group in groups for pair in combinations(group, 2))
         differ = (all_of([on, too, compared("!=", one, two)]) for (one, on), (two, too) in pairs)
         return all_of([any_of(on for _, on in cases), negated(any_of([others, *differ]))])
 

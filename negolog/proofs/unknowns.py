@@ -1,6 +1,7 @@
 """The parts of a deal that a proof leaves open. The two agents in a `diff` share them by name."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from math import ceil, floor
 from typing import Any, TypeVar
 
@@ -77,6 +78,14 @@ class Unknowns:
             )
         return self.choice(key, (n * rational(step) for n in range(ceil(low), floor(high) + 1)))
 
+    def rivals(self, cases: Cases) -> list[Cases]:
+        """Groups of some cases. Two that share no group need different values of some choice."""
+        groups = [cases] if cases[1:] else []
+        for choice in (own for own in self.cases.values() if own[1:]):
+            flags = {on for _, on in choice}
+            groups = [part for group in groups for part in _split(group, flags) if part[1:]]
+        return groups
+
     @property
     def is_rough(self) -> bool:
         """Whether some unknown is a real number."""
@@ -119,6 +128,30 @@ class Unknowns:
             return dict(self.cases[key])[value]
 
         return all_of(has(*pair) for pair in values.items())
+
+
+def _split(cases: Cases, flags: Set[Formula]) -> Iterable[Cases]:
+    """The cases that fit each flag of one choice or, if some case needs none, all together."""
+    fitting: dict[Formula, Cases] = defaultdict(list)
+    for case in cases:
+        if (needed := _needed(case[1], flags)) is None:
+            return [cases]
+        for flag in sorted(needed, key=lambda flag: flag.serial):
+            fitting[flag].append(case)
+    has_fewer_pairs = sum(len(part) ** 2 for part in fitting.values()) < len(cases) ** 2
+    return fitting.values() if has_fewer_pairs else [cases]
+
+
+def _needed(guard: Condition, flags: Set[Formula], depth: int = 4) -> Set[Formula] | None:
+    """Some of the `flags`, one of which holds wherever a guard does; None if that is not plain."""
+    if guard in flags:
+        return {guard}
+    if not depth or type(guard) is not Formula or guard.kind not in ("and", "or"):
+        return None
+    found = [_needed(part, flags, depth - 1) for part in guard.parts]
+    if guard.kind == "and":
+        return min(filter(None, found), key=len, default=None)
+    return None if None in found else set[Formula]().union(*filter(None, found))
 
 
 def parts(agent: Agent) -> Iterator[Mapping[Key, slice]]:

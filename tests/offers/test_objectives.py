@@ -278,6 +278,23 @@ def test_an_offer_without_exactly_one_value_is_not_legal():
         agent.value({"p": 9})
 
 
+def test_a_proof_knows_which_rows_and_options_give_two_values():
+    agent = negolog.parse_agent("""
+        declare inputs: rates(sku : text, rate : integer). sku : in rates.
+        declare issues: p : integer 0..9, up. pay : {now, later}. maximize gain.
+        declare rules: fee(now, 0). fee(later, 1). rate(R) :- sku(S), rates(S, R).
+            gain(P * R - F) :- deal(p, P), rate(R), deal(pay, W), fee(W, F).
+            gain(14) :- sku("b"), deal(pay, now).
+        declare properties:
+            only_seven: :- sku("b"), deal(pay, now), not deal(p, 7).
+            never_seven: :- sku("b"), deal(pay, now), deal(p, 7).
+            twin_too: :- sku("c"), deal(pay, now), not deal(p, 7).
+            later_too: :- sku("b"), deal(pay, later), not deal(p, 7).""")
+    rows = [{"sku": sku, "rate": rate} for sku, rate in (("a", 1), ("b", 2), ("c", 2))]
+    found = negolog.prove(agent.with_inputs(rates=rows))
+    assert [one.holds for one in found] == [True, False, False, False]
+
+
 def test_what_needs_an_additive_score_says_so():
     one = negolog.parse_agent("declare issues: p : integer 0..9, up. maximize gain." + GAIN)
     agents = [one, negolog.parse_agent("declare issues: p : integer 0..9, down.", "other")]
