@@ -19,7 +19,7 @@ def read_bytes(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> bytes:
     data = bytearray()
     try:
         with Path(path).open("rb") as file:
-            while len(data) <= most and (block := file.read(2**20)):
+            while len(data) <= most and (block := file.read(2**16)):
                 data += block
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error

@@ -165,6 +165,8 @@ def check_conditions(spec: Spec) -> None:
 
 def _as_rule(tree: object) -> Rule | None:
     """A schema as a rule whose head lists its atoms; None if the statement stands for itself."""
+    if isinstance(tree, Rule) and not tree.body:  # Most statements of a large spec.
+        return None
     match tree:
         case Schema():
             return tree.rule

@@ -13,6 +13,7 @@ from operator import eq
 from pathlib import Path
 
 from negolog.agent import Agent, load_agents
+from negolog.engines.collector import collector_paused
 from negolog.errors import NegologError, SpecError, excerpt, suggestion
 from negolog.files import PathLike, read_bytes, read_text
 from negolog.interop.domains import geniusweb, negmas_yaml
@@ -51,6 +52,7 @@ def load_scenarios(path: PathLike, limits: Limits = DEFAULT_LIMITS) -> dict[str,
     return _scenarios(path, limits, several=True, specs_too=True)
 
 
+@collector_paused()
 def _scenarios(
     path: PathLike, limits: Limits, several: bool, specs_too: bool
 ) -> dict[str, list[Agent]]:

@@ -40,8 +40,9 @@ from negolog.worded import Worded
 if TYPE_CHECKING:
     from negolog.logic.abduction.tracing import Tracer
 
-_OPTIONS = ["--heuristic=Domain", "--no-init-moms"]
-"""Scoring every atom before a search would be a quarter of each easy solve."""
+_OPTIONS = ["--heuristic=Domain", "--no-init-moms", "--trans-ext=no"]
+"""Scoring every atom before a search would be a quarter of each easy solve. Translating aggregates
+into plain rules would be a tenth of the solver's memory."""
 _MOST_EXTENSIONS = 8
 
 

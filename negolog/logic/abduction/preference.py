@@ -30,14 +30,12 @@ class Order:
         where: Callable[[Pair], Statement],
     ) -> None:
         self.above: dict[str, list[str]] = defaultdict(list)
-        self.below: dict[str, list[str]] = defaultdict(list)
         for pair in pairs:
             for name in pair:
                 if name not in names:
                     problem = f"`{excerpt(name)}` is not the name of {kind}."
                     way_out = suggestion(name, names) or " Declare it, or remove this preference."
                     raise where(pair).error(problem + way_out, missing=predicate(name))
-            self.below[pair[0]].append(pair[1])
             self.above[pair[1]].append(pair[0])
         try:
             self.best_first = list(TopologicalSorter(self.above).static_order())
@@ -47,6 +45,15 @@ class Order:
             raise where((cycle[0], cycle[1])).error(
                 f"the preferences go round in a cycle: {members}. Remove one of them."
             ) from None
+
+    @cached_property
+    def below(self) -> dict[str, list[str]]:
+        """For each name, those that are declared worse. A verdict never needs this."""
+        found = defaultdict(list)
+        for worse, betters in self.above.items():
+            for better in betters:
+                found[better].append(worse)
+        return found
 
     def worse_than(self, name: str) -> set[str]:
         """Everything that is declared worse, directly or through others."""

@@ -113,7 +113,7 @@ class _State:
 
     def demand(self, situation: Situation) -> float:
         """The least score to ask for."""
-        kept = (1 - self._conceded(situation)) * situation.memory.get("keeps", 1.0)
+        kept: float = (1 - self._conceded(situation)) * situation.memory.get("keeps", 1.0)
         least = self.lattice.least
         demand = least + ceil(kept * STEPS - TOLERANCE) / STEPS * (self.top - least)
         if self.is_steady and situation.made and self.lattice.is_safe(situation.made[-1]):

@@ -22,6 +22,8 @@ from negolog.protocols.bilateral import WITH_OFFER, Floor
 Offer = dict[str, Any]
 
 WITHOUT_CONTENT = ("acknowledge", "quit", "restructure", "withdraw")
+_STATED_IN = {"propose": "conditions", "accept": "assumptions"}
+"""The part of a proposal that the speaker of an act states to be true."""
 
 
 @dataclass(frozen=True)
@@ -133,8 +135,7 @@ class BargainingRules(Rules[BargainState]):
         return _malformed(move.act, move.content)
 
     def after(self, state: BargainState, move: Move) -> BargainState:
-        part = {"propose": "conditions", "accept": "assumptions"}.get(move.act, "")
-        if stated := getattr(move.content, part, None):
+        if stated := getattr(move.content, _STATED_IN.get(move.act, ""), None):
             state.claims[move.sender] = state.claims.get(move.sender, frozenset()) | stated
         match move.act:
             case "option":
@@ -210,7 +211,7 @@ def decode_offer(content: Json) -> Offer:
 def _malformed(act: str, content: object) -> str | None:
     if act in WITH_OFFER or act == "option":
         content = getattr(content, "terms", None) or content
-        sound = isinstance(content, dict) and all(map(_is_fact, content.items()))
+        sound = isinstance(content, dict) and _is_offer(content)
         return None if sound else "an offer maps each issue's name to a finite number or a string."
     if act == "critique":
         sound = isinstance(content, dict) and all(
@@ -223,12 +224,12 @@ def _malformed(act: str, content: object) -> str | None:
     return f"`{excerpt(act)}` is no act of bargaining."
 
 
-def _is_fact(fact: tuple[object, object]) -> bool:
-    issue, value = fact
-    if isinstance(value, float | Decimal):
-        return isinstance(issue, str) and math.isfinite(value)
-    return (
-        isinstance(issue, str)
-        and isinstance(value, str | int | date)
-        and not isinstance(value, bool)
-    )
+def _is_offer(content: dict[object, object]) -> bool:
+    for issue, value in content.items():
+        if not isinstance(issue, str) or isinstance(value, bool):
+            return False
+        if isinstance(value, (str, int, date)):
+            continue
+        if not (isinstance(value, (float, Decimal)) and math.isfinite(value)):
+            return False
+    return True
