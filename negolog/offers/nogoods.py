@@ -43,7 +43,8 @@ class Nogoods:
         for name in self.options:
             values |= self.offer.assignment(name, offer.get(name))
         truths = substitution(residual.nodes, values)
-        guards = (finding.guard for finding in residual.run.findings)
+        findings = residual.run.findings
+        guards = [True] if residual.broken is True else [finding.guard for finding in findings]
         broken = [guard for guard in guards if truths.get(guard, guard) is True]
         nogoods = [self._blame(guard, offer, residual, truths) for guard in broken]
         self.found += nogoods

@@ -21,6 +21,8 @@ from tests.plain import needs_swipl, swipl
 from tests.policy.generator import LEVELS, SKUS, Deal, F, Policy, text
 
 SEEDS, BATCH = range(200), 20
+RARE = [10231]
+"""Seeds with shapes that the others lack, such as a rule that no offer obeys beside a plain one."""
 
 
 def terms_of(deal):
@@ -172,7 +174,7 @@ def check_prolog(policies, folder):
     assert swipl(folder, modules, ", ".join(goals)) == expected
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [*SEEDS, *RARE])
 def test_verdicts_explanations_and_searches(seed):
     check_verdicts(policy := Policy(seed), seed)
     check_clingo(policy, seed)
@@ -199,7 +201,7 @@ def main(first, last):
             if (seed + 1 - first) % BATCH == 0:
                 with TemporaryDirectory() as folder:
                     check_prolog(dict(enumerate(policies, seed + 1 - BATCH)), Path(folder))
-        except (AssertionError, negolog.NegologError) as error:
+        except Exception as error:
             failed += 1
             print(f"Seed {seed} fails: {error!r}"[:300], flush=True)
         if (seed + 1 - first) % 500 == 0 or seed + 1 == last:
