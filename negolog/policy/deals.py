@@ -95,7 +95,7 @@ def issues_everywhere(spec: Spec, profile: Profile | None) -> Mapping[str | None
         issues = list(filter(None, map(declared_issue, sections.get("issues", ()))))
         goals = (s.tree for s in sections.get("goal", ()) if signature(s.tree) != ("prefer", 2))
         listed = [str(goal) for goal in goals]
-        found[partner] = issues + [goal_issue(listed)] * bool(listed)
+        found[partner] = [*issues, goal_issue(listed)] if listed else issues
     declared = {issue.name for issue in found[None]}
     found[None] += [i for i in profile.issues if i.name not in declared] if profile else ()
     return found

@@ -55,10 +55,10 @@ class Others:
         for partner, offer in {**self.standing, **self.agreed}.items():
             if partner in self.agreed:
                 stands = True
+            elif isinstance(reading, Mapping):
+                stands = reading[partner]
             else:
-                stands = (
-                    reading[partner] if isinstance(reading, Mapping) else partner not in reading
-                )
+                stands = partner not in reading
             if stands is not False and partner != besides:
                 if partner not in self._rows:
                     made = {**inputs.values, **flattened(offer)}

@@ -25,7 +25,6 @@ from negolog.language import (
     unquoted,
 )
 from negolog.spec import Spec, Statement
-from negolog.spec.outline import signed
 from negolog.spec.places import filled
 from negolog.spec.slips import AS_THERE, meant_value, plainly, without_quotes
 from negolog.spec.syntax import Rule, uses
@@ -94,6 +93,7 @@ def _require_one_spelling(facts: Iterable[Literal], spec: Spec) -> None:
 
 
 def _kind(tree: Function, words: Vocabulary, knowledge: Knowledge | None) -> str | None:
+    """The field of `Told` that a literal belongs in; None if it is for another partner."""
     member, own = str(tree), signature(tree)
     if own in words.given:
         if getattr(words.inputs[own.name].tree, "kind", "") == "approval":
@@ -112,7 +112,11 @@ def _kind(tree: Function, words: Vocabulary, knowledge: Knowledge | None) -> str
             )
         if member in knowledge.literals and own not in words.announced:
             return "concluded"
-    if own in DEALS:
+    return _kind_of_fact(tree, words, knowledge)
+
+
+def _kind_of_fact(tree: Function, words: Vocabulary, knowledge: Knowledge | None) -> str | None:
+    if (own := signature(tree)) in DEALS:
         raise NegologError("`deal` is the offer itself. Put this value in the offer.")
     used = own in words.asked or own in words.known or own in concluded(words.hard)
     if not used and own not in words.announced:
@@ -147,10 +151,8 @@ def _concluding(tree: Function, words: Vocabulary) -> Statement | None:
     )
     for statement in (*words.hard, *words.spec.rules.pa, *general):
         for found, role in uses(statement.tree):
-            if role == "concludes" and (signed(found), signature(found)) == (
-                signed(tree),
-                signature(tree),
-            ):
+            is_alike = signature(found) == signature(tree) and found.negative == tree.negative
+            if role == "concludes" and is_alike:
                 return statement
     return None
 

@@ -277,9 +277,10 @@ def _mere_views(rules: Sequence[Statement], optional: Set[Predicate]) -> set[Pre
     only = [
         r for r in rules if isinstance(r.tree, Rule) and all(heads[p] == 1 for p in concluded([r]))
     ]
-    found = set(optional)
-    while more := concluded(rule for rule in only if _needs(rule.tree) & found) - found:
-        found |= more
+    found, latest = set[Predicate](), set(optional)
+    while latest:
+        found |= latest
+        latest = concluded(rule for rule in only if _needs(rule.tree) & found) - found
     return found
 
 

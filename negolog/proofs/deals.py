@@ -183,7 +183,9 @@ class OpenDeal:
             assert self.gate.bounds is not None
             fact, issue = self.gate.bounds.declarations.fact, self.issues[name]
             absent = self.unknowns.flags.get(("absent", name), False)
-            cases = [*self.offer[name], *([(issue.default, absent)] * (issue.default is not None))]
+            cases = list(self.offer[name])
+            if issue.default is not None:
+                cases.append((issue.default, absent))
             found = [(fact(name, value)[1][1], on) for value, on in cases]
         else:
             found = [
@@ -204,7 +206,8 @@ class OpenDeal:
             smt.include(self.run.implications)
             if self.supports is not None:
                 smt.include(self.supports.implications)
-                smt.vets += [partial(self._sees_all, smt)] * bool(self.supports.cautious)
+                if self.supports.cautious:
+                    smt.vets.append(partial(self._sees_all, smt))
             yield smt
 
     def _sees_all(self, smt: Smt) -> Condition:

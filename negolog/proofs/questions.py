@@ -119,7 +119,8 @@ def extreme(
     views = [view for view in views if view[1] or name not in issues]
     is_whole = len(views) == 1 and len(list(parts(views[0][0]))) == 1
     best: tuple[Number | None, Witness | None] = None, None
-    for deal in open_deals(views, claims=claims, watched=[name] * (name not in issues)):
+    watched = [] if name in issues else [name]
+    for deal in open_deals(views, claims=claims, watched=watched):
         try:
             best = _greatest(deal, name, sign, best[0]) or best
         except LimitError as error:

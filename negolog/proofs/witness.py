@@ -131,7 +131,7 @@ def witness_of(
 def _command(deal: OpenDeal, witness: Witness) -> str:
     agent = deal.agent
     words = ["negolog", "explain", agent.spec.path]
-    words += ["--agent", agent.name] * (agent.spec.line > 1)
+    words += ["--agent", agent.name] if agent.spec.line > 1 else []
     words += ["--partner", witness.partner] if witness.partner else []
     for name in agent.inputs.declared:
         value = witness.inputs.get(name, agent.given.get(name))
