@@ -1,6 +1,6 @@
 """Means with 95% confidence intervals, computed in one pass and constant memory, and t-tests.
 
-Student's distribution is all that SciPy would supply, at the price of a slow import.
+SciPy is imported where it is used, so that a worker that only runs trials never pays for it.
 """
 
 import math
@@ -32,8 +32,10 @@ class Estimate(Worded):
 class Tally:
     """A running mean and variance, by Welford's method."""
 
-    def __init__(self) -> None:
+    def __init__(self, values: Iterable[float] = ()) -> None:
         self.count, self.mean, self.squares, self.boolean = 0, 0.0, 0.0, True
+        for value in values:
+            self.add(value)
 
     def add(self, value: float) -> None:
         """Count one more value."""
@@ -44,6 +46,11 @@ class Tally:
         self.mean += step / self.count
         self.squares += step * (value - self.mean)
         self.boolean &= isinstance(value, bool)
+
+    @property
+    def standard_error(self) -> float:
+        """The standard error of the mean, which takes at least two values."""
+        return math.sqrt(self.squares / (self.count - 1) / self.count)
 
     def estimate(self) -> Estimate:
         """The mean, with Wilson's interval if every value was a bool, and else with Student's."""
@@ -56,7 +63,7 @@ class Tally:
             return Estimate(mean, max(centre - margin, 0.0), min(centre + margin, 1.0), n)
         if n == 1:
             return Estimate(mean, None, None, n)
-        margin = student_quantile(n - 1) * math.sqrt(self.squares / (n - 1) / n)
+        margin = student_quantile(n - 1) * self.standard_error
         return Estimate(mean, mean - margin, mean + margin, n)
 
 
@@ -66,10 +73,7 @@ def estimate(values: Iterable[float]) -> Estimate:
     >>> print(estimate([1, 2, 3]))
     2.000 (-0.484 to 4.484)
     """
-    tally = Tally()
-    for value in values:
-        tally.add(value)
-    return tally.estimate()
+    return Tally(values).estimate()
 
 
 def estimates(
@@ -102,13 +106,14 @@ def t_test(differences: Iterable[float]) -> float | None:
     >>> round(t_test([1, 2, 3]), 4)
     0.0742
     """
-    tally = Tally()
-    for difference in differences:
-        tally.add(difference)
+    from scipy.special import stdtr
+
+    tally = Tally(differences)
     if tally.count < 2:
         return None
-    angle = math.atan2(abs(tally.mean) * math.sqrt(tally.count), math.sqrt(tally.squares))
-    return max(0.0, 1 - _within(angle, tally.count - 1))
+    if tally.standard_error == 0:
+        return 1.0 if tally.mean == 0 else 0.0
+    return 2 * float(stdtr(tally.count - 1, -abs(tally.mean) / tally.standard_error))
 
 
 def holm(ps: Sequence[float | None]) -> list[float | None]:
@@ -130,23 +135,6 @@ def student_quantile(freedom: int) -> float:
     >>> round(student_quantile(10), 3)
     2.228
     """
-    if freedom > 1000:  # The next term of this expansion is below 3e-6.
-        return _Z + (_Z**3 + _Z) / (4 * freedom)
-    low, high = 0.0, math.pi / 2
-    for _ in range(50):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, freedom) < CONFIDENCE else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+    from scipy.special import stdtrit
 
-
-def _within(angle: float, freedom: int) -> float:
-    """The probability that Student's |T| is below sqrt(freedom) tan(angle).
-
-    For whole degrees of freedom, this is a finite series in the cosine of the angle.
-    """
-    odd = freedom % 2
-    total, term = 0.0, math.cos(angle) ** odd
-    for power in range(odd, freedom - 1, 2):
-        total += term
-        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
-    return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total
+    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2))

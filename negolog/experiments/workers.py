@@ -3,8 +3,8 @@
 An executor never runs a trial itself. Its task, `run_batch`, hands the trial to a spawned process
 and supervises it. So no trial can break the executor's pool, whatever the executor.
 
-A `multiprocessing` pool, and so Pebble, would need a `__main__` guard in the user's script, and
-would leave behind the processes that a trial started.
+Pebble and loky are built on `multiprocessing`, which refuses to start a process from a daemon, and
+each of Dask's workers is one.
 """
 
 import faulthandler
