@@ -13,8 +13,18 @@ from typing import Any, NamedTuple
 
 from negolog.language import Function, Operation, Pool, Term, Variable, is_ground, spell
 from negolog.language.exact import EXACT
-from negolog.spec.binding import conditions_of
-from negolog.spec.syntax import Aggregate, Comparison, Element, Part, Rule, atoms_of, inside, uses
+from negolog.spec.binding import conditions_of, names
+from negolog.spec.syntax import (
+    Aggregate,
+    Comparison,
+    Element,
+    Part,
+    Rule,
+    atoms_of,
+    inside,
+    own_terms,
+    uses,
+)
 
 WHOLE, DECIMAL, DATE, TEXT, EXTREME = "whole number", "decimal", "date", "text", "#inf or #sup"
 """The kinds. Names, strings and compound terms are all text."""
@@ -26,6 +36,7 @@ Scope = Mapping[str, Type]
 """The type of each variable."""
 
 NONE: Type = frozenset()
+ANYTHING: Type = frozenset([WHOLE, DECIMAL, DATE, TEXT, EXTREME, "unknown"])
 _DEEPEST = 4
 _LARGEST_TOLD_APART = 1000
 
@@ -109,7 +120,7 @@ def _result(sign: str, operands: list[set[str]]) -> Type:
     found = {WHOLE} if WHOLE in first & last else set()
     found |= {DECIMAL} & (first | last)
     if len(operands) == 1:
-        return found | ({TEXT} & first)
+        return found | ({TEXT} & first) if sign == "-" else found
     if sign == "-" and DATE in first & last:
         found.add(WHOLE)
     if (DATE in first and last & NUMBERS) or (sign == "+" and DATE in last and first & NUMBERS):
@@ -136,9 +147,17 @@ def common(first: Type, second: Type) -> Type:
 
 
 class Typing:
-    """The types that some declarations and rules bring to each place."""
+    """The types that some declarations and rules bring to each place.
 
-    def __init__(self, rules: Sequence[Rule], declared: Mapping[Place, Type]) -> None:
+    A few values cannot be traced, such as those in a pool or deep inside a term. They have the type
+    `unknown`: `NONE` for a caller that looks for sure mistakes, and `ANYTHING` for one that must
+    miss no value.
+    """
+
+    def __init__(
+        self, rules: Sequence[Rule], declared: Mapping[Place, Type], unknown: Type = NONE
+    ) -> None:
+        self._unknown = unknown
         self._types: dict[Place, set[Any]] = defaultdict(set)
         for place, own in declared.items():
             self._types[place] |= own
@@ -157,35 +176,44 @@ class Typing:
 
     def scope(self, conditions: Sequence[Part], outer: Scope | None = None) -> Scope:
         """The types of the variables, in the instances that meet some conditions."""
-        scope = dict(outer or {})
-
-        def narrow(pattern: Term, own: Type) -> None:
-            if isinstance(pattern, Variable) and pattern.name != "_":
-                known = scope.get(pattern.name)
-                scope[pattern.name] = common(known, own) if known and own else known or own
-            elif isinstance(pattern, Function):
-                for index, argument in enumerate(pattern.arguments):
-                    wanted = pattern.name, len(pattern.arguments), index
-                    nested = (member for member in own if isinstance(member, Within))
-                    narrow(argument, {m.member for m in nested if m.argument == wanted})
-            elif isinstance(
-                pattern, Operation | Pool
-            ):  # Solved for its variable, or tried in turn.
-                for argument in pattern.arguments:
-                    if not scope.get(getattr(argument, "name", "")):
-                        narrow(argument, kinds(own))
-
-        atoms = [a for p in conditions if isinstance(p, Function | Pool) for a in atoms_of(p)]
-        places = [(t, self.at(a, n)) for a in atoms for n, t in enumerate(a.arguments)]
+        scope, unknown = dict(outer or {}), self._unknown
+        places = [pair for part in conditions for pair in self._arguments(part)]
         for term, own in sorted(places, key=lambda pair: isinstance(pair[0], Operation)):
-            narrow(term, own)
+            self._narrow(scope, term, own)
         matched = set(scope)
         equations = [part for part in conditions if isinstance(part, Comparison | Aggregate)]
+        for name in names(*(term for part in equations for term in own_terms(part))):
+            scope.setdefault(name, unknown)
         for part in equations * len(equations):  # They may be written in any order.
             for pattern, own in self._assigned(part, scope):
                 if getattr(pattern, "name", None) not in matched:
-                    narrow(pattern, own)
+                    self._narrow(scope, pattern, own)
         return scope
+
+    def _arguments(self, part: Part) -> Iterator[tuple[Term, Type]]:
+        """Each argument of a condition that is an atom, with the type that it is matched with."""
+        untraced = self._unknown if isinstance(part, Pool) else NONE
+        for atom in atoms_of(part) if isinstance(part, Function | Pool) else ():
+            for index, term in enumerate(atom.arguments):
+                yield term, untraced or self.at(atom, index)
+
+    def _narrow(self, scope: dict[str, Type], pattern: Term, own: Type) -> None:
+        """Note in a scope that a pattern is matched with a value of some type."""
+        unknown = self._unknown
+        if isinstance(pattern, Variable) and pattern.name != "_":
+            if (known := scope.get(pattern.name, unknown)) == unknown:
+                scope[pattern.name] = own
+            elif own != unknown:
+                scope[pattern.name] = common(known, own)
+        elif isinstance(pattern, Function):
+            for index, argument in enumerate(pattern.arguments):
+                wanted = pattern.name, len(pattern.arguments), index
+                nested = {m.member for m in own if isinstance(m, Within) and m.argument == wanted}
+                self._narrow(scope, argument, unknown or nested)
+        elif isinstance(pattern, Operation | Pool):  # Solved for its variable, or tried in turn.
+            for argument in pattern.arguments:
+                if not scope.get(getattr(argument, "name", "")):
+                    self._narrow(scope, argument, unknown or kinds(own))
 
     def _assigned(self, part: Comparison | Aggregate, scope: Scope) -> Iterator[tuple[Term, Type]]:
         if isinstance(part, Aggregate):
@@ -203,7 +231,7 @@ class Typing:
         weights = set[Any]().union(*(type_of(e.terms[0], self.within(e, scope)) for e in elements))
         if aggregate.function in ("#min", "#max"):
             return weights | {EXTREME}
-        return kinds(weights) & NUMBERS
+        return kinds(weights | self._unknown) & NUMBERS  # A sum of nothing is 0.
 
     def within(self, element: Element, scope: Scope, in_body: bool = False) -> Scope:
         """The types of the variables in an element."""

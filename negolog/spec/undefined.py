@@ -27,7 +27,6 @@ from negolog.language import (
 from negolog.language.arithmetic import OF_DECIMALS
 from negolog.limits import LARGEST_INTEGER
 from negolog.spec.binding import conditions_of, global_names, names, steps
-from negolog.spec.kinds import ANY, NUMBER, TEXT, Flow, Scope, kinds_of
 from negolog.spec.marks import DATED, DECIMAL, Marking
 from negolog.spec.outline import calculates
 from negolog.spec.statement import Statement
@@ -46,6 +45,18 @@ from negolog.spec.syntax import (
     with_terms,
     written,
 )
+from negolog.spec.types import (
+    ANYTHING,
+    DATE,
+    NUMBERS,
+    TEXT,
+    Place,
+    Scope,
+    Type,
+    Typing,
+    kinds,
+    type_of,
+)
 
 if TYPE_CHECKING:
     from negolog.engines.clingo.named import NamedSolver
@@ -54,6 +65,7 @@ UNDEFINED = "__undefined"
 _LOCAL = "__"
 """The prefix that keeps an element's local variables apart from the rule's in a detector."""
 
+_AMOUNTS = NUMBERS | {DATE}
 _WHOLE = ("..", "**", "&", "?", "^", "~")
 _CALCULATES = "calculates with what is not a number"
 _COMPARES = "compares a number with text by size"
@@ -99,14 +111,29 @@ def hazards(statements: Sequence[Statement], facts: Iterable[Function]) -> list[
     if not (suspects := [statement for statement in statements if calculates(statement.tree)]):
         return []
     rules, facts, found = [statement.tree for statement in statements], list(facts), list[Hazard]()
-    flow, marking = Flow(rules, facts), Marking(rules, facts)
+    typing, marking = _typing(rules, facts), Marking(rules, facts)
     for statement in suspects:
-        for fault, conditions, local in _Search(statement.tree, flow, marking).faults():
+        for fault, conditions, local in _Search(statement.tree, typing, marking).faults():
             values = Function("", tuple(map(Variable, sorted(names(*fault.terms)))))
             head = _renamed(Function(UNDEFINED, (len(found), values)), local)
             tests = (_renamed(test, local) for test in fault.tests)
             found.append(Hazard(statement, fault, Rule((head,), (*conditions, *tests))))
     return found
+
+
+def _typing(rules: Sequence[Rule], facts: Sequence[Function]) -> Typing:
+    """Types that miss no value, so that a calculation on numbers alone needs no detector."""
+    of_any_issue: dict[Place, set[object]] = defaultdict(set)
+    for fact in facts:
+        if fact.name == "deal" and (arity := len(fact.arguments)) > 1:
+            of_any_issue["deal", arity, arity - 1] |= type_of(fact.arguments[-1], {})
+    given = (Rule((fact,), plain=True) for fact in facts)
+    return Typing([*given, *rules], of_any_issue, unknown=ANYTHING)
+
+
+def _is_amount(term: Term, scope: Scope) -> bool:
+    """Whether a term is sure to be a number or a date."""
+    return kinds(type_of(term, scope)) <= _AMOUNTS
 
 
 def unavoidable(
@@ -136,12 +163,12 @@ Found = tuple[Fault, tuple[Part, ...], Set[str]]
 class _Search:
     """The walk through one rule, in the order in which it can be evaluated."""
 
-    def __init__(self, rule: Rule, flow: Flow, marking: Marking) -> None:
+    def __init__(self, rule: Rule, typing: Typing, marking: Marking) -> None:
         self.marks = partial(marking.of, scope=marking.scope(rule))
-        self.rule, self.flow, self.shared = rule, flow, global_names(rule)
+        self.rule, self.typing, self.shared = rule, typing, global_names(rule)
 
     def faults(self) -> Iterator[Found]:
-        scope = self.flow.scope(self.rule.body)
+        scope = self.typing.scope(self.rule.body)
         yield from self._among(self.rule.body, scope, frozenset())
         for part in self.rule.head:
             for fault, inner, local in self._within(part, scope, in_body=False):
@@ -174,7 +201,7 @@ class _Search:
             if not isinstance(element, Element):
                 continue
             conditions = conditions_of(element, in_body and aggregate is not None)
-            inner = self.flow.scope(conditions, scope)
+            inner = self.typing.scope(conditions, scope)
             found = [(f, before) for f, before, _ in self._among(conditions, inner, self.shared)]
             last = [
                 *_arithmetic_faults(element.terms, inner),
@@ -193,7 +220,7 @@ class _Search:
                     if sign in ORDERS:
                         last += self._exact_faults(Comparison((size, guard), (sign,), element.at))
                 last += _weight_faults(
-                    aggregate, element, inner, self.flow.weights(aggregate, scope)
+                    aggregate, element, inner, self.typing.total(aggregate, scope)
                 )
             local = names(*(t for p in parts(element) for t in own_terms(p))) - self.shared
             for fault, before in (*found, *((fault, conditions) for fault in last)):
@@ -248,9 +275,10 @@ def _arithmetic_faults(terms: Iterable[Term], scope: Scope) -> Iterator[Fault]:
         first, last = term.arguments[0], term.arguments[-1]
         if term.operator == "-" and len(term.arguments) == 1:  # A name may have a sign too.
             undefined = Element((), FALSE, (Comparison((term, term), ("=",)),))
-            cases += [(_CALCULATES, (undefined,))] * (not kinds_of(first, scope) <= NUMBER)
+            if not _is_amount(first, scope):
+                cases.append((_CALCULATES, (undefined,)))
         else:
-            others = [one for one in term.arguments if not kinds_of(one, scope) <= NUMBER]
+            others = [one for one in term.arguments if not _is_amount(one, scope)]
             cases += [(_CALCULATES, (Not(_is_number(other)),)) for other in others]
         fixed = last if isinstance(last, int) else None
         if term.operator in ("/", "\\") and not fixed:
@@ -265,16 +293,16 @@ def _arithmetic_faults(terms: Iterable[Term], scope: Scope) -> Iterator[Fault]:
 
 
 def _weight_faults(
-    aggregate: Aggregate, element: Element, scope: Scope, weights: Set[str]
+    aggregate: Aggregate, element: Element, scope: Scope, total: Type
 ) -> Iterator[Fault]:
     weight = element.terms[0]
     subject = f"{aggregate.function} {{ {spell(weight)} ... }}"
-    kinds = kinds_of(weight, scope)
-    if aggregate.function.startswith("#sum") and not kinds <= NUMBER:
+    if aggregate.function.startswith("#sum") and not _is_amount(weight, scope):
         problem, test = "has a weight that is not a number", Not(_is_number(weight))
         yield Fault(subject, problem, element.at, (weight,), (test,))
     elif aggregate.function in ("#min", "#max"):
-        if kinds >= TEXT and weights >= NUMBER and not weights >= ANY:
+        may_be_text = TEXT in kinds(type_of(weight, scope))
+        if may_be_text and kinds(total) & _AMOUNTS and not total >= ANYTHING:
             yield Fault(subject, _COMPARES, element.at, (weight,), (_is_text(weight),))
         for sign, guard in aggregate.guards:
             if sign in ORDERS:
@@ -285,7 +313,7 @@ def _weight_faults(
 
 def _mixed(subject: str, at: int, left: Term, scope: Scope, right: Term) -> Iterator[Fault]:
     for number, text in ((left, right), (right, left)):
-        if kinds_of(number, scope) >= NUMBER and kinds_of(text, scope) >= TEXT:
+        if kinds(type_of(number, scope)) & _AMOUNTS and TEXT in kinds(type_of(text, scope)):
             yield Fault(subject, _COMPARES, at, (left, right), (_is_number(number), _is_text(text)))
 
 

@@ -114,6 +114,10 @@ def test_a_guard_counts_wherever_it_is_written(body):
         'declare pr: cost(a,"80"). cost(b,9). least(M) :- M = #min { C : cost(_,C) }.',
         'declare pr: cost("80"). n(1..C) :- cost(C).',
         'declare pr: cost("80"). loss(-C) :- cost(C).',
+        'declare pr: a(f(f(f(f(f("80")))))). b(1). b(C) :- a(f(f(f(f(f(C)))))). c(C+1) :- b(C).',
+        'declare pr: a("80",1). a(2,3). b(1). b(C) :- a(C,1;2,C). c(C+1) :- b(C).',
+        'declare pr: a("80"). b(N) :- 1 <= K <= 2, N = K. c :- a(C), b(N), N < C.',
+        'declare pr: a("80"). b(N) :- N = #sum { 1..0 }. c :- a(C), b(N), N < C.',
         'declare commitments: cost("80"). :- cost(C), 0 { deal(_,_,_) } C.',
     ],
 )
