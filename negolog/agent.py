@@ -177,7 +177,12 @@ class Agent:
     @property
     def facts(self) -> Facts:
         """The source of the facts that hard rules see: beliefs, and what was heard."""
-        return self.gate(self.unbounded_profile if self.has_issues else None).facts
+        return self.own_gate.facts
+
+    @_part
+    def own_gate(self) -> Gate:
+        """The gate for deals on the agent's issues or, if it has none, on goals alone."""
+        return self.gate(self.unbounded_profile if self.has_issues else None)
 
     def gate(self, profile: Profile | None) -> Gate:
         """The gate for deals with the terms of a profile or, for None, on goals alone."""
@@ -246,7 +251,7 @@ class Agent:
                 "such as `price : real 80..120, up, limit 90.`",
                 missing="",
             )
-        terms = terms_of(self.spec, self.gate(self.unbounded_profile))
+        terms = terms_of(self.spec, self.own_gate)
         return self.planning.fitted(terms) if self.spec.section("aims") else terms
 
     @_part
@@ -345,7 +350,7 @@ class Agent:
     def _try_without_inputs(self, part: str) -> None:
         """Check as much of a part as can be built while some inputs are missing."""
         if part in ("terms", "hard_rules"):
-            self.gate(self.unbounded_profile if self.has_issues else None).rulebook.stages()
+            self.own_gate.rulebook.stages()
         elif part in ("knowledge", "evidence") and self._known_inputs and self._schemata:
             check_conditions(self.spec)
         elif part == "framework":
@@ -363,7 +368,7 @@ class Agent:
         if self.has_issues or (self.spec.section("rules") and not self._negotiates):
             verdicts.require_evaluable(self.terms, frozenset(), lookups=False)
         else:
-            breaking.require_evaluable(self.gate(None), frozenset(), lookups=False)
+            breaking.require_evaluable(self.own_gate, frozenset(), lookups=False)
 
     # Copies.
 

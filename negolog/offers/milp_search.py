@@ -17,7 +17,7 @@ from negolog.language.formulas import (
     weighted_sum,
 )
 from negolog.limits import Limits
-from negolog.offers.options import Goal, Options, Spread
+from negolog.offers.options import Goal, Options
 from negolog.offers.residual import OpenOffer
 from negolog.offers.smt_search import SmtSearch
 from negolog.policy.issues import Value
@@ -52,7 +52,7 @@ class MilpSearch(SmtSearch):
                 break
             if solution is None:
                 break
-            offer = self._offer(solution)
+            offer = self.offer_in(solution)
             if (residual := self.offer.objection(offer)) is None:
                 return offer
             self.residuals += [residual] * (residual not in self.residuals)
@@ -65,16 +65,3 @@ class MilpSearch(SmtSearch):
                 break
             solution = better
         return solution
-
-    def _offer(self, values: Solution) -> dict[str, Value]:
-        offer = {}
-        for name, options in self.options.items():
-            listed = [
-                value for value, on in self.offer.chosen[name].items() if values.get(on, on is True)
-            ]
-            if isinstance(options, Spread) and not listed:
-                number = self.offer.numbers[name]
-                offer[name] = options.issue.typed(values[number.parts[0]] * number.weights[0])
-            elif listed[0] is not None:
-                offer[name] = listed[0]
-        return offer

@@ -82,16 +82,7 @@ class SmtSearch(Wishes):
         """The offer in the solver's model, once each real value has a short decimal."""
         for name in self._reals:
             keep_rounded(smt, self.offer.numbers[name], self.options[name])
-        offer = {}
-        for name, values in self.options.items():
-            chosen = self.offer.chosen[name]
-            truths = smt.values(chosen.values())
-            listed = [value for value, on in chosen.items() if truths.get(on, on)]
-            if isinstance(values, Spread) and not listed:
-                offer[name] = values.issue.typed(smt.value(self.offer.numbers[name]))
-            elif listed[0] is not None:
-                offer[name] = listed[0]
-        return offer
+        return self.offer_in(smt.values(self.unknowns))
 
 
 def _ceiling(goal: Goal) -> Any:

@@ -1,6 +1,6 @@
 """What a search asks of an offer besides legality, as formulas for an arithmetic solver."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from math import inf
 from typing import Any
@@ -16,6 +16,7 @@ from negolog.language.formulas import (
     compared,
     negated,
     rational,
+    substituted,
     times,
     unknown_number,
     weighted_sum,
@@ -61,6 +62,25 @@ class Wishes:
         if goal.objective:
             parts.append((self._objective(goal.objective), 1))
         return weighted_sum(parts)
+
+    @property
+    def unknowns(self) -> list[Any]:
+        """The conditions and numbers whose values make up an offer."""
+        flags = (on for chosen in self.offer.chosen.values() for on in chosen.values())
+        return [*flags, *self.offer.numbers.values()]
+
+    def offer_in(self, model: Mapping[Formula, Any]) -> dict[str, Value]:
+        """The offer that a solver's values for the `unknowns` stand for."""
+        offer = {}
+        for name, values in self.options.items():
+            flags = self.offer.chosen[name].items()
+            chosen = [value for value, on in flags if model.get(on, on is True)]
+            if isinstance(values, Spread) and not chosen:
+                [number] = substituted([self.offer.numbers[name]], model)
+                offer[name] = values.issue.typed(number)
+            elif chosen[0] is not None:
+                offer[name] = chosen[0]
+        return offer
 
     def _objective(self, sign: int) -> Quantity:
         match self.offer.residuals[0].worth:
