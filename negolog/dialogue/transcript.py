@@ -75,8 +75,8 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(name)
 
 
-def from_document(data: Json) -> Dialogue:
-    """The dialogue in some JSON data."""
+def moves_in(data: Json) -> tuple[Rules[Any], tuple[str, ...], tuple[Move, ...]]:
+    """The rules, parties and moves of the dialogue in some JSON data. No move is checked."""
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise NegologError(f'this is not a transcript: it lacks "format": "{FORMAT}".')
     if (version := member(data, "version", int)) not in range(1, VERSION + 1):
@@ -97,7 +97,12 @@ def from_document(data: Json) -> Dialogue:
     moves = tuple(
         _move(rules, move, n, readers) for n, move in enumerate(member(data, "moves", list), 1)
     )
+    return rules, parties, moves
 
+
+def from_document(data: Json) -> Dialogue:
+    """The dialogue in some JSON data."""
+    rules, parties, moves = moves_in(data)
     viewer = member(data, "viewer", str) if "viewer" in data else None
     if viewer is None:
         return Dialogue(rules, parties, moves, _outcome(data, rules, parties, moves))

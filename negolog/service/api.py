@@ -33,11 +33,12 @@ from negolog.service.bodies import (
     Signed,
     Status,
 )
-from negolog.service.desk import POLL_SECONDS, Desk
+from negolog.service.desk import Desk
 from negolog.service.listing import MOST_LISTED
 from negolog.service.messages import fields_of, message_of, offer_named
 from negolog.service.pages import add_pages
 from negolog.service.pages.rendering import POLICY, error_page, is_page
+from negolog.service.records import POLL_SECONDS
 
 _STATUSES = {
     400: "The request is malformed or out of turn, and has changed nothing.",
@@ -225,7 +226,7 @@ def application(desk: Desk, token: str, public_url: str | None = None) -> FastAP
         by = (message.by or "owner") if is_relayed else None
         with owner_errors() if is_relayed else access.partner_message(row):
             said = message_of(**message.model_dump(exclude={"by"}))
-            return _json(fields_of(desk.receive(row.partner, said, idempotency_key, by=by)))
+            return _json(fields_of(desk.clerk.receive(row, said, idempotency_key, by)))
 
     @app.get("/conversations/{id}", response_model=ConversationView, responses=_refusals(404))
     def read_conversation(id: str, token: Token) -> Response:

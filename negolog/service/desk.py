@@ -3,25 +3,18 @@
 import json
 import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from functools import cache
 from logging import getLogger
-from typing import Any, NamedTuple, TypeVar, cast
-
-from sqlalchemy import Row, Select, bindparam, select
+from typing import NamedTuple
 
 from negolog.agent import Agent
-from negolog.errors import NegologError, excerpt
+from negolog.errors import NegologError
 from negolog.files import PathLike
-from negolog.lines import nested
-from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import (
     Answer,
     Conversation,
-    Refused,
     Waiting,
     fitting,
     policy,
@@ -30,21 +23,14 @@ from negolog.protocols.conversation import (
 from negolog.protocols.conversation.messages import Named, with_terms
 from negolog.protocols.conversation.replies import WAIT, BadMessage
 from negolog.protocols.conversation.today import Circumstances, check_choice
-from negolog.quotes.quote import Quote
-from negolog.quotes.words import words_of
-from negolog.service import history, ledger, listing, messages
+from negolog.service import history, ledger, listing
+from negolog.service.clerk import Clerk
 from negolog.service.history import digest
 from negolog.service.inputs import DeskInputs, rename_inputs
-from negolog.service.listing import Page, Search, Total
-from negolog.service.schema import CONVERSATIONS, DESK, REPLIES
-from negolog.service.store import Busy, Store, Unavailable
+from negolog.service.records import Records
+from negolog.service.schema import CONVERSATIONS
+from negolog.service.store import Store, Unavailable
 from negolog.service.turns import Turn, resumed
-
-POLL_SECONDS = 0.2
-"""How often a wait for the next event looks at the database."""
-_MOST_TRIES = 50
-Result = TypeVar("Result", bound=Answer | None)
-_COLUMN = CONVERSATIONS.c
 
 
 class Invitation(NamedTuple):
@@ -54,7 +40,7 @@ class Invitation(NamedTuple):
     token: str
 
 
-class Desk:
+class Desk(Records):
     """One agent's conversations, in an SQLite file or on a PostgreSQL server."""
 
     def __init__(
@@ -89,19 +75,16 @@ class Desk:
         policy.refuse_misread(agent, [n for n in agent.inputs.lacking if types[n] != policy.TABLE])
         if renamed:
             fitting.check_renamed(agent, renamed)
-        self.agent, self.valid_for, self.hold_for = agent, valid_for, hold_for
-        self.strategy, self.store = strategy, Store(store)
+        super().__init__(agent, Store(store))
         if renamed:
             with self.store.writing() as connection:
                 rename_inputs(connection, agent, renamed)
                 ledger.rename(connection, agent, renamed)
         self.inputs = DeskInputs(agent, self.store)
+        self.strategy = strategy
+        self.clerk = Clerk(Records(agent, self.store), self.inputs, strategy, valid_for, hold_for)
         for problem in self.problems():
             getLogger("negolog").warning("%s", problem)
-
-    def close(self) -> None:
-        """Close the connections to the database."""
-        self.store.close()
 
     # What the agent's owner calls.
 
@@ -140,7 +123,10 @@ class Desk:
             talk.learn(**tables)
         new = Invitation(secrets.token_hex(8), token or secrets.token_urlsafe(32))
         row = {"id": new.id, "partner": partner, "token_hash": digest(new.token), "inputs": own}
-        row |= {"state": talk.dumps(), "types": json.dumps(talk.state.types, sort_keys=True)}
+        row |= {
+            "state": (text := talk.dumps()),
+            "types": json.dumps(talk.state.types, sort_keys=True),
+        }
         with self.store.writing() as connection:
             ledger.free_name(connection, self.agent, partner, again)
             start = {"lines": [], "said": [], "status": "open", "revision": 0}
@@ -148,6 +134,7 @@ class Desk:
             connection.execute(CONVERSATIONS.insert(), row | start)
             listing.count(connection, None, start)
             history.add_event(connection, new.id, "opened", {"inputs": own | tables, "by": by})
+        self.clerk.keep(text, talk)
         return new
 
     def new_link(self, partner: str, by: str = "owner", *, token: str | None = None) -> Invitation:
@@ -175,7 +162,7 @@ class Desk:
                 turn.columns["paused"] = by if is_paused else None
                 turn.events.append(("paused" if is_paused else "unpaused", {"by": by}))
 
-        self._change(partner, act)
+        self.clerk.change(self._row(partner), act)
 
     def approve(
         self,
@@ -209,7 +196,7 @@ class Desk:
                     break
             return answer
 
-        return self._change(partner, act)
+        return self.clerk.change(self._row(partner), act)
 
     def decline(
         self,
@@ -226,7 +213,7 @@ class Desk:
             turn.events.append(("declined", {"by": by, "offer": turn.talk.referred}))
             return turn.talk.decline(terms=terms)
 
-        return self._change(partner, act)
+        return self.clerk.change(self._row(partner), act)
 
     def learn(self, partner: str, *more: Mapping[str, object], **inputs: object) -> None:
         """Change some inputs of one conversation, which may also be given as a mapping.
@@ -252,7 +239,7 @@ class Desk:
                 with self.store.writing() as connection:
                     ledger.add_inputs(connection, turn.row.id, self.agent, checked)
 
-        self._change(partner, act)
+        self.clerk.change(self._row(partner), act)
 
     def close_conversation(self, partner: str, by: str = "owner") -> Answer:
         """Withdraw any offer and end a conversation with no deal, even if it is `waiting`."""
@@ -261,7 +248,7 @@ class Desk:
             turn.events.append(("closed", {"by": by}))
             return turn.talk.close()
 
-        return self._change(partner, act)
+        return self.clerk.change(self._row(partner), act)
 
     def replace_inputs(self, inputs: Mapping[str, object], by: str = "owner") -> None:
         """Replace tables or other inputs of the whole desk, in every process and after a restart.
@@ -270,74 +257,18 @@ class Desk:
         """
         self.inputs.replace(inputs, by)
 
-    # Reading. All of it works whatever has become of the policy.
-
-    def deals(self) -> dict[str, Any]:
-        """Each deal as it was made, by partner: its terms, or a `Proposal` if it is on goals."""
-        query = select(*_COLUMN["partner", "terms", "types"]).filter_by(status="agreed")
-        with self.store.reading() as connection:
-            rows = connection.execute(query.order_by(_COLUMN.changed)).all()
-        return {row.partner: self._deal(row) for row in rows}
-
-    def conversations(self, after: str | None = None, most: int = 50, **search: Any) -> Page:
-        """A page of conversations, the latest change first. `after` is the last page's `next`.
-
-        Search by `status`, by `text`, by the dates `since` and `until`, or with `paused=True`.
-        """
-        with self.store.reading() as connection:
-            return listing.page(connection, self._search(search), after, most)
-
-    def totals(self, **search: Any) -> dict[str, Total]:
-        """By status, how many conversations a search finds, and what they come to."""
-        with self.store.reading() as connection:
-            return listing.totals(connection, self._search(search))
-
-    def to_csv(self, **search: Any) -> str:
-        """All the conversations that a search finds, as CSV. No cell of it is a formula."""
-        pages = [self.conversations(None, listing.MOST_LISTED, **search)]
-        while after := pages[-1].next:
-            pages.append(self.conversations(after, listing.MOST_LISTED, **search))
-        return listing.as_csv(entry for page in pages for entry in page.entries)
-
-    def _search(self, search: Mapping[str, Any]) -> Search:
-        for name in search.keys() - {"status", "text", "since", "until", "paused"}:
-            raise NegologError(f"search by status, text, since, until or paused, not by `{name}`.")
-        return Search(**search, zone=words_of(self.agent.spec).zone)
-
-    def events(self, after: int = 0, most: int = 100, wait: float = 0) -> list[dict[str, Any]]:
-        """The events whose `id` is over `after`, in order. With none, wait up to `wait` seconds.
-
-        They are numbered as they are committed, so going on from the last `id` misses none.
-        """
-        deadline = time.monotonic() + wait
-        while True:
-            with self.store.reading() as connection:
-                found = history.events_after(connection, after, most)
-            if found or time.monotonic() >= deadline:
-                return found
-            time.sleep(POLL_SECONDS)
-
-    def record(self, partner: str) -> dict[str, Any] | None:
-        """All that a deal was judged on, as docs/desk.md lists it, or None with no deal."""
-        row = self._row(partner)
-        return dict(row.deal) if row.status == "agreed" else None
-
-    def history(self, partner: str) -> list[dict[str, Any]]:
-        """What has been done in a conversation, in order: each event's `kind`, `time` and data."""
-        identity = self._row(partner).id
-        with self.store.reading() as connection:
-            return history.events_of(connection, identity)
+    # What today's policy makes of what is stored.
 
     def conversation(self, partner: str) -> Conversation:
         """A copy of a partner's conversation, for inspection. Changes to it are not stored."""
-        return self._load(self._row(partner)).talk
+        return self.clerk.load(self._row(partner)).talk
 
     def waiting(self, partner: str, alone: bool = False) -> str | None:
         """Why a conversation cannot be served, or None. With `alone`, no other deal is read."""
         row = self._row(partner)
         try:
             today = self.inputs.today()
-            talk = resumed(row, today, None, self.strategy) if alone else self._load(row).talk
+            talk = resumed(row, today, None, self.strategy) if alone else self.clerk.load(row).talk
             return talk.waiting
         except Unavailable:
             raise
@@ -350,22 +281,6 @@ class Desk:
         with self.store.reading() as connection:
             found = ledger.problems(connection, today.agent)
         return [f"every conversation waits: {today.obstacle}", *found] if today.obstacle else found
-
-    def check(self) -> None:
-        """Raise `Unavailable` unless the database answers."""
-        with self.store.reading() as connection:
-            connection.scalar(select(DESK.c.version))
-
-    def find(self, **columns: str) -> Row[Any] | None:
-        """The row of the conversation with this `id`, `partner` or `token_hash`, or None."""
-        if not all(isinstance(text, str) and text.isprintable() for text in columns.values()):
-            return None
-        with self.store.reading() as connection:
-            return connection.execute(_finding(*columns), columns).first()
-
-    def has_answered(self, row: Row[Any], key: str) -> bool:
-        """Whether a message with this key has had its reply in a row's conversation."""
-        return self._stored_reply(row, key) is not None
 
     # Messages from the partner, and replies drafted by a person or a language model.
 
@@ -388,23 +303,12 @@ class Desk:
         `by` names whoever relays the message for the partner. With the `revision` of the row that
         the partner was shown, any change since then raises `Stale`.
         """
-        said = with_terms(message, terms)
-        key = None if key is None or not str(key).strip() else str(key)
-
-        def act(turn: Turn) -> Answer:
-            turn.require_revision(revision)
-            answer = turn.talk.receive(said)
-            if turn.row.status == "agreed" and answer.quotes:  # The past stands.
-                kept = turn.row.deal.get("quote")
-                return replace(answer, quotes=(Quote.from_json(kept),) if kept else ())
-            return answer
-
-        return self._change(partner, act, said, key, by)
+        return self.clerk.receive(self._row(partner), with_terms(message, terms), key, by, revision)
 
     def hear(self, partner: str, message: object, *, terms: Named | None = None) -> None:
         """Record a partner's message, and leave the reply to `send`."""
         said = with_terms(message, terms)
-        self._change(partner, lambda turn: turn.talk.hear(said), said)
+        self.clerk.change(self._row(partner), lambda turn: turn.talk.hear(said), said)
 
     def send(
         self,
@@ -415,88 +319,8 @@ class Desk:
         alternatives: Sequence[object] | None = None,
     ) -> Answer:
         """Send a draft reply, or raise `Refused`. The tests are those of `Conversation.send`."""
-        return self._change(
-            partner, lambda turn: turn.talk.send(draft, paced, alternatives=alternatives)
-        )
 
-    # Loading, changing and storing a conversation.
+        def act(turn: Turn) -> Answer:
+            return turn.talk.send(draft, paced, alternatives=alternatives)
 
-    def _change(
-        self,
-        partner: str,
-        act: Callable[[Turn], Result],
-        message: object = None,
-        key: str | None = None,
-        by: str | None = None,
-    ) -> Result:
-        """Load a conversation, apply `act` and store the result. Retry if another writer won.
-
-        A `Refused` from `act` is raised only after storing, because refusals are counted.
-        """
-        for _ in range(_MOST_TRIES):
-            row = self._row(partner)
-            issues = policy.issues_with(self.agent, partner, messages.names_in(message))
-            if key is not None and (earlier := self._earlier_reply(row, key, message)):
-                return cast(Result, earlier)
-            turn, refusal = self._load(row), None
-            answer: Answer | None = None
-            try:
-                answer = act(turn)
-            except Refused as refused:
-                refusal = refused
-            if not turn.has_changed(answer):
-                return cast(Result, answer)
-            if message is not None:
-                turn.note_message(*messages.heard_as(message, issues), by)
-            answer = turn.settle(answer, self.valid_for, self.hold_for)
-            with self.store.writing() as connection:
-                if not turn.store(connection):
-                    continue
-                if key is not None and answer:
-                    reply = {"conversation": row.id, "key_hash": digest(key)}
-                    reply["message_hash"] = messages.message_hash(message, issues)
-                    reply["reply"] = messages.stored_reply(answer, message)
-                    connection.execute(REPLIES.insert(), reply)
-            if refusal:
-                raise refusal
-            return cast(Result, answer)
-        raise Busy("the desk is too busy. Try again.")
-
-    def _stored_reply(self, row: Row[Any], key: str) -> Row[Any] | None:
-        query = select(REPLIES).filter_by(conversation=row.id, key_hash=digest(key))
-        with self.store.reading() as connection:
-            return connection.execute(query).first()
-
-    def _earlier_reply(self, row: Row[Any], key: str, message: object) -> Answer | None:
-        if (earlier := self._stored_reply(row, key)) is None:
-            return None
-        issues = policy.issues_with(self.agent, row.partner, messages.names_in(message))
-        is_verbatim = earlier.reply.get("verbatim") == digest(repr(message))
-        if not is_verbatim and earlier.message_hash != messages.message_hash(message, issues):
-            raise BadMessage("that key was used for another message. Use a new one.")
-        return messages.answer_of(earlier.reply, issues)
-
-    def _load(self, row: Row[Any]) -> Turn:
-        today, others = self.inputs.today(), None
-        if row.status in ledger.OPEN and ledger.has_commitments(self.agent):
-            with self.store.reading() as connection:
-                others = ledger.other_deals(connection, today.agent, row.partner)
-        return Turn(row, today, others, self.strategy)
-
-    def _row(self, partner: str) -> Row[Any]:
-        if (row := self.find(partner=partner)) is None:
-            raise NegologError(f"`{excerpt(str(partner))}` has no conversation. Call `open` first.")
-        return row
-
-    def _deal(self, row: Any) -> dict[str, Any] | Proposal:
-        if not row.terms:
-            return Proposal(**self._row(row.partner).deal["offer"])
-        issues = policy.issues_with(self.agent, row.partner)
-        typed = messages.typed_terms(row.terms, json.loads(row.types)["issues"], issues)
-        return cast(dict[str, Any], nested(typed))
-
-
-@cache
-def _finding(*columns: str) -> Select[Any]:
-    """A query by some columns. Building one costs more than running it."""
-    return select(CONVERSATIONS).filter_by(**{name: bindparam(name) for name in columns})
+        return self.clerk.change(self._row(partner), act)

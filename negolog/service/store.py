@@ -1,16 +1,20 @@
 """A desk's database: an SQLite file, or a PostgreSQL server."""
 
+import atexit
 import os
 import re
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
+from weakref import WeakKeyDictionary, WeakSet
 
 from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, select
 from sqlalchemy.engine import URL
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from negolog.errors import LimitError, NegologError, missing_extra
 from negolog.files import PathLike
@@ -22,6 +26,12 @@ _LOCK = DESK.update().filter_by(version=VERSION).values(version=VERSION)
 _SERVER_URL = re.compile(r"^(postgres(?:ql)?)(?:\+\w+)?(?=://)")
 _SERVER_KEYWORD = re.compile(r"(^|\s)(host|hostaddr|port|dbname|user|password|service)\s*=")
 _WAY_OUT = "Give the path of an SQLite file, a postgresql:// URL, or `host=... dbname=...`."
+
+_ENGINES = WeakSet[Engine]()
+_CONNECTIONS = WeakKeyDictionary[ConnectionPoolEntry, Path]()
+"""This process's connections to files, open or closed."""
+_INHERITED = set[Path]()
+"""The files that were open when this process was forked, which SQLite can no longer lock."""
 
 
 class Unavailable(NegologError):
@@ -48,14 +58,15 @@ class Store:
         try:
             version = self._set_up()
         except (OSError, SQLAlchemyError) as error:
-            self.close()
+            self.engine.dispose()
             raise Unavailable(f"cannot open {shown}: {_cause(error)}. {_WAY_OUT}") from None
         if version != VERSION:
-            self.close()
+            self.engine.dispose()
             raise NegologError(
                 f"{shown} has schema version {version}, and this negolog reads versions up to "
                 f"{VERSION}. Upgrade negolog to open it."
             )
+        self.checkpoint()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_engine": None, "_process": 0, "_queue": nullcontext()}
@@ -75,7 +86,14 @@ class Store:
 
     def close(self) -> None:
         """Close the connections. Any later use opens new ones."""
+        self.checkpoint()
         self.engine.dispose()
+
+    def checkpoint(self) -> None:
+        """Copy SQLite's write-ahead log into its main file. A failure leaves it safe in the log."""
+        if isinstance(self.address, Path):
+            with suppress(Unavailable), self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(FULL)").all()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -105,8 +123,7 @@ class Store:
             self.address.touch(0o600)
         with self.engine.connect() as connection:
             if is_file:
-                # A write-ahead log would keep commits in a second file, which a copy would miss.
-                connection.exec_driver_sql("PRAGMA journal_mode = DELETE").all()
+                _write_ahead(connection)
             if (_version(connection) or 0) < VERSION:
                 from negolog.service.migrations import upgrade
 
@@ -115,6 +132,19 @@ class Store:
                 upgrade(connection)
                 connection.commit()
             return _version(connection)
+
+
+def _write_ahead(connection: Connection) -> None:
+    """Use a write-ahead log, with which a commit waits for the disk once, and no reader waits."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
+            return
+        except OperationalError as error:  # SQLite itself does not wait for this lock.
+            if "locked" not in _cause(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def _version(connection: Connection) -> int | None:
@@ -172,9 +202,31 @@ def _file(path: Path) -> Engine:
     engine = create_engine(address, connect_args={"timeout": _WAIT_SECONDS}, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
-    def _prepare(connection: Any, _: object) -> None:
+    def _prepare(connection: Any, entry: ConnectionPoolEntry) -> None:
+        if path in _INHERITED:
+            raise Unavailable(
+                "this process was forked while a thread was using the desk's file, so it cannot "
+                "lock it safely. Fork before starting threads, or use `spawn`."
+            )
+        _CONNECTIONS[entry] = path
         connection.execute("PRAGMA synchronous = EXTRA")
         # SQLite's own `lower` knows only the letters of English.
         connection.create_function("lower", 1, lambda text: text and text.lower())
 
+    _ENGINES.add(engine)
     return engine
+
+
+@atexit.register
+def _close_files() -> None:
+    """Close the idle connections. The last one to close a file leaves no log beside it."""
+    for engine in list(_ENGINES):
+        engine.pool.dispose()
+
+
+def _note_inherited() -> None:
+    _INHERITED.update(path for entry, path in _CONNECTIONS.items() if entry.dbapi_connection)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_files, after_in_child=_note_inherited)

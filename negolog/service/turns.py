@@ -1,7 +1,7 @@
-"""One change to a stored conversation: load it, act on it, and store the result.
+"""One change to a stored conversation, and all that is stored with it.
 
-Concurrency is optimistic. A reply is computed with no lock held. It is stored only if neither the
-conversation nor the desk's inputs have changed meanwhile, and other deals still allow its offer.
+It is stored only if neither the conversation nor the desk's inputs have changed since they were
+read, and other deals still allow its offer.
 """
 
 import json
@@ -36,8 +36,12 @@ def resumed(
     others: OtherDeals | None,
     strategy: Choice = None,
     to_show: bool = False,
+    kept: Conversation | None = None,
 ) -> Conversation:
-    """A stored conversation under today's inputs. One that is only `to_show` ignores a pause."""
+    """A stored conversation under today's inputs. One that is only `to_show` ignores a pause.
+
+    `kept` is a conversation that was dumped as the row's `state`, and that nothing else is using.
+    """
     is_paused = row.paused and not to_show
     circumstances = Circumstances(
         inputs={**today.singles, **row.inputs},
@@ -49,6 +53,9 @@ def resumed(
         obstacle=f"{row.paused} has put it on hold." if is_paused else today.obstacle,
         own_strategy=None if isinstance(strategy, str) else strategy,
     )
+    if kept is not None and kept.base is today.agent:
+        kept.go_on(circumstances)
+        return kept
     return resume(today.agent, row.state, today=circumstances)
 
 
@@ -56,10 +63,9 @@ class Turn:
     """A conversation as it was loaded, and what is to be stored with it."""
 
     def __init__(
-        self, row: Row[Any], today: Today, others: OtherDeals | None, strategy: Choice = None
+        self, row: Row[Any], today: Today, others: OtherDeals | None, talk: Conversation
     ) -> None:
-        self.row, self.today, self.others = row, today, others
-        self.talk = resumed(row, today, others, strategy)
+        self.row, self.today, self.others, self.talk = row, today, others, talk
         self.lines: list[list[str]] = []
         self.said: list[dict[str, Any]] = []
         """The same messages in parts, each with its time, for the pages."""
@@ -114,7 +120,7 @@ class Turn:
     def settle(
         self, answer: Answer | None, valid_for: timedelta, hold_for: timedelta
     ) -> Answer | None:
-        """Work out what now binds and until when, and return the answer with those times."""
+        """Work out what to store, such as what binds and until when. Return the answer, dated."""
         talk, now = self.talk, time.time()
         if talk.state.moves != self._before.moves:
             share, lapses = ledger.share_of(talk), now + valid_for.total_seconds()
@@ -139,6 +145,7 @@ class Turn:
             offered = answer.offer and talk.quote(answer.offer).sentence
             said["others"] = [talk.quote(other).sentence for other in answer.alternatives]
             self.said.append(said | {"offer": offered, "reasons": answer.reasons})
+        self.columns = self._columns()
         return answer
 
     def _dated(self, answer: Answer, lapses: datetime, releases: datetime | None) -> Answer:
@@ -152,7 +159,7 @@ class Turn:
 
     def store(self, connection: Connection) -> bool:
         """Write the changes, unless what they rest on has changed. Return whether it did."""
-        row, talk, columns = self.row, self.talk, self._columns()
+        row, talk, columns = self.row, self.talk, self.columns
         if revisions(connection) != self.today.revisions:
             return False
         if columns.get("share"):
@@ -160,6 +167,7 @@ class Turn:
             if others != self.others and not talk.is_legal_with(others):
                 return False
         unchanged = {"this": row.id, "loaded": row.revision}
+        columns["changed"] = time.time()
         if connection.execute(_UPDATE, columns | unchanged).rowcount != 1:
             return False
         listing.count(connection, row, columns)
@@ -195,7 +203,6 @@ class Turn:
             "paused": self.columns.get("paused", row.paused) if status in ledger.OPEN else None,
             "deal": {"approved": self._approved} if status == "referred" else None,
             "revision": row.revision + 1,
-            "changed": time.time(),
         }
 
     @property

@@ -232,7 +232,7 @@ def test_an_empty_key_is_no_key(client):
 
 def test_a_partner_is_told_to_retry_when_the_desk_is_too_busy(client, monkeypatch):
     path, token = invite(client, "acme")
-    monkeypatch.setattr("negolog.service.desk._MOST_TRIES", 0)
+    monkeypatch.setattr("negolog.service.clerk._MOST_TRIES", 0)
     refused = say(client, path, token, terms=LOW)
     assert refused.status_code == 503 and "same message again" in refused.text
 

@@ -171,6 +171,13 @@ class Proceedings:
 
     # Changing the state.
 
+    def go_on(self, today: Circumstances) -> None:
+        """Take up new circumstances, with the effect of `dumps` and then `resume` under them."""
+        is_alike = not today.newer and today == self._today._replace(lapsed=today.lapsed)
+        self._today, self._lapsed, self._suggestion = today, today.lapsed, None
+        if not is_alike:
+            self._take_given()
+
     def _take_given(self) -> None:
         given = policy.given_inputs(self.base) | dict(self._today.inputs)
         for name in set(self._today.clocked) - given.keys():

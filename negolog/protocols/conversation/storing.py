@@ -6,8 +6,9 @@ from decimal import Decimal
 from typing import Any
 
 from negolog.dialogue import Note, Table
+from negolog.dialogue.record import check
 from negolog.dialogue.saving import document
-from negolog.dialogue.transcript import from_document, member, strings
+from negolog.dialogue.transcript import member, moves_in, strings
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import Json
 from negolog.language import literal
@@ -57,9 +58,10 @@ def loads(text: str) -> ConversationState:
             f"this conversation has format version {version}, and this negolog reads versions "
             f"1 to {VERSION}. Upgrade negolog to open it."
         )
-    record = from_document(member(data, "transcript", dict))
+    rules, parties, moves = moves_in(member(data, "transcript", dict))
     agent, partner = member(data, "agent", str), member(data, "partner", str)
-    if (objection := record.check()) or sorted(record.parties) != sorted([agent, partner]):
+    _, objection = check(rules, parties, moves)
+    if objection or sorted(parties) != sorted([agent, partner]):
         raise NegologError(
             "this conversation is damaged: "
             f"{objection.reason if objection else 'its parties differ.'}"
@@ -70,12 +72,12 @@ def loads(text: str) -> ConversationState:
     state = ConversationState(
         agent,
         partner,
-        on_terms=record.protocol == "bargaining",
+        on_terms=rules.protocol == "bargaining",
         rounds=member(data, "rounds", int),
         seed=data.get("seed", 0),
         strategy=data.get("strategy"),
-        agent_opens=record.parties[0] == agent,
-        moves=list(record.moves),
+        agent_opens=parties[0] == agent,
+        moves=list(moves),
         notes=[Note(member(note, "move", int), note.get("content")) for note in notes],
         inputs=member(data, "inputs", dict),
         learnt=member(data, "learnt", dict),
@@ -85,7 +87,7 @@ def loads(text: str) -> ConversationState:
         refusals=member(data, "refusals", int),
         referred=member(data, "referred", bool),
         approved=list(strings(data, "approved")),
-        declined=_indices(data, "declined", len(record.moves)),
+        declined=_indices(data, "declined", len(moves)),
     )
     if version == 1:
         state.types = _evident_types(state)
@@ -93,7 +95,7 @@ def loads(text: str) -> ConversationState:
     else:
         types = member(data, "types", dict)
         state.types = {section: member(types, section, dict) for section in state.types}
-        state.referrals = _indices(data, "referrals", len(record.moves))
+        state.referrals = _indices(data, "referrals", len(moves))
         state.replaced = member(data, "replaced", dict)
         state.deferred = member(data, "deferred", bool)
     return state

@@ -150,7 +150,9 @@ def routes(desk: Desk, access: Access) -> APIRouter:
     def say(token: str, form: Form) -> Response:
         row = access.by_token(token)
         key = "page " + digest(repr(sorted(map(repr, form.multi_items()))))
-        if desk.has_answered(row, key):  # A second tap, or a form that the browser sent again.
+        if desk.clerk.stored_reply(
+            row, key
+        ):  # A second tap, or a form that the browser sent again.
             return RedirectResponse(token, 303)
         visit = Visit(desk, row)
         try:
