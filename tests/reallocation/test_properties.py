@@ -42,7 +42,7 @@ def watch(monkeypatch):
 
 
 def consistent(beliefs):
-    held = beliefs.beliefs("has", 2)
+    held = beliefs.instances("has", 2)
     assert len({resource for _, resource in held}) == len(held)
     assert not believed(beliefs, [Compound("not_has", *belief) for belief in held])
 

@@ -18,11 +18,11 @@ from negolog.protocols.reallocation.rules import Message
 
 POLICIES = ("simple", "reasons")
 
-Step = tuple[list[str], Move | None]
+Reaction = tuple[list[str], Move | None]
 """The names of the rules that were applied, and the move that they gave, if any."""
 
 
-class Policy:
+class CommunicationPolicy:
     """Communication rules, by name or from a file, for agents with the given names."""
 
     def __init__(self, policy: PathLike, names: Sequence[str], limits: Limits) -> None:
@@ -47,7 +47,7 @@ class AgentBeliefs:
         name: str,
         own: Resources,
         announced: Iterable[Resource],
-        policy: Policy,
+        policy: CommunicationPolicy,
         limits: Limits,
     ) -> None:
         self.name, self._policy, self._limits = name, policy, limits
@@ -60,7 +60,7 @@ class AgentBeliefs:
         facts += [Compound("announced", needed) for needed in announced]
         self._call("agent_open", policy.module.name, [*facts, *map(_term, own.knows)])
 
-    def react(self, move: Move) -> Step:
+    def react(self, move: Move) -> Reaction:
         """Take in a move, and perhaps reply."""
         content = [move.content.resource]
         if move.act in ("request", "refuse"):
@@ -73,15 +73,15 @@ class AgentBeliefs:
                 f"{move.content.resource}, with the reasons [{reasons}]. Add one that does.",
                 self._policy.path,
             )
-        return self._step(*answer)
+        return self._reaction(*answer)
 
-    def act(self) -> Step:
+    def act(self) -> Reaction:
         """Apply the rules that need no incoming move, until one gives a move."""
         answer = self._call("agent_acts", OUT, OUT)
         assert answer
-        return self._step(*answer)
+        return self._reaction(*answer)
 
-    def beliefs(self, predicate: str, arity: int) -> list[tuple[Any, ...]]:
+    def instances(self, predicate: str, arity: int) -> list[tuple[Any, ...]]:
         """The arguments of each instance of a sentence that has an admissible support."""
         sentence = Compound(predicate, *(Var(f"X{n}") for n in range(arity)))
         answer = self._call("agent_believes", sentence, OUT)
@@ -93,7 +93,8 @@ class AgentBeliefs:
             engine = prolog.library("reallocation")
             return engine.first(predicate, self._module.name, *arguments, limits=self._limits)
 
-    def _step(self, rules: list[str | int], said: Any) -> Step:
+    def _reaction(self, rules: list[str | int], said: Any) -> Reaction:
+        """Prolog's answer, with its `tell` or `tell_all` term as a move."""
         match said:
             case "none":
                 move = None

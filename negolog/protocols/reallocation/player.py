@@ -12,17 +12,19 @@ from negolog.protocols.reallocation.outcome import Failure, FinalPosition
 class Reallocator:
     """A player that follows its policy. If `concurrent`, it reads its inbox in a random order."""
 
-    def __init__(self, framework: AgentBeliefs, own: Resources, concurrent: bool) -> None:
-        self.framework, self._plans, self._concurrent = framework, own.plans, concurrent
+    def __init__(self, beliefs: AgentBeliefs, own: Resources, concurrent: bool) -> None:
+        self.beliefs, self._plans, self._concurrent = beliefs, own.plans, concurrent
         self.holding = set(own.has)
         """Kept apart from its beliefs, so that a faulty policy cannot copy or lose a resource."""
         self._inbox: list[Move] = []
         self._applied: list[str] = []
+        """The names of the rules applied since its last turn, for that turn's private note."""
         self._idle = False
+        """Whether it found nothing to do unprompted, and has read no message since."""
 
     def hear(self, move: Move) -> None:
-        mine = move.sender == self.framework.name
-        if move.act == "accept" and mine:
+        mine = move.sender == self.beliefs.name
+        if move.act == "accept" and mine:  # To accept a request is to give the resource.
             self.holding.remove(move.content.resource)
         elif move.act == "accept":
             self.holding.add(move.content.resource)
@@ -51,54 +53,58 @@ class Reallocator:
 
     def false_belief(self) -> str | None:
         """After the dialogue, describe a false belief that a faulty policy left, or return None."""
-        me, beliefs = self.framework.name, self.framework.beliefs
-        believed = {resource for holder, resource in beliefs("has", 2) if holder == me}
+        me, instances = self.beliefs.name, self.beliefs.instances
+        believed = {resource for holder, resource in instances("has", 2) if holder == me}
         if got := self.holding - believed:
             return f"{me} got {min(got)} but does not know it. Add +has(X, R) on an `accept`."
         if gone := believed - self.holding:
             return f"{me} lacks {min(gone)} but believes otherwise. Add -has(X, R) when giving."
-        for _, partner, resource in beliefs("awaiting", 3):
+        for _, partner, resource in instances("awaiting", 3):
             return (
                 f"{me} still awaits {partner}'s reply about {resource}. "
                 "Add -awaiting(X, Y, R) to every rule that takes in a reply."
             )
         return None
 
-    def standing(self) -> FinalPosition:
+    def final_position(self) -> FinalPosition:
         """Whether the agent is satisfied and, for each plan that failed, why."""
-        beliefs = self.framework.beliefs
-        failures = [Failure(*found) for found in beliefs("blocked", 3) + beliefs("exhausted", 2)]
         missing = [tuple(r for r in plan if r not in self.holding) for plan in self._plans]
-        current = next((plan for (plan,) in beliefs("current_plan", 1)), -1)
-        if current in range(len(missing)) and missing[current]:
-            failures.append(self._last_failure(current, missing[current]))
-        failures.sort(key=lambda failure: failure.plan)
-        if () in missing:
-            plan = missing.index(())
-            earlier = tuple(failure for failure in failures if failure.plan < plan)
-            return FinalPosition("satisfied", plan, self._plans[plan], (), earlier)
+        failures = self._failures(missing)
+        for number, plan in enumerate(self._plans):
+            if not missing[number]:
+                earlier = tuple(failure for failure in failures if failure.plan < number)
+                return FinalPosition("satisfied", number, plan, (), earlier)
         status = "unachievable" if failures and failures[-1].keeper else "exhausted"
-        return FinalPosition(
-            status, len(missing) - 1, self._plans[-1], missing[-1], tuple(failures)
-        )
+        last = len(self._plans) - 1
+        return FinalPosition(status, last, self._plans[last], missing[last], tuple(failures))
+
+    def _failures(self, missing: Sequence[Plan]) -> list[Failure]:
+        """Why it gave up each earlier plan, and why the current one is stuck if it is."""
+        instances = self.beliefs.instances
+        given_up = instances("blocked", 3) + instances("exhausted", 2)
+        failures = [Failure(*arguments) for arguments in given_up]
+        for (current,) in instances("current_plan", 1)[:1]:
+            if current in range(len(missing)) and missing[current]:
+                failures.append(self._last_failure(current, missing[current]))
+        return sorted(failures, key=lambda failure: failure.plan)
 
     def _last_failure(self, plan: int, missing: Plan) -> Failure:
         """The resource on which the current plan is stuck: one that is kept, sought or lacking."""
-        if kept := self.framework.beliefs("kept_by", 2):
+        if kept := self.beliefs.instances("kept_by", 2):
             keeper, resource = kept[0]
             return Failure(plan, resource, keeper)
-        sought = [resource for _, resource in self.framework.beliefs("committed", 2)]
+        sought = [resource for _, resource in self.beliefs.instances("committed", 2)]
         return Failure(plan, sought[0] if sought else missing[0])
 
     def _read(self, message: Move) -> Move | None:
         self._inbox.remove(message)
-        applied, move = self.framework.react(message)
+        applied, move = self.beliefs.react(message)
         self._applied += applied
         self._idle = False
         return move
 
     def _act(self) -> Move | None:
-        applied, move = self.framework.act()
+        applied, move = self.beliefs.act()
         self._applied += applied
         self._idle = move is None
         return move

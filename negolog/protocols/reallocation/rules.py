@@ -42,6 +42,7 @@ class ReallocationState:
     waiting: dict[str, tuple[str, Resource]] = field(default_factory=dict)
     """Whom each asker waits for, and for what."""
     holders: dict[Resource, str] = field(default_factory=dict)
+    """Who holds each resource that has changed hands."""
     transfers: list[Transfer] = field(default_factory=list)
     requests: int = 0
 
@@ -59,11 +60,11 @@ class ReallocationRules(Rules[ReallocationState]):
         if schedule not in SCHEDULES:
             way_out = suggestion(str(schedule), SCHEDULES) or f" Use {', '.join(SCHEDULES)}."
             raise NegologError(f"unknown schedule `{excerpt(str(schedule))}`.{way_out}")
-        self.policy, self.timing = str(policy), schedule
+        self.policy, self.schedule_name = str(policy), schedule
         self.concurrent = schedule == "concurrent"
 
     def settings(self) -> dict[str, Json]:
-        return {"policy": self.policy, "schedule": self.timing}
+        return {"policy": self.policy, "schedule": self.schedule_name}
 
     def start(self, names: Sequence[str]) -> ReallocationState:
         return ReallocationState(names, {name: place for place, name in enumerate(names)})
@@ -87,7 +88,7 @@ class ReallocationRules(Rules[ReallocationState]):
         if move.sender in state.waiting:
             return f"{move.sender} is still waiting for a reply."
         if state.waiting and not self.concurrent:
-            return f"under the {self.timing} schedule, a request is answered at once."
+            return f"under the {self.schedule_name} schedule, a request is answered at once."
         return None
 
     def after(self, state: ReallocationState, move: Move) -> ReallocationState:
@@ -96,19 +97,19 @@ class ReallocationRules(Rules[ReallocationState]):
             state.waiting[move.sender] = partner, resource
             state.requests += 1
             state.turn = state.places[move.sender]
-            if self.timing == "round-robin":
+            if self.schedule_name == "round-robin":
                 state.turn += 1
         elif move.act == "withdraw":
             state.turn = state.places[move.sender]
         else:
-            del state.waiting[partner]
-        if move.act == "accept":
-            state.holders[resource] = partner
-            state.transfers.append(Transfer(resource, move.sender, partner))
+            del state.waiting[partner]  # The partner's request is answered.
+            if move.act == "accept":
+                state.holders[resource] = partner
+                state.transfers.append(Transfer(resource, move.sender, partner))
         return state
 
     def outcome(self, state: ReallocationState) -> Outcome | None:
-        return None
+        return None  # No move ends a reallocation. It ends when everyone passes: see `at_rest`.
 
     def at_rest(self, state: ReallocationState) -> Outcome | None:
         if state.waiting:

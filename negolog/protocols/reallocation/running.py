@@ -10,7 +10,7 @@ from negolog.errors import LimitError, StrategyError
 from negolog.files import PathLike
 from negolog.logic.allocation import best_allocation
 from negolog.logic.resources import Resources, check_system, refuse_partner_sections
-from negolog.protocols.reallocation.beliefs import AgentBeliefs, Policy
+from negolog.protocols.reallocation.beliefs import AgentBeliefs, CommunicationPolicy
 from negolog.protocols.reallocation.outcome import Exchanges, Reallocation
 from negolog.protocols.reallocation.player import Reallocator
 from negolog.protocols.reallocation.rules import ReallocationRules
@@ -38,36 +38,34 @@ def reallocate(
     {'ann': frozenset({'drill'}), 'bob': frozenset()}
     """
     parties = by_name(agents)
-    system = _system(parties)
+    system = _resources_of(parties)
     limits = next(iter(parties.values())).limits
-    conduct = Policy(policy, tuple(parties), limits)
-    rules = ReallocationRules(conduct.name, schedule)
+    shared_policy = CommunicationPolicy(policy, tuple(parties), limits)
+    rules = ReallocationRules(shared_policy.name, schedule)
     known = _known_needs(system)
-    players = {
-        name: Reallocator(
-            AgentBeliefs(name, own, known[name], conduct, parties[name].limits),
-            own,
-            rules.concurrent,
-        )
-        for name, own in system.items()
-    }
+    players = {}
+    for name, own in system.items():
+        beliefs = AgentBeliefs(name, own, known[name], shared_policy, parties[name].limits)
+        players[name] = Reallocator(beliefs, own, rules.concurrent)
     try:
         dialogue = run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
     except StrategyError as fault:
-        fault.path = fault.path or conduct.path  # The players do nothing but follow the policy.
+        fault.path = (
+            fault.path or shared_policy.path
+        )  # The players do nothing but follow the policy.
         raise
-    if not isinstance(dialogue.outcome, Exchanges):
+    if not isinstance(dialogue.outcome, Exchanges):  # A limit cut the dialogue short.
         return dialogue
     for player in players.values():
         if problem := player.false_belief():
-            error = StrategyError(problem, conduct.path)
+            error = StrategyError(problem, shared_policy.path)
             error.dialogue = dialogue
             raise error
     outcome = Reallocation(
         **vars(dialogue.outcome),
         before={name: frozenset(own.has) for name, own in system.items()},
         holdings={name: frozenset(player.holding) for name, player in players.items()},
-        standings={name: player.standing() for name, player in players.items()},
+        standings={name: player.final_position() for name, player in players.items()},
         best=None,
     )
     if best:
@@ -78,7 +76,7 @@ def reallocate(
     return replace(dialogue, outcome=outcome)
 
 
-def _system(parties: Mapping[str, Agent]) -> dict[str, Resources]:
+def _resources_of(parties: Mapping[str, Agent]) -> dict[str, Resources]:
     specs = [agent.spec for agent in parties.values()]
     for spec in specs:
         refuse_partner_sections(spec)
