@@ -6,7 +6,7 @@ in its spec. Each part is imported and built on first use, so a command pays onl
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -272,27 +272,32 @@ class Agent:
 
     def validated(self) -> Agent:
         """Return this agent, after building every part so that any `SpecError` is raised early."""
-        for part, names in {"wording": _CHECKED_FOR_MISTAKES, **SECTIONS}.items():
-            names = _CHECKED_FOR_QUOTES if part == "words" else names
-            # If `for NAME` sections add to a part, it is checked once for each such partner.
-            own = [
-                p for p, found in self.spec.partners.items() if not found.keys().isdisjoint(names)
-            ]
-            declared = self.profile or not self.spec.sections.keys().isdisjoint(names)
-            for agent in map(self.towards, own) if own else [self] * bool(declared):
-                if part == "wording":
-                    agent._check_mistakes()
-                elif part == "words":
-                    agent._check_quote()
-                elif "inputs" in agent.spec.sections and agent.inputs.lacking:
-                    agent._try_without_inputs(part)
-                elif part == "hard_rules":
-                    agent._try_hard_rules()
-                elif part == "terms":
-                    _ = agent.terms.profile
-                elif agent.spec.declares(part):
-                    getattr(agent, part)
+        checks = {"wording": _CHECKED_FOR_MISTAKES, **SECTIONS, "words": _CHECKED_FOR_QUOTES}
+        for part, sections in checks.items():
+            for agent in self._variants(sections):
+                agent._check(part)
         return self
+
+    def _variants(self, sections: Collection[str]) -> Iterable[Agent]:
+        """The agent towards each partner who has any of some sections; or itself, if it has any."""
+        amended = self.spec.partners.items()
+        if partners := [name for name, own in amended if not own.keys().isdisjoint(sections)]:
+            return map(self.towards, partners)
+        return [self] if self.profile or not self.spec.sections.keys().isdisjoint(sections) else []
+
+    def _check(self, part: str) -> None:
+        if part == "wording":
+            self._check_mistakes()
+        elif part == "words":
+            self._check_quote()
+        elif "inputs" in self.spec.sections and self.inputs.lacking:
+            self._try_without_inputs(part)
+        elif part == "hard_rules":
+            self._try_hard_rules()
+        elif part == "terms":
+            _ = self.terms.profile
+        elif self.spec.declares(part):
+            getattr(self, part)
 
     def _check_quote(self) -> None:
         """Refuse words for what the spec lacks, and any that would show a partner a secret."""

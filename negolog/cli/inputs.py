@@ -78,12 +78,11 @@ def with_inputs(agents: Sequence[Agent], all_used: bool = True) -> list[Agent]:
     if all_used and agents and (unknown := [name for name in values if name not in declared]):
         # Let an agent raise the error for the undeclared name.
         max(agents, key=lambda agent: len(agent.inputs.declared)).with_inputs(**{unknown[0]: None})
-    return [
-        agent.with_inputs(
-            **{name: v for name, v in values.items() if name in agent.inputs.declared}
-        )
-        for agent in agents
-    ]
+
+    def own_values(agent: Agent) -> dict[str, object]:
+        return {name: value for name, value in values.items() if name in agent.inputs.declared}
+
+    return [agent.with_inputs(**own_values(agent)) for agent in agents]
 
 
 def pair_in(specs: tuple[str, ...], limits: Limits) -> tuple[Agent, Agent]:

@@ -157,13 +157,15 @@ def _shared_options(
         if all(name in terms.issues for terms in everyone):
             marks = landmarks((terms.profile for terms in everyone), name)
             ruled = {value for own in edges for value in own.get(name, ())}
-            marks |= ruled if len(ruled) <= MOST_THRESHOLDS else set()
+            if len(ruled) <= MOST_THRESHOLDS:
+                marks |= ruled
             views = [terms.issues[name] for terms in everyone]
             values, complete = values_of(views, marks, levels, MOST_INTEGERS)
             coarsest = max(views, key=lambda view: view.step or 0 if view.curve else 0)
             is_number = all(view.curve for view in views) and values[1:]
             options[name] = Spread(values, coarsest, listed=True) if is_number else values
-            sampled += [name] * (not complete)
+            if not complete:
+                sampled.append(name)
     return options, tuple(sampled)
 
 

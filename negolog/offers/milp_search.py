@@ -55,7 +55,7 @@ class MilpSearch(SmtSearch):
             offer = self.offer_in(solution)
             if (residual := self.offer.objection(offer)) is None:
                 return offer
-            self.residuals += [residual] * (residual not in self.residuals)
+            self.heed(residual)
         return super().optimum(*goals)
 
     def _solved(self, milp: Milp, gains: Sequence[Any]) -> Solution | None:

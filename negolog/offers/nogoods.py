@@ -64,7 +64,9 @@ class Nogoods:
         for nogood in self.found:
             for name in nogood:
                 ties[name].update(nogood)
-        stages: list[list[Entry]] = [[]] * ({} in self.found)
+        stages: list[list[Entry]] = []
+        if {} in self.found:  # The empty nogood forbids every offer.
+            stages.append([])
         while alone:
             order = [next(iter(alone))]
             # Neighbours follow each other, so that few nogoods are open at once.

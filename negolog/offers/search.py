@@ -208,21 +208,17 @@ class TradeOffs:
         return self._refined(offer, at_least) if self.refines and not self.bonuses else offer
 
     def _merged(self) -> Merged | None:
+        """The trade-offs under the nogoods learnt so far, or None if they take a solver."""
         goals, nogoods = [self.own, self.wanted], self._nogoods
         if self.own.objective or self.own.bonuses or self.wanted.bonuses:
             return None
-        if nogoods and not nogoods.suffice:
+        if nogoods is None:
+            return merged(stages_of(self.options, goals), 2, self.most)
+        if not nogoods.suffice or (len(self.options) <= _FEW_ISSUES and nogoods.are_dense):
             return None
-        if nogoods and len(self.options) <= _FEW_ISSUES and nogoods.are_dense:
-            return None
-        front = merged(
-            nogoods.stages(goals) if nogoods else stages_of(self.options, goals), 2, self.most
-        )
-        return (
-            None
-            if nogoods and (not nogoods.suffice or (front.error and not self.roughly))
-            else front
-        )
+        front = merged(nogoods.stages(goals), 2, self.most)
+        is_good_enough = self.roughly or not front.error
+        return front if nogoods.suffice and is_good_enough else None  # Merging may have given up.
 
     def _solved(self, at_least: float) -> Found:
         search = problem_of(self.terms, self.options, self.heard, self.roughly)
@@ -290,7 +286,8 @@ def own_options(
                 left_out = given is not None and given[name] is None
                 may_lack = left_out and issue.meets(issue.default, issue.limit)
             spreads = issue.curve and not issue.is_listed and values[1:]
-            values += [None] * may_lack
+            if may_lack:
+                values.append(None)
             options[name] = Spread(values, issue) if spreads else values
         return options | {name: [value] for name, value in terms.pinned.items()}
 

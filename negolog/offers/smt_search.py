@@ -16,7 +16,7 @@ from negolog.language.formulas import (
 )
 from negolog.limits import Limits
 from negolog.offers.options import Goal, Options, Spread
-from negolog.offers.residual import OpenOffer
+from negolog.offers.residual import OpenOffer, Residual
 from negolog.offers.wishes import SLACK, Wishes, simple
 from negolog.policy.issues import Value
 
@@ -63,10 +63,15 @@ class SmtSearch(Wishes):
                 offer = self._rounded(smt)
             if (residual := self.offer.objection(offer)) is None:
                 return offer
-            self.residuals += [residual] * (residual not in self.residuals)
+            self.heed(residual)
             self._was_refused = True
             self.exclude(offer)
         raise LimitError("the search found no offer that can be written in decimals.")
+
+    def heed(self, residual: Residual) -> None:
+        """From now on, obey the rules as they stand on a reading that refused an offer."""
+        if residual not in self.residuals:
+            self.residuals.append(residual)
 
     def _maximise(self, smt: Smt, goal: Goal, gain: Quantity) -> None:
         """Keep a solver to the offers that gain most."""

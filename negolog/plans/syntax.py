@@ -111,10 +111,10 @@ class Clause:
                 return term
             case Variable(name):
                 return self._variable(name)
+            case Operation(operator, (operand,)) if operator in _OPERATORS:
+                return Compound(operator, 0, self._expression(operand))
             case Operation(operator, operands) if operator in _OPERATORS:
-                return Compound(
-                    operator, *[0] * (len(operands) == 1), *map(self._expression, operands)
-                )
+                return Compound(operator, *map(self._expression, operands))
         raise NegologError(
             f"`{excerpt(str(term))}` is out of place. Plans have names, numbers, strings, "
             "variables and + - * /."

@@ -60,8 +60,10 @@ def _outline(value: Agent | Framework) -> str:
         }
     lines = [repr(value)]
     for title, own in parts.items():
-        more = [f"and {len(own) - MOST_STATEMENTS:,} more"] * (len(own) > MOST_STATEMENTS)
-        lines += [title] * bool(own) + [f"  {line}" for line in own[:MOST_STATEMENTS] + more]
+        if own:
+            lines += [title, *(f"  {line}" for line in own[:MOST_STATEMENTS])]
+        if len(own) > MOST_STATEMENTS:
+            lines.append(f"  and {len(own) - MOST_STATEMENTS:,} more")
     return printable("\n".join(lines))
 
 

@@ -218,16 +218,19 @@ def _capitalised(statement: Statement, words: Vocabulary) -> Iterator[SpecError]
     rule = statement.tree
     counts = Counter(variable.name for variable in variables(*terms_of(*rule.head, *rule.body)))
     # One letter is the usual name of a variable, whatever else is called so.
-    if lone := {
-        name for name, count in counts.items() if count == 1 and name[1:] and name[0] != "_"
-    }:
-        filling = [pair for use in uses(rule) for pair in filled(use.atom)]
-        tests = (part for part in parts(*rule.body) if isinstance(part, Comparison))
-        for left, _, right in (pair for test in tests for pair in test.pairs()):
-            filling += [(p, right if t == left else left) for p, t in filling if t in (left, right)]
-        for place, term in filling:
-            if isinstance(term, Variable) and term.name in lone:
-                yield from filter(None, [capitalised(statement, term, words.places.values(place))])
+    long_names = (name for name in counts if len(name) > 1 and not name.startswith("_"))
+    if not (lone := {name for name in long_names if counts[name] == 1}):
+        return
+    filling = [pair for use in uses(rule) for pair in filled(use.atom)]
+    tests = (part for part in parts(*rule.body) if isinstance(part, Comparison))
+    for left, _, right in (pair for test in tests for pair in test.pairs()):
+        # What is compared with a term stands for a value of the same places.
+        filling += [(p, right if t == left else left) for p, t in filling if t in (left, right)]
+    for place, term in filling:
+        if not (isinstance(term, Variable) and term.name in lone):
+            continue
+        if error := capitalised(statement, term, words.places.values(place)):
+            yield error
 
 
 def capitalised(
@@ -267,20 +270,27 @@ def _quoted_and_bare(values: Values) -> Iterator[SpecError]:
                 )
 
 
+def _by_fixed_tags(total: Aggregate) -> dict[tuple[Term, ...], list[Element]]:
+    """The elements of a sum whose tags may not keep equal weights apart, grouped by those tags.
+
+    They have no tags at all, or have only constants to tell the values of deals apart.
+    """
+    by_tags = defaultdict(list)
+    for element in (element for element in total.elements if element.terms):
+        weight, tags = element.terms[0], element.terms[1:]
+        of_deals = any(getattr(part, "name", "") == "deal" for part in element.conditions)
+        if not tags or (of_deals and names(weight) and not names(*tags)):
+            by_tags[tags].append(element)
+    return by_tags
+
+
 def _collapsing_sums(statement: Statement) -> Iterator[SpecError]:
     """A `#sum` whose tuple is the weight alone, so that two equal amounts count once."""
     rule = statement.tree
     for total in parts(*rule.head, *rule.body):
         if not (isinstance(total, Aggregate) and total.function.startswith("#sum")):
             continue
-        by_tags: dict[tuple[Term, ...], list[Element]] = defaultdict(list)
-        for element in total.elements:
-            # Fixed tags tell no two values of a deal apart either.
-            of_deals = any(getattr(part, "name", "") == "deal" for part in element.conditions)
-            tags = element.terms[1:]
-            if element.terms and not (tags and (names(*tags) or not names(element.terms[0]))):
-                by_tags[tags] += [element] * (of_deals or not tags)
-        for tags, alike in by_tags.items():
+        for tags, alike in _by_fixed_tags(total).items():
             weights = [element.terms[0] for element in alike]
             may_coincide = len(set(weights)) < len(weights) or (weights[1:] and names(*weights))
             for number, element in enumerate(alike, 1):

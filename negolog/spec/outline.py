@@ -166,12 +166,13 @@ def _opposite(name: str) -> str:
 
 def totalled(rule: Rule) -> frozenset[str]:
     """The predicates in aggregates whose value a rule assigns to a variable."""
-    assigned = (
-        part
-        for part in (() if rule.plain else parts(*rule.body))
-        if isinstance(part, Aggregate)
-        and any(sign == "=" and isinstance(guard, Variable) for sign, guard in part.guards)
-    )
+    if rule.plain:
+        return frozenset()
+
+    def is_assigned(total: Aggregate) -> bool:
+        return any(sign == "=" and isinstance(guard, Variable) for sign, guard in total.guards)
+
+    assigned = filter(is_assigned, (p for p in parts(*rule.body) if isinstance(p, Aggregate)))
     return shape_of(Rule((), tuple(assigned))).asks
 
 

@@ -136,9 +136,12 @@ def written(part: Part) -> str:
             links = (f" {sign} {spell(term)}" for sign, term in zip(signs, terms[1:], strict=True))
             return spell(terms[0]) + "".join(links)
         case Element(terms, literal, conditions):
-            sides = [",".join(map(spell, terms))] * bool(terms or literal is None)
-            sides += [] if literal is None else [written(literal)]
-            return " : ".join([*sides, *filter(None, [", ".join(map(written, conditions))])])
+            sides = [",".join(map(spell, terms))] if terms or literal is None else []
+            if literal is not None:
+                sides.append(written(literal))
+            if conditions:
+                sides.append(", ".join(map(written, conditions)))
+            return " : ".join(sides)
     return _aggregate(part)
 
 

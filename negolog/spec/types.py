@@ -137,10 +137,12 @@ def common(first: Type, second: Type) -> Type:
         closed = others - {kind_of(m) for m in other if not isinstance(m, Listed)}
         for member in own:
             if (kind := kind_of(member)) == DECIMAL:
-                yield from [member] * bool(others & NUMBERS)
+                fits = bool(others & NUMBERS)
             elif kind in closed:
-                yield from [member] * (isinstance(member, Listed) and member.value in listed)
-            elif kind in others:
+                fits = isinstance(member, Listed) and member.value in listed
+            else:
+                fits = kind in others
+            if fits:
                 yield member
 
     return {*admitted(first, second), *admitted(second, first)}

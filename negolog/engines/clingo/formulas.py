@@ -47,7 +47,8 @@ class Encoding:
         """A copy that can be added to apart."""
         copy = Encoding(self.limits)
         copy.unknowns, copy.opaque = dict(self.unknowns), dict(self.opaque)
-        copy._lines, copy._last_atom = ["\n".join(self._lines)] * bool(self._lines), self._last_atom
+        copy._lines = ["\n".join(self._lines)] if self._lines else []
+        copy._last_atom = self._last_atom
         copy._literals, copy._group_of = dict(self._literals), dict(self._group_of)
         return copy
 

@@ -27,9 +27,9 @@ class Influence:
         for index, (head, body, choice, weights, _) in enumerate(self._rules):
             count = 0
             for literal in body:
-                if literal < 0:
-                    negated += [-literal] * bool(head)
-                elif not weights:
+                if literal < 0 and head:
+                    negated.append(-literal)
+                elif literal > 0 and not weights:
                     needing[literal].append(index)
                     count += 1
             counts.append(count)
@@ -104,6 +104,7 @@ class Influence:
         while ends:
             for literal in below.pop(ends.pop(), ()):
                 uses[abs(literal)] -= 1
-                ends += [abs(literal)] * (not uses[abs(literal)])
+                if not uses[abs(literal)]:
+                    ends.append(abs(literal))
         negative = any(on < 0 and -on in below for body in below.values() for on in body)
         return set(below) if negative else set()

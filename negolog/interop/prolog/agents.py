@@ -113,7 +113,8 @@ def move_term(move: Reply) -> Any:
     if isinstance(move, Proposal):
         parts = (move.goals, move.assumptions, move.conditions)
         terms = [Compound("=", name, amount_term(value)) for name, value in move.terms.items()]
-        return [list(map(literal_term, sorted(part))) for part in parts] + [terms] * bool(terms)
+        lists = [list(map(literal_term, sorted(part))) for part in parts]
+        return [*lists, terms] if terms else lists
     return _CLOSING[move]
 
 

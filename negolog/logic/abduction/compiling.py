@@ -40,7 +40,7 @@ class Compiled:
     def hazards(self) -> list[Hazard]:
         """The ways in which the agent's rules may be undefined, such as division by zero."""
         declared = self.declared
-        rules = [*declared.firm, *declared.optional.values()] * declared.negotiates
+        rules = [*declared.firm, *declared.optional.values()] if declared.negotiates else []
         return hazards(rules, self._given)
 
     @cached_property
@@ -180,7 +180,8 @@ def _instance(head: tuple[Part, ...], rule: Rule, denied: set[Form]) -> Rule:
     for member in head:
         if isinstance(member, Function):
             member = member.having(tuple(replaced(term, opened) for term in member.arguments))
-            conditions += [_not_lying(member)] * (_form(member) in denied)
+            if _form(member) in denied:
+                conditions.append(_not_lying(member))
         elif isinstance(member, Element) and isinstance(member.literal, Function | Pool):
             found = (atom for atom in atoms_of(member.literal) if _form(atom) in denied)
             conditions += [Element((), _not_lying(atom), member.conditions) for atom in found]

@@ -95,19 +95,14 @@ class JointProgram:
             return None
         unrefused = self.solver.switch()
         given = [unrefused, *self._reaching(goal, _PREFIXES), *self.open]
-        while (
-            true := self.solver.model(given, [name for own in self.answers for name in own])
-        ) is not None:
+        watched = [name for own in self.answers for name in own]
+        while (true := self.solver.model(given, watched)) is not None:
             heard = [frozenset(own[name] for name in true if name in own) for own in self.answers]
             for (side, _), own, told in zip(self.sides, self.answers, heard, strict=True):
                 if not side.is_permitted({goal}, told):
                     read = set(side.read_by_gate(own.values()))
-                    self.solver.forbid(
-                        [
-                            unrefused,
-                            *(n if m in told else no(n) for n, m in own.items() if m in read),
-                        ]
-                    )
+                    refused = (n if m in told else no(n) for n, m in own.items() if m in read)
+                    self.solver.forbid([unrefused, *refused])
                     break
             else:
                 names = (side.knowledge.declared.spec.name for side, _ in self.sides)
@@ -139,7 +134,8 @@ class JointProgram:
         ):
             for member in own.hypotheses:
                 facts.append(f"hypothesis({number},{member}).")
-                facts += [f"private({number},{member})."] * (not other.declared.is_public(member))
+                if not other.declared.is_public(member):
+                    facts.append(f"private({number},{member}).")
             disputable = own.certainties.disputed(own.hypotheses, own.declared.answers)
             facts += [f"disputable({number},{member})." for member in sorted(disputable)]
             links |= {

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
-from negolog.engines.clingo.program import no
+from negolog.engines.clingo.program import Condition, no
 from negolog.engines.clock import processor_time
 from negolog.engines.deadline import Deadline
 from negolog.errors import LimitError
@@ -50,15 +50,7 @@ def responses(
     hypotheses, raised = knowledge.hypotheses.keys(), offer.assumptions | asked
     topics = set(filter(knowledge.declared.is_public, raised | complements(raised))) - hypotheses
     implicit = supports.heard - binding.conditions if binding else supports.heard
-    switches = {
-        goals: solver.switch()
-        for goals in dict.fromkeys([offer.goals, *(frozenset([g]) for g in knowledge.goals.rank)])
-        if supports.can_reach(goals)
-        and not (binding and knowledge.goals.is_worse(goals, binding.goals))
-    }
-    for goals, switch in switches.items():
-        for goal in sorted(goals):
-            solver.forbid([switch, no(goal)])
+    switches = _goal_switches(supports, offer, binding)
     wanted, watched = [solver.any_of(switches.values())], [*hypotheses, *topics]
     watched += {goal for goals in switches for goal in goals}
 
@@ -105,6 +97,22 @@ def proposals_of(
         for stated in _truthful(supports, goals, options, assumed):
             for assumptions in _between(needed, sorted(assumed), pattern.assumptions):
                 yield Proposal(goals, assumptions, stated)
+
+
+def _goal_switches(
+    supports: Supports, offer: Proposal, binding: Proposal | None
+) -> dict[Literals, Condition]:
+    """For each set of goals that a response could be for, a switch that requires them."""
+    order, solver, switches = supports.knowledge.goals, supports.solver, {}
+    singles = (frozenset([goal]) for goal in order.rank)
+    for goals in dict.fromkeys([offer.goals, *singles]):
+        steps_down = binding and order.is_worse(goals, binding.goals)
+        if not steps_down and supports.can_reach(goals):
+            switches[goals] = solver.switch()
+    for goals, switch in switches.items():
+        for goal in sorted(goals):
+            solver.forbid([switch, no(goal)])
+    return switches
 
 
 def _listed(supports: Supports, offer: Proposal | None, pattern: Pattern) -> Iterator[Proposal]:
@@ -172,6 +180,6 @@ def _truthful(
 def _between(least: Literals, most: list[Literal], exactly: Literals | None) -> Iterable[Literals]:
     """The sets that hold `least` and lie within `most`, smallest first; or just the one sought."""
     if exactly is not None:
-        return [exactly] * (least <= exactly <= set(most))
+        return [exactly] if least <= exactly <= set(most) else []
     rest = [member for member in most if member not in least]
     return map(least.union, subsets(rest))

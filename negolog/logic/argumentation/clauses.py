@@ -296,7 +296,8 @@ class Grounding:
         conditions = list(map(_condition, body))
         sentences = sentences_of(clause)
         if _is_assumption(head):
-            conditions += [as_role("used", sentences[0])] * (not names(head) <= _bound(body))
+            if not names(head) <= _bound(body):
+                conditions.append(as_role("used", sentences[0]))
         elif declares(head):
             about = sentences[: 1 + (head.name == "prefer")]
             conditions += (as_role("assumed", sentence) for sentence in about)

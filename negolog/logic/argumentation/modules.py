@@ -32,7 +32,9 @@ def asp_module(system: System, semantics: str) -> str:
         more, flags = _FLAT.get(semantics, ([], ""))
         names = ["aba.lp", *more]
     else:
-        names = ["aba_general.lp", *["aba_any.lp", "aba_defence.lp"] * (semantics != "stable")]
+        names = ["aba_general.lp"]
+        if semantics != "stable":
+            names += ["aba_any.lp", "aba_defence.lp"]
         flags = _GENERAL_FLAGS.get(semantics, "")
     constant = "complete" if semantics == "semi-stable" else semantics
     first, *others = map(encoding, names)

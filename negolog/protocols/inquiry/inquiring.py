@@ -101,16 +101,15 @@ def hold_inquiry(
     theories = open_theories(parties, rules)
     players = {name: Inquirer(theory) for name, theory in theories.items()}
     dialogue = run(rules, players, seed=seed, max_moves=max_moves, max_seconds=max_seconds)
-    notes = (note for own in dialogue.notes.values() for note in own if "role" in note.content)
+    notes = [note for own in dialogue.notes.values() for note in own if "role" in note.content]
+    notes.sort(key=lambda note: note.move)
+    gains = {name: theory.gains() for name, theory in theories.items()}
+    phrases = {name: theory.phrases for name, theory in theories.items()}
     outcome = InquiryOutcome(
         dialogue.outcome.status,
         dialogue.outcome.detail,
         beliefs={name: theory.beliefs() for name, theory in theories.items()},
-        roles=tuple(note.content["role"] for note in sorted(notes, key=lambda note: note.move)),
-        history=History(
-            {name: theory.gains() for name, theory in theories.items()},
-            dialogue.moves,
-            {n: theory.phrases for n, theory in theories.items()},
-        ),
+        roles=tuple(note.content["role"] for note in notes),
+        history=History(gains, dialogue.moves, phrases),
     )
     return replace(dialogue, outcome=outcome)

@@ -103,10 +103,8 @@ class _Response:
         """Replies worth making, the best first."""
         offers, goals = self.offers, self.offer.goals
         reach = [goals, *self.aside, *self.up]
-        if (
-            len(offers.supports.knowledge.hypotheses.keys() & self.seat.raised - self.seat.heard)
-            >= GUESSES
-        ):
+        unconfirmed = self.seat.raised - self.seat.heard
+        if len(offers.supports.knowledge.hypotheses.keys() & unconfirmed) >= GUESSES:
             yield from filter(None, map(offers.question, self.up if self.acceptable else reach))
         # An offer that is acceptable without new disinformation is never answered with any.
         stays_clean = self.acceptable and offers.accepts(offers.clean) and not offers.eager

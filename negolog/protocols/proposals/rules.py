@@ -90,8 +90,12 @@ class ProposalRules(Rules[ProposalState]):
     def _acts(self, state: ProposalState) -> tuple[str, ...]:
         if state.last == "why":
             return ("because",)
-        may_ask = state.standing is not None and state.hearer in self.explaining
-        return (*ACTS, *["why"] * may_ask, *["state"] * (state.last == "because"))
+        acts = list(ACTS)
+        if state.standing is not None and state.hearer in self.explaining:
+            acts.append("why")
+        if state.last == "because":
+            acts.append("state")
+        return tuple(acts)
 
     def objection(self, state: ProposalState, move: Move) -> str | None:
         is_asked = state.last == "why"
@@ -101,7 +105,8 @@ class ProposalRules(Rules[ProposalState]):
             return f"it is {state.speaker}'s turn."
         if move.recipients != (state.hearer,) or move.thread != "main":
             return f"a move goes to {state.hearer} alone, on the main thread."
-        if move.act not in (*(acts := self._acts(state)), *["retract"] * (not is_asked)):
+        acts, may_retract = self._acts(state), move.act == "retract" and not is_asked
+        if move.act not in acts and not may_retract:
             return f"`{move.act}` is not one of {', '.join(acts)}."
         return _fault_in_content(state, move.act, move.content)
 

@@ -46,7 +46,9 @@ def pictures(dialogue: Dialogue, agents: Mapping[str, Agent]) -> list[Block]:
         drawn |= {*stated[atom], *final}
     if not drawn:
         return []
-    legend = keys(dialogue, drawn) + [Key("□", GREY, "final belief")] * bool(agents)
+    legend = keys(dialogue, drawn)
+    if agents:
+        legend.append(Key("□", GREY, "final belief"))
     caption = "A dot is a value that a party stated. Knowledge grows upwards, and truth rightwards."
     caption += shortened(len(stated), len(atoms), "atoms")
     return [Picture("Evidence on the bilattice", bilattices(atoms), caption, legend)]

@@ -41,7 +41,7 @@ def claim(argument: Argument) -> str:
 
 @describe.register
 def _dispute(dispute: Dispute) -> str:
-    cases = ["Each of them holds one of these arguments:"] * dispute.by_cases
+    cases = ["Each of them holds one of these arguments:"] if dispute.by_cases else []
     return "\n".join([headline(dispute), *cases, *_arguments(dispute)])
 
 

@@ -48,4 +48,6 @@ def _justification(tree: Justification) -> str:
         if id(node) not in seen:
             seen.add(id(node))
             stack += ((depth + 1, ground) for ground in reversed(node.grounds))
-    return "\n".join(lines + ["and more, which .nodes() lists"] * bool(stack))
+    if stack:
+        lines.append("and more, which .nodes() lists")
+    return "\n".join(lines)

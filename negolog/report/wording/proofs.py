@@ -26,13 +26,16 @@ def _inputs(inputs: dict[str, object]) -> str:
 def _witness(witness: Witness) -> str:
     lines = [f"The {witness.subject} is {value_words(witness)}."] if witness.subject else []
     lines.append(f"Deal: {words(witness.offer.having(conditions=()))}")
-    lines += [f"With: {witness.partner}"] if witness.partner else []
-    lines += [f"Inputs: {_inputs(dict(witness.inputs))}"] * bool(witness.inputs)
-    lines += [f"The partner claims: {listing(sorted(witness.conditions))}"] * bool(
-        witness.conditions
-    )
-    lines += [f"The owner says: {listing(sorted(witness.heard))}"] * bool(witness.heard)
-    lines += ["It breaks:", *quoted(witness.reasons)] * bool(witness.reasons)
+    if witness.partner:
+        lines.append(f"With: {witness.partner}")
+    if witness.inputs:
+        lines.append(f"Inputs: {_inputs(dict(witness.inputs))}")
+    if witness.conditions:
+        lines.append(f"The partner claims: {listing(sorted(witness.conditions))}")
+    if witness.heard:
+        lines.append(f"The owner says: {listing(sorted(witness.heard))}")
+    if witness.reasons:
+        lines += ["It breaks:", *quoted(witness.reasons)]
     return "\n".join([*lines, f"To see it: {witness.command}"])
 
 

@@ -35,12 +35,13 @@ def _grounds(grounds: Grounds) -> str:
     argument = grounds.argument
     if not grounds:
         return "We have no argument that we can share."
-    parts = [f"We hold that {Statements(argument.rules)}"] * bool(argument.rules)
+    parts = [f"We hold that {Statements(argument.rules)}"] if argument.rules else []
     for name in argument.assumptions:
         contraries = [contrary for own, contrary in argument.contraries if own == name]
-        unless = f", unless {listing(contraries, 'or')}" * bool(contraries)
+        unless = f", unless {listing(contraries, 'or')}" if contraries else ""
         parts.append(f"We assume {name}{unless}.")
-    parts += [f"An exception follows by {grounds.exceptions}"] * bool(grounds.exceptions)
+    if grounds.exceptions:
+        parts.append(f"An exception follows by {grounds.exceptions}")
     return " ".join(parts)
 
 

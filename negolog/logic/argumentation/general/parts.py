@@ -19,19 +19,7 @@ def split(system: System) -> tuple[System, list[tuple[set[str], System]]]:
     """
     possible = Shrinking(system).proofs.keys()
     rules = [rule for rule in system.rules if all(premise in possible for premise in rule[1])]
-    heads: dict[str, list[str]] = defaultdict(list)
-    for head, body, _ in rules:
-        for premise in body:
-            heads[premise].append(head)
-    varying = reachable(system.contraries, lambda sentence: heads.get(sentence, ()))
-
-    neighbours: dict[str, list[str]] = defaultdict(list)
-    for links in (heads, system.contraries):
-        for one in varying.intersection(links):
-            for other in varying.intersection(links[one]):
-                neighbours[one].append(other)
-                neighbours[other].append(one)
-
+    varying, neighbours = _linked(system, rules)
     position = {rule: place for place, rule in enumerate(map(id, rules))}
     order = {sentence: place for place, sentence in enumerate(system.contraries)}
     constants, parts, seen = Growing(system).proofs, [], set[str]()
@@ -66,6 +54,22 @@ def _deriving(sentences: Iterable[str], proofs: Proofs) -> Iterator[InferenceRul
         return rule[1] if (rule := proofs[sentence]) else ()
 
     return filter(None, map(proofs.__getitem__, reachable(sentences, premises)))
+
+
+def _linked(system: System, rules: list[InferenceRule]) -> tuple[set[str], dict[str, list[str]]]:
+    """The sentences that an assumption leads to, and which of them a rule or a contrary links."""
+    heads: dict[str, list[str]] = defaultdict(list)
+    for head, body, _ in rules:
+        for premise in body:
+            heads[premise].append(head)
+    varying = reachable(system.contraries, lambda sentence: heads.get(sentence, ()))
+    neighbours: dict[str, list[str]] = defaultdict(list)
+    for links in (heads, system.contraries):
+        for one in varying.intersection(links):
+            for other in varying.intersection(links[one]):
+                neighbours[one].append(other)
+                neighbours[other].append(one)
+    return varying, neighbours
 
 
 def _part(system: System, assumptions: list[str], rules: list[InferenceRule]) -> System:
