@@ -18,8 +18,8 @@ class HagglingPace(NamedTuple):
     """The share that the first reply gives, at most."""
     give_back: Number = 2
     """A later reply gives this many times what the partner has just moved."""
-    split_gap: Number = Fraction(1, 2)
-    """No reply closes more than this part of the gap to the partner's bid."""
+    split_gap: Number = Fraction(7, 20)
+    """No later reply closes more than this part of the gap to the partner's bid."""
     close_enough: Number = Fraction(2, 25)
     """A bid within this share of the next offer is accepted."""
     alternatives: Number = 2

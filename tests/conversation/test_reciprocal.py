@@ -279,13 +279,27 @@ def asks(spec, bids, **inputs):
 
 
 def test_the_default_pace_by_hand():
-    # 10% off; twice the move of 2; nothing for a step back; half the gap of 18; within 8%.
-    assert asks(SHOP, [50, 52, 51, 68, 69]) == [90, 86, 86, 77, 69]
+    # 10% off; twice the move of 2; nothing for a step back; 35% of the gap of 18, rounded up to
+    # a multiple of 0.20; and 35% of 7.70 leaves 72 within 8.
+    assert asks(SHOP, [50, 52, 51, 68, 72]) == [90, 86, 86, Decimal("79.80"), 72]
+
+
+def test_small_concessions_are_saved_up_until_they_come_to_one_percent():
+    assert (
+        asks(SHOP, ["50.00", "50.20", "50.40", "50.60", "50.80"])
+        == [90] * 3 + [Decimal("88.80")] * 2
+    )
+
+
+def test_a_bid_that_is_close_enough_but_under_the_floor_gets_the_floor_at_once():
+    spec = SHOP + " declare rules: :- deal(price, P), P < 86."
+    assert (asks(spec, [81]), asks(spec, [83])) == ([90], [86])
 
 
 def test_a_buyer_starts_from_three_fifths_of_what_is_asked():
     buyer = "declare issues: price : decimal 0.01..500.00, down, limit 200."
-    assert [round(ask) for ask in asks(buyer, [100, 98, 90])] == [70, 74, 90]
+    # 60 and 10; twice the move of 2; 35% of the gap of 16; and then 85 is within 8.
+    assert [round(ask) for ask in asks(buyer, [100, 98, 90, 85])] == [70, 74, 80, 85]
 
 
 def test_a_pace_may_name_an_input():

@@ -15,6 +15,7 @@ from negolog.offers import Offer
 from negolog.offers.verdicts import missing_for
 from negolog.policy.facts import hearing
 from negolog.protocols.bargaining.reciprocal import reciprocal
+from negolog.protocols.bargaining.secrecy import is_ruled_out
 from negolog.protocols.bilateral import ACCEPT, Reply, Situation, StrategyFunction
 from negolog.subsets import subsets
 
@@ -87,6 +88,12 @@ def _questions(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> froz
 
 def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozenset[Literal]:
     """The claims, not yet heard, that would rule out some terms, alone or together."""
+
+    def rules_out(after: frozenset[Literal]) -> bool:
+        if seat.has_outside_partner:
+            return is_ruled_out(seat.unpinned, terms, heard, after)
+        return not seat.unpinned.allows(terms, after)
+
     facts = seat.unpinned.facts
     answers = facts.knowledge().declared.answers - heard - complements(heard)
     suspects = sorted(
@@ -97,7 +104,7 @@ def threats(seat: TermsSeat, terms: Offer, heard: frozenset[Literal]) -> frozens
     found: set[Literal] = set()
     for some in chain(islice(sets, len(suspects) + MOST_COMBINATIONS), [together]):
         fresh = some and found.isdisjoint(some) and complements(some).isdisjoint(some)
-        if fresh and not seat.unpinned.allows(terms, hearing(heard.union(some))):
+        if fresh and rules_out(hearing(heard.union(some))):
             found.update(some)
     return frozenset(found)
 

@@ -84,7 +84,7 @@ class Quotes:
 
     @cached_property
     def _rules_alone(self) -> dict[str, Slice]:
-        return rules_alone(self.terms, self.choices, self.top, self.secrecy.heard)
+        return rules_alone(self.secrecy.banded, self.choices, self.top, self.secrecy.heard)
 
     @cached_property
     def slope(self) -> tuple[float, float] | None:
@@ -126,7 +126,7 @@ class Quotes:
         return score if isfinite(score := self._score(tuple(prices.items()))) else None
 
     def _score_of(self, prices: Items) -> float:
-        return self.secrecy.banded.score(self.offer(dict(prices)), self.secrecy.heard)
+        return self.secrecy.score(self.offer(dict(prices)))
 
     def _at(self, depth: Number) -> Prices:
         """The prices at a depth, or as near to it as is safe."""
@@ -346,8 +346,7 @@ def _closest_quotes(secrecy: Secrecy, choices: Items) -> Quotes | None:
 
 def _nearest(secrecy: Secrecy, wanted: Offer) -> Offer | None:
     """A legal offer near another: with banded costs, unless they would allow no deal at all."""
-    judges = dict.fromkeys((secrecy.banded, secrecy.terms))
-    found = (judge.nearest(wanted, secrecy.heard, roughly=True) for judge in judges)
+    found = (judge.nearest(wanted, secrecy.heard, roughly=True) for judge in secrecy.judges)
     return next((o for o in found if o and secrecy.terms.allows(o, secrecy.heard)), None)
 
 

@@ -29,6 +29,8 @@ from negolog.protocols.bilateral import ACCEPT, Reply, Seat, Situation
 
 BUYER_OPENS = Fraction(3, 5)
 """A buyer starts from this share of the first price asked, or of the most it could pay if less."""
+LEAST_STEP = Fraction(1, 100)
+"""Concessions are saved up until they come to this share, so that a quote does not creep."""
 _TRIED = 4
 """How many other values of each issue are tried for an alternative."""
 _PARTS = 10**12
@@ -54,19 +56,17 @@ def reciprocal(situation: Situation) -> Reply:
 
     depth, reach = _position(quotes, bids, pace)
     bidden = quotes.deeper(quotes.top, quotes.prices(bid))
-    if situation.offer is not None:
-        earlier = _quoted_before(quotes, made)
-        is_promised = any(quotes.shallower(bidden, prices) == bidden for prices in earlier)
-        if is_promised or quotes.takes(bidden, reach):
-            if (granted := quotes.offer(bidden)) == bid and situation.allows(situation.offer):
-                return ACCEPT
-            if granted != bid and not situation.objection(granted):
-                return granted
+    has_bid = situation.offer is not None
+    if has_bid and (_is_promised(quotes, bidden, made) or quotes.takes(bidden, reach)):
+        if (granted := quotes.offer(bidden)) == bid and situation.allows(situation.offer):
+            return ACCEPT
+        if granted != bid and not situation.objection(granted):
+            return granted
     prices = _quote(quotes, depth, made)
     if situation.offer and _beats(bid, quotes, prices) and situation.allows(situation.offer):
         return ACCEPT
     if "propose" not in situation.acts:
-        return "reject" if situation.offer is not None else "acknowledge"
+        return "reject" if has_bid else "acknowledge"
 
     if situation.objection(offer := quotes.offer(prices)):
         return situation.nearest(offer) or "quit"
@@ -74,6 +74,13 @@ def reciprocal(situation: Situation) -> Reply:
     others = chain(_mentions(quotes, prices, deepest, pace), _trades(quotes, prices, deepest, made))
     situation.offer_also(*islice(others, int(pace.alternatives)))
     return offer
+
+
+def _is_promised(quotes: Quotes, bidden: Prices, made: Iterable[Offer]) -> bool:
+    """Whether some prices are those of an earlier offer, or are better for the agent and safe."""
+    earlier = list(_quoted_before(quotes, made))
+    is_better = any(quotes.shallower(bidden, prices) == bidden for prices in earlier)
+    return bidden in earlier or (is_better and quotes.is_safe(bidden))
 
 
 def _beats(bid: Offer, quotes: Quotes, prices: Prices) -> bool:
@@ -94,16 +101,21 @@ def _position(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tupl
     """The depth of the next offer, and the greatest depth to accept."""
     depths = [quotes.depth(quotes.prices(bid)) for bid in bids]
     position, unit = _origin(quotes, depths[0] if depths else 1)
-    if depths:
-        best = depths[0]
-        gap = max(best - position, 0)
-        position += min(pace.first_concession * unit, pace.split_gap * gap)
+    if not depths:
+        return position, position + pace.close_enough * unit
+    # Many partners bid only once, so the first reply holds nothing back for a second.
+    best = depths[0]
+    quoted = position = position + min(pace.first_concession * unit, max(best - position, 0))
     for depth in depths[1:]:
         if depth < best:  # Only a new best bid is a concession.
             gap = max(depth - position, 0)
             position += min(pace.give_back * (best - depth), pace.split_gap * gap)
             best = depth
-    return position, position + pace.close_enough * unit
+        if position - quoted >= LEAST_STEP * unit:
+            quoted = position
+    reach = position + pace.close_enough * unit
+    # A bid that is close enough, but past a floor, gets the floor at once.
+    return max(quoted, best) if best <= reach else quoted, reach
 
 
 def _origin(quotes: Quotes, first: Number) -> tuple[Number, Number]:

@@ -21,7 +21,7 @@ from negolog.protocols.bargaining import asking
 from negolog.protocols.bargaining.discreet import discreet
 from negolog.protocols.bargaining.preparation import Preparation
 from negolog.protocols.bargaining.ranked import descending
-from negolog.protocols.bargaining.secrecy import Secrecy
+from negolog.protocols.bargaining.secrecy import Secrecy, is_ruled_out
 from negolog.protocols.bargaining.strategies import own_strategy, strategy_named
 from negolog.protocols.bilateral import ACCEPT, Memory, Reply, Seat, Situation, StrategyFunction
 from negolog.quotes.reasons import public_reasons
@@ -253,6 +253,8 @@ class TermsSeat(Seat):
         if not self.agent.spec.section("reasons"):
             return ()
         typed = terms.normalised(dict(offer))
+        if Secrecy.of(terms, heard).is_near_secret_end(typed):
+            return ()  # No rule is tried beyond the end, so a reason would show where it lies.
         broken = (breach.reason for breach in breaches(terms, typed, heard) if breach.reason)
         return public_reasons(terms.gate, broken, typed, terms.facts.after(heard))
 
@@ -299,15 +301,9 @@ class TermsSeat(Seat):
         return missing(is_safe) if safely and self.acceptable(offer) else ()
 
     def relied_on(self, offer: Any) -> tuple[str, ...]:
-        """Legality alone would show where a bound lies without the claim, so its band decides."""
-        terms, values, found = self.unpinned, terms_of(offer), []
-        for claim in sorted(self.claimed & self.heard):
-            without = Secrecy.of(terms, hearing(self.heard - {claim}))
-            if not terms.allows(values, without.heard) or (
-                Secrecy.of(terms, self.heard).is_safe(values) and not without.is_safe(values)
-            ):
-                found.append(claim)
-        return tuple(found)
+        terms, values, heard = self.unpinned, terms_of(offer), self.heard
+        claims = sorted(self.claimed & heard)
+        return tuple(c for c in claims if is_ruled_out(terms, values, heard, hearing(heard - {c})))
 
     # Memory.
 

@@ -40,14 +40,16 @@ def _reply(answer: Answer) -> str:
     why = [f"{reason.rstrip('.')}." for reason in answer.reasons] or [default]
     if answer.offer is None:
         return " ".join(filter(None, [*why, "There is no deal."]))
-    firm = "That is our best price on these terms." * answer.is_firm
     if answer.is_unchanged:
         amount = f" of {quote.total.text}" if quote.total else ""
         count = min(len(answer.alternatives), 2)
         also = ("", ", as does the alternative", ", as do the alternatives")[count]
-        offers = [f"Our offer{amount} stands{also}.", firm]
+        way_on = "You can accept, or improve your offer." * (not answer.is_last)
+        firm = "That is our best price on these terms."
+        offers = [f"Our offer{amount} stands{also}.", firm if answer.is_firm else way_on]
     else:
-        offers = [_changes(answer, quote), f"We can offer {offer}.", firm, *_alternatives(answer)]
+        main = f"We can offer {offer}{', our best price on these terms' * answer.is_firm}."
+        offers = [_changes(answer, quote), main, *_alternatives(answer)]
     last = "This is our last offer." * answer.is_last
     valid = f"Valid until {quote.valid_until}." * bool(quote.valid_until)
     until = answer.held_until and (quote.held_until or f"{answer.held_until:%Y-%m-%d %H:%M} UTC")
