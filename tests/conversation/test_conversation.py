@@ -114,7 +114,7 @@ def test_only_public_reasons_are_told():
         return OURS.conversation("acme").receive(offer).message.split(".")[0]
 
     assert first_sentence(OFFER | {"seats": 1, "price": 400}) == "Our smallest contract is $5,000"
-    illegal, poor = (OFFER | {"seats": 600, "term": 36, "price": p} for p in (800, 820))
+    illegal, poor = (OFFER | {"seats": 600, "term": 36, "price": p} for p in (800, 813))
     assert (OURS.acceptable(illegal), OURS.acceptable(poor)) == (False, True)
     assert first_sentence(illegal) == first_sentence(poor) == "We cannot agree to that"
 

@@ -1,13 +1,17 @@
 """Alternatives and a strategy of one's own, on a desk."""
 
+import asyncio
 from decimal import Decimal
 
 import pytest
 from fastapi.testclient import TestClient
+from mcp import Client
 
 import negolog
 from negolog import Desk, Waiting
 from negolog.service.api import application
+from negolog.service.tools import server
+from tests.desk.conftest import bearer, invite
 
 SHOP = negolog.parse_agent(
     "declare issues: price : decimal 0.01..100.00, up, weight 4.  term : {12 = 0, 24 = 0.25}."
@@ -48,3 +52,30 @@ def test_each_conversation_keeps_its_strategy_and_waits_if_that_is_missing(tmp_p
     with pytest.raises(Waiting, match="strategy of your own"):
         Desk(SHOP, store).receive("after", BID)
     assert Desk(SHOP, store).close_conversation("after").act == "quit"
+
+
+def test_a_model_may_send_alternatives_through_mcp_unless_they_give_more_away(tmp_path):
+    (desk := Desk(SHOP, tmp_path / "desk.db")).open("acme")
+    main, cheap, dear = ({"price": p, "term": t} for p, t in ((90, 12), (70, 24), (88, 24)))
+
+    async def talk():
+        async with Client(server(desk, "acme")) as client:
+            await client.call_tool("hear", {"terms": BID})
+            refused = await client.call_tool("send", {"terms": main, "alternatives": [cheap]})
+            assert refused.is_error
+            sent = await client.call_tool("send", {"terms": main, "alternatives": [dear]})
+            (other,) = sent.structured_content["alternatives"]
+            assert other["terms"] == {"price": "88.00", "term": 24}
+            await client.call_tool("hear", {"act": "accept", "terms": dear})
+
+    asyncio.run(talk())
+    assert desk.deals() == {"acme": dear}
+
+
+def test_serve_plays_a_strategy_from_a_file(tmp_path, start):
+    (tmp_path / "shop.lp").write_text("declare issues: price : decimal 0.01..100.00, up.")
+    (tmp_path / "mine.py").write_text("def firm(situation):\n    return {'price': 97}\n")
+    _, client = start("--strategy", f"{tmp_path / 'mine.py'}:firm", spec=[tmp_path / "shop.lp"])
+    path, token = invite(client, "acme")
+    reply = client.post(f"{path}/messages", json={"terms": {"price": 50}}, headers=bearer(token))
+    assert reply.json()["terms"] == {"price": "97.00"}
