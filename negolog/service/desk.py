@@ -81,7 +81,7 @@ class Desk(Records):
                 rename_inputs(connection, agent, renamed)
                 ledger.rename(connection, agent, renamed)
         self.inputs = DeskInputs(agent, self.store)
-        self.strategy = strategy
+        self.strategy, self.valid_for, self.hold_for = strategy, valid_for, hold_for
         self.clerk = Clerk(Records(agent, self.store), self.inputs, strategy, valid_for, hold_for)
         for problem in self.problems():
             getLogger("negolog").warning("%s", problem)
