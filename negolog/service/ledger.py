@@ -8,10 +8,11 @@ share follows the names of today's spec.
 import json
 import time
 from collections import Counter
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import Connection, Text, bindparam, case, cast, func, select
 
 from negolog.agent import Agent
 from negolog.errors import NegologError, excerpt
@@ -23,6 +24,10 @@ from negolog.service.schema import CONVERSATIONS
 
 OPEN = ("open", "referred")
 _COLUMN = CONVERSATIONS.c
+_SHARES = select(_COLUMN.partner, _COLUMN.status, cast(_COLUMN.share, Text)).where(
+    _COLUMN.holds_until > bindparam("now")
+)
+_SHARES_CACHED = 16_384
 
 
 class Taken(NegologError):
@@ -83,18 +88,22 @@ def other_deals(connection: Connection, agent: Agent, partner: str) -> OtherDeal
     """
     if not has_commitments(agent):
         return None
-    query = select(_COLUMN.partner, _COLUMN.status, _COLUMN.share)
-    clocked, agreed, held = (
-        agent.spec.vocabulary.clock_inputs,
-        dict[str, Share](),
-        dict[str, Share](),
-    )
+    clocked = agent.spec.vocabulary.clock_inputs
     defaults = {n: value for n, value in policy.input_values(agent).items() if n not in clocked}
-    for name, status, stored in connection.execute(query.where(_COLUMN.holds_until > time.time())):
+    others: dict[bool, dict[str, Share]] = {True: {}, False: {}}
+    for name, status, text in connection.execute(_SHARES, {"now": time.time()}).all():
         if name != partner:
-            share = Share(stored["terms"], defaults | stored["inputs"], stored["types"])
-            (agreed if status == "agreed" else held)[name] = share
-    return OtherDeals(agreed, held)
+            share = _share_in(text)
+            if not defaults.keys() <= share.inputs.keys():
+                share = share._replace(inputs={**defaults, **share.inputs})
+            others[status == "agreed"][name] = share
+    return OtherDeals(agreed=others[True], held=others[False])
+
+
+@lru_cache(maxsize=_SHARES_CACHED)
+def _share_in(text: str) -> Share:
+    """Every reply reads every share twice, and few have changed since the last."""
+    return Share(**json.loads(text))
 
 
 def add_inputs(connection: Connection, identity: str, agent: Agent, values: dict[str, Any]) -> None:

@@ -53,36 +53,51 @@ def misfits(stored: Types, today: Types) -> list[Misfit]:
 
 def miscounts(agent: Agent, others: OtherDeals) -> Iterator[tuple[str, str]]:
     """Each partner whose deal or hold the commitments would count wrongly, with the cause."""
-    counted, general = policy.counted_names(agent), policy.types_with(agent, "")
+    general = _Counting(agent, "")
     for partner, share in {**others.held, **others.agreed}.items():
-        today = policy.types_with(agent, partner) if partner in agent.spec.partners else general
-        if cause := _miscount(agent, partner, share, today, counted):
+        counting = _Counting(agent, partner) if partner in agent.spec.partners else general
+        if cause := counting.misfit(share.types) or counting.miscount(share):
             yield partner, cause
 
 
-def _miscount(
-    agent: Agent, partner: str, share: Share, today: Types, counted: set[str] | None
-) -> str | None:
-    names = {name for types in today.values() for name in types}
-    read = names if counted is None else names & counted
-    for misfit in misfits(share.types, today):
-        # A lost name matters if it may be what the commitments now call something else.
-        unknown = read & (today[misfit.section].keys() - share.types[misfit.section].keys())
-        if misfit.name in read or (misfit.now is None and (unknown or counted is None)):
-            return str(misfit)
-    issues = policy.issues_with(agent, partner)
-    singles = {n for n, kind in today["inputs"].items() if kind not in policy.NOT_SINGLE}
-    for name in sorted(read):
-        if name in issues and name in share.terms:
-            values = flattened({name: share.terms[name]}).values()
-            if not all(policy.can_express(issues[name], value) for value in values):
-                return (
-                    f"`{name}` is `{excerpt(str(share.terms[name]))}` there, which its type no "
-                    "longer has. Give the issue its old type again."
-                )
-        elif counted is not None and name in singles - share.inputs.keys():
-            return f"it has no value for the input `{name}`. Give it one with `learn`."
-    return None
+class _Counting:
+    """What today's commitments read of a deal with one partner."""
+
+    def __init__(self, agent: Agent, partner: str) -> None:
+        self.counted, self.today = policy.counted_names(agent), policy.types_with(agent, partner)
+        self.issues = policy.issues_with(agent, partner)
+        names = {name for types in self.today.values() for name in types}
+        self.read = names if self.counted is None else names & self.counted
+        self.singles = {n for n, of in self.today["inputs"].items() if of not in policy.NOT_SINGLE}
+        self._fitting: Types | None = None
+        """The types that were last found to fit. Most deals have the same."""
+
+    def misfit(self, stored: Types) -> str | None:
+        """Why a deal's stored names would be misread, or None."""
+        if stored == self._fitting:
+            return None
+        for misfit in misfits(stored, self.today):
+            # A lost name matters if it may be what the commitments now call something else.
+            unknown = self.read & (self.today[misfit.section].keys() - stored[misfit.section])
+            may_be_read = misfit.now is None and (unknown or self.counted is None)
+            if misfit.name in self.read or may_be_read:
+                return str(misfit)
+        self._fitting = stored
+        return None
+
+    def miscount(self, share: Share) -> str | None:
+        """Why a deal's values cannot be counted, or None."""
+        for name in sorted(self.read):
+            if name in self.issues and name in share.terms:
+                values = flattened({name: share.terms[name]}).values()
+                if not all(policy.can_express(self.issues[name], value) for value in values):
+                    return (
+                        f"`{name}` is `{excerpt(str(share.terms[name]))}` there, which its type no "
+                        "longer has. Give the issue its old type again."
+                    )
+            elif self.counted is not None and name in self.singles - share.inputs.keys():
+                return f"it has no value for the input `{name}`. Give it one with `learn`."
+        return None
 
 
 def check_renamed(agent: Agent, renamed: Renamed) -> None:

@@ -241,10 +241,11 @@ def counting(base: Agent, partner: str, others: OtherDeals | None) -> Preparatio
         return prepare(base.towards(partner))
     base = base.committed_to(shares)
     preparation = prepare(base.towards(partner))
+    general, needed = issues_with(base, ""), set(base.spec.vocabulary.inputs_of_deals)
     issues, deals = {}, {}
     for name in sorted(shares):
-        issues[name] = issues_with(base, name)
-        for lacking in set(base.spec.vocabulary.inputs_of_deals) - shares[name].inputs.keys():
+        issues[name] = issues_with(base, name) if name in base.spec.partners else general
+        for lacking in needed - shares[name].inputs.keys():
             raise NegologError(
                 f"commitments read `{lacking}` of every deal, and the one with {name} has none."
             )
