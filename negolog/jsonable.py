@@ -21,14 +21,14 @@ def jsonable(value: object) -> Json:
     >>> jsonable({"held": frozenset("ba"), "for": Fraction(1, 2)})
     {'held': ['a', 'b'], 'for': '1/2'}
     """
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return value
-    if isinstance(value, Fraction | date):
-        return str(value)
     if isinstance(value, Decimal):
         return f"{value:f}"
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):  # The test for a `dict` is the quicker.
         return {str(key): jsonable(item) for key, item in nested(value).items()}
+    if isinstance(value, Fraction | date):
+        return str(value)
     if isinstance(value, Set):
         return sorted(map(jsonable, value), key=str)
     if isinstance(value, list | tuple):

@@ -9,9 +9,12 @@ terms nest.
 """
 
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from typing import Any, Self
 
 from negolog.errors import NegologError, excerpt
+
+_SINGLE = frozenset({str, int, float, Decimal})
 
 
 class LineName(str):
@@ -30,6 +33,8 @@ class LineName(str):
 
 def flattened(terms: Mapping[str, Any]) -> dict[str, Any]:
     """Terms in which each line is an issue of its own."""
+    if _SINGLE.issuperset(map(type, terms.values())):
+        return dict(terms)
     found: dict[str, Any] = {}
     for name, value in terms.items():
         for own, inner in _leaves((name,), value):

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Body, Depends, FastAPI, Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
 from negolog.errors import NegologError, excerpt
@@ -58,12 +58,13 @@ def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"model": Problem, "description": _STATUSES[status]} for status in listed}
 
 
-async def _bearer(
-    given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-) -> str:
-    if given is None:
-        raise unauthorised()
-    return given.credentials
+class _Bearer(HTTPBearer):
+    """Gives a request's token."""
+
+    async def __call__(self, request: Request) -> Any:
+        if (given := await super().__call__(request)) is None:
+            raise unauthorised()
+        return given.credentials
 
 
 async def _search(
@@ -74,7 +75,7 @@ async def _search(
     return {"text": text, "since": since, "until": until}
 
 
-Token = Annotated[str, Depends(_bearer)]
+Token = Annotated[str, Depends(_Bearer(scheme_name="HTTPBearer", auto_error=False))]
 Searched = Annotated[dict[str, Any], Depends(_search)]
 Most = Annotated[int, Query(ge=1, le=MOST_LISTED)]
 Signature = Annotated[Signed, Body(default_factory=Signed)]

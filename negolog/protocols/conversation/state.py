@@ -1,7 +1,6 @@
 """All that has happened in a conversation, as plain data that can be read without a policy."""
 
 from collections.abc import Iterator
-from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
@@ -59,8 +58,11 @@ class ConversationState:
 
     def copy(self) -> "ConversationState":
         """A copy that later changes leave alone."""
-        fields: dict[str, Any] = {name: copy(value) for name, value in vars(self).items()}
-        fields["types"] = deepcopy(self.types)
+        fields = vars(self).copy()
+        for name, value in fields.items():
+            if isinstance(value, (list, dict)):
+                fields[name] = value.copy()
+        fields["types"] = {section: types.copy() for section, types in self.types.items()}
         return ConversationState(**fields)
 
     @property
