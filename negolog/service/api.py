@@ -13,6 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
 
 from negolog.errors import NegologError, excerpt
 from negolog.jsonable import jsonable
@@ -61,7 +62,7 @@ def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
 class _Bearer(HTTPBearer):
     """Gives a request's token."""
 
-    async def __call__(self, request: Request) -> Any:
+    async def __call__(self, request: HTTPConnection) -> Any:
         if (given := await super().__call__(request)) is None:
             raise unauthorised()
         return given.credentials

@@ -144,6 +144,7 @@ class Turn:
             said = {"who": "desk", "time": now, "act": answer.act, "after": answer.after}
             offered = answer.offer and talk.quote(answer.offer).sentence
             said["others"] = [talk.quote(other).sentence for other in answer.alternatives]
+            said |= {"is_firm": answer.is_firm, "is_unchanged": answer.is_unchanged}
             self.said.append(said | {"offer": offered, "reasons": answer.reasons})
         self.columns = self._columns()
         return answer

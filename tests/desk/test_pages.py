@@ -287,3 +287,23 @@ def test_a_goal_that_was_not_asked_for_is_marked(examples, tmp_path):
     spec = (examples / "camera/seller.lp").read_text() + "declare public:"
     page = quote_page(spec, tmp_path)[1].press("Send", goal="lowest_pr")
     assert [mark.text for mark in page.page.select(".offer mark")] == ["High pr"]
+    assert "Instead of Lowest pr" in page.text
+
+
+def test_a_page_says_when_haggling_is_over(desk):
+    page = visit(desk).press("Send", LOW)
+    assert "best price" not in page.text and "ours stands" not in page.text
+    for price in range(51, 59):
+        desk.receive("acme", LOW | {"price": price})
+    page = Tab(page.client, str(page.url))
+    assert "ours stands. This is our best price on these terms." in page.text
+
+
+def test_the_owner_sees_every_offer_that_could_be_accepted(desk, later):
+    page = visit(desk).press("Send", LOW)
+    totals = [card["data-accepts"] for card in page.page.select(".offer")]
+    standing = office(page, desk).page.select_one(".columns .card").text
+    assert len(totals) > 1 and all(total in standing for total in totals)
+    later(8 * 24 * 60)
+    assert "may accept" not in office(page, desk).text
+    assert len(Tab(page.client, str(page.url)).page.select(".offer")) == 1

@@ -13,6 +13,8 @@ from tests.desk.conftest import HUGE, LOW, TOKEN
 from tests.report.test_browser import browser  # noqa: F401
 
 NAME = "<i>Zusammenarbeitsdienstleistungsverwaltungsgesellschaft</i> & Co"
+LINES = "cell => { const text = new Range(); text.selectNodeContents(cell); "
+LINES += "return text.getClientRects().length }"
 
 
 @pytest.fixture
@@ -117,8 +119,13 @@ def test_an_owners_visit_while_the_customer_waits(desk, address, tab):
     fill(customer, HUGE)
     assert "Waiting for approval" in press(customer, "Send offer")
 
+    press(owner, "Home")
+    assert owner.eval_on_selector("td.sum", LINES) == 1
+
     owner.set_viewport_size({"width": 375, "height": 600})
     assert "$115,200,000.00" in press(owner, "Home")
+    brand, button = (owner.locator(part).bounding_box() for part in (".brand", ".top .button"))
+    assert button["y"] < brand["y"] + brand["height"]
     assert "The CFO's approval" in press(owner, "Zusammen")
     owner.fill("[name=by]", "Finance")
     with owner.expect_navigation():

@@ -118,6 +118,7 @@ def _dossier(desk: Desk, words: Words, row: Row[Any]) -> dict[str, Any]:
     is_decided = not waiting and talk.referred is not None
     if is_decided:  # Whether it can be approved depends on the other deals too.
         talk = desk.conversation(row.partner)
+    has_lapsed = bool(talk.standing) and (row.binds_until or 0) <= time.time()
     return {
         "talk": talk,
         "waiting": waiting,
@@ -125,7 +126,8 @@ def _dossier(desk: Desk, words: Words, row: Row[Any]) -> dict[str, Any]:
         "quote": deal_of(desk, row) or (talk.quote(offer) if offer else None),
         "bid": bid and talk.quote(bid),
         "objective": objective and _objective(words, **objective),
-        "has_lapsed": bool(talk.standing) and (row.binds_until or 0) <= time.time(),
+        "has_lapsed": has_lapsed,
+        "alternatives": [] if has_lapsed else list(map(talk.quote, talk.alternatives)),
         "may_approve": is_decided and _may_approve(talk),
         "awaited": talk.awaited if is_decided else (),
         "why": explained(talk, len(talk.state.moves) - 1) if is_decided else "",
