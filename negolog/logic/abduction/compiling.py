@@ -7,7 +7,6 @@ from itertools import product
 from negolog.engines.caching import cached_property
 from negolog.engines.clingo.grounding import encoding
 from negolog.engines.clingo.program import Program
-from negolog.inputs import Inputs
 from negolog.language import (
     Function,
     Literal,
@@ -48,11 +47,13 @@ class Compiled:
         """The literals that can become facts without a rule, by being assumed or heard."""
         declared = self.declared
         listed = (declared.hypotheses, declared.bs, declared.lies)
-        return [
-            *(s.tree for own in listed for s in own.values()),
-            *map(parse_literal, self.further),
-            *Inputs(declared.spec).samples,
-        ]
+        given = [statement.tree for own in listed for statement in own.values()]
+        given += map(parse_literal, self.further)
+        if declared.spec.everywhere("inputs"):
+            from negolog.inputs import Inputs
+
+            given += Inputs(declared.spec).samples
+        return given
 
     def ground(self, limits: Limits, switched: Container[int] = (), ours: str = "") -> Program:
         """The ground program, with the extra ASP text `ours`.
