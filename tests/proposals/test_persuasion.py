@@ -165,6 +165,59 @@ def test_an_insurer_is_asked_why_checks_the_exception_and_retracts(tmp_path):
     assert "It retracts" in page and "unsupported" not in page
 
 
+@pytest.mark.parametrize("is_abroad", [False, True])
+@pytest.mark.parametrize(
+    "default",
+    [
+        "pr: covered :- not abroad.",
+        "arguments: covered :- normal. assumption(normal). contrary(normal, abroad).",
+    ],
+)
+@pytest.mark.parametrize("opposite", ["", "gift :- -covered."])
+def test_no_deal_is_signed_on_a_default_that_the_other_side_defeats(default, is_abroad, opposite):
+    buyer = parse_agent(
+        f"declare pr: {'abroad.' * is_abroad} declare pa: sale :- covered. {opposite}\n"
+        "declare hypotheses: covered. declare goal: sale. gift.",
+        "buyer",
+    )
+    seller = parse_agent(
+        f"declare {default} declare pa: sale. declare hypotheses: abroad. declare goal: sale.",
+        "seller",
+    )
+    assert (negolog.find_deal(buyer, seller) is None) == is_abroad
+    for parties in ((buyer, seller), (seller, buyer)):
+        assert negolog.negotiate(*parties).agreed != is_abroad
+
+
+@pytest.mark.parametrize("fact", ["lock_cut", "flooded"])
+def test_no_deal_is_signed_on_a_defeated_denial_whether_its_exception_is_public_or_not(fact):
+    text = ON_GOALS.replace("n2: payout :- covered.", "")
+    more = "declare arguments: contrary(careless, flooded). declare hypotheses: flooded."
+    insurer = parse_agent(text + more, "insurer")
+    claimant = parse_agent(
+        f"declare pr: {fact}. declare pa: payout :- covered. voucher :- -covered.\n"
+        "declare hypotheses: covered. declare goal: payout. voucher. prefer(payout, voucher).",
+        "claimant",
+    )
+    assert negolog.find_deal(claimant, insurer) is None
+    assert negolog.negotiate(claimant, insurer).agreed is False
+
+
+def test_an_audit_lets_a_statement_rest_on_a_hypothesis_until_that_is_denied():
+    seller = parse_agent(
+        "declare pr: insured :- member. declare pa: sale.\n"
+        "declare hypotheses: member. declare goal: sale.",
+        "seller",
+    )
+    dialogue = negolog.negotiate(parse_agent("declare pa: sale. declare goal: sale."), seller)
+    stating = Move("seller", ("agent",), "propose", Proposal("sale", [], "insured"))
+    for claims, kinds in (([], []), (["-member"], ["bs"])):
+        opening = replace(dialogue.moves[0], content=Proposal("sale", [], claims))
+        findings = negolog.audit(replace(dialogue, moves=(opening, stating)), seller)
+        assert [finding.kind for finding in findings] == kinds
+    assert seller.honesty(stating.content) is None
+
+
 def test_an_exception_that_the_witness_denies_changes_nothing():
     dialogue = claim(police="declare evidence: lock_cut : f.")
     acts = [move.act for move in dialogue.moves]

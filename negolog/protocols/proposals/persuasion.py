@@ -31,7 +31,7 @@ class RevisingSeat(GoalsSeat):
         """The answers that it has had."""
         self.asides: list[Move] = []
         """The other side's moves, other than proposals, since this side last chose one."""
-        self._arguable: dict[object, bool] = {}
+        self._exceptions: dict[object, frozenset[Literal]] = {}
         super().__init__(agent, memory, witnesses)
         self._revise()
 
@@ -40,10 +40,13 @@ class RevisingSeat(GoalsSeat):
         return frozenset(self._stated.keys() - self.said)
 
     def unless(self, proposal: Proposal | None = None) -> frozenset[Literal]:
-        if proposal is not None:  # A default that is defeated is retracted, and the deal stands.
-            defaults = set(filter(self.can_be_argued_out_of, proposal.conditions))
-            proposal = proposal.having(conditions=proposal.conditions - defaults)
         threats = super().unless(proposal)
+        if threats and proposal is not None and self.received:
+            # The other side asks why its assumption is denied, and so learns these exceptions.
+            denials = proposal.conditions & complements(self.received[-1].assumptions)
+            if told := threats & frozenset().union(*map(self._exceptions_to, denials)):
+                rest = proposal.having(conditions=proposal.conditions - denials)
+                threats = threats - told | super().unless(rest)
         return threats - self.supports.knowledge.certainties.disputed(threats, self.heard)
 
     def unexplained(self) -> Literal | None:
@@ -52,10 +55,14 @@ class RevisingSeat(GoalsSeat):
         return min(latest & complements(self.raised) - self.questioned, default=None)
 
     def can_be_argued_out_of(self, default: Literal) -> bool:
-        if (key := (default, self.heard)) not in self._arguable:
+        return bool(self._exceptions_to(default))
+
+    def _exceptions_to(self, default: Literal) -> frozenset[Literal]:
+        """The answers to hypotheses that the agent would name, if asked why a default holds."""
+        if (key := (default, self.heard)) not in self._exceptions:
             wanted = answer_why(self.agent, self.heard, default, None).wanted()
-            self._arguable[key] = not self.supports.knowledge.declared.answers.isdisjoint(wanted)
-        return self._arguable[key]
+            self._exceptions[key] = self.supports.knowledge.declared.answers.intersection(wanted)
+        return self._exceptions[key]
 
     def defeating(self, grounds: Grounds) -> list[Literal]:
         """Unsaid facts of the agent's own that would defeat the other side's argument."""
