@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from negolog.agent import Agent
+from negolog.engines.collector import collector_slowed
 from negolog.errors import NegologError, excerpt, suggestion
 from negolog.experiments.customers import KINDS, Customer, read_customers
 from negolog.experiments.design import Row, Trial
@@ -199,7 +200,8 @@ def run_customers(
     if type(count) is not int or not 1 <= count <= 10**6:
         raise NegologError(f"`count` is a whole number from 1 to 1,000,000, not {count!r}.")
     trial(seed=0, customer=0)  # A fault of the spec is raised here, whole, and at once.
-    results = run_trials(trial, {"customer": range(count)}, name="customers", **running)
+    with collector_slowed():
+        results = run_trials(trial, {"customer": range(count)}, name="customers", **running)
     if failed := next(results.failures(), None):
         cause = failed["error"].removeprefix("NegologError: ").removeprefix("SpecError: ")
         raise NegologError(f"customer {failed['customer'] + 1} could not be served: {cause}")
