@@ -41,12 +41,13 @@ declare tactics: first_concession({first}). give_back({back}). close_enough({clo
 class Policy:
     """A random seller or buyer, with its rules worked out by hand."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, extra=0):
         self.random = random = Random(seed)
         self.sign = -1 if seed % 4 == 3 else 1
         self.listed = random.choice([20, 80, 145, 990])
         names = ("term", "pay", "charity", "boss", "base")
         self.off = {name: Decimal(random.randint(6, 14)) / 100 for name in names}
+        self.off["base"] += Decimal(extra)
         self.least = random.choice([1, 100, 500])
         sells, for_money = self.sign > 0, seed % 2
         self.for_money = for_money
@@ -204,6 +205,27 @@ def test_it_refers_in_the_round_in_which_an_approval_would_make_a_deal(policy):
         bid = {"price": policy.price(Decimal(off) / 100), **choices}
         acts = [agent.conversation("them").receive(bid).act for agent in (policy.agent, approved)]
         assert acts in (["accept"] * 2, ["refer", "accept"], ["propose"] * 2)
+
+
+def test_no_bid_beats_a_price_that_it_calls_its_best(policy):
+    choices = policy.choices()
+    offs = [0.7 - 0.06 * step for step in range(5)]
+    bids = [{"price": policy.price(off), **choices} for off in offs]
+    talk, replies = policy.talk(bids)
+    for reply in replies[-1:] if replies[-1].is_firm else ():
+        for more in ("0.005", "0.02", "0.1"):
+            bid = choices | {"price": policy.price(policy.off_of(reply.offer) + Decimal(more))}
+            assert policy.agent.resume(talk.dumps()).receive(bid).offer == reply.offer
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_it_keeps_its_secrets_from_a_partner_who_bids_between_two_floors(seed):
+    first, second = Policy(seed, "0.0002"), Policy(seed, "0.0018")
+    for _ in range(10):
+        choices = first.choices()
+        offs = (first.random.uniform(0.2, 0.7), first.most_off(choices) + Decimal("0.001"))
+        bids = [{"price": first.price(off), **choices} for off in offs]
+        assert first.talk(bids)[1] == second.talk(bids)[1]
 
 
 def test_a_slip_costs_no_round(policy):
@@ -429,6 +451,15 @@ def test_it_accepts_a_safe_bid_that_is_worth_more_than_its_own_next_offer():
         "accept",
         "propose",
     ]
+
+
+def test_an_alternative_is_found_when_a_tenth_off_is_no_round_price():
+    seller = negolog.parse_agent("""
+    declare issues: price : decimal 0.01..990.00, up. days : {30, 0}. maximize gain.
+    declare rules: gain(P * (1 - D / 1500.0)) :- deal(price, P), deal(days, D).""")
+    reply = seller.conversation("them").receive({"price": 500, "days": 30})
+    # 891 is rounded up to an even number, and so is 98% of that, 874.16.
+    assert [offer["price"] for offer in offers_of(reply)] == [892, 876]
 
 
 def test_a_buyer_with_a_wide_range_pays_more_for_longer_credit():

@@ -111,6 +111,9 @@ def _secrets(book: Rulebook, prices: Collection[str]) -> Ways:
     if profile.reservation_name and _has_choices(book, prices):
         thresholds |= times(tracer.of_argument(profile.reservation_name, 1, 0), sign)
     exact = {source for name in prices for source, _ in tracer.of_list_price(issues[name])}
+    written = (issues[name].best for name in prices if not issues[name].names)
+    listed = {number_of(price) for price in written}
+    exact |= {s for s, _ in costs | thresholds if isinstance(s, Written) and s.number in listed}
     ways: Ways = {}
     for flow in (costs, thresholds):
         exact |= {source for source, way in flow if not way}

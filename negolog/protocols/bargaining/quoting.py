@@ -89,10 +89,12 @@ class Quotes:
     @cached_property
     def slope(self) -> tuple[float, float] | None:
         """The worth at depth 0, and what depth 1 would cost at the rate of its first tenth."""
-        best, tenth = self.worth(self.top), self.worth(self.line(Fraction(1, 10)))
+        prices = self.line(Fraction(1, 10))  # Rounding leaves them a little short of a tenth.
+        best, tenth = self.worth(self.top), self.worth(prices)
         if best is None or tenth is None or best <= tenth:
             return None
-        return best, 10 * (best - tenth)
+        depth = sum(own := self._depths(prices)) / len(own)
+        return best, (best - tenth) / depth
 
     def offer(self, prices: Prices) -> dict[str, Value]:
         """The choices with some prices, in declared order."""
@@ -110,16 +112,20 @@ class Quotes:
 
     def depth(self, prices: Prices) -> Number:
         """The depth at which the agent would give away as much as it does with these prices."""
-        own = [
-            min(max(Fraction(prices[n] - top) / self.spans[n], Fraction(0)), Fraction(1))
-            for n, top in self.top.items()
-            if self.spans[n]
-        ]
+        own = self._depths(prices)
         if len(own) > 1 and len(set(own)) > 1 and self.slope:
             best, rate = self.slope
             if (worth := self.worth(prices)) is not None:
                 return Fraction(max(round(1e6 * (best - worth) / rate), 0), 10**6)
         return sum(own, Fraction(0)) / (len(own) or 1)
+
+    def _depths(self, prices: Prices) -> list[Fraction]:
+        """The depth of each price that can move."""
+        return [
+            min(max(Fraction(prices[n] - top) / self.spans[n], Fraction(0)), Fraction(1))
+            for n, top in self.top.items()
+            if self.spans[n]
+        ]
 
     def worth(self, prices: Prices) -> float | None:
         """The score of some prices with banded costs, or None if they have none."""
