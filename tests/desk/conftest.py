@@ -50,7 +50,8 @@ def desk(vendor, tmp_path):
 
 @pytest.fixture
 def client(desk):
-    return TestClient(application(desk, TOKEN))
+    with TestClient(application(desk, TOKEN)) as client:  # One event loop serves all requests.
+        yield client
 
 
 class PostgreSQL:

@@ -28,7 +28,8 @@ def buy(store, names, barrier):
 
 
 def test_twelve_buyers_in_four_processes_race_for_three_lots(store):
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([__name__, "psycopg", "negolog.service.migrations"])
     barrier = context.Barrier(4, timeout=PATIENCE)
     groups = [[f"b{process}{n}" for n in range(3)] for process in range(4)]
     buyers = [context.Process(target=buy, args=(store, own, barrier)) for own in groups]

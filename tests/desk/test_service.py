@@ -5,6 +5,7 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from random import Random
 from types import SimpleNamespace
@@ -73,17 +74,34 @@ def test_size_nesting_and_rate_are_limited(client, monkeypatch):
     assert 429 in (status(b'{"act": "accept"}') for _ in range(250))
 
 
+def fitting(schema, description):
+    """Values that fit a schema. `from_schema` would rebuild an object's strategy at each draw."""
+    if schema is True:
+        return from_schema({})
+    inner = partial(fitting, description=description)
+    if "$ref" in schema:
+        return inner(description["components"]["schemas"][schema["$ref"].split("/")[-1]])
+    if "anyOf" in schema:
+        return st.one_of(*map(inner, schema["anyOf"]))
+    if "properties" in schema:
+        optional = {name: inner(own) for name, own in schema["properties"].items()}
+        required = {name: optional.pop(name) for name in schema.get("required", ())}
+        return st.fixed_dictionaries(required, optional=optional)
+    if "additionalProperties" in schema:
+        return st.dictionaries(st.text(), inner(schema["additionalProperties"]), max_size=4)
+    if "items" in schema:
+        return st.lists(inner(schema["items"]), max_size=4)
+    return from_schema(schema)
+
+
 def test_no_request_from_the_description_is_a_server_error(client):
     description, names = client.get("/openapi.json").json(), count()
     values = st.sampled_from([*LOW.values(), -1, 1e300, "", "1e9999", "\x00", "<b>"])
     near = st.fixed_dictionaries({n: st.just(v) | values for n, v in LOW.items()})
     bodies = {
-        path: from_schema(
-            own["post"]["requestBody"]["content"]["application/json"]["schema"]
-            | {"components": description["components"]}
-        )
+        path: fitting(body["content"]["application/json"]["schema"], description)
         for path, own in description["paths"].items()
-        if "requestBody" in own.get("post", {})
+        if (body := own.get("post", {}).get("requestBody"))
     }
     assert len(bodies) == 7
 
