@@ -72,11 +72,12 @@ class Negotiator:
         """Ask the strategy for an offer or an act. An illegal reply raises `StrategyError`."""
         seat, situation = self.seat, self.situation(floor, pressed)
         seat.random, seat.alternatives = random, []
-        while is_offer(reply := self.strategy(situation)) and not seat.vouches_for(reply):
-            pass
-        if (is_offer(reply) and "propose" not in floor.acts) or (
-            reply == "quit" and "quit" not in floor.acts
-        ):
+        reply = self.strategy(situation)
+        # Each further round has settled a doubted claim for good, so there are only so many.
+        while is_offer(reply) and not seat.vouches_for(reply):
+            reply = self.strategy(situation)
+        act = "propose" if is_offer(reply) else reply
+        if act in ("propose", "quit") and act not in floor.acts:
             reply = REJECT
         if reply == "accept":  # The strategy may have altered its own copy of the offer.
             situation = self.situation(floor)
