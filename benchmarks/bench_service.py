@@ -3,10 +3,11 @@
 Four clients each play conversations of ten low offers with one customer of the example, after a
 round to warm up. Times are elapsed, and the clients share the machine with the server, so the
 server's processor time for a reply is given too. The large store is filled with copies of one open
-conversation. Under a stock, the copies are of a deal, or of an offer that still stands and whose
-hold has ended, and the time is the median of nine replies, which the two stores give in turns. For
-the owner's first page, a store has equal numbers of open conversations, referrals and deals, and
-the time is the median processor time of 21 visits, in turns.
+conversation. Under a stock, the copies are of a deal, or of a standing offer with or without its
+hold, and the time is the median of nine replies, which the two stores give in turns. Each reads its
+conversation afresh, since on a busy desk the other shares change between its turns. For the
+owner's first page, a store has equal numbers of open conversations, referrals and deals, and the
+time is the median processor time of 21 visits, in turns.
 """
 
 import json
@@ -134,16 +135,17 @@ def first_pages(agent: negolog.Agent, folder: Path, sizes: tuple[int, int]) -> l
     return [median(own) for own in zip(*times, strict=True)]
 
 
-def under_a_stock(folder: Path, sizes: tuple[int, int], price: int) -> list[float]:
-    """A reply's time among copies of a conversation that ended in a deal, or in an idle offer."""
+def under_a_stock(folder: Path, sizes: tuple[int, int], price: int, hold: int = 0) -> list[float]:
+    """A reply's time among copies of a deal, or of an offer that holds for some minutes."""
     shop, desks = negolog.parse_agent(STOCK, "shop"), []
     for stored in sizes:
-        store = folder / f"{stored} at {price}.db"
-        earlier = negolog.Desk(shop, store, hold_for=timedelta(0))
+        store = folder / f"{stored} at {price} for {hold}.db"
+        earlier = negolog.Desk(shop, store, hold_for=timedelta(minutes=hold))
         earlier.open("earlier")
         earlier.receive("earlier", {"price": price, "units": 10})
         copy(earlier, "earlier", stored - 1)
         desks.append(desk := negolog.Desk(shop, store))
+        desk.clerk.keep = lambda text, talk: None
         desk.open("acme", rounds=11)
         desk.receive("acme", {"price": 1, "units": 10})
     bids = [{"price": 2 + n, "units": 10} for n in range(9)]
@@ -169,9 +171,10 @@ def main(folder: Path) -> None:
     few, many = under_a_stock(folder, (100, 5000), price=1)
     figure = f"{many / few:.2f}x, at {many * 1000:.1f} ms"
     report("under a stock, among 5,000 idle offers over 100", figure, "2x", many <= 2 * few)
-    few, many = under_a_stock(folder, (100, 1000), price=100)
-    figure = f"{many / few:.1f}x, at {many * 1000:.0f} ms"
-    report("under a stock, among 1,000 deals over 100", figure, "10x", many <= 10 * few)
+    for what, price in (("deals", 100), ("live holds", 1)):
+        few, many = under_a_stock(folder, (100, 1000), price, hold=15)
+        figure = f"{many / few:.1f}x, at {many * 1000:.0f} ms"
+        report(f"under a stock, among 1,000 {what} over 100", figure, "10x", many <= 10 * few)
 
 
 if __name__ == "__main__":

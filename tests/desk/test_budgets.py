@@ -91,3 +91,16 @@ def test_an_offer_for_one_product_does_not_sign_for_another(tmp_path, learnt, si
     offer = desk.receive("kim", {"price": 1}).offer
     desk.learn("kim", **learnt)
     assert (desk.receive("kim", "accept", terms=offer).act == "accept") == signs
+
+
+def test_a_deal_that_a_pool_of_issues_would_miscount_is_noticed(tmp_path):
+    spec = """declare issues: price : integer 1..100, up. {0} : integer 1..30, requested.
+    spares : integer 0..5, requested.
+    declare commitments: :- #sum {{ N, W : deal(W, ({0}; spares), N) }} > 40."""
+    desk = Desk(negolog.parse_agent(spec.format("units")), tmp_path / "d.db")
+    bid = {"price": 100, "units": 30, "spares": 0}
+    desk.open("kim"), desk.open("lee")
+    assert desk.receive("kim", bid).act == "accept" != desk.receive("lee", bid).act
+    desk.close_conversation("lee")
+    edited = Desk(negolog.parse_agent(spec.format("seats")), tmp_path / "d.db")
+    assert "cannot count `kim`" in edited.problems()[0]

@@ -235,13 +235,16 @@ def counting(base: Agent, partner: str, others: OtherDeals | None) -> Preparatio
     """The agent's terms with one partner, under commitments that count the other deals and holds.
 
     This is the one place where other deals reach the policy. Each `Share` has its deal's own
-    `inputs`, and everything in it that the commitments read fits the spec.
+    `inputs`, and everything in it that the commitments read fits the spec. What no rule reads is
+    left out, since every verdict takes in all the rest.
     """
     if not (others and (shares := {**others.held, **others.agreed})):
         return prepare(base.towards(partner))
     base = base.committed_to(shares)
     preparation = prepare(base.towards(partner))
     general, needed = issues_with(base, ""), set(base.spec.vocabulary.inputs_of_deals)
+    read = preparation.terms.gate.rulebook.read_issues
+    unread = set(declared_names(preparation.terms.issues)) - read
     issues, deals = {}, {}
     for name in sorted(shares):
         issues[name] = issues_with(base, name) if name in base.spec.partners else general
@@ -249,6 +252,7 @@ def counting(base: Agent, partner: str, others: OtherDeals | None) -> Preparatio
             raise NegologError(
                 f"commitments read `{lacking}` of every deal, and the one with {name} has none."
             )
-        deals[name] = {**shares[name].inputs, **shares[name].terms}
+        terms = {n: value for n, value in shares[name].terms.items() if n not in unread}
+        deals[name] = {n: shares[name].inputs[n] for n in needed} | terms
     agreed, held = ({name: deals[name] for name in group} for group in others)
     return replace(preparation, terms=preparation.terms.across(partner, issues).given(agreed, held))
