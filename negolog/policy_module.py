@@ -57,7 +57,7 @@ legal(Offer, Claims) :-
 broken(Offer, Claims, Label) :-
     policy_broken({module}, Offer, Claims, Label).
 
-:- dynamic issue/2, hypothesis/1, given/1, rule/5.
+:- dynamic issue/2, hypothesis/1, only_heard/1, given/1, rule/5.
 """
 
 _SIGNS = {"=": "==", "!=": "\\==", "<=": "=<"}
@@ -97,6 +97,10 @@ def policy_module(agent: Agent, name: str) -> str:
             "% The issues, and what the partner may claim.\n",
             *_issues(declared),
             *(f"hypothesis({_term(parse_literal(member.lstrip('-')))})." for member in hypotheses),
+            *(
+                f"only_heard({_term(parse_literal(m))})."
+                for m in sorted(spec.vocabulary.only_heard)
+            ),
             *_part("knowledge", [one.clauses for one in knowledge]),
             *(_copying(issue) for issue, own in declared.places.items() if own[0] == "deal/2"),
             *_part("opening", opening),

@@ -14,6 +14,7 @@ A policy is data in some module. None of it is ever called as a goal.
 
   - issue(Name, Values): an issue, with its listed values or with `numbers`.
   - hypothesis(Atom): the partner may confirm or deny Atom.
+  - only_heard(Literal): a hard rule spells Literal out, and nothing supplies it.
   - given(Atom): an input, or a row of a table.
   - rule(Part, Stratum, Label, Head, Steps): Head holds if the Steps do.
 
@@ -89,9 +90,13 @@ answer(Policy, Claim) :-
     unsigned(Claim, Atom),
     Policy:hypothesis(Atom).
 
-%   A claim on a predicate that has hypotheses, or an answer that differs from
-%   one only in quotes or capitals.
+%   A claim that a hard rule spells out and nothing supplies, one on a predicate
+%   that has hypotheses, or an answer that differs from one only in quotes or
+%   capitals.
 
+unlisted(Policy, Claims, Claim) :-
+    member(Claim, Claims),
+    Policy:only_heard(Claim).
 unlisted(Policy, Claims, Claim) :-
     member(Stated, Claims),
     \+ answer(Policy, Stated),

@@ -29,7 +29,7 @@ from negolog.language.formulas import FLAG, Formula, negated
 from negolog.policy.evaluation import Fact
 from negolog.policy.needed import needs, require_heard
 from negolog.policy.program import relation_of
-from negolog.policy.told import CLAIMED, Told, classify_heard
+from negolog.policy.told import CLAIMED, Told, can_only_hurt, classify_heard
 from negolog.policy.values import value_of
 from negolog.spec import Spec, Statement
 from negolog.spec.outline import Outline
@@ -121,14 +121,13 @@ class Facts:
     def admitted(self, claims: Set[Literal]) -> frozenset[Literal]:
         """The other party's claims, in the form that `heard` takes.
 
-        Answers to hypotheses stay as they are, and other claims on a hypothesis's predicate are
-        wrapped in `_claimed`. The rest are left out.
+        Answers to hypotheses stay as they are, and claims that can only hurt are wrapped in
+        `_claimed`. The rest are left out.
         """
-        if not (claims and self._knows):
-            return frozenset()
-        declared = self.knowledge().declared
-        unlisted = (f"{CLAIMED}({claim})" for claim in claims if declared.is_unlisted(claim))
-        return declared.answers.intersection(claims).union(unlisted)
+        knowledge = self.knowledge() if claims and self._knows else None
+        answers = knowledge.declared.answers.intersection(claims) if knowledge else frozenset()
+        unlisted = (claim for claim in claims if can_only_hurt(claim, self.spec, knowledge))
+        return answers.union(f"{CLAIMED}({claim})" for claim in unlisted)
 
     def at_most(self, heard: frozenset[Literal], approvals: Set[str]) -> World:
         """A relaxed world, with a flag for all that more claims, goals and approvals could give."""
@@ -209,6 +208,11 @@ class Facts:
         if not self._knows or (self.for_goals and not self.linked):
             # For goals, the truth test of `asp/proposals.lp` checks that there is a support.
             found = [World(direct, told.goals, heard=added)]
+            if told.claims and not self._knows:
+                from negolog.logic.abduction.supports import subsets_to_weigh  # It loads clingo.
+
+                for some in subsets_to_weigh(sorted(told.claims))[1:]:
+                    found.append(World(direct | some, told.goals, is_claimed=True, heard=added))
         else:
             found = []
             for supports in self._cases(told):

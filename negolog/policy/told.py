@@ -65,7 +65,7 @@ def classify_heard(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> 
     for member in sorted(heard):
         tree = parse_literal(literal(member) if "." in member else member)
         claim = spell(tree.arguments[0]) if signature(tree) == (CLAIMED, 1) else ""
-        if knowledge and knowledge.declared.is_unlisted(claim):
+        if claim and can_only_hurt(claim, spec, knowledge):
             found["claims"].add(claim)
             continue
         try:
@@ -77,6 +77,12 @@ def classify_heard(heard: Literals, spec: Spec, knowledge: Knowledge | None) -> 
             ) from None
     _require_one_spelling(found["direct"] | found["further"], spec)
     return Told(*map(frozenset, found.values()))
+
+
+def can_only_hurt(claim: Literal, spec: Spec, knowledge: Knowledge | None) -> bool:
+    """Whether a claim answers no hypothesis, and hard rules must hold with and without it."""
+    is_unlisted = knowledge is not None and knowledge.declared.is_unlisted(claim)
+    return is_unlisted or claim in spec.vocabulary.only_heard
 
 
 def _require_one_spelling(facts: Iterable[Literal], spec: Spec) -> None:

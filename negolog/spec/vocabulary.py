@@ -10,11 +10,13 @@ from negolog.engines.caching import cached_property
 from negolog.language import (
     RESERVED,
     Function,
+    Literal,
     Pool,
     Predicate,
     Term,
     Variable,
     alternatives,
+    is_ground,
     parse_literal,
     signature,
     symbol,
@@ -115,6 +117,13 @@ class Vocabulary:
         """All that something in the spec supplies or announces, for any partner."""
         elsewhere = self.spec.elsewhere(*RULE_SECTIONS, *LISTED_SECTIONS)
         return self.known | concluded(self.hard + elsewhere) | self.announced | self.given
+
+    @cached_property
+    def only_heard(self) -> frozenset[Literal]:
+        """The conditions of hard rules that have no variables, and hold only if they are heard."""
+        own = self.known | self.given | concluded(self.hard) | DEALS
+        atoms = (atom for statement in self.hard for atom in _conditions(statement.tree))
+        return frozenset(str(a) for a in atoms if signature(a) not in own and is_ground(a))
 
     @cached_property
     def described(self) -> set[Predicate]:

@@ -351,3 +351,38 @@ def test_no_move_of_any_protocol_breaks_a_rule(seed):
             if move.sender == "ours" and move.act in ("cfp", "propose", "accept") and offer:
                 assumed = known or "member" in getattr(offer, "assumptions", ())
                 assert legal(offer["price"], offer["colour"] == "blue", facts[0], assumed)
+
+
+@pytest.mark.parametrize(
+    "knowledge", ["", "declare hypotheses: member.", "declare pr: open. declare public:"]
+)
+def test_a_claim_that_a_hard_rule_spells_out_can_hurt_and_never_help(knowledge):
+    shop = parse_agent(
+        f"{knowledge} {FEE.format('up')} declare rules: :- deal(fee,F), F < 90, lives(abroad).\n"
+        ":- deal(fee,F), F < 50, not student."
+    )
+
+    def takes(fee, claim):
+        return shop.acceptable(Proposal(terms={"fee": fee}, conditions=claim))
+
+    assert takes(60, "lives(here)") and takes(90, "lives(abroad)") and takes(60, "student")
+    assert not takes(60, "lives(abroad)") and not takes(40, "student")
+    talk = shop.conversation("kim", rounds=3)
+    reply = talk.receive(Proposal(terms={"fee": 60}, conditions="lives(abroad)"))
+    assert reply.offer["fee"] >= 90
+    assert shop.resume(talk.dumps()).receive({"fee": 89}).act != "accept"
+
+
+def test_a_partner_who_states_what_a_hard_rule_forbids_gets_no_deal_on_goals():
+    shop = parse_agent(SALE + "declare rules: :- sale, minor.", "shop")
+    offer = Proposal("sale", conditions="minor")
+    assert shop.acceptable(Proposal("sale")) and shop.rejectable(offer)
+    assert [reason.text for reason in shop.explain(offer).reasons] == [":- sale, minor."]
+    assert shop.conversation("kim").receive(offer).act == "reject"
+
+
+def test_an_acceptance_names_the_claim_that_pr_did_not_believe():
+    why = parse_agent(SALE + "declare pr: :- sale, minor.").explain(Proposal("sale", [], "minor"))
+    assert why.verdict and [(p.literal, p.status) for p in why.points] == [
+        ("minor", "not believed")
+    ]

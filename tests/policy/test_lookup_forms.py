@@ -164,6 +164,15 @@ def test_the_prolog_module_keeps_such_rows_apart_too(tmp_path):
     assert swipl(tmp_path, modules, ", ".join(goals)) == [expected]
 
 
+@needs_swipl
+def test_the_prolog_module_lets_a_claim_that_a_rule_spells_out_only_hurt(tmp_path):
+    rules = ":- deal(price,_), minor. :- deal(price,1), not student."
+    modules = {"m": policy_module(agent("", rules), "m")}
+    cases = ((2, ""), (2, "minor"), (1, "student"))
+    goals = (f"(m:legal([price={p},qty=1], [{c}]) -> write(y) ; write(n))" for p, c in cases)
+    assert swipl(tmp_path, modules, ", ".join(goals)) == ["ynn"]
+
+
 def test_whole_lots_can_be_counted():
     rule = ":- deal(price,P), km(K), P < 10 + 5 * ({})."
     with pytest.raises(NegologError, match="whole lots") as caught:

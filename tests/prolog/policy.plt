@@ -3,7 +3,7 @@
 %   A shop whose floor is 5/4 of the cost, or the cost itself for a student. It has no cost for a
 %   horn, and it sells at most 10 items in all.
 
-:- dynamic shop:issue/2, shop:hypothesis/1, shop:given/1, shop:rule/5.
+:- dynamic shop:issue/2, shop:hypothesis/1, shop:only_heard/1, shop:given/1, shop:rule/5.
 
 shop:issue(item, [bell, horn]).
 shop:issue(price, numbers).

@@ -61,7 +61,7 @@ def explain(supports: Supports, offer: Proposal) -> ProposalExplanation:
             if verdict.kind == "negotiable"
             else _refusal(case, offer, counter)
         )
-        grounds += _ignored_conditions(case, offer)
+    grounds += _ignored_conditions(case, offer)
     tree = Justification(", ".join(sorted(offer.goals)), verdict.kind, None, tuple(grounds))
     points = tuple(dict.fromkeys(tree.records(Bearing)))
     mentioned = {
