@@ -1,6 +1,7 @@
 """Programs with which plain clingo can check a verdict, for `negolog compile`."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import cast
 
 from negolog.engines.clingo.grounding import encoding
 from negolog.errors import NegologError
@@ -139,10 +140,13 @@ def _gate(case: Supports, offer: Proposal) -> Iterator[str]:
         yield "ungated.\n"
         return
     hope = case.conditions("honest_hope", offer.goals)
-    more = nearest_edit(case, Proposal(offer.goals), [offer.goals], hope)
-    claims = {"now": case.heard} | ({"more": case.heard | more.conditions} if more else {})
-    for when, heard in claims.items():
-        for number, world in enumerate(gate.worlds(offer.goals, heard)):
+    _, approved = case.approved_for(offer.goals) or ((), case)
+    worlds = {"now": gate.worlds(offer.goals, case.heard)}
+    if more := nearest_edit(approved, Proposal(offer.goals), [offer.goals], hope):
+        later = cast(GoalsGate, approved.gate)
+        worlds["more"] = later.worlds(offer.goals, case.heard | more.conditions)
+    for when, own in worlds.items():
+        for number, world in enumerate(own):
             name = Function("rules", (Function(when), number))
             yield f"% The hard rules and commitments, with what they see.\nworld({name})."
             yield from _hard(gate.gate, world, name)

@@ -1,8 +1,9 @@
 """The gate for a deal on goals alone."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 
+from negolog.errors import LimitError
 from negolog.language import Literal
 from negolog.logic.explanation import Reason
 from negolog.policy.breaking import broken_rules, require_evaluable
@@ -10,6 +11,9 @@ from negolog.policy.facts import World
 from negolog.policy.gate import Gate
 from negolog.policy.issues import Issue, Offer
 from negolog.policy.others import Others
+from negolog.subsets import subsets
+
+MOST_APPROVALS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +23,8 @@ class GoalsGate:
     gate: Gate
     heard: frozenset[Literal] = frozenset()
     """The facts that the agent's owner has given it."""
+    awaits_approvals: bool = True
+    """Whether a verdict counts on approvals that may yet come."""
 
     @property
     def linked(self) -> Set[str]:
@@ -51,6 +57,20 @@ class GoalsGate:
         """The hard rules and commitments that a deal on some goals breaks."""
         worlds = self.worlds(goals, claims) or [self._at_most(goals, claims)]
         return [reason for world in worlds for reason in broken_rules(self.gate, {}, world)]
+
+    def with_approvals(self) -> Iterator[tuple[tuple[str, ...], "GoalsGate"]]:
+        """Each set of the approvals that may yet come, fewest first, with the gate that has it."""
+        yield (), self
+        read = self.gate.facts.read & self.gate.inputs.approvals - self.heard
+        awaited = sorted(read) if self.awaits_approvals else []
+        if len(awaited) > MOST_APPROVALS:
+            raise LimitError(
+                f"{len(awaited)} approvals bear on goals, and at most {MOST_APPROVALS} can be "
+                "weighed. Give some of them as inputs.",
+                self.gate.rulebook.spec.path,
+            )
+        for some in subsets(awaited, least=1):
+            yield some, replace(self, heard=self.heard.union(some))
 
     def across(self, partner: str, others: Mapping[str, Mapping[str, Issue]]) -> "GoalsGate":
         """The gate for one partner. `others` has the agent's issues with each other partner."""

@@ -386,3 +386,34 @@ def test_an_acceptance_names_the_claim_that_pr_did_not_believe():
     assert why.verdict and [(p.literal, p.status) for p in why.points] == [
         ("minor", "not believed")
     ]
+
+
+APPROVED = (
+    "declare inputs: ok : approval. other : approval. declare public: declare hypotheses: member.\n"
+    "declare pa: sale. loan :- member. list. declare goal: sale. loan. list. prefer(sale, list).\n"
+    "declare rules: :- sale, not ok. :- loan, not ok. :- sale, other."
+)
+
+
+def test_a_goal_that_needs_an_approval_is_negotiable():
+    shop = parse_agent(APPROVED)
+    for goal, missing in (("sale", ("ok",)), ("loan", ("ok", "member"))):
+        why = shop.explain(Proposal(goal))
+        assert (why.verdict, why.missing) == ("negotiable", missing)
+        assert "Needs an approval: ok." in str(why)
+    assert not shop.acceptable(Proposal("sale", conditions="ok"))
+    assert shop.with_rules(":- sale, ok.").rejectable(Proposal("sale"))
+
+
+def test_a_goal_that_needs_an_approval_is_referred():
+    shop = parse_agent(APPROVED)
+    talk = shop.conversation("kim")
+    assert talk.receive(Proposal("sale", conditions="ok")).act == "refer"
+    assert talk.awaited == ("ok",)
+    assert shop.resume(talk.dumps()).decline().offer.goals in ({"list"}, {"loan"})
+    assert talk.approve("other").act != "accept"
+    talk = shop.conversation("kim")
+    talk.receive(Proposal("sale"))
+    assert talk.approve("ok").act == "accept" and talk.is_legal_with(None)
+    buyer = parse_agent("declare pa: sale. list. declare goal: sale. list.", "buyer")
+    assert negolog.negotiate(buyer, shop).outcome.deal.goals == {"list"}

@@ -36,11 +36,12 @@ class Bearing:
     """How one literal bears on a verdict.
 
     In an acceptance, `status` is "heard", "lie", "bs", or "not known" where a rule needs it absent.
-    As an obstacle it is "assumed" (a hypothesis not yet heard), "known false", "not known",
-    "private" or "incompatible" (true only on other terms). In a rejection it is "not a goal",
-    "no rule", "underivable", "unheard" (an answer that is needed and cannot be assumed), "heard" or
-    "said". A condition that rules use, but that is no hypothesis, is "not believed". What the other
-    party could still say to rule an acceptable proposal out is "unless".
+    As an obstacle it is "assumed" (a hypothesis not yet heard), "approval" (one not yet given),
+    "known false", "not known", "private" or "incompatible" (true only on other terms). In a
+    rejection it is "not a goal", "no rule", "underivable", "unheard" (an answer that is needed and
+    cannot be assumed), "heard" or "said". A condition that rules use, but that is no hypothesis, is
+    "not believed". What the other party could still say to rule an acceptable proposal out is
+    "unless".
     """
 
     literal: Literal

@@ -50,17 +50,20 @@ def explain(supports: Supports, offer: Proposal) -> ProposalExplanation:
     whole = supports.hearing(offer)
     declared, (case, verdict) = whole.knowledge.declared, whole.worst_case(offer)
     counter = offer if verdict == Verdict("acceptable") else counter_offer(whole, offer)
-    added, dropped = _edits(case, offer, counter) if verdict.kind == "negotiable" else ([], [])
+    missing: tuple[Literal, ...] = ()
     if verdict.kind == "acceptable":
         unless = sorted(threats(whole, offer.goals, offer.assumptions))
         grounds = _witnessed(case, offer) + [declared.point(m, "unless") for m in unless]
     else:
         grounds = [*cited([*_undefined(case, offer), *_forbidding(case, offer)])]
-        grounds += (
-            _obstacles(case, offer, added, dropped)
-            if verdict.kind == "negotiable"
-            else _refusal(case, offer, counter)
-        )
+        if verdict.kind == "negotiable":
+            approvals, approved = case.approved_for(offer.goals) or ((), case)
+            added, dropped = _edits(approved, offer, counter)
+            missing = (*approvals, *added, *dropped)
+            grounds += [declared.point(name, "approval") for name in approvals]
+            grounds += _obstacles(approved, offer, added, dropped)
+        else:
+            grounds += _refusal(case, offer, counter)
     grounds += _ignored_conditions(case, offer)
     tree = Justification(", ".join(sorted(offer.goals)), verdict.kind, None, tuple(grounds))
     points = tuple(dict.fromkeys(tree.records(Bearing)))
@@ -72,7 +75,7 @@ def explain(supports: Supports, offer: Proposal) -> ProposalExplanation:
     return ProposalExplanation(
         verdict,
         _in_order(tree.reasons),
-        (*added, *dropped),
+        missing,
         counter,
         tree,
         declared.spec.name,

@@ -1,6 +1,6 @@
 """What abduction asks of an agent's hard rules, which lie above it."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from typing import Protocol
 
 from negolog.language import Literal
@@ -23,6 +23,9 @@ class GoalGate(Protocol):
 
     def might_allow(self, goals: Set[Literal], claims: Set[Literal]) -> bool:
         """False if the rules forbid these goals whatever else is heard."""
+
+    def with_approvals(self) -> Iterator[tuple[tuple[str, ...], "GoalGate"]]:
+        """Each set of the approvals that may yet come, fewest first, with the gate that has it."""
 
     def broken_by_goals(self, goals: Set[Literal], claims: Set[Literal]) -> list[Reason]:
         """The rules that a deal on some goals breaks."""

@@ -6,7 +6,7 @@ solver assumptions: literals that the support must hold or lack.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -148,7 +148,7 @@ class Supports:
             "public": declared.is_public,
             "disinformation": declared.is_disinformation,
             "permitted": lambda: self.is_permitted(goals, declared.hypotheses.keys() & assumed),
-            "permissible": lambda: self._is_permissible(goals),
+            "permissible": lambda: self.approved_for(goals) is not None,
         }
         return Question(inputs | more, lambda conditions: self.solver.satisfiable(conditions))
 
@@ -193,6 +193,15 @@ class Supports:
     def is_permitted(self, goals: Set[Literal], claims: Set[Literal] = NONE) -> bool:
         """Whether the gate allows a deal on these goals, with these claims heard too."""
         return self.gate is None or self.gate.allows_goals(goals, self.heard | claims)
+
+    def with_approvals(self) -> Iterator[tuple[tuple[str, ...], Supports]]:
+        """Each set of the approvals that may yet come, fewest first, with the supports given it."""
+        for approvals, gate in self.gate.with_approvals() if self.gate else [((), None)]:
+            yield approvals, replace(self, gate=gate) if approvals else self
+
+    def approved_for(self, goals: Set[Literal]) -> tuple[tuple[str, ...], Supports] | None:
+        """The first of `with_approvals` in which the gate would allow goals, if more were heard."""
+        return next((p for p in self.with_approvals() if p[1]._is_permissible(goals)), None)
 
     def _is_permissible(self, goals: Set[Literal]) -> bool:
         if not self.read_by_gate(self.knowledge.declared.answers - self.heard):

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -128,10 +127,7 @@ def _on_goals(agent: Agent, given: Literals, witnesses: Sequence[Agent]) -> Seat
     heard = literals(given)
     if further := classify_heard(heard, agent.spec, agent.knowledge).further:
         agent, heard = agent.updated("pr", add=sorted(further)), heard - further
-    seat = GoalsSeat(agent, Memory(heard), witnesses)
-    if agent.goal_gate:
-        seat.supports = replace(seat.supports, gate=replace(agent.goal_gate, heard=heard))
-    return seat
+    return GoalsSeat(agent, Memory(heard), witnesses)
 
 
 def _is_alike(name: str, parties: Mapping[str, Agent]) -> bool:

@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from negolog.agent import Agent
 from negolog.errors import NegologError, excerpt, suggestion
@@ -41,6 +41,10 @@ class GoalsSeat(Seat):
     ) -> None:
         super().__init__(agent, memory, witnesses)
         self.supports = agent.supports().believing(self.memory.told)
+        if memory is not None and (gate := self._gate):
+            # A reply cannot step down from a negotiable goal, so it must not count on an approval.
+            gate = replace(gate, heard=memory.told, awaits_approvals=False)
+            self.supports = replace(self.supports, gate=gate)
         if memory is not None:  # A dialogue has a solver of its own.
             self.supports = self.supports.apart()
         self.received: list[Proposal] = []
@@ -290,6 +294,13 @@ class GoalsSeat(Seat):
 
     def is_worse(self, offer: Proposal, other: Proposal | None) -> bool:
         return other is not None and self.agent.knowledge.goals.is_worse(offer.goals, other.goals)
+
+    def approvals_for(self, offer: Any, given: Collection[str], safely: bool) -> tuple[str, ...]:
+        if not (gate := self._gate) or not self.agent.inputs.approvals:
+            return ()
+        gate = replace(gate, heard=gate.heard.union(given), awaits_approvals=True)
+        cases = replace(self.supports, gate=gate).with_approvals()
+        return next((some for some, case in cases if case.classify(self.as_heard(offer))), ())
 
     # Memory.
 

@@ -17,6 +17,7 @@ _STATUSES = {
     "heard": "Heard",
     "said": "Said earlier",
     "assumed": "Assumed, and not yet heard",
+    "approval": "Needs an approval",
     "unheard": "Needed, and it cannot be assumed",
     "not believed": "Stated, but not believed",
     "known false": "Known to be false",
