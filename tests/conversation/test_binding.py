@@ -223,3 +223,14 @@ def test_a_resumed_offer_is_signed_only_with_the_defaults_that_it_was_made_with(
     talk.send({"price": 60, "units": 10}, paced=False)
     later = shop("default red.", now, sku="bell").resume(talk.dumps())
     assert later.receive("accept").act == act
+
+
+def test_an_acceptance_on_goals_names_the_claims_that_it_rests_on():
+    shop = negolog.parse_agent(
+        "declare pa: discount :- student. declare hypotheses: student. local.\n"
+        "declare goal: discount. declare public:"
+    )
+    talk = shop.conversation("kim")
+    reply = talk.receive(negolog.Proposal("discount", conditions=["student", "local", "tall"]))
+    assert (reply.act, reply.rests_on) == ("accept", ("student",))
+    assert "This rests on your word" in reply.message and "student" in reply.message

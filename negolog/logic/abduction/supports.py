@@ -225,8 +225,10 @@ class Supports:
         worst = next(name for name in reversed(VERDICTS) if name in names)
         return cases[names.index(worst)], VERDICTS[worst]
 
-    def relied_on(self, offer: Proposal, claims: Set[Literal]) -> tuple[Literal, ...]:
-        """The claims whose removal alone would change the verdict.
+    def relied_on(
+        self, offer: Proposal, claims: Set[Literal], by_kind: bool = False
+    ) -> tuple[Literal, ...]:
+        """The claims whose removal alone would change the verdict or, `by_kind`, its kind.
 
         If there is none, but removing them all would change it, all are returned.
         """
@@ -234,7 +236,8 @@ class Supports:
 
         def matter(some: Set[Literal]) -> bool:
             shorter = Proposal(offer.goals, offer.assumptions, offer.conditions - some)
-            return replace(self, heard=self.heard - some).classify(shorter) != verdict
+            other = replace(self, heard=self.heard - some).classify(shorter)
+            return other.kind != verdict.kind if by_kind else other != verdict
 
         alone = [claim for claim in sorted(claims) if matter({claim})]
         return tuple(alone or sorted(claims if claims and matter(claims) else ()))

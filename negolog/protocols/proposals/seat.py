@@ -302,6 +302,11 @@ class GoalsSeat(Seat):
         cases = replace(self.supports, gate=gate).with_approvals()
         return next((some for some, case in cases if case.classify(self.as_heard(offer))), ())
 
+    def relied_on(self, offer: Any) -> tuple[str, ...]:
+        claims = self.claimed & self.supports.facts
+        # Whether the agent would need disinformation without a claim is not for the partner.
+        return self.supports.relied_on(self.as_heard(offer), claims, by_kind=True) if claims else ()
+
     # Memory.
 
     def _record_received(self, offer: Proposal) -> None:
