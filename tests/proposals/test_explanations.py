@@ -142,3 +142,22 @@ def test_the_job_offer_closes_only_on_the_employers_bs(examples):
         ("promotion_in_a_year", "bs")
     }
     assert negolog.negotiate(*parties, strategies={"employer": "honest"}).agreed is False
+
+
+@pytest.mark.parametrize(
+    ("section", "rule"),
+    [
+        ("pr", "fraud :- flagged, not cleared."),
+        ("pr", ":- grant, flagged, not cleared."),
+        ("rules", ":- grant, flagged, not cleared."),
+    ],
+)
+def test_an_acceptance_names_the_claim_that_lifts_a_rule(section, rule):
+    office = parse_agent(
+        f"declare {section}: {rule} declare pa: grant :- not fraud.\n"
+        "declare hypotheses: flagged. cleared. declare goal: grant."
+    )
+    why = office.explain(Proposal("grant", conditions=["flagged", "cleared"]))
+    assert statuses(why)["cleared"] == "heard" and "flagged" not in statuses(why)
+    assert [reason.text for reason in why.reasons if reason.role == "lifted"] == [rule]
+    assert rule in str(why)

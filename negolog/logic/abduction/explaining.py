@@ -23,7 +23,8 @@ Grounds = list[Justification]
 class ProposalExplanation(Explanation):
     """An explanation whose reasons have the role "support", "clash", "concludes" or "declares".
 
-    A rule that cannot be evaluated is a "clash" too, with a `detail`.
+    A rule that cannot be evaluated is a "clash" too, with a `detail`. One that would rule an
+    acceptable proposal out, but for a claim, is "lifted".
     """
 
     topic: ClassVar[str] = "abduction"
@@ -53,7 +54,9 @@ def explain(supports: Supports, offer: Proposal) -> ProposalExplanation:
     missing: tuple[Literal, ...] = ()
     if verdict.kind == "acceptable":
         unless = sorted(threats(whole, offer.goals, offer.assumptions))
-        grounds = _witnessed(case, offer) + [declared.point(m, "unless") for m in unless]
+        grounds = _witnessed(case, offer)
+        grounds += _lifting(case, offer, grounds)
+        grounds += [declared.point(m, "unless") for m in unless]
     else:
         grounds = [*cited([*_undefined(case, offer), *_forbidding(case, offer)])]
         if verdict.kind == "negotiable":
@@ -109,6 +112,21 @@ def _witnessed(supports: Supports, offer: Proposal) -> Grounds:
             if member in taken
         )
         grounds += [declared.point(member, status, reason=reason) for member, reason in made_up]
+    return grounds
+
+
+def _lifting(supports: Supports, offer: Proposal, derived: Grounds) -> Grounds:
+    """The claims that acceptance needs outside its derivation, with the rules that each lifts."""
+    knowledge = supports.knowledge
+    nodes = Justification("", "", None, tuple(derived)).records(Bearing)
+    others = supports.facts - supports.further - {n.literal for n in nodes if n.status == "heard"}
+    wanted, grounds = offer.goals | offer.assumptions, Grounds()
+    for claim in supports.relied_on(offer, others) if others else ():
+        without = replace(supports, heard=supports.heard - {claim})
+        clash = knowledge.tracer.clash(without, wanted, honest=False, assuming=False)
+        rules = [Reason.citing(statement, "lifted") for statement in clash.statements]
+        rules += [replace(reason, role="lifted") for reason in _forbidding(without, offer)]
+        grounds.append(knowledge.declared.point(claim, "heard", grounds=cited(rules)))
     return grounds
 
 

@@ -33,6 +33,7 @@ _STATUSES = {
 _ROLES = {
     "clash": "It is ruled out by:",
     "support": "It rests on:",
+    "lifted": "But for what was heard, it would be ruled out by:",
     "declares": "The disinformation is declared at:",
     "concludes": "The rules that cannot apply:",
 }
