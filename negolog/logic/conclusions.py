@@ -84,7 +84,7 @@ def _unsupplied(
     own |= concluded(spec.elsewhere("arguments"))
     rules = [*written.pr, *written.pa, *written.rules, *written.commitments]
     unseen = concluded(rules) | announced(spec.everywhere(*RULE_SECTIONS))
-    weighed = _weighed(spec)
+    weighed = weighed_predicates(spec)
     for clause in clauses:
         for atom in (s for s in sentences_of(clause)[1:] if isinstance(s, Function)):
             if (wanted := signature(atom)) in own:
@@ -106,7 +106,7 @@ def _unsupplied(
                 yield clause[0].error(problem, atom.at)
 
 
-def _weighed(spec: Spec) -> set[Predicate]:
+def weighed_predicates(spec: Spec) -> set[Predicate]:
     """The predicates that the agent's evidence is about."""
     if not (statements := spec.section("evidence")):
         return set()

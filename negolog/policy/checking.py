@@ -26,6 +26,7 @@ from negolog.language import (
     unquoted,
     variables,
 )
+from negolog.logic.conclusions import weighed_predicates
 from negolog.policy.deals import GOAL, issues_everywhere, tests
 from negolog.policy.declared_types import any_line, declared_types
 from negolog.policy.profile import Profile
@@ -34,6 +35,7 @@ from negolog.spec.binding import global_names
 from negolog.spec.mistakes import capitalised
 from negolog.spec.outline import signed
 from negolog.spec.slips import meant_value
+from negolog.spec.statement import Derived
 from negolog.spec.syntax import (
     ORDERS,
     Aggregate,
@@ -128,6 +130,9 @@ class _Checker:
         self.typing = Typing([*rules, *listed], declared)
         heads = (a for rule in (*rules, *listed) for a, role in uses(rule) if role == "concludes")
         self._denials = {signature(atom) for atom in heads if atom.negative}
+        # Evidence supplies an atom in either sign, whichever way it happens to point.
+        derived = concluded(s for s in words.knowledge if isinstance(s, Derived))
+        self._denials |= derived & weighed_predicates(spec)
 
     def errors(self, statement: Statement) -> Iterator[SpecError]:
         if statement.tree.plain and not statement.tree.body:
@@ -275,9 +280,12 @@ class _Checker:
         for atom, role in uses(statement.tree):
             own = signature(atom)
             if atom.negative and role != "concludes" and own in words.described - deniable:
+                meant = f"`not {atom.name}`"
+                if role != "needs":
+                    meant = f"`{atom.name}` in place of `not -{atom.name}`"
                 yield statement.error(
                     f"nothing concludes `{signed(atom)}`, which means that it is known to be "
-                    f"false. Write `not {atom.name}` or, if it may be heard, add "
+                    f"false. Write {meant} or, if it may be heard, add "
                     f"`#defined {own.name}/{own.arity}.`",
                     atom.at,
                 )

@@ -417,3 +417,15 @@ def test_a_goal_that_needs_an_approval_is_referred():
     assert talk.approve("ok").act == "accept" and talk.is_legal_with(None)
     buyer = parse_agent("declare pa: sale. list. declare goal: sale. list.", "buyer")
     assert negolog.negotiate(buyer, shop).outcome.deal.goals == {"list"}
+
+
+@pytest.mark.parametrize(("value", "sold"), [("f", True), ("i", False), ("t", False)])
+def test_a_hard_rule_may_ask_for_the_denial_of_evidence(value, sold):
+    rule = "declare rules: :- sale, not -recalled."
+    shop = parse_agent(f"{SALE} declare evidence: recalled : {value}. {rule}")
+    assert shop.acceptable(Proposal("sale")) == sold
+
+
+def test_the_advice_on_a_denial_that_nothing_concludes_keeps_the_sense_of_the_rule():
+    with pytest.raises(SpecError, match="Write `recalled` in place of `not -recalled`"):
+        parse_agent(f"{SALE} declare pr: recalled. declare rules: :- sale, not -recalled.")
