@@ -234,3 +234,14 @@ def test_an_acceptance_on_goals_names_the_claims_that_it_rests_on():
     reply = talk.receive(negolog.Proposal("discount", conditions=["student", "local", "tall"]))
     assert (reply.act, reply.rests_on) == ("accept", ("student",))
     assert "This rests on your word" in reply.message and "student" in reply.message
+
+
+def test_a_quote_takes_terms_as_a_mapping():
+    shop = negolog.parse_agent("declare issues: price : decimal 0.01..100.00, up.")
+    talk = shop.conversation("kim")
+    assert [(item.name, item.text) for item in talk.quote({"price": 5}).terms] == [
+        ("price", "5.00")
+    ]
+    for wrong, problem in (({"prise": 5}, "is not an issue"), ("accept", "maps issues to values")):
+        with pytest.raises(negolog.NegologError, match=problem):
+            talk.quote(wrong)

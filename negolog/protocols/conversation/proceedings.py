@@ -15,6 +15,7 @@ from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.bilateral import ACCEPT, Choice, Reply
 from negolog.protocols.conversation import inputs, policy, storing
 from negolog.protocols.conversation.drafts import Suggestion
+from negolog.protocols.conversation.messages import Named, read_message
 from negolog.protocols.conversation.player import Representative
 from negolog.protocols.conversation.policy import OtherDeals
 from negolog.protocols.conversation.quoting import quoted
@@ -117,8 +118,12 @@ class Proceedings:
         """Whether the spec has a `quote` section, in whose words messages are then written."""
         return "quote" in self.base.towards(self.partner).spec.sections
 
-    def quote(self, offer: Proposal | None) -> Quote:
+    def quote(self, offer: Named | None) -> Quote:
         """An offer as the partner may see it or, for None, what is for sale."""
+        if offer is not None and not isinstance(offer, Proposal):
+            if not isinstance(offer, Mapping):
+                raise NegologError("an offer maps issues to values, or is a `Proposal`.")
+            offer = as_proposal(read_message(offer, self._player().issues))
         return quoted(self.base.towards(self.partner), lambda: self.agent, offer, self.claims)
 
     def _worded(self, answer: Answer) -> Answer:
