@@ -174,6 +174,12 @@ def test_the_command_takes_witnesses(cli, folder):
     assert f"{folder / 'careful.lp'}:15: `reviewer` is not among the witnesses" in result.stderr
 
 
+def test_a_missing_witness_is_refused_though_the_claim_never_comes_up(load):
+    quitting = dict.fromkeys(["seller", "buyer"], lambda situation: "reject")
+    with pytest.raises(SpecError, match="`reviewer` is not among the witnesses"):
+        negolog.negotiate(load("seller"), load("careful"), strategies=quitting)
+
+
 def test_a_misspelt_witness_gets_its_line():
     with pytest.raises(SpecError, match=r"<agent>:2: `lap` is not among .* Did you mean `lab`"):
         doubter("safe ask press,\nlap.", lab="", press="")

@@ -232,6 +232,11 @@ class Seat(ABC):
 
     # Doubt.
 
+    def require_witnesses(self) -> None:
+        """Raise a `SpecError` now, and not in mid-dialogue, if a doubt lacks its witness."""
+        if "doubt" in self.agent.spec.sections:
+            _ = self._doubter
+
     def admit(self, claim: Literal) -> Literal | None:
         """What the agent believes on hearing a claim.
 

@@ -127,7 +127,9 @@ def _on_goals(agent: Agent, given: Literals, witnesses: Sequence[Agent]) -> Seat
     heard = literals(given)
     if further := classify_heard(heard, agent.spec, agent.knowledge).further:
         agent, heard = agent.updated("pr", add=sorted(further)), heard - further
-    return GoalsSeat(agent, Memory(heard), witnesses)
+    seat = GoalsSeat(agent, Memory(heard), witnesses)
+    seat.require_witnesses()
+    return seat
 
 
 def _is_alike(name: str, parties: Mapping[str, Agent]) -> bool:

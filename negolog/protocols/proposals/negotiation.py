@@ -37,6 +37,8 @@ def negotiate(
         agent.name: RevisingSeat(agent.towards(other.name), Memory(), others)
         for agent, other in ((first, second), (second, first))
     }
+    for seat in seats.values():
+        seat.require_witnesses()
     players = {name: Proposer(seat, strategies.get(name)) for name, seat in seats.items()}
     explaining = [name for name, seat in seats.items() if "arguments" in seat.agent.spec.sections]
     dialogue = played(ProposalRules(explaining), players, seed, max_moves, max_seconds)
