@@ -258,9 +258,10 @@ def test_abstract_formats_and_the_numbers_of_the_competition():
     [
         (Framework(["a", "b"], preferences=[("a", "b")]), "iccma", "has no preferences"),
         (Framework(["a"], [("p", ["a"])]), "apx", "only abstract frameworks"),
-        (Framework(["It rains"]), "casapi", "cannot hold this"),
-        (Framework(["a"], [("p", ["true"])]), "tweety", "cannot spell these sentences"),
-        (Framework(["a). assumption(b"]), "arguments", "cannot spell these sentences"),
+        (Framework(["It rains"]), "casapi", "cannot hold `It rains`"),
+        (Framework(["a", "trust(radio)", "b"], [], {"a": "b"}), "flexable", r"`trust\(radio\)`"),
+        (Framework(["a"], [("p", ["true"])]), "tweety", "cannot hold `true`"),
+        (Framework(["a). assumption(b"]), "arguments", r"cannot hold `a\). assumption"),
         (Framework(["a"]), "casappi", "Did you mean `casapi`"),
     ],
 )

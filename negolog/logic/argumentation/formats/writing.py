@@ -1,8 +1,9 @@
 """Writing a framework in each of the formats."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 
-from negolog.errors import NegologError, excerpt, suggestion
+from negolog.errors import LimitError, NegologError, excerpt, suggestion
 from negolog.limits import Limits
 from negolog.logic.argumentation.formats import read_system
 from negolog.logic.argumentation.system import System, as_facts
@@ -73,14 +74,34 @@ def written(system: System, name: str, limits: Limits) -> str:
         legend = [f"# {number} {' '.join(text.split())}" for text, number in numbers.items()]
         system = _renamed(system, numbers)
     text = "".join(line + "\n" for line in [*WRITERS[name](system), *legend])
-    way_out = "Use iccma, which numbers the sentences, or another format."
-    try:
-        is_same = _meaning(read_system(text, f"<{name}>", limits)) == _meaning(system)
-    except NegologError as error:
-        raise NegologError(f"{name} cannot hold this: {error.problem} {way_out}") from None
-    if not is_same:
-        raise NegologError(f"{name} cannot spell these sentences as they are. {way_out}")
+    if not _reads_as(text, system, limits):
+        sentence = _unwritable(system, name, limits)
+        what = "these sentences as they are" if sentence is None else f"`{excerpt(sentence)}`"
+        way_out = "Use iccma, which numbers the sentences, or another format."
+        raise NegologError(f"{name} cannot hold {what}. {way_out}")
     return text
+
+
+def _reads_as(text: str, system: System, limits: Limits) -> bool:
+    try:
+        return _meaning(read_system(text, system.path, limits)) == _meaning(system)
+    except LimitError:
+        raise
+    except NegologError:
+        return False
+
+
+def _unwritable(system: System, name: str, limits: Limits) -> str | None:
+    """The first sentence that a format cannot hold, found by renaming those that come after it."""
+    sentences = list(system.sentences)
+
+    def fails_with(count: int) -> bool:
+        names = {s: s if n < count else f"sentence{n}" for n, s in enumerate(sentences)}
+        renamed = _renamed(system, names)
+        return not _reads_as("\n".join(WRITERS[name](renamed)) + "\n", renamed, limits)
+
+    count = bisect_left(range(len(sentences) + 1), True, key=fails_with)
+    return sentences[count - 1] if 0 < count <= len(sentences) else None
 
 
 def _is_numbered(system: System) -> bool:
