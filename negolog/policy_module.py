@@ -31,6 +31,7 @@ from negolog.policy.program import (
     Test,
     Total,
     atoms_read,
+    traced,
 )
 from negolog.policy.strata import OFFER as LAST_STAGE
 from negolog.policy.strata import Stratum
@@ -163,8 +164,9 @@ def _part(part: str, strata: Sequence[Sequence[Clause]]) -> Iterator[str]:
 def _rule(part: str, stratum: int, clause: Clause) -> str:
     head = "false"
     if clause.heads:
-        cells = f", {_list(clause.row)}" if clause.row else ""
-        head = f"fact({_atom(clause.heads[0].atom)}{cells})"
+        atom = clause.heads[0].atom
+        with_origin = f", {_atom(traced(atom, clause.origin))}" if clause.origin else ""
+        head = f"fact({_atom(atom)}{with_origin})"
     body = ",\n      ".join(map(_step, clause.body))
     text = f"rule({part}, {stratum}, {_label(clause.source)}, {head},\n    [ {body} ])."
     uses = Counter(_VARIABLE.findall(text))
@@ -190,9 +192,9 @@ def _label(source: Source) -> str:
 
 def _step(step: Step) -> str:
     match step:
-        case Match(atom, is_lookup, span):
+        case Match(atom, is_lookup, span, origin):
             tests = f", [{', '.join(map(_link, span.links))}]" if span else ""
-            return f"{'lookup' if is_lookup else 'fact'}({_atom(atom)}{tests})"
+            return f"{'lookup' if is_lookup else 'fact'}({_atom(traced(atom, origin))}{tests})"
         case Absent(atom, twice):
             return _negated(f"fact({_atom(atom)})", 1 + twice)
         case Test(links, negations):
@@ -203,7 +205,7 @@ def _step(step: Step) -> str:
         case Between(variable, low, high):
             return f"between({_term(low)}, {_term(high)}, {_term(variable)})"
         case Total(function, items, variable):
-            each = (f"item({_list(i.terms)}, {_steps(i.steps)}, {_list(i.row)})" for i in items)
+            each = (f"item({_list(i.terms)}, {_steps(i.steps)}, {_list(i.origin)})" for i in items)
             listed = ",\n            ".join(each)
             arguments = prolog_atom(function[1:]), f"[ {listed} ]", _term(variable)
             return "total({})".format(",\n          ".join(arguments))

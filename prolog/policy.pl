@@ -19,15 +19,15 @@ A policy is data in some module. None of it is ever called as a goal.
   - rule(Part, Stratum, Label, Head, Steps): Head holds if the Steps do.
 
 The parts are evaluated in the order `knowledge`, `opening`, `rules`, and each
-part stratum by stratum. A Head is `false` or fact(Atom), or fact(Atom, Cells) if
-no two table rows may give the same Atom. An offer is '__offer'(Name, Value).
+part stratum by stratum. A Head is `false` or fact(Atom), or fact(Atom, Traced) if
+a sum will add it up: Traced is Atom with its origin. An offer is '__offer'(Name, Value).
 
 Numbers are rationals, and a date is 'Date'(Year, Month, Day). A step holds, does
 not hold, or cannot be evaluated. A rule is broken if its Head is `false` and
 its steps hold, or if some cannot be evaluated and all the others hold.
 */
 
-:- thread_local concluded/1, origin/2.
+:- thread_local concluded/1.
 
 %!  policy_broken(+Policy, +Offer, +Claims, -Label) is nondet.
 %
@@ -126,7 +126,7 @@ some_of([Member|Rest], Some) :-
 broken_with(Policy, Facts, Label) :-
     setup_call_cleanup(forall(member(Fact, Facts), assertz(concluded(Fact))),
                        once(evaluated(Policy, Labels)),
-                       ( retractall(concluded(_)), retractall(origin(_, _)) )),
+                       retractall(concluded(_))),
     member(Label, Labels).
 
 evaluated(Policy, Labels) :-
@@ -154,12 +154,12 @@ stratum(Policy, Part, Stratum, Before, Labels) :-
               instance(Policy, Head, Steps, Result)
             ),
             Results),
-    findall(Atom, ( member(_-from(Atom, _), Results), \+ holds(Policy, Atom) ), Found),
+    findall(Atom, ( member(_-facts(Atoms), Results), member(Atom, Atoms), \+ holds(Policy, Atom) ), Found),
     sort(Found, Fresh),
     forall(member(Atom, Fresh), assertz(concluded(Atom))),
     (   Fresh = [_|_]
     ->  stratum(Policy, Part, Stratum, Before, Labels)
-    ;   findall(Label, broken_among(Results, Label), Broken),
+    ;   findall(Label, member(Label-broken, Results), Broken),
         append(Before, Broken, Labels)
     ).
 
@@ -170,27 +170,9 @@ instance(Policy, Head, Steps, Result) :-
     ;   Result = broken
     ).
 
-head(fact(Atom), Result) :-
-    head(fact(Atom, []), Result).
-head(fact(Atom, Cells), from(Value, Row)) :-
-    arguments(Atom, Value),
-    value(Cells, Row).
-
-broken_among(Results, Label) :-
-    member(Label-broken, Results).
-broken_among(Results, Label) :-
-    member(Label-from(Atom, Row), Results),
-    Row = [_|_],
-    ( origin(Atom, Other) -> Other \== Row ; assertz(origin(Atom, Row)), fail ).
-
-%   Two different rows give one tuple. A row starts with its table, and a count may unite two.
-
-merges(Function, Pairs) :-
-    findall(Tuple-Row, ( member(Tuple-Row, Pairs), Row = [_|_] ), FromRows),
-    sort(FromRows, Sorted),
-    nextto(Tuple-[Table|_], Tuple-[Other|_], Sorted),
-    ( Function \== count ; Table == Other ),
-    !.
+head(Head, facts(Values)) :-
+    Head =.. [fact|Atoms],
+    maplist(arguments, Atoms, Values).
 
 holds(Policy, Atom) :-
     ( Policy:given(Atom) ; concluded(Atom) ).
@@ -248,10 +230,10 @@ step(between(Low, High, Number), _, Outcome) =>
     between(From, To, Number),
     Outcome = true.
 step(total(Function, Items, Total), Policy, Outcome) =>
-    findall(Tuple-Row,
-            ( member(item(Terms, Steps, Cells), Items),
+    findall(Tuple-Origin,
+            ( member(item(Terms, Steps, From), Items),
               surely(Steps, Policy),
-              value([Terms, Cells], [Tuple, Row])
+              value([Terms, From], [Tuple, Origin])
             ),
             Pairs),
     require(\+ merges(Function, Pairs)),
@@ -270,6 +252,37 @@ step(Link, _, Outcome) =>
 surely(Steps, Policy) :-
     steps(Steps, Policy, Outcome),
     require(Outcome == true).
+
+%   Two origins give one tuple. An origin has the rows that give the tags, each with the number of
+%   its condition, and the values that give the weight.
+
+merges(Function, Pairs) :-
+    sort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    member(Tuple-Origins, Groups),
+    \+ ( Function \== count, Tuple = [0|_] ),
+    append(_, [One|Others], Origins),
+    member(Other, Others),
+    maplist(maplist(members), [One, Other], [[Rows, Amount], [OtherRows, OtherAmount]]),
+    ( Amount \== OtherAmount ; member(Row, Rows), differs(Row, Rows, OtherRows) ),
+    !.
+
+differs(Row, Rows, OtherRows) :-
+    arg(1, Row, Condition),
+    include(arg_is(Condition), Rows, Own),
+    include(arg_is(Condition), OtherRows, Others),
+    Others \== [],
+    Others \== Own.
+
+arg_is(Condition, Row) :-
+    arg(1, Row, Condition).
+
+members(Set, Members) :-
+    findall(Member, within(Set, Member), Found),
+    sort(Found, Members).
+
+within(Set, Member), Set =.. [all|Parts] => member(Part, Parts), within(Part, Member).
+within(Term, Member) => Member = Term.
 
 total(count, Tuples, Total) :-
     length(Tuples, Total).

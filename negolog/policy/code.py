@@ -49,7 +49,7 @@ class Code:
     """
 
     def __init__(self) -> None:
-        self.loops = 0
+        self.loops = self._opening = 0
         self._depth, self._numbers = 2, count()
         self._lines: list[str] = []
         self._closing: list[str] = []
@@ -82,8 +82,17 @@ class Code:
 
     def loop(self, template: LiteralString, **values: object) -> None:
         """Open a loop, which has to give its own guard, `{inner}`, a value."""
+        self._opening = len(self._lines)
         self.write(template, inner=Name(f"guard{self.loops + 1}"), **values)
         self.loops += 1
+        self._depth += 1
+
+    def within_loop(self, place: Name, template: LiteralString, **values: object) -> None:
+        """Give a place another value until the innermost loop is over."""
+        self.write("{place} = " + template, place=place, **values)
+        kept, self._depth = self.variable(), self._depth - 1
+        self._lines.insert(self._opening, self._filled("{a} = {b}", {"a": kept, "b": place}))
+        self.afterwards("{a} = {b}", a=place, b=kept)
         self._depth += 1
 
     @contextmanager

@@ -106,7 +106,6 @@ class Evaluation:
         "is_broken",
         "limits",
         "lists_totals",
-        "origins",
         "relations",
         "steps",
     )
@@ -114,8 +113,6 @@ class Evaluation:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.relations: dict[str, Relation] = {}
-        self.origins: Mapping[str | None, list[Any]] = {}
-        """For a relation that a sum adds up, its facts with the table rows behind them."""
         self.findings: list[Finding] = []
         self.implications: list[Implication] = []
         """The ground rules for what is not stratified, which a solver has to settle."""
@@ -136,7 +133,7 @@ class Evaluation:
         copy.findings += self.findings
         copy.implications += self.implications
         copy.is_broken, copy.has_unknown_numbers = self.is_broken, self.has_unknown_numbers
-        copy.lists_totals, copy.origins = self.lists_totals, self.origins
+        copy.lists_totals = self.lists_totals
         return copy
 
     def having(self, name: str, columns: Columns, key: Any) -> Sequence[Guarded]:

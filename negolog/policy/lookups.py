@@ -7,6 +7,7 @@ A lookup gives a variable a value that the rule goes on to use. It is of one of 
 | By key | `sku(S), costs(S,C)`, or `costs("freight",C)` of a table |
 | By range | `tiers(Lo,Hi,F), Lo <= N, N <= Hi` |
 | Of a bound | `floor(F), P < F` |
+| Of a factor, which has one argument and is calculated with | `rate(R)`, beside `A * R` |
 | Of a selector, which picks the row of another lookup | `tier(T), floors(T,F)` |
 | Of what nothing is sure to supply | `region(R), banned(R)` |
 
@@ -16,7 +17,16 @@ The condition over which an aggregate runs is its *scan*, and is no lookup: a su
 from collections.abc import Callable, Container, Sequence, Set
 from typing import NamedTuple
 
-from negolog.language import Function, Predicate, Term, Variable, is_ground, signature
+from negolog.language import (
+    Function,
+    Operation,
+    Predicate,
+    Term,
+    Variable,
+    is_ground,
+    signature,
+    subterms,
+)
 from negolog.policy.ordering import FIRST, SELECTOR
 from negolog.policy.program import (
     Absent,
@@ -44,13 +54,17 @@ class Lookups(NamedTuple):
     sure: Container[Predicate]
     """The predicates that something in the spec is sure to supply."""
     tables: Container[Predicate]
+    """The input tables, and the predicates that only facts supply."""
     rank: Callable[[Function], int]
+    factors: Set[str] = frozenset()
+    """The variables that the clause in hand calculates with, beside others."""
 
     def marked(self, clause: Clause) -> Clause:
         """A clause in which each lookup is marked."""
         concluded = names(*(head.atom for head in clause.heads))
         concluded.update(*(variables_of(s) for head in clause.heads for s in head.conditions))
-        return clause._replace(body=self._steps(clause.body, set(), concluded))
+        own = self._replace(factors=_factors(clause))
+        return clause._replace(body=own._steps(clause.body, set(), concluded))
 
     def _steps(
         self, steps: Sequence[Step], outer: Set[str], result: Set[str], scan: Step | None = None
@@ -91,7 +105,7 @@ class Lookups(NamedTuple):
         bound = set(outer)
         for step in steps:
             new = bound_by(step) - bound
-            if isinstance(step, Match) and new and not self._is_single(step.atom):
+            if isinstance(step, Match) and new and self._may_scan(step.atom, tags - bound):
                 is_keyed = names(step.atom) & bound or step.span or self._has_fixed_key(step.atom)
                 if new & (tags if is_keyed else result) or not result:
                     return step
@@ -103,8 +117,14 @@ class Lookups(NamedTuple):
     def _has_fixed_key(self, atom: Function) -> bool:
         return signature(atom) in self.tables and is_ground(atom.arguments[0])
 
-    def _is_single(self, atom: Function) -> bool:
-        return self.rank(atom) == FIRST and all(map(is_ground, atom.arguments[:-1]))
+    def _is_factor(self, atom: Function) -> bool:
+        return len(atom.arguments) == 1 and not self.factors.isdisjoint(names(atom))
+
+    def _may_scan(self, atom: Function, open_tags: Set[str]) -> bool:
+        """A single value is no scan, nor is a factor that leaves the tags to a later condition."""
+        if self._is_factor(atom) and open_tags and open_tags.isdisjoint(names(atom)):
+            return False
+        return not (self.rank(atom) == FIRST and all(map(is_ground, atom.arguments[:-1])))
 
     def _is_lookup(
         self, step: Match, bound: Set[str], later: Sequence[Step], result: Set[str]
@@ -117,7 +137,7 @@ class Lookups(NamedTuple):
             return False
         if names(atom) & bound or step.span or signature(atom) not in self.sure:
             return True
-        if self._has_fixed_key(atom):
+        if self._has_fixed_key(atom) or self._is_factor(atom):
             return True
         flowing, is_selector = set(given), self.rank(atom) == SELECTOR
         for other in within(later):
@@ -129,6 +149,15 @@ class Lookups(NamedTuple):
             ):
                 return True
         return False
+
+
+def _factors(clause: Clause) -> set[str]:
+    steps = list(within(clause.body))
+    terms = [term for step in steps for term in outer_terms(step)]
+    terms += (t for step in steps if isinstance(step, Total) for i in step.items for t in i.terms)
+    terms += (head.atom for head in clause.heads)
+    calculated = (names(term) for term in subterms(*terms) if isinstance(term, Operation))
+    return set[str]().union(*(own for own in calculated if len(own) > 1))
 
 
 def _has_blank(steps: Sequence[Step]) -> bool:

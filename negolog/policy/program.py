@@ -34,6 +34,8 @@ class Match(NamedTuple):
     atom: Function
     is_lookup: bool = False
     span: Test | None = None
+    origin: tuple[Variable, ...] = ()
+    """The variables that take the fact's origin, if a sum needs it: see `origins.py`."""
 
 
 class Absent(NamedTuple):
@@ -59,15 +61,11 @@ class Between(NamedTuple):
 
 
 class Item(NamedTuple):
-    """An element of an aggregate: a tuple for each way through some steps.
-
-    `row` has the table and the cells of each row behind a tuple. Two different rows must not make
-    one, whichever items they come through. Only a `#count` may unite two tables.
-    """
+    """An element of an aggregate: a tuple for each way through some steps."""
 
     terms: tuple[Term, ...]
     steps: tuple["Step", ...]
-    row: tuple[Term, ...] = ()
+    origin: tuple[Term, ...] = ()
 
 
 class Total(NamedTuple):
@@ -108,16 +106,14 @@ class Head(NamedTuple):
 
 
 class Clause(NamedTuple):
-    """If the body holds, one of the heads does or, in a `choice`, may. With none, it is broken.
-
-    `row` is as in an `Item`, for a conclusion that a sum will add up.
-    """
+    """If the body holds, one of the heads does or, in a `choice`, may. With none, it is broken."""
 
     source: Source
     heads: tuple[Head, ...]
     body: tuple[Step, ...]
     choice: bool = False
-    row: tuple[Term, ...] = ()
+    origin: tuple[Term, ...] = ()
+    """That of the conclusion, if a sum will add it up."""
 
     @property
     def is_definite(self) -> bool:
@@ -128,6 +124,13 @@ class Clause(NamedTuple):
 def relation_of(atom: Function) -> str:
     """The signed name and arity of an atom, as in `-late/1`."""
     return f"{'-' * atom.negative}{atom.name}/{len(atom.arguments)}"
+
+
+def traced(atom: Function, origin: Sequence[Term]) -> Function:
+    """The atom under which a fact is kept with its origin; the atom itself if it has none."""
+    if not origin:
+        return atom
+    return Function(f"__{relation_of(atom)}", (*atom.arguments, *origin))
 
 
 def within(steps: Sequence[Step]) -> Iterator[Step]:
@@ -152,8 +155,8 @@ def outer_terms(step: Step) -> tuple[Term, ...]:
     match step:
         case Test(links):
             return tuple(term for left, _, right in links for term in (left, right))
-        case Match(atom, _, span):
-            return atom.arguments + (outer_terms(span) if span else ())
+        case Match(atom, _, span, origin):
+            return atom.arguments + origin + (outer_terms(span) if span else ())
         case Absent(atom):
             return atom.arguments
         case Assign() | Between():

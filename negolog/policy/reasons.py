@@ -115,9 +115,12 @@ def _fault_words(finding: Finding, run: Evaluation, spec: Spec) -> tuple[str, st
         return _missing(subject[0], subject[1], values, run, spec)
     text, terms = _subject(subject)
     if problem == MERGED:
+        text = "; ".join(_subject(item)[0] for item in subject.items)
+        once = "the distinct values" if subject.function == "#count" else "their `#max`"
         return (
             f"`{excerpt(text)}` {problem}, which would count once",
-            "Add a column that tells the rows apart, such as an id.",
+            "If both should count, add a column that tells them apart, such as an id. If not, "
+            f"conclude {once} in a rule of their own.",
         )
     known = (name for name in sorted(names(*terms)) if name in values and name[0] != "#")
     where = [f"{n} = {excerpt(shown(values[n]))}" for n in known if not is_unknown(values[n])]
@@ -125,7 +128,8 @@ def _fault_words(finding: Finding, run: Evaluation, spec: Spec) -> tuple[str, st
     if problem == DROPS_ALL:
         dividend, divisor = map(_written, subject.arguments)
         whole = f"({dividend} - ({dividend}) \\ {divisor}) / {divisor}"
-        return what, f"Write `{text}.0` to divide exactly, or `{whole}` to count whole lots."
+        exact = f"{text}.0" if divisor.isdigit() else f"{dividend} * 1.0 / ({divisor})"
+        return what, f"Write `{exact}` to divide exactly, or `{whole}` to count whole lots."
     if any('"' in shown(values[name]) for name in names(*terms) if name in values) or '"' in text:
         return what, "Write numbers without quotes, or add a condition that rules this case out."
     return what, "Add a condition that rules this case out."

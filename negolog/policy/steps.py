@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from negolog.language import Function, Term
+from negolog.language import Function, Term, Variable
 from negolog.language.formulas import (
     Condition,
     Formula,
@@ -41,6 +41,7 @@ from negolog.policy.program import (
     bound_by,
     outer_terms,
     relation_of,
+    traced,
     variables_of,
 )
 from negolog.policy.values import (
@@ -96,12 +97,10 @@ class CompiledClause:
         """
         instances: list[Any] = []
         function = self._function  # Making it adds slots.
-        function(frame := [run, None, instances, *self.slots.blanks], True)
-        if self.clause.row:
-            so_far = [*run.origins.get(self.relation, ()), *instances]
-            run.origins = {**run.origins, self.relation: so_far}
-            for guard in totals.merges(so_far):
-                self._report_fault(frame, guard, Undefined(MERGED, self.clause.heads[0].atom))
+        function([run, None, instances, *self.slots.blanks], True)
+        if origin := self.clause.origin:
+            name = relation_of(traced(self.clause.heads[0].atom, origin))
+            run.add(name, [(row + own, guard) for row, own, guard in instances])
             return [(row, guard) for row, _, guard in instances]
         return instances
 
@@ -118,6 +117,8 @@ class CompiledClause:
             otherwise = self._despite(step, steps[at + 1 :], bound, fail)
             self._dividing(code, outer_terms(step), otherwise)
             self._step(code, step, bound, otherwise)
+            if isinstance(step, Match):
+                self._settle_keys(code, step, bound, steps[at + 1 :])
             bound = bound | bound_by(step)
         end(code, bound, fail)
         return code.function()
@@ -152,27 +153,16 @@ class CompiledClause:
     def _dividing(self, code: Code, terms: Sequence[Term], fail: Fail) -> None:
         """Set apart the cases in which some terms divide by zero, before they are worked out."""
         for division in divisors(terms):
-            is_share = division.operator == SHARE  # Its divisor is a constant, and is not 0.
             dividend, divisor = division.arguments
             with code.trying(fail):
                 by = self.slots.value(code, divisor)
-                tested = self.slots.value(code, dividend) if is_share else 0
-            is_zero = code.result(
-                "{test}({a}, {by})", test=drops_all if is_share else equal, a=tested, by=by
-            )
-            code.write(
-                """
-                if {is_zero} is not False:
-                    {fail}(frame, both({guard}, {is_zero}), Undefined({problem}, {division}))
-                    if {is_zero} is True:
-                        {skip}
-                    {guard} = both({guard}, negated({is_zero}))
-                """,
-                is_zero=is_zero,
-                fail=fail,
-                problem=DROPS_ALL if is_share else "divides by zero",
-                division=division,
-            )
+            is_zero = code.result("{equal}({by}, 0)", equal=equal, by=by)
+            _unless(code, is_zero, fail, Undefined("divides by zero", division))
+            if division.operator == SHARE:
+                with code.trying(fail):
+                    share = self.slots.value(code, dividend)
+                is_lost = code.result("{drops_all}({a}, {by})", drops_all=drops_all, a=share, by=by)
+                _unless(code, is_lost, fail, Undefined(DROPS_ALL, division))
 
     def _step(self, code: Code, step: Step, bound: Set[str], fail: Fail) -> None:
         match step:
@@ -207,8 +197,9 @@ class CompiledClause:
     # Atoms and ranges.
 
     def _match(self, code: Code, step: Match, bound: Set[str], fail: Fail) -> None:
+        atom = traced(step.atom, step.origin)
         with code.trying(fail):
-            facts = self._candidates(code, step.atom, bound)
+            facts = self._candidates(code, atom, bound)
         spend = partial(_spend, self.clause)
         code.write("if len({facts}) > 1: {spend}(frame, len({facts}))", facts=facts, spend=spend)
         if step.is_lookup:
@@ -223,7 +214,7 @@ class CompiledClause:
             """,
             facts=facts,
         )
-        copied, fits = self.slots.row_pattern(step.atom, bound, step.span)
+        copied, fits = self.slots.row_pattern(atom, bound, step.span)
         for slot, column in copied:
             code.write("{slot} = row[{column}]", slot=code.slot(slot), column=column)
         if fits is not None:
@@ -233,6 +224,16 @@ class CompiledClause:
             code.write("held = both(held, {fitting})", fitting=fitting)
         if step.is_lookup:
             code.write("{found}.append(held)", found=found)
+
+    def _settle_keys(self, code: Code, step: Match, bound: Set[str], rest: Sequence[Step]) -> None:
+        """Let an unknown key have the value of the row in hand, if it keys a later atom too.
+
+        Under the row's guard the two are equal, and the later atom then meets one row, not all.
+        """
+        keys = {term for later in rest if isinstance(later, Match) for term in later.atom.arguments}
+        for column, term in enumerate(step.atom.arguments):
+            if isinstance(term, Variable) and term.name in bound and term in keys:
+                code.within_loop(code.slot(self.slots.of(term)), "row[{column}]", column=column)
 
     def _candidates(self, code: Code, atom: Function, bound: Set[str]) -> object:
         """Fetch the facts that agree with the arguments of an atom that have values."""
@@ -304,28 +305,25 @@ class CompiledClause:
             if is_summed:
                 row = code.result("{summed}({row}, {item})", summed=_summed, row=row, item=item)
         kept = code.slot(found)
-        if item.row:
-            cells = self.slots.row(code, item.row)
-            code.write("{kept}.append(({row}, {cells}, {guard}))", kept=kept, row=row, cells=cells)
+        if item.origin:
+            own = self.slots.row(code, item.origin)
+            code.write("{kept}.append(({row}, {own}, {guard}))", kept=kept, row=row, own=own)
         else:
             code.write("{kept}.append(({row}, {guard}))", kept=kept, row=row)
 
     def _total(self, step: Total, bound: Set[str], fail: Fail) -> Ways:
         function, slot = step.function, self.slots.of(step.variable)
-        parts = [(i, self._tuples(i, bound, function.startswith("#sum"))) for i in step.items]
+        is_summed = function.startswith("#sum")
+        collectors = [self._tuples(item, bound, is_summed) for item in step.items]
 
         def total(frame: Frame, guard: Condition) -> Iterator[Condition]:
-            run, tuples, faults = frame[RUN], list[Guarded](), list[Any]()
-            from_rows: dict[object, list[Any]] = {}
-            for item, collector in parts:
-                found = _gathered(collector, frame, faults)
-                if item.row:
-                    so_far = from_rows.setdefault(function != "#count" or item.row[0], [])
-                    so_far += found
-                    merged = totals.merges(so_far)
-                    faults += [(held, Undefined(MERGED, item), frame) for held in merged]
-                    found = [(row, held) for row, _, held in found]
-                tuples += found
+            run, tuples, faults = frame[RUN], list[Any](), list[Any]()
+            for collector in collectors:
+                tuples += _gathered(collector, frame, faults)
+            if step.items and step.items[0].origin:
+                merged = totals.merges(tuples, is_summed)
+                faults += [(held, Undefined(MERGED, step), frame) for held in merged]
+                tuples = [(row, held) for row, _, held in tuples]
             if faults and (guard := _without(faults, guard, fail)) is False:
                 return
             if function in ("#min", "#max"):
@@ -372,7 +370,7 @@ class CompiledClause:
         if not clause.heads:
             code.write("{report}(frame, {guard}, None)", report=self._report_fault)
         elif clause.is_definite:
-            item = Item(clause.heads[0].atom.arguments, (), clause.row)
+            item = Item(clause.heads[0].atom.arguments, (), clause.origin)
             self._keep(item, False, INSTANCES, code, bound, fail)
         else:
             code.write("{conclude}(frame, {guard})", conclude=self._any_head(bound))
@@ -406,6 +404,21 @@ def _provided(code: Code, held: object) -> None:
         if {held} is not True: {guard} = both({guard}, {held})
         """,
         held=held,
+    )
+
+
+def _unless(code: Code, held: object, fail: Fail, fault: Undefined) -> None:
+    """Go on only where a condition does not hold. Where it does, there is a fault."""
+    code.write(
+        """
+        if {held} is not False:
+            {fail}(frame, both({guard}, {held}), {fault})
+            if {held} is True: {skip}
+            {guard} = both({guard}, negated({held}))
+        """,
+        held=held,
+        fail=fail,
+        fault=fault,
     )
 
 

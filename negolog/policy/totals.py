@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import chain, combinations
 
 from negolog.language.formulas import (
     CONDITIONS,
@@ -67,29 +68,47 @@ def _same(first: Row, second: Row) -> Condition:
     return len(first) == len(second) and all_of(map(equal, reversed(first), reversed(second)))
 
 
-def merges(tuples: Sequence[tuple[Row, Row, Condition]]) -> Iterator[Condition]:
-    """The conditions under which two different table rows give one tuple, up to one that is sure.
+def merges(tuples: Sequence[tuple[Row, Row, Condition]], is_summed: bool) -> Iterator[Condition]:
+    """The conditions under which two origins give one tuple, up to one that is sure.
 
-    Each of `tuples` has a tuple, the cells of the rows behind it, and its guard.
+    Each of `tuples` has a tuple, its origin and its guard. Weights of 0 may merge.
     """
-    known: dict[Row, list[tuple[Row, Row, Condition]]] = defaultdict(list)
-    unknown = [one for one in tuples if is_unknown(one[0])]
-    for one in tuples:
-        if not is_unknown(one[0]):
-            known[one[0]].append(one)
+    known: dict[Row, dict[Row, Condition]] = defaultdict(dict)
+    unknown = []
+    for row, origin, guard in tuples:
+        if is_unknown(row):
+            unknown.append((row, origin, guard))
+        elif not (is_summed and row[0] == 0):
+            alike = known[row]
+            alike[origin] = any_of([alike[origin], guard]) if origin in alike else guard
     pairs = (
-        (one, other)
-        for alike in known.values()
-        for at, one in enumerate(alike)
-        for other in alike[:at]
+        ((row, *one), (row, *other))
+        for row, alike in known.items()
+        for one, other in combinations(alike.items(), 2)
     )
     mixed = ((one, other) for one in unknown for other in tuples)
-    for group in (pairs, mixed):
-        for (row, cells, guard), (other, other_cells, other_guard) in group:
-            if cells != other_cells and (same := _same(row, other)) is not False:
-                yield (merged := all_of([guard, other_guard, same]))
-                if merged is True:
-                    return
+    for (row, origin, guard), (other, other_origin, other_guard) in chain(pairs, mixed):
+        if origin == other_origin or (same := _same(row, other)) is False:
+            continue
+        if _are_apart(origin, other_origin):
+            counts = not is_summed or compared("!=", row[0], 0)
+            yield (merged := all_of([guard, other_guard, same, counts]))
+            if merged is True:
+                return
+
+
+def _are_apart(origin: Row, other: Row) -> bool:
+    """Whether the weights have different origins, or one condition gave different rows."""
+    (rows, amount), (other_rows, other_amount) = map(_members, origin), map(_members, other)
+    conditions = {row[1] for row in rows} & {row[1] for row in other_rows}
+    return amount != other_amount or any(row[1] in conditions for row in rows ^ other_rows)
+
+
+def _members(term: Value) -> set[Row]:
+    """The members of a set that is written as nested `all(...)` terms."""
+    if term == "all":
+        return set()
+    return set[Row]().union(*map(_members, term[1:])) if term[0] == "all" else {term}
 
 
 def extreme(function: str, tuples: Sequence[Guarded]) -> Cases:

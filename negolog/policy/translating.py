@@ -1,47 +1,34 @@
 """The translation of a spec's rules into strata of clauses."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
-from decimal import Decimal
-from typing import Any, TypeGuard
+from collections.abc import Iterator, Sequence, Set
+from typing import Any
 
 from negolog.engines.caching import cached_property
 from negolog.language import (
     Function,
-    Operation,
     Predicate,
-    Term,
     Variable,
-    replaced,
     signature,
-    subterms,
 )
-from negolog.language.arithmetic import OF_DECIMALS
 from negolog.policy.deals import GOAL, ON_THE_TABLE
 from negolog.policy.declared_types import typing_of
+from negolog.policy.divisions import Divisions
 from negolog.policy.lookups import Lookups
 from negolog.policy.normalising import normalised
-from negolog.policy.ordering import FIRST, SELECTOR, WRITTEN, ordered, without_blanks
+from negolog.policy.ordering import FIRST, SELECTOR, WRITTEN, ordered
+from negolog.policy.origins import Origins
 from negolog.policy.profile import Profile
 from negolog.policy.program import (
     Clause,
-    Item,
     Match,
     Source,
-    Step,
-    Total,
-    bound_by,
-    relation_of,
-    within,
 )
 from negolog.policy.strata import FACTS, OFFER, TABLES, Stratum, stratified
-from negolog.policy.values import SHARE
 from negolog.spec import Spec, Statement
-from negolog.spec.binding import names
 from negolog.spec.forms import InputTable
-from negolog.spec.outline import Outline, signed
-from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, terms_of, uses, with_terms
-from negolog.spec.types import DECIMAL, WHOLE, Scope, Typing, kinds, type_of
+from negolog.spec.syntax import Aggregate, Element, Not, Rule, uses
+from negolog.spec.types import Typing
 from negolog.spec.vocabulary import DEALS, concluded
 
 
@@ -76,6 +63,10 @@ class Translation:
         return typing_of(self.spec, self._profile, self.statements, self._heard)
 
     @cached_property
+    def _divisions(self) -> Divisions:
+        return Divisions(self.statements, lambda: self.typing, self.strict)
+
+    @cached_property
     def _outside(self) -> set[Predicate]:
         """The predicates whose facts may come from beliefs, or be heard."""
         return self.words.known | self.words.announced | set(map(signature, self._heard))
@@ -86,19 +77,21 @@ class Translation:
         found = stratified([*clauses, *self._clashes(clauses)], self._stage)
         if not self.strict:
             return found
-        summed = _summed(clauses)
+        origins = Origins(found, self._tables, self._stated, self._is_derived, self._is_single)
+
+        def strict(clause: Clause) -> Clause:
+            lookups = self._lookups[clause.source.kind]
+            return origins.added(lookups.marked(clause) if clause.body else clause)
+
         # A recursion ends by finding nothing, so it has no lookups.
         return [
-            one
-            if one.is_recursive
-            else one._replace(clauses=(self._strict(one.clauses[0], summed),))
+            one if one.is_recursive else one._replace(clauses=(strict(one.clauses[0]),))
             for one in found
         ]
 
     def _clauses(self, statement: Statement) -> Iterator[Clause]:
         source = Source("property" if statement in self._properties else "rule", statement)
-        rule = statement.tree if statement.tree.plain else self._with_divisions(statement)
-        for normal in normalised(statement, rule):
+        for normal in normalised(statement, self._divisions.settled(statement)):
             if source.kind == "property" and not self._has_goal_issue:
                 normal = normal._replace(body=tuple(map(_on_the_table, normal.body)))
             yield ordered(source, normal, self._rank)
@@ -138,78 +131,14 @@ class Translation:
         rules = [*self.words.knowledge, *self.statements]
         return concluded(rules) - concluded(rule for rule in rules if rule.tree.body)
 
-    # Division.
+    # Lookups and origins.
 
-    def _with_divisions(self, statement: Statement) -> Rule:
-        """A rule in which each `/` and `**` says whether it is on whole numbers."""
-        rule: Rule = statement.tree
-        if not any(map(_depends_on_types, subterms(*terms_of(*rule.head, *rule.body)))):
-            return rule
+    def _is_derived(self, atom: Function) -> bool:
+        """Whether these rules conclude all the facts of an atom's predicate."""
+        return self._stage(atom) == TABLES and signature(atom) not in self.words.given
 
-        def settled(part: Part, scope: Scope, counted: bool = False) -> Any:
-            def each(term: Term) -> Term:
-                return replaced(term, lambda inner: self._operation(inner, scope, statement))
-
-            match part:
-                case Not(inner):
-                    return Not(settled(inner, scope))
-                case Aggregate(function, elements, guards, at):
-                    own = tuple(settled(e, scope, part not in rule.head) for e in elements)
-                    return Aggregate(function, own, tuple((s, each(t)) for s, t in guards), at)
-                case Element():
-                    scope = self.typing.within(part, scope, counted)
-            return with_terms(part, each)
-
-        scope = self.typing.scope(rule.body)
-        head, body = (tuple(settled(part, scope) for part in side) for side in rule[:2])
-        return Rule(head, body, rule.label)
-
-    def _operation(self, term: Term, scope: Scope, statement: Statement) -> Term:
-        if not _depends_on_types(term):
-            return term
-        dividend, divisor = term.arguments
-        first, second = (kinds(type_of(operand, scope)) for operand in term.arguments)
-        if DECIMAL not in first | second:
-            is_share = term.operator == "/" and self._is_share(dividend, divisor, statement.tree)
-            return Operation(SHARE, term.arguments, term.at) if is_share else term
-        if term.operator == "/" and WHOLE in first & second:
-            exact = Operation("/", (Operation("*", (dividend, Decimal("1.0"))), divisor))
-            raise statement.error(
-                f"`{term}` may get whole numbers, whose remainder it drops, or a decimal, which it "
-                f"divides exactly. Write `{exact}` to divide exactly, or keep whole numbers and "
-                "decimals in different predicates.",
-                term.at,
-            )
-        return Operation(OF_DECIMALS[term.operator], term.arguments, term.at)
-
-    def _is_share(self, dividend: Term, divisor: Term, rule: Rule) -> bool:
-        """Whether a division is by hundreds, of what no offer can change."""
-        if not (self.strict and isinstance(divisor, int) and divisor > 0 and divisor % 100 == 0):
-            return False
-        if getattr(dividend, "operator", "") == "*":  # This rounds an amount, and is no share.
-            return False
-        atoms = (atom for atom, role in uses(rule) if role == "needs")
-        return names(dividend) <= names(*(a for a in atoms if signed(a) not in self._offered))
-
-    @cached_property
-    def _offered(self) -> set[str]:
-        """The names of the predicates that depend on the offer or on a choice."""
-        outline = Outline(self.statements)
-        return outline.following({"deal", *outline.undecided})
-
-    # Lookups, and rows that must stay apart.
-
-    def _strict(self, clause: Clause, summed: Set[tuple[str, int]]) -> Clause:
-        if not clause.body:
-            return clause
-        clause = self._lookups[clause.source.kind].marked(clause)
-        body = tuple(map(self._with_rows, clause.body))
-        if not clause.is_definite:
-            return clause._replace(body=body)
-        atom = clause.heads[0].atom
-        amounts = (t for at, t in enumerate(atom.arguments) if (relation_of(atom), at) in summed)
-        body, row = self._rows(body, names(*amounts), self._tables)
-        return clause._replace(body=body, row=row)
+    def _is_single(self, atom: Function) -> bool:
+        return self._rank(atom) == FIRST
 
     @cached_property
     def _lookups(self) -> dict[str, Lookups]:
@@ -225,36 +154,10 @@ class Translation:
             found[kind] = Lookups(
                 exempt | denied | chosen | _mere_views(rules, words.optional),
                 sure,
-                self._tables,
+                self._tables | self._stated,
                 self._rank,
             )
         return found
-
-    def _with_rows(self, step: Step) -> Step:
-        if not isinstance(step, Total) or step.function in ("#min", "#max"):
-            return step
-        rows = self._tables | (self._stated if step.function != "#count" else set())
-        items = (Item(i.terms, *self._rows(i.steps, names(*i.terms), rows)) for i in step.items)
-        return step._replace(items=tuple(items))
-
-    def _rows(
-        self, steps: Sequence[Step], wanted: Set[str], tables: Set[Predicate]
-    ) -> tuple[tuple[Step, ...], tuple[Term, ...]]:
-        """Some steps, and the table and cells of each row that gives `wanted` variables values."""
-        found, cells, bound = [], list[Term](), set[str]()
-        for at, step in enumerate(steps):
-            is_row = isinstance(step, Match) and signature(step.atom) in tables
-            if isinstance(step, Match) and is_row and (names(step.atom) - bound) & wanted:
-                step = step._replace(atom=without_blanks(step.atom, f"cell{at}"))
-                cells += (Function(step.atom.name), *step.atom.arguments)
-            bound |= bound_by(step)
-            found.append(step)
-        return tuple(found), tuple(cells)
-
-
-def _depends_on_types(term: Term) -> TypeGuard[Operation]:
-    """Whether a term is an operation that means one thing on whole numbers, and another if not."""
-    return isinstance(term, Operation) and term.operator in OF_DECIMALS
 
 
 def _on_the_table(part: Any) -> Any:
@@ -292,26 +195,3 @@ def _chooses(tree: object) -> bool:
     """Whether a rule has a choice or a disjunction."""
     head = tree.head if isinstance(tree, Rule) else ()
     return len(head) > 1 or any(isinstance(part, Aggregate | Element) for part in head)
-
-
-def _summed(clauses: Sequence[Clause]) -> set[tuple[str, int]]:
-    """The arguments whose values reach the weight of a sum."""
-
-    def supplying(steps: Iterable[Step], variables: Set[str]) -> set[tuple[str, int]]:
-        atoms = (step.atom for step in steps if isinstance(step, Match))
-        places = ((relation_of(a), at, term) for a in atoms for at, term in enumerate(a.arguments))
-        return {(name, at) for name, at, term in places if names(term) & variables}
-
-    steps = (step for clause in clauses for step in within(clause.body))
-    sums = (step for step in steps if isinstance(step, Total) and step.function[:4] == "#sum")
-    items = (item for total in sums for item in total.items)
-    found = set[Any]().union(*(supplying(item.steps, names(*item.terms[:1])) for item in items))
-    changed = bool(found)
-    while changed:
-        before = len(found)
-        for clause in (clause for clause in clauses if clause.is_definite and clause.body):
-            atom = clause.heads[0].atom
-            amounts = (t for at, t in enumerate(atom.arguments) if (relation_of(atom), at) in found)
-            found |= supplying(clause.body, names(*amounts))
-        changed = len(found) > before
-    return found

@@ -45,7 +45,7 @@ SHARE = "/%"
 DIVISIONS = ("/", EXACTLY, SHARE, "\\")
 
 MISSING = "finds nothing"
-MERGED = "is the same for two different rows"
+MERGED = "is the same for two different rows or amounts"
 DROPS_ALL = "is 0, since it divides whole numbers"
 _NO_NUMBER = "calculates with what is not a number"
 _MIXED = "mixes dates and numbers"
@@ -236,11 +236,12 @@ def _beyond_numbers(sign: str, left: Value, right: Value = None) -> Value:
     raise Undefined(_NO_NUMBER if is_text else _MIXED)
 
 
-def drops_all(dividend: Value, divisor: int) -> Condition:
+def drops_all(dividend: Value, divisor: Value) -> Condition:
     """Whether a division of whole numbers gives 0, though the dividend is not 0."""
-    if type(dividend) not in NUMBERS:
+    if type(dividend) not in NUMBERS or type(divisor) not in NUMBERS:
         return False
-    bounds = (("!=", 0), ("<", divisor), (">", -divisor))
+    size = calculate("|", divisor)
+    bounds = (("!=", 0), ("<", size), (">", times(size, -1)))
     return all_of(compared(sign, dividend, bound) for sign, bound in bounds)
 
 

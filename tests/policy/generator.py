@@ -330,6 +330,53 @@ def looked_up_in_a_sum(p, name):
     return f"{name}: :- deal(term,3), deal(price,P), {total} > P * 3.", reading
 
 
+def owed(p, name):
+    """Amounts from a table and from the offer, under one tag: no two may be equal."""
+    bound = p.amount() * 2
+    rules = f"{name}(S,A) :- orders(_,S,A). {name}(S,P) :- sku(S), deal(price,P)."
+
+    def reading(d):
+        amounts = [d.price, *(amount for _, sku, amount in p.orders if sku == d.sku)]
+        return sum(amounts) > bound if len(set(amounts)) == len(amounts) else None
+
+    return f"{rules} {name}: :- sku(S), #sum {{ A,S : {name}(S,A) }} > {p.number(bound)}.", reading
+
+
+def by_lines(p, name):
+    tag = p.random.choice("IS")
+    rule = f"{name}(I,S,B) :- orders(I,S,A), deal(qty,N), B = A * N."
+
+    def reading(d):
+        tuples = [(a * d.qty, id if tag == "I" else sku) for id, sku, a in p.orders if d.qty]
+        return sum(a for a, _ in tuples) > d.price if len(set(tuples)) == len(tuples) else None
+
+    return f"{rule} {name}: :- deal(price,P), #sum {{ B,{tag} : {name}(I,S,B) }} > P.", reading
+
+
+def of_a_factor(p, name):
+    body, holds = p.test()
+    total = f"#sum {{ A * R,I : orders(I,_,A), {name}(R) }}"
+
+    def reading(d):
+        is_missed = p.orders and not holds(d)
+        return None if is_missed else sum(2 * amount for *_, amount in p.orders) > d.price
+
+    return f"{name}(2) :- {body}. {name}: :- deal(price,P), {total} > P.", reading
+
+
+def keyed_twice(p, name):
+    tables = [{n: p.amount() for n in p.random.sample(range(4), 3)} for _ in "xy"]
+    rows = ((one, *row) for one, table in zip("xy", tables, strict=True) for row in table.items())
+    facts = " ".join(f"{name}_{one}({n},{p.number(amount)})." for one, n, amount in rows)
+    body = f"deal(price,P), deal(qty,N), {name}_x(N,X), {name}_y(N,Y), P + N < X + Y"
+
+    def reading(d):
+        found = [table.get(d.qty) for table in tables]
+        return None if None in found else d.price + d.qty < sum(found)
+
+    return f"{facts} {name}: :- {body}.", reading
+
+
 def nested_extremes(p, name):
     sign, bound = p.random.choice(ORDERS), p.amount()
     inner = f"{name}(M) :- M = #max {{ P : deal(price,P) ; V : level(V) }}."
@@ -432,5 +479,5 @@ def believed(p, name):
 KINDS = [
     plain, approved, by_key, by_range, of_a_bound, summed, over_a_table, looked_up_in_a_sum,
     nested_extremes, equal_values, dividing, recursive, looping, for_all, denying, choosing,
-    choosing_amounts, believed,
+    choosing_amounts, believed, owed, by_lines, of_a_factor, keyed_twice,
 ]  # fmt: skip

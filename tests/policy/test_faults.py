@@ -294,3 +294,11 @@ def test_holes_and_unread_inputs_are_listed(cli, holed, tmp_path):
         assert "add `#optional floors/2.`" in text
         assert "shop.lp:4: note: no rule reads the input" in text
         assert text.count("no rule reads") == 1
+
+
+def test_a_rule_that_no_offer_obeys_beside_one_on_a_listed_value():
+    agent = negolog.parse_agent("""
+        declare issues: price : integer 0..9, up. term : {1 = 0.2, 3 = 1}.
+        declare hypotheses: member. declare rules: :- deal(term,3). :- not member.""")
+    why = agent.explain({"price": 5, "term": 3})
+    assert (why.verdict.kind, why.counter) == ("negotiable", None)

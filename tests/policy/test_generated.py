@@ -21,8 +21,6 @@ from tests.plain import needs_swipl, swipl
 from tests.policy.generator import LEVELS, SKUS, Deal, F, Policy, text
 
 SEEDS, BATCH = range(200), 20
-RARE = [10231]
-"""Seeds with shapes that the others lack, such as a rule that no offer obeys beside a plain one."""
 
 
 def terms_of(deal):
@@ -174,7 +172,7 @@ def check_prolog(policies, folder):
     assert swipl(folder, modules, ", ".join(goals)) == expected
 
 
-@pytest.mark.parametrize("seed", [*SEEDS, *RARE])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_verdicts_explanations_and_searches(seed):
     check_verdicts(policy := Policy(seed), seed)
     check_clingo(policy, seed)

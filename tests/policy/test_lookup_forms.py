@@ -139,7 +139,23 @@ DUE = "due(W,A) :- {}. due(W,A) :- {}. :- #sum {{ A,W : due(W,A) }} > 150."
 MERGING = {
     f":- #sum {{ A,W : {OPEN} ; A,W : {LATE} }} > 150.": False,
     f":- #sum {{ A,W : {OPEN} ; A,W : new(W,A) }} > 150.": False,
-    f":- #count {{ W : {OPEN} ; W : {LATE} }} > 1.": False,
+    f':- deal(qty,N), who(W), #sum {{ A,W : {OPEN} ; N * 100,W }} > 150. who("x").': False,
+    "due(W,S,A) :- old(W,S,A). :- #sum { A,W : due(W,_,A) } > 150.": False,
+    ":- #sum { G,W : old(W,_,A), G = A * 2 } > 300.": False,
+    "due(W,G) :- old(W,_,A), G = A * 2. :- #sum { G,W : due(W,G) } > 300.": False,
+    "due(W,A) :- old(W,_,_), new(W,A). :- #sum { A,W : due(W,A) } > 150.": False,
+    "two(a,5,5). :- #sum { X,I : two(I,X,_) ; Y,I : two(I,_,Y) } > 7.": False,
+    "o(a,5). o(b,5). due(A) :- o(_,A). :- #sum { A,all : due(A) } > 7.": False,
+    "due(X) :- X = #max { A : new(_,A) }. due(X) :- X = #max { A : old(_,_,A) }. "
+    ":- #sum { X,all : due(X) } > 150.": False,
+    f":- #count {{ W : {OPEN} ; W : {LATE} }} > 1.": True,
+    f":- #sum {{ A,W : {OPEN[:-2]}_), new(W,A) ; A,W : {LATE[:-2]}_), new(W,A) }} > 150.": True,
+    'due(W,A) :- old(W,_,A). :- #sum { A,W : due(W,A), W != "x" } > 0.': True,
+    "due(W,X) :- old(W,_,_), X = #sum { A,S : old(W,S,A) }. "
+    ":- #sum { X,W : due(W,X) } > 200.": True,
+    "due(W,A) :- old(W,_,A), A = #max { B : old(W,_,B) }. :- #sum { A,W : due(W,A) } > 100.": True,
+    "due(W,A) :- old(W,_,_), new(W,A). :- #sum { A,W : new(W,_), due(W,A) } > 100.": True,
+    ":- #sum { A - 100,W : old(W,_,A) } > 0.": True,
     DUE.format(OPEN, LATE): False,
     DUE.format(OPEN, "new(W,A), deal(qty,1)"): False,
     f":- #sum {{ A,W : {OPEN} ; A,W : {OPEN}, A > 0 }} > 150.": True,
@@ -171,6 +187,52 @@ def test_the_prolog_module_lets_a_claim_that_a_rule_spells_out_only_hurt(tmp_pat
     cases = ((2, ""), (2, "minor"), (1, "student"))
     goals = (f"(m:legal([price={p},qty=1], [{c}]) -> write(y) ; write(n))" for p, c in cases)
     assert swipl(tmp_path, modules, ", ".join(goals)) == ["ynn"]
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ":- deal(price,P), P < #sum { A * R,W : new(W,A), rate(R) }.",
+        ":- deal(price,P), rate(R), P < #sum { A * R,W : new(W,A) }.",
+        "line(W,A * R) :- new(W,A), rate(R). :- deal(price,P), P < #sum { A,W : line(W,A) }.",
+        "floor(1). floor(A * R) :- new(_,A), rate(R). :- deal(price,P), floor(F), P < F.",
+    ],
+)
+def test_a_gap_between_the_rules_for_a_factor(rules):
+    rates = "rate(0.9) :- deal(qty,N), N < 10. rate(0.8) :- deal(qty,N), N > 10."
+    one = agent(TWO_TABLES, rates + rules, **ROWS)
+    asked = [(90, 9), (89, 9), (100, 10), (80, 11), (79, 11)]
+    assert [signs(one, *offer) for offer in asked] == [True, False, False, True, False]
+
+
+def test_a_constant_key_that_no_fact_has():
+    rules = "fee(setup,5). part(1). part(F) :- fee(freight,F). :- deal(price,P), part(F), P < F."
+    assert not signs(agent("", rules), 100)
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_signed"),
+    [
+        ("p(X) :- n(X), deal(qty,1). :- deal(price,P), p(X), P < 50 * (1 + X / 100).", False),
+        (":- deal(price,P), n(D), P < 50 * (1 + D / 365).", False),
+        ("cap(40). :- deal(price,P), n(U), cap(K), P < 50 * (1 + U / K).", False),
+        ("years(D / 365) :- n(D). :- deal(price,P), years(Y), P < 50 - Y.", True),
+        (":- deal(price,P), deal(qty,N), P < 50 - N / 100.", True),
+        ("step(1,5). :- deal(price,P), deal(qty,N), step(N,X), P < 50 + X * (N / 100).", True),
+    ],
+)
+def test_a_division_that_leaves_nothing(rules, is_signed):
+    assert signs(agent("n : integer.", rules, n=25), 50) == is_signed
+
+
+def test_tables_that_share_an_open_key_are_not_multiplied():
+    """Each of the five has 36 rows, which would make 60 million."""
+    tables = {f"t{n}": [{"qty": k, "cost": k + n} for k in range(1, 37)] for n in range(5)}
+    declared = " ".join(f"{name}(qty : integer, cost : integer)." for name in tables)
+    joined = ", ".join(f"t{n}(N,X{n})" for n in range(5))
+    rule = f":- deal(price,P), deal(qty,N), {joined}, P < X0 + X1 + X2 + X3 + X4."
+    found = negolog.extreme(agent(declared, rule, **tables), highest="qty")
+    assert found.value == 18  # 5 * 18 + 10 = 100
 
 
 def test_whole_lots_can_be_counted():
