@@ -41,6 +41,10 @@ class Name(str):
     """The source for one of a function's own values. Only this module makes one."""
 
 
+ROW = Name("row")
+"""The fact that a loop over facts has in hand."""
+
+
 class Code:
     """A function of a `frame` and a guard. Each of its loops goes on to the end of the function.
 
@@ -62,6 +66,10 @@ class Code:
     def slot(self, number: int) -> Name:
         """A slot of the frame."""
         return Name(f"frame[{self._name(number)}]")
+
+    def member(self, row: object, at: int) -> Name:
+        """A member of a tuple."""
+        return Name(f"{self._name(row)}[{self._name(at)}]")
 
     def row(self, members: Sequence[object]) -> Name:
         """A tuple."""

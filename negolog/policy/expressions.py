@@ -1,15 +1,15 @@
 """Terms, tests and patterns, worked out from a *frame*: a list with a slot for each variable."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import partial
 from itertools import count
 from typing import Any, LiteralString
 
 from negolog.language import Function, Operation, Term, Variable, is_ground, subterms, variables
 from negolog.language.arithmetic import EXACTLY
-from negolog.language.formulas import Condition, Formula, all_of, any_of, both
-from negolog.policy.code import Code, Name
-from negolog.policy.evaluation import Columns, Row
+from negolog.language.formulas import Condition, Formula, any_of
+from negolog.policy.code import ROW, Code, Name
+from negolog.policy.evaluation import Columns
 from negolog.policy.program import AMONG, Clause, Link, Test, variables_of
 from negolog.policy.values import (
     DIVISIONS,
@@ -25,8 +25,6 @@ from negolog.spec.binding import names
 
 Frame = list[Any]
 Expression = Callable[[Frame], Value]
-Pattern = Callable[[Frame, Value], Condition]
-"""Gives a pattern's new variables their values, and says whether the rest of it matches."""
 
 _ON_KNOWN_NUMBERS: dict[str, LiteralString] = {
     "+": "{a} + {b}",
@@ -123,62 +121,36 @@ class Slots:
         terms = [atom.arguments[at] for at in columns]
         return columns, self.value(code, terms[0]) if len(terms) == 1 else self.row(code, terms)
 
-    def row_pattern(
-        self, atom: Function, bound: Set[str], test: Test | None = None
-    ) -> tuple[list[tuple[int, int]], Callable[[Frame, Row], Condition] | None]:
-        """How to match the other arguments of an atom with a row.
-
-        The result has a slot and a column for each new variable that is a whole argument, and then
-        the function for all the rest and for `test`, if there is anything left.
-        """
-        copied, rest, known = [], [], set(bound)
+    def row_matches(self, code: Code, atom: Function, bound: Set[str]) -> Iterator[Name]:
+        """As `matches`, for the row in hand and the arguments that are not in the atom's key."""
+        known = set(bound)
         for column, term in enumerate(atom.arguments):
-            if _is_known(term, bound) or term == Variable("_"):
-                continue
-            if isinstance(term, Variable) and term.name not in known:
-                copied.append((self.of(term), column))
-            else:
-                rest.append((self.pattern(term, known), column))
-            known |= names(term)
-        if not (rest or test):
-            return copied, None
-        code = Code()
-        code.write("return {held}", held=self.holds(code, test) if test else True)
-        holds = code.function()
+            if not _is_known(term, bound):
+                yield from self.matches(code, term, code.member(ROW, column), known)
+                known |= names(term)
 
-        def fits(frame: Frame, row: Row) -> Condition:
-            held = all_of(matches(frame, row[column]) for matches, column in rest)
-            return both(held, holds(frame)) if held is not False else held
+    def matches(self, code: Code, term: Term, value: object, bound: Set[str]) -> Iterator[Name]:
+        """Give a term's new variables their values, and yield each condition for it to match.
 
-        return copied, fits
-
-    def pattern(self, term: Term, bound: Set[str]) -> Pattern:
-        """How to match a term with a value."""
+        The caller has to skip where one is false, before it asks for the next.
+        """
         if _is_known(term, bound):
-            own = self.expression(term)
-            return lambda frame, value: equal(own(frame), value)
-        if term == Variable("_"):
-            return lambda frame, value: True
-        if isinstance(term, Variable):
-            slot = self.of(term)
-
-            def take(frame: Frame, value: Value) -> bool:
-                frame[slot] = value
-                return True
-
-            return take
-        assert isinstance(term, Function)
-        shape, known, members = ("-" * term.negative + term.name, len(term.arguments)), {*bound}, []
-        for argument in term.arguments:
-            members.append(self.pattern(argument, known))
-            known |= names(argument)
-
-        def compound(frame: Frame, value: Value) -> Condition:
-            if type(value) is not tuple or (value[0], len(value) - 1) != shape:
-                return False
-            return all_of(own(frame, part) for own, part in zip(members, value[1:], strict=True))
-
-        return compound
+            own = self.value(code, term)
+            yield code.result("{equal}({own}, {value})", equal=equal, own=own, value=value)
+        elif isinstance(term, Function):
+            yield code.result(
+                "type({value}) is tuple and len({value}) == {size} and {value}[0] == {name}",
+                value=value,
+                size=1 + len(term.arguments),
+                name="-" * term.negative + term.name,
+            )
+            known = set(bound)
+            for at, argument in enumerate(term.arguments, 1):
+                yield from self.matches(code, argument, code.member(value, at), known)
+                known |= names(argument)
+        elif term != Variable("_"):
+            assert isinstance(term, Variable)
+            code.write("{slot} = {value}", slot=code.slot(self.of(term)), value=value)
 
 
 def _of_two(code: Code, sign: str, operands: list[object], in_general: Callable[..., Any]) -> Name:

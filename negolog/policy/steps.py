@@ -9,7 +9,7 @@ depend on it still run, and if they all hold, the clause cannot be evaluated.
 """
 
 from collections.abc import Callable, Iterator, Sequence, Set
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from negolog.language import Function, Term, Variable
@@ -25,7 +25,7 @@ from negolog.language.formulas import (
 )
 from negolog.policy import totals
 from negolog.policy.code import MOST_LOOPS, Code
-from negolog.policy.evaluation import NOTHING, Evaluation, Finding, Guarded, Row
+from negolog.policy.evaluation import NOTHING, Evaluation, Finding, Row
 from negolog.policy.expressions import Frame, Slots, divisors
 from negolog.policy.program import (
     Absent,
@@ -33,8 +33,10 @@ from negolog.policy.program import (
     Between,
     Clause,
     ForAll,
+    Head,
     Item,
     Match,
+    Source,
     Step,
     Test,
     Total,
@@ -66,8 +68,8 @@ End = Callable[[Code, Set[str], Fail], None]
 Ways = Callable[[Frame, Condition], Iterator[Condition]]
 """Gives the guard of each way in which a step holds, and leaves its values in the frame."""
 
-RUN, FAULT, INSTANCES = range(3)
-"""The first slots of a frame: the evaluation, the latest fault, and what the clause concludes."""
+RUN, CLAUSE, FAULT, INSTANCES = range(4)
+"""The first slots of a frame: the evaluation, the clause, its latest fault and its conclusions."""
 
 
 class Collector(NamedTuple):
@@ -79,15 +81,17 @@ class Collector(NamedTuple):
 
 
 class CompiledClause:
-    """A clause, compiled to find those of its instances that may hold."""
+    """A clause, compiled on first use to find those of its instances that may hold."""
 
     def __init__(self, clause: Clause) -> None:
-        self.clause, self.slots = clause, Slots(clause, reserved=INSTANCES + 1)
+        self.clause = clause
         self.relation = relation_of(clause.heads[0].atom) if clause.is_definite else None
 
     @cached_property
-    def _function(self) -> Next:
-        return self._chain(self.clause.body, frozenset(), self._conclusion, self._report_fault)
+    def _compiled(self) -> "_Compiler":
+        if self.clause.source.kind in ("rule", "property"):
+            return _Compiler(self.clause)
+        return _declaration(self.clause.heads, self.clause.body)
 
     def instances(self, run: Evaluation) -> list[Any]:
         """The instances, each as a pair of its conclusion and its guard.
@@ -96,13 +100,27 @@ class CompiledClause:
         relation, a row and the head's own condition. What is broken is reported to `run`.
         """
         instances: list[Any] = []
-        function = self._function  # Making it adds slots.
-        function([run, None, instances, *self.slots.blanks], True)
-        if origin := self.clause.origin:
-            name = relation_of(traced(self.clause.heads[0].atom, origin))
+        compiled, clause = self._compiled, self.clause
+        compiled.function([run, clause, None, instances, *compiled.slots.blanks], True)
+        if clause.origin:
+            name = relation_of(traced(clause.heads[0].atom, clause.origin))
             run.add(name, [(row + own, guard) for row, own, guard in instances])
             return [(row, guard) for row, _, guard in instances]
         return instances
+
+
+@lru_cache(maxsize=1024)
+def _declaration(heads: tuple[Head, ...], body: tuple[Step, ...]) -> "_Compiler":
+    """Many partners and customers have the same domains and limits, which are compiled once."""
+    return _Compiler(Clause(Source("domain", None), heads, body))
+
+
+class _Compiler:
+    """Writes the `function` for a clause, and later those for its steps that fail."""
+
+    def __init__(self, clause: Clause) -> None:
+        self.clause, self.slots = clause, Slots(clause, reserved=INSTANCES + 1)
+        self.function = self._chain(clause.body, frozenset(), self._conclusion, self._report_fault)
 
     # Chains.
 
@@ -176,54 +194,61 @@ class CompiledClause:
                 _each_way(code, self._for_all(step, bound, fail))
             case _:
                 with code.trying(fail):
-                    held = self._holds(code, step, bound)
-                _provided(code, held)
+                    for held in self._conditions(code, step, bound):
+                        _provided(code, held)
 
-    def _holds(self, code: Code, step: Test | Assign | Absent | Between, bound: Set[str]) -> object:
-        """Work out whether a step holds that has just one outcome."""
+    def _conditions(
+        self, code: Code, step: Test | Assign | Absent | Between, bound: Set[str]
+    ) -> Iterator[object]:
+        """Work out, one by one, the conditions for a step that has just one outcome."""
         match step:
             case Test():
-                return self.slots.holds(code, step)
+                yield self.slots.holds(code, step)
             case Assign(pattern, value):
-                matches, given = self.slots.pattern(pattern, bound), self.slots.value(code, value)
-                return code.result("{matches}(frame, {given})", matches=matches, given=given)
+                yield from self.slots.matches(code, pattern, self.slots.value(code, value), bound)
             case Between():
                 row = self.slots.row(code, step)
-                return code.result("{is_within}(*{row})", is_within=_is_within, row=row)
-        facts = self._candidates(code, step.atom, bound)
-        absent = partial(_is_absent, step.twice, self.slots.row_pattern(step.atom, bound)[1])
-        return code.result("{absent}(frame, {facts})", absent=absent, facts=facts)
+                yield code.result("{is_within}(*{row})", is_within=_is_within, row=row)
+            case Absent(atom, twice):
+                ways = self._ways_of(atom, bound)
+                absent = code.result("negated({any_of}({ways}(frame)))", any_of=any_of, ways=ways)
+                yield code.result("negated({absent})", absent=absent) if twice else absent
 
     # Atoms and ranges.
+
+    def _ways_of(self, atom: Function, bound: Set[str]) -> Ways:
+        code = Code()
+        _each_fact(code, self._candidates(code, atom, bound))
+        for held in self.slots.row_matches(code, atom, bound):
+            _provided(code, held)
+        code.write("yield {guard}")
+        return code.function()
 
     def _match(self, code: Code, step: Match, bound: Set[str], fail: Fail) -> None:
         atom = traced(step.atom, step.origin)
         with code.trying(fail):
             facts = self._candidates(code, atom, bound)
-        spend = partial(_spend, self.clause)
-        code.write("if len({facts}) > 1: {spend}(frame, len({facts}))", facts=facts, spend=spend)
+        code.write("if len({facts}) > 1: {spend}(frame, len({facts}))", facts=facts, spend=_spend)
         if step.is_lookup:
             found, miss = code.result("[]"), partial(_miss, step, bound, fail)
             code.afterwards(
                 "if True not in {found}: {miss}(frame, {guard}, {found})", found=found, miss=miss
             )
-        code.loop(
-            """
-            for row, held in {facts}:
-                {inner} = {guard} if held is True else both({guard}, held)
-            """,
-            facts=facts,
-        )
-        copied, fits = self.slots.row_pattern(atom, bound, step.span)
-        for slot, column in copied:
-            code.write("{slot} = row[{column}]", slot=code.slot(slot), column=column)
-        if fits is not None:
-            with code.trying(fail):
-                fitting = code.result("{fits}(frame, row)", fits=fits)
-            _provided(code, fitting)
-            code.write("held = both(held, {fitting})", fitting=fitting)
+        _each_fact(code, facts)
+        with code.trying(fail):
+            for fitting in self._fitting(code, atom, step.span, bound):
+                _provided(code, fitting)
+                if step.is_lookup:
+                    code.write("held = both(held, {fitting})", fitting=fitting)
         if step.is_lookup:
             code.write("{found}.append(held)", found=found)
+
+    def _fitting(
+        self, code: Code, atom: Function, span: Test | None, bound: Set[str]
+    ) -> Iterator[object]:
+        yield from self.slots.row_matches(code, atom, bound)
+        if span:
+            yield self.slots.holds(code, span)
 
     def _settle_keys(self, code: Code, step: Match, bound: Set[str], rest: Sequence[Step]) -> None:
         """Let an unknown key have the value of the row in hand, if it keys a later atom too.
@@ -271,7 +296,7 @@ class CompiledClause:
             if is_unknown((low, high)):
                 raise NeedsValues(low, high)
             for value in range(int(low), int(high) + 1):
-                _spend(self.clause, frame, 1)
+                _spend(frame, 1)
                 frame[slot] = value
                 yield guard
 
@@ -321,7 +346,7 @@ class CompiledClause:
             for collector in collectors:
                 tuples += _gathered(collector, frame, faults)
             if step.items and step.items[0].origin:
-                merged = totals.merges(tuples, is_summed)
+                merged = totals.merges(tuples, is_summed, not run.has_unknown_numbers)
                 faults += [(held, Undefined(MERGED, step), frame) for held in merged]
                 tuples = [(row, held) for row, _, held in tuples]
             if faults and (guard := _without(faults, guard, fail)) is False:
@@ -393,7 +418,8 @@ class CompiledClause:
         if guard is not False:
             kept = frame.copy()
             kept[RUN] = kept[INSTANCES] = None  # They would make a circle of references.
-            frame[RUN].report(Finding(self.clause, guard, fault, partial(self.slots.named, kept)))
+            bindings = partial(self.slots.named, kept)
+            frame[RUN].report(Finding(frame[CLAUSE], guard, fault, bindings))
 
 
 def _provided(code: Code, held: object) -> None:
@@ -422,6 +448,16 @@ def _unless(code: Code, held: object, fail: Fail, fault: Undefined) -> None:
     )
 
 
+def _each_fact(code: Code, facts: object) -> None:
+    code.loop(
+        """
+        for row, held in {facts}:
+            {inner} = {guard} if held is True else both({guard}, held)
+        """,
+        facts=facts,
+    )
+
+
 def _each_way(code: Code, ways: Ways) -> None:
     code.loop("for {inner} in {ways}(frame, {guard}):", ways=ways)
 
@@ -435,13 +471,6 @@ def _miss(
 ) -> None:
     """A lookup cannot be evaluated where none of the facts that it has `found` holds."""
     fail(frame, both(guard, negated(any_of(found))), Undefined(MISSING, (step, bound)))
-
-
-def _is_absent(twice: bool, fits: Any, frame: Frame, facts: Sequence[Guarded]) -> Condition:
-    if not facts:
-        return not twice
-    present = any_of(both(held, fits(frame, row)) if fits else held for row, held in facts)
-    return negated(negated(present)) if twice else negated(present)
 
 
 def _is_within(value: Any, *ends: Any) -> Condition:
@@ -475,8 +504,8 @@ def _without(faults: list[Any], guard: Condition, fail: Fail) -> Condition:
     return both(guard, negated(any_of(held for held, _, _ in faults)))
 
 
-def _spend(clause: Clause, frame: Frame, steps: int) -> None:
+def _spend(frame: Frame, steps: int) -> None:
     run = frame[RUN]
     run.steps -= steps
     if run.steps < 0:
-        run.check_budget(clause, len(frame[INSTANCES]))
+        run.check_budget(frame[CLAUSE], len(frame[INSTANCES]))

@@ -68,11 +68,15 @@ def _same(first: Row, second: Row) -> Condition:
     return len(first) == len(second) and all_of(map(equal, reversed(first), reversed(second)))
 
 
-def merges(tuples: Sequence[tuple[Row, Row, Condition]], is_summed: bool) -> Iterator[Condition]:
+def merges(
+    tuples: Sequence[tuple[Row, Row, Condition]], is_summed: bool, are_known: bool
+) -> Iterator[Condition]:
     """The conditions under which two origins give one tuple, up to one that is sure.
 
     Each of `tuples` has a tuple, its origin and its guard. Weights of 0 may merge.
     """
+    if are_known and len({row for row, _, _ in tuples}) == len(tuples):
+        return
     known: dict[Row, dict[Row, Condition]] = defaultdict(dict)
     unknown = []
     for row, origin, guard in tuples:
