@@ -119,7 +119,9 @@ def _lifting(supports: Supports, offer: Proposal, derived: Grounds) -> Grounds:
     """The claims that acceptance needs outside its derivation, with the rules that each lifts."""
     knowledge = supports.knowledge
     nodes = Justification("", "", None, tuple(derived)).records(Bearing)
-    others = supports.facts - supports.further - {n.literal for n in nodes if n.status == "heard"}
+    answers = supports.facts - supports.further - {n.literal for n in nodes if n.status == "heard"}
+    others = {claim for claim in answers if predicate(claim) in knowledge.outline.used}
+    others.update(supports.read_by_gate(answers))
     wanted, grounds = offer.goals | offer.assumptions, Grounds()
     for claim in supports.relied_on(offer, others) if others else ():
         without = replace(supports, heard=supports.heard - {claim})
