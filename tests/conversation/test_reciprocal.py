@@ -455,11 +455,16 @@ def test_it_accepts_a_safe_bid_that_is_worth_more_than_its_own_next_offer():
 
 def test_an_alternative_is_found_when_a_tenth_off_is_no_round_price():
     seller = negolog.parse_agent("""
-    declare issues: price : decimal 0.01..990.00, up. days : {30, 0}. maximize gain.
+    declare issues: price : integer 1..996, up. days : {30, 0}. maximize gain.
+    declare tactics: haggle(price).
     declare rules: gain(P * (1 - D / 1500.0)) :- deal(price, P), deal(days, D).""")
     reply = seller.conversation("them").receive({"price": 500, "days": 30})
-    # 891 is rounded up to an even number, and so is 98% of that, 874.16.
-    assert [offer["price"] for offer in offers_of(reply)] == [892, 876]
+    # 896.4 is rounded up to a whole number, and 98% of that, 879.06, to an even one.
+    assert [offer["price"] for offer in offers_of(reply)] == [897, 880]
+
+
+def test_a_whole_percentage_off_is_exact():
+    assert asks("declare issues: price : decimal 0.01..145.50, up.", [9]) == [Decimal("130.95")]
 
 
 def test_a_buyer_with_a_wide_range_pays_more_for_longer_credit():

@@ -90,7 +90,7 @@ def test_renaming_the_product_does_not_sell_a_vault_at_the_price_of_a_crm(vendor
         Desk(agent, path).receive("acme", offer)
     Desk(agent, path).learn("acme", segment="smb")
     reply = Desk(agent, path, renamed={"sku": "item"}).receive("acme", offer)
-    assert (reply.act, reply.offer["price"]) == ("propose", 892)
+    assert (reply.act, reply.offer["price"]) == ("propose", 891)
 
 
 def test_renaming_the_issue_that_a_stock_counts_does_not_sell_120_of_100(shop):

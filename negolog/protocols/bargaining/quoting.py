@@ -89,7 +89,7 @@ class Quotes:
     @cached_property
     def slope(self) -> tuple[float, float] | None:
         """The worth at depth 0, and what depth 1 would cost at the rate of its first tenth."""
-        prices = self.line(Fraction(1, 10))  # Rounding leaves them a little short of a tenth.
+        prices = self.line(Fraction(1, 10))  # Rounding may leave them short of a tenth.
         best, tenth = self.worth(self.top), self.worth(prices)
         if best is None or tenth is None or best <= tenth:
             return None
@@ -287,7 +287,10 @@ def _ends(secrecy: Secrecy) -> tuple[Prices, Prices]:
 def _line(secrecy: Secrecy, depth: Number) -> Prices:
     (tops, spans), depth, found = _ends(secrecy), min(max(depth, 0), 1), {}
     for name, top in tops.items():
-        below, above = _round(secrecy, name, top + depth * spans[name])
+        price, step = top + depth * spans[name], secrecy.terms.issues[name].step
+        below, above = _round(secrecy, name, price)
+        if step and not depth * 100 % 1 and below < price < above:  # As in "10% off", to the cent.
+            below, above = price // step * step, -(-price // step) * step
         found[name] = min(above, top) if spans[name] < 0 else max(below, top)
     return found
 
