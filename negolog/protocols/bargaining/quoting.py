@@ -136,6 +136,8 @@ class Quotes:
 
     def _at(self, depth: Number) -> Prices:
         """The prices at a depth, or as near to it as is safe."""
+        if not self.is_open:  # Every search below starts from safe prices.
+            return self.opening
         if len(self.top) == 1:  # One price has no total to hide, so its own floor is enough.
             ((name, price),) = self.deeper(self.opening, self.line(depth)).items()
             return {name: self._only_price(name, price)}
