@@ -25,6 +25,11 @@ class HagglingPace(NamedTuple):
     alternatives: Number = 2
     """How many further offers a reply may have."""
 
+    @property
+    def is_posted(self) -> bool:
+        """Whether no bid after the first can earn anything, as with a posted price."""
+        return not (self.give_back and self.split_gap) and not self.close_enough
+
 
 _GREATEST = {"give_back": 10, "alternatives": 2}
 

@@ -9,6 +9,7 @@ import pytest
 
 import negolog
 from negolog import NegologError, Proposal, Refused, SpecError
+from negolog.policy.gate import Gate
 
 SEEDS = range(16)
 TERMS, PAYS = (12, 24, 36), ("net30", "upfront")
@@ -36,14 +37,15 @@ least: :- deal(seats, N), deal(term, T), N * T < {least}.
 declare reasons: least: "That is too small".
 declare tactics: first_concession({first}). give_back({back}). close_enough({close}).
 """
+POSTED = {"first": "0.125", "back": 0, "close": 0}
 
 
 class Policy:
     """A random seller or buyer, with its rules worked out by hand."""
 
-    def __init__(self, seed, extra=0):
+    def __init__(self, seed, extra=0, more="", **pace):
         self.random = random = Random(seed)
-        self.sign = -1 if seed % 4 == 3 else 1
+        self.sign = -1 if seed % 8 in (2, 3, 7) else 1
         self.listed = random.choice([20, 80, 145, 990])
         names = ("term", "pay", "charity", "boss", "base")
         self.off = {name: Decimal(random.randint(6, 14)) / 100 for name in names}
@@ -51,6 +53,11 @@ class Policy:
         self.least = random.choice([1, 100, 500])
         sells, for_money = self.sign > 0, seed % 2
         self.for_money = for_money
+        drawn = {
+            "first": random.choice(["0", "0.05", "0.10", "0.30"]),
+            "back": random.choice([0, 1, 2]),
+            "close": random.choice(["0", "0.08"]),
+        }
         text = POLICY.format(
             low="0.01" if sells else f"{self.listed}.00",
             high=f"{self.listed * (1 if sells else 2)}.00",
@@ -64,12 +71,10 @@ class Policy:
             beyond="<" if sells else ">",
             listed=self.listed,
             least=self.least,
-            first=random.choice(["0", "0.05", "0.10", "0.30"]),
-            back=random.choice([0, 1, 2]),
-            close=random.choice(["0", "0.08"]),
+            **drawn | pace,
             **self.off,
         )
-        self.agent = negolog.parse_agent(text, "us")
+        self.agent = negolog.parse_agent(text + more, "us")
 
     def price(self, off):
         return (self.listed * (1 - self.sign * Decimal(off))).quantize(Decimal("0.01"))
@@ -174,6 +179,14 @@ def test_it_never_takes_back_and_accepts_any_earlier_offer(policy):
         assert policy.agent.resume(talk.dumps()).receive(offer.terms).act == "accept"
 
 
+def test_a_better_bid_on_choices_that_it_cannot_meet_does_not_worsen_its_price(policy):
+    choices = policy.choices() | {"seats": 2} if policy.least > 1 else policy.choices()
+    offs = (0.7, 0.04, 0.02, -0.2)
+    _, replies = policy.talk([{"price": policy.price(off), **choices} for off in offs])
+    quoted = [policy.off_of(reply.offer) for reply in replies if reply.act == "propose"]
+    assert quoted == sorted(quoted)
+
+
 def test_after_its_last_offer_it_takes_what_it_would_have_taken_before(policy):
     opening, taken = policy.bids(2), []
     for off in (0, 0.04, 0.1, 0.15, 0.25, 0.6):
@@ -199,6 +212,16 @@ def test_it_suggests_no_claim_and_a_claim_never_costs(policy):
                 )
 
 
+@pytest.mark.parametrize("seed", SEEDS[:8])
+def test_it_asks_about_a_claim_that_would_rule_a_deal_out(seed):
+    policy = Policy(seed, more="declare hypotheses: -barred. declare rules: :- barred.")
+    bids = [*policy.bids(2), {"price": policy.price(0), **policy.choices()}]
+    for script in (bids[:2], bids[2:]):
+        offers = [offer for reply in policy.talk(script)[1] for offer in offers_of(reply)]
+        assert offers and all(offer.assumptions == {"-barred"} for offer in offers)
+    assert policy.talk([Proposal(terms=bids[2], conditions=["barred"])])[1][0].act == "quit"
+
+
 def test_it_refers_in_the_round_in_which_an_approval_would_make_a_deal(policy):
     approved, choices = policy.agent.with_inputs(boss=True), policy.choices()
     for off in range(0, 50, 3):
@@ -216,6 +239,28 @@ def test_no_bid_beats_a_price_that_it_calls_its_best(policy):
         for more in ("0.005", "0.02", "0.1"):
             bid = choices | {"price": policy.price(policy.off_of(reply.offer) + Decimal(more))}
             assert policy.agent.resume(talk.dumps()).receive(bid).offer == reply.offer
+
+
+@pytest.mark.parametrize("seed", SEEDS[:8])
+def test_a_posted_price_is_firm_at_once_unless_an_approval_would_better_it(seed):
+    policy = Policy(seed, **POSTED)
+    bid = {"price": policy.price(0.7), **policy.choices()}
+    talk, (reply,) = policy.talk([bid])
+    a_cent_more = bid | {"price": reply.offer["price"] - policy.sign * Decimal("0.01")}
+    after = talk.receive(a_cent_more)
+    approved = policy.agent.with_inputs(boss=True).conversation("them").receive(bid)
+    assert reply.is_firm == (approved.offer["price"] == reply.offer["price"])
+    assert not reply.is_firm or (after.offer, after.is_firm) == (reply.offer, True)
+
+
+@pytest.mark.parametrize("seed", SEEDS[:8])
+def test_it_keeps_a_bound_on_a_requested_issue_from_a_partner_who_asks_between_two(seed):
+    edge = Random(seed).randrange(1000, 1900, 50)  # Bands are 50 seats wide here.
+    rule = "declare rules: :- deal(seats, N), N " + "<>"[seed // 4] + " {}."
+    first, second, other = (Policy(seed, more=rule.format(edge + n)) for n in (3, 47, 80))
+    bids = [{"price": first.price(0), **first.choices(edge + n)} for n in (-20, 25, 50, 70, 120)]
+    seen = [[one.talk([bid])[1] for bid in bids] for one in (first, second, other)]
+    assert seen[0] == seen[1] != seen[2]
 
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
@@ -371,6 +416,57 @@ def test_each_line_of_a_quote_stops_at_its_own_floor_and_the_total_at_its_own():
     assert quoted == [{"a": "90.00", "b": "94.00"}, {"a": "82.00", "b": "94.00"}]
     assert talk.receive({"price": {"a": 99, "b": "93.50"}}).act == "propose"
     assert talk.receive({"price": {"a": 83, "b": 96}}).act == "accept"
+
+
+@pytest.mark.parametrize("seed", SEEDS[:8])
+def test_the_promises_hold_on_a_quote_of_several_lines(seed):
+    random, sign, is_posted = Random(seed), (1, -1)[seed % 2], seed >= 4
+    bounds = {sku: 100 - sign * random.randint(4, 30) for sku in "abc"}
+    issue = "0.01..100.00, up" if sign > 0 else "100.00..200.00, down"
+    agent = negolog.parse_agent(f"""
+    declare inputs: order(sku : text, bound : integer).
+    declare issues: price(S) : decimal {issue} :- order(S, _).
+    declare rules: :- deal(price(S), P), order(S, B), P {"<" if sign > 0 else ">"} B.
+    declare tactics: {"first_concession(0.2). give_back(0). close_enough(0)." * is_posted}
+    """).with_inputs(order=[{"sku": sku, "bound": bound} for sku, bound in bounds.items()])
+
+    def bid(off):
+        return {"price": {sku: 100 - sign * (off + random.randint(0, 5)) for sku in bounds}}
+
+    listed = {"price": dict.fromkeys(bounds, 100)}
+    assert agent.conversation("them").receive(listed).act == "accept"
+    talk, opening = agent.conversation("them"), bid(70)
+    replies = [talk.receive(one) for one in (opening, opening, bid(62), bid(75), bid(50))]
+    assert replies[0].offer == replies[1].offer and replies[2].offer == replies[3].offer
+    for sku, bound in bounds.items():
+        prices = [sign * reply.offer["price"][sku] for reply in replies]
+        assert prices == sorted(prices, reverse=True) and prices[-1] >= sign * bound
+        better = replies[-1].offer["price"] | {sku: replies[-1].offer["price"][sku] - sign}
+        if replies[-1].is_firm:
+            assert agent.resume(talk.dumps()).receive({"price": better}).act == "propose"
+    assert replies[-1].is_firm or not is_posted
+    for reply in replies:
+        assert agent.resume(talk.dumps()).receive(reply.offer.terms).act == "accept"
+
+
+def test_a_choice_that_no_price_allows_is_not_tried_line_by_line(monkeypatch):
+    agent = negolog.parse_agent("""
+    declare inputs: order(sku : text).
+    declare issues: price(S) : decimal 0.01..100.00, up :- order(S).  days : {0, 60}.
+    maximize revenue.
+    declare rules: revenue(R - D) :- R = #sum { P, S : deal(price(S), P) }, deal(days, D).
+    :- deal(days, 60).""")
+    evaluated, calls = Gate.evaluated, []
+    monkeypatch.setattr(Gate, "evaluated", lambda *a, **k: calls.append(1) or evaluated(*a, **k))
+
+    def evaluations(lines):
+        calls.clear()
+        skus = [f"s{line}" for line in range(lines)]
+        talk = agent.with_inputs(order=[{"sku": sku} for sku in skus]).conversation("them")
+        talk.receive({"price": dict.fromkeys(skus, 50), "days": 0})
+        return len(calls)
+
+    assert evaluations(60) < 1.5 * evaluations(10)
 
 
 def test_a_stored_conversation_keeps_the_strategy_that_it_began_with():

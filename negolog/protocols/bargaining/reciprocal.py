@@ -40,11 +40,11 @@ def reciprocal(situation: Situation) -> Reply:
     """Accept a bid that is close to the next offer, and else make that offer, with alternatives."""
     terms = situation.preparation.terms
     secrecy = Secrecy.of(terms, situation.heard)
-    if not secrecy.prices or terms.profile.bonuses:
+    if not _haggles(secrecy):
         return discreet(situation)
     pace = terms.tactics.haggling.pace(terms.inputs.values)
     defaults = terms.profile.defaults
-    bids = [{**defaults, **bid} for _, bid in situation.received]
+    bids = _bids(situation.seat)
     distinct = dict.fromkeys(tuple({**defaults, **offer}.items()) for offer in situation.made)
     made = list(map(dict, distinct))
     bid = bids[-1] if bids else {}
@@ -60,9 +60,11 @@ def reciprocal(situation: Situation) -> Reply:
     if has_bid and (_is_promised(quotes, bidden, made) or quotes.takes(bidden, reach)):
         if (granted := quotes.offer(bidden)) == bid and situation.allows(situation.offer):
             return ACCEPT
-        if granted != bid and not situation.objection(granted):
-            return granted
-    prices = _quote(quotes, depth, made)
+        if granted != bid:
+            counter = quotes.offer(_honouring(quotes, bidden, made))
+            if not situation.objection(counter):
+                return counter
+    prices = _honouring(quotes, quotes.at(depth), made)
     if situation.offer and _beats(bid, quotes, prices) and situation.allows(situation.offer):
         return ACCEPT
     if "propose" not in situation.acts:
@@ -74,6 +76,16 @@ def reciprocal(situation: Situation) -> Reply:
     others = chain(_mentions(quotes, prices, deepest, pace), _trades(quotes, prices, deepest, made))
     situation.offer_also(*islice(others, int(pace.alternatives)))
     return offer
+
+
+def _haggles(secrecy: Secrecy) -> bool:
+    """Whether there is a price to haggle over, and the utility is linear."""
+    return bool(secrecy.prices) and not secrecy.terms.profile.bonuses
+
+
+def _bids(seat: Seat) -> list[Offer]:
+    defaults = seat.preparation.terms.profile.defaults
+    return [{**defaults, **bid} for _, bid in seat.exchanged]
 
 
 def _is_promised(quotes: Quotes, bidden: Prices, made: Iterable[Offer]) -> bool:
@@ -104,8 +116,10 @@ def _position(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tupl
     if not depths:
         return position, position + pace.close_enough * unit
     # Many partners bid only once, so the first reply holds nothing back for a second.
-    best = depths[0]
-    quoted = position = position + min(pace.first_concession * unit, max(best - position, 0))
+    best, most = depths[0], position + pace.first_concession * unit
+    quoted = position = min(most, max(best, position))
+    if pace.is_posted:  # It calls its quote its best, so it takes nothing beyond that.
+        return position, min(position, quotes.depth(quotes.at(most)))
     for depth in depths[1:]:
         if depth < best:  # Only a new best bid is a concession.
             gap = max(depth - position, 0)
@@ -145,9 +159,8 @@ def _has_choices(offer: Offer, quotes: Quotes) -> bool:
     return quotes.choices == {name: v for name, v in offer.items() if name not in quotes.top}
 
 
-def _quote(quotes: Quotes, depth: Number, made: Iterable[Offer]) -> Prices:
-    """The prices at a depth, but none that takes back an earlier offer."""
-    prices = quotes.at(depth)
+def _honouring(quotes: Quotes, prices: Prices, made: Iterable[Offer]) -> Prices:
+    """Some prices, but none that takes back an earlier offer."""
     for earlier in _quoted_before(quotes, made):
         if (merged := quotes.deeper(prices, earlier)) != prices:
             prices = merged if merged == earlier or quotes.is_safe(merged) else earlier
@@ -180,7 +193,7 @@ def _trades(
             continue
         if not _is_worth_at(traded, worth, even):
             even = last_passing(0, even, partial(_is_worth_at, traded, worth), traded.rung)
-        own = _quote(traded, even, made)
+        own = _honouring(traded, traded.at(even), made)
         is_further = (traded.depth(own) - before) * way > 0
         if is_further and _is_worth(traded, own, worth) and traded.is_safe(own):
             reached[name, is_dearer] = traded.depth(own)
@@ -223,14 +236,23 @@ def _mentions(
 
 
 def is_firm(seat: Seat, offer: Offer) -> bool:
-    """Whether no bid could get better prices on an offer's choices, even with every approval.
+    """Whether no bid on an offer's choices could get better prices, even with every approval.
 
-    That shows the band of a floor, and no more: bidding up to it would show the same.
+    A posted price is firm from the first reply. A floor is only from the second, and shows its band
+    and no more: bidding up to it would show the same.
     """
-    terms, heard = seat.preparation.terms, seat.heard
+    terms, heard, bids = seat.preparation.terms, seat.heard, _bids(seat)
+    pace = terms.tactics.haggling.pace(terms.inputs.values)
+    if not bids or not (pace.is_posted or seat.sent) or not _haggles(Secrecy.of(terms, heard)):
+        return False
     for known in dict.fromkeys((heard, hearing(heard | terms.inputs.approvals))):
         secrecy = Secrecy.of(terms, known)
         quotes = quotes_on(secrecy, {n: v for n, v in offer.items() if n not in secrecy.prices})
-        if not secrecy.prices or quotes.can_concede(quotes.prices(offer)):
+        prices = quotes.prices(offer)
+        if pace.is_posted:
+            depth, _ = _position(quotes, bids, pace)
+            if quotes.deeper(prices, quotes.at(depth)) != prices:
+                return False
+        elif quotes.can_concede(prices):
             return False
     return True

@@ -173,7 +173,7 @@ class Representative(Negotiator):
             alternatives=tuple(filter(None, map(as_proposal, others))),
             changed=self._changed(terms_of(offer or {}), terms_of(reply)),
             retracted=retracted,
-            is_firm=bool(earlier) and self._choice == RECIPROCAL and is_firm(seat, terms_of(reply)),
+            is_firm=self._choice == RECIPROCAL and is_firm(seat, terms_of(reply)),
             is_unchanged=earlier == [*others, reply],
         )
 
