@@ -53,7 +53,7 @@ class Tuning(Worded):
     topic: ClassVar[str] = "simulation"
 
     lines: tuple[str, ...]
-    """The statements to put under `tactics`. There are none if the spec's own pace did best."""
+    """The statements to put under `tactics`. There are none if the spec's own pace did as well."""
     objective: str
     currency: str | None
     before: float
@@ -99,6 +99,8 @@ def tune(
         row["earned"]
         for row in run_customers(trial, unseen, measured, running | {"seed": 2 * seed + 1})
     ]
+    if market.money.sign * sum(new - old for old, new in pairs) <= 0:
+        best, pairs = (), [(old, old) for old, _ in pairs]
     before, after = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
     gain = estimate(new - old for old, new in pairs)
     name, currency = market.money.objective or "revenue", words_of(agent.spec).currency

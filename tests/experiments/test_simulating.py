@@ -75,6 +75,15 @@ def test_tuning_finds_the_posted_price_that_is_best_for_alike_customers():
     assert after.overall.agent.objective >= after.overall.posted.objective > 0
 
 
+def test_a_pace_that_loses_on_fresh_customers_is_not_recommended():
+    # 2% off earns most from the first, and loses the second, who takes the default's 10% off.
+    pair = [negolog.Customer(most, first_bid=0.5, bids=1) for most in (0.985, 0.905)]
+    agent = AGENT.with_inputs(cost=50).updated("tactics", add="alternatives(0)")
+    for customers in (pair, pair[::-1]):
+        tuned = negolog.tune(agent, customers, workers=0)
+        assert (tuned.lines, tuned.after) == ((), tuned.before) and str(tuned).startswith("% ")
+
+
 @pytest.mark.parametrize(
     ("table", "words"),
     [

@@ -75,7 +75,7 @@ def _simulation(simulation: Simulation) -> str:
 def _tuning(tuning: Tuning) -> str:
     gain, searched = tuning.gain, count(tuning.searched, "customer")
     if not tuning.lines:
-        return f"On {searched}, no pace did better than the spec's own. Leave it as it is."
+        return f"% A search on {searched} found no better pace than the spec's own. Leave it as is."
     lines = [
         "declare tactics:",
         *tuning.lines,
