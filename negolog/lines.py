@@ -32,9 +32,10 @@ class LineName(str):
 
 
 def flattened(terms: Mapping[str, Any]) -> dict[str, Any]:
-    """Terms in which each line is an issue of its own."""
+    """Terms in which each line is an issue of its own. Of a `Proposal`, these are its terms."""
+    terms = dict(terms)
     if _SINGLE.issuperset(map(type, terms.values())):
-        return dict(terms)
+        return terms
     found: dict[str, Any] = {}
     for name, value in terms.items():
         for own, inner in _leaves((name,), value):

@@ -449,6 +449,32 @@ def test_the_promises_hold_on_a_quote_of_several_lines(seed):
         assert agent.resume(talk.dumps()).receive(reply.offer.terms).act == "accept"
 
 
+STUDENTS = """
+declare inputs: order(sku : text).  boss : approval.
+declare hypotheses: student. -barred.  declare public:
+declare issues: price(S) : decimal 0.01..100.00, up :- order(S).
+declare rules: :- deal(price(S), P), P < 96, not student.  :- barred.
+:- deal(price(S), P), P < 88, not boss.
+"""
+
+
+def test_a_bid_on_lines_may_carry_claims():
+    agent = negolog.parse_agent(STUDENTS).with_inputs(order=[{"sku": "a"}, {"sku": "b"}])
+
+    def bid(price, *claims):
+        return Proposal(conditions=claims, terms={"price": {"a": price, "b": price}})
+
+    talk = agent.conversation("them")
+    offer = talk.receive(bid(50, "student")).offer
+    assert (offer["price"], offer.assumptions) == ({"a": 90, "b": 90}, {"student", "-barred"})
+    talk = agent.resume(talk.dumps())
+    assert talk.receive(bid(84, "-barred")).act == "refer"
+    assert talk.decline().offer["price"] == {"a": 88, "b": 88}
+    assert talk.receive(bid(88, "student")).rests_on == ("student",)
+    assert talk.dialogue.agreed and talk.dialogue.check() is None
+    assert agent.conversation("them").receive(bid(100, "barred")).act == "quit"
+
+
 def test_a_choice_that_no_price_allows_is_not_tried_line_by_line(monkeypatch):
     agent = negolog.parse_agent("""
     declare inputs: order(sku : text).
