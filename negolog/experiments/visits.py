@@ -15,6 +15,7 @@ from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.experiments.customers import Customer
 from negolog.language.exact import given_number, number_of
+from negolog.lines import flattened
 from negolog.logic.proposal import Proposal
 from negolog.offers import Issue, Offer, Value
 from negolog.offers.alone import rules_alone
@@ -151,16 +152,14 @@ class Visit:
         untrue = (m for m in offer.assumptions if m[0] != "-" and m not in self.customer.claims)
         if any(untrue):
             return float("inf")
+        terms = flattened(offer.terms)
         if len(self.listed) == 1:
             ((name, listed),) = self.listed.items()
-            share = float(offer[name]) / float(listed)
+            share = float(terms[name]) / float(listed)
         else:
-            at_list = {
-                **offer.terms,
-                **{n: self.terms.issues[n].typed(p) for n, p in self.listed.items()},
-            }
-            share = self.money(offer.terms)[0] / self.money(at_list)[0]
-        return share + sum(self._dislike(n, offer[n]) for n in self.wants if n in offer.terms)
+            at_list = {n: self.terms.issues[n].typed(p) for n, p in self.listed.items()}
+            share = self.money(terms)[0] / self.money(terms | at_list)[0]
+        return share + sum(self._dislike(n, terms[n]) for n in self.wants if n in terms)
 
     def _dislike(self, name: str, value: Value) -> float:
         issue, wanted = self.terms.issues[name], self.wants[name]
@@ -177,6 +176,7 @@ class Visit:
 
     def money(self, offer: Offer) -> tuple[float, float]:
         """The revenue of a deal, and its objective, which is the revenue if there is no other."""
+        offer = flattened(offer)
         revenue, objective, _ = self.market.money
         named = dict.fromkeys(filter(None, (revenue, objective)), 1)
         found = figures(self.terms.gate, offer, self.customer.claims, named)

@@ -57,6 +57,18 @@ def test_an_alternative_sells_to_a_customer_who_cannot_pay_the_main_offer():
     assert negolog.simulate(AGENT, easy, workers=0).overall.agent.revenue == 846
 
 
+@pytest.mark.parametrize("skus", ["a", "ab"])
+def test_a_customer_with_a_claim_buys_the_lines_of_a_quote(skus):
+    agent = negolog.parse_agent("""
+    declare inputs: order(sku : text).  declare hypotheses: student.
+    declare issues: price(S) : decimal 0.01..100.00, up :- order(S).
+    declare rules: :- deal(price(S), P), P < 96, not student.""")
+    seller = agent.with_inputs(order=[{"sku": sku} for sku in skus])
+    customers = [Customer(0.92, 0.6, bids=1, claims=claims) for claims in ((), ("student",))]
+    ours = negolog.simulate(seller, customers, workers=0).overall.agent
+    assert (ours.deals, ours.revenue) == (1, 90 * len(skus))
+
+
 def test_any_executor_gives_the_same_result_and_another_seed_does_not():
     def run(**options):
         return str(negolog.simulate(AGENT, count=12, **options))
