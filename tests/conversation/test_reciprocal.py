@@ -179,12 +179,27 @@ def test_it_never_takes_back_and_accepts_any_earlier_offer(policy):
         assert policy.agent.resume(talk.dumps()).receive(offer.terms).act == "accept"
 
 
-def test_a_better_bid_on_choices_that_it_cannot_meet_does_not_worsen_its_price(policy):
-    choices = policy.choices() | {"seats": 2} if policy.least > 1 else policy.choices()
-    offs = (0.7, 0.04, 0.02, -0.2)
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seats", [2, 900])
+def test_no_better_bid_worsens_an_offer_on_changed_choices_or_with_a_mention(seed, seats):
+    policy = Policy(seed, more="mention(nonprofit).")
+    choices, best = policy.choices(seats), {}
+    offs = (0.7, *(n / 100 for n in range(44, 0, -6)), -0.2)
     _, replies = policy.talk([{"price": policy.price(off), **choices} for off in offs])
-    quoted = [policy.off_of(reply.offer) for reply in replies if reply.act == "propose"]
-    assert quoted == sorted(quoted)
+    for offer in (offer for reply in replies for offer in offers_of(reply)):
+        terms = (*choices_of(offer).values(), offer.assumptions)
+        assert policy.off_of(offer) >= best.get(terms, 0)
+        best[terms] = policy.off_of(offer)
+    assert best
+
+
+def test_a_mentioned_price_stays_when_the_bid_rises_past_it():
+    spec = f"""{SHOP} declare public: declare hypotheses: student.
+    declare rules: :- deal(price, P), P < 96, not student.  declare tactics: mention(student)."""
+    talk = negolog.parse_agent(spec).conversation("them")
+    replies = [talk.receive({"price": bid}) for bid in (50, 90)]
+    # The floor is 4% off, and a mention gives another 10%.
+    assert [[offer["price"] for offer in offers_of(reply)] for reply in replies] == [[96, 86]] * 2
 
 
 def test_after_its_last_offer_it_takes_what_it_would_have_taken_before(policy):

@@ -73,7 +73,8 @@ def reciprocal(situation: Situation) -> Reply:
     if situation.objection(offer := quotes.offer(prices)):
         return situation.nearest(offer) or "quit"
     deepest = quotes.depth(bidden) if bids else 1
-    others = chain(_mentions(quotes, prices, deepest, pace), _trades(quotes, prices, deepest, made))
+    mentions = _mentions(quotes, prices, deepest, made, pace)
+    others = chain(mentions, _trades(quotes, prices, deepest, made))
     situation.offer_also(*islice(others, int(pace.alternatives)))
     return offer
 
@@ -221,7 +222,7 @@ def _is_worth(quotes: Quotes, prices: Prices, worth: float) -> bool:
 
 
 def _mentions(
-    quotes: Quotes, prices: Prices, deepest: Number, pace: HagglingPace
+    quotes: Quotes, prices: Prices, deepest: Number, made: Sequence[Offer], pace: HagglingPace
 ) -> Iterator[Proposal]:
     """For each hypothesis that the spec says to mention, the lower price that it would allow."""
     terms, heard = quotes.terms, quotes.secrecy.heard
@@ -232,6 +233,7 @@ def _mentions(
         if assuming.is_open_at_top:
             depth = min(quotes.depth(prices) + pace.first_concession, deepest)
             if (own := assuming.at(depth)) != quotes.at(depth):
+                own = _honouring(assuming, own, made)
                 yield Proposal(assumptions=[claim], terms=assuming.offer(own))
 
 
