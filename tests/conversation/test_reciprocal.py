@@ -2,6 +2,7 @@
 
 import json
 from decimal import Decimal
+from itertools import product
 from math import ceil
 from random import Random
 
@@ -566,7 +567,7 @@ def test_alternatives_of_equal_profit_do_not_give_away_the_cost():
 
 @pytest.mark.parametrize("high", ["1000.00", "100000.00"])
 @pytest.mark.parametrize("budget", [Decimal(100), Decimal("437.19")])
-def test_a_buyer_of_two_lines_goes_to_within_a_band_of_its_budget(high, budget):
+def test_a_buyer_of_two_lines_goes_to_within_two_bands_of_its_budget(high, budget):
     agent = negolog.parse_agent(f"""
     declare inputs: order(sku : text, quantity : integer).
     declare issues: price(S) : decimal 0.01..{high}, down :- order(S, _).
@@ -576,8 +577,107 @@ def test_a_buyer_of_two_lines_goes_to_within_a_band_of_its_budget(high, budget):
     talk = buyer.conversation("them")
     offers = [talk.receive({"price": {"a": ask, "b": ask}}).offer for ask in (900, 500, 100)]
     spends = [2 * offer["price"]["a"] + 3 * offer["price"]["b"] for offer in offers]
-    assert budget / 2 < spends[0] < budget * Decimal("0.94") < spends[-1] <= budget
+    assert budget / 2 < spends[0] < budget * Decimal("0.9") < spends[-1] <= budget
     assert talk.receive({"price": {"a": 1, "b": 1}}).act == "accept"
+
+
+LINES = """
+declare inputs: order(sku : text, units : integer, worth : integer).  budget : integer, default 1.
+declare issues: price(S) : decimal 0.01..2000.00, down :- order(S, _, _).  {}
+declare rules: spend(T) :- T = #sum {{ P * N, S : order(S, N, _), deal(price(S), P) }}.  {}
+"""
+CEILINGS = ":- deal(price(S), P), order(S, _, W), P > W."
+
+
+def buyer_of_lines(issues, rules, worths=(106, 1447), **inputs):
+    """A buyer of 50 of `a` and one of `b`."""
+    rows = zip("ab", (50, 1), worths, strict=True)
+    order = [{"sku": sku, "units": units, "worth": worth} for sku, units, worth in rows]
+    return negolog.parse_agent(LINES.format(issues, rules)).with_inputs(order=order, **inputs)
+
+
+def asking(a, b):
+    return {"price": {"a": a, "b": b}}
+
+
+@pytest.mark.parametrize("objective", ["", "minimize spend."])
+@pytest.mark.parametrize(
+    ("asked", "most"),
+    [((100, 1200), (100, 1200)), ((400, 1000), (105, 1000)), ((2000, 2000), (105, 1400))],
+)
+def test_a_buyer_of_lines_offers_seven_tenths_of_each_ask_or_ceiling(objective, asked, most):
+    buyer = buyer_of_lines(objective, CEILINGS)
+    offered = buyer.conversation("them").receive(asking(*asked)).offer["price"]
+    assert [float(price) for price in offered.values()] == pytest.approx(
+        [0.7 * price for price in most], rel=0.005
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_buyer_of_lines_keeps_its_promises_and_closes_on_a_seller_who_gives_way(seed):
+    random = Random(seed)
+    worths = [random.randint(10, 150), random.randint(300, 1200)]
+    buyer = buyer_of_lines("minimize spend." * (seed % 2), CEILINGS, worths)
+    talk, made = buyer.conversation("them"), []
+    asks = [worth * random.uniform(0.9, 1.6) for worth in worths]
+    while (reply := talk.receive(asking(*map(round, asks)))).act == "propose":
+        made.append(list(reply.offer["price"].values()))
+        for price, first, ask, worth in zip(made[-1], made[0], asks, worths, strict=True):
+            assert worth / 2 < first <= price <= worth
+            assert price <= round(ask) or price in [own for one in made[:-1] for own in one]
+        assert buyer.resume(talk.dumps()).receive(asking(*made[0])).act == "accept"
+        asks = [ask * random.uniform(0.85, 0.95) for ask in asks]
+    assert made and reply.act == "accept"
+    assert all(price <= most for price, most in zip(map(round, asks), worths, strict=True))
+
+
+def test_a_buyer_does_not_make_up_for_one_dear_line_by_overpaying_for_another():
+    talk = buyer_of_lines("minimize spend.", CEILINGS).conversation("them")
+    replies = [talk.receive(asking(*asks)) for asks in ((400, 1000), (200, 900), (190, 950))]
+    assert [reply.offer["price"] for reply in replies[1:]] == [{"a": 105, "b": 900}] * 2
+
+
+@pytest.mark.parametrize(
+    ("issues", "rules"),
+    [
+        ("minimize spend. reservation {}.", ""),
+        ("minimize spend. reservation budget.", ""),
+        ("minimize spend.", ":- spend(T), budget(B), T > B."),
+        ("", ":- spend(T), T > {}."),
+        ("", ":- deal(price(a), A), deal(price(b), B), 50 * A + B > {}."),
+    ],
+)
+def test_asks_in_any_proportions_show_only_the_band_of_a_buyers_budget(issues, rules):
+    def seen(budget):
+        buyer = buyer_of_lines(issues.format(budget), rules.format(budget), budget=budget)
+        random, replies = Random(0), []
+        for _ in range(20):
+            talk, a, b = (
+                buyer.conversation("them"),
+                random.randint(90, 120),
+                random.randint(1, 1900),
+            )
+            for times in (4, 1.5, 1):
+                if not talk.outcome:
+                    replies.append(talk.receive(asking(round(a * times), b)))
+        return replies
+
+    assert seen(6010) == seen(6100) == seen(6190) != seen(7000)
+
+
+def test_a_buyer_of_lines_shows_only_the_band_of_each_ceiling():
+    def seen(*worths):
+        buyer = buyer_of_lines("minimize spend.", CEILINGS, worths)
+        asks = product((100, 107, 108, 300), (1300, 1420, 1440, 1900))
+        return [buyer.conversation("them").receive(asking(*ask)) for ask in asks]
+
+    assert seen(106, 1447) == seen(109, 1405) != seen(111, 1447)
+
+
+@pytest.mark.parametrize("issue", ["80.00..2000.00, down", "0.01..2000.00, down, aspiration 80"])
+def test_a_buyer_with_a_wide_range_concedes_shares_of_the_price_asked(issue):
+    # 80 and a tenth of 120; then twice the move of 2.
+    assert asks(f"declare issues: price : decimal {issue}.", [120, 118]) == [92, 96]
 
 
 def test_it_accepts_a_safe_bid_that_is_worth_more_than_its_own_next_offer():

@@ -2,6 +2,8 @@
 
 Prices move together, by one number: the *depth*. It is 0 at the end from which the agent opens, and
 1 at the other end of each price's range. For a seller it is the discount off list.
+A buyer's ranges may say nothing of what each line is worth, so its prices reach a depth in the
+proportions of a *guide*, such as the prices first asked.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -40,8 +42,10 @@ _MOST_OPTIONS, _MOST_HALVINGS, _REMEMBERED = 40, 200, 128
 class Quotes:
     """The safe offers that have some choices, at each depth. Get one from `quotes_on`."""
 
-    def __init__(self, secrecy: Secrecy, choices: Offer) -> None:
+    def __init__(self, secrecy: Secrecy, choices: Offer, guide: Prices | None = None) -> None:
         self.secrecy, self.terms, self.choices = secrecy, secrecy.terms, choices
+        self.guide = guide or {}
+        """Prices that `line` passes through. Without them, each moves through its range alike."""
         self.top, self.spans = _ends(secrecy)
         self.opening = self.top
         """The best prices that are safe, perhaps under a cap, once `is_open` has found them."""
@@ -89,7 +93,7 @@ class Quotes:
     @cached_property
     def slope(self) -> tuple[float, float] | None:
         """The worth at depth 0, and what depth 1 would cost at the rate of its first tenth."""
-        prices = self.line(Fraction(1, 10))  # Rounding may leave them short of a tenth.
+        prices = _line(self.secrecy, Fraction(1, 10))  # Rounding may leave them short of a tenth.
         best, tenth = self.worth(self.top), self.worth(prices)
         if best is None or tenth is None or best <= tenth:
             return None
@@ -108,7 +112,26 @@ class Quotes:
 
     def line(self, depth: Number) -> Prices:
         """Round prices at a depth, whether or not they are legal. Rounding favours the agent."""
-        return _line(self.secrecy, depth)
+        if not self._stretches:
+            return _line(self.secrecy, depth)
+        depth = min(depth, 1)
+        return {n: _price_at(self.secrecy, n, depth * own) for n, own in self._stretches.items()}
+
+    @cached_property
+    def _stretches(self) -> Prices:
+        """How many times as fast as the depth each price moves, to pass through the guide."""
+        if not self.guide or not (depth := self.depth(self.guide)):
+            return {}
+        moved = {name: Fraction(self.guide[name] - top) for name, top in self.top.items()}
+        return {name: moved[name] / (span or 1) / depth for name, span in self.spans.items()}
+
+    def guided_by(self, asked: Prices) -> "Quotes":
+        """These quotes with some prices as their guide, each stopped at its own floor."""
+        if not self.is_open:
+            return self
+        guide = self._floors(self.shallower(asked, self.line(1)))
+        guided = quotes_on(self.secrecy, self.choices, guide)
+        return guided if guided.is_open else self
 
     def depth(self, prices: Prices) -> Number:
         """The depth at which the agent would give away as much as it does with these prices."""
@@ -262,14 +285,14 @@ class Quotes:
         return self.secrecy.is_safe(self.offer(self.opening | some), prices=some)
 
 
-def quotes_on(secrecy: Secrecy, choices: Offer) -> Quotes:
+def quotes_on(secrecy: Secrecy, choices: Offer, guide: Prices | None = None) -> Quotes:
     """The quotes on some choices, with all that was worked out for them in recent turns."""
-    return _quotes_on(secrecy, tuple(choices.items()))
+    return _quotes_on(secrecy, tuple(choices.items()), tuple((guide or {}).items()))
 
 
 @lru_cache(_REMEMBERED)
-def _quotes_on(secrecy: Secrecy, choices: Items) -> Quotes:
-    return Quotes(secrecy, dict(choices))
+def _quotes_on(secrecy: Secrecy, choices: Items, guide: Items) -> Quotes:
+    return Quotes(secrecy, dict(choices), dict(guide))
 
 
 @lru_cache(_REMEMBERED)
@@ -287,14 +310,18 @@ def _ends(secrecy: Secrecy) -> tuple[Prices, Prices]:
 
 @lru_cache(8 * _REMEMBERED)
 def _line(secrecy: Secrecy, depth: Number) -> Prices:
-    (tops, spans), depth, found = _ends(secrecy), min(max(depth, 0), 1), {}
-    for name, top in tops.items():
-        price, step = top + depth * spans[name], secrecy.terms.issues[name].step
-        below, above = _round(secrecy, name, price)
-        if step and not depth * 100 % 1 and below < price < above:  # As in "10% off", to the cent.
-            below, above = price // step * step, -(-price // step) * step
-        found[name] = min(above, top) if spans[name] < 0 else max(below, top)
-    return found
+    return {name: _price_at(secrecy, name, depth) for name in secrecy.prices}
+
+
+def _price_at(secrecy: Secrecy, name: str, share: Number) -> Number:
+    """The round price at a share of the way through its range."""
+    tops, spans = _ends(secrecy)
+    top, span, share = tops[name], spans[name], min(max(share, 0), 1)
+    price, step = top + share * span, secrecy.terms.issues[name].step
+    below, above = _round(secrecy, name, price)
+    if step and not share * 100 % 1 and below < price < above:  # As in "10% off", to the cent.
+        below, above = price // step * step, -(-price // step) * step
+    return min(above, top) if span < 0 else max(below, top)
 
 
 def _round(secrecy: Secrecy, name: str, price: Number) -> tuple[Number, Number]:

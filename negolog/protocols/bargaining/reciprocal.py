@@ -7,7 +7,7 @@ for a concession, so time plays no part, and each reply follows from the offers 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
 from itertools import chain, islice
 
 from negolog.language.exact import Number
@@ -15,6 +15,7 @@ from negolog.logic.haggling import HagglingPace
 from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Offer
 from negolog.policy.facts import hearing
+from negolog.protocols.bargaining.costs import buys_several
 from negolog.protocols.bargaining.discreet import discreet
 from negolog.protocols.bargaining.quoting import (
     Prices,
@@ -53,6 +54,7 @@ def reciprocal(situation: Situation) -> Reply:
     wanted |= {name: value for name, value in bid.items() if name in terms.issues}
     if (quotes := closest_quotes(secrecy, wanted)) is None:
         return "quit"
+    quotes = _guided(quotes, bids)
 
     depth, reach = _position(quotes, bids, pace)
     bidden = quotes.deeper(quotes.top, quotes.prices(bid))
@@ -64,7 +66,7 @@ def reciprocal(situation: Situation) -> Reply:
             counter = quotes.offer(_honouring(quotes, bidden, made))
             if not situation.objection(counter):
                 return counter
-    prices = _honouring(quotes, quotes.at(depth), made)
+    prices = _honouring(quotes, _within_asks(quotes, quotes.at(depth), bids), made)
     if situation.offer and _beats(bid, quotes, prices) and situation.allows(situation.offer):
         return ACCEPT
     if "propose" not in situation.acts:
@@ -87,6 +89,24 @@ def _haggles(secrecy: Secrecy) -> bool:
 def _bids(seat: Seat) -> list[Offer]:
     defaults = seat.preparation.terms.profile.defaults
     return [{**defaults, **bid} for _, bid in seat.exchanged]
+
+
+def _guided(quotes: Quotes, bids: Sequence[Offer]) -> Quotes:
+    """A buyer of several prices has no list of them, so it goes by those that were first asked."""
+    if not buys_several(quotes.terms, quotes.top):
+        return quotes
+    return quotes.guided_by(quotes.prices(bids[0]) if bids else quotes.line(1))
+
+
+def _within_asks(quotes: Quotes, prices: Prices, bids: Sequence[Offer]) -> Prices:
+    """A buyer's prices, with no line above what the partner has asked for it on these choices."""
+    if not quotes.guide:
+        return prices
+    asks = (
+        quotes.deeper(quotes.opening, quotes.prices(b)) for b in bids if _has_choices(b, quotes)
+    )
+    least = reduce(quotes.shallower, asks, prices)
+    return least if quotes.is_safe(least) else prices
 
 
 def _is_promised(quotes: Quotes, bidden: Prices, made: Iterable[Offer]) -> bool:
@@ -137,16 +157,20 @@ def _origin(quotes: Quotes, first: Number) -> tuple[Number, Number]:
     """The depth from which to concede, and the depth that the pace's shares are shares of.
 
     A seller starts from its list price. A buyer's range often runs down to nothing, which nobody
-    would bid, so it starts from `BUYER_OPENS` unless the spec has an aspiration.
+    would bid, so it starts from `BUYER_OPENS` unless the spec has an aspiration. It may run far
+    above any price too, so a buyer's shares are of the price from which that start is taken.
     """
     issues = [quotes.terms.issues[name] for name in quotes.top]
-    if any(i.rising or i.low < 0 or i.aspiration is not None for i in issues):
+    if any(i.rising or i.low < 0 for i in issues):
         return 0, 1
-    whole = sum(quotes.spans.values())
-    lowest, asked = sum(quotes.top.values()), sum(quotes.at(first).values())
-    if not whole or BUYER_OPENS * asked <= lowest:
+    most = quotes.at(quotes.depth(quotes.guide) if quotes.guide else first)
+    lowest, asked = sum(quotes.top.values()), sum(most.values())
+    if asked <= lowest:
         return 0, 1
-    return (BUYER_OPENS * asked - lowest) / whole, min(Fraction(asked) / whole, Fraction(1))
+    depth_of_one = Fraction(quotes.depth(most)) / (asked - lowest)
+    has_aspiration = any(issue.aspiration is not None for issue in issues)
+    start = lowest if has_aspiration else max(BUYER_OPENS * asked, lowest)
+    return (start - lowest) * depth_of_one, min(asked * depth_of_one, Fraction(1))
 
 
 def _quoted_before(quotes: Quotes, made: Iterable[Offer]) -> Iterator[Prices]:
@@ -182,7 +206,7 @@ def _trades(
     for name, value in quotes.choices.items():
         issue, turns = quotes.terms.issues[name], Counter[bool]()
         for other in () if issue.requested else other_values(issue, value)[:_TRIED]:
-            traded = quotes_on(quotes.secrecy, {**quotes.choices, name: other})
+            traded = quotes_on(quotes.secrecy, {**quotes.choices, name: other}, quotes.guide)
             if (even := _even_depth(traded, worth)) is not None:
                 turns[is_dearer := even < depth] += 1
                 candidates.append(((is_dearer, turns[is_dearer]), name, traded, even))
@@ -229,7 +253,8 @@ def _mentions(
     for claim in terms.tactics.haggling.mentioned:
         if claim in heard or f"-{claim}" in heard:
             continue
-        assuming = quotes_on(Secrecy.of(terms, hearing(heard | {claim})), quotes.choices)
+        secrecy = Secrecy.of(terms, hearing(heard | {claim}))
+        assuming = quotes_on(secrecy, quotes.choices, quotes.guide)
         if assuming.is_open_at_top:
             depth = min(quotes.depth(prices) + pace.first_concession, deepest)
             if (own := assuming.at(depth)) != quotes.at(depth):
@@ -249,7 +274,8 @@ def is_firm(seat: Seat, offer: Offer) -> bool:
         return False
     for known in dict.fromkeys((heard, hearing(heard | terms.inputs.approvals))):
         secrecy = Secrecy.of(terms, known)
-        quotes = quotes_on(secrecy, {n: v for n, v in offer.items() if n not in secrecy.prices})
+        choices = {name: value for name, value in offer.items() if name not in secrecy.prices}
+        quotes = _guided(quotes_on(secrecy, choices), bids)
         prices = quotes.prices(offer)
         if pace.is_posted:
             depth, _ = _position(quotes, bids, pace)
