@@ -7,7 +7,8 @@ from typing import ClassVar
 from negolog.language import RESERVED, Function, Predicate, atom, complement, predicate, signature
 from negolog.language.parser import tokens
 from negolog.logic.abduction.knowledge import Knowledge
-from negolog.policy.reading import named_bounds
+from negolog.policy.reading import named_bounds, objective_names
+from negolog.quotes.checks import figures_of
 from negolog.spec import Spec, Statement
 from negolog.spec.forms import Inference, Input, Valued
 from negolog.spec.outline import signed
@@ -72,7 +73,9 @@ def rule_remarks(spec: Spec) -> Iterator[Remark]:
         if own not in spec.vocabulary.supplied | DEALS:
             yield _remark(rule, "only heard", str(own))
     read = {*asked(spec.everywhere(*RULE_SECTIONS, "properties"))}
-    read |= {Predicate(name, 1) for name in named_bounds(spec.everywhere("issues"))}
+    issues = spec.everywhere("issues")
+    read |= {Predicate(name, 1) for name in (*named_bounds(issues), *objective_names(issues))}
+    read |= {Predicate(name, arity) for name, arity in figures_of(spec).items()}
     for rule in spec.everywhere("rules", "commitments"):
         match rule.tree:
             case Rule((Function() as head,), (_, *_)) if signature(head) not in read:

@@ -43,6 +43,12 @@ def named_bounds(statements: Sequence[Statement]) -> dict[str, Statement]:
     return found
 
 
+def objective_names(statements: Sequence[Statement]) -> list[str]:
+    """The predicates that some statements maximize or minimize."""
+    settings = (s.tree for s in statements if isinstance(s.tree, Setting))
+    return [value.text for word, value in settings if value and word in _SIGNS]
+
+
 def read_issues(statements: Sequence[Statement], given: Profile | None = None) -> Profile:
     """The profile that some statements describe, or the `given` one as they amend it.
 

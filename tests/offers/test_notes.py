@@ -69,6 +69,18 @@ def test_a_condition_that_is_supplied_or_announced_is_not(notes, text):
     assert notes(text) == []
 
 
+@pytest.mark.parametrize(
+    "use, noted",
+    [
+        ("", [(3, "gain/1", None)]),
+        ("declare issues: maximize gain.", []),
+        ('declare quote: gain : "Gain", shown.', []),
+    ],
+)
+def test_a_conclusion_is_noted_unless_something_uses_it(notes, use, noted):
+    assert notes(f"gain(P - 80) :- deal(price, P). {use}") == noted
+
+
 def test_the_note_gives_the_way_out(cli, tmp_path):
     (spec := tmp_path / "a.lp").write_text(f"{ISSUES}{CHEAP}, student.")
     assert "add `#defined student/0.`" in cli("check", spec).stdout
