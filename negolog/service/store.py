@@ -21,6 +21,7 @@ from negolog.files import PathLike
 from negolog.service.schema import DESK, VERSION
 
 _WAIT_SECONDS, _CONNECT_SECONDS = 60, 10
+_READER_MILLISECONDS = 100
 _SETUP_LOCK = 0x6E65676F
 _LOCK = DESK.update().filter_by(version=VERSION).values(version=VERSION)
 _SERVER_URL = re.compile(r"^(postgres(?:ql)?)(?:\+\w+)?(?=://)")
@@ -90,10 +91,17 @@ class Store:
         self.engine.dispose()
 
     def checkpoint(self) -> None:
-        """Copy SQLite's write-ahead log into its main file. A failure leaves it safe in the log."""
+        """Copy SQLite's write-ahead log into its main file. A failure leaves it safe in the log.
+
+        No writer can start while this waits for readers, so it does not wait for a slow one.
+        """
         if isinstance(self.address, Path):
             with suppress(Unavailable), self.reading() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(FULL)").all()
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
+                try:
+                    connection.exec_driver_sql("PRAGMA wal_checkpoint(FULL)").all()
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * _WAIT_SECONDS}")
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

@@ -209,3 +209,12 @@ def test_deals_that_an_older_desk_left_in_its_log_move_into_the_file(shop, tmp_p
     assert Desk(shop, shutil.copy(tmp_path / "left.db", tmp_path / "copy")).find(
         token_hash="logged"
     )
+
+
+def test_a_deal_does_not_wait_for_a_backup_to_end(shop, tmp_path, monkeypatch):
+    monkeypatch.setattr("negolog.service.store._WAIT_SECONDS", 10 * PATIENCE)
+    (desk := Desk(shop, path := tmp_path / "desk.db")).open("kim")
+    with ThreadPoolExecutor() as pool, closing(sqlite3.connect(path)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT * FROM negolog_conversations").fetchall()
+        assert pool.submit(desk.receive, "kim", {"price": 100}).result(PATIENCE).act == "accept"
