@@ -1,7 +1,8 @@
 """The inputs of a whole desk: those that it was given, unless a file or the owner has newer ones.
 
 For each input, the database has the hash of what a desk was last given, and any value that the
-owner has put in its place since. A desk that is given something else clears that value.
+owner has put in its place since. What a desk is newly given replaces that value, so that no other
+process goes back to what it was started with.
 """
 
 import time
@@ -106,17 +107,23 @@ class DeskInputs:
             if hashes.items() <= {*map(tuple, connection.execute(query))}:
                 return
         with self._store.writing() as connection:
-            stored = {row.name: row.given_hash for row in connection.execute(query)}
-            for name in (name for name in hashes if stored.get(name) != hashes[name]):
-                changed = time.time() if name in stored else _written(self._files.get(name))
-                self._write(connection, name, {"value": None}, changed)
+            stored = {row.name: row for row in connection.execute(select(INPUTS))}
+            for name, digest in hashes.items():
+                if (row := stored.get(name)) is None:
+                    written = _written(self._files.get(name))
+                    self._write(connection, name, {"given_hash": digest}, written)
+                elif row.given_hash != digest:
+                    value = None if row.value is None else self._given(name)
+                    columns = {"given_hash": digest, "value": value}
+                    self._write(connection, name, columns, time.time())
+
+    def _given(self, name: str) -> Any:
+        return {**self._singles, **policy.given_inputs(self._agent, [name])}[name]
 
     def _write(
         self, connection: Connection, name: str, columns: dict[str, Any], changed: float
     ) -> None:
         columns |= {"type": policy.input_types(self._agent)[name], "changed": changed}
-        if name in self._hashes:
-            columns["given_hash"] = self._hashes[name]
         update = INPUTS.update().filter_by(name=name).values(revision=INPUTS.c.revision + 1)
         if not connection.execute(update.values(columns)).rowcount:
             connection.execute(INPUTS.insert(), columns | {"name": name, "revision": 0})

@@ -217,6 +217,28 @@ def test_the_newest_table_wins_wherever_it_came_from(shop, later):
     assert floor(other) == floor(shop()) == 10
 
 
+def test_a_desk_does_not_go_back_to_its_first_inputs_when_another_starts(tmp_path):
+    def start(cost, **inputs):
+        costs = [{"sku": "bell", "cost": cost}]
+        agent = negolog.parse_agent(SHOP, "shop").with_inputs(costs=costs, **inputs)
+        return Desk(agent, tmp_path / "desk.db")
+
+    quote(first := start(20), "kim"), quote(first, "lee", price=90)
+    first.replace_inputs({"costs": [{"sku": "bell", "cost": 62}]})
+    start(63)
+    assert first.receive("kim", "accept").offer["price"] >= 63
+    first.replace_inputs({"credit_hold": True})
+    start(63, credit_hold=True)
+    assert first.receive("lee", "accept").act == "quit"
+
+
+def test_spelling_out_a_default_does_not_lift_a_customers_credit_hold(shop, tmp_path):
+    quote(desk := shop(), "kim")
+    desk.learn("kim", credit_hold=True)
+    restarted = Desk(desk.agent.with_inputs(credit_hold=False), tmp_path / "desk.db")
+    assert restarted.receive("kim", "accept").act == "quit"
+
+
 def test_a_worker_that_starts_while_the_file_is_broken_keeps_the_table_that_was_put(shop):
     quote(desk := shop(), "kim")
     worker = pickle.loads(pickle.dumps(desk))

@@ -18,8 +18,8 @@ def take_given(
     """
     types = policy.input_types(agent)
     for name, value in given.items():
-        if state.inputs.get(name) != value:
-            state.learnt.pop(name, None)
+        if name in state.learnt and state.inputs.get(name, _default(agent, name)) != value:
+            del state.learnt[name]
         state.inputs[name] = value
         state.types["inputs"].setdefault(name, types.get(name))
     for name in [name for name in state.learnt if types.get(name) == policy.TABLE]:
@@ -52,6 +52,11 @@ def informed(state: ConversationState, agent: Agent) -> Agent:
     own = policy.given_inputs(agent)
     inputs = state.inputs | state.learnt
     return policy.with_inputs(agent, {n: v for n, v in inputs.items() if own.get(n) != v})
+
+
+def _default(agent: Agent, name: str) -> Any:
+    """What an input is if the agent has not been given it, as a desk's agent never has."""
+    return None if name in agent.given else policy.input_values(agent).get(name)
 
 
 def _forget(state: ConversationState, name: str) -> None:
