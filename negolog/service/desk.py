@@ -228,9 +228,8 @@ class Desk(Records):
         """`learn`, with the name of whoever did it for the history."""
 
         def act(turn: Turn) -> None:
-            shown = turn.standing_quote()
             turn.talk.learn(**values)
-            if shown and turn.standing_quote() != shown:
+            if turn.talk.standing and turn.talk.is_outdated:
                 turn.lapse()
             learnt = turn.talk.state.learnt
             checked = {name: learnt[name] for name in values if name in learnt}

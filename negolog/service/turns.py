@@ -59,6 +59,11 @@ def resumed(
     return resume(today.agent, row.state, today=circumstances)
 
 
+def has_lapsed(row: Row[Any], talk: Conversation) -> bool:
+    """Whether the agent's standing offer has run out of time, or its quote has changed."""
+    return bool(talk.standing) and ((row.binds_until or 0) <= time.time() or talk.is_outdated)
+
+
 class Turn:
     """A conversation as it was loaded, and what is to be stored with it."""
 
@@ -80,13 +85,8 @@ class Turn:
         if revision not in (None, self.row.revision):
             raise Stale("nothing was done, since the conversation had moved on.")
 
-    def standing_quote(self) -> Quote | None:
-        """The agent's standing offer as the partner would see it now."""
-        talk = self.talk
-        return talk.quote(talk.standing) if talk.standing and not talk.waiting else None
-
     def lapse(self) -> None:
-        """Let the standing offer lapse, so that accepting it binds nobody."""
+        """Let the standing offer lapse, and free what it holds."""
         self.columns |= {"binds_until": self._started, "holds_until": self._started}
 
     def has_changed(self, answer: Answer | None) -> bool:

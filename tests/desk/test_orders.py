@@ -17,6 +17,7 @@ from tests.desk.test_pages import OFFICE, Tab, office
 ORDER = [{"sku": "fork", "units": 10}, {"sku": "lamp", "units": 4}]
 AT_LIST = {"price": {"fork": "142.00", "lamp": "24.50"}, "days": 0}
 AT_LIST["delivery"] = "2027-02-01"
+LARGER = [ORDER[0] | {"units": 100}, ORDER[1]]
 
 
 @pytest.fixture
@@ -52,10 +53,57 @@ def test_an_order_is_pasted_haggled_over_and_signed_on_the_pages(desk, client):
     offered = page.press("Send", bid)
     assert "You offered $70.00" in offered.text and "96.5" not in offered.text
     assert "Profit Private" in office(page, desk).text
-    desk.learn("acme", order=[ORDER[0] | {"units": 100}, ORDER[1]])
+    desk.learn("acme", order=LARGER)
     changed = offered.press("Accept")
     assert changed.status == 409 and not desk.deals()
     assert "February 1, 2027" in changed.press("fresh quote").press("Accept").text
+
+
+def test_an_order_that_grows_while_on_hold_is_quoted_again(desk):
+    desk.open("acme", {"order": ORDER})
+    offer = desk.receive("acme", AT_LIST | {"price": {"fork": "70", "lamp": "10"}}).offer
+    desk.pause("acme"), desk.learn("acme", order=LARGER), desk.unpause("acme")
+    assert desk.receive("acme", "accept", terms=offer).after == "withdraw" and not desk.deals()
+
+
+def test_a_bid_is_not_approved_for_an_order_that_has_grown_since(examples, tmp_path):
+    spec = (examples / "wholesale/policy.lp").read_text().replace("L * 0.82", "L + 1")
+    agent = negolog.parse_agent(spec).with_inputs(catalogue=examples / "wholesale/catalogue.csv")
+    desk = negolog.Desk(agent.with_inputs(today="2027-01-04"), tmp_path / "strict.db")
+    link = f"/talk/{desk.open('acme', {'order': ORDER}).token}"
+    assert desk.receive("acme", AT_LIST).act == "refer"
+    desk.learn("acme", order=LARGER)
+    with pytest.raises(negolog.Stale, match="quote has changed"):
+        desk.approve("acme", terms=AT_LIST)
+    page = office(Tab(TestClient(application(desk, TOKEN)), link), desk)
+    assert "have not offered" in page.text and "Approve" not in page.text
+    assert desk.decline("acme").act == "quit"  # No offer of its own is legal without a manager.
+
+
+def test_a_bid_is_not_accepted_for_an_order_that_has_grown_since(desk):
+    desk.open("acme", {"order": ORDER}), desk.hear("acme", AT_LIST)
+    desk.learn("acme", order=LARGER)
+    with pytest.raises(negolog.Refused) as refusal:
+        desk.send("acme", "accept", paced=False)
+    assert desk.send("acme", refusal.value.instead).act == "propose"
+    assert desk.receive("acme", "accept").act == "accept"
+
+
+@pytest.mark.parametrize("fee, cost, act", [(490, 1, "propose"), (0, 2, "accept")])
+def test_an_offer_binds_only_the_total_that_it_showed(tmp_path, fee, cost, act):
+    spec = """declare inputs: fee : integer. cost : integer.
+    declare issues: price : integer 1..100, up.
+    declare rules: total(P + F) :- deal(price, P), fee(F). :- deal(price, P), cost(C), P < C.
+    declare quote: currency "USD". amount total. fee : "Fee", shown."""
+    agent = negolog.parse_agent(spec).with_inputs(fee=0, cost=1)
+    (talk := agent.conversation("kim")).open()
+    assert agent.with_inputs(fee=fee, cost=cost).resume(talk.dumps()).receive("accept").act == act
+
+    client = TestClient(application(desk := negolog.Desk(agent, tmp_path / "desk.db"), TOKEN))
+    link = f"/talk/{desk.open('kim').token}"
+    desk.receive("kim", {"price": 1}), desk.replace_inputs({"fee": fee, "cost": cost})
+    assert ("fresh quote" in Tab(client, link).text) == (act == "propose")
+    assert desk.receive("kim", "accept").act == act
 
 
 def test_the_form_does_not_check_a_bound_that_comes_from_a_private_column(tmp_path):

@@ -21,7 +21,7 @@ from negolog.protocols.conversation.messages import (
     singles_out,
     with_terms,
 )
-from negolog.protocols.conversation.player import Representative
+from negolog.protocols.conversation.player import Representative, without_offer
 from negolog.protocols.conversation.proceedings import Proceedings
 from negolog.protocols.conversation.replies import REFER, WAIT, Answer, BadMessage, Held, Stale
 from negolog.protocols.conversation.state import RECIPROCAL, ConversationState, as_proposal
@@ -93,7 +93,7 @@ class Conversation(Proceedings):
             return Answer("because", reasons=(str(self.why()),))
         try:
             with self._transaction():
-                self.hear(message, terms=terms)
+                self._hear(with_terms(message, terms))
                 if (answer := self.suggest()).act == WAIT:
                     raise Held(answer.message)
                 return answer if self.outcome is not None else self.send(answer)
@@ -112,7 +112,10 @@ class Conversation(Proceedings):
 
         A message that is malformed or out of turn raises `BadMessage` and changes nothing.
         """
-        message = with_terms(message, terms)
+        self._hear(with_terms(message, terms))
+        self._note_shown()
+
+    def _hear(self, message: object) -> None:
         if self.outcome is not None:
             if not isinstance(message, Acceptance):
                 raise BadMessage("the conversation is over.")
@@ -156,7 +159,7 @@ class Conversation(Proceedings):
 
     def _hear_acceptance(self, offer: Any) -> None:
         may_stand = not self._lapsed and self._player(with_holds=False).may_offer(offer)
-        if not may_stand or self._gains_defaults(offer):
+        if not may_stand or self.is_outdated or self._gains_defaults(offer):
             self._play(self.state.agent, "withdraw")
         elif self._player().may_offer(offer):
             self._play(self.partner, ACCEPT, offer=offer)
@@ -206,6 +209,8 @@ class Conversation(Proceedings):
             raise BadMessage("it is the partner's turn.")
         player, unheld, floor = self._player(), self._player(with_holds=False), self._floor
         if self._suggestion is None:
+            if self.is_outdated and not self.state.referred:
+                floor = without_offer(floor)
             if self.state.referred:
                 reply, others = REFER, list[Any]()
             elif player is unheld:
@@ -233,7 +238,7 @@ class Conversation(Proceedings):
         with self._transaction():
             answer = suggestion.answer
             if reply is not suggestion.reply or others is not suggestion.others:
-                answer = self._worded(suggestion.player.answer(self._floor, reply, others))
+                answer = self._worded(suggestion.player.answer(suggestion.floor, reply, others))
             if reply == WAIT:
                 state.deferred = bool(state.moves)
             elif reply == REFER:
@@ -241,6 +246,7 @@ class Conversation(Proceedings):
                 state.referred, state.deferred = True, False
             else:
                 self._say(reply, others, answer)
+            self._note_shown()
             return answer
 
     def _say(self, reply: Reply, others: Sequence[Any], answer: Answer, **noted: Any) -> None:
@@ -262,8 +268,8 @@ class Conversation(Proceedings):
     def learn(self, /, **values: object) -> None:
         """Change some inputs for the rest of the conversation.
 
-        A standing offer that the new values forbid is never signed. None drops a stored input that
-        the spec no longer has.
+        An offer on the table is never signed if the new values forbid it or change its quote. None
+        drops a stored input that the spec no longer has.
         """
         was_served = self.outcome is None and self.waiting is None
         with self._transaction():
@@ -298,6 +304,11 @@ class Conversation(Proceedings):
                 f"`{excerpt(str(approval))}` is not one of {', '.join(sorted(known))}."
             )
         offer, approved = self._floor.offer, sorted({*self.state.approved, approval})
+        if self.is_outdated:
+            raise Stale(
+                "the quote has changed since the partner made this offer. Decline it, and the "
+                "partner gets a fresh one."
+            )
         with self._transaction():
             if self._player().may_accept(offer, approved):
                 answer = self._worded(self._player().answer(self._floor, ACCEPT))

@@ -67,9 +67,8 @@ class Representative(Negotiator):
 
     def usable(self, floor: Floor) -> Floor:
         """The floor, without any offer that the agent does not understand."""
-        if floor.offer is None or self.understands(floor.offer):
-            return floor
-        return floor._replace(offer=None, acts=tuple({"propose", "quit"} & set(floor.acts)))
+        is_usable = floor.offer is None or self.understands(floor.offer)
+        return floor if is_usable else without_offer(floor)
 
     def may_offer(self, offer: Any) -> bool:
         """Whether the agent may make an offer, or stand by one that it has made."""
@@ -194,6 +193,12 @@ def _seat(party: Preparation | Agent, memory: Memory) -> Seat:
     seat = kind(party, memory)
     seat.has_outside_partner = True
     return seat
+
+
+def without_offer(floor: Floor) -> Floor:
+    """A floor whose offer can be neither accepted nor answered, so that the agent starts afresh."""
+    ways_on = ("propose", "quit", "reject")
+    return floor._replace(offer=None, acts=tuple(act for act in floor.acts if act in ways_on))
 
 
 def distinct(offers: Iterable[Any], main: Any) -> list[Any]:

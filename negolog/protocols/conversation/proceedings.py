@@ -18,7 +18,7 @@ from negolog.protocols.conversation.drafts import Suggestion
 from negolog.protocols.conversation.messages import Named, read_message
 from negolog.protocols.conversation.player import Representative
 from negolog.protocols.conversation.policy import OtherDeals
-from negolog.protocols.conversation.quoting import quoted
+from negolog.protocols.conversation.quoting import meaning, quoted
 from negolog.protocols.conversation.replies import Answer, BadMessage, Waiting
 from negolog.protocols.conversation.state import ConversationState, as_proposal
 from negolog.protocols.conversation.today import Circumstances, party_to
@@ -109,7 +109,7 @@ class Proceedings:
     @property
     def awaited(self) -> tuple[str, ...]:
         """The approvals that the referred offer still needs."""
-        if not self.state.referred:
+        if not self.state.referred or self.is_outdated:
             return ()
         return self._player(with_holds=False).approvals_for(self._floor.offer, self.state.approved)
 
@@ -125,6 +125,27 @@ class Proceedings:
                 raise NegologError("an offer maps issues to values, or is a `Proposal`.")
             offer = as_proposal(read_message(offer, self._player().issues))
         return quoted(self.base.towards(self.partner), lambda: self.agent, offer, self.claims)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the offer on the table has another quote than it had, and so binds nobody."""
+        if self.outcome is not None or self._floor.offer is None:
+            return False
+        shown = self.state.shown.get(self._offerer)
+        return shown is not None and self.waiting is None and shown != self._meaning()
+
+    @property
+    def _offerer(self) -> str:
+        return self.partner if self._is_ours else self.state.agent
+
+    def _meaning(self) -> str:
+        return meaning(map(self.quote, [as_proposal(self._floor.offer), *self.alternatives]))
+
+    def _note_shown(self) -> None:
+        """Remember the quotes of a new offer that is left on the table."""
+        is_left = self.outcome is None and self._floor.offer is not None
+        if is_left and self._offerer not in self.state.shown and self.has_words:
+            self.state.shown[self._offerer] = self._meaning()
 
     def _worded(self, answer: Answer) -> Answer:
         if answer.offer is None or not self.has_words:
@@ -216,6 +237,7 @@ class Proceedings:
         state.moves.append(move)
         self._floor = state.floor(self._table)
         if act == "propose":
+            state.shown.pop(sender, None)
             today = policy.types_with(self.base, self.partner)
             state.types["issues"] |= dict.fromkeys(policy.declared_names(terms_of(content)))
             state.types = {part: {n: today[part][n] for n in state.types[part]} for part in today}

@@ -1,6 +1,8 @@
 """A conversation's offers as quotes, in the words of its agent's spec."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
+from hashlib import sha256
+from itertools import chain
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
@@ -21,3 +23,9 @@ def quoted(
     if (found := gate.memo.get(key := (Quote, offer, claims))) is None:
         found = gate.memo[key] = quote_of(agent.spec, gate, offer, claims)
     return found
+
+
+def meaning(quotes: Iterable[Quote]) -> str:
+    """A hash of all that some quotes add to their terms: the product, lines, figures and total."""
+    items = ([*q.about, *q.figures, *chain(*q.lines), *filter(None, [q.total])] for q in quotes)
+    return sha256(repr([[item.text for item in own] for own in items]).encode()).hexdigest()

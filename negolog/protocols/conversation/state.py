@@ -41,6 +41,8 @@ class ConversationState:
     """The type that each input here, and each issue in the moves, had when it was stored."""
     defaults: dict[str, Any] = field(default_factory=dict)
     """The issues' defaults when the agent last made an offer, if that left any issue out."""
+    shown: dict[str, str] = field(default_factory=dict)
+    """By party, a hash of what the quotes of its latest offer showed when it was made."""
 
     weighed: dict[Literal, Literal | None] = field(default_factory=dict)
     scratch: dict[str, Any] = field(default_factory=dict)

@@ -21,16 +21,8 @@ FORMAT, VERSION = "negolog-conversation", 2
 _CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "dict": dict}
 _PLAIN = (
     *("agent", "partner", "rounds", "seed", "strategy", "inputs", "learnt", "replaced", "types"),
-    *(
-        "defaults",
-        "weighed",
-        "refusals",
-        "deferred",
-        "referred",
-        "approved",
-        "referrals",
-        "declined",
-    ),
+    *("defaults", "shown", "weighed", "refusals", "deferred"),
+    *("referred", "approved", "referrals", "declined"),
 )
 
 
@@ -82,6 +74,7 @@ def loads(text: str) -> ConversationState:
         inputs=member(data, "inputs", dict),
         learnt=member(data, "learnt", dict),
         defaults=member(data, "defaults", dict, {}),
+        shown=member(data, "shown", dict, {}),
         weighed={literal(claim): value and literal(value) for claim, value in weighed.items()},
         scratch=memory,
         refusals=member(data, "refusals", int),

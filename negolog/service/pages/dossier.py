@@ -1,7 +1,6 @@
 """The owner's page for one conversation: where it stands, what can be done, and its history."""
 
 import secrets
-import time
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -25,7 +24,7 @@ from negolog.service.pages.office import Office, nonce_of, signer
 from negolog.service.pages.partner import deal_of
 from negolog.service.pages.rendering import Form
 from negolog.service.pages.timeline import explained, input_text, timeline
-from negolog.service.turns import resumed
+from negolog.service.turns import has_lapsed, resumed
 
 
 def routes(office: Office, link_to: Callable[[Request, str], str]) -> APIRouter:
@@ -98,7 +97,7 @@ def _is_done(desk: Desk, row: Row[Any], act: str, by: str, revision: Any) -> boo
 
 def _may_approve(talk: Conversation) -> bool:
     """Whether approving would make a deal, and not send a refusal."""
-    if (offer := talk.referred) is None or talk.waiting:
+    if (offer := talk.referred) is None or talk.waiting or talk.is_outdated:
         return False
     whole = offer.having(conditions=talk.claims)
     return bool(talk.awaited) or talk.agent.acceptable(whole, heard=talk.state.approved)
@@ -118,7 +117,7 @@ def _dossier(desk: Desk, words: Words, row: Row[Any]) -> dict[str, Any]:
     is_decided = not waiting and talk.referred is not None
     if is_decided:  # Whether it can be approved depends on the other deals too.
         talk = desk.conversation(row.partner)
-    has_lapsed = bool(talk.standing) and (row.binds_until or 0) <= time.time()
+    is_lapsed = has_lapsed(row, talk)
     return {
         "talk": talk,
         "waiting": waiting,
@@ -126,8 +125,8 @@ def _dossier(desk: Desk, words: Words, row: Row[Any]) -> dict[str, Any]:
         "quote": deal_of(desk, row) or (talk.quote(offer) if offer else None),
         "bid": bid and talk.quote(bid),
         "objective": objective and _objective(words, **objective),
-        "has_lapsed": has_lapsed,
-        "alternatives": [] if has_lapsed else list(map(talk.quote, talk.alternatives)),
+        "has_lapsed": is_lapsed,
+        "alternatives": [] if is_lapsed else list(map(talk.quote, talk.alternatives)),
         "may_approve": is_decided and _may_approve(talk),
         "awaited": talk.awaited if is_decided else (),
         "why": explained(talk, len(talk.state.moves) - 1) if is_decided else "",

@@ -26,7 +26,7 @@ from negolog.service.history import digest
 from negolog.service.ledger import OPEN, has_commitments
 from negolog.service.pages.bids import BidForm, last_bid
 from negolog.service.pages.rendering import Form, page
-from negolog.service.turns import resumed
+from negolog.service.turns import has_lapsed, resumed
 
 _STALE = "This page was out of date, so nothing was sent. Here is where things stand now."
 _RESERVED = "That is reserved for others just now. Try again later: you have lost no round."
@@ -51,14 +51,15 @@ class Visit:
     """A conversation as its partner sees it at one moment."""
 
     def __init__(self, desk: Desk, row: Row[Any]) -> None:
-        talk = resumed(row, desk.inputs.today(), None, desk.strategy, to_show=True)
+        self.today = desk.inputs.today()
+        talk = resumed(row, self.today, None, desk.strategy, to_show=True)
         self.row, self.talk, now = row, talk, time.time()
         self.words = words_of(desk.agent.towards(talk.partner).spec)
         self.is_open = row.status in OPEN
         self.is_unserved = talk.waiting is not None
         self.is_on_hold = self.is_unserved or bool(row.paused)
         self.offers: list[Proposal] = [talk.standing, *talk.alternatives] if talk.standing else []
-        self.has_lapsed = bool(self.offers) and (row.binds_until or 0) <= now
+        self.has_lapsed = has_lapsed(row, talk)
         self.is_limited = has_commitments(desk.agent)
         self.is_held = (row.holds_until or 0) > now
         self.rounds_left = (talk.state.offers_left + 1) // 2
@@ -75,10 +76,9 @@ class Visit:
     @property
     def seen(self) -> str:
         """A hash of all that a button on the page could bind, and of the stage that it is at."""
+        stage = [self.row.revision, self.today.revisions, self.has_lapsed, self.is_on_hold]
         quotes = jsonable([self.for_sale, *self.cards])
-        return digest(json.dumps([self.row.revision, self.has_lapsed, self.is_on_hold, quotes]))[
-            :20
-        ]
+        return digest(json.dumps([stage, quotes], sort_keys=True))[:20]
 
     def read(self, form: FormData) -> Proposal | None:
         """Keep what was typed, if it was the bid's form that was sent, and give the bid."""
