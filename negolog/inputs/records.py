@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from negolog.errors import NegologError, suggestion
+from negolog.errors import NegologError, excerpt, suggestion
 from negolog.spec.forms import Input
 
 
@@ -49,7 +49,10 @@ def places_in(header: Sequence[object], columns: Sequence[Input]) -> list[int | 
         if names.count(name) > 1:
             raise NegologError(f"the column `{column.name}` is here twice. Remove one.")
         if name not in names and (column.default is None or undeclared):
-            hint = suggestion(name, undeclared) or " Add it."
+            way_out = " Add it."
+            if column.default is not None:
+                way_out = f" Add it, or remove `{excerpt(undeclared[0])}`, which may stand for it."
+            hint = suggestion(name, undeclared) or way_out
             raise NegologError(f"the column `{column.name}` is missing.{hint}")
         places.append(names.index(name) if name in names else None)
     return places
