@@ -46,8 +46,7 @@ def reciprocal(situation: Situation) -> Reply:
     pace = terms.tactics.haggling.pace(terms.inputs.values)
     defaults = terms.profile.defaults
     bids = _bids(situation.seat)
-    distinct = dict.fromkeys(tuple({**defaults, **offer}.items()) for offer in situation.made)
-    made = list(map(dict, distinct))
+    made = _made(situation, secrecy)
     bid = bids[-1] if bids else {}
     unasked = (i for i in terms.issues.values() if not (bids and i.name in terms.optional))
     wanted = {issue.name: issue.best for issue in unasked} | defaults
@@ -63,7 +62,7 @@ def reciprocal(situation: Situation) -> Reply:
         if (granted := quotes.offer(bidden)) == bid and situation.allows(situation.offer):
             return ACCEPT
         if granted != bid:
-            counter = quotes.offer(_honouring(quotes, bidden, made))
+            counter = quotes.offer(max([bidden, *_quoted_before(quotes, made)], key=quotes.depth))
             if not situation.objection(counter):
                 return counter
     prices = _honouring(quotes, _within_asks(quotes, quotes.at(depth), bids), made)
@@ -75,7 +74,7 @@ def reciprocal(situation: Situation) -> Reply:
     if situation.objection(offer := quotes.offer(prices)):
         return situation.nearest(offer) or "quit"
     deepest = quotes.depth(bidden) if bids else 1
-    mentions = _mentions(quotes, prices, deepest, made, pace)
+    mentions = _mentions(situation, quotes, prices, deepest, pace)
     others = chain(mentions, _trades(quotes, prices, deepest, made))
     situation.offer_also(*islice(others, int(pace.alternatives)))
     return offer
@@ -89,6 +88,15 @@ def _haggles(secrecy: Secrecy) -> bool:
 def _bids(seat: Seat) -> list[Offer]:
     defaults = seat.preparation.terms.profile.defaults
     return [{**defaults, **bid} for _, bid in seat.exchanged]
+
+
+def _made(situation: Situation, secrecy: Secrecy) -> list[Offer]:
+    """The terms of the agent's offers, less those that mention a claim that has not been made."""
+    terms = secrecy.terms
+    unclaimed = set(terms.tactics.haggling.mentioned) - secrecy.heard
+    offers = (o for o in situation.made if unclaimed.isdisjoint(getattr(o, "assumptions", ())))
+    distinct = dict.fromkeys(tuple({**terms.profile.defaults, **o}.items()) for o in offers)
+    return list(map(dict, distinct))
 
 
 def _guided(quotes: Quotes, bids: Sequence[Offer]) -> Quotes:
@@ -185,11 +193,17 @@ def _has_choices(offer: Offer, quotes: Quotes) -> bool:
 
 
 def _honouring(quotes: Quotes, prices: Prices, made: Iterable[Offer]) -> Prices:
-    """Some prices, but none that takes back an earlier offer."""
-    for earlier in _quoted_before(quotes, made):
-        if (merged := quotes.deeper(prices, earlier)) != prices:
-            prices = merged if merged == earlier or quotes.is_safe(merged) else earlier
-    return prices
+    """Some prices, but none that takes back an earlier offer.
+
+    A partner could have each line quoted low in turn. So where the lowest price of every line would
+    be a real concession, it is the total that is not taken back.
+    """
+    candidates = [*_quoted_before(quotes, made), prices]
+    if (merged := reduce(quotes.deeper, candidates)) in candidates:
+        return merged
+    deepest = max(candidates, key=quotes.depth)
+    is_near = quotes.depth(merged) <= quotes.depth(deepest) + LEAST_STEP
+    return merged if is_near and quotes.is_safe(merged) else deepest
 
 
 def _trades(
@@ -246,7 +260,7 @@ def _is_worth(quotes: Quotes, prices: Prices, worth: float) -> bool:
 
 
 def _mentions(
-    quotes: Quotes, prices: Prices, deepest: Number, made: Sequence[Offer], pace: HagglingPace
+    situation: Situation, quotes: Quotes, prices: Prices, deepest: Number, pace: HagglingPace
 ) -> Iterator[Proposal]:
     """For each hypothesis that the spec says to mention, the lower price that it would allow."""
     terms, heard = quotes.terms, quotes.secrecy.heard
@@ -256,9 +270,10 @@ def _mentions(
         secrecy = Secrecy.of(terms, hearing(heard | {claim}))
         assuming = quotes_on(secrecy, quotes.choices, quotes.guide)
         if assuming.is_open_at_top:
-            depth = min(quotes.depth(prices) + pace.first_concession, deepest)
+            _, unit = _origin(quotes, deepest)
+            depth = min(quotes.depth(prices) + pace.first_concession * unit, deepest)
             if (own := assuming.at(depth)) != quotes.at(depth):
-                own = _honouring(assuming, own, made)
+                own = _honouring(assuming, own, _made(situation, secrecy))
                 yield Proposal(assumptions=[claim], terms=assuming.offer(own))
 
 
