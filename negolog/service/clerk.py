@@ -60,7 +60,7 @@ class Clerk:
 
         def act(turn: Turn) -> Answer:
             turn.require_revision(revision)
-            answer = turn.talk.receive(message)
+            answer = turn.talk.receive(message, seen=revision is not None)
             if turn.row.status == "agreed" and answer.quotes:  # The past stands.
                 kept = turn.row.deal.get("quote")
                 return replace(answer, quotes=(Quote.from_json(kept),) if kept else ())

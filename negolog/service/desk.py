@@ -300,7 +300,7 @@ class Desk(Records):
         `BadMessage`. A blank key is no key, and a reply of "wait" does not use one up.
 
         `by` names whoever relays the message for the partner. With the `revision` of the row that
-        the partner was shown, any change since then raises `Stale`.
+        the partner was shown, any change since then raises `Stale`, and the quotes count as `seen`.
         """
         return self.clerk.receive(self._row(partner), with_terms(message, terms), key, by, revision)
 

@@ -711,3 +711,43 @@ def test_a_buyer_with_a_wide_range_pays_more_for_longer_credit():
     reply = buyer.conversation("them").receive({"price": 150, "days": 0})
     # 105 now costs as much as 111.70 in 30 days, or 119.32 in 60, and prices go in halves.
     assert [(o["price"], o["days"]) for o in offers_of(reply)] == [(105, 0), (111.5, 30), (119, 60)]
+
+
+def two_lines(first, second):
+    return {"price": {"a": first, "b": second}}
+
+
+def test_a_customer_cannot_collect_the_low_price_of_each_line_in_turn():
+    spec = """declare inputs: item(sku : text).
+    declare issues: price(S) : decimal 0.01..100.00, up :- item(S).
+    declare rules: :- deal(price(S), P), P < 44."""
+    agent = negolog.parse_agent(spec).with_inputs(item=[{"sku": "a"}, {"sku": "b"}])
+    talk = agent.conversation("kim")
+    for prices in [(50, 50), (70, 70), (101, 45), (45, 101), (45, 45)]:
+        reply = talk.receive(two_lines(*prices))
+        assert reply.act == "propose" and sum(reply.offer["price"].values()) >= 145
+
+
+@pytest.mark.parametrize("budget", [130, 1000])
+def test_a_buyer_who_mentions_a_claim_keeps_its_pace(budget):
+    spec = f"""declare inputs: need(sku : text, most : decimal).
+    declare issues: price(S) : decimal 0.01..2000.00, down :- need(S, _). minimize spend.
+    declare hypotheses: certified.
+    declare rules: spend(T) :- T = #sum {{ P, S : deal(price(S), P) }}. :- spend(T), T > {budget}.
+    :- deal(price(S), P), need(S, M), P > M, not certified.
+    :- deal(price(S), P), need(S, M), P > M * 1.2.
+    declare tactics: mention(certified)."""
+    need = [{"sku": "a", "most": 83}, {"sku": "b", "most": 47}]
+    talk = negolog.parse_agent(spec).with_inputs(need=need).conversation("kim")
+    first = talk.receive(two_lines(110, 67))
+    for offer in (first.offer, *first.alternatives):  # 60%, and two concessions of 10%, of 130.
+        assert sum(offer["price"].values()) <= 104
+    assert talk.receive(two_lines(110, 67)).offer == first.offer
+
+
+def test_a_draft_with_the_suggested_terms_still_says_what_they_rest_on():
+    spec = """declare issues: price : decimal 0.01..100.00, up. declare hypotheses: member.
+    declare rules: :- deal(price, P), P < 96, not member."""
+    talk = negolog.parse_agent(spec).conversation("kim")
+    talk.hear(negolog.Proposal(terms={"price": 50}, conditions=["member"]))
+    assert talk.send({"price": 90}).offer.assumptions == {"member"}

@@ -262,10 +262,10 @@ def test_a_table_that_is_put_during_a_reply_is_the_one_that_signs(shop, monkeypa
     quote(desk := shop(), "kim")
     usual, rows = negolog.Conversation.receive, [[{"sku": "bell", "cost": 70}]]
 
-    def receive(talk, message):
+    def receive(talk, message, **options):
         while rows:
             shop().replace_inputs({"costs": rows.pop()})
-        return usual(talk, message)
+        return usual(talk, message, **options)
 
     monkeypatch.setattr(negolog.Conversation, "receive", receive)
     assert desk.receive("kim", "accept").act == "propose"

@@ -106,6 +106,20 @@ def test_an_offer_binds_only_the_total_that_it_showed(tmp_path, fee, cost, act):
     assert desk.receive("kim", "accept").act == act
 
 
+def test_the_form_sends_no_bid_whose_total_an_edit_has_changed(tmp_path):
+    def visit(fee):
+        spec = f"""declare issues: price : integer 1..100, up.
+        declare rules: total(P + {fee}) :- deal(price, P).
+        declare quote: currency "USD". amount total."""
+        desk = negolog.Desk(negolog.parse_agent(spec), tmp_path / "desk.db")
+        return desk, TestClient(application(desk, TOKEN))
+
+    desk, client = visit(0)
+    page = Tab(client, f"/talk/{desk.open('kim').token}")
+    desk, page.client = visit(5000)
+    assert page.press("Send", {"price": "100"}).status == 409 and not desk.deals()
+
+
 def test_the_form_does_not_check_a_bound_that_comes_from_a_private_column(tmp_path):
     spec = """declare inputs: costs(sku : text, cost : decimal).
     declare issues: price(S) : decimal C..100.00, up :- costs(S, C).

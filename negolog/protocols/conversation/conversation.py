@@ -83,17 +83,18 @@ class Conversation(Proceedings):
             self._let_open(agent_opens=True)
             return self.send(self.suggest())
 
-    def receive(self, message: object, *, terms: Named | None = None) -> Answer:
+    def receive(self, message: object, *, terms: Named | None = None, seen: bool = False) -> Answer:
         """Take the partner's offer, "accept" or "quit", and send and return the agent's reply.
 
-        With `terms`, an acceptance binds that offer or raises `Stale`. A reply of "wait" changes
-        nothing, and nor does the message "why", whose reply has `why()` in words.
+        With `terms`, an acceptance binds that offer or raises `Stale`. `seen` vouches that the
+        partner had today's quotes in front of it, as on a page. A reply of "wait" changes nothing,
+        and nor does the message "why", whose reply has `why()` in words.
         """
         if isinstance(message, str) and message.strip().casefold().removesuffix("?") == "why":
             return Answer("because", reasons=(str(self.why()),))
         try:
             with self._transaction():
-                self._hear(with_terms(message, terms))
+                self._hear(with_terms(message, terms), seen)
                 if (answer := self.suggest()).act == WAIT:
                     raise Held(answer.message)
                 return answer if self.outcome is not None else self.send(answer)
@@ -107,15 +108,15 @@ class Conversation(Proceedings):
         """
         return arguing.grounds_for(self._player().seat, self.state, about)
 
-    def hear(self, message: object, *, terms: Named | None = None) -> None:
-        """Take the partner's message, without replying. `terms` is as for `receive`.
+    def hear(self, message: object, *, terms: Named | None = None, seen: bool = False) -> None:
+        """Take the partner's message, without replying. `terms` and `seen` are as for `receive`.
 
         A message that is malformed or out of turn raises `BadMessage` and changes nothing.
         """
-        self._hear(with_terms(message, terms))
+        self._hear(with_terms(message, terms), seen)
         self._note_shown()
 
-    def _hear(self, message: object) -> None:
+    def _hear(self, message: object, seen: bool) -> None:
         if self.outcome is not None:
             if not isinstance(message, Acceptance):
                 raise BadMessage("the conversation is over.")
@@ -135,13 +136,13 @@ class Conversation(Proceedings):
             if self.state.deferred:
                 self._take_back_turn()
             if isinstance(heard, Acceptance):
-                self._hear_acceptance(self._offer_named(heard.offer))
+                self._hear_acceptance(self._offer_named(heard.offer, seen))
             elif self._is_ours:
                 raise BadMessage("your last message has not been answered yet.")
             elif heard in (ACCEPT, "reject") and self._floor.offer is None:
                 raise BadMessage(f"there is no offer to {heard}.")
             elif heard != ACCEPT:
-                self._hear_answer(heard)
+                self._hear_answer(heard, seen)
             elif self.state.has_unanswered_withdrawal:
                 raise Stale(
                     "an offer was withdrawn, so give the `terms` that you accept. "
@@ -150,29 +151,41 @@ class Conversation(Proceedings):
             else:
                 self._hear_acceptance(self._floor.offer)
 
-    def _offer_named(self, named: Named) -> Any:
+    def _offer_named(self, named: Named, seen: bool) -> Any:
         """The agent's standing offer, or the alternative, that an acceptance means."""
         main, options = (self._floor.offer, self.state.options) if self.standing else (None, [])
         offer = next((one for one in options if singles_out(named, as_proposal(one))), main)
-        require_named(named, as_proposal(offer), self.state.offers_by(self.state.agent))
+        require_named(named, as_proposal(offer), offers := self.state.offers_by(self.state.agent))
+        if self.state.requoted and not seen and offers.count(offer) > 1:
+            raise Stale(
+                "two offers have had those terms, with different quotes. To take the new one, "
+                "send its terms as an offer."
+            )
         return offer
 
     def _hear_acceptance(self, offer: Any) -> None:
         may_stand = not self._lapsed and self._player(with_holds=False).may_offer(offer)
-        if not may_stand or self.is_outdated or self._gains_defaults(offer):
+        if (is_outdated := self.is_outdated) or not may_stand:
+            self.state.requoted |= is_outdated
             self._play(self.state.agent, "withdraw")
         elif self._player().may_offer(offer):
             self._play(self.partner, ACCEPT, offer=offer)
         else:
             raise Held(Answer(WAIT).message)
 
-    def _hear_answer(self, heard: Reply) -> None:
+    def _hear_answer(self, heard: Reply, seen: bool) -> None:
         may_bid = self.state.offers_left + (self.strategy == RECIPROCAL) > 0
         if isinstance(heard, str) or not may_bid:
             self._play(self.partner, "reject")
             return
         reverses = complements(self.claims) & getattr(heard, "conditions", frozenset())
+        answers_outdated = not seen and self.is_outdated
         self._play(self.partner, heard)
+        self.state.requoted = False
+        if (
+            answers_outdated
+        ):  # The partner has yet to learn of the change, so its bid is outdated too.
+            self.state.shown[self.partner] = self.state.shown[self.state.agent]
         if reverses:
             self._reset()
         self._player().seat.weigh()
@@ -324,7 +337,8 @@ class Conversation(Proceedings):
         """Refuse to approve the referred offer, and reply. With `terms`, it must be that offer."""
         self.require_referral(terms)
         with self._transaction():
-            self.state.declined.append(len(self.state.moves) - 1)
+            if not self.is_outdated:  # Its terms may yet be referred under the new quote.
+                self.state.declined.append(len(self.state.moves) - 1)
             self.state.referred, self._suggestion = False, None
             return self.send(self.suggest())
 

@@ -68,6 +68,8 @@ class Suggestion(NamedTuple):
         try:
             reply = read_message(draft, player.issues)
             if isinstance(reply, Acceptance):
+                if floor.offer is None:
+                    raise BadMessage("no offer of the partner's can be accepted as things stand.")
                 if not singles_out(reply.offer, as_proposal(floor.offer)):
                     raise BadMessage("those are not the terms that the partner has offered.")
                 reply = ACCEPT
@@ -82,7 +84,9 @@ class Suggestion(NamedTuple):
             elif reply is not None and not situation.objection(reply):
                 standard = ACCEPT if self.reply == REFER else self.reply
                 if not paced or _is_as_good(situation, reply, standard):
-                    return reply if isinstance(reply, str) else seat.checked(reply)
+                    return (
+                        reply if isinstance(reply, str) else seat.checked(player.with_claims(reply))
+                    )
             elif not is_end and (offer := floor.offer if reply in (ACCEPT, None) else reply):
                 reasons = seat.public_reasons(offer)
         except BadMessage as error:

@@ -153,7 +153,6 @@ def rename_state(state: ConversationState, renamed: Renamed, today: Types) -> No
     already = {name: state.learnt[name] for name in state.learnt if name not in renamed}
     state.learnt = renamed_keys(state.learnt, renamed) | already
     state.replaced = renamed_keys(state.replaced, renamed)
-    state.defaults = renamed_keys(state.defaults, renamed)
     issues = {old: new for old, new in renamed.items() if new is not None}
 
     def rename(offer: Any) -> Any:

@@ -98,9 +98,7 @@ class Representative(Negotiator):
                 return REFER, []
         if isinstance(reply, str) or self.issues is None:
             return reply, []
-        others = self.seat.alternatives
-        if self._choice == RECIPROCAL:
-            reply, *others = map(self._with_claims, [reply, *others])
+        reply, *others = map(self.with_claims, [reply, *self.seat.alternatives])
         return reply, self._legal(others, reply)
 
     def reply_despite_holds(
@@ -135,9 +133,9 @@ class Representative(Negotiator):
         reply = self.decide(floor, Random(f"{state.seed} {len(state.moves)}"))
         return state.ending if reply == "reject" else reply
 
-    def _with_claims(self, offer: Any) -> Any:
-        """An offer that assumes the partner's claims that it rests on."""
-        if not (claims := self.seat.relied_on(offer)):
+    def with_claims(self, offer: Any) -> Any:
+        """Under `reciprocal`, an offer that assumes the partner's claims that it rests on."""
+        if self._choice != RECIPROCAL or not (claims := self.seat.relied_on(offer)):
             return offer
         whole = offer if isinstance(offer, Proposal) else Proposal(terms=offer)
         saying_so = whole.having(assumptions=whole.assumptions.union(claims))

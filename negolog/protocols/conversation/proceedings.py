@@ -10,7 +10,6 @@ from negolog.dialogue import Dialogue, Move, Note, Outcome, Turn
 from negolog.errors import LimitError, NegologError
 from negolog.jsonable import jsonable
 from negolog.language import Literal
-from negolog.lines import flattened
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.bilateral import ACCEPT, Choice, Reply
 from negolog.protocols.conversation import inputs, policy, storing
@@ -18,9 +17,9 @@ from negolog.protocols.conversation.drafts import Suggestion
 from negolog.protocols.conversation.messages import Named, read_message
 from negolog.protocols.conversation.player import Representative
 from negolog.protocols.conversation.policy import OtherDeals
-from negolog.protocols.conversation.quoting import meaning, quoted
+from negolog.protocols.conversation.quoting import hash_of, quoted
 from negolog.protocols.conversation.replies import Answer, BadMessage, Waiting
-from negolog.protocols.conversation.state import ConversationState, as_proposal
+from negolog.protocols.conversation.state import ConversationState, Meaning, as_proposal
 from negolog.protocols.conversation.today import Circumstances, party_to
 from negolog.quotes.quote import Quote
 
@@ -128,29 +127,37 @@ class Proceedings:
 
     @property
     def is_outdated(self) -> bool:
-        """Whether the offer on the table has another quote than it had, and so binds nobody."""
+        """Whether the offer on the table means something else than it did, and so binds nobody."""
         if self.outcome is not None or self._floor.offer is None:
             return False
         shown = self.state.shown.get(self._offerer)
-        return shown is not None and self.waiting is None and shown != self._meaning()
+        return bool(shown and not self.waiting and shown.has_changed_to(self._meaning()))
 
     @property
     def _offerer(self) -> str:
         return self.partner if self._is_ours else self.state.agent
 
-    def _meaning(self) -> str:
-        return meaning(map(self.quote, [as_proposal(self._floor.offer), *self.alternatives]))
+    def _meaning(self) -> Meaning:
+        """What the offer on the table, with its options, means today."""
+        offers = [self._floor.offer, *(() if self._is_ours else self.state.options)]
+        defaults = self.agent.terms.profile.defaults if self.state.on_terms else {}
+        left_out = [v for n, v in defaults.items() if any(n not in terms_of(o) for o in offers)]
+        quotes = map(self.quote, map(as_proposal, offers))
+        return Meaning(jsonable(left_out), hash_of(quotes) if self.has_words else None)
 
     def _note_shown(self) -> None:
-        """Remember the quotes of a new offer that is left on the table."""
+        """Remember what a new offer means, if it is left on the table."""
         is_left = self.outcome is None and self._floor.offer is not None
-        if is_left and self._offerer not in self.state.shown and self.has_words:
+        if is_left and self._offerer not in self.state.shown:
             self.state.shown[self._offerer] = self._meaning()
 
     def _worded(self, answer: Answer) -> Answer:
         if answer.offer is None or not self.has_words:
             return answer
-        return replace(answer, quotes=tuple(map(self.quote, (answer.offer, *answer.alternatives))))
+        quotes = tuple(map(self.quote, (answer.offer, *answer.alternatives)))
+        before = self.state.shown.get(self.state.agent) if answer.is_unchanged else None
+        is_unchanged = before is not None and before.quotes == hash_of(quotes)
+        return replace(answer, quotes=quotes, is_unchanged=is_unchanged)
 
     def is_legal_with(self, others: OtherDeals | None) -> bool:
         """Whether the `binding` offer is still legal, given these deals with other partners."""
@@ -158,20 +165,6 @@ class Proceedings:
         if last.act == ACCEPT and last.sender != self.partner:
             return player.may_accept(last.content, notes[-1].content.get("approved", ()))
         return player.may_offer(last.content)
-
-    def _defaults(self, offer: Any) -> dict[str, Any]:
-        """Today's defaults, as flat JSON, if an offer or one of its options leaves any out."""
-        defaults = self.agent.terms.profile.defaults if self.state.on_terms else {}
-        offers = map(terms_of, [offer, *self.state.options])
-        is_whole = all(defaults.keys() <= terms.keys() for terms in offers)
-        return {} if is_whole else dict(flattened(jsonable(defaults)))
-
-    def _gains_defaults(self, offer: Any) -> bool:
-        """Whether the agent's offer leaves out an issue whose default has changed since."""
-        today = self._defaults(offer)
-        return any(
-            today[n] != self.state.defaults.get(n) for n in today if n not in terms_of(offer)
-        )
 
     def _player(self, with_holds: bool = True) -> Representative:
         """The agent under today's policy, which is built on first use. It may raise `Waiting`."""
@@ -244,7 +237,7 @@ class Proceedings:
         for player in self._players.values():
             player.hear(move)
         if act == "propose" and sender == state.agent:
-            self._lapsed, state.defaults = False, self._defaults(content)
+            self._lapsed = False
         state.refusals, state.referred, state.deferred, state.approved = 0, False, False, []
         self._suggestion = None
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Set
 from hashlib import sha256
-from itertools import chain
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.logic.proposal import Proposal
-from negolog.quotes.quote import Quote, quote_of
+from negolog.quotes.quote import Item, Quote, quote_of
 
 
 def quoted(
@@ -25,7 +24,14 @@ def quoted(
     return found
 
 
-def meaning(quotes: Iterable[Quote]) -> str:
-    """A hash of all that some quotes add to their terms: the product, lines, figures and total."""
-    items = ([*q.about, *q.figures, *chain(*q.lines), *filter(None, [q.total])] for q in quotes)
-    return sha256(repr([[item.text for item in own] for own in items]).encode()).hexdigest()
+def hash_of(quotes: Iterable[Quote]) -> str:
+    """A hash of all that some quotes say, in whatever order they list it."""
+
+    def texts(items: Iterable[Item]) -> list[tuple[str, str]]:
+        return sorted((item.label, item.text) for item in items)
+
+    said = [
+        (q.sentence, q.amount, texts([*q.about, *q.terms, *q.figures]), sorted(map(texts, q.lines)))
+        for q in quotes
+    ]
+    return sha256(repr(said).encode()).hexdigest()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from negolog.dialogue import Dialogue, Move, Note, Outcome, Rules, Table
 from negolog.language import Literal, complements
@@ -13,6 +13,19 @@ from negolog.protocols.bilateral import ACCEPT, Floor
 from negolog.protocols.conversation.policy import Types
 
 RECIPROCAL = "reciprocal"
+
+
+class Meaning(NamedTuple):
+    """What an offer and its options say beyond their terms."""
+
+    defaults: list[Any]
+    """The values, as JSON, of the issues that they leave out."""
+    quotes: str | None = None
+    """A hash of their quotes, if the spec has words for any."""
+
+    def has_changed_to(self, today: "Meaning") -> bool:
+        """Whether they now say something else. Gaining words changes nothing."""
+        return self.defaults != today.defaults or self.quotes not in (None, today.quotes)
 
 
 @dataclass
@@ -39,10 +52,10 @@ class ConversationState:
     """For each table that was learnt, the hash of the agent's own table at the time."""
     types: Types = field(default_factory=lambda: {"inputs": {}, "issues": {}})
     """The type that each input here, and each issue in the moves, had when it was stored."""
-    defaults: dict[str, Any] = field(default_factory=dict)
-    """The issues' defaults when the agent last made an offer, if that left any issue out."""
-    shown: dict[str, str] = field(default_factory=dict)
-    """By party, a hash of what the quotes of its latest offer showed when it was made."""
+    shown: dict[str, Meaning] = field(default_factory=dict)
+    """By party, what its latest offer meant when it was made."""
+    requoted: bool = False
+    """Whether the agent withdrew an outdated offer, and the partner has made none since."""
 
     weighed: dict[Literal, Literal | None] = field(default_factory=dict)
     scratch: dict[str, Any] = field(default_factory=dict)

@@ -14,14 +14,14 @@ from negolog.jsonable import Json
 from negolog.language import literal
 from negolog.logic.proposal import Proposal, terms_of
 from negolog.protocols.conversation.policy import Types
-from negolog.protocols.conversation.state import ConversationState
+from negolog.protocols.conversation.state import ConversationState, Meaning
 
 FORMAT, VERSION = "negolog-conversation", 2
 
 _CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "dict": dict}
 _PLAIN = (
     *("agent", "partner", "rounds", "seed", "strategy", "inputs", "learnt", "replaced", "types"),
-    *("defaults", "shown", "weighed", "refusals", "deferred"),
+    *("shown", "requoted", "weighed", "refusals", "deferred"),
     *("referred", "approved", "referrals", "declined"),
 )
 
@@ -73,8 +73,8 @@ def loads(text: str) -> ConversationState:
         notes=[Note(member(note, "move", int), note.get("content")) for note in notes],
         inputs=member(data, "inputs", dict),
         learnt=member(data, "learnt", dict),
-        defaults=member(data, "defaults", dict, {}),
-        shown=member(data, "shown", dict, {}),
+        shown=_meanings(member(data, "shown", dict, {agent: [[], None]})),
+        requoted=member(data, "requoted", bool, False),
         weighed={literal(claim): value and literal(value) for claim, value in weighed.items()},
         scratch=memory,
         refusals=member(data, "refusals", int),
@@ -92,6 +92,13 @@ def loads(text: str) -> ConversationState:
         state.replaced = member(data, "replaced", dict)
         state.deferred = member(data, "deferred", bool)
     return state
+
+
+def _meanings(shown: Json) -> dict[str, Meaning]:
+    try:
+        return {party: Meaning(*meaning) for party, meaning in shown.items()}
+    except TypeError:
+        raise NegologError("what this conversation has `shown` is damaged.") from None
 
 
 def _indices(data: Json, key: str, moves: int) -> list[int]:

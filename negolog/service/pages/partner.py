@@ -13,6 +13,7 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from sqlalchemy import Row
 from starlette.datastructures import FormData
 
+from negolog.inputs.inputs import today
 from negolog.jsonable import jsonable
 from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation.messages import Acceptance
@@ -22,7 +23,7 @@ from negolog.quotes.quote import Quote, quote_of
 from negolog.quotes.words import words_of
 from negolog.service.access import Access
 from negolog.service.desk import Desk
-from negolog.service.history import digest
+from negolog.service.history import digest, fingerprint
 from negolog.service.ledger import OPEN, has_commitments
 from negolog.service.pages.bids import BidForm, last_bid
 from negolog.service.pages.rendering import Form, page
@@ -51,8 +52,9 @@ class Visit:
     """A conversation as its partner sees it at one moment."""
 
     def __init__(self, desk: Desk, row: Row[Any]) -> None:
-        self.today = desk.inputs.today()
-        talk = resumed(row, self.today, None, desk.strategy, to_show=True)
+        talk = resumed(row, inputs := desk.inputs.today(), None, desk.strategy, to_show=True)
+        self.basis = [inputs.revisions, fingerprint(desk.agent), str(today())]
+        """All but the conversation that the total of a bid may depend on."""
         self.row, self.talk, now = row, talk, time.time()
         self.words = words_of(desk.agent.towards(talk.partner).spec)
         self.is_open = row.status in OPEN
@@ -76,7 +78,7 @@ class Visit:
     @property
     def seen(self) -> str:
         """A hash of all that a button on the page could bind, and of the stage that it is at."""
-        stage = [self.row.revision, self.today.revisions, self.has_lapsed, self.is_on_hold]
+        stage = [self.row.revision, self.basis, self.has_lapsed, self.is_on_hold]
         quotes = jsonable([self.for_sale, *self.cards])
         return digest(json.dumps([stage, quotes], sort_keys=True))[:20]
 
