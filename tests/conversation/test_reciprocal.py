@@ -751,3 +751,13 @@ def test_a_draft_with_the_suggested_terms_still_says_what_they_rest_on():
     talk = negolog.parse_agent(spec).conversation("kim")
     talk.hear(negolog.Proposal(terms={"price": 50}, conditions=["member"]))
     assert talk.send({"price": 90}).offer.assumptions == {"member"}
+
+
+def test_a_price_that_was_only_mentioned_is_not_owed_without_the_claim():
+    spec = """declare issues: price : decimal 0.01..100.00, up. declare hypotheses: member.
+    declare rules: :- deal(price, P), P < 50. declare tactics: mention(member)."""
+    talk = negolog.parse_agent(spec).conversation("kim")
+    talk.hear({"price": 10})
+    mentioned = negolog.Proposal(terms={"price": 60}, assumptions=["member"])
+    talk.send({"price": 90}, paced=False, alternatives=[mentioned])
+    assert talk.receive({"price": 10}).offer["price"] == 90

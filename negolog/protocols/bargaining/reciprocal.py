@@ -11,6 +11,7 @@ from functools import lru_cache, partial, reduce
 from itertools import chain, islice
 
 from negolog.language.exact import Number
+from negolog.lines import flattened
 from negolog.logic.haggling import HagglingPace
 from negolog.logic.proposal import Proposal
 from negolog.offers import TOLERANCE, Offer
@@ -92,10 +93,12 @@ def _bids(seat: Seat) -> list[Offer]:
 
 def _made(situation: Situation, secrecy: Secrecy) -> list[Offer]:
     """The terms of the agent's offers, less those that mention a claim that has not been made."""
-    terms = secrecy.terms
+    terms, made = secrecy.terms, situation.seat.memory.made
     unclaimed = set(terms.tactics.haggling.mentioned) - secrecy.heard
-    offers = (o for o in situation.made if unclaimed.isdisjoint(getattr(o, "assumptions", ())))
-    distinct = dict.fromkeys(tuple({**terms.profile.defaults, **o}.items()) for o in offers)
+    offers = (o for o in made if unclaimed.isdisjoint(getattr(o, "assumptions", ())))
+    distinct = dict.fromkeys(
+        tuple({**terms.profile.defaults, **flattened(offer)}.items()) for offer in offers
+    )
     return list(map(dict, distinct))
 
 
