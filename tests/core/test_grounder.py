@@ -124,3 +124,14 @@ print(seller.acceptable(negolog.Proposal("low_pr", [], "student")))
 """
     done = subprocess.run([sys.executable, "-S", "-c", script], cwd=tmp_path, capture_output=True)
     assert done.stdout.strip() == b"True", done.stderr
+
+
+@posix
+def test_a_child_is_stopped_although_an_interrupt_has_left_its_lock_held():
+    script = """if True:
+        from negolog.engines.clingo import grounder_pool as pool
+        pool.start_grounder()
+        pool._idle[0].process._waitpid_lock.acquire()
+        pool._stop_all()
+        print(len(pool._children))"""
+    assert printed(script) == ["0"]

@@ -17,6 +17,7 @@ from typing import Any
 
 _START = "from negolog.engines.clingo.grounder_process import serve; serve()"
 _MOST_IDLE = max(4, os.cpu_count() or 1)
+_SECONDS_TO_DIE = 2
 _RETIRE_AFTER_BYTES = 20_000_000
 """clingo never frees a symbol, so a child that has written this much is replaced."""
 
@@ -113,7 +114,9 @@ def ask(request: dict[str, Any]) -> dict[str, Any]:
 
 def _stop(child: _Child) -> None:
     child.process.kill()
-    child.process.wait()
+    # Ctrl-C within `Popen.poll` can leave its lock held, and a wait with no limit would never end.
+    with suppress(subprocess.TimeoutExpired):
+        child.process.wait(_SECONDS_TO_DIE)
     with _lock:
         child.disconnect()
         _children.discard(child)
