@@ -9,7 +9,8 @@ import sysconfig
 import psutil
 import pytest
 
-from negolog import NegologError
+from negolog import LimitError, Limits, NegologError
+from negolog.engines.clingo.grounding import ground
 from negolog.engines.clingo.program import TRUE, Program
 from tests.core.processes import ROOT, all_end, descendants, eventually, posix, printed, started
 
@@ -135,3 +136,9 @@ def test_a_child_is_stopped_although_an_interrupt_has_left_its_lock_held():
         pool._stop_all()
         print(len(pool._children))"""
     assert printed(script) == ["0"]
+
+
+def test_a_long_program_gets_the_time_limit_for_each_three_megabytes():
+    runaway = "n(1..3000). :- n(A), n(B), n(C), A + B + C < 0." + " " * 6_000_000
+    with pytest.raises(LimitError, match=r"limit of 0\.2 seconds"):
+        ground([], runaway, path="test", limits=Limits(grounding_seconds=0.1))

@@ -13,6 +13,9 @@ from negolog.files import resource
 from negolog.language.exact import decoded, encoded
 from negolog.limits import DEFAULT_LIMITS, Limits
 
+_CHARACTERS_PER_ALLOWANCE = 3_000_000
+"""A long program gets `grounding_seconds` for each such length, as reading takes time."""
+
 
 class Origin(Protocol):
     """The statement that a rule was compiled from."""
@@ -57,11 +60,13 @@ def aspif_of(rules: Sequence[RuleText], ours: str, path: str, limits: Limits) ->
 
     A fault in a rule is a `SpecError` on its line; `path` is for faults that have no line.
     """
+    text = encoded("\n".join([*(rule.text for rule in rules), ours]))
+    seconds = limits.grounding_seconds * max(1, len(text) // _CHARACTERS_PER_ALLOWANCE)
     reply = ask(
         {
-            "text": encoded("\n".join([*(rule.text for rule in rules), ours])),
+            "text": text,
             "calculates": any(rule.calculates for rule in rules),
-            "seconds": limits.grounding_seconds,
+            "seconds": seconds,
             "megabytes": limits.grounding_megabytes,
         }
     )
@@ -75,9 +80,10 @@ def aspif_of(rules: Sequence[RuleText], ours: str, path: str, limits: Limits) ->
             origins = (rule.origin for rule in rules if rule.calculates)
             raise Overflow(next(one for one in origins if [one.line, one.column] == place))
         case {"limit": name}:
-            unit = "seconds" if name == "grounding_seconds" else "MB"
+            is_time = name == "grounding_seconds"
+            reached = f"{seconds:g} seconds" if is_time else f"{limits.grounding_megabytes:g} MB"
             raise LimitError(
-                f"the rules reached the grounding limit of {getattr(limits, name):g} {unit}. Look "
+                f"the rules reached the grounding limit of {reached}. Look "
                 "for a rule that makes ever larger terms, or that joins several large sets. "
                 + limits.way_out(name),
                 path,
