@@ -98,6 +98,7 @@ class Simulation(Worded):
     """A row for each customer."""
 
 
+@collector_slowed()
 def simulate(
     agent: Agent,
     customers: Any = None,

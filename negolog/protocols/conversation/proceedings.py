@@ -30,6 +30,7 @@ class Proceedings:
     _players: dict[bool, Representative]
     """The players that have been needed so far, by whether they count holds."""
     _suggestion: Suggestion | None
+    _meant: Meaning | None
 
     def __init__(
         self, agent: Agent, state: ConversationState, strategy: Choice, today: Circumstances
@@ -139,11 +140,14 @@ class Proceedings:
 
     def _meaning(self) -> Meaning:
         """What the offer on the table, with its options, means today."""
+        if self._meant is not None:
+            return self._meant
         offers = [self._floor.offer, *(() if self._is_ours else self.state.options)]
         defaults = self.agent.terms.profile.defaults if self.state.on_terms else {}
         left_out = [v for n, v in defaults.items() if any(n not in terms_of(o) for o in offers)]
         quotes = map(self.quote, map(as_proposal, offers))
-        return Meaning(jsonable(left_out), hash_of(quotes) if self.has_words else None)
+        self._meant = Meaning(jsonable(left_out), hash_of(quotes) if self.has_words else None)
+        return self._meant
 
     def _note_shown(self) -> None:
         """Remember what a new offer means, if it is left on the table."""
@@ -209,6 +213,7 @@ class Proceedings:
         self._table = self.state.table()
         self._floor = self.state.floor(self._table)
         self._players, self._suggestion, self._inputs = {}, None, self.base.inputs
+        self._meant = None
 
     def _let_open(self, agent_opens: bool) -> None:
         if not self.state.moves and self.state.agent_opens != agent_opens:
@@ -239,7 +244,7 @@ class Proceedings:
         if act == "propose" and sender == state.agent:
             self._lapsed = False
         state.refusals, state.referred, state.deferred, state.approved = 0, False, False, []
-        self._suggestion = None
+        self._suggestion = self._meant = None
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
