@@ -25,9 +25,12 @@ def digest(text: str) -> str:
 
 def fingerprint(agent: Agent) -> str:
     """A hash of the statements of an agent's spec."""
-    views = {"": agent.spec.sections, **agent.spec.partners}.items()
-    texts = {who: {n: [s.text for s in own] for n, own in view.items()} for who, view in views}
-    return digest(json.dumps(texts, sort_keys=True))
+    if fingerprint not in (memo := agent.spec.memo):
+        views = {"": agent.spec.sections, **agent.spec.partners}.items()
+        texts = {who: {n: [s.text for s in own] for n, own in view.items()} for who, view in views}
+        memo[fingerprint] = digest(json.dumps(texts, sort_keys=True))
+    found: str = memo[fingerprint]
+    return found
 
 
 def add_event(
