@@ -18,7 +18,6 @@ from negolog.service import bodies
 from negolog.service.bodies import Reply
 from negolog.service.desk import Desk
 from negolog.service.messages import fields_of, message_of, public_words
-from negolog.service.turns import has_lapsed
 
 Act = Literal["propose", "accept", "quit"]
 Terms = bodies.Terms | None
@@ -79,7 +78,6 @@ def server(desk: Desk, partner: str) -> MCPServer:
         with _public_errors():
             row, talk = desk.find(partner=partner), desk.conversation(partner)
         assert row is not None
-        is_lapsed = has_lapsed(row, talk)
         sale, words = talk.quote(None), words_of(desk.agent.spec)
         lines = [cell.name for line in sale.lines for cell in line[1:]]
         known = policy.issues_with(desk.agent, partner, lines)
@@ -92,8 +90,8 @@ def server(desk: Desk, partner: str) -> MCPServer:
             labels={name: words.label(issue.declared_name) for name, issue in issues},
             about={item.label: item.text for item in sale.about},
             order=[{cell.label: cell.text for cell in line if cell.text} for line in sale.lines],
-            offer=None if is_lapsed else jsonable(talk.binding),
-            alternatives=[] if is_lapsed else jsonable(talk.alternatives),
+            offer=None if talk.has_lapsed else jsonable(talk.binding),
+            alternatives=[] if talk.has_lapsed else jsonable(talk.alternatives),
         )
 
     @tools.tool(annotations=_MAY_BIND)

@@ -59,11 +59,6 @@ def resumed(
     return resume(today.agent, row.state, today=circumstances)
 
 
-def has_lapsed(row: Row[Any], talk: Conversation) -> bool:
-    """Whether the agent's standing offer has run out of time, or its quote has changed."""
-    return bool(talk.standing) and ((row.binds_until or 0) <= time.time() or talk.is_outdated)
-
-
 class Turn:
     """A conversation as it was loaded, and what is to be stored with it."""
 

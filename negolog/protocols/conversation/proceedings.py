@@ -135,6 +135,11 @@ class Proceedings:
         return bool(shown and not self.waiting and shown.has_changed_to(self._meaning()))
 
     @property
+    def has_lapsed(self) -> bool:
+        """Whether the agent's standing offer has run out of time on a desk, or is outdated."""
+        return bool(self.standing) and (self._lapsed or self.is_outdated)
+
+    @property
     def _offerer(self) -> str:
         return self.partner if self._is_ours else self.state.agent
 

@@ -24,7 +24,7 @@ from negolog.service.pages.office import Office, nonce_of, signer
 from negolog.service.pages.partner import deal_of
 from negolog.service.pages.rendering import Form
 from negolog.service.pages.timeline import explained, input_text, timeline
-from negolog.service.turns import has_lapsed, resumed
+from negolog.service.turns import resumed
 
 
 def routes(office: Office, link_to: Callable[[Request, str], str]) -> APIRouter:
@@ -117,7 +117,6 @@ def _dossier(desk: Desk, words: Words, row: Row[Any]) -> dict[str, Any]:
     is_decided = not waiting and talk.referred is not None
     if is_decided:  # Whether it can be approved depends on the other deals too.
         talk = desk.conversation(row.partner)
-    is_lapsed = has_lapsed(row, talk)
     return {
         "talk": talk,
         "waiting": waiting,
@@ -125,8 +124,8 @@ def _dossier(desk: Desk, words: Words, row: Row[Any]) -> dict[str, Any]:
         "quote": deal_of(desk, row) or (talk.quote(offer) if offer else None),
         "bid": bid and talk.quote(bid),
         "objective": objective and _objective(words, **objective),
-        "has_lapsed": is_lapsed,
-        "alternatives": [] if is_lapsed else list(map(talk.quote, talk.alternatives)),
+        "has_lapsed": talk.has_lapsed,
+        "alternatives": [] if talk.has_lapsed else list(map(talk.quote, talk.alternatives)),
         "may_approve": is_decided and _may_approve(talk),
         "awaited": talk.awaited if is_decided else (),
         "why": explained(talk, len(talk.state.moves) - 1) if is_decided else "",

@@ -27,7 +27,7 @@ from negolog.service.history import digest, fingerprint
 from negolog.service.ledger import OPEN, has_commitments
 from negolog.service.pages.bids import BidForm, last_bid
 from negolog.service.pages.rendering import Form, page
-from negolog.service.turns import has_lapsed, resumed
+from negolog.service.turns import resumed
 
 _STALE = "This page was out of date, so nothing was sent. Here is where things stand now."
 _RESERVED = "That is reserved for others just now. Try again later: you have lost no round."
@@ -61,7 +61,7 @@ class Visit:
         self.is_unserved = talk.waiting is not None
         self.is_on_hold = self.is_unserved or bool(row.paused)
         self.offers: list[Proposal] = [talk.standing, *talk.alternatives] if talk.standing else []
-        self.has_lapsed = has_lapsed(row, talk)
+        self.has_lapsed = talk.has_lapsed
         self.is_limited = has_commitments(desk.agent)
         self.is_held = (row.holds_until or 0) > now
         self.rounds_left = (talk.state.offers_left + 1) // 2
