@@ -118,7 +118,10 @@ class DeskInputs:
                     self._write(connection, name, columns, time.time())
 
     def _given(self, name: str) -> Any:
-        return {**self._singles, **policy.given_inputs(self._agent, [name])}[name]
+        """The value or the rows that this process was given for an input, as JSON."""
+        if name in self._singles:
+            return self._singles[name]
+        return policy.given_inputs(self._agent, [name])[name]
 
     def _write(
         self, connection: Connection, name: str, columns: dict[str, Any], changed: float

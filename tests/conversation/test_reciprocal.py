@@ -713,10 +713,6 @@ def test_a_buyer_with_a_wide_range_pays_more_for_longer_credit():
     assert [(o["price"], o["days"]) for o in offers_of(reply)] == [(105, 0), (111.5, 30), (119, 60)]
 
 
-def two_lines(first, second):
-    return {"price": {"a": first, "b": second}}
-
-
 def test_a_customer_cannot_collect_the_low_price_of_each_line_in_turn():
     spec = """declare inputs: item(sku : text).
     declare issues: price(S) : decimal 0.01..100.00, up :- item(S).
@@ -724,7 +720,7 @@ def test_a_customer_cannot_collect_the_low_price_of_each_line_in_turn():
     agent = negolog.parse_agent(spec).with_inputs(item=[{"sku": "a"}, {"sku": "b"}])
     talk = agent.conversation("kim")
     for prices in [(50, 50), (70, 70), (101, 45), (45, 101), (45, 45)]:
-        reply = talk.receive(two_lines(*prices))
+        reply = talk.receive(asking(*prices))
         assert reply.act == "propose" and sum(reply.offer["price"].values()) >= 145
 
 
@@ -739,10 +735,10 @@ def test_a_buyer_who_mentions_a_claim_keeps_its_pace(budget):
     declare tactics: mention(certified)."""
     need = [{"sku": "a", "most": 83}, {"sku": "b", "most": 47}]
     talk = negolog.parse_agent(spec).with_inputs(need=need).conversation("kim")
-    first = talk.receive(two_lines(110, 67))
+    first = talk.receive(asking(110, 67))
     for offer in (first.offer, *first.alternatives):  # 60%, and two concessions of 10%, of 130.
         assert sum(offer["price"].values()) <= 104
-    assert talk.receive(two_lines(110, 67)).offer == first.offer
+    assert talk.receive(asking(110, 67)).offer == first.offer
 
 
 def test_a_draft_with_the_suggested_terms_still_says_what_they_rest_on():

@@ -182,9 +182,8 @@ class Conversation(Proceedings):
         answers_outdated = not seen and self.is_outdated
         self._play(self.partner, heard)
         self.state.requoted = False
-        if (
-            answers_outdated
-        ):  # The partner has yet to learn of the change, so its bid is outdated too.
+        if answers_outdated:
+            # The partner has yet to learn of the change, so its bid is outdated too.
             self.state.shown[self.partner] = self.state.shown[self.state.agent]
         if reverses:
             self._reset()
@@ -222,7 +221,7 @@ class Conversation(Proceedings):
             raise BadMessage("it is the partner's turn.")
         player, unheld, floor = self._player(), self._player(with_holds=False), self._floor
         if self._suggestion is None:
-            if self.is_outdated and not self.state.referred:
+            if not self.state.referred and self.is_outdated:
                 floor = without_offer(floor)
             if self.state.referred:
                 reply, others = REFER, list[Any]()

@@ -84,9 +84,8 @@ class Suggestion(NamedTuple):
             elif reply is not None and not situation.objection(reply):
                 standard = ACCEPT if self.reply == REFER else self.reply
                 if not paced or _is_as_good(situation, reply, standard):
-                    return (
-                        reply if isinstance(reply, str) else seat.checked(player.with_claims(reply))
-                    )
+                    is_act = isinstance(reply, str)
+                    return reply if is_act else seat.checked(player.with_claims(reply))
             elif not is_end and (offer := floor.offer if reply in (ACCEPT, None) else reply):
                 reasons = seat.public_reasons(offer)
         except BadMessage as error:
