@@ -25,11 +25,12 @@ def digest(text: str) -> str:
 
 def fingerprint(agent: Agent) -> str:
     """A hash of the statements of an agent's spec."""
-    if fingerprint not in (memo := agent.spec.memo):
+    key = fingerprint, *agent.spec.partners  # A spec shares its memo with its view for a stranger.
+    if key not in (memo := agent.spec.memo):
         views = {"": agent.spec.sections, **agent.spec.partners}.items()
         texts = {who: {n: [s.text for s in own] for n, own in view.items()} for who, view in views}
-        memo[fingerprint] = digest(json.dumps(texts, sort_keys=True))
-    found: str = memo[fingerprint]
+        memo[key] = digest(json.dumps(texts, sort_keys=True))
+    found: str = memo[key]
     return found
 
 
