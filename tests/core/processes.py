@@ -51,20 +51,29 @@ def eventually(condition):
     return value
 
 
-def descendants(pid=None):
-    return list(filter(is_running, psutil.Process(pid).children(recursive=True)))
+def descendants(pid=None, where=bool):
+    return running(psutil.Process(pid).children(recursive=True), where)
 
 
-def is_running(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
+def running(processes, where=bool):
+    """The processes that run and pass a test. Any of them may end while it is being looked at."""
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE and where(process):
+                found.append(process)
+    return found
+
+
+def kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def all_end(processes):
     """Wait for these processes to end, and leave none behind if they do not."""
     try:
-        return eventually(lambda: not any(map(is_running, processes)))
+        return eventually(lambda: not running(processes))
     finally:
-        for process in filter(is_running, processes):
-            process.kill()
+        kill(processes)

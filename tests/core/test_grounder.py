@@ -30,7 +30,7 @@ ASPIF = "asp 1 0 0 incremental\n1 0 1 2 0 0\n1 1 1 3 0 0\n1 0 0 0 1 3\n4 1 b 1 3
 
 def spinning(parent):
     """The parent's grounder, once it is well into its work."""
-    return eventually(lambda: [p for p in descendants(parent.pid) if p.cpu_times().user > 0.4])
+    return eventually(lambda: descendants(parent.pid, lambda child: child.cpu_times().user > 0.4))
 
 
 def test_windows_line_ends_give_the_same_program():

@@ -14,7 +14,6 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import httpx
-import psutil
 import pytest
 from fastapi.testclient import TestClient
 
@@ -22,7 +21,7 @@ import negolog
 from negolog import Desk
 from negolog.service import bodies
 from negolog.service.api import application
-from tests.core.processes import PATIENCE
+from tests.core.processes import PATIENCE, descendants, eventually, kill
 from tests.desk.conftest import EXAMPLE, HUGE, LOW, TOKEN, bearer, invite
 
 FULL = HUGE | {"seats": 100}  # 100 seats at 80.00 for 36 months come to 288,000.
@@ -185,26 +184,19 @@ def test_a_follower_sees_each_deal_once_across_a_kill(start, postgresql, vendor,
         finally:
             crm.close()
 
-    def wait_until(condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
-
     try:
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(make_deal, talks[:5]))
-            wait_until(booked)
+            eventually(booked)
             work = pool.map(make_deal, talks[5:30])
-            wait_until(lambda: len(made) > 10)
-            for process in (server, *psutil.Process(server.pid).children(), follower):
-                process.kill()
+            eventually(lambda: len(made) > 10)
+            kill([server, *descendants(server.pid), follower])
             follower.wait()
-            wait_until(lambda: is_free(int(port)))
+            eventually(lambda: is_free(int(port)))
             follower = subprocess.Popen(command, env=environment)
             start(*options)
             list(work), list(pool.map(make_deal, talks[30:]))
-        wait_until(lambda: len(booked()) == 40)
+        eventually(lambda: len(booked()) == 40)
     finally:
         follower.kill()
         follower.wait()

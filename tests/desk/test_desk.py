@@ -118,13 +118,13 @@ def test_a_slow_search_holds_up_no_other_conversation(store, monkeypatch):
     def suggest(talk):
         if talk.partner == "slow":
             begun.set()
-            assert finished.wait(30)
+            assert finished.wait(PATIENCE)
         return usual(talk)
 
     monkeypatch.setattr(negolog.Conversation, "suggest", suggest)
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(desk.receive, "slow", {"price": 100, "units": 30})
-        begun.wait(30)
+        begun.wait(PATIENCE)
         assert desk.receive("quick", {"price": 100, "units": 30}).act == "accept"
         finished.set()
         assert slow.result().act != "accept"

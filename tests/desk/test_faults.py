@@ -18,7 +18,7 @@ from fastapi.testclient import TestClient
 import negolog
 from negolog import Desk, NegologError
 from negolog.service.api import application
-from tests.core.processes import PATIENCE, all_end, eventually, is_running, posix
+from tests.core.processes import PATIENCE, all_end, descendants, eventually, posix
 from tests.desk.conftest import HUGE, TOKEN, bearer, invite
 
 SHOP = "declare issues: price : integer 1..100, up. declare rules: :- deal(price, P), P < 50."
@@ -72,8 +72,7 @@ def test_a_deal_signed_after_a_fork_is_on_disk(shop, store, is_used):
 
 
 def workers_of(process):
-    children = filter(is_running, psutil.Process(process.pid).children())
-    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    return descendants(process.pid, lambda child: "spawn_main" in " ".join(child.cmdline()))
 
 
 def begin_request(client, path, token):

@@ -100,7 +100,7 @@ def test_others_are_answered_while_a_query_runs_away(tmp_path):
     prolog.define("spinning", lambda: spinning.set() or True)
     with ThreadPoolExecutor(THREADS) as pool:
         runaway = pool.submit(code.holds, "spin")
-        assert spinning.wait(30)
+        assert spinning.wait(PATIENCE)
         answers = pool.map(lambda n: Database([Compound("n", n)]).first("n", OUT), range(50))
         assert list(answers) == [(n,) for n in range(50)]
         code.add(["enough"])
