@@ -89,7 +89,7 @@ def policy_module(agent: Agent, name: str) -> str:
     opening = [*before, *([c] for c in (*declared.opening, *declared.checks) if c not in last)]
     rules = [*(one.clauses for one in strata if one.stage == LAST_STAGE), *([c] for c in last)]
     hypotheses = agent.knowledge.hypotheses if spec.declares("knowledge") else ()
-    facts = [*agent.inputs.facts(agent.inputs.declared), *declared.worths]
+    facts = [*agent.inputs.facts(agent.inputs.declared), *declared.numbers]
     party = Function("Stranger") if gate.partner is None else symbol(gate.partner)
     return "\n".join(
         [

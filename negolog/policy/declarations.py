@@ -36,7 +36,7 @@ from negolog.policy.program import (
 )
 from negolog.policy.values import DATE, Value, value_of
 
-OFFER, PARTNER, WORTH = "__offer", "__partner", "__worth"
+OFFER, PARTNER, WORTH, LIMIT = "__offer", "__partner", "__worth", "__limit"
 VALUE, SCORE = Variable("Value"), Variable("Score")
 BOUNDS = {"low": Variable("Low"), "high": Variable("High"), "limit": Variable("Limit")}
 RESERVATION = Variable("Reservation")
@@ -67,7 +67,8 @@ class Declarations:
         }
         """For each issue: the relation of its fact, its name in rules, and its listed values."""
         self._dates = {issue.name for issue in profile.issues if issue.kind == "date"}
-        self.worths: list[Function] = []
+        self.numbers: list[Function] = []
+        """The worths and limits, as facts. So profiles that differ in these share their clauses."""
         self.opening = [c for i in profile.issues for c in self._opening(i, has_commitments)]
         self.checks = [self._unknown_issue(), *(c for i in profile.issues for c in self._bounds(i))]
         self.checks += [self._reservation()] if profile.may_fall_short else []
@@ -152,12 +153,20 @@ class Declarations:
             return
         steps = self._value(issue)
         if issue.curve:
-            link: Link = VALUE, "<" if issue.rising else ">", _bound(issue, "limit", steps)
+            link: Link = VALUE, "<" if issue.rising else ">", self._limit(issue, steps)
         else:
             worse = [v for v, worth in issue.table.items() if worth < issue.table[issue.limit]]
             link = VALUE, AMONG, _tuple(issue, worse)
         source = Source("limit", issue.sources.get("limit"), issue.name)
         yield Clause(source, (), (*steps, Test((link,))))
+
+    def _limit(self, issue: Issue, steps: list[Step]) -> Term:
+        """The limit of a range. The lookup of its value is added to `steps`."""
+        if "limit" in issue.names:
+            return _bound(issue, "limit", steps)
+        self.numbers.append(Function(LIMIT, (issue.term, exactly(issue.limit))))
+        steps.append(Match(Function(LIMIT, (issue.term, BOUNDS["limit"])), is_lookup=True))
+        return BOUNDS["limit"]
 
     def _reservation(self) -> Clause:
         """The constraint that the score, or the objective, reaches the reservation value."""
@@ -197,7 +206,7 @@ class Declarations:
         if not issue.curve or issue.is_listed:
             for value in issue.corners():
                 share = exactly(weight * number_of(issue.score(value)))
-                self.worths.append(Function(WORTH, (name, _term(issue, value), share)))
+                self.numbers.append(Function(WORTH, (name, _term(issue, value), share)))
             share = Variable("Share")
             yield Item((share, name), (*steps, Match(Function(WORTH, (name, VALUE, share)))))
             return

@@ -16,7 +16,7 @@ from negolog.language import symbol
 from negolog.language.formulas import FLAG, Condition, Formula, Implication, negated
 from negolog.limits import Limits
 from negolog.policy.deals import ON_THE_TABLE
-from negolog.policy.declarations import PARTNER, WORTH
+from negolog.policy.declarations import PARTNER
 from negolog.policy.evaluation import NOTHING, Evaluation, Fact, with_totals_listed
 from negolog.policy.facts import Facts, World, fact_of
 from negolog.policy.issues import Heard, Offer
@@ -185,8 +185,8 @@ class Gate:
                 check_heard(self.rulebook.spec, issues, self.partner, world.heard, world.goals)
             run = self.from_tables(stages, lists_totals)
             run.include(self._facts_of(world))
-            if self.bounds is not None and self.bounds.worths:
-                run.relations[f"{WORTH}/3"] = self.bounds.worths
+            if self.bounds is not None:
+                run.relations.update(self.bounds.numbers)
             stages.facts.run(run)
             self.memo[key] = run
         return run

@@ -1,5 +1,6 @@
 """A spec's hard rules and commitments, compiled once for all of its customers."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -27,7 +28,7 @@ from negolog.policy.declarations import PARTNER, Declarations
 from negolog.policy.evaluation import Evaluation, Fact, Relation, Row
 from negolog.policy.evaluator import Evaluator
 from negolog.policy.profile import Objective, Profile
-from negolog.policy.program import Clause, atoms_read
+from negolog.policy.program import Clause, atoms_read, relation_of
 from negolog.policy.reading import named_bounds
 from negolog.policy.strata import OFFER, STAGES, Stratum
 from negolog.policy.translating import Translation
@@ -58,7 +59,7 @@ class Bounds(NamedTuple):
     """The same, without a score's reservation value and the checks whose bounds are numbers."""
     last: Evaluator
     """The checks whose bounds depend on the offer."""
-    worths: Relation
+    numbers: Mapping[str, Relation]
 
 
 class Rulebook:
@@ -153,8 +154,10 @@ class Rulebook:
             else:
                 first.append(clause)
                 named += [clause] if read and clause.source.kind != "reservation" else []
-        worths = Relation({value_of(fact)[1:]: True for fact in own.worths})
-        return Bounds(own, _in_turn(first), _in_turn(named), _in_turn(last), worths)
+        numbers: dict[str, Relation] = defaultdict(Relation)
+        for fact in own.numbers:
+            numbers[relation_of(fact)][value_of(fact)[1:]] = True
+        return Bounds(own, _in_turn(first), _in_turn(named), _in_turn(last), numbers)
 
     @cached_property
     def own_bounds(self) -> Bounds | None:

@@ -111,7 +111,7 @@ class CompiledClause:
 
 @lru_cache(maxsize=1024)
 def _declaration(heads: tuple[Head, ...], body: tuple[Step, ...]) -> "_Compiler":
-    """Many partners and customers have the same domains and limits, which are compiled once."""
+    """Many partners and customers have the same declarations, which are compiled once."""
     return _Compiler(Clause(Source("domain", None), heads, body))
 
 
