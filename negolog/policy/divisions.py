@@ -57,9 +57,15 @@ class Divisions:
         dividend, divisor = term.arguments
         first, second = (kinds(type_of(operand, scope)) for operand in term.arguments)
         if DECIMAL not in first | second:
-            is_share = (
-                self._strict and term.operator == "/" and self._is_share(term, statement.tree)
-            )
+            if not self._strict or term.operator != "/":
+                return term
+            if _is_markup(term):
+                raise statement.error(
+                    f"`{term}` divides whole numbers, and so drops the percentage. Write "
+                    f"`{term}.0` to divide exactly.",
+                    term.at,
+                )
+            is_share = self._is_share(term, statement.tree)
             return Operation(SHARE, term.arguments, term.at) if is_share else term
         if term.operator == "/" and WHOLE in first & second:
             exact = Operation("/", (Operation("*", (dividend, Decimal("1.0"))), divisor))
@@ -76,11 +82,11 @@ class Divisions:
         dividend, divisor = division.arguments
         if getattr(dividend, "operator", "") == "*":  # This rounds an amount, and is no share.
             return False
-        is_by_hundreds = isinstance(divisor, int) and divisor % 100 == 0
         operands = (part for term in _subterms(rule) for part in _operands(term))
         is_operand = any(part.operator == "/" and part.at == division.at for part in operands)
         is_operand &= not isinstance(dividend, Operation)  # `(K + 9) / 10` counts lots.
-        return (is_by_hundreds or is_operand) and names(division) <= _fixed(rule, self._offered)
+        is_fixed = names(division) <= _fixed(rule, self._offered)
+        return is_fixed and (_is_hundreds(divisor) or is_operand)
 
     @cached_property
     def _offered(self) -> set[Place]:
@@ -101,6 +107,26 @@ class Divisions:
                         found.update((signed(atom), at) for at, t in terms if names(t) - fixed)
             changed = len(found) > before
         return found
+
+
+def _is_hundreds(term: Term) -> bool:
+    return isinstance(term, int) and term != 0 and term % 100 == 0
+
+
+def _is_markup(division: Operation) -> bool:
+    """Whether a division adds a percentage to the whole, or takes one off: `(100 + X) / 100`."""
+    dividend, divisor = division.arguments
+    return _is_hundreds(divisor) and bool(names(dividend)) and _constant(dividend) == divisor
+
+
+def _constant(term: Term) -> int:
+    """What the whole numbers of a sum come to, which is 99 for `K + 100 - 1`."""
+    match term:
+        case Operation("+", (left, right)):
+            return _constant(left) + _constant(right)
+        case Operation("-", (left, right)):
+            return _constant(left) - _constant(right)
+    return term if isinstance(term, int) else 0
 
 
 def _fixed(rule: Rule, offered: set[Place]) -> set[str]:

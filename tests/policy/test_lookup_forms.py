@@ -225,6 +225,24 @@ def test_a_division_that_leaves_nothing(rules, is_signed):
     assert signs(agent("n : integer.", rules, n=25), 50) == is_signed
 
 
+@pytest.mark.parametrize(
+    ("percent", "floor"), [("100 + X", 50), ("X + 100", 50), ("100 - N", 36), ("100 + X - N", 46)]
+)
+def test_a_percentage_on_top_of_the_whole_is_not_dropped(percent, floor):
+    """With X = 25 and N = 10, whole numbers would make each floor 40 or 0."""
+    rule = f":- deal(price,P), deal(qty,N), n(X), P < 40 * (({percent}) / 100"
+    with pytest.raises(NegologError, match=r"drops the percentage. Write `\(.*\) / 100.0`"):
+        agent("n : integer.", rule + ").")
+    mended = agent("n : integer.", rule + ".0).", n=25)
+    assert signs(mended, floor, 10) and not signs(mended, floor - 1, 10)
+
+
+@pytest.mark.parametrize("lots", ["(K + 99) / 100", "(K + 100 - 1) / 100"])
+def test_lots_can_be_rounded_up(lots):
+    one = agent("n : integer.", f":- deal(price,P), n(K), P < 10 * ({lots}).", n=101)
+    assert signs(one, 20) and not signs(one, 19)
+
+
 def test_tables_that_share_an_open_key_are_not_multiplied():
     """Each of the five has 36 rows, which would make 60 million."""
     tables = {f"t{n}": [{"qty": k, "cost": k + n} for k in range(1, 37)] for n in range(5)}
