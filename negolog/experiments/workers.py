@@ -11,7 +11,6 @@ import faulthandler
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -21,6 +20,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
+from negolog.engines.children import reap, start_python
 from negolog.errors import NegologError
 from negolog.experiments.design import Design, Experiment
 
@@ -123,14 +123,8 @@ class _Worker:
 
     def __init__(self, job: Job) -> None:
         self.job, self.started, self.loaded, self.dismissed = job, time.monotonic(), False, False
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", _START, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={"PYTHONHASHSEED": "0", **os.environ},  # Sets have one order in every worker.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        environment = {"PYTHONHASHSEED": "0", **os.environ}  # Sets have one order in every worker.
+        self.process = start_python(["-c", _START, *map(str, sys.path)], environment)
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
 
@@ -178,8 +172,10 @@ class _Worker:
 
     def close(self) -> None:
         self.kill()
-        with suppress(OSError), self.process:  # Leaving the block closes the pipes and waits.
-            pass
+        self.replies.close()
+        with suppress(OSError):  # What is left unsent cannot be flushed.
+            self.requests.close()
+        reap(self.process)
 
 
 _lock = threading.Lock()

@@ -239,6 +239,17 @@ except KeyboardInterrupt as stop:
     assert printed(script) == ["3 True"]
 
 
+@posix
+def test_a_worker_is_ended_although_an_interrupt_has_left_its_lock_held():
+    script = """if True:
+        from negolog.experiments.workers import _Worker
+        worker = _Worker(None)
+        worker.process._waitpid_lock.acquire()
+        worker.close()
+        print(worker.replies.closed)"""
+    assert printed(script) == ["True"]
+
+
 def workers_on(cluster):
     return [child for nanny in cluster.workers.values() for child in descendants(nanny.pid)]
 

@@ -15,9 +15,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from negolog.engines.children import reap, start_python
+
 _START = "from negolog.engines.clingo.grounder_process import serve; serve()"
 _MOST_IDLE = max(4, os.cpu_count() or 1)
-_SECONDS_TO_DIE = 2
 _RETIRE_AFTER_BYTES = 20_000_000
 """clingo never frees a symbol, so a child that has written this much is replaced."""
 
@@ -27,16 +28,8 @@ class _Child:
 
     def __init__(self) -> None:
         self.written = 0
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=_environment(),
-            # Ctrl-C is for the parent. It must not end a grounding that another thread awaits.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        self.process = start_python(
+            ["-P", "-c", _START], _environment(), bufsize=0, stderr=subprocess.DEVNULL
         )
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
@@ -114,9 +107,7 @@ def ask(request: dict[str, Any]) -> dict[str, Any]:
 
 def _stop(child: _Child) -> None:
     child.process.kill()
-    # Ctrl-C within `Popen.poll` can leave its lock held, and a wait with no limit would never end.
-    with suppress(subprocess.TimeoutExpired):
-        child.process.wait(_SECONDS_TO_DIE)
+    reap(child.process)
     with _lock:
         child.disconnect()
         _children.discard(child)
