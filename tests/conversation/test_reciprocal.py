@@ -385,6 +385,36 @@ def test_a_buyer_starts_from_three_fifths_of_what_is_asked():
     assert [round(ask) for ask in asks(buyer, [100, 98, 90, 85])] == [70, 74, 80, 85]
 
 
+SHIRTS = f"{SHOP} shirts : integer 1..1000, requested. declare rules: :- deal(shirts, N), N > 700."
+
+
+def test_the_list_price_for_too_many_does_not_end_the_haggling_over_fewer():
+    talk = negolog.parse_agent(SHIRTS).conversation("them")
+    assert talk.receive({"price": 100, "shirts": 900}).offer["price"] == 100
+    replies = [talk.receive({"price": bid, "shirts": 500}) for bid in (50, 52, 52, 80)]
+    assert [reply.offer["price"] for reply in replies] == [90, 86, 86, 80]  # As by hand, above.
+
+
+def test_what_a_partner_has_earned_carries_over_to_other_choices():
+    talk = negolog.parse_agent(SHIRTS).conversation("them")
+    bids = ({"price": 50, "shirts": 500}, {"price": 52, "shirts": 500}, {"price": 52, "shirts": 9})
+    assert [talk.receive(bid).offer["price"] for bid in bids] == [90, 86, 86]
+
+
+def test_a_posted_price_is_there_for_one_who_has_offered_more_for_too_many():
+    posted = " declare tactics: first_concession(0.15). give_back(0). close_enough(0)."
+    talk = negolog.parse_agent(SHIRTS + posted).conversation("them")
+    assert not talk.receive({"price": 100, "shirts": 900}).is_firm
+    assert talk.receive({"price": 85, "shirts": 700}).act == "accept"
+
+
+def test_an_offer_that_stands_still_says_which_choice_is_in_the_way():
+    talk = negolog.parse_agent(SHIRTS).conversation("them")
+    talk.receive({"price": 100, "shirts": 900})
+    reply = talk.receive({"price": 100, "shirts": 800})
+    assert reply.is_unchanged and "We have changed the shirts. Our offer stands." in reply.message
+
+
 def test_a_pace_may_name_an_input():
     spec = SHOP + " declare tactics: first_concession(off). give_back(0). close_enough(0)."
     assert asks(spec, [10, 60]) == [80, 80] and asks(spec, [10], off="0.3") == [70]
@@ -747,6 +777,16 @@ def test_a_draft_with_the_suggested_terms_still_says_what_they_rest_on():
     talk = negolog.parse_agent(spec).conversation("kim")
     talk.hear(negolog.Proposal(terms={"price": 50}, conditions=["member"]))
     assert talk.send({"price": 90}).offer.assumptions == {"member"}
+
+
+@pytest.mark.parametrize("claims", [["member"], []])
+def test_a_deal_rests_on_what_the_offer_that_the_partner_accepts_assumes(claims):
+    spec = """declare issues: price : decimal 0.01..100.00, up. declare hypotheses: member.
+    declare rules: :- deal(price, P), P < 96, not member. declare tactics: mention(member)."""
+    talk = negolog.parse_agent(spec).conversation("kim")
+    reply = talk.receive(negolog.Proposal(terms={"price": 50}, conditions=claims))
+    reply = talk.receive("accept", terms=reply.offer if claims else reply.alternatives[0])
+    assert reply.rests_on == ("member",) and reply.message.count("member") == 1
 
 
 def test_a_price_that_was_only_mentioned_is_not_owed_without_the_claim():

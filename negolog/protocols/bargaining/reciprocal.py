@@ -142,7 +142,21 @@ def _beats(bid: Offer, quotes: Quotes, prices: Prices) -> bool:
 
 
 def _position(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tuple[Number, Number]:
-    """The depth of the next offer, and the greatest depth to accept."""
+    """The depth of the next offer, and the greatest depth to accept.
+
+    What was earned on other choices carries over. But a high bid on those, such as the list price
+    for two seats, does not keep the bids on the latest choices from earning anything.
+    """
+    alike = [bid for bid in bids if _choices(bid, quotes) == _choices(bids[-1], quotes)]
+    depth, reach = _earned(quotes, bids, pace)
+    if len(alike) < len(bids):
+        own_depth, own_reach = _earned(quotes, alike, pace)
+        return max(depth, own_depth), max(reach, own_reach)
+    return depth, reach
+
+
+def _earned(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tuple[Number, Number]:
+    """`_position`, with some bids taken for one series whatever their choices."""
     depths = [quotes.depth(quotes.prices(bid)) for bid in bids]
     position, unit = _origin(quotes, depths[0] if depths else 1)
     if not depths:
@@ -192,7 +206,11 @@ def _quoted_before(quotes: Quotes, made: Iterable[Offer]) -> Iterator[Prices]:
 
 
 def _has_choices(offer: Offer, quotes: Quotes) -> bool:
-    return quotes.choices == {name: v for name, v in offer.items() if name not in quotes.top}
+    return quotes.choices == _choices(offer, quotes)
+
+
+def _choices(offer: Offer, quotes: Quotes) -> Offer:
+    return {name: value for name, value in offer.items() if name not in quotes.top}
 
 
 def _honouring(quotes: Quotes, prices: Prices, made: Iterable[Offer]) -> Prices:
@@ -296,7 +314,7 @@ def is_firm(seat: Seat, offer: Offer) -> bool:
         quotes = _guided(quotes_on(secrecy, choices), bids)
         prices = quotes.prices(offer)
         if pace.is_posted:
-            depth, _ = _position(quotes, bids, pace)
+            depth, _ = _position(quotes, [*bids, quotes.offer(quotes.line(1))], pace)
             if quotes.deeper(prices, quotes.at(depth)) != prices:
                 return False
         elif quotes.can_concede(prices):

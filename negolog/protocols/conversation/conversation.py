@@ -213,6 +213,8 @@ class Conversation(Proceedings):
             deal = as_proposal(getattr(outcome, "deal", None))
             notes = (n.content for n in self.state.notes if n.move == len(self.state.moves) - 1)
             rests_on = tuple(claim for note in notes for claim in note.get("rests_on", ()))
+            if deal and self.state.moves[-1].sender == self.partner:
+                rests_on = tuple(sorted(deal.assumptions))  # To accept them is to claim them.
             return self._worded(Answer(act, deal, (), self.state.moves[-1].act, rests_on=rests_on))
         return self._suggested().answer
 

@@ -29,8 +29,9 @@ def _reply(answer: Answer) -> str:
     offer = quote.sentence.removesuffix(".") or offer
     if answer.act == "accept":
         worded = {item.name: f"\u201c{item.text}\u201d" for item in quote.claims}
-        claims = listing(worded.get(claim, claim) for claim in answer.rests_on)
-        word = f" This rests on your word: {claims}." * bool(answer.rests_on)
+        assumed = answer.offer.assumptions if answer.offer else ()
+        unsaid = [worded.get(claim, claim) for claim in answer.rests_on if claim not in assumed]
+        word = f" This rests on your word: {listing(unsaid)}." * bool(unsaid)
         return f"Agreed: {offer}.{word}"
     if answer.act == "refer":
         return "This needs an approval. We will get back to you."
@@ -44,17 +45,17 @@ def _reply(answer: Answer) -> str:
         amount = f" of {quote.total.text}" if quote.total else ""
         count = min(len(answer.alternatives), 2)
         also = ("", ", as does the alternative", ", as do the alternatives")[count]
-        way_on = "You can accept, or improve your offer." * (not answer.is_last)
+        way_on = "You can accept, or make another offer." * (not answer.is_last)
         firm = "That is our best price on these terms."
         offers = [f"Our offer{amount} stands{also}.", firm if answer.is_firm else way_on]
     else:
         main = f"We can offer {offer}{', our best price on these terms' * answer.is_firm}."
-        offers = [_changes(answer, quote), main, *_alternatives(answer)]
+        offers = [main, *_alternatives(answer)]
     last = "This is our last offer." * answer.is_last
     valid = f"Valid until {quote.valid_until}." * bool(quote.valid_until)
     until = answer.held_until and (quote.held_until or f"{answer.held_until:%Y-%m-%d %H:%M} UTC")
     held = _HELD.format(until) if until else ""
-    return " ".join(filter(None, [*why, *offers, valid, held, last]))
+    return " ".join(filter(None, [*why, _changes(answer, quote), *offers, valid, held, last]))
 
 
 def _changes(answer: Answer, quote: Quote) -> str:
