@@ -140,7 +140,9 @@ def serve_command(
     from negolog.service.holes import search_for_holes
     from negolog.service.serving import listen, serve
 
-    desk, listener = open_desk(**options), listen(host, port)
+    # The port comes first: a desk that cannot serve must not change the inputs of one that does.
+    listener = click.get_current_context().with_resource(listen(host, port))
+    desk = open_desk(**options)
     agent = desk.inputs.today().agent
     if demo:
         policy.require_tables(agent)

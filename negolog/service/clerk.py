@@ -14,7 +14,7 @@ from sqlalchemy import Row, bindparam, select
 
 from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import Answer, Conversation, Refused, policy
-from negolog.protocols.conversation.replies import BadMessage
+from negolog.protocols.conversation.replies import BadMessage, Stale
 from negolog.quotes.quote import Quote
 from negolog.service import ledger, messages
 from negolog.service.history import digest
@@ -22,7 +22,7 @@ from negolog.service.inputs import DeskInputs
 from negolog.service.records import Records
 from negolog.service.schema import REPLIES
 from negolog.service.store import Busy
-from negolog.service.turns import Turn, resumed
+from negolog.service.turns import Basis, Turn, resumed
 
 _MOST_TRIES, _MOST_KEPT = 50, 64
 _REPLY = select(REPLIES).filter_by(conversation=bindparam("id"), key_hash=bindparam("key"))
@@ -53,14 +53,18 @@ class Clerk:
         message: object,
         key: str | None = None,
         by: str | None = None,
-        revision: int | None = None,
+        seen: Basis | None = None,
     ) -> Answer:
-        """`Desk.receive`, for a row that has just been read."""
+        """`Desk.receive`, for a row that has just been read.
+
+        With the basis of the page that the partner has `seen`, any change since raises `Stale`.
+        """
         key = None if key is None or not str(key).strip() else str(key)
 
         def act(turn: Turn) -> Answer:
-            turn.require_revision(revision)
-            answer = turn.talk.receive(message, seen=revision is not None)
+            if seen not in (None, Basis.of(turn.row, turn.today)):
+                raise Stale("nothing was done, since the page was out of date.")
+            answer = turn.talk.receive(message, seen=seen is not None)
             if turn.row.status == "agreed" and answer.quotes:  # The past stands.
                 kept = turn.row.deal.get("quote")
                 return replace(answer, quotes=(Quote.from_json(kept),) if kept else ())

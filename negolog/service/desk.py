@@ -291,7 +291,6 @@ class Desk(Records):
         *,
         terms: Named | None = None,
         by: str | None = None,
-        revision: int | None = None,
     ) -> Answer:
         """Record a partner's message, and store and return the agent's reply.
 
@@ -299,10 +298,9 @@ class Desk(Records):
         Repeating it with the same message gives the same reply, and with another message raises
         `BadMessage`. A blank key is no key, and a reply of "wait" does not use one up.
 
-        `by` names whoever relays the message for the partner. With the `revision` of the row that
-        the partner was shown, any change since then raises `Stale`, and the quotes count as `seen`.
+        `by` names whoever relays the message for the partner.
         """
-        return self.clerk.receive(self._row(partner), with_terms(message, terms), key, by, revision)
+        return self.clerk.receive(self._row(partner), with_terms(message, terms), key, by)
 
     def hear(self, partner: str, message: object, *, terms: Named | None = None) -> None:
         """Record a partner's message, and leave the reply to `send`."""

@@ -2,24 +2,24 @@
 
 For each input, the database has the hash of what a desk was last given, and any value that the
 owner has put in its place since. What a desk is newly given replaces that value, so that no other
-process goes back to what it was started with.
+process goes back to what it was started with. A file that has been written is compared with that
+hash, and not with what this process last read, since another may have seen a version between.
 """
 
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from negolog.agent import Agent
 from negolog.errors import NegologError
 from negolog.protocols.conversation import fitting, policy
 from negolog.service.history import add_event
 from negolog.service.schema import INPUTS
-from negolog.service.store import Store
+from negolog.service.store import Store, Unavailable
 
 _REVISIONS = select(INPUTS.c.name, INPUTS.c.revision)
 _RECENT_NANOSECONDS = 2 * 10**9
@@ -33,7 +33,7 @@ class Today(NamedTuple):
     """The desk's agent with its newest tables, and no single input."""
     singles: Mapping[str, Any]
     changed: Mapping[str, float]
-    """When each table last changed."""
+    """When each input last changed."""
     revisions: Mapping[str, int]
     obstacle: str | None = None
     """Why the newest inputs cannot be had. Nothing is signed under older ones."""
@@ -49,12 +49,11 @@ class DeskInputs:
         self._files = {name: path for name, path in files if path.is_file()}
         self._hashes = {name: policy.input_digest(agent, name) for name in agent.given}
         self._stamps: dict[str, object] = {}
-        self._announced: dict[str, str | None] = {}
+        """What each file was like when it was last taken up."""
         self._today: Today | None = None
         self._lock = Lock()
-        with suppress(NegologError):  # `today` reports it.
-            self._read_files()
-        self._announce(self._hashes)
+        for name in self._hashes:
+            self._take_up(name, "a start of the desk")  # `today` reports a file that is broken.
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_today": None, "_lock": None}
@@ -65,15 +64,7 @@ class DeskInputs:
     def today(self) -> Today:
         """The newest inputs. Only what has changed is read again."""
         with self._lock:
-            obstacle = None
-            try:
-                self._read_files()
-            except NegologError as error:
-                obstacle = str(error)
-            in_files = {name: self._hashes[name] for name in self._files}
-            if not obstacle and in_files != self._announced:
-                self._announce(in_files)
-                self._announced, self._today = in_files, None
+            obstacle = self._follow_files()
             with self._store.reading() as connection:
                 if self._today is None or self._today.revisions != revisions(connection):
                     self._today = self._combined(connection)
@@ -88,34 +79,55 @@ class DeskInputs:
                 raise NegologError(f"`{name}` is given for one offer at a time, with `approve`.")
         checked = policy.given_inputs(self.today().agent.with_inputs(**values), values)
         with self._store.writing() as connection:
+            before = policy.input_values(self._agent) | self._singles | _put(connection)
             for name, value in checked.items():
-                self._write(connection, name, {"value": value}, time.time())
+                is_news = types[name] == policy.TABLE or before.get(name) != value
+                self._write(connection, name, {"value": value}, time.time() if is_news else None)
             add_event(connection, None, "replaced", {"inputs": sorted(checked), "by": by})
 
-    def _read_files(self) -> None:
+    def _follow_files(self) -> str | None:
+        """Take up each file that has been written. Return why one cannot be read, if so."""
+        obstacles = []
         for name, path in self._files.items():
             if (stamp := _stamp(path)) is None or stamp != self._stamps.get(name):
-                agent = self._agent.with_inputs(**{name: path})
-                if (digest := policy.input_digest(agent, name)) != self._hashes[name]:
-                    self._agent, self._hashes[name] = agent, digest
-                self._stamps[name] = stamp
+                if obstacle := self._take_up(name, "a change of the file"):
+                    obstacles.append(obstacle)
+                else:
+                    self._stamps[name] = stamp
+        return next(iter(obstacles), None)
 
-    def _announce(self, hashes: Mapping[str, str | None]) -> None:
-        """Record what this desk was given, where it differs from what the last one was."""
-        query = select(INPUTS.c.name, INPUTS.c.given_hash)
-        with self._store.reading() as connection:
-            if hashes.items() <= {*map(tuple, connection.execute(query))}:
-                return
-        with self._store.writing() as connection:
-            stored = {row.name: row for row in connection.execute(select(INPUTS))}
-            for name, digest in hashes.items():
-                if (row := stored.get(name)) is None:
-                    written = _written(self._files.get(name))
-                    self._write(connection, name, {"given_hash": digest}, written)
-                elif row.given_hash != digest:
-                    value = None if row.value is None else self._given(name)
-                    columns = {"given_hash": digest, "value": value}
-                    self._write(connection, name, columns, time.time())
+    def _take_up(self, name: str, cause: str) -> str | None:
+        """Record what this desk is given for an input, if it is new. Return why its file fails."""
+        try:
+            self._read_file(name)
+            with self._store.reading() as connection:
+                row = _row(connection, name)
+            if row is None or row.given_hash != self._hashes[name]:
+                with self._store.writing() as connection:
+                    self._read_file(name)  # Another process may have recorded a later version.
+                    self._announce(connection, name, cause)
+        except Unavailable:
+            raise
+        except NegologError as error:
+            return str(error)
+        return None
+
+    def _read_file(self, name: str) -> None:
+        if name in self._files:
+            agent = self._agent.with_inputs(**{name: self._files[name]})
+            if (digest := policy.input_digest(agent, name)) != self._hashes[name]:
+                self._agent, self._hashes[name], self._today = agent, digest, None
+
+    def _announce(self, connection: Connection, name: str, cause: str) -> None:
+        columns = {"given_hash": self._hashes[name]}
+        if (row := _row(connection, name)) is None:
+            self._write(connection, name, columns, _written(self._files.get(name)))
+        elif row.given_hash != self._hashes[name]:
+            is_news = row.value != (given := self._given(name))
+            if is_news and row.value is not None:
+                columns["value"] = given
+                add_event(connection, None, "replaced", {"inputs": [name], "by": cause})
+            self._write(connection, name, columns, time.time() if is_news else None)
 
     def _given(self, name: str) -> Any:
         """The value or the rows that this process was given for an input, as JSON."""
@@ -124,12 +136,15 @@ class DeskInputs:
         return policy.given_inputs(self._agent, [name])[name]
 
     def _write(
-        self, connection: Connection, name: str, columns: dict[str, Any], changed: float
+        self, connection: Connection, name: str, columns: dict[str, Any], changed: float | None
     ) -> None:
-        columns |= {"type": policy.input_types(self._agent)[name], "changed": changed}
+        """With no time at which it `changed`, an input does not override what has been learnt."""
+        columns |= {"type": policy.input_types(self._agent)[name]}
+        columns |= {} if changed is None else {"changed": changed}
         update = INPUTS.update().filter_by(name=name).values(revision=INPUTS.c.revision + 1)
         if not connection.execute(update.values(columns)).rowcount:
-            connection.execute(INPUTS.insert(), columns | {"name": name, "revision": 0})
+            first = {"name": name, "revision": 0, "changed": 0.0}
+            connection.execute(INPUTS.insert(), first | columns)
 
     def _combined(self, connection: Connection) -> Today:
         rows = connection.execute(select(INPUTS)).all()
@@ -137,7 +152,7 @@ class DeskInputs:
         today = Today(
             self._agent,
             self._singles | {row.name: row.value for row in put if row.type != policy.TABLE},
-            {row.name: row.changed for row in rows if row.type == policy.TABLE},
+            {row.name: row.changed for row in rows},
             {row.name: row.revision for row in rows},
         )
         stored = {"inputs": {row.name: row.type for row in put}}
@@ -158,6 +173,16 @@ def revisions(connection: Connection) -> dict[str, int]:
     return {row.name: row.revision for row in rows}
 
 
+def _row(connection: Connection, name: str) -> Row[Any] | None:
+    return connection.execute(select(INPUTS).filter_by(name=name)).first()
+
+
+def _put(connection: Connection) -> dict[str, Any]:
+    """The values that stand in place of those that the desk was given."""
+    rows = connection.execute(select(INPUTS).where(INPUTS.c.value.is_not(None)))
+    return {row.name: row.value for row in rows}
+
+
 def rename_inputs(connection: Connection, agent: Agent, renamed: fitting.Renamed) -> None:
     """Give the desk's own inputs today's names and types."""
     types = policy.input_types(agent)
@@ -176,11 +201,11 @@ def _stamp(path: Path) -> object:
     """Something that changes whenever a file does, or None if only reading it can tell."""
     try:
         status = path.stat()
-        if time.time_ns() - status.st_ctime_ns < _RECENT_NANOSECONDS:
-            return path.read_bytes()
+        is_recent = time.time_ns() - status.st_ctime_ns < _RECENT_NANOSECONDS
+        content = path.read_bytes() if is_recent else None
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns, content
 
 
 def _written(path: Path | None) -> float:

@@ -9,10 +9,11 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam
 
+from negolog.inputs import inputs
 from negolog.logic.proposal import Proposal
 from negolog.protocols.bilateral import Choice
 from negolog.protocols.conversation import Answer, Conversation, resume
@@ -43,10 +44,11 @@ def resumed(
     `kept` is a conversation that was dumped as the row's `state`, and that nothing else is using.
     """
     is_paused = row.paused and not to_show
+    newer = (name for name, changed in today.changed.items() if changed > row.changed)
     circumstances = Circumstances(
         inputs={**today.singles, **row.inputs},
         clocked=today.agent.spec.vocabulary.clock_inputs,
-        newer=[name for name, changed in today.changed.items() if changed > row.changed],
+        newer=[name for name in newer if name not in row.inputs],
         others=others,
         own=list(row.inputs),
         lapsed=(row.binds_until or 0) <= time.time(),
@@ -57,6 +59,19 @@ def resumed(
         kept.go_on(circumstances)
         return kept
     return resume(today.agent, row.state, today=circumstances)
+
+
+class Basis(NamedTuple):
+    """All that a conversation's quotes depend on in one process."""
+
+    revision: int
+    inputs: Mapping[str, int]
+    day: str
+
+    @staticmethod
+    def of(row: Row[Any], today: Today) -> "Basis":
+        """The basis of a stored conversation under some inputs."""
+        return Basis(row.revision, today.revisions, str(inputs.today()))
 
 
 class Turn:

@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+import socket
 import sqlite3
 from datetime import date, timedelta
 from decimal import Decimal
@@ -215,6 +216,82 @@ def test_the_newest_table_wins_wherever_it_came_from(shop, later):
     assert floor(other) == floor(desk) == 50
     desk.learn("kim", costs=rows(10))
     assert floor(other) == floor(shop()) == 10
+
+
+def put_cost(desk, cost):
+    desk.replace_inputs({"costs": [{"sku": "bell", "cost": cost}]})
+
+
+def signs(desk, price):
+    """Whether a new customer could have a bell at some price."""
+    desk.open(name := f"p{len(desk.conversations().entries)}", {"sku": "bell"})
+    return desk.conversation(name).agent.acceptable({"price": price, "units": 1})
+
+
+def test_a_version_of_the_file_that_one_worker_saw_undoes_no_later_put(shop):
+    first, second, text = shop(), shop(), shop.table.read_text()
+    shop.table.write_text("sku,cost\nbell,21\n")
+    assert not signs(first, 20)
+    shop.table.write_text(text)
+    put_cost(second, 70)
+    assert not signs(first, 69) and not signs(second, 69) and signs(first, 70)
+
+
+def test_every_worker_goes_back_with_the_file(shop):
+    first, second, text = shop(), shop(), shop.table.read_text()
+    put_cost(first, 70)
+    shop.table.write_text("sku,cost\nbell,5\n")
+    assert signs(first, 5)
+    shop.table.write_text(text)
+    assert not signs(second, 19) and signs(second, 20)
+    causes = [event["data"]["by"] for event in first.events() if event["kind"] == "replaced"]
+    assert causes == ["owner", "a change of the file", "a change of the file"]
+
+
+def test_a_put_outlasts_a_change_that_came_while_another_file_was_broken(shop, tmp_path):
+    (notes := tmp_path / "notes.csv").write_text("note\na\n")
+    agent = negolog.parse_agent(SHOP.replace("inputs:", "inputs: notes(note : text)."), "shop")
+    desk = Desk(agent.with_inputs(notes=notes, costs=shop.table), tmp_path / "desk.db")
+    notes.unlink()
+    shop.table.write_text("sku,cost\nbell,21\n")
+    put_cost(desk, 70)
+    notes.write_text("note\na\n")
+    assert not signs(desk, 69)
+
+
+def test_a_put_outlasts_a_new_order_of_the_columns(shop):
+    put_cost(shop(), 70)
+    edits = {"sku : text, cost : decimal": "cost : decimal, sku : text", "(S, C)": "(C, S)"}
+    assert not signs(shop(edits | {"in costs": "text"}), 69)
+
+
+def test_a_desk_that_cannot_listen_leaves_the_inputs_alone(shop, tmp_path):
+    put_cost(desk := shop(), 70)
+    (spec := tmp_path / "shop.lp").write_text(SHOP)
+    (other := tmp_path / "other.csv").write_text("sku,cost\nbell,5\n")
+    options = [str(spec), "--store", str(tmp_path / "desk.db"), "--input", f"costs={other}"]
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        failure = CliRunner().invoke(serve_command, [*options, "--port", port]).exception
+    assert "cannot listen" in str(failure) and not signs(desk, 69)
+
+
+def test_a_hold_of_the_whole_desk_reaches_one_who_was_let_off_an_earlier_one(shop):
+    quote(desk := shop(), "kim")
+    desk.replace_inputs({"credit_hold": True})
+    desk.learn("kim", credit_hold=False)
+    desk.replace_inputs({"credit_hold": False})
+    desk.replace_inputs({"credit_hold": True})
+    assert desk.receive("kim", "accept").act == "quit"
+
+
+@pytest.mark.parametrize("opened_with", [{}, {"credit_hold": False}])
+def test_putting_the_same_value_again_lifts_no_customers_hold(shop, opened_with):
+    quote(desk := shop(), "kim", **opened_with)
+    desk.learn("kim", credit_hold=True)
+    for value in (True, False) if opened_with else (False, False):
+        desk.replace_inputs({"credit_hold": value})
+    assert desk.receive("kim", "accept").act == "quit"
 
 
 def test_a_desk_does_not_go_back_to_its_first_inputs_when_another_starts(tmp_path):

@@ -96,6 +96,25 @@ def test_an_acceptance_is_for_the_product_and_the_total_that_were_shown(desk):
     assert "Lite" in page.press("Accept").text and not desk.deals()
 
 
+def test_a_change_to_another_product_does_not_stop_an_acceptance(desk):
+    page = visit(desk).press("Send", LOW)
+    rows = [{"sku": "crm", "list": "80.00", "cost": "38.00"}, {"sku": "x", "list": 9, "cost": 1}]
+    desk.replace_inputs({"price_list": rows})
+    assert page.press("Accept").status == 200 and list(desk.deals()) == ["acme"]
+
+
+def test_a_bid_is_not_signed_under_inputs_that_came_while_its_form_was_read(desk, monkeypatch):
+    page, usual = visit(desk), desk.clerk.receive
+
+    def receive(*arguments, **options):
+        rows = [{"sku": "lite", "list": "80.00", "cost": "38.00"}]
+        desk.replace_inputs({"price_list": rows, "sku": "lite"})
+        return usual(*arguments, **options)
+
+    monkeypatch.setattr(desk.clerk, "receive", receive)
+    assert page.press("Send", HUGE | {"seats": 100}).status == 409 and not desk.deals()
+
+
 def test_a_claim_is_recorded_only_if_it_is_ticked_and_the_deal_says_so(desk):
     page = visit(desk).press("Send", LOW)
     desk.hear("acme", LOW | {"price": "51.00"})

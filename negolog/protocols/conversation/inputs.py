@@ -14,11 +14,13 @@ def take_given(
 ) -> None:
     """Take today's inputs: the agent's tables, and the single ones in `given`.
 
-    What has changed since it was stored overrides what was learnt. So do the tables in `newer`.
+    What has changed since it was stored overrides what was learnt. So do the inputs in `newer`.
     """
     types = policy.input_types(agent)
     for name, value in given.items():
-        if name in state.learnt and state.inputs.get(name, _default(agent, name)) != value:
+        if name in state.learnt and (
+            name in newer or state.inputs.get(name, _default(agent, name)) != value
+        ):
             del state.learnt[name]
         state.inputs[name] = value
         state.types["inputs"].setdefault(name, types.get(name))

@@ -125,7 +125,8 @@ def input_digest(agent: Agent, name: str) -> str | None:
     """A hash of the value or the rows that an input was given, or None if it was given none."""
     if name not in agent.given:
         return None
-    return hashlib.sha256(json.dumps(given_inputs(agent, [name])[name]).encode()).hexdigest()
+    text = json.dumps(given_inputs(agent, [name])[name], sort_keys=True)  # Columns may be moved.
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def table_files(agent: Agent) -> dict[str, str]:

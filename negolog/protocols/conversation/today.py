@@ -30,7 +30,7 @@ class Circumstances(NamedTuple):
     clocked: Collection[str] = ()
     """The inputs that follow the clock unless given, whatever date was given on an earlier day."""
     newer: Collection[str] = ()
-    """The agent's tables that are newer than anything that the conversation has learnt."""
+    """The desk's inputs that are newer than anything that the conversation has learnt."""
     others: OtherDeals | None = None
     lapsed: bool = False
     """Whether the agent's standing offer has expired. If accepted, it is withdrawn instead."""

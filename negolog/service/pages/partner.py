@@ -13,7 +13,6 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from sqlalchemy import Row
 from starlette.datastructures import FormData
 
-from negolog.inputs.inputs import today
 from negolog.jsonable import jsonable
 from negolog.logic.proposal import Proposal
 from negolog.protocols.conversation.messages import Acceptance
@@ -27,7 +26,7 @@ from negolog.service.history import digest, fingerprint
 from negolog.service.ledger import OPEN, has_commitments
 from negolog.service.pages.bids import BidForm, last_bid
 from negolog.service.pages.rendering import Form, page
-from negolog.service.turns import resumed
+from negolog.service.turns import Basis, resumed
 
 _STALE = "This page was out of date, so nothing was sent. Here is where things stand now."
 _RESERVED = "That is reserved for others just now. Try again later: you have lost no round."
@@ -53,8 +52,7 @@ class Visit:
 
     def __init__(self, desk: Desk, row: Row[Any]) -> None:
         talk = resumed(row, inputs := desk.inputs.today(), None, desk.strategy, to_show=True)
-        self.basis = [inputs.revisions, fingerprint(desk.agent), str(today())]
-        """All but the conversation that the total of a bid may depend on."""
+        self.basis, self._spec = Basis.of(row, inputs), fingerprint(desk.agent)
         self.row, self.talk, now = row, talk, time.time()
         self.words = words_of(desk.agent.towards(talk.partner).spec)
         self.is_open = row.status in OPEN
@@ -77,10 +75,13 @@ class Visit:
 
     @property
     def seen(self) -> str:
-        """A hash of all that a button on the page could bind, and of the stage that it is at."""
-        stage = [self.row.revision, self.basis, self.has_lapsed, self.is_on_hold]
-        quotes = jsonable([self.for_sale, *self.cards])
-        return digest(json.dumps([stage, quotes], sort_keys=True))[:20]
+        """A hash of the offers that stand, and then of all that the total of a bid depends on."""
+        return self._offers_seen + _hash([self.basis, self._spec])
+
+    @property
+    def _offers_seen(self) -> str:
+        stage = [self.row.revision, self.has_lapsed, self.is_on_hold]
+        return _hash([stage, jsonable([self.for_sale, *self.cards])])
 
     def read(self, form: FormData) -> Proposal | None:
         """Keep what was typed, if it was the bid's form that was sent, and give the bid."""
@@ -96,7 +97,7 @@ class Visit:
         if self.is_on_hold and act != "quit":
             raise NotSent("Nothing was sent.", 409)
         bid = self.read(form)
-        if form.get("seen") != self.seen:
+        if not str(form.get("seen")).startswith(self._offers_seen if bid is None else self.seen):
             raise NotSent(_STALE, 409)
         if act == "quit":
             return act
@@ -131,6 +132,10 @@ class Visit:
         return None if self.form is None or self.form.has_problems else self.bid_typed or self.bid
 
 
+def _hash(data: object) -> str:
+    return digest(json.dumps(data, sort_keys=True))[:20]
+
+
 def deal_of(desk: Desk, row: Row[Any]) -> Quote | None:
     """A deal as it was quoted. One from before records had a quote gets today's labels."""
     if row.status != "agreed":
@@ -152,14 +157,12 @@ def routes(desk: Desk, access: Access) -> APIRouter:
     def say(token: str, form: Form) -> Response:
         row = access.by_token(token)
         key = "page " + digest(repr(sorted(map(repr, form.multi_items()))))
-        if desk.clerk.stored_reply(
-            row, key
-        ):  # A second tap, or a form that the browser sent again.
+        if desk.clerk.stored_reply(row, key):  # A second tap, or a form that was sent again.
             return RedirectResponse(token, 303)
         visit = Visit(desk, row)
         try:
             with access.partner_message(row):
-                answer = desk.receive(row.partner, visit.message(form), key, revision=row.revision)
+                answer = desk.clerk.receive(row, visit.message(form), key, seen=visit.basis)
         except NotSent as refusal:
             return visit.shown(refusal)
         except HTTPException as error:
