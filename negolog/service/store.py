@@ -5,7 +5,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -54,7 +54,9 @@ class Store:
         """An absolute path, or what libpq takes. The latter may hold a password."""
         self._engine: Engine | None = None
         self._process = 0
-        self._queue: AbstractContextManager[object] = nullcontext()
+        self._queue: Lock | None = None
+        self._file: os.stat_result | None = None
+        """The SQLite file that was opened."""
         shown = place if isinstance(self.address, Path) else "the database"
         try:
             version = self._set_up()
@@ -70,7 +72,7 @@ class Store:
         self.checkpoint()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_engine": None, "_process": 0, "_queue": nullcontext()}
+        return vars(self) | {"_engine": None, "_process": 0, "_queue": None}
 
     @property
     def engine(self) -> Engine:
@@ -107,10 +109,20 @@ class Store:
     def reading(self) -> Iterator[Connection]:
         """A connection. A failure of the database raises `Unavailable`."""
         try:
+            self._require_file()
             with self.engine.connect() as connection:
                 yield connection
         except SQLAlchemyError as error:
             raise Unavailable(f"the database failed: {_cause(error)}. Try again.") from None
+
+    def _require_file(self) -> None:
+        """SQLite would go on writing to a file that has been deleted, and all would be lost."""
+        with suppress(OSError):
+            if self._file is None or os.path.samestat(self._file, Path(self.address).stat()):
+                return
+        raise Unavailable(
+            "the database's file has been moved, deleted or replaced. Put it back, or restart."
+        )
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -119,16 +131,30 @@ class Store:
         So commitments are checked against all other deals, and events are numbered in the order in
         which they are committed.
         """
-        with self.reading() as connection, self._queue, connection.begin():
+        with self._in_turn(), self.reading() as connection, connection.begin():
             if connection.execute(_LOCK).rowcount != 1:
                 raise Unavailable("a newer negolog has migrated the database. Upgrade this one.")
             yield connection
 
+    @contextmanager
+    def _in_turn(self) -> Iterator[None]:
+        """Wait for this process's other writers to a file, without holding a connection."""
+        _ = self.engine  # A new process gets its own queue.
+        if (queue := self._queue) and not queue.acquire(timeout=_WAIT_SECONDS):
+            raise Unavailable("the database is locked. Try again.")
+        try:
+            yield
+        finally:
+            if queue:
+                queue.release()
+
     def _set_up(self) -> int | None:
         """Bring the tables up to date, unless they are newer. Return their version."""
         is_file = isinstance(self.address, Path)
-        if isinstance(self.address, Path) and not self.address.exists():
-            self.address.touch(0o600)
+        if isinstance(self.address, Path):
+            if not self.address.exists():
+                self.address.touch(0o600)
+            self._file = self.address.stat()
         with self.engine.connect() as connection:
             if is_file:
                 _write_ahead(connection)

@@ -44,6 +44,29 @@ def test_a_copy_of_a_stopped_desks_file_has_every_deal(start, vendor, tmp_path, 
     ]
 
 
+@posix
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_nothing_is_signed_into_a_file_that_has_gone(shop, tmp_path, is_replaced):
+    (desk := Desk(shop, path := tmp_path / "desk.db")).open("kim")
+    moved = path.rename(tmp_path / "moved.db")
+    if is_replaced:
+        shutil.copy(moved, path)
+    for attempt in (desk.check, lambda: desk.receive("kim", {"price": 100})):
+        with pytest.raises(NegologError, match="moved, deleted or replaced"):
+            attempt()
+    moved.replace(path)
+    assert desk.receive("kim", {"price": 100}).act == "accept"
+
+
+def test_a_writer_waits_only_so_long_for_those_before_it(shop, tmp_path, monkeypatch):
+    desk = Desk(shop, tmp_path / "desk.db")
+    monkeypatch.setattr("negolog.service.store._WAIT_SECONDS", 0.01)
+    with desk.store.writing(), ThreadPoolExecutor(20) as pool:
+        waiting = [pool.submit(desk.open, f"p{n}") for n in range(20)]
+        assert all("locked" in str(one.exception(PATIENCE)) for one in waiting)
+        desk.check()
+
+
 def sign(desk, name, parent_has_closed):
     assert parent_has_closed.wait(PATIENCE)
     desk.open(name)
