@@ -1,5 +1,7 @@
 """An offer binds only while it means what it did when it was made."""
 
+import json
+
 import pytest
 
 import negolog
@@ -27,6 +29,7 @@ def quoted(spec=SPEC + WORDS, bid=LOW):
     "old, new, act",
     [
         ("USD", "GBP", "propose"),
+        ('"USD".', '"AUD". locale "en_AU".', "propose"),
         ("With support", "No support", "propose"),
         ("tax(100)", "tax(101)", "propose"),
         (" ".join(LABELS), " ".join(LABELS[::-1]), "accept"),
@@ -68,6 +71,50 @@ def test_a_bid_that_crosses_with_a_change_binds_nobody(seen, act):
     talk, reply = quoted()
     talk.learn(fee=5000)
     assert talk.receive(reply.offer, seen=seen).act == act
+
+
+def test_the_old_quote_is_not_accepted_after_the_reply_to_a_crossing_bid_was_lost():
+    talk, reply = quoted()
+    talk.learn(fee=5000)
+    assert talk.receive(LOW).offer == reply.offer
+    with pytest.raises(Stale, match="different quotes"):
+        talk.receive("accept", terms=reply.offer)
+
+
+@pytest.mark.parametrize("strategy", ["reciprocal", "discreet"])
+@pytest.mark.parametrize("message", ["accept", {"price": 100, "seats": 10}])
+def test_a_change_after_the_last_offer_still_gets_a_fresh_one(strategy, message):
+    talk = negolog.parse_agent(SPEC + WORDS).conversation("kim", rounds=1, strategy=strategy)
+    assert talk.receive(LOW).is_last
+    talk.learn(fee=5)
+    fresh = talk.receive(message)
+    talk = talk.base.resume(talk.dumps())
+    assert (
+        fresh.act == "propose"
+        and talk.receive("accept", terms=fresh.offer, seen=True).act == "accept"
+    )
+
+
+def test_a_last_bid_that_is_declined_as_outdated_gets_a_fresh_offer():
+    talk = negolog.parse_agent(SPEC + WORDS).conversation("kim", rounds=1)
+    talk.receive(LOW)
+    assert talk.receive(LARGE).act == "refer"
+    talk.learn(fee=5)
+    assert talk.decline().act == "propose"
+
+
+def test_an_offer_that_has_gained_words_is_outdated_by_what_is_learnt_next():
+    talk = negolog.parse_agent(SPEC + WORDS).resume(quoted(SPEC)[0].dumps())
+    assert not talk.is_outdated
+    talk.learn(fee=5)
+    assert talk.is_outdated
+
+
+def test_a_bid_of_version_1_is_not_approved_with_a_default_that_it_may_not_have_meant():
+    stored = json.loads(quoted(SPEC, LARGE)[0].dumps()) | {"version": 1}
+    del stored["shown"]
+    with pytest.raises(Stale, match="has changed"):
+        negolog.parse_agent(SPEC).resume(json.dumps(stored)).approve("boss")
 
 
 def test_terms_that_were_declined_as_outdated_are_referred_again():

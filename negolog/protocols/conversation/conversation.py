@@ -166,7 +166,8 @@ class Conversation(Proceedings):
     def _hear_acceptance(self, offer: Any) -> None:
         may_stand = not self._lapsed and self._player(with_holds=False).may_offer(offer)
         if (is_outdated := self.is_outdated) or not may_stand:
-            self.state.requoted |= is_outdated
+            if is_outdated:
+                self._requote()
             self._play(self.state.agent, "withdraw")
         elif self._player().may_offer(offer):
             self._play(self.partner, ACCEPT, offer=offer)
@@ -174,20 +175,29 @@ class Conversation(Proceedings):
             raise Held(Answer(WAIT).message)
 
     def _hear_answer(self, heard: Reply, seen: bool) -> None:
+        answers_outdated = not (isinstance(heard, str) or seen) and self.is_outdated
+        if answers_outdated:
+            self._requote()
         may_bid = self.state.offers_left + (self.strategy == RECIPROCAL) > 0
         if isinstance(heard, str) or not may_bid:
             self._play(self.partner, "reject")
             return
         reverses = complements(self.claims) & getattr(heard, "conditions", frozenset())
-        answers_outdated = not seen and self.is_outdated
         self._play(self.partner, heard)
-        self.state.requoted = False
+        self.state.requoted = answers_outdated
         if answers_outdated:
             # The partner has yet to learn of the change, so its bid is outdated too.
             self.state.shown[self.partner] = self.state.shown[self.state.agent]
         if reverses:
             self._reset()
         self._player().seat.weigh()
+
+    def _requote(self) -> None:
+        """Prepare to replace an outdated offer. If the rounds are used up, there is one more."""
+        self.state.requoted = True
+        if self.state.offers_left < 2:
+            self.state.rounds += 1
+            self._reset()
 
     def _take_back_turn(self) -> None:
         """Let a partner who was told to wait speak again, at the cost of no further round."""
@@ -271,6 +281,7 @@ class Conversation(Proceedings):
         for name in ("rests_on", "retracted"):
             if claims := getattr(answer, name):
                 note[name] = list(claims)
+        state.requoted |= self.is_outdated
         if answer.retracted and not state.on_terms:
             self._play(state.agent, "retract", offer=answer.retracted)
         for other in others:
@@ -287,6 +298,8 @@ class Conversation(Proceedings):
         """
         was_served = self.outcome is None and self.waiting is None
         with self._transaction():
+            if was_served:
+                self._note_shown()
             inputs.learn(self.state, self.base, values)
             self._reset()
             if was_served:
@@ -338,7 +351,9 @@ class Conversation(Proceedings):
         """Refuse to approve the referred offer, and reply. With `terms`, it must be that offer."""
         self.require_referral(terms)
         with self._transaction():
-            if not self.is_outdated:  # Its terms may yet be referred under the new quote.
+            if self.is_outdated:  # Its terms may yet be referred under the new quote.
+                self._requote()
+            else:
                 self.state.declined.append(len(self.state.moves) - 1)
             self.state.referred, self._suggestion = False, None
             return self.send(self.suggest())

@@ -36,12 +36,17 @@ class Proceedings:
         self, agent: Agent, state: ConversationState, strategy: Choice, today: Circumstances
     ) -> None:
         self.base, self.state, self.strategy = agent, state, strategy
-        self.partner, self.rounds = state.partner, state.rounds
+        self.partner = state.partner
         self._today, self._lapsed = today, today.lapsed
         state.strategy = strategy if isinstance(strategy, str | None) else {"own": True}
         self._take_given()
 
     # What has happened. None of this needs the policy.
+
+    @property
+    def rounds(self) -> int:
+        """How many offers each side may make."""
+        return self.state.rounds
 
     @property
     def outcome(self) -> Outcome | None:
@@ -155,9 +160,11 @@ class Proceedings:
         return self._meant
 
     def _note_shown(self) -> None:
-        """Remember what a new offer means, if it is left on the table."""
-        is_left = self.outcome is None and self._floor.offer is not None
-        if is_left and self._offerer not in self.state.shown:
+        """Remember what the offer on the table means, if it is new or has gained words."""
+        if self.outcome is not None or self._floor.offer is None:
+            return
+        shown = self.state.shown.get(self._offerer)
+        if shown is None or (shown.quotes is None and self.has_words and not self.is_outdated):
             self.state.shown[self._offerer] = self._meaning()
 
     def _worded(self, answer: Answer) -> Answer:

@@ -30,8 +30,8 @@ def hash_of(quotes: Iterable[Quote]) -> str:
     def texts(items: Iterable[Item]) -> list[tuple[str, str]]:
         return sorted((item.label, item.text) for item in items)
 
-    said = [
-        (q.sentence, q.amount, texts([*q.about, *q.terms, *q.figures]), sorted(map(texts, q.lines)))
-        for q in quotes
-    ]
+    said = []
+    for quote in quotes:
+        items, lines = texts([*quote.about, *quote.terms, *quote.figures]), map(texts, quote.lines)
+        said.append((quote.sentence, quote.amount, quote.currency, items, sorted(lines)))
     return sha256(repr(said).encode()).hexdigest()

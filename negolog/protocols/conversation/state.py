@@ -55,7 +55,7 @@ class ConversationState:
     shown: dict[str, Meaning] = field(default_factory=dict)
     """By party, what its latest offer meant when it was made."""
     requoted: bool = False
-    """Whether the agent withdrew an outdated offer, and the partner has made none since."""
+    """Whether the agent replaced an outdated offer, and the partner has made none since."""
 
     weighed: dict[Literal, Literal | None] = field(default_factory=dict)
     scratch: dict[str, Any] = field(default_factory=dict)

@@ -73,7 +73,7 @@ def loads(text: str) -> ConversationState:
         notes=[Note(member(note, "move", int), note.get("content")) for note in notes],
         inputs=member(data, "inputs", dict),
         learnt=member(data, "learnt", dict),
-        shown=_meanings(member(data, "shown", dict, {agent: [[], None]})),
+        shown=_meanings(member(data, "shown", dict, {name: [[], None] for name in parties})),
         requoted=member(data, "requoted", bool, False),
         weighed={literal(claim): value and literal(value) for claim, value in weighed.items()},
         scratch=memory,
