@@ -1,30 +1,39 @@
 """What each `/` and `**` of a rule means, which depends on the types of its operands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from decimal import Decimal
 from typing import Any, TypeGuard
 
-from negolog.engines.caching import cached_property
 from negolog.language import Operation, Term, replaced, subterms
 from negolog.language.arithmetic import OF_DECIMALS
+from negolog.policy.fixed import FixedValues
 from negolog.policy.values import SHARE
 from negolog.spec import Statement
 from negolog.spec.binding import names
-from negolog.spec.outline import Outline, signed
-from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, terms_of, uses, with_terms
+from negolog.spec.syntax import (
+    Aggregate,
+    Element,
+    Not,
+    Part,
+    Rule,
+    terms_of,
+    with_terms,
+)
 from negolog.spec.types import DECIMAL, WHOLE, Scope, Typing, kinds, type_of
-
-Place = tuple[str, int]
-"""The signed name of a predicate, and the number of one of its arguments."""
 
 
 class Divisions:
     """Settles the divisions of some rules. Only `strict` ones may not lose a share."""
 
     def __init__(
-        self, statements: Sequence[Statement], typing: Callable[[], Typing], strict: bool
+        self,
+        statements: Sequence[Statement],
+        inputs: Container[str],
+        typing: Callable[[], Typing],
+        strict: bool,
     ) -> None:
-        self._statements, self._typing, self._strict = statements, typing, strict
+        self._fixed = FixedValues(statements, inputs)
+        self._typing, self._strict = typing, strict
 
     def settled(self, statement: Statement) -> Rule:
         """A rule in which each `/` and `**` says whether it is on whole numbers."""
@@ -62,7 +71,8 @@ class Divisions:
             if _is_markup(term):
                 raise statement.error(
                     f"`{term}` divides whole numbers, and so drops the percentage. Write "
-                    f"`{term}.0` to divide exactly.",
+                    f"`{term}.0` to divide exactly or, to count hundreds, take the 100 out: "
+                    "`1 + (K - K \\ 100) / 100`.",
                     term.at,
                 )
             is_share = self._is_share(term, statement.tree)
@@ -85,57 +95,29 @@ class Divisions:
         operands = (part for term in _subterms(rule) for part in _operands(term))
         is_operand = any(part.operator == "/" and part.at == division.at for part in operands)
         is_operand &= not isinstance(dividend, Operation)  # `(K + 9) / 10` counts lots.
-        is_fixed = names(division) <= _fixed(rule, self._offered)
-        return is_fixed and (_is_hundreds(divisor) or is_operand)
-
-    @cached_property
-    def _offered(self) -> set[Place]:
-        """The places whose values may be worked out from the offer, or from a choice."""
-        outline = Outline(self._statements)
-        open_names = {"deal", *outline.undecided}
-        rules = [statement.tree for statement in self._statements if not statement.tree.plain]
-        atoms = (use.atom for rule in rules for use in uses(rule) if signed(use.atom) in open_names)
-        found = {(signed(atom), at) for atom in atoms for at in range(len(atom.arguments))}
-        following, changed = outline.following(open_names), True
-        while changed:
-            before = len(found)
-            for rule in rules:
-                fixed = _fixed(rule, found)
-                for atom in (atom for atom, role in uses(rule) if role == "concludes"):
-                    if signed(atom) in following:
-                        terms = enumerate(atom.arguments)
-                        found.update((signed(atom), at) for at, t in terms if names(t) - fixed)
-            changed = len(found) > before
-        return found
-
-
-def _is_hundreds(term: Term) -> bool:
-    return isinstance(term, int) and term != 0 and term % 100 == 0
+        is_by_hundreds = isinstance(divisor, int) and divisor % 100 == 0
+        is_fixed = names(division) <= self._fixed.variables(rule)
+        return is_fixed and (is_by_hundreds or is_operand)
 
 
 def _is_markup(division: Operation) -> bool:
     """Whether a division adds a percentage to the whole, or takes one off: `(100 + X) / 100`."""
     dividend, divisor = division.arguments
-    return _is_hundreds(divisor) and bool(names(dividend)) and _constant(dividend) == divisor
+    if isinstance(dividend, int):  # Constants have been added up.
+        return divisor == 100 and 100 < dividend < 200
+    numbers = _numbers_added(dividend)
+    rounds_up = sum(numbers) == 99  # As in `(K + 100 - 1) / 100`.
+    return divisor == 100 and 100 in numbers and not rounds_up
 
 
-def _constant(term: Term) -> int:
-    """What the whole numbers of a sum come to, which is 99 for `K + 100 - 1`."""
+def _numbers_added(term: Term) -> list[int]:
+    """The whole numbers in a sum, with their signs."""
     match term:
         case Operation("+", (left, right)):
-            return _constant(left) + _constant(right)
+            return _numbers_added(left) + _numbers_added(right)
         case Operation("-", (left, right)):
-            return _constant(left) - _constant(right)
-    return term if isinstance(term, int) else 0
-
-
-def _fixed(rule: Rule, offered: set[Place]) -> set[str]:
-    """The variables that take their values from tables, inputs and constants."""
-    fixed, varying = set[str](), set[str]()
-    for atom in (atom for atom, role in uses(rule) if role == "needs"):
-        for at, term in enumerate(atom.arguments):
-            (varying if (signed(atom), at) in offered else fixed).update(names(term))
-    return fixed - varying
+            return _numbers_added(left) + [-number for number in _numbers_added(right)]
+    return [term] if isinstance(term, int) else []
 
 
 def _subterms(rule: Rule) -> list[Term]:

@@ -154,6 +154,8 @@ class _Normaliser:
             elif isinstance(part, Comparison) and len(part.signs) > 1:
                 chained = self._without_ranges(part, ranges)
                 found += [Comparison((a, b), (sign,), part.at) for a, sign, b in chained.links()]
+            elif _is_keyed_by_range(part):  # The range comes first, so that each key is looked up.
+                found.append(self._without_ranges(part, found))
             else:
                 found.append(self._without_ranges(part, ranges))
             found += ranges
@@ -217,6 +219,13 @@ class _Normaliser:
                 ends = tuple(replaced(end, named) for end in span.arguments)
                 return Comparison((own, span.having(ends)), ("=",), part.at)
         return with_terms(part, lambda term: replaced(term, named))
+
+
+def _is_keyed_by_range(part: Part) -> bool:
+    """Whether a condition is like `rates(1..3, R)`."""
+    if not isinstance(part, Function) or len(part.arguments) < 2:
+        return False
+    return any(getattr(term, "operator", "") == ".." for term in subterms(part.arguments[0]))
 
 
 def _terms(literal: Part) -> tuple[Term, ...]:

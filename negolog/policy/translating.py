@@ -64,7 +64,8 @@ class Translation:
 
     @cached_property
     def _divisions(self) -> Divisions:
-        return Divisions(self.statements, lambda: self.typing, self.strict)
+        inputs = self.spec.vocabulary.inputs
+        return Divisions(self.statements, inputs, lambda: self.typing, self.strict)
 
     @cached_property
     def _outside(self) -> set[Predicate]:

@@ -146,8 +146,9 @@ def _evaluated(statement: Statement, constants: Constants) -> Rule:
                     result = calculated(operator, operands)
                 except OverflowError:
                     raise statement.error(TOO_LARGE, term.at) from None
-                # `25 / 100` stays, so that the check of a hard rule's types can see it.
-                is_lost = operator == "/" and result == 0 and operands[0] != 0
+                # `25 / 100` and `125 / 100` stay, so that the checks of a hard rule can see them.
+                is_markup = result == 1 and operands[-1] == 100 and operands[0] != 100
+                is_lost = operator == "/" and (is_markup or (result == 0 and operands[0] != 0))
                 return result if isinstance(result, int) and not is_lost else term
         return term
 

@@ -213,9 +213,15 @@ class Typing:
                 nested = {m.member for m in own if isinstance(m, Within) and m.argument == wanted}
                 self._narrow(scope, argument, unknown or nested)
         elif isinstance(pattern, Operation | Pool):  # Solved for its variable, or tried in turn.
+            is_moved = isinstance(pattern, Operation) and any(
+                kinds(type_of(argument, scope)) == {DATE} for argument in pattern.arguments
+            )
+            needed = (
+                {WHOLE} if is_moved and kinds(own) == {DATE} else kinds(own)
+            )  # As in `Day + N`.
             for argument in pattern.arguments:
                 if not scope.get(getattr(argument, "name", "")):
-                    self._narrow(scope, argument, unknown or kinds(own))
+                    self._narrow(scope, argument, unknown or needed)
 
     def _assigned(self, part: Comparison | Aggregate, scope: Scope) -> Iterator[tuple[Term, Type]]:
         if isinstance(part, Aggregate):

@@ -205,6 +205,21 @@ def test_a_gap_between_the_rules_for_a_factor(rules):
     assert [signs(one, *offer) for offer in asked] == [True, False, False, True, False]
 
 
+@pytest.mark.parametrize("nights", ["D = 1..N, rates(D,R)", "rates(1..N,R)"])
+def test_each_key_of_a_range_is_looked_up(nights):
+    rule, rates = f":- deal(price,P), n(N), {nights}, P < R.", [{"day": 1, "rate": 60}]
+    hotel = agent("rates(day : integer, rate : integer). n : integer.", rule, rates=rates)
+    assert signs(hotel.with_inputs(n=1), 60) and not signs(hotel.with_inputs(n=2), 100)
+
+
+def test_a_key_may_be_a_date_some_days_on():
+    rule = ":- deal(price,P), first(A), P < #sum { R,I : I = 0..1, rates(A + I, R) }."
+    rates = [{"day": f"2027-03-0{day}", "rate": 10 * day} for day in (1, 2, 3)]
+    hotel = agent("rates(day : date, rate : integer). first : date.", rule, rates=rates)
+    hotel = hotel.with_inputs(first="2027-03-02")
+    assert signs(hotel, 50) and not signs(hotel, 49)
+
+
 def test_a_constant_key_that_no_fact_has():
     rules = "fee(setup,5). part(1). part(F) :- fee(freight,F). :- deal(price,P), part(F), P < F."
     assert not signs(agent("", rules), 100)
@@ -216,6 +231,12 @@ def test_a_constant_key_that_no_fact_has():
         ("p(X) :- n(X), deal(qty,1). :- deal(price,P), p(X), P < 50 * (1 + X / 100).", False),
         (":- deal(price,P), n(D), P < 50 * (1 + D / 365).", False),
         ("cap(40). :- deal(price,P), n(U), cap(K), P < 50 * (1 + U / K).", False),
+        (":- deal(price,P), n(M), X = Y, Y = M + 1, P < 50 * (1 + X / 100).", False),
+        (":- deal(price,P), X = #sum { M : n(M) }, P < 50 * (1 + X / 100).", False),
+        ("declare commitments: :- deal(W,price,P), deal(W,n,X), P < 50 * (1 + X / 100).", False),
+        (":- deal(price,P), X = #sum { N : deal(qty,N) }, P < 50 * (1 + X / 100).", True),
+        (":- deal(price,P), deal(qty,N), X = N + 1, P < 50 * (1 + X / 100).", True),
+        (":- deal(price,P), n(N), Day = 0..N, P < 10 * (Day / 7).", True),
         ("years(D / 365) :- n(D). :- deal(price,P), years(Y), P < 50 - Y.", True),
         (":- deal(price,P), deal(qty,N), P < 50 - N / 100.", True),
         ("step(1,5). :- deal(price,P), deal(qty,N), step(N,X), P < 50 + X * (N / 100).", True),
@@ -226,18 +247,19 @@ def test_a_division_that_leaves_nothing(rules, is_signed):
 
 
 @pytest.mark.parametrize(
-    ("percent", "floor"), [("100 + X", 50), ("X + 100", 50), ("100 - N", 36), ("100 + X - N", 46)]
+    ("percent", "floor"),
+    [("100 + X", 50), ("X + 100 + 5", 52), ("100 - N", 36), ("100 + X - N", 46), ("100 + 25", 50)],
 )
 def test_a_percentage_on_top_of_the_whole_is_not_dropped(percent, floor):
     """With X = 25 and N = 10, whole numbers would make each floor 40 or 0."""
     rule = f":- deal(price,P), deal(qty,N), n(X), P < 40 * (({percent}) / 100"
-    with pytest.raises(NegologError, match=r"drops the percentage. Write `\(.*\) / 100.0`"):
+    with pytest.raises(NegologError, match=r"drops the percentage. Write `.* / 100.0`"):
         agent("n : integer.", rule + ").")
     mended = agent("n : integer.", rule + ".0).", n=25)
     assert signs(mended, floor, 10) and not signs(mended, floor - 1, 10)
 
 
-@pytest.mark.parametrize("lots", ["(K + 99) / 100", "(K + 100 - 1) / 100"])
+@pytest.mark.parametrize("lots", ["(K + 99) / 100", "(K + 100 - 1) / 100", "(2 * K + 200) / 200"])
 def test_lots_can_be_rounded_up(lots):
     one = agent("n : integer.", f":- deal(price,P), n(K), P < 10 * ({lots}).", n=101)
     assert signs(one, 20) and not signs(one, 19)
