@@ -197,6 +197,7 @@ def require_deal(terms: Terms, heard: Heard) -> None:
             f"the hard rules of `{terms.spec.name}` allow no deal. No offer obeys "
             f"`{excerpt(first.text, 100)}`"
             + (f" together with these. Relax one of them.{quotes}" if others else " Relax it.")
+            + " If a claim lifts it, give that as `heard`." * bool(terms.spec.section("hypotheses"))
         )
 
 

@@ -89,6 +89,8 @@ def _nearest(terms: Terms, offer: Offer, heard: Heard, roughly: bool) -> Found:
     given: Offer = {name: offer.get(name) for name in terms.issues}
     marks = {n: [given[n]] for n, issue in terms.issues.items() if _is_number(issue, given[n])}
     options = own_options(terms, heard, lambda name: marks.get(name, ()), given)
+    if not all(options.values()):  # A limit lies beyond the end that a range has for this customer.
+        return None
 
     def resemblance(name: str, value: Value) -> float:
         return -distance(terms.issues[name], given[name], value)
@@ -284,7 +286,8 @@ def own_options(
                 may_lack = name in terms.optional
             else:
                 left_out = given is not None and given[name] is None
-                may_lack = left_out and issue.meets(issue.default, issue.limit)
+                fits = issue.holds(issue.default) and issue.meets(issue.default, issue.limit)
+                may_lack = left_out and fits
             spreads = issue.curve and not issue.is_listed and values[1:]
             if may_lack:
                 values.append(None)

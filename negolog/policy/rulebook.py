@@ -70,7 +70,7 @@ class Rulebook:
         rules = [*words.hard, *(words.properties if with_properties else ())]
         self.hard = rules if profile else _about_goals(spec, rules)
         """The rules that the spec's author wrote."""
-        bounds = named_bounds(spec.section("issues")) if profile else {}
+        bounds = _bounds_in_force(spec, profile) if profile else {}
         self.bound_names, self.has_commitments = bounds.keys(), bool(spec.rules.commitments)
         raise_all(_unknown_bounds(bounds, words))
         self.single_valued = [_one_value(*bound) for bound in bounds.items()]
@@ -213,6 +213,13 @@ def rulebook_of(spec: Spec, profile: Profile | None, with_properties: bool = Fal
 
 def _in_turn(clauses: Iterable[Clause]) -> Evaluator:
     return Evaluator(Stratum((clause,), OFFER) for clause in clauses)
+
+
+def _bounds_in_force(spec: Spec, profile: Profile) -> dict[str, Statement]:
+    """The named bounds, less those that an amendment has replaced."""
+    issues = (*profile.issues, *profile.declared.values())
+    used = {profile.reservation_name, *(name for i in issues for name in i.names.values())}
+    return {n: source for n, source in named_bounds(spec.section("issues")).items() if n in used}
 
 
 def _unknown_bounds(bounds: Mapping[str, Statement], words: Vocabulary) -> Iterator[SpecError]:

@@ -200,3 +200,23 @@ def test_the_prolog_library_judges_terms():
     command = [sys.executable, "-m", "negolog", "shell", "-g", goal]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.stdout == "[[],[],[],[price=76.0,seats=40,term=12,pay=net30]]\n", done.stderr
+
+
+def test_a_limit_beyond_a_customers_range_leaves_no_offer():
+    spec = "declare inputs: list : integer. declare issues: price : integer 0..list, up, limit 50."
+    why = negolog.parse_agent(spec).with_inputs(list=40).explain({"price": 30})
+    assert (why.verdict, why.counter) == ("rejectable", None)
+
+
+def test_a_counter_offer_does_not_lean_on_a_default_beyond_a_customers_range():
+    spec = """declare inputs: most : integer. declare issues: price : integer 0..100, up.
+    warranty : integer 0..most, down, default 12."""
+    agent = negolog.parse_agent(spec).with_inputs(most=6)
+    assert agent.explain({"price": 30}).counter == {"price": 30, "warranty": 6}
+
+
+def test_a_named_limit_that_an_amendment_replaces_needs_no_value():
+    agent = negolog.parse_agent("""declare issues: price : integer 0..100, up, limit floor.
+    declare issues for bob: price : limit 40.  declare inputs: cost : integer.
+    declare rules: floor(C) :- cost(C), C > 70.""").with_inputs(cost=60)
+    assert [agent.towards("bob").acceptable({"price": p}) for p in (39, 40)] == [False, True]
