@@ -397,8 +397,23 @@ def test_the_list_price_for_too_many_does_not_end_the_haggling_over_fewer():
 
 def test_what_a_partner_has_earned_carries_over_to_other_choices():
     talk = negolog.parse_agent(SHIRTS).conversation("them")
-    bids = ({"price": 50, "shirts": 500}, {"price": 52, "shirts": 500}, {"price": 52, "shirts": 9})
-    assert [talk.receive(bid).offer["price"] for bid in bids] == [90, 86, 86]
+    bids = [(100, 900), (50, 500), (52, 500), (52, 9)]
+    asked = [talk.receive({"price": p, "shirts": n}).offer["price"] for p, n in bids]
+    assert asked == [100, 90, 86, 86]
+
+
+def test_a_partner_cannot_start_again_from_nothing_by_changing_its_choices():
+    talk = negolog.parse_agent(SHIRTS).conversation("them")
+    bids = [(70, 10), (1, 11), (40, 11), (65, 11)]
+    assert {talk.receive({"price": p, "shirts": n}).offer["price"] for p, n in bids} == {90}
+
+
+def test_a_buyer_goes_by_the_first_price_asked_on_any_choices():
+    spec = """declare issues: price : decimal 0.01..500.00, down. kilos : integer 1..999, requested.
+    declare rules: :- deal(kilos, N), N > 500."""
+    talk = negolog.parse_agent(spec).conversation("them")
+    talk.receive({"price": 50, "kilos": 900})
+    assert round(talk.receive({"price": 200, "kilos": 11}).offer["price"]) == 35  # 70% of 50
 
 
 def test_a_posted_price_is_there_for_one_who_has_offered_more_for_too_many():

@@ -144,21 +144,35 @@ def _beats(bid: Offer, quotes: Quotes, prices: Prices) -> bool:
 def _position(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tuple[Number, Number]:
     """The depth of the next offer, and the greatest depth to accept.
 
-    What was earned on other choices carries over. But a high bid on those, such as the list price
-    for two seats, does not keep the bids on the latest choices from earning anything.
+    A good price that failed for its choices, such as the list price for too few seats, does not
+    keep later bids from being concessions.
     """
-    alike = [bid for bid in bids if _choices(bid, quotes) == _choices(bids[-1], quotes)]
-    depth, reach = _earned(quotes, bids, pace)
-    if len(alike) < len(bids):
-        own_depth, own_reach = _earned(quotes, alike, pace)
-        return max(depth, own_depth), max(reach, own_reach)
+    first = quotes.depth(quotes.prices(bids[0])) if bids else 1
+    comparable = [bid for bid in bids if not _failed_for_its_choices(bid, bids[-1], quotes)]
+    depth, reach = _earned(quotes, first, bids, pace)
+    if len(comparable) < len(bids):
+        other_depth, other_reach = _earned(quotes, first, comparable, pace)
+        return max(depth, other_depth), max(reach, other_reach)
     return depth, reach
 
 
-def _earned(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tuple[Number, Number]:
-    """`_position`, with some bids taken for one series whatever their choices."""
+def _failed_for_its_choices(bid: Offer, latest: Offer, quotes: Quotes) -> bool:
+    """Whether an earlier bid's prices are safe on today's choices, but were not on its own."""
+    if (choices := _choices(bid, quotes)) == _choices(latest, quotes):
+        return False
+    prices = quotes.deeper(quotes.top, quotes.prices(bid))
+    if not quotes.is_safe(prices):
+        return False
+    own = quotes_on(quotes.secrecy, choices, quotes.guide)
+    return not (own.is_open and own.is_safe(prices))
+
+
+def _earned(
+    quotes: Quotes, first: Number, bids: Sequence[Offer], pace: HagglingPace
+) -> tuple[Number, Number]:
+    """`_position` after a series of bids. `first` is the depth of the partner's very first."""
     depths = [quotes.depth(quotes.prices(bid)) for bid in bids]
-    position, unit = _origin(quotes, depths[0] if depths else 1)
+    position, unit = _origin(quotes, first)
     if not depths:
         return position, position + pace.close_enough * unit
     # Many partners bid only once, so the first reply holds nothing back for a second.
