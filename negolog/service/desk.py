@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import time
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from logging import getLogger
@@ -130,7 +129,7 @@ class Desk(Records):
         with self.store.writing() as connection:
             ledger.free_name(connection, self.agent, partner, again)
             start = {"lines": [], "said": [], "status": "open", "revision": 0}
-            start |= dict.fromkeys(("opened", "changed"), time.time())
+            start |= dict.fromkeys(("opened", "changed"), today.now())
             connection.execute(CONVERSATIONS.insert(), row | start)
             listing.count(connection, None, start)
             history.add_event(connection, new.id, "opened", {"inputs": own | tables, "by": by})

@@ -38,6 +38,10 @@ class Today(NamedTuple):
     obstacle: str | None = None
     """Why the newest inputs cannot be had. Nothing is signed under older ones."""
 
+    def now(self) -> float:
+        """The time, but not before these inputs changed by the clock of another machine."""
+        return max([time.time(), *self.changed.values()])
+
 
 class DeskInputs:
     """Keeps track of a desk's inputs, in one process."""
@@ -123,8 +127,9 @@ class DeskInputs:
         if (row := _row(connection, name)) is None:
             self._write(connection, name, columns, _written(self._files.get(name)))
         elif row.given_hash != self._hashes[name]:
-            is_news = row.value != (given := self._given(name))
-            if is_news and row.value is not None:
+            differs = row.value != (given := self._given(name))
+            is_news = differs or name not in self._singles
+            if differs and row.value is not None:
                 columns["value"] = given
                 add_event(connection, None, "replaced", {"inputs": [name], "by": cause})
             self._write(connection, name, columns, time.time() if is_news else None)

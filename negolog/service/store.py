@@ -121,7 +121,8 @@ class Store:
             if self._file is None or os.path.samestat(self._file, Path(self.address).stat()):
                 return
         raise Unavailable(
-            "the database's file has been moved, deleted or replaced. Put it back, or restart."
+            "the database's file has been moved, deleted or replaced. Put it back before you stop "
+            "the desk, since the latest turns are in a log under its old name."
         )
 
     @contextmanager

@@ -178,7 +178,7 @@ class Turn:
             if others != self.others and not talk.is_legal_with(others):
                 return False
         unchanged = {"this": row.id, "loaded": row.revision}
-        columns["changed"] = time.time()
+        columns["changed"] = self.today.now()
         if connection.execute(_UPDATE, columns | unchanged).rowcount != 1:
             return False
         listing.count(connection, row, columns)

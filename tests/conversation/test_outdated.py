@@ -73,10 +73,11 @@ def test_a_bid_that_crosses_with_a_change_binds_nobody(seen, act):
     assert talk.receive(reply.offer, seen=seen).act == act
 
 
-def test_the_old_quote_is_not_accepted_after_the_reply_to_a_crossing_bid_was_lost():
+@pytest.mark.parametrize("message", [LOW, "reject"])
+def test_the_old_quote_is_not_accepted_after_the_reply_to_a_crossing_message_was_lost(message):
     talk, reply = quoted()
     talk.learn(fee=5000)
-    assert talk.receive(LOW).offer == reply.offer
+    assert talk.receive(message).offer == reply.offer
     with pytest.raises(Stale, match="different quotes"):
         talk.receive("accept", terms=reply.offer)
 
@@ -89,10 +90,16 @@ def test_a_change_after_the_last_offer_still_gets_a_fresh_one(strategy, message)
     talk.learn(fee=5)
     fresh = talk.receive(message)
     talk = talk.base.resume(talk.dumps())
-    assert (
-        fresh.act == "propose"
-        and talk.receive("accept", terms=fresh.offer, seen=True).act == "accept"
-    )
+    assert fresh.act == "propose" and talk.receive(fresh.offer).act == "accept"
+
+
+def test_the_last_offer_after_a_withdrawal_says_that_it_is():
+    talk, _ = quoted()
+    talk.learn(fee=5)
+    replies = [talk.receive("accept")]
+    while not talk.outcome:
+        replies.append(talk.receive(LOW))
+    assert [reply.is_last for reply in replies[-3:]] == [False, True, False]
 
 
 def test_a_last_bid_that_is_declined_as_outdated_gets_a_fresh_offer():

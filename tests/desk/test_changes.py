@@ -5,6 +5,7 @@ import pickle
 import re
 import socket
 import sqlite3
+import time
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -282,6 +283,16 @@ def test_a_hold_of_the_whole_desk_reaches_one_who_was_let_off_an_earlier_one(sho
     desk.learn("kim", credit_hold=False)
     desk.replace_inputs({"credit_hold": False})
     desk.replace_inputs({"credit_hold": True})
+    assert desk.receive("kim", "accept").act == "quit"
+
+
+def test_a_clock_that_is_ahead_does_not_make_a_put_newer_than_what_is_learnt(shop, monkeypatch):
+    quote(desk := shop(), "kim")
+    desk.replace_inputs({"credit_hold": True})
+    with monkeypatch.context() as ahead:
+        ahead.setattr(time, "time", lambda usual=time.time: usual() + 3600)
+        desk.replace_inputs({"credit_hold": False})
+    desk.learn("kim", credit_hold=True)
     assert desk.receive("kim", "accept").act == "quit"
 
 

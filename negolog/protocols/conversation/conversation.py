@@ -175,7 +175,7 @@ class Conversation(Proceedings):
             raise Held(Answer(WAIT).message)
 
     def _hear_answer(self, heard: Reply, seen: bool) -> None:
-        answers_outdated = not (isinstance(heard, str) or seen) and self.is_outdated
+        answers_outdated = not seen and self.is_outdated
         if answers_outdated:
             self._requote()
         may_bid = self.state.offers_left + (self.strategy == RECIPROCAL) > 0
@@ -193,9 +193,9 @@ class Conversation(Proceedings):
         self._player().seat.weigh()
 
     def _requote(self) -> None:
-        """Prepare to replace an outdated offer. If the rounds are used up, there is one more."""
+        """Prepare to replace an outdated offer, with room for a bid, an offer and a bid again."""
         self.state.requoted = True
-        if self.state.offers_left < 2:
+        while self.state.offers_left < 3:
             self.state.rounds += 1
             self._reset()
 

@@ -161,12 +161,14 @@ class Representative(Negotiator):
         if isinstance(reply, str):
             return Answer(reply, None, reasons, after, retracted=retracted)
         earlier = state.offers_before_last if after == "propose" else []
+        # A withdrawn offer leaves the partner one more bid than the agent has answers.
+        is_last = state.offers_left == 1 or (state.offers_left == 2 and not state.agent_opens)
         return Answer(
             "propose",
             as_proposal(reply),
             reasons,
             after,
-            is_last=state.offers_left == 1,
+            is_last=is_last,
             alternatives=tuple(filter(None, map(as_proposal, others))),
             changed=self._changed(terms_of(offer or {}), terms_of(reply)),
             retracted=retracted,
