@@ -259,7 +259,7 @@ def test_no_bid_beats_a_price_that_it_calls_its_best(policy):
 
 @pytest.mark.parametrize("seed", SEEDS[:8])
 def test_a_posted_price_is_firm_at_once_unless_an_approval_would_better_it(seed):
-    policy = Policy(seed, **POSTED)
+    policy = Policy(seed, more="alternatives(0).", **POSTED)
     bid = {"price": policy.price(0.7), **policy.choices()}
     talk, (reply,) = policy.talk([bid])
     a_cent_more = bid | {"price": reply.offer["price"] - policy.sign * Decimal("0.01")}
@@ -421,6 +421,14 @@ def test_a_posted_price_is_there_for_one_who_has_offered_more_for_too_many():
     talk = negolog.parse_agent(SHIRTS + posted).conversation("them")
     assert not talk.receive({"price": 100, "shirts": 900}).is_firm
     assert talk.receive({"price": 85, "shirts": 700}).act == "accept"
+
+
+def test_a_posted_price_is_not_the_best_where_an_alternative_would_beat_it():
+    agent = negolog.parse_agent(f"""{SHOP} price : weight 4. term : {{12 = 0, 24 = 0.25}}.
+    declare tactics: first_concession(0.15). give_back(0). close_enough(0).""")
+    long, short = (agent.conversation("x").receive({"price": 50, "term": t}) for t in (24, 12))
+    assert (long.offer["price"], short.alternatives[0]["price"]) == (85, Decimal("78.80"))
+    assert (long.is_firm, short.is_firm) == (False, True)
 
 
 def test_an_offer_that_stands_still_says_which_choice_is_in_the_way():

@@ -251,14 +251,12 @@ def _trades(
     """
     if (worth := quotes.worth(prices)) is None:
         return
-    depth, candidates = quotes.depth(prices), []
-    for name, value in quotes.choices.items():
-        issue, turns = quotes.terms.issues[name], Counter[bool]()
-        for other in () if issue.requested else other_values(issue, value)[:_TRIED]:
-            traded = quotes_on(quotes.secrecy, {**quotes.choices, name: other}, quotes.guide)
-            if (even := _even_depth(traded, worth)) is not None:
-                turns[is_dearer := even < depth] += 1
-                candidates.append(((is_dearer, turns[is_dearer]), name, traded, even))
+    depth, candidates, turns = quotes.depth(prices), [], Counter[tuple[str, bool]]()
+    for name, traded in _one_choice_apart(quotes):
+        if (even := _even_depth(traded, worth)) is not None:
+            is_dearer = even < depth
+            turns[name, is_dearer] += 1
+            candidates.append(((is_dearer, turns[name, is_dearer]), name, traded, even))
     reached: dict[tuple[str, bool], Number] = {}
     for (is_dearer, _), name, traded, even in sorted(candidates, key=lambda one: one[0]):
         # A value further from the partner's has to move the price further.
@@ -272,6 +270,14 @@ def _trades(
         if is_further and _is_worth(traded, own, worth) and traded.is_safe(own):
             reached[name, is_dearer] = traded.depth(own)
             yield traded.offer(own)
+
+
+def _one_choice_apart(quotes: Quotes) -> Iterator[tuple[str, Quotes]]:
+    """The quotes that differ in one listed choice, each with the name of its issue."""
+    for name, value in quotes.choices.items():
+        issue = quotes.terms.issues[name]
+        for other in () if issue.requested else other_values(issue, value)[:_TRIED]:
+            yield name, quotes_on(quotes.secrecy, {**quotes.choices, name: other}, quotes.guide)
 
 
 @lru_cache(256)
@@ -329,8 +335,17 @@ def is_firm(seat: Seat, offer: Offer) -> bool:
         prices = quotes.prices(offer)
         if pace.is_posted:
             depth, _ = _position(quotes, [*bids, quotes.offer(quotes.line(1))], pace)
-            if quotes.deeper(prices, quotes.at(depth)) != prices:
+            depths = [depth, *(_traded_depths(quotes, depth) if pace.alternatives else ())]
+            if quotes.deeper(prices, quotes.at(max(depths))) != prices:
                 return False
         elif quotes.can_concede(prices):
             return False
     return True
+
+
+def _traded_depths(quotes: Quotes, depth: Number) -> Iterator[Number]:
+    """The depths at which some choices could be an alternative to an offer at a depth on others."""
+    for _, other in _one_choice_apart(quotes):
+        worth = other.worth(other.at(depth)) if other.is_open else None
+        if worth is not None and (even := _even_depth(quotes, worth)) is not None:
+            yield even
