@@ -193,11 +193,12 @@ def require_deal(terms: Terms, heard: Heard) -> None:
         require_evaluable(terms, hearing(heard))
         first, *others = _obstacles(terms, heard) or terms.gate.rulebook.statements
         quotes = "".join(f"\n  {s.path}:{s.line}: {excerpt(s.text, 100)}" for s in others[:10])
+        way_out = f" together with these. Relax one of them.{quotes}" if others else " Relax it."
+        if terms.spec.section("hypotheses") and not others:
+            way_out += " If a claim lifts it, give that as `heard`."
         raise first.error(
             f"the hard rules of `{terms.spec.name}` allow no deal. No offer obeys "
-            f"`{excerpt(first.text, 100)}`"
-            + (f" together with these. Relax one of them.{quotes}" if others else " Relax it.")
-            + " If a claim lifts it, give that as `heard`." * bool(terms.spec.section("hypotheses"))
+            f"`{excerpt(first.text, 100)}`{way_out}"
         )
 
 

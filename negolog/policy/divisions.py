@@ -10,15 +10,7 @@ from negolog.policy.fixed import FixedValues
 from negolog.policy.values import SHARE
 from negolog.spec import Statement
 from negolog.spec.binding import names
-from negolog.spec.syntax import (
-    Aggregate,
-    Element,
-    Not,
-    Part,
-    Rule,
-    terms_of,
-    with_terms,
-)
+from negolog.spec.syntax import Aggregate, Element, Not, Part, Rule, terms_of, with_terms
 from negolog.spec.types import DECIMAL, WHOLE, Scope, Typing, kinds, type_of
 
 
