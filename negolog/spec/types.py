@@ -216,9 +216,8 @@ class Typing:
             is_moved = isinstance(pattern, Operation) and any(
                 kinds(type_of(argument, scope)) == {DATE} for argument in pattern.arguments
             )
-            needed = (
-                {WHOLE} if is_moved and kinds(own) == {DATE} else kinds(own)
-            )  # As in `Day + N`.
+            # In `Day + N`, what moves a date is a number.
+            needed = {WHOLE} if is_moved and kinds(own) == {DATE} else kinds(own)
             for argument in pattern.arguments:
                 if not scope.get(getattr(argument, "name", "")):
                     self._narrow(scope, argument, unknown or needed)
