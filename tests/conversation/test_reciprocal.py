@@ -812,6 +812,28 @@ def test_a_deal_rests_on_what_the_offer_that_the_partner_accepts_assumes(claims)
     assert reply.rests_on == ("member",) and reply.message.count("member") == 1
 
 
+def test_a_claim_does_not_cost_the_price_of_an_alternative_that_it_displaced(examples):
+    inputs = {"sku": "crm", "segment": "smb", "today": "2026-11-02"}
+    vendor = negolog.load_agent(examples / "desk/policy.lp")
+    vendor = vendor.with_inputs(price_list=examples / "desk/prices.csv", **inputs)
+    bid, prices = {"price": 60, "seats": 6, "term": 24, "pay": "net60"}, []
+    for claims in ([], ["nonprofit"]):
+        talk = vendor.conversation("kim")
+        first = talk.receive(Proposal(terms=bid, conditions=claims))
+        assert any(offer["pay"] == "upfront" for offer in first.alternatives) == (not claims)
+        prices.append(talk.receive(bid | {"pay": "upfront"}).offer["price"])
+    assert prices[1] <= prices[0]
+
+
+@pytest.mark.parametrize("claims", [[], ["member"]])
+def test_a_claim_does_not_cost_what_a_bid_on_other_choices_has_earned(claims):
+    spec = f"{SHIRTS} :- deal(price, P), P < 75, not member. declare hypotheses: member."
+    talk = negolog.parse_agent(spec).conversation("kim")
+    for price, shirts in ((100, 900), (70, 800), (78, 500)):
+        reply = talk.receive(Proposal(terms={"price": price, "shirts": shirts}, conditions=claims))
+    assert reply.act == "accept"  # 35% of the gap from 90 gives 85.80, and 78 is within 8 of it.
+
+
 def test_a_price_that_was_only_mentioned_is_not_owed_without_the_claim():
     spec = """declare issues: price : decimal 0.01..100.00, up. declare hypotheses: member.
     declare rules: :- deal(price, P), P < 50. declare tactics: mention(member)."""

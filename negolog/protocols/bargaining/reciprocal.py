@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from itertools import chain, islice
+from typing import TYPE_CHECKING, cast
 
 from negolog.language.exact import Number
 from negolog.lines import flattened
@@ -29,6 +30,9 @@ from negolog.protocols.bargaining.quoting import (
 from negolog.protocols.bargaining.secrecy import Secrecy
 from negolog.protocols.bilateral import ACCEPT, Reply, Seat, Situation
 
+if TYPE_CHECKING:
+    from negolog.protocols.bargaining.seat import TermsSeat
+
 BUYER_OPENS = Fraction(3, 5)
 """A buyer starts from this share of the first price asked, or of the most it could pay if less."""
 LEAST_STEP = Fraction(1, 100)
@@ -45,18 +49,14 @@ def reciprocal(situation: Situation) -> Reply:
     if not _haggles(secrecy):
         return discreet(situation)
     pace = terms.tactics.haggling.pace(terms.inputs.values)
-    defaults = terms.profile.defaults
     bids = _bids(situation.seat)
-    made = _made(situation, secrecy)
-    bid = bids[-1] if bids else {}
-    unasked = (i for i in terms.issues.values() if not (bids and i.name in terms.optional))
-    wanted = {issue.name: issue.best for issue in unasked} | defaults
-    wanted |= {name: value for name, value in bid.items() if name in terms.issues}
-    if (quotes := closest_quotes(secrecy, wanted)) is None:
+    if (quotes := _answering(secrecy, bids)) is None:
         return "quit"
-    quotes = _guided(quotes, bids)
+    unclaimed = _without_claims(secrecy, situation.seat)
+    made = _made(situation, secrecy) + _forgone(quotes, unclaimed, bids, pace)
 
-    depth, reach = _position(quotes, bids, pace)
+    bid = bids[-1] if bids else {}
+    depth, reach = _position(quotes, unclaimed, bids, pace)
     bidden = quotes.deeper(quotes.top, quotes.prices(bid))
     has_bid = situation.offer is not None
     if has_bid and (_is_promised(quotes, bidden, made) or quotes.takes(bidden, reach)):
@@ -89,6 +89,41 @@ def _haggles(secrecy: Secrecy) -> bool:
 def _bids(seat: Seat) -> list[Offer]:
     defaults = seat.preparation.terms.profile.defaults
     return [{**defaults, **bid} for _, bid in seat.exchanged]
+
+
+def _answering(secrecy: Secrecy, bids: Sequence[Offer]) -> Quotes | None:
+    """The quotes on the latest bid's choices, or the nearest. Before any, on the agent's best."""
+    terms, bid = secrecy.terms, bids[-1] if bids else {}
+    unasked = (i for i in terms.issues.values() if not (bids and i.name in terms.optional))
+    wanted = {issue.name: issue.best for issue in unasked} | terms.profile.defaults
+    wanted |= {name: value for name, value in bid.items() if name in terms.issues}
+    quotes = closest_quotes(secrecy, wanted)
+    return quotes and _guided(quotes, bids)
+
+
+def _without_claims(secrecy: Secrecy, seat: Seat) -> Secrecy:
+    claims = cast("TermsSeat", seat).claimed
+    return Secrecy.of(secrecy.terms, hearing(secrecy.heard - claims)) if claims else secrecy
+
+
+def _forgone(
+    quotes: Quotes, unclaimed: Secrecy, bids: Sequence[Offer], pace: HagglingPace
+) -> list[Offer]:
+    """The offers that the earlier bids would have had without the partner's claims.
+
+    A claim changes which alternatives are shown. It would cost the partner if it then turned to
+    choices on which it had missed one, so these count as made.
+    """
+    made: list[Offer] = []
+    if unclaimed is quotes.secrecy or all(_has_choices(bid, quotes) for bid in bids):
+        return made
+    for earlier in (bids[:count] for count in range(1, len(bids))):
+        if then := _answering(unclaimed, earlier):
+            depth, _ = _position(then, unclaimed, earlier, pace)
+            prices = _honouring(then, _within_asks(then, then.at(depth), earlier), made)
+            trades = _trades(then, prices, then.depth(then.prices(earlier[-1])), made)
+            made += [then.offer(prices), *islice(trades, int(pace.alternatives))]
+    return made
 
 
 def _made(situation: Situation, secrecy: Secrecy) -> list[Offer]:
@@ -141,19 +176,22 @@ def _beats(bid: Offer, quotes: Quotes, prices: Prices) -> bool:
     return is_better and quotes.is_safe(bidden)
 
 
-def _position(quotes: Quotes, bids: Sequence[Offer], pace: HagglingPace) -> tuple[Number, Number]:
+def _position(
+    quotes: Quotes, unclaimed: Secrecy, bids: Sequence[Offer], pace: HagglingPace
+) -> tuple[Number, Number]:
     """The depth of the next offer, and the greatest depth to accept.
 
     A good price that failed for its choices, such as the list price for too few seats, does not
-    keep later bids from being concessions.
+    keep later bids from being concessions. That is judged with the partner's claims and without.
     """
-    first = quotes.depth(quotes.prices(bids[0])) if bids else 1
-    comparable = [bid for bid in bids if not _failed_for_its_choices(bid, bids[-1], quotes)]
-    depth, reach = _earned(quotes, first, bids, pace)
-    if len(comparable) < len(bids):
-        other_depth, other_reach = _earned(quotes, first, comparable, pace)
-        return max(depth, other_depth), max(reach, other_reach)
-    return depth, reach
+    first, series = quotes.depth(quotes.prices(bids[0])) if bids else 1, [bids]
+    for secrecy in dict.fromkeys((quotes.secrecy, unclaimed)):
+        judge = quotes if secrecy is quotes.secrecy else quotes_on(secrecy, quotes.choices)
+        kept = [bid for bid in bids if not _failed_for_its_choices(bid, bids[-1], judge)]
+        if kept not in series:
+            series.append(kept)
+    earned = [_earned(quotes, first, one, pace) for one in series]
+    return max(depth for depth, _ in earned), max(reach for _, reach in earned)
 
 
 def _failed_for_its_choices(bid: Offer, latest: Offer, quotes: Quotes) -> bool:
@@ -161,7 +199,7 @@ def _failed_for_its_choices(bid: Offer, latest: Offer, quotes: Quotes) -> bool:
     if (choices := _choices(bid, quotes)) == _choices(latest, quotes):
         return False
     prices = quotes.deeper(quotes.top, quotes.prices(bid))
-    if not quotes.is_safe(prices):
+    if not (quotes.is_open and quotes.is_safe(prices)):
         return False
     own = quotes_on(quotes.secrecy, choices, quotes.guide)
     return not (own.is_open and own.is_safe(prices))
@@ -334,7 +372,8 @@ def is_firm(seat: Seat, offer: Offer) -> bool:
         quotes = _guided(quotes_on(secrecy, choices), bids)
         prices = quotes.prices(offer)
         if pace.is_posted:
-            depth, _ = _position(quotes, [*bids, quotes.offer(quotes.line(1))], pace)
+            with_another = [*bids, quotes.offer(quotes.line(1))]
+            depth, _ = _position(quotes, _without_claims(secrecy, seat), with_another, pace)
             depths = [depth, *(_traded_depths(quotes, depth) if pace.alternatives else ())]
             if quotes.deeper(prices, quotes.at(max(depths))) != prices:
                 return False
