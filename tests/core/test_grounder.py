@@ -12,7 +12,16 @@ import pytest
 from negolog import LimitError, Limits, NegologError
 from negolog.engines.clingo.grounding import ground
 from negolog.engines.clingo.program import TRUE, Program
-from tests.core.processes import ROOT, all_end, descendants, eventually, posix, printed, started
+from tests.core.processes import (
+    PATIENCE,
+    ROOT,
+    all_end,
+    descendants,
+    eventually,
+    posix,
+    printed,
+    started,
+)
 
 PRELUDE = """
 import os, signal, sys, threading, time
@@ -101,15 +110,18 @@ input()
 @posix
 def test_a_grounder_that_is_killed_gives_an_error_and_is_replaced():
     script = """
+from negolog.engines.clingo import grounder_pool
+grounder_pool.start_grounder()
+process = grounder_pool._idle[0].process
 try:
     grounded(WORDY)
 except Exception as error:
-    print(type(error).__name__)
+    print(type(error).__name__, process.returncode == -signal.SIGTERM)
 print(*grounded("a.").atoms)
 """
     with started(PRELUDE + script) as parent:
         spinning(parent)[0].terminate()
-        assert parent.stdout.read() == "SpecError\na\n"
+        assert parent.communicate(timeout=PATIENCE)[0] == "SpecError True\na\n"
 
 
 def test_python_started_in_the_source_folder_uses_that_copy(tmp_path):

@@ -21,6 +21,7 @@ from negolog.engines.clingo.grounder import ground
 
 _OWN_MEGABYTES = 100
 """What Python, clingo and the threads take before any rule is read."""
+_HANDLED_BY_CLINGO = {"SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGXCPU"}
 
 
 def serve() -> None:
@@ -35,7 +36,6 @@ def serve() -> None:
         with _time_limit(request["seconds"]), _memory_limit(request["megabytes"]):
             # Only as an application can clingo write a program anywhere but to a named file.
             clingo.clingo_main(job, ["--mode=gringo", "--warn=none"])
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # clingo leaves its own handler behind.
         _reply(job.answer)
 
 
@@ -48,6 +48,9 @@ class _Job(clingo.Application):
         self.answer: dict[str, Any] = {"crashed": True}
 
     def main(self, control: clingo.Control, files: Sequence[str]) -> None:
+        # clingo's handler flushes its output, and hangs if the signal came during a write.
+        for name in _HANDLED_BY_CLINGO & signal.Signals.__members__.keys():
+            signal.signal(signal.Signals[name], signal.SIG_DFL)
         try:
             self.answer = ground(self.request, control, self.messages)
         except MemoryError:
