@@ -62,7 +62,7 @@ class Clerk:
         key = None if key is None or not str(key).strip() else str(key)
 
         def act(turn: Turn) -> Answer:
-            if seen not in (None, Basis.of(turn.row, turn.today)):
+            if seen is not None and seen != Basis.of(turn.row, turn.today):
                 raise Stale("nothing was done, since the page was out of date.")
             answer = turn.talk.receive(message, seen=seen is not None)
             if turn.row.status == "agreed" and answer.quotes:  # The past stands.

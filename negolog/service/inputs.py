@@ -91,17 +91,14 @@ class DeskInputs:
 
     def _follow_files(self) -> str | None:
         """Take up each file that has been written. Return why one cannot be read, if so."""
-        obstacles = []
-        for name, path in self._files.items():
-            if (stamp := _stamp(path)) is None or stamp != self._stamps.get(name):
-                if obstacle := self._take_up(name, "a change of the file"):
-                    obstacles.append(obstacle)
-                else:
-                    self._stamps[name] = stamp
-        return next(iter(obstacles), None)
+        obstacles = [self._take_up(name, "a change of the file") for name in self._files]
+        return next(filter(None, obstacles), None)
 
     def _take_up(self, name: str, cause: str) -> str | None:
         """Record what this desk is given for an input, if it is new. Return why its file fails."""
+        stamp = _stamp(self._files[name]) if name in self._files else None
+        if stamp is not None and stamp == self._stamps.get(name):
+            return None
         try:
             self._read_file(name)
             with self._store.reading() as connection:
@@ -114,6 +111,7 @@ class DeskInputs:
             raise
         except NegologError as error:
             return str(error)
+        self._stamps[name] = stamp
         return None
 
     def _read_file(self, name: str) -> None:
